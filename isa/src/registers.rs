@@ -1,0 +1,165 @@
+//! Which registers an instruction reads and writes.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+use crate::{Class, File, Flags, Instruction, Opcode, Operand, Reg, Special, WaveSize};
+
+/// A set of whole registers, and SCC. NULL is never a member.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RegSet {
+    pub vector: [u64; 4],
+    /// By operand code.
+    pub scalar: [u64; 2],
+    pub scc: bool,
+}
+
+impl RegSet {
+    pub fn insert(&mut self, reg: Reg) {
+        let words: &mut [u64] = match reg.file {
+            _ if reg.is_null() => return,
+            File::Vector => &mut self.vector,
+            File::Scalar => &mut self.scalar,
+        };
+        for index in reg.indices() {
+            if let Some(word) = words.get_mut(index / 64) {
+                *word |= 1 << (index % 64);
+            }
+        }
+    }
+
+    /// Whether any register of `reg` is a member.
+    pub fn touches(&self, reg: Reg) -> bool {
+        self.intersects(&RegSet::from_iter([reg]))
+    }
+
+    #[inline]
+    pub fn intersects(&self, other: &RegSet) -> bool {
+        !(*self & *other).is_empty()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.vector.iter().chain(&self.scalar).fold(0, |any, word| any | word) == 0 && !self.scc
+    }
+
+    pub fn vgprs(&self) -> impl Iterator<Item = u8> + use<> {
+        set_bits(self.vector)
+    }
+
+    pub fn scalars(&self) -> impl Iterator<Item = u8> + use<> {
+        set_bits(self.scalar)
+    }
+
+    /// Every member but SCC, one register at a time.
+    pub fn iter(&self) -> impl Iterator<Item = Reg> + use<> {
+        let scalars = self.scalars().map(|index| Reg::scalar(index, 1));
+        scalars.chain(self.vgprs().map(|index| Reg::vector(index, 1)))
+    }
+
+    #[inline]
+    fn combine(self, other: RegSet, op: impl Fn(u64, u64) -> u64) -> RegSet {
+        RegSet {
+            vector: std::array::from_fn(|i| op(self.vector[i], other.vector[i])),
+            scalar: std::array::from_fn(|i| op(self.scalar[i], other.scalar[i])),
+            scc: op(self.scc.into(), other.scc.into()) != 0,
+        }
+    }
+}
+
+fn set_bits<const N: usize>(words: [u64; N]) -> impl Iterator<Item = u8> {
+    words.into_iter().enumerate().flat_map(|(at, mut word)| {
+        std::iter::from_fn(move || {
+            let bit = (word != 0).then(|| word.trailing_zeros() as u8)?;
+            word &= word - 1;
+            Some(at as u8 * 64 + bit)
+        })
+    })
+}
+
+impl FromIterator<Reg> for RegSet {
+    fn from_iter<I: IntoIterator<Item = Reg>>(regs: I) -> Self {
+        let mut set = RegSet::default();
+        regs.into_iter().for_each(|reg| set.insert(reg));
+        set
+    }
+}
+
+impl BitOr for RegSet {
+    type Output = RegSet;
+    #[inline]
+    fn bitor(self, other: RegSet) -> RegSet {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl BitOrAssign for RegSet {
+    #[inline]
+    fn bitor_assign(&mut self, other: RegSet) {
+        *self = *self | other;
+    }
+}
+
+impl BitAnd for RegSet {
+    type Output = RegSet;
+    #[inline]
+    fn bitand(self, other: RegSet) -> RegSet {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+impl Sub for RegSet {
+    type Output = RegSet;
+    #[inline]
+    fn sub(self, other: RegSet) -> RegSet {
+        self.combine(other, |a, b| a & !b)
+    }
+}
+
+impl Instruction {
+    /// Whether EXEC decides which lanes take part.
+    pub fn obeys_exec(&self) -> bool {
+        let class = self.opcode.class();
+        let ignores = class == Class::Wmma || matches!(self.opcode, Opcode::v_readlane_b32 | Opcode::v_writelane_b32);
+        (class.is_valu() || class.is_lds() || class.is_vmem()) && !ignores
+    }
+
+    /// The registers read, implicit ones too, with the halves that are meant.
+    ///
+    /// The lanes or the half that a write leaves alone do not count as read.
+    pub fn read_regs(&self, wave: WaveSize) -> impl Iterator<Item = Reg> + use<> {
+        self.operations().flat_map(move |op| {
+            let when = |flags, reg| op.opcode.has(flags).then_some(reg);
+            let implicit = [
+                op.dst.reg().filter(|_| op.opcode.has(Flags::READS_DST)),
+                when(Flags::READS_VCC, Reg::vcc(wave)),
+                when(Flags::READS_M0, Reg::scalar(Reg::M0, 1)),
+                (op.obeys_exec() || op.opcode.has(Flags::READS_EXEC)).then(|| Reg::exec(wave)),
+            ];
+            let explicit = op.src.map(Operand::reg);
+            explicit.into_iter().chain(implicit).flatten().filter(|reg| !reg.is_null())
+        })
+    }
+
+    /// The registers written, implicit ones too, with the halves that are meant.
+    pub fn written_regs(&self, wave: WaveSize) -> impl Iterator<Item = Reg> + use<> {
+        self.operations().flat_map(move |op| {
+            let written = [
+                op.dst.reg(),
+                op.carry_out.reg(),
+                op.src[0].reg().filter(|_| op.opcode.has(Flags::WRITES_SRC0)),
+                op.opcode.has(Flags::WRITES_EXEC).then(|| Reg::exec(wave)),
+            ];
+            written.into_iter().flatten().filter(|reg| !reg.is_null())
+        })
+    }
+
+    pub fn reads(&self, wave: WaveSize) -> RegSet {
+        let names_scc = |op: Instruction| op.src.contains(&Operand::Special(Special::Scc));
+        let scc = self.opcode.has(Flags::READS_SCC) || self.operations().any(names_scc);
+        RegSet { scc, ..self.read_regs(wave).collect() }
+    }
+
+    pub fn writes(&self, wave: WaveSize) -> RegSet {
+        RegSet { scc: self.opcode.has(Flags::WRITES_SCC), ..self.written_regs(wave).collect() }
+    }
+}

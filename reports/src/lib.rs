@@ -1,0 +1,3 @@
+//! Results as text, JSON, plots and pages.
+
+pub mod sweep;

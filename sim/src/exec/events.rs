@@ -1,0 +1,88 @@
+//! What execution tells timing and the checks.
+
+use super::Wave;
+
+/// A resident workgroup. Numbers are small, and are used again once a workgroup has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GroupSlot(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct WaveId {
+    pub group: GroupSlot,
+    /// Position in the workgroup.
+    pub wave: u32,
+}
+
+/// Consecutive statements that one wave has just executed.
+///
+/// A memory instruction, a barrier, a message, a clock read and the end are each a run of their
+/// own. Only the last instruction of a run can branch or change EXEC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// Index into the program's code.
+    pub first: u32,
+    pub len: u32,
+    /// EXEC during the run.
+    pub exec: u64,
+    /// EXEC after it.
+    pub exec_after: u64,
+    /// The last instruction was a branch, and it was taken.
+    pub taken: bool,
+    /// The statement that the wave goes on with, unless it has ended.
+    pub next: u32,
+    pub stop: Stop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    None,
+    /// The wave must not run again before the barrier has been opened.
+    Barrier,
+    End,
+}
+
+/// Where the lanes of a memory instruction went. A scalar load is lane 0.
+#[derive(Clone, Debug)]
+pub struct Access {
+    /// At each address.
+    pub bytes: u32,
+    /// Lanes that reached global memory.
+    pub global: u64,
+    /// Lanes that went to LDS.
+    pub lds: u64,
+    /// Lanes that went to scratch.
+    pub scratch: u64,
+    /// Those LDS or scratch lanes that were outside the allocation.
+    pub out_of_range: u64,
+    /// A virtual address, an offset in LDS, or an offset in the lane's own scratch.
+    pub addresses: [u64; 64],
+    /// For two-address LDS forms, the distance from each lane's first address to its second.
+    pub second: Option<i64>,
+}
+
+impl Default for Access {
+    fn default() -> Self {
+        Self { bytes: 0, global: 0, lds: 0, scratch: 0, out_of_range: 0, addresses: [0; 64], second: None }
+    }
+}
+
+/// Watches execution. The handlers default to nothing.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// Whether every run must be a single instruction, announced by [`before`](Self::before).
+    fn stepwise(&self) -> bool {
+        false
+    }
+
+    /// `group` counts along x, then y, then z.
+    fn group_started(&mut self, slot: GroupSlot, group: u64, waves: &[Wave]) {}
+
+    fn before(&mut self, id: WaveId, index: usize, wave: &Wave) {}
+
+    /// `access` is present if the run was a memory instruction.
+    fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {}
+
+    fn barrier_opened(&mut self, slot: GroupSlot) {}
+
+    fn group_ended(&mut self, slot: GroupSlot) {}
+}

@@ -1,0 +1,84 @@
+//! The state in which a dispatch starts.
+
+use wavesim_isa::{Program, Reg};
+
+use crate::memory::Memory;
+
+/// One dispatch. Cloning is cheap, so that both sides of a comparison can start from it.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// Workgroups in the grid.
+    pub groups: [u32; 3],
+    /// Work-items in a workgroup.
+    pub block: [u32; 3],
+    /// The explicit arguments. Hidden ones are added from the program's metadata.
+    pub kernarg: Vec<u8>,
+    /// LDS for each workgroup beyond what the descriptor declares.
+    pub dynamic_lds_bytes: u32,
+    /// Scratch for each work-item, where that is more than the descriptor declares.
+    pub scratch_bytes: u32,
+    /// What registers, LDS and scratch hold at first.
+    pub fill: Fill,
+    /// Initial LDS, from address 0. It counts as set.
+    pub lds: Option<std::sync::Arc<[u8]>>,
+    /// Applied in order, after the state that the descriptor asks for. They count as set.
+    pub presets: Vec<Preset>,
+    pub memory: Memory,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    /// Counts as set.
+    Zero,
+    /// A function of this seed and the place, which counts as unset.
+    Garbage(u64),
+}
+
+/// An initial register value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Preset {
+    /// One or two scalar registers, VCC, EXEC and M0 among them.
+    Scalar(Reg, u64),
+    /// A VGPR, by flat work-item index. A shorter list repeats.
+    Vector(u8, Vec<u32>),
+    Scc(bool),
+    Mode(u32),
+}
+
+impl Default for Launch {
+    /// One wave32, with no arguments and no memory.
+    fn default() -> Self {
+        Self {
+            groups: [1; 3],
+            block: [32, 1, 1],
+            kernarg: Vec::new(),
+            dynamic_lds_bytes: 0,
+            scratch_bytes: 0,
+            fill: Fill::Zero,
+            lds: None,
+            presets: Vec::new(),
+            memory: Memory::default(),
+        }
+    }
+}
+
+impl Launch {
+    pub fn group_count(&self) -> u64 {
+        self.groups.iter().fold(1, |count: u64, &n| count.saturating_mul(n.into()))
+    }
+
+    /// Work-items in a workgroup.
+    pub fn group_size(&self) -> u32 {
+        self.block.iter().fold(1, |count: u32, &n| count.saturating_mul(n))
+    }
+
+    pub fn waves_per_group(&self, program: &Program) -> u32 {
+        self.group_size().div_ceil(program.wave_size.lanes() as u32)
+    }
+
+    /// All the LDS of a workgroup.
+    pub fn lds_bytes(&self, program: &Program) -> u32 {
+        let declared = program.descriptor.as_ref().map_or(0, |d| d.lds_bytes);
+        declared.saturating_add(self.dynamic_lds_bytes)
+    }
+}

@@ -1,0 +1,17 @@
+//! What a program does, and when.
+//!
+//! Three parts are kept apart. [`exec`] gives values. [`timing`] gives cycles, from the instruction
+//! stream and its addresses alone. [`check`] watches the stream for broken rules. [`simulate`]
+//! connects those that are switched on.
+
+pub mod check;
+pub mod exec;
+mod fault;
+mod launch;
+pub mod memory;
+mod simulate;
+pub mod timing;
+
+pub use fault::{Fault, FaultKind};
+pub use launch::{Fill, Launch, Preset};
+pub use simulate::{Options, Outcome, simulate};

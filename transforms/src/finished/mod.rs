@@ -1,0 +1,1 @@
+//! Passes over code with physical registers.

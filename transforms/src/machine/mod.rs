@@ -1,0 +1,1 @@
+//! Passes over MIR with virtual registers.

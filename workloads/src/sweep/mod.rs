@@ -1,0 +1,1 @@
+//! Many comparisons in parallel.
