@@ -6,6 +6,8 @@ mod check;
 mod compare;
 mod disasm;
 mod live;
+mod options;
+mod output;
 mod replay;
 mod run;
 mod sweep;

@@ -1,5 +1,23 @@
 //! Experiments: launches and inputs, comparisons and sweeps.
+//!
+//! An [`Input`] file gives a [`Kernel`]. With a [`LaunchSpec`] and [`Options`], one kernel is
+//! [`run`] and two are [`compare`]d. The results are plain data.
 
+pub mod compare;
 pub mod corpus;
+mod error;
+pub mod files;
+pub mod inputs;
+mod kernel;
 pub mod llvm;
+mod options;
+mod run;
+pub mod spec;
 pub mod sweep;
+
+pub use compare::{Comparison, Outputs, Verdict, compare};
+pub use error::{Error, Result, suggestion};
+pub use kernel::{Build, Input, Kernel};
+pub use options::{Options, Tolerance};
+pub use run::{Run, run};
+pub use spec::LaunchSpec;

@@ -1,0 +1,147 @@
+//! What a comparison found.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Run;
+use crate::inputs::Value;
+use crate::spec::{Element, Register};
+
+/// The first that applies, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// AFTER has an error finding.
+    Hazard,
+    /// BEFORE alone has error findings, or a fault.
+    Fixed,
+    /// The outputs differ, or AFTER alone faults.
+    Differs,
+    Inconclusive,
+    Equal,
+}
+
+/// How the outputs compare, whatever the findings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outputs {
+    Equal,
+    Differs,
+    Inconclusive,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        ["hazard", "fixed", "differs", "inconclusive", "equal"][self as usize]
+    }
+}
+
+#[derive(Debug)]
+pub struct Comparison {
+    pub verdict: Verdict,
+    pub outputs: Outputs,
+    /// The first trial, which is the one that is timed, with the findings of all trials.
+    pub before: Run,
+    pub after: Run,
+    pub evidence: Evidence,
+    /// The first that was found.
+    pub difference: Option<Difference>,
+    /// Why the outputs are inconclusive, and what would help.
+    pub reason: Option<String>,
+    /// Registers that only the second of two fragments writes.
+    pub clobbered: Vec<Register>,
+    /// Under timed writeback.
+    pub witness: Option<Witness>,
+    pub notes: Vec<String>,
+}
+
+/// What a verdict rests on. Pairs hold BEFORE, then AFTER.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Evidence {
+    /// Those whose outputs were compared.
+    pub trials: u32,
+    /// Those set aside because BEFORE did not finish on their inputs.
+    pub discarded: u32,
+    /// Over all trials.
+    pub bytes_compared: u64,
+    /// Floats that differ, but are both NaN or within the tolerance.
+    pub tolerated: u64,
+    /// Instructions that ran with a lane active in some trial.
+    pub executed: [usize; 2],
+    pub instructions: [usize; 2],
+    /// Statements that the other side does not have.
+    pub changed: [Vec<usize>; 2],
+    /// Those of them that never ran.
+    pub changed_not_run: [Vec<usize>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    /// From 0.
+    pub trial: u32,
+    /// That trial's kind of data, inputs, grid and workgroup.
+    pub kind: &'static str,
+    pub values: Vec<Value>,
+    pub groups: [u32; 3],
+    pub block: [u32; 3],
+    pub what: Mismatch,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mismatch {
+    Value(ValueMismatch),
+    /// AFTER stopped where BEFORE finished.
+    Fault(wavesim_sim::Fault),
+}
+
+/// The first element that differs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ValueMismatch {
+    pub location: Location,
+    pub element: Element,
+    /// The bits on each side.
+    pub values: [u64; 2],
+    /// What wrote it last on each side, if anything did.
+    pub writers: [Option<Writer>; 2],
+    /// How many bytes differ in this trial, of how many compared.
+    pub bytes: u64,
+    pub of_bytes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    Memory {
+        address: u64,
+        buffer: String,
+        offset: i64,
+    },
+    Lds {
+        address: u32,
+    },
+    /// The register on each side. They differ only where an allocator chose them.
+    Register {
+        names: [Register; 2],
+        work_item: Option<u32>,
+    },
+}
+
+/// An instruction, and the lane in which it ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Writer {
+    /// Index into the program's code.
+    pub at: usize,
+    pub group: u64,
+    pub wave: u32,
+    /// Absent for a scalar instruction.
+    pub lane: Option<u32>,
+}
+
+/// How often AFTER went wrong under injected delay. These are not the card's rates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Witness {
+    pub right: u32,
+    pub wrong: u32,
+    /// Wrong, after reading a register that a load had filled only in part.
+    pub torn: u32,
+    /// With this seed, the first trial fails.
+    pub seed: Option<u64>,
+}

@@ -1,0 +1,63 @@
+//! What is simulated, and how strictly results are compared.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use wavesim_sim::exec::Writeback;
+use wavesim_sim::{check, timing};
+
+/// The default gives values, timing and checks.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Absent for no timing.
+    pub timing: Option<timing::Options>,
+    /// Absent for no checks.
+    pub checks: Option<check::Options>,
+    pub writeback: Writeback,
+    /// Decides the chosen inputs, the garbage and the jitter.
+    pub seed: u64,
+    /// The most instructions that one workgroup may execute.
+    pub budget: Option<u64>,
+    /// Keep the first workgroup's final registers.
+    pub registers: bool,
+    /// How many sets of inputs a comparison tries. By default, as many as a fixed amount of work buys.
+    pub trials: Option<u32>,
+    pub tolerance: Tolerance,
+    /// A comparison also times both sides on a full GPU, and over a range of memory latencies.
+    pub savings: bool,
+    /// Stops the work soon after it is set.
+    pub cancel: Option<Arc<AtomicBool>>,
+}
+
+/// How far apart two floats may be. Either bound is enough.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance {
+    pub ulps: u64,
+    /// A share of the larger magnitude.
+    pub relative: f64,
+    pub absolute: f64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { timing: Some(timing::Options::default()), checks: Some(check::Options::default()), ..Self::functional() }
+    }
+}
+
+impl Options {
+    /// Values only.
+    pub fn functional() -> Self {
+        Self {
+            timing: None,
+            checks: None,
+            writeback: Writeback::Early,
+            seed: 0,
+            budget: None,
+            registers: false,
+            trials: None,
+            tolerance: Tolerance::default(),
+            savings: false,
+            cancel: None,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What the user says about a launch, in flags or in a launch file. What is left out is chosen.
+
+mod array;
+mod element;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use wavesim_isa::Place;
+
+pub use array::Array;
+pub(crate) use array::write_header;
+pub use element::Element;
+pub use values::{Address, Arg, Dims, Init, RegValue, Register};
+
+use crate::{Result, files};
+
+/// The newest version of the launch file.
+const VERSION: u32 = 1;
+
+/// A launch. Each field is named after its command-line option.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "Launch")]
+pub struct LaunchSpec {
+    /// Of the file that this was read from.
+    pub version: Option<u32>,
+    pub kernel: Option<String>,
+    pub groups: Option<Dims>,
+    pub block: Option<Dims>,
+    /// By position among the explicit arguments, or by name.
+    pub args: BTreeMap<String, Arg>,
+    /// Buffers to write afterwards, named as in `args`.
+    pub dump: BTreeMap<String, PathBuf>,
+    pub lds: Option<u32>,
+    pub scratch: Option<u32>,
+    pub wave_size: Option<u32>,
+    pub regs: BTreeMap<Register, RegValue>,
+    pub mem: BTreeMap<Address, Arg>,
+    pub fill: Option<Fill>,
+    /// The registers on which two fragments are compared.
+    pub live_out: Option<Vec<Register>>,
+}
+
+/// What registers, LDS and scratch start as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fill {
+    #[default]
+    Garbage,
+    /// Nothing is inferred for a fragment either.
+    Zero,
+}
+
+impl LaunchSpec {
+    /// Reads a launch file. The paths in it are relative to its folder.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = files::read(path)?;
+        let mut spec = Self::from_ron(&path.display().to_string(), &files::decode(&bytes))?;
+        spec.resolve_paths(path.parent().unwrap_or(Path::new("")));
+        Ok(spec)
+    }
+
+    pub fn from_ron(name: &str, text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Launch")]
+        struct Versioned {
+            version: u32,
+        }
+        // The version comes first, because a newer file may have fields that are unknown here.
+        let ron = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+        if let Ok(Versioned { version }) = ron.from_str(text)
+            && version > VERSION
+        {
+            let message = format!("this launch file has version {version}; this wavesim reads up to {VERSION}");
+            return Err(wavesim_isa::Error::in_file(name, message).into());
+        }
+        ron.from_str(text).map_err(|error| {
+            let line = error.span.end.line;
+            let text = text.lines().nth(line.saturating_sub(1)).map(str::to_owned);
+            let place = Place { file: name.to_owned(), line: Some(line as u32), text };
+            wavesim_isa::Error { place, message: error.code.to_string() }.into()
+        })
+    }
+
+    /// Makes the relative paths start from `folder`.
+    pub fn resolve_paths(&mut self, folder: &Path) {
+        let inputs = self.args.values_mut().chain(self.mem.values_mut()).filter_map(|arg| match arg {
+            Arg::File(path) => Some(path),
+            _ => None,
+        });
+        inputs.chain(self.dump.values_mut()).for_each(|path| *path = folder.join(&*path));
+    }
+
+    /// This launch, with whatever `other` says put in its place.
+    pub fn overridden_by(mut self, other: LaunchSpec) -> Self {
+        self.args.extend(other.args);
+        self.dump.extend(other.dump);
+        self.regs.extend(other.regs);
+        self.mem.extend(other.mem);
+        Self {
+            kernel: other.kernel.or(self.kernel),
+            groups: other.groups.or(self.groups),
+            block: other.block.or(self.block),
+            lds: other.lds.or(self.lds),
+            scratch: other.scratch.or(self.scratch),
+            wave_size: other.wave_size.or(self.wave_size),
+            fill: other.fill.or(self.fill),
+            live_out: other.live_out.or(self.live_out),
+            ..self
+        }
+    }
+}
