@@ -1,0 +1,259 @@
+//! The machine as data: built-in models, model files and single changes.
+
+mod parameters;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
+
+use ron::extensions::Extensions;
+use serde::{Deserialize, Serialize};
+use wavesim_isa::{Error, Place};
+
+pub(super) use parameters::Cache;
+pub use parameters::Parameters;
+
+/// The newest format of model file that can be read.
+const VERSION: u32 = 1;
+
+const BUILT_IN: [(&str, &str); 3] = [
+    ("rx7900xtx", include_str!("../../../models/rx7900xtx.ron")),
+    ("rx7900xt", include_str!("../../../models/rx7900xt.ron")),
+    ("w7900", include_str!("../../../models/w7900.ron")),
+];
+
+/// A machine. Its parameters can be read as fields, and every change is checked against their ranges.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub name: String,
+    values: Parameters,
+    entries: Arc<BTreeMap<String, Parameter>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    pub value: u32,
+    pub unit: Unit,
+    pub origin: Origin,
+    #[serde(default)]
+    pub note: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Unit {
+    Cycles,
+    Count,
+    Bytes,
+    KiB,
+    BytesPerCycle,
+    MHz,
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Origin {
+    Documented,
+    /// Read from a measurement of the hardware.
+    Measured,
+    /// Chosen so that the model agrees with measurements.
+    Fitted,
+    Guessed,
+    /// Changed by the user.
+    Set,
+}
+
+/// A change that a model refuses.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ModelError(String);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Model")]
+struct File {
+    version: u32,
+    name: Option<String>,
+    based_on: Option<String>,
+    #[serde(deserialize_with = "in_file_order")]
+    parameters: Vec<(String, Parameter)>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Model")]
+struct Versioned {
+    version: u32,
+}
+
+/// Keeps a key that is given twice, which a map would silently drop.
+fn in_file_order<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Parameter)>, D::Error> {
+    struct Entries;
+    impl<'de> serde::de::Visitor<'de> for Entries {
+        type Value = Vec<(String, Parameter)>;
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a map of parameters")
+        }
+        fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+    deserializer.deserialize_map(Entries)
+}
+
+impl std::ops::Deref for Model {
+    type Target = Parameters;
+    fn deref(&self) -> &Parameters {
+        &self.values
+    }
+}
+
+impl Default for Model {
+    /// The RX 7900 XTX.
+    fn default() -> Self {
+        static DEFAULT: LazyLock<Model> = LazyLock::new(|| Model::embedded(BUILT_IN[0]));
+        DEFAULT.clone()
+    }
+}
+
+impl Model {
+    /// The names that [`built_in`](Self::built_in) knows, the default first.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.into_iter().map(|(name, _)| name)
+    }
+
+    pub fn built_in(name: &str) -> Option<Model> {
+        BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(Model::embedded)
+    }
+
+    fn embedded((name, text): (&str, &str)) -> Model {
+        Model::from_ron(name, text).unwrap_or_else(|error| panic!("a built-in model is faulty: {error}"))
+    }
+
+    /// Reads a model file. It lists every parameter, or those that differ from the built-in model it is `based_on`.
+    pub fn from_ron(file_name: &str, text: &str) -> Result<Model, Error> {
+        let error_at = |line: Option<usize>, message: String| {
+            let quoted = line.and_then(|line| text.lines().nth(line.saturating_sub(1))).map(str::to_owned);
+            Error { place: Place { file: file_name.into(), line: line.map(|line| line as u32), text: quoted }, message }
+        };
+        let line_of = |key: &str| {
+            let quoted = format!("\"{key}\"");
+            text.rfind(&quoted).map(|at| text[..at].matches('\n').count() + 1)
+        };
+        let file = parse(text).map_err(|(line, message)| error_at(line, message))?;
+
+        let mut model = match &file.based_on {
+            None => Model { name: String::new(), values: Parameters::default(), entries: Arc::default() },
+            Some(base) => Model::built_in(base).ok_or_else(|| {
+                let known = Model::built_in_names().collect::<Vec<_>>().join(", ");
+                error_at(line_of(base), format!("there is no built-in model `{base}`; there are {known}"))
+            })?,
+        };
+        model.name = file.name.unwrap_or_else(|| file_name.to_owned());
+        let mut seen = std::collections::BTreeSet::new();
+        let mut slots = model.values.slots();
+        for (key, parameter) in file.parameters {
+            if !seen.insert(key.clone()) {
+                return Err(error_at(line_of(&key), format!("`{key}` is given twice")));
+            }
+            assign(&mut slots, &key, Some(parameter.unit), parameter.value.into())
+                .map_err(|error| error_at(line_of(&key), error.0))?;
+            Arc::make_mut(&mut model.entries).insert(key, parameter);
+        }
+        match slots.iter().map(key_of).find(|key| !model.entries.contains_key(key)) {
+            Some(key) => {
+                let cure = format!("add it, or take the rest from `based_on: \"{}\"`", BUILT_IN[0].0);
+                Err(error_at(None, format!("`{key}` is missing: {cure}")))
+            }
+            None => Ok(model),
+        }
+    }
+
+    /// The model as a file that lists every parameter.
+    pub fn to_ron(&self) -> String {
+        let mut text = format!("(\n    version: {VERSION},\n    name: {:?},\n    parameters: {{\n", self.name);
+        for (key, Parameter { value, unit, origin, note }) in self.parameters() {
+            let fields = format!("value: {value}, unit: {unit:?}, origin: {origin:?}, note: {note:?}");
+            let _ = writeln!(text, "        {key:?}: ({fields}),");
+        }
+        text + "    },\n)\n"
+    }
+
+    /// Every parameter with its key, in alphabetical order.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &Parameter)> {
+        self.entries.iter().map(|(key, parameter)| (key.as_str(), parameter))
+    }
+
+    /// Applies `KEY=VALUE`.
+    pub fn set(&mut self, assignment: &str) -> Result<(), ModelError> {
+        let Some((key, value)) = assignment.split_once('=') else {
+            return Err(ModelError(format!("`{assignment}` is not KEY=VALUE, such as dram.latency=800")));
+        };
+        let (key, value) = (key.trim(), value.trim());
+        let number = value.parse().map_err(|_| ModelError(format!("`{key}` takes a whole number, not `{value}`")))?;
+        self.set_value(key, number)
+    }
+
+    pub fn set_value(&mut self, key: &str, value: i64) -> Result<(), ModelError> {
+        let value = assign(&mut self.values.slots(), key, None, value)?;
+        if let Some(entry) = Arc::make_mut(&mut self.entries).get_mut(key) {
+            (entry.value, entry.origin) = (value, Origin::Set);
+        }
+        Ok(())
+    }
+
+    /// The same machine with the latencies of L2, the Infinity Cache and DRAM at `percent` of these.
+    pub fn with_memory_latency(&self, percent: u32) -> Model {
+        let mut model = self.clone();
+        let latencies =
+            [("l2.latency", self.l2.latency), ("mall.latency", self.mall.latency), ("dram.latency", self.dram.latency)];
+        for (key, latency) in latencies {
+            let (least, most) = parameters::LATENCY.into_inner();
+            let scaled = (i64::from(latency) * i64::from(percent) / 100).clamp(least.into(), most.into());
+            model.set_value(key, scaled).expect("the latency is within its range");
+        }
+        model
+    }
+}
+
+/// An error has its line, where that is known.
+fn parse(text: &str) -> Result<File, (Option<usize>, String)> {
+    let reader = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    let parsed = reader.from_str::<File>(text);
+    // A newer file is refused for its version, whatever else in it is unknown.
+    let version = match &parsed {
+        Ok(file) => Some(file.version),
+        Err(_) => reader.from_str::<Versioned>(text).ok().map(|file| file.version),
+    };
+    match version {
+        Some(version) if version != VERSION => {
+            Err((None, format!("this model has version {version}, and this wavesim reads version {VERSION}")))
+        }
+        _ => parsed.map_err(|error| (Some(error.span.start.line), error.code.to_string())),
+    }
+}
+
+fn key_of(slot: &parameters::Slot<'_>) -> String {
+    format!("{}.{}", slot.group, slot.name)
+}
+
+/// Stores a value, if its key is known and it is in the right unit and range.
+fn assign(slots: &mut [parameters::Slot<'_>], key: &str, unit: Option<Unit>, value: i64) -> Result<u32, ModelError> {
+    let Some(at) = slots.iter().position(|slot| key.split_once('.') == Some((slot.group, slot.name))) else {
+        return Err(unknown_key(key, slots.iter().map(key_of).collect()));
+    };
+    let slot = &mut slots[at];
+    if unit.is_some_and(|unit| unit != slot.unit) {
+        return Err(ModelError(format!("the unit of `{key}` is {:?}", slot.unit)));
+    }
+    *slot.value = u32::try_from(value).ok().filter(|value| slot.range.contains(value)).ok_or_else(|| {
+        let (least, most) = (slot.range.start(), slot.range.end());
+        ModelError(format!("`{key}` must be from {least} to {most} ({:?}), not {value}", slot.unit))
+    })?;
+    Ok(*slot.value)
+}
+
+fn unknown_key(key: &str, mut known: Vec<String>) -> ModelError {
+    let likeness =
+        |known: &String| strsim::sorensen_dice(&key.to_lowercase().replace('_', "."), &known.replace('_', "."));
+    known.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    ModelError(format!("the model has no parameter `{key}`; the nearest are {}", known[..3].join(", ")))
+}
