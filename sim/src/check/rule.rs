@@ -1,0 +1,86 @@
+//! The names of the rules.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+macro_rules! rules {
+    ($($variant:ident $name:literal $description:literal;)*) => {
+        /// Something that a program can get wrong. `docs/rules.md` has an entry for each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Rule { $(#[doc = $description] $variant,)* }
+
+        impl Rule {
+            pub const ALL: &[Rule] = &[$(Rule::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Rule::$variant => $name,)* }
+            }
+
+            /// What breaks the rule, in one line.
+            pub fn description(self) -> &'static str {
+                match self { $(Rule::$variant => $description,)* }
+            }
+        }
+    };
+}
+
+rules! {
+    MissingWait "missing-wait" "a register is read while a load into it may be pending";
+    OverwrittenLoad "overwritten-load" "a register is written while a load into it may be pending";
+    D16OtherHalf "d16-other-half" "one half of a VGPR is used while a load into the other may be pending";
+    BarrierWait "barrier-wait" "an LDS access may still be pending when its wave passes a barrier";
+    DeallocScratch "dealloc-scratch" "the VGPRs are released while a scratch store may be pending";
+    DeallocNotLast "dealloc-not-last" "something other than s_endpgm follows the release of the VGPRs";
+    TransUse "trans-use" "a VALU instruction reads a transcendental's result too soon";
+    PartialForwarding "partial-forwarding" "wave64: a VALU instruction reads results from both sides of an EXEC write";
+    MaskWrite "mask-write" "wave64: a lane mask is read, overwritten and read again without a wait";
+    CmpxPermlane "cmpx-permlane" "v_permlane follows v_cmpx with no VALU instruction between";
+    WmmaChain "wmma-chain" "a WMMA takes the previous WMMA's result as A or B with no VALU instruction between";
+    DeallocNop "dealloc-nop" "the release of the VGPRs does not directly follow an s_nop";
+    Vopd "vopd" "a dual-issue pair breaks a limit on wave size, register banks or scalar operands";
+    ScalarOperands "scalar-operands" "a VALU instruction reads more scalar values than the hardware can supply";
+    Clause "clause" "an s_clause covers an instruction that may not be in a clause";
+    ScratchSwizzle "scratch-swizzle" "a scratch access adds a VGPR and an SGPR offset with a carry out of bit 1";
+    LdsRace "lds-race" "two waves touch the same LDS bytes in no fixed order, and one changes them";
+    GlobalRace "global-race" "two workgroups touch the same global bytes in no fixed order, and one changes them";
+    UnsetData "unset-data" "a value that was never written reaches a global store, an address or a branch";
+    OutOfRange "out-of-range" "an access lies outside the LDS or scratch allocation";
+    RegisterRange "register-range" "a VGPR lies beyond the count in the kernel descriptor";
+    StrongWait "strong-wait" "a wait asks for more than any later instruction needs";
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no rule `{name}`; {hint}")]
+pub struct UnknownRule {
+    name: String,
+    hint: String,
+}
+
+impl FromStr for Rule {
+    type Err = UnknownRule;
+
+    fn from_str(name: &str) -> Result<Rule, UnknownRule> {
+        let spelt = name.trim().to_ascii_lowercase().replace('_', "-");
+        let likeness = |rule: &Rule| strsim::jaro_winkler(&spelt, rule.name());
+        let hint = match Rule::ALL.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(rule) if rule.name() == spelt => return Ok(*rule),
+            Some(rule) if likeness(rule) > 0.8 => format!("did you mean `{rule}`?"),
+            _ => format!("the rules are {}", Rule::ALL.iter().map(|rule| rule.name()).collect::<Vec<_>>().join(", ")),
+        };
+        Err(UnknownRule { name: name.to_owned(), hint })
+    }
+}
