@@ -1,0 +1,189 @@
+; Made by `cargo run -p wavesim-corpus --example store` from source 9d09e73824f4a25f
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	binary_search
+	.globl	binary_search
+	.p2align	8
+	.type	binary_search,@function
+binary_search:
+	s_clause 0x1
+	s_load_b32 s7, s[0:1], 0x18
+	s_load_b64 s[4:5], s[0:1], 0x0
+	v_lshl_or_b32 v2, s15, 6, v0
+	v_mov_b32_e32 v3, 0
+	s_mov_b32 s6, 0
+	s_delay_alu instid0(VALU_DEP_1)
+	v_lshlrev_b64 v[0:1], 2, v[2:3]
+	s_waitcnt lgkmcnt(0)
+	s_cmp_eq_u32 s7, 0
+	s_cbranch_scc1 .LBB0_4
+	s_load_b128 s[0:3], s[0:1], 0x8
+	v_mov_b32_e32 v6, s7
+	s_waitcnt lgkmcnt(0)
+	v_add_co_u32 v4, vcc_lo, s2, v0
+	s_delay_alu instid0(VALU_DEP_1)
+	v_add_co_ci_u32_e64 v5, null, s3, v1, vcc_lo
+	global_load_b32 v5, v[4:5], off
+	v_mov_b32_e32 v4, 0
+	.p2align	6
+.LBB0_2:
+	s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_add_nc_u32_e32 v2, v4, v6
+	v_lshrrev_b32_e32 v2, 1, v2
+	s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_lshlrev_b64 v[7:8], 2, v[2:3]
+	v_add_co_u32 v7, vcc_lo, s0, v7
+	s_delay_alu instid0(VALU_DEP_1)
+	v_add_co_ci_u32_e64 v8, null, s1, v8, vcc_lo
+	global_load_b32 v7, v[7:8], off
+	v_add_nc_u32_e32 v8, 1, v2
+	s_waitcnt vmcnt(0)
+	v_cmp_lt_i32_e32 vcc_lo, v7, v5
+	v_cndmask_b32_e32 v6, v2, v6, vcc_lo
+	s_delay_alu instid0(VALU_DEP_3) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_cndmask_b32_e32 v4, v4, v8, vcc_lo
+	v_cmp_ge_u32_e32 vcc_lo, v4, v6
+	s_or_b32 s6, vcc_lo, s6
+	s_delay_alu instid0(SALU_CYCLE_1)
+	s_and_not1_b32 exec_lo, exec_lo, s6
+	s_cbranch_execnz .LBB0_2
+	s_or_b32 exec_lo, exec_lo, s6
+	v_add_co_u32 v0, vcc_lo, s4, v0
+	s_delay_alu instid0(VALU_DEP_1)
+	v_add_co_ci_u32_e64 v1, null, s5, v1, vcc_lo
+	global_store_b32 v[0:1], v4, off
+	s_endpgm
+.LBB0_4:
+	v_mov_b32_e32 v4, 0
+	s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_add_co_u32 v0, vcc_lo, s4, v0
+	v_add_co_ci_u32_e64 v1, null, s5, v1, vcc_lo
+	global_store_b32 v[0:1], v4, off
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel binary_search
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 28
+		.amdhsa_user_sgpr_count 15
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 1
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_enable_private_segment 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 9
+		.amdhsa_next_free_sgpr 16
+		.amdhsa_reserve_vcc 1
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_shared_vgpr_count 0
+		.amdhsa_inst_pref_size 3
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	binary_search, .Lfunc_end0-binary_search
+
+	.set binary_search.num_vgpr, 9
+	.set binary_search.num_agpr, 0
+	.set binary_search.numbered_sgpr, 16
+	.set binary_search.num_named_barrier, 0
+	.set binary_search.private_seg_size, 0
+	.set binary_search.uses_vcc, 1
+	.set binary_search.uses_flat_scratch, 0
+	.set binary_search.has_dyn_sized_stack, 0
+	.set binary_search.has_recursion, 0
+	.set binary_search.has_indirect_call, 0
+	.p2alignl 7, 3214868480
+	.fill 96, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .actual_access:  write_only
+        .address_space:  global
+        .is_restrict:    true
+        .name:           out
+        .offset:         0
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .name:           sorted
+        .offset:         8
+        .size:           8
+        .type_name:      'int*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .name:           needles
+        .offset:         16
+        .size:           8
+        .type_name:      'int*'
+        .value_kind:     global_buffer
+      - .name:           n
+        .offset:         24
+        .size:           4
+        .type_name:      uint
+        .value_kind:     by_value
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 28
+    .language:       OpenCL C
+    .language_version:
+      - 2
+      - 0
+    .max_flat_workgroup_size: 64
+    .name:           binary_search
+    .private_segment_fixed_size: 0
+    .reqd_workgroup_size:
+      - 64
+      - 1
+      - 1
+    .sgpr_count:     18
+    .sgpr_spill_count: 0
+    .symbol:         binary_search.kd
+    .uses_dynamic_stack: false
+    .vgpr_count:     9
+    .vgpr_spill_count: 0
+    .wavefront_size: 32
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1100
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

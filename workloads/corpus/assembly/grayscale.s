@@ -1,0 +1,156 @@
+; Made by `cargo run -p wavesim-corpus --example store` from source 8ffb9e03346edd51
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	grayscale
+	.globl	grayscale
+	.p2align	8
+	.type	grayscale,@function
+grayscale:
+	s_load_b128 s[4:7], s[0:1], 0x0
+	v_lshl_or_b32 v0, s15, 6, v0
+	s_load_b32 s0, s[0:1], 0x10
+	s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_lshl_add_u32 v1, v0, 1, v0
+	v_add_nc_u32_e32 v2, 1, v1
+	v_add_nc_u32_e32 v3, 2, v1
+	s_waitcnt lgkmcnt(0)
+	s_clause 0x2
+	global_load_u8 v2, v2, s[6:7]
+	global_load_u8 v3, v3, s[6:7]
+	global_load_u8 v1, v1, s[6:7]
+	s_and_b32 s0, s0, 0xff
+	s_waitcnt vmcnt(2)
+	v_mul_u32_u24_e32 v2, 0x96, v2
+	s_waitcnt vmcnt(1)
+	v_mul_u32_u24_e32 v3, 29, v3
+	s_waitcnt vmcnt(0)
+	s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_mad_u32_u24 v1, 0x4d, v1, v2
+	v_add3_u32 v1, v1, v3, 0x80
+	s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
+	v_lshrrev_b32_e32 v1, 8, v1
+	v_add_nc_u32_e32 v1, s0, v1
+	s_delay_alu instid0(VALU_DEP_1)
+	v_min_u32_e32 v1, 0xff, v1
+	global_store_b8 v0, v1, s[4:5]
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel grayscale
+		.amdhsa_group_segment_fixed_size 0
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 20
+		.amdhsa_user_sgpr_count 15
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 1
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_enable_private_segment 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 4
+		.amdhsa_next_free_sgpr 16
+		.amdhsa_reserve_vcc 0
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_dx10_clamp 1
+		.amdhsa_ieee_mode 1
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_shared_vgpr_count 0
+		.amdhsa_inst_pref_size 2
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	grayscale, .Lfunc_end0-grayscale
+
+	.set grayscale.num_vgpr, 4
+	.set grayscale.num_agpr, 0
+	.set grayscale.numbered_sgpr, 16
+	.set grayscale.num_named_barrier, 0
+	.set grayscale.private_seg_size, 0
+	.set grayscale.uses_vcc, 0
+	.set grayscale.uses_flat_scratch, 0
+	.set grayscale.has_dyn_sized_stack, 0
+	.set grayscale.has_recursion, 0
+	.set grayscale.has_indirect_call, 0
+	.p2alignl 7, 3214868480
+	.fill 96, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .actual_access:  write_only
+        .address_space:  global
+        .is_restrict:    true
+        .name:           out
+        .offset:         0
+        .size:           8
+        .type_name:      'uchar*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .is_const:       true
+        .name:           rgb
+        .offset:         8
+        .size:           8
+        .type_name:      'uchar*'
+        .value_kind:     global_buffer
+      - .name:           brighten
+        .offset:         16
+        .size:           1
+        .type_name:      uchar
+        .value_kind:     by_value
+    .group_segment_fixed_size: 0
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 20
+    .language:       OpenCL C
+    .language_version:
+      - 2
+      - 0
+    .max_flat_workgroup_size: 64
+    .name:           grayscale
+    .private_segment_fixed_size: 0
+    .reqd_workgroup_size:
+      - 64
+      - 1
+      - 1
+    .sgpr_count:     16
+    .sgpr_spill_count: 0
+    .symbol:         grayscale.kd
+    .uses_dynamic_stack: false
+    .vgpr_count:     4
+    .vgpr_spill_count: 0
+    .wavefront_size: 32
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1100
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata

@@ -1,0 +1,120 @@
+//! One kernel with its problem, in each form that a test may want.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use wavesim_isa::Program;
+use wavesim_sim::Launch;
+use wavesim_sim::exec::Execution;
+
+use crate::compile::{self, Build};
+use crate::data::{Random, fingerprint};
+use crate::problem::Problem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Producer {
+    OpenCl,
+    Hip,
+    /// Only [`Build::STORED`] exists. Its target name is too new for llvm-mc-22.
+    Triton,
+    /// Only [`Build::STORED`] exists.
+    Tinygrad,
+}
+
+type Pose = dyn Fn(&mut Random) -> Problem + Send + Sync;
+
+#[derive(Clone)]
+pub struct Case {
+    name: String,
+    producer: Producer,
+    pose: Arc<Pose>,
+    problem: Arc<OnceLock<Problem>>,
+}
+
+impl Case {
+    pub(crate) fn new(name: &str, producer: Producer, pose: fn(&mut Random) -> Problem) -> Case {
+        Case { name: name.to_owned(), producer, pose: Arc::new(pose), problem: Arc::default() }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn producer(&self) -> Producer {
+        self.producer
+    }
+
+    /// Whether clang compiles it here, so that it has IR, MIR and every build.
+    pub fn has_source(&self) -> bool {
+        matches!(self.producer, Producer::OpenCl | Producer::Hip)
+    }
+
+    pub fn builds(&self) -> Vec<Build> {
+        if self.has_source() { Build::ALL.to_vec() } else { vec![Build::STORED] }
+    }
+
+    /// With its header. None for a kernel that a Python package made.
+    pub fn source(&self) -> Option<String> {
+        let extension = if self.producer == Producer::Hip { "hip" } else { "cl" };
+        let kernels = folder().join("kernels");
+        self.has_source()
+            .then(|| read(&kernels.join("gpu.h")) + &read(&kernels.join(&self.name).with_extension(extension)))
+    }
+
+    pub fn ir(&self, build: Build) -> Option<String> {
+        let language = if self.producer == Producer::Hip { compile::HIP } else { compile::OPENCL };
+        compile::clang(language, &self.source()?, build)
+    }
+
+    /// What llc prints with more flags: MIR for `-stop-before=register-coalescer`, other assembly for
+    /// `-mattr=-real-true16`.
+    pub fn llc(&self, build: Build, flags: &str) -> Option<String> {
+        compile::llc(&self.ir(build)?, build, flags)
+    }
+
+    /// The file that holds the assembly of [`Build::STORED`].
+    pub fn stored_path(&self) -> PathBuf {
+        folder().join("assembly").join(&self.name).with_extension("s")
+    }
+
+    /// The first line of that file, which shows whether it was made from today's source.
+    pub fn stored_heading(&self) -> Option<String> {
+        let fingerprint = fingerprint(&self.source()?.replace('\r', ""));
+        Some(format!("; Made by `cargo run -p wavesim-corpus --example store` from source {fingerprint:016x}\n"))
+    }
+
+    /// A file with this one kernel.
+    pub fn assembly(&self, build: Build) -> Option<String> {
+        if build == Build::STORED { Some(read(&self.stored_path())) } else { self.llc(build, "") }
+    }
+
+    pub fn program(&self, build: Build) -> Option<Program> {
+        let program = Program::from_text(&format!("{}.s", self.name), &self.assembly(build)?);
+        Some(program.unwrap_or_else(|error| panic!("{error} ({build})")))
+    }
+
+    /// The same for every build. Registers, LDS and scratch start as garbage.
+    pub fn launch(&self) -> Launch {
+        self.problem().launch()
+    }
+
+    /// Whether the run ended without a fault, gave the host's answer and wrote nothing else.
+    pub fn verify(&self, execution: &Execution) -> Result<(), String> {
+        match &execution.fault {
+            Some(fault) => Err(format!("{}: {fault} (statement {})", self.name, fault.at)),
+            None => self.problem().verify(&execution.memory).map_err(|wrong| format!("{}: {wrong}", self.name)),
+        }
+    }
+
+    fn problem(&self) -> &Problem {
+        self.problem.get_or_init(|| (self.pose)(&mut Random::new(fingerprint(&self.name))))
+    }
+}
+
+fn folder() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn read(path: &Path) -> String {
+    std::fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()))
+}

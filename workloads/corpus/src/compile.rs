@@ -1,0 +1,90 @@
+//! Runs clang and llc, once for each input.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use wavesim_isa::WaveSize;
+
+use crate::data::fingerprint;
+
+/// How a kernel is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Build {
+    /// The digit of `-O`.
+    pub level: u8,
+    pub wave: WaveSize,
+}
+
+impl Build {
+    /// The build that is checked in.
+    pub const STORED: Build = Build { level: 3, wave: WaveSize::Wave32 };
+    pub const ALL: [Build; 4] = [
+        Build::STORED,
+        Build { level: 3, wave: WaveSize::Wave64 },
+        Build { level: 0, wave: WaveSize::Wave32 },
+        Build { level: 0, wave: WaveSize::Wave64 },
+    ];
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "-O{} wave{}", self.level, self.wave.lanes())
+    }
+}
+
+pub(crate) const OPENCL: &str = "-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1100 \
+                                 -cl-kernel-arg-info -cl-fp32-correctly-rounded-divide-sqrt";
+pub(crate) const HIP: &str =
+    "-x hip --offload-arch=gfx1100 --cuda-device-only --no-gpu-bundle-output -nogpuinc -fuse-cuid=none";
+
+/// Source to LLVM IR.
+pub(crate) fn clang(language: &str, source: &str, build: Build) -> Option<String> {
+    let (level, lanes) = (build.level, build.wave.lanes());
+    let wave = if lanes == 64 { "-mwavefrontsize64" } else { "" };
+    // Without internalising, every OpenCL kernel comes with a second copy of its body.
+    let common = "-nogpulib -fno-ident -mllvm -amdgpu-internalize-symbols -S -emit-llvm -o - -";
+    cached("clang-22", &format!("{language} -O{level} -DWAVE={lanes} {wave} {common}"), source)
+}
+
+/// IR or MIR to assembly, or to MIR if the flags stop early.
+pub(crate) fn llc(input: &str, build: Build, flags: &str) -> Option<String> {
+    let (level, lanes) = (build.level, build.wave.lanes());
+    let target = format!("-mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -mattr=+wavefrontsize{lanes}");
+    cached("llc-22", &format!("{target} -O{level} {flags}"), input)
+}
+
+fn cached(tool: &str, flags: &str, input: &str) -> Option<String> {
+    let tool = wavesim_testkit::tool(tool)?;
+    remember(&[&identity(&tool), flags, input], || {
+        wavesim_testkit::pipe(Command::new(&tool).args(flags.split_whitespace()), input.as_bytes())
+    })
+    .try_into()
+    .map(Some)
+    .expect("LLVM prints UTF-8")
+}
+
+/// Changes when the tool is upgraded.
+pub(crate) fn identity(tool: &Path) -> String {
+    format!("{tool:?} {:?}", tool.metadata().and_then(|file| file.modified()))
+}
+
+/// The result of `make`, from the disk if it was made before under the same key.
+pub(crate) fn remember(key: &[&str], make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+    let folder = cache_folder();
+    let path = folder.join(format!("{:016x}", fingerprint(&key.join("\0"))));
+    std::fs::read(&path).unwrap_or_else(|_| {
+        let made = make();
+        // Renamed into place, because tests in other processes may be reading.
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| tempfile::NamedTempFile::new_in(&folder))
+            .and_then(|file| std::fs::write(&file, &made).and_then(|()| Ok(file.persist(&path)?)))
+            .unwrap_or_else(|error| panic!("cannot write {}: {error}", path.display()));
+        made
+    })
+}
+
+fn cache_folder() -> PathBuf {
+    // Joining an absolute path replaces the root.
+    wavesim_testkit::root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into())).join("corpus")
+}

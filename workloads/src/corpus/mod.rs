@@ -1,1 +1,0 @@
-//! Kernels with known answers.
