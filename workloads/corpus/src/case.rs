@@ -1,7 +1,7 @@
 //! One kernel with its problem, in each form that a test may want.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use wavesim_isa::Program;
 use wavesim_sim::Launch;
@@ -19,21 +19,30 @@ pub enum Producer {
     Triton,
     /// Only [`Build::STORED`] exists.
     Tinygrad,
+    /// HIP from [`generated`](crate::generated). No build of it is checked in.
+    Generator,
 }
 
-type Pose = dyn Fn(&mut Random) -> Problem + Send + Sync;
+type Pose = Box<dyn FnOnce() -> Problem + Send>;
 
 #[derive(Clone)]
 pub struct Case {
     name: String,
     producer: Producer,
-    pose: Arc<Pose>,
-    problem: Arc<OnceLock<Problem>>,
+    generated_source: Option<String>,
+    problem: Arc<LazyLock<Problem, Pose>>,
 }
 
 impl Case {
     pub(crate) fn new(name: &str, producer: Producer, pose: fn(&mut Random) -> Problem) -> Case {
-        Case { name: name.to_owned(), producer, pose: Arc::new(pose), problem: Arc::default() }
+        let mut random = Random::new(fingerprint(name));
+        let problem = Arc::new(LazyLock::new(Box::new(move || pose(&mut random)) as Pose));
+        Case { name: name.to_owned(), producer, generated_source: None, problem }
+    }
+
+    pub(crate) fn generated(name: &str, source: String, problem: Problem) -> Case {
+        let problem = Arc::new(LazyLock::new(Box::new(|| problem) as Pose));
+        Case { name: name.to_owned(), producer: Producer::Generator, generated_source: Some(source), problem }
     }
 
     pub fn name(&self) -> &str {
@@ -46,7 +55,7 @@ impl Case {
 
     /// Whether clang compiles it here, so that it has IR, MIR and every build.
     pub fn has_source(&self) -> bool {
-        matches!(self.producer, Producer::OpenCl | Producer::Hip)
+        !matches!(self.producer, Producer::Triton | Producer::Tinygrad)
     }
 
     pub fn builds(&self) -> Vec<Build> {
@@ -55,14 +64,20 @@ impl Case {
 
     /// With its header. None for a kernel that a Python package made.
     pub fn source(&self) -> Option<String> {
-        let extension = if self.producer == Producer::Hip { "hip" } else { "cl" };
-        let kernels = folder().join("kernels");
-        self.has_source()
-            .then(|| read(&kernels.join("gpu.h")) + &read(&kernels.join(&self.name).with_extension(extension)))
+        let file = match self.producer {
+            Producer::OpenCl => format!("{}.cl", self.name),
+            Producer::Hip => format!("{}.hip", self.name),
+            _ => return self.generated_source.clone(),
+        };
+        Some(read_kernel_file("gpu.h") + &read_kernel_file(&file))
     }
 
     pub fn ir(&self, build: Build) -> Option<String> {
-        let language = if self.producer == Producer::Hip { compile::HIP } else { compile::OPENCL };
+        let language = match self.producer {
+            Producer::OpenCl => compile::OPENCL,
+            Producer::Generator => &format!("{} {}", compile::HIP, compile::EXACT),
+            _ => compile::HIP,
+        };
         compile::clang(language, &self.source()?, build)
     }
 
@@ -85,7 +100,8 @@ impl Case {
 
     /// A file with this one kernel.
     pub fn assembly(&self, build: Build) -> Option<String> {
-        if build == Build::STORED { Some(read(&self.stored_path())) } else { self.llc(build, "") }
+        let stored = build == Build::STORED && self.producer != Producer::Generator;
+        if stored { Some(read(&self.stored_path())) } else { self.llc(build, "") }
     }
 
     pub fn program(&self, build: Build) -> Option<Program> {
@@ -95,20 +111,20 @@ impl Case {
 
     /// The same for every build. Registers, LDS and scratch start as garbage.
     pub fn launch(&self) -> Launch {
-        self.problem().launch()
+        self.problem.launch()
     }
 
     /// Whether the run ended without a fault, gave the host's answer and wrote nothing else.
     pub fn verify(&self, execution: &Execution) -> Result<(), String> {
         match &execution.fault {
             Some(fault) => Err(format!("{}: {fault} (statement {})", self.name, fault.at)),
-            None => self.problem().verify(&execution.memory).map_err(|wrong| format!("{}: {wrong}", self.name)),
+            None => self.problem.verify(&execution.memory).map_err(|wrong| format!("{}: {wrong}", self.name)),
         }
     }
+}
 
-    fn problem(&self) -> &Problem {
-        self.problem.get_or_init(|| (self.pose)(&mut Random::new(fingerprint(&self.name))))
-    }
+pub(crate) fn read_kernel_file(name: &str) -> String {
+    read(&folder().join("kernels").join(name))
 }
 
 fn folder() -> &'static Path {

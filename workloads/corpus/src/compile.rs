@@ -38,6 +38,9 @@ pub(crate) const OPENCL: &str = "-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -
 pub(crate) const HIP: &str =
     "-x hip --offload-arch=gfx1100 --cuda-device-only --no-gpu-bundle-output -nogpuinc -fuse-cuid=none";
 
+/// Leaves the compiler no freedom over the results of a generated kernel.
+pub(crate) const EXACT: &str = "-std=c++20 -fwrapv -ffp-contract=off -fno-strict-aliasing -w";
+
 /// Source to LLVM IR.
 pub(crate) fn clang(language: &str, source: &str, build: Build) -> Option<String> {
     let (level, lanes) = (build.level, build.wave.lanes());

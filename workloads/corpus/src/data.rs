@@ -125,6 +125,10 @@ impl Random {
         self.0.random_range(range)
     }
 
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.within(0..choices.len())]
+    }
+
     pub fn many<T: SampleUniform + PartialOrd + Clone>(&mut self, count: usize, range: Range<T>) -> Vec<T> {
         (0..count).map(|_| self.within(range.clone())).collect()
     }

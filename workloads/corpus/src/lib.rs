@@ -17,11 +17,13 @@ mod answers;
 mod case;
 mod compile;
 mod data;
+mod generated;
 mod problem;
 
 pub use answers::cases;
 pub use case::{Case, Producer};
 pub use compile::Build;
+pub use generated::generated;
 
 /// The case of this name.
 pub fn case(name: &str) -> Case {

@@ -5,6 +5,7 @@
 mod control;
 mod elementwise;
 mod matrices;
+mod python;
 mod reductions;
 mod signals;
 
@@ -31,6 +32,8 @@ pub fn cases() -> Vec<Case> {
         OpenCl control: bitonic_sort insertion_sort binary_search mandelbrot collatz mod_pow interpreter
             vgpr_spills sgpr_spills calls;
         Hip control: recursion indirect_calls flat_pointers;
+        Triton python: triton_softmax triton_matmul triton_cumsum;
+        Tinygrad python: tinygrad_linear_relu tinygrad_matmul_f16 tinygrad_sum_of_exp;
     }
 }
 
