@@ -1,4 +1,72 @@
 //! Program to program: passes over finished code and over LLVM MIR.
+//!
+//! [`finished`] works on physical registers and [`machine`] on virtual ones, which it lowers into a
+//! [`finished::Function`]. Either way the result is assembly text, so what the user is handed is
+//! exactly what was simulated.
 
 pub mod finished;
 pub mod machine;
+mod pass;
+mod report;
+
+use wavesim_isa::{Error, LoadOptions, Module, Program, Reg};
+
+pub use pass::{AddressOrder, LaneMasks, Pass, PassError, Schedule, SharedHalf, VopdGuard};
+pub use report::{Remark, Report};
+
+/// What passes are applied to.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
+    /// Assembly or a code object, already read.
+    Finished(&'a Program),
+    Mir(MirInput<'a>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MirInput<'a> {
+    /// The file's name, for messages.
+    pub file: &'a str,
+    pub text: &'a str,
+    /// One of several functions.
+    pub kernel: Option<&'a str>,
+    pub options: LoadOptions,
+}
+
+#[derive(Clone, Debug)]
+pub struct Transformed {
+    pub assembly: String,
+    /// `assembly`, read back. Its lines are those of that text.
+    pub program: Program,
+    /// What each pass did, in order.
+    pub reports: Vec<Report>,
+    /// Of a MIR fragment: its results, in an order that does not depend on the passes.
+    pub live_out: Option<Vec<Reg>>,
+}
+
+impl Transformed {
+    /// Writes `function` as assembly and reads it back under the name `label`.
+    pub fn new(label: &str, function: &finished::Function, reports: Vec<Report>) -> Result<Self, Error> {
+        let assembly = function.to_assembly();
+        let options = LoadOptions { wave_size: Some(function.wave_size) };
+        let program = Module::load(label, assembly.as_bytes(), options)?.program(None)?;
+        Ok(Self { assembly, program, reports, live_out: None })
+    }
+}
+
+/// Runs `passes` in order. MIR then goes through the stages of the back end that it still lacks.
+pub fn apply(input: Input<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
+    match input {
+        Input::Finished(program) => apply_to_finished(program, passes),
+        Input::Mir(mir) => Err(Error::in_file(mir.file, "MIR cannot be lowered yet")),
+    }
+}
+
+fn apply_to_finished(program: &Program, passes: &[Pass]) -> Result<Transformed, Error> {
+    let file = &program.source.name;
+    let mut function = finished::Function::from_program(program)?;
+    let run = |pass: &Pass| function.run(pass).map_err(|message| Error::in_file(file, message));
+    let reports = passes.iter().map(run).collect::<Result<_, _>>()?;
+    let mut transformed = Transformed::new(&Pass::label(file, passes), &function, reports)?;
+    transformed.program.notes.clone_from(&program.notes);
+    Ok(transformed)
+}

@@ -1,0 +1,154 @@
+//! Code that can be edited: blocks of instructions that name their targets instead of addresses.
+
+use wavesim_isa::{
+    Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, SourceLine, WaveSize,
+};
+
+/// A kernel with the functions that it calls, or a fragment.
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: String,
+    pub wave_size: WaveSize,
+    /// In layout order, the entry first. Control that leaves the last block ends a fragment.
+    pub blocks: Vec<Block>,
+    /// Absent for a fragment. Its VGPR count is raised to what the code names when it is written.
+    pub descriptor: Option<Descriptor>,
+    pub metadata: Option<Metadata>,
+    /// The registers that matter after a fragment's end.
+    pub live_out: Vec<Reg>,
+    pub data: Vec<Data>,
+}
+
+/// Straight-line code. Only the last item may be a branch, a call or an end.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub items: Vec<Item>,
+    /// The name of the called function that starts here.
+    pub symbol: Option<String>,
+}
+
+/// An instruction, with what is known about it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub instruction: Instruction,
+    /// The index of the block that a branch or call goes to.
+    pub target: Option<usize>,
+    /// Of the two adds after an `s_getpc_b64`: the address that they compute.
+    pub address_of: Option<Address>,
+    /// Registers that must be ready here although the instruction does not name them.
+    pub implicit_reads: Vec<Reg>,
+    pub memory: MemoryFacts,
+    /// Of a wait: it orders memory for other waves, so no pass may move or weaken it.
+    pub fence: bool,
+    /// In the input file, from 1.
+    pub line: Option<u32>,
+    pub origin: Option<SourceLine>,
+    pub(super) hints: Hints,
+}
+
+/// What a compiler knew about a memory access. The default knows nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MemoryFacts {
+    /// Nothing writes these bytes while the kernel runs.
+    pub invariant: bool,
+    /// Volatile or atomic: it keeps its place among all other accesses.
+    pub ordered: bool,
+    /// Accesses to different objects never overlap.
+    pub object: Option<u32>,
+}
+
+/// What `s_delay_alu` and `s_clause` say about an instruction. Both count the instructions after
+/// them, so they are kept with the instruction that they mean and spelt out only in the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Hints {
+    pub delays: [Delay; 2],
+    /// Its delay may take the free slot of the previous `s_delay_alu`.
+    pub shares_delay: bool,
+    /// Neighbours with one number form a clause.
+    pub clause: Option<u32>,
+}
+
+impl Default for Hints {
+    fn default() -> Self {
+        Self { delays: [Delay::None; 2], shares_delay: false, clause: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    Block(usize),
+    /// An offset from the start of `Function::data[object]`.
+    Data { object: usize, offset: i64 },
+}
+
+/// A constant table or a device global.
+#[derive(Clone, Debug, Default)]
+pub struct Data {
+    pub symbol: Option<String>,
+    pub bytes: Vec<u8>,
+    pub align: u32,
+    pub writable: bool,
+    /// The 64-bit addresses among the bytes, by offset, in order.
+    pub pointers: Vec<(usize, Address)>,
+}
+
+impl Item {
+    pub fn new(instruction: Instruction) -> Self {
+        Self {
+            instruction,
+            target: None,
+            address_of: None,
+            implicit_reads: Vec::new(),
+            memory: MemoryFacts::default(),
+            fence: false,
+            line: None,
+            origin: None,
+            hints: Hints::default(),
+        }
+    }
+
+    /// An instruction that is added on behalf of this one, and so has its place in the source.
+    pub(super) fn companion(&self, instruction: Instruction) -> Self {
+        Self { line: self.line, origin: self.origin.clone(), ..Self::new(instruction) }
+    }
+
+    pub(super) fn opcode(&self) -> Opcode {
+        self.instruction.opcode
+    }
+
+    pub(super) fn class(&self) -> Class {
+        self.opcode().class()
+    }
+
+    pub(super) fn is_call(&self) -> bool {
+        matches!(self.opcode(), Opcode::s_swappc_b64 | Opcode::s_call_b64)
+    }
+
+    pub(super) fn is_return(&self) -> bool {
+        matches!(self.opcode(), Opcode::s_setpc_b64 | Opcode::s_rfe_b64) && self.target.is_none()
+    }
+
+    /// Whether the next instruction in the layout can be the next to run.
+    pub(super) fn falls_through(&self) -> bool {
+        let jumps = matches!(self.opcode(), Opcode::s_branch | Opcode::s_setpc_b64 | Opcode::s_rfe_b64);
+        !jumps && !self.is_call() && self.class() != Class::End
+    }
+}
+
+impl Function {
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.blocks.iter().flat_map(|block| &block.items)
+    }
+
+    /// Every register that the code reads or writes, as often as it is named.
+    pub(super) fn named_regs(&self) -> impl Iterator<Item = Reg> {
+        let wave = self.wave_size;
+        self.items().flat_map(move |item| item.instruction.read_regs(wave).chain(item.instruction.written_regs(wave)))
+    }
+
+    /// The VGPRs that a wave needs: those that the code names, or more if the descriptor says so.
+    pub fn vgprs(&self) -> u32 {
+        let named = self.named_regs().filter(|reg| reg.file == File::Vector).map(|reg| reg.indices().end as u32);
+        named.chain(self.descriptor.as_ref().map(|descriptor| descriptor.vgprs)).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,236 @@
+//! The passes and their options, spelt `NAME[:OPTION=VALUE]...`.
+
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pass {
+    SplitDs2 {
+        order: AddressOrder,
+    },
+    Schedule(Schedule),
+    Coalesce {
+        shared_half: SharedHalf,
+    },
+    DeadLanes {
+        masks: LaneMasks,
+    },
+    OverlapLoads {
+        /// The register budget. By default, as many as cost no occupancy.
+        vgprs: Option<u32>,
+    },
+    TightenWaits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Schedule {
+    pub guard: VopdGuard,
+    pub vopd: bool,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { guard: VopdGuard::default(), vopd: true }
+    }
+}
+
+/// The values of an option, the default first.
+trait Choice: Copy + PartialEq + 'static {
+    const VALUES: &[(&str, Self)];
+
+    fn parse(option: &str, value: &str) -> Result<Self, PassError> {
+        let found = Self::VALUES.iter().find(|(name, _)| *name == value).map(|&(_, choice)| choice);
+        let names = || Self::VALUES.iter().map(|&(name, _)| name).collect::<Vec<_>>();
+        found.ok_or_else(|| PassError::unknown(&format!("a value of `{option}`"), value, &names()))
+    }
+
+    /// Writes `:option=value`, unless this is the default.
+    fn write(self, option: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = Self::VALUES[1..].iter().find(|&&(_, choice)| choice == self);
+        named.map_or(Ok(()), |(name, _)| write!(f, ":{option}={name}"))
+    }
+}
+
+impl Choice for bool {
+    const VALUES: &[(&str, Self)] = &[("on", true), ("off", false)];
+}
+
+macro_rules! choice {
+    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub enum $name { $($(#[$doc])* $variant,)* }
+
+        impl Choice for $name {
+            const VALUES: &[(&str, Self)] = &[$(($text, Self::$variant),)*];
+        }
+    };
+}
+
+choice! {
+    /// Which half of a split LDS load comes first.
+    AddressOrder {
+        /// The half that overwrites the address comes last.
+        #[default]
+        AddressLast = "address-last",
+        /// Faulty: the first load may overwrite the address of the second.
+        LowFirst = "low-first",
+    }
+}
+
+choice! {
+    /// When a dual-issue pair may make one load wait for another.
+    VopdGuard {
+        /// Only if the second load needs the first one's result anyway.
+        #[default]
+        Result = "result",
+        /// Faulty: if any path of dependences joins the loads.
+        AnyPath = "any-path",
+        /// Always.
+        Off = "off",
+    }
+}
+
+choice! {
+    /// What becomes of the copy of a 16-bit half that two registers share.
+    SharedHalf {
+        #[default]
+        Auto = "auto",
+        Keep = "keep",
+        Merge = "merge",
+    }
+}
+
+choice! {
+    /// How the lanes of a `REG_SEQUENCE` slot are mapped to its source.
+    LaneMasks {
+        #[default]
+        BySource = "by-source",
+        /// Faulty, as in LLVM 22.
+        BySlot = "by-slot",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PassError(String);
+
+impl PassError {
+    fn unknown(what: &str, word: &str, names: &[&str]) -> Self {
+        let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), name);
+        let nearest = names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let help = match nearest {
+            None => "it has none".to_owned(),
+            Some(name) if likeness(name) > 0.8 => format!("did you mean `{name}`?"),
+            Some(_) => format!("choose from {}", names.join(", ")),
+        };
+        Self(format!("`{word}` is not {what}; {help}"))
+    }
+}
+
+impl Pass {
+    /// Every pass, with its default options.
+    pub const ALL: [Pass; 6] = [
+        Pass::SplitDs2 { order: AddressOrder::AddressLast },
+        Pass::Schedule(Schedule { guard: VopdGuard::Result, vopd: true }),
+        Pass::Coalesce { shared_half: SharedHalf::Auto },
+        Pass::DeadLanes { masks: LaneMasks::BySource },
+        Pass::OverlapLoads { vgprs: None },
+        Pass::TightenWaits,
+    ];
+
+    /// Reads passes separated by commas. An empty text, or `none`, is no pass.
+    pub fn parse_list(text: &str) -> Result<Vec<Pass>, PassError> {
+        text.split(',').map(str::trim).filter(|pass| !matches!(*pass, "" | "none")).map(str::parse).collect()
+    }
+
+    /// A name for `file` once it has been through `passes`.
+    pub fn label(file: &str, passes: &[Pass]) -> String {
+        let names: Vec<_> = passes.iter().map(Pass::to_string).collect();
+        if names.is_empty() { format!("{file} (as assembly)") } else { format!("{file} (after {})", names.join(",")) }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Pass::SplitDs2 { .. } => "split-ds2",
+            Pass::Schedule(_) => "schedule",
+            Pass::Coalesce { .. } => "coalesce",
+            Pass::DeadLanes { .. } => "dead-lanes",
+            Pass::OverlapLoads { .. } => "overlap-loads",
+            Pass::TightenWaits => "tighten-waits",
+        }
+    }
+
+    /// Whether the pass works on virtual registers, which only MIR has.
+    pub fn needs_mir(&self) -> bool {
+        matches!(self, Pass::Coalesce { .. } | Pass::DeadLanes { .. })
+    }
+
+    fn option_names(&self) -> &'static [&'static str] {
+        match self {
+            Pass::SplitDs2 { .. } => &["order"],
+            Pass::Schedule(_) => &["vopd-guard", "vopd"],
+            Pass::Coalesce { .. } => &["shared-half"],
+            Pass::DeadLanes { .. } => &["masks"],
+            Pass::OverlapLoads { .. } => &["vgprs"],
+            Pass::TightenWaits => &[],
+        }
+    }
+
+    fn set(&mut self, option: &str, value: &str) -> Result<(), PassError> {
+        match (self, option) {
+            (Pass::SplitDs2 { order }, "order") => *order = Choice::parse(option, value)?,
+            (Pass::Schedule(schedule), "vopd-guard") => schedule.guard = Choice::parse(option, value)?,
+            (Pass::Schedule(schedule), "vopd") => schedule.vopd = Choice::parse(option, value)?,
+            (Pass::Coalesce { shared_half }, "shared-half") => *shared_half = Choice::parse(option, value)?,
+            (Pass::DeadLanes { masks }, "masks") => *masks = Choice::parse(option, value)?,
+            (Pass::OverlapLoads { vgprs }, "vgprs") => {
+                let count = value.parse().ok().filter(|count| (1..=256).contains(count));
+                let refuse = || PassError(format!("`vgprs` takes a number from 1 to 256, not `{value}`"));
+                *vgprs = Some(count.ok_or_else(refuse)?);
+            }
+            (pass, _) => {
+                let what = format!("an option of `{}`", pass.name());
+                return Err(PassError::unknown(&what, option, pass.option_names()));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Pass {
+    type Err = PassError;
+
+    fn from_str(text: &str) -> Result<Self, PassError> {
+        let mut parts = text.split(':').map(str::trim);
+        let name = parts.next().unwrap_or_default();
+        let found = Pass::ALL.into_iter().find(|pass| pass.name() == name);
+        let mut pass = found.ok_or_else(|| PassError::unknown("a pass", name, &Pass::ALL.map(|pass| pass.name())))?;
+        let mut seen = Vec::new();
+        for part in parts {
+            let malformed = || PassError(format!("`{part}` in `{text}` is not of the form OPTION=VALUE"));
+            let (option, value) = part.split_once('=').ok_or_else(malformed)?;
+            let option = option.trim();
+            if seen.contains(&option) {
+                return Err(PassError(format!("`{option}` is given twice in `{text}`")));
+            }
+            seen.push(option);
+            pass.set(option, value.trim())?;
+        }
+        Ok(pass)
+    }
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        match *self {
+            Pass::SplitDs2 { order } => order.write("order", f),
+            Pass::Schedule(Schedule { guard, vopd }) => guard.write("vopd-guard", f).and(vopd.write("vopd", f)),
+            Pass::Coalesce { shared_half } => shared_half.write("shared-half", f),
+            Pass::DeadLanes { masks } => masks.write("masks", f),
+            Pass::OverlapLoads { vgprs: Some(count) } => write!(f, ":vgprs={count}"),
+            Pass::OverlapLoads { vgprs: None } | Pass::TightenWaits => Ok(()),
+        }
+    }
+}
