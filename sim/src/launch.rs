@@ -32,6 +32,8 @@ pub enum Fill {
     Zero,
     /// A function of this seed and the place, which counts as unset.
     Garbage(u64),
+    /// Every bit set, which counts as unset.
+    Ones,
 }
 
 /// An initial register value.

@@ -52,7 +52,7 @@ pub struct Access {
     pub lds: u64,
     /// Lanes that went to scratch.
     pub scratch: u64,
-    /// Those LDS or scratch lanes that were outside the allocation.
+    /// Those LDS or scratch lanes that were outside the declared size.
     pub out_of_range: u64,
     /// A virtual address, an offset in LDS, or an offset in the lane's own scratch.
     pub addresses: [u64; 64],
@@ -63,6 +63,14 @@ pub struct Access {
 impl Default for Access {
     fn default() -> Self {
         Self { bytes: 0, global: 0, lds: 0, scratch: 0, out_of_range: 0, addresses: [0; 64], second: None }
+    }
+}
+
+impl Access {
+    /// Starts a new access, with no lane in any space.
+    #[inline(always)]
+    pub(super) fn reset(&mut self, bytes: u32) {
+        (self.bytes, self.global, self.lds, self.scratch, self.out_of_range, self.second) = (bytes, 0, 0, 0, 0, None);
     }
 }
 

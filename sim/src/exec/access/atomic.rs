@@ -1,0 +1,177 @@
+//! Atomics. Lanes take their turns in order, which is one of the orders that the hardware allows.
+
+use wavesim_isa::{Instruction, Reg, Type};
+
+use super::{BadAccess, Spaces};
+use crate::exec::Access;
+use crate::exec::math::{Float, float};
+use crate::exec::wave::{Wave, lanes_of};
+use crate::memory::Refusal;
+
+/// The new value from the old one and the two data operands. A 32-bit result is cut to size afterwards.
+type Update = fn(u64, u64, u64) -> u64;
+
+#[derive(Clone, Copy)]
+pub(in crate::exec) struct Atomic {
+    pub bytes: u32,
+    update: Update,
+    is_float: bool,
+    /// The first VGPR of each operand.
+    data: [u8; 2],
+    dst: Option<u8>,
+}
+
+fn on_floats<F: Float>(old: u64, data: u64, function: impl Fn(F, F) -> F) -> u64 {
+    function(F::with_bits(old), F::with_bits(data)).bits()
+}
+
+fn compare_floats<F: Float>(old: u64, new: u64, expected: u64) -> u64 {
+    if F::with_bits(old).widen() == F::with_bits(expected).widen() { new } else { old }
+}
+
+/// The same operations serve LDS, global, flat and buffer opcodes, whose names share these words.
+fn update(operation: &str, ty: &str) -> Option<Update> {
+    Some(match (operation, ty) {
+        ("swap" | "storexchg", _) => |_, a, _| a,
+        ("cmpswap" | "cmpstore", "f32") => compare_floats::<f32>,
+        ("cmpswap" | "cmpstore", "f64") => compare_floats::<f64>,
+        ("cmpswap" | "cmpstore", _) => |old, a, b| if old == b { a } else { old },
+        ("add", "f32") => |old, a, _| on_floats(old, a, |old: f32, a| old.nan_or(a.nan_or((old + a).canonical()))),
+        ("add", _) => |old, a, _| old.wrapping_add(a),
+        ("sub", _) => |old, a, _| old.wrapping_sub(a),
+        ("rsub", _) => |old, a, _| a.wrapping_sub(old),
+        ("csub", _) => |old, a, _| old.saturating_sub(a),
+        ("inc", _) => |old, a, _| if old >= a { 0 } else { old + 1 },
+        ("dec", _) => |old, a, _| if old == 0 || old > a { a } else { old - 1 },
+        ("wrap", _) => |old, a, b| if old >= a { old - a } else { old + b },
+        ("and", _) => |old, a, _| old & a,
+        ("or", _) => |old, a, _| old | a,
+        ("xor", _) => |old, a, _| old ^ a,
+        ("mskor", _) => |old, a, b| old & !a | b,
+        ("min", "f32") => |old, a, _| on_floats(old, a, |old: f32, a| float::min(old, a, true)),
+        ("max", "f32") => |old, a, _| on_floats(old, a, |old: f32, a| float::max(old, a, true)),
+        ("min", "f64") => |old, a, _| on_floats(old, a, |old: f64, a| float::min(old, a, true)),
+        ("max", "f64") => |old, a, _| on_floats(old, a, |old: f64, a| float::max(old, a, true)),
+        ("min", "i32") => |old, a, _| (old as i32).min(a as i32) as u64,
+        ("max", "i32") => |old, a, _| (old as i32).max(a as i32) as u64,
+        ("min", "i64") => |old, a, _| (old as i64).min(a as i64) as u64,
+        ("max", "i64") => |old, a, _| (old as i64).max(a as i64) as u64,
+        ("min", _) => |old, a, _| old.min(a),
+        ("max", _) => |old, a, _| old.max(a),
+        // The top bit of each dword of the data says whether that dword is replaced.
+        ("condxchg32", _) => |old, a, _| {
+            let replaced = (a >> 31 & 0x1_0000_0001) * 0xffff_ffff;
+            old & !replaced | a & replaced & 0x7fff_ffff_7fff_ffff
+        },
+        _ => return None,
+    })
+}
+
+impl Atomic {
+    pub fn new(instruction: &Instruction) -> Option<Atomic> {
+        let mut words = instruction.opcode.name().split('_').skip(1).filter(|&word| word != "atomic");
+        let (operation, ty) = (words.next()?, words.last()?);
+        let bytes: u8 = if ty.ends_with("64") { 8 } else { 4 };
+        let data: Reg = instruction.src[Instruction::DATA].vgpr()?;
+        // Outside LDS, a second operand is the upper half of the data.
+        let second =
+            instruction.src[Instruction::DATA1].vgpr().map_or(data.first + (data.dwords - bytes / 4), |reg| reg.first);
+        Some(Atomic {
+            bytes: bytes.into(),
+            update: update(operation, ty)?,
+            is_float: ty.starts_with('f'),
+            data: [data.first, second],
+            dst: instruction.dst.vgpr().map(|reg| reg.first),
+        })
+    }
+
+    pub fn run(&self, wave: &mut Wave, spaces: &mut Spaces<'_>, access: &Access) -> Result<(), BadAccess> {
+        for lane in lanes_of(wave.exec()) {
+            let old = self.apply(wave, spaces, access, lane, access.addresses[lane])?;
+            self.give_back(wave, lane, old);
+        }
+        Ok(())
+    }
+
+    fn give_back(&self, wave: &mut Wave, lane: usize, old: u64) {
+        if let Some(dst) = self.dst {
+            (0..self.bytes / 4).for_each(|n| wave.set_vgpr(dst + n as u8, lane, (old >> (32 * n)) as u32));
+        }
+    }
+
+    /// Updates memory for one lane, and returns the old value.
+    fn apply(
+        &self,
+        wave: &Wave,
+        spaces: &mut Spaces<'_>,
+        access: &Access,
+        lane: usize,
+        address: u64,
+    ) -> Result<u64, BadAccess> {
+        let wide = self.bytes == 8;
+        let [a, b] = self.data.map(|vgpr| {
+            u64::from(wave.vgpr(vgpr, lane)) | if wide { u64::from(wave.vgpr(vgpr + 1, lane)) << 32 } else { 0 }
+        });
+        // Only LDS follows the mode for denormals.
+        let flushes = self.is_float
+            && access.lds >> lane & 1 != 0
+            && wave.mode.flushes_inputs(if wide { Type::F64 } else { Type::F32 });
+        let flush = |bits: u64| match (flushes, wide) {
+            (false, _) => bits,
+            (true, false) => f32::with_bits(bits).flushed().bits(),
+            (true, true) => f64::with_bits(bits).flushed().bits(),
+        };
+        let update = |old| flush((self.update)(flush(old), flush(a), flush(b)));
+        let bad = |refusal| BadAccess { lane: Some(lane), address, bytes: self.bytes, verb: "updates", refusal };
+        if access.global >> lane & 1 != 0 && !address.is_multiple_of(self.bytes.into()) {
+            return Err(bad(None));
+        }
+        let modify = if wide { modify::<8> } else { modify::<4> };
+        modify(spaces, access, lane, address, &update).map_err(|refusal| bad(Some(refusal)))
+    }
+}
+
+fn modify<const B: usize>(
+    spaces: &mut Spaces<'_>,
+    access: &Access,
+    lane: usize,
+    address: u64,
+    update: &dyn Fn(u64) -> u64,
+) -> Result<u64, Refusal> {
+    let number = |bytes: [u8; B]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+    let updated = |old: [u8; B]| -> [u8; B] {
+        let new = update(number(old)).to_le_bytes();
+        std::array::from_fn(|n| new[n])
+    };
+    let (is_in, local) = (|lanes: u64| lanes >> lane & 1 != 0, address as u32 & !(B as u32 - 1));
+    let mut old = [0; B];
+    if is_in(access.global) {
+        spaces.global.load(address, &mut old)?;
+        spaces.global.store(address, &updated(old))?;
+    } else if is_in(access.lds) {
+        old = spaces.lds.load(local);
+        spaces.lds.store(local, &updated(old));
+    } else if is_in(access.scratch) {
+        old = spaces.scratch.load(lane, local);
+        spaces.scratch.store(lane, local, &updated(old));
+    }
+    Ok(number(old))
+}
+
+/// `ds_storexchg_2addr`: both data operands are read before either result is written.
+pub(super) fn exchange_pair(
+    pair: &[Atomic; 2],
+    wave: &mut Wave,
+    spaces: &mut Spaces<'_>,
+    access: &Access,
+) -> Result<(), BadAccess> {
+    for lane in lanes_of(wave.exec()) {
+        let address = access.addresses[lane];
+        let first = pair[0].apply(wave, spaces, access, lane, address)?;
+        let second =
+            pair[1].apply(wave, spaces, access, lane, address.wrapping_add_signed(access.second.unwrap_or(0)))?;
+        pair[0].give_back(wave, lane, first);
+        pair[1].give_back(wave, lane, second);
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! Scalar loads.
+
+use wavesim_isa::{Flags, Instruction, Reg, Type};
+
+use super::BadAccess;
+use super::buffer::Descriptor;
+use crate::exec::Access;
+use crate::exec::scalar::Source;
+use crate::exec::wave::Wave;
+use crate::memory::Memory;
+
+#[derive(Clone, Copy)]
+pub(in crate::exec) struct ScalarLoad {
+    dst: Reg,
+    base: u8,
+    through_descriptor: bool,
+    soffset: Source,
+    imm: i64,
+}
+
+impl ScalarLoad {
+    pub fn new(instruction: &Instruction) -> Option<ScalarLoad> {
+        Some(ScalarLoad {
+            dst: instruction.dst.reg()?,
+            base: instruction.src[Instruction::BASE].reg()?.first,
+            through_descriptor: instruction.opcode.has(Flags::DESCRIPTOR),
+            soffset: Source::new(instruction.src[Instruction::SOFFSET], Type::B32),
+            imm: instruction.imm.into(),
+        })
+    }
+
+    pub fn run(&self, wave: &mut Wave, memory: &mut Memory, access: &mut Access) -> Result<(), BadAccess> {
+        let offset = u64::from(self.soffset.dword(wave)).wrapping_add_signed(self.imm);
+        let mut bytes = 4 * u32::from(self.dst.dwords);
+        let base = if self.through_descriptor {
+            let descriptor = Descriptor::read(wave, self.base);
+            let size = descriptor.stride().max(1) * descriptor.records();
+            bytes = size.saturating_sub(offset & !3).next_multiple_of(4).min(bytes.into()) as u32;
+            descriptor.base()
+        } else {
+            wave.pair(self.base)
+        };
+        let address = base.wrapping_add(offset) & !3;
+        access.reset(bytes);
+        (access.global, access.addresses[0]) = ((bytes > 0).into(), address);
+
+        let mut data = [0; 64];
+        if let Err(refusal) = memory.load(address, &mut data[..bytes as usize]) {
+            // Compilers widen a scalar load within its alignment, so it may run a little past a buffer's end.
+            let last_block = (address.wrapping_add(u64::from(bytes) - 1) & !15).max(address);
+            if [address, last_block].iter().any(|&at| memory.load(at, &mut [0]).is_err()) {
+                return Err(BadAccess { lane: None, address, bytes, verb: "reads", refusal: Some(refusal) });
+            }
+        }
+        if !self.dst.is_null() {
+            for (index, dword) in self.dst.indices().zip(data.as_chunks().0) {
+                wave.set_scalar(index as u8, u32::from_le_bytes(*dword));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,213 @@
+//! Loads and stores: moves bytes between the lanes' addresses and their registers.
+
+use wavesim_isa::{Instruction, Part, Reg, Type};
+
+use super::{BadAccess, Spaces, data_type};
+use crate::exec::Access;
+use crate::exec::host::Host;
+use crate::exec::wave::{Lanes, Wave, lanes_of};
+use crate::memory::LaneRefusal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::exec) enum Direction {
+    Load,
+    Store,
+}
+
+impl Direction {
+    /// With the instruction's data registers, narrowed to the half that its opcode means.
+    pub fn of(instruction: &Instruction) -> Option<(Direction, Reg)> {
+        let (direction, reg) = match instruction.dst.vgpr() {
+            Some(reg) => (Direction::Load, reg),
+            None => (Direction::Store, instruction.src[Instruction::DATA].vgpr()?),
+        };
+        let part = match data_type(instruction)? {
+            Type::Lo16 => Part::Lo,
+            Type::Hi16 => Part::Hi,
+            _ => Part::Whole,
+        };
+        Some((direction, Reg { part, ..reg }))
+    }
+
+    pub fn verb(self) -> &'static str {
+        match self {
+            Direction::Load => "loads",
+            Direction::Store => "stores",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::exec) struct Transfer {
+    pub direction: Direction,
+    pub reg: Reg,
+    /// For each lane.
+    pub bytes: u32,
+    signed: bool,
+}
+
+impl Transfer {
+    pub fn new(instruction: &Instruction) -> Option<Transfer> {
+        let (direction, reg) = Direction::of(instruction)?;
+        let names = |types: &[&str]| instruction.opcode.name().split('_').any(|word| types.contains(&word));
+        let bytes = match () {
+            _ if names(&["b8", "u8", "i8"]) => 1,
+            _ if names(&["b16", "u16", "i16"]) => 2,
+            _ => 4 * u32::from(reg.dwords),
+        };
+        Some(Transfer { direction, reg, bytes, signed: names(&["i8", "i16"]) })
+    }
+
+    /// The same for one dword of a wider access.
+    pub fn dword(&self, n: u32) -> Transfer {
+        Transfer { reg: Reg::vector(self.reg.first + n as u8, 1), bytes: 4, ..*self }
+    }
+
+    /// An active lane that is in none of the spaces loads zero. `lds_offset` is added to LDS addresses.
+    pub fn run(
+        &self,
+        host: Host,
+        wave: &mut Wave,
+        spaces: &mut Spaces<'_>,
+        access: &Access,
+        lds_offset: u32,
+    ) -> Result<(), BadAccess> {
+        for (half, addresses) in access.addresses.as_chunks().0.iter().enumerate().take(wave.layout.size.halves()) {
+            let [global, lds, scratch] =
+                [access.global, access.lds, access.scratch].map(|lanes| (lanes >> (32 * half)) as u32);
+            let places = Places { half, addresses, global, lds, scratch, lds_offset };
+            let done = match self.bytes {
+                1 => self.half::<1>(host, wave, spaces, &places),
+                2 => self.half::<2>(host, wave, spaces, &places),
+                4 => self.half::<4>(host, wave, spaces, &places),
+                8 => self.half::<8>(host, wave, spaces, &places),
+                12 => self.half::<12>(host, wave, spaces, &places),
+                _ => self.half::<16>(host, wave, spaces, &places),
+            };
+            done.map_err(|(lane, refusal)| BadAccess {
+                lane: Some(32 * half + lane),
+                address: addresses[lane],
+                bytes: self.bytes,
+                verb: self.direction.verb(),
+                refusal: Some(refusal),
+            })?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn half<const B: usize>(
+        &self,
+        host: Host,
+        wave: &mut Wave,
+        spaces: &mut Spaces<'_>,
+        places: &Places<'_>,
+    ) -> Result<(), LaneRefusal> {
+        match self.direction {
+            Direction::Load => host.run(
+                #[inline(always)]
+                || {
+                    let mut data = [[0; B]; 32];
+                    places.gather(spaces, &mut data)?;
+                    self.write_registers(&data, wave, places.half);
+                    Ok(())
+                },
+            ),
+            Direction::Store => host.run(
+                #[inline(always)]
+                || places.scatter(spaces, &self.read_registers::<B>(wave, places.half)),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn write_registers<const B: usize>(&self, data: &[[u8; B]; 32], wave: &mut Wave, half: usize) {
+        let exec = wave.exec_half(half);
+        if B >= 4 {
+            // One pass that fills every row lets the compiler transpose with shuffles.
+            let mut rows = [Lanes::ZERO; 4];
+            for (lane, bytes) in data.iter().enumerate() {
+                for (row, dword) in rows.iter_mut().zip(bytes.as_chunks().0) {
+                    row[lane] = u32::from_le_bytes(*dword);
+                }
+            }
+            for (n, row) in rows.iter().enumerate().take(B / 4) {
+                wave.row_mut(self.reg.first + n as u8, half).update(row, exec);
+            }
+            return;
+        }
+        let sign = u32::from(self.signed) << (8 * B.min(4) - 1);
+        let (kept, shift) = match self.reg.part {
+            Part::Whole => (0, 0),
+            Part::Lo => (0xffff_0000, 0),
+            Part::Hi => (0xffff, 16),
+        };
+        let row = wave.row_mut(self.reg.first, half);
+        let new = Lanes::from_fn(|lane| {
+            let raw = data[lane].iter().rev().fold(0, |raw, &byte| raw << 8 | u32::from(byte));
+            row[lane] & kept | (raw ^ sign).wrapping_sub(sign) << shift & !kept
+        });
+        row.update(&new, exec);
+    }
+
+    #[inline(always)]
+    fn read_registers<const B: usize>(&self, wave: &Wave, half: usize) -> [[u8; B]; 32] {
+        let shift = if self.reg.part == Part::Hi { 16 } else { 0 };
+        let row = |n: usize| wave.row(self.reg.first + n.min((B - 1) / 4) as u8, half);
+        let (rows, mut data) = ([row(0), row(1), row(2), row(3)], [[0; B]; 32]);
+        for (lane, bytes) in data.iter_mut().enumerate() {
+            if B < 4 {
+                bytes.copy_from_slice(&(rows[0][lane] >> shift).to_le_bytes()[..B]);
+            }
+            for (dword, row) in bytes.as_chunks_mut().0.iter_mut().zip(rows) {
+                *dword = row[lane].to_le_bytes();
+            }
+        }
+        data
+    }
+}
+
+/// Where 32 lanes of an access go.
+struct Places<'a> {
+    half: usize,
+    addresses: &'a [u64; 32],
+    global: u32,
+    lds: u32,
+    scratch: u32,
+    lds_offset: u32,
+}
+
+impl Places<'_> {
+    #[inline(always)]
+    fn in_lds(&self, lane: usize) -> u32 {
+        (self.addresses[lane] as u32).wrapping_add(self.lds_offset)
+    }
+
+    #[inline(always)]
+    fn gather<const B: usize>(&self, spaces: &mut Spaces<'_>, data: &mut [[u8; B]; 32]) -> Result<(), LaneRefusal> {
+        if self.lds == u32::MAX {
+            for (lane, bytes) in data.iter_mut().enumerate() {
+                *bytes = spaces.lds.load(self.in_lds(lane));
+            }
+            return Ok(());
+        }
+        for lane in lanes_of(self.lds) {
+            data[lane] = spaces.lds.load(self.in_lds(lane));
+        }
+        for lane in lanes_of(self.scratch) {
+            data[lane] = spaces.scratch.load(32 * self.half + lane, self.addresses[lane] as u32);
+        }
+        spaces.global.gather(self.addresses, self.global, data)
+    }
+
+    #[inline(always)]
+    fn scatter<const B: usize>(&self, spaces: &mut Spaces<'_>, data: &[[u8; B]; 32]) -> Result<(), LaneRefusal> {
+        for lane in lanes_of(self.lds) {
+            spaces.lds.store(self.in_lds(lane), &data[lane]);
+        }
+        for lane in lanes_of(self.scratch) {
+            spaces.scratch.store(32 * self.half + lane, self.addresses[lane] as u32, &data[lane]);
+        }
+        spaces.global.scatter(self.addresses, self.global, data)
+    }
+}

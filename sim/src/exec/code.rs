@@ -1,0 +1,180 @@
+//! A program, made ready to run: its steps, and the runs that they form.
+
+use std::ops::Range;
+
+use wavesim_isa::Opcode::{self, *};
+use wavesim_isa::{Class, Image, Instruction, Program, Reg, Type};
+
+use super::access::MemoryOp;
+use super::control;
+use super::host::{Host, Step};
+use super::mode::Mode;
+use super::scalar::{self, Source};
+use super::vector::Lowering;
+use super::wave::{Layout, Wave};
+
+/// What a statement does after its steps, if it ends a run.
+pub(super) enum Exit {
+    /// On to the next statement.
+    Next,
+    Branch {
+        condition: Condition,
+        target: Option<u32>,
+    },
+    /// `s_call`, `s_setpc` and `s_swappc`. `link` takes the return address.
+    Jump {
+        target: Source,
+        link: u8,
+    },
+    Memory(Box<MemoryOp>),
+    Control,
+    Barrier,
+    End,
+    Unsupported,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Condition {
+    Always(bool),
+    Scc(bool),
+    AnyVcc(bool),
+    AnyExec(bool),
+}
+
+impl Condition {
+    #[inline(always)]
+    pub fn holds(self, wave: &Wave) -> bool {
+        match self {
+            Condition::Always(holds) => holds,
+            Condition::Scc(set) => wave.scc() == set,
+            Condition::AnyVcc(any) => (wave.vcc() != 0) == any,
+            Condition::AnyExec(any) => (wave.exec() != 0) == any,
+        }
+    }
+}
+
+/// The run that starts at a statement.
+#[derive(Clone)]
+pub(super) struct Block {
+    pub steps: Range<u32>,
+    pub len: u32,
+    /// Whether a statement follows its last one.
+    pub continues: bool,
+}
+
+/// Valid under one MODE, so that no step has to look at it.
+pub(super) struct Code {
+    pub mode: Mode,
+    pub steps: Vec<Step>,
+    /// By statement.
+    pub blocks: Vec<Block>,
+    /// By statement.
+    pub exits: Vec<Exit>,
+    /// How many rows a wave needs.
+    pub rows: usize,
+}
+
+impl Code {
+    /// With `stepwise`, every run is one instruction.
+    pub fn new(program: &Program, layout: Layout, mode: Mode, host: Host, stepwise: bool) -> Code {
+        let mut lowering = Lowering::new(host, layout, mode);
+        let (mut blocks, mut exits) = (Vec::new(), Vec::new());
+        for (index, statement) in program.code.iter().enumerate() {
+            let first = lowering.steps.len() as u32;
+            let next_address = Image::BASE + u64::from(statement.address) + u64::from(statement.size);
+            exits.push(lower(&statement.instruction, statement.target, next_address, &mut lowering));
+            let steps = first..lowering.steps.len() as u32;
+            blocks.push(Block { steps, len: 1, continues: program.following(index).is_some() });
+        }
+        let exec = Reg::exec(layout.size);
+        for index in (1..blocks.len()).rev().filter(|_| !stepwise) {
+            let (before, rest) = (&program.code[index - 1].instruction, blocks[index].clone());
+            let goes_on = matches!(exits[index - 1], Exit::Next)
+                && blocks[index - 1].continues
+                && !before.written_regs(layout.size).any(|reg| reg.overlaps(exec))
+                && !stands_alone(before.opcode);
+            if goes_on
+                && !stands_alone(program.code[index].instruction.opcode)
+                && !matches!(exits[index], Exit::Control | Exit::Unsupported)
+            {
+                let steps = blocks[index - 1].steps.start..rest.steps.end;
+                blocks[index - 1] = Block { steps, len: rest.len + 1, ..rest };
+            }
+        }
+        Code {
+            mode,
+            rows: layout.register_rows() + lowering.temporaries_needed(),
+            steps: lowering.steps,
+            blocks,
+            exits,
+        }
+    }
+}
+
+/// Whether others can see it happen, so that it must execute in the very cycle in which it issues.
+fn stands_alone(opcode: Opcode) -> bool {
+    opcode.class().is_memory() || matches!(opcode.class(), Class::CacheControl | Class::Barrier | Class::End)
+}
+
+fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowering: &mut Lowering) -> Exit {
+    let class = instruction.opcode.class();
+    let lowered = |done: bool| if done { Exit::Next } else { Exit::Unsupported };
+    match class {
+        _ if instruction.mods.gds || instruction.mods.tfe => Exit::Unsupported,
+        _ if control::handles(instruction) => Exit::Control,
+        _ if class.is_valu() => lowered(lowering.instruction(instruction).is_ok()),
+        _ if class.is_memory() => MemoryOp::new(instruction).map_or(Exit::Unsupported, |op| Exit::Memory(Box::new(op))),
+        Class::Salu | Class::SaluMul => {
+            lowered(scalar::step(instruction, next_address).map(|step| lowering.steps.push(step)).is_some())
+        }
+        Class::Branch => branch(instruction, target, next_address),
+        Class::Barrier => Exit::Barrier,
+        Class::End => Exit::End,
+        // These change timing at most: caches here are always coherent.
+        Class::Wait | Class::CacheControl | Class::Control => lowered(instruction.opcode != s_setkill),
+        _ => Exit::Unsupported,
+    }
+}
+
+fn branch(instruction: &Instruction, target: Option<u32>, next_address: u64) -> Exit {
+    let link = scalar::destination(instruction.dst);
+    let condition = match instruction.opcode {
+        s_setpc_b64 | s_swappc_b64 => return Exit::Jump { target: Source::new(instruction.src[0], Type::B64), link },
+        s_call_b64 => {
+            let target = next_address.wrapping_add_signed(4 * i64::from(instruction.imm as i16));
+            return Exit::Jump { target: Source::Constant(target), link };
+        }
+        s_branch => Condition::Always(true),
+        s_cbranch_scc0 => Condition::Scc(false),
+        s_cbranch_scc1 => Condition::Scc(true),
+        s_cbranch_vccz => Condition::AnyVcc(false),
+        s_cbranch_vccnz => Condition::AnyVcc(true),
+        s_cbranch_execz => Condition::AnyExec(false),
+        s_cbranch_execnz => Condition::AnyExec(true),
+        // No debugger is attached.
+        s_cbranch_cdbgsys | s_cbranch_cdbguser | s_cbranch_cdbgsys_or_user | s_cbranch_cdbgsys_and_user => {
+            Condition::Always(false)
+        }
+        _ => return Exit::Unsupported,
+    };
+    Exit::Branch { condition, target }
+}
+
+/// Why an instruction stops a run.
+pub(super) fn why_unsupported(instruction: &Instruction) -> String {
+    let reason = match instruction.opcode {
+        _ if instruction.mods.gds => "GDS is not modelled",
+        _ if instruction.mods.tfe => "texture-fail results (`tfe`) are not modelled",
+        s_rfe_b64 | s_setkill => "trap handlers are not modelled",
+        opcode if opcode.class() == Class::Graphics => "images, exports, interpolation and GDS are not modelled",
+        _ => "these operands have no meaning for it",
+    };
+    format!("wavesim cannot execute `{}`: {reason}", instruction.opcode.name())
+}
+
+/// Whether the bits of this opcode's result on the hardware are unpublished.
+pub(super) fn is_approximate(opcode: Opcode) -> bool {
+    let sums_floats =
+        (opcode.class() == Class::Wmma || opcode.name().starts_with("v_dot2")) && opcode.name().ends_with("f16");
+    opcode.class().is_transcendental() || sums_floats
+}

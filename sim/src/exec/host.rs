@@ -1,0 +1,120 @@
+//! Compiles lane loops for the host's vector instructions, and picks among them at run time.
+//!
+//! This is the only `unsafe` code in execution. A function with `#[target_feature]` may be called
+//! only on a processor that has those features. `Host` can name such a level only through
+//! [`Host::available`], which asks the processor, so holding a `Host` is the proof.
+
+use super::wave::Wave;
+
+/// A piece of an instruction, bound to its operands.
+pub(crate) type Step = Box<dyn Fn(&mut Wave)>;
+
+/// The instructions that lane loops run on. Every choice gives the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Host(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Scalar,
+    /// What every processor of the target has: SSE2 on x86-64, NEON on 64-bit Arm.
+    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Host {
+    /// One call for each lane: the reference that the others are tested against.
+    pub const SCALAR: Host = Host(Level::Scalar);
+
+    /// What this processor can run, slowest first.
+    pub fn available() -> Vec<Host> {
+        let mut levels = vec![Level::Scalar, Level::Baseline];
+        levels.extend(wider_levels());
+        levels.into_iter().map(Host).collect()
+    }
+
+    /// Runs `body`, which must be `#[inline(always)]`, compiled for this host.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Level::Scalar | Level::Baseline => run_baseline(body),
+            // SAFETY: this level was detected (see the module's comment).
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { avx2::run(body) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { avx512::run(body) },
+        }
+    }
+
+    /// As [`run`](Self::run), with the choice made once.
+    #[allow(unsafe_code)]
+    pub(crate) fn step(self, body: impl Fn(&mut Wave) + 'static) -> Step {
+        match self.0 {
+            Level::Scalar | Level::Baseline => Box::new(body),
+            // SAFETY: this level was detected (see the module's comment).
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { avx2::step(body) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { avx512::step(body) },
+        }
+    }
+}
+
+impl Default for Host {
+    /// The fastest available.
+    fn default() -> Self {
+        Host(wider_levels().last().unwrap_or(Level::Baseline))
+    }
+}
+
+#[inline(never)]
+fn run_baseline<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn wider_levels() -> impl Iterator<Item = Level> {
+    std::iter::empty()
+}
+
+#[cfg(target_arch = "x86_64")]
+fn wider_levels() -> impl Iterator<Item = Level> {
+    [(Level::Avx2, avx2::detected()), (Level::Avx512, avx512::detected())]
+        .into_iter()
+        .filter_map(|(level, detected)| detected.then_some(level))
+}
+
+/// One list of features serves both the test and the code that relies on it.
+#[cfg(target_arch = "x86_64")]
+macro_rules! level {
+    ($name:ident: $($feature:tt),*) => {
+        mod $name {
+            use super::{Step, Wave};
+
+            pub fn detected() -> bool {
+                $(std::arch::is_x86_feature_detected!($feature))&&*
+            }
+
+            $(#[target_feature(enable = $feature)])*
+            pub fn run<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+
+            $(#[target_feature(enable = $feature)])*
+            #[allow(clippy::redundant_closure, reason = "a closure inherits the features; `body` does not")]
+            pub fn step(body: impl Fn(&mut Wave) + 'static) -> Step {
+                Box::new(move |wave: &mut Wave| body(wave))
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+level!(avx2: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+#[cfg(target_arch = "x86_64")]
+level!(avx512: "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512cd", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");

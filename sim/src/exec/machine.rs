@@ -1,0 +1,415 @@
+//! Resident workgroups, and the loop that moves one wave on by one run.
+
+use std::sync::atomic::Ordering;
+
+use wavesim_isa::{Class, Image, Program};
+
+use super::access::{Lds, Scratch, Spaces};
+use super::code::{self, Code, Exit};
+use super::progress::Progress;
+use super::scalar::Source;
+use super::start::{self, Template};
+use super::wave::{Remarks, Wave, slot};
+use super::writeback::{self, Pending};
+use super::{
+    Access, Execution, GroupSlot, GroupState, Observer, Options, Run, Stop, WaveId, Writeback, control, summary,
+    untimed,
+};
+use crate::memory::Memory;
+use crate::{Fault, FaultKind, Launch};
+
+/// What a wave has beside its registers.
+#[derive(Clone)]
+pub(super) struct Context {
+    /// The statement to run next.
+    pub next: u32,
+    pub stop: Stop,
+    /// Index of the [`Code`] for its present mode.
+    code: usize,
+    scratch: Scratch,
+    pending: Pending,
+    pub progress: Progress,
+}
+
+pub(super) struct Group {
+    id: u64,
+    waves: Vec<Wave>,
+    pub contexts: Vec<Context>,
+    lds: Lds,
+    instructions: u64,
+    /// Counts whatever could end another wave's polling.
+    stores: u64,
+}
+
+/// Executes waves in the order that its caller chooses.
+pub struct Machine<'a> {
+    program: &'a Program,
+    launch: &'a Launch,
+    options: Options,
+    observer: Option<&'a mut dyn Observer>,
+    /// Or why the launch cannot run.
+    template: Result<Template, String>,
+    /// One for each mode that a wave has been in.
+    codes: Vec<Code>,
+    stepwise: bool,
+    /// Whether a workgroup might wait for another.
+    pub(super) groups_interact: bool,
+    pub(super) memory: Memory,
+    pub(super) groups: Vec<Group>,
+    free: Vec<GroupSlot>,
+    access: Access,
+    /// How often a run has started at each statement.
+    pub(super) run_counts: Vec<u64>,
+    pub(super) remarks: Remarks,
+    first_group: Option<GroupState>,
+    /// Instructions that may still run before [`Machine::probe`] is due.
+    until_probe: u64,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        program: &'a Program,
+        launch: &'a Launch,
+        options: &Options,
+        observer: Option<&'a mut dyn Observer>,
+    ) -> Self {
+        let shares_memory = |statement: &wavesim_isa::Statement| {
+            let (class, instruction) = (statement.instruction.opcode.class(), &statement.instruction);
+            class == Class::VmemAtomic
+                || matches!(class, Class::VmemLoad | Class::ScalarLoad) && instruction.mods.cache.glc
+        };
+        Machine {
+            program,
+            launch,
+            options: options.clone(),
+            stepwise: options.writeback != Writeback::Early
+                || observer.as_ref().is_some_and(|observer| observer.stepwise()),
+            observer,
+            template: start::refusal(program, launch).map_or_else(|| Ok(Template::new(program, launch)), Err),
+            codes: Vec::new(),
+            groups_interact: launch.group_count() > 1 && program.code.iter().any(shares_memory),
+            memory: start::memory(program, launch),
+            groups: Vec::new(),
+            free: Vec::new(),
+            access: Access::default(),
+            run_counts: vec![0; program.code.len()],
+            remarks: Remarks::empty(),
+            first_group: None,
+            until_probe: options.budget,
+        }
+    }
+
+    /// Makes a workgroup resident, with its waves at the entry. `id` counts along x, then y, then z.
+    pub fn start_group(&mut self, id: u64) -> Result<GroupSlot, Fault> {
+        self.heed_cancel()?;
+        let entry = self.program.entry;
+        let template =
+            self.template.as_ref().map_err(|why| Fault { kind: FaultKind::Launch, at: entry, message: why.clone() })?;
+        let slot = self.free.pop().unwrap_or_else(|| {
+            let (waves, lds) = (template.waves.clone(), template.lds.clone());
+            self.groups.push(Group { id, waves, contexts: Vec::new(), lds, instructions: 0, stores: 0 });
+            GroupSlot(self.groups.len() as u32 - 1)
+        });
+        let group = &mut self.groups[slot.0 as usize];
+        (group.id, group.instructions, group.stores) = (id, 0, 0);
+        template.reset(&mut group.waves, id);
+        group.lds.bytes.copy_from_slice(&template.lds.bytes);
+        let (scratch, pending, progress) = (template.scratch.clone(), Pending::default(), Progress::default());
+        group.contexts.clear();
+        group.contexts.resize(
+            group.waves.len(),
+            Context { next: entry as u32, stop: Stop::None, code: 0, scratch, pending, progress },
+        );
+        for wave in 0..group.waves.len() as u32 {
+            self.select_code(WaveId { group: slot, wave });
+        }
+        if let Some(observer) = &mut self.observer {
+            observer.group_started(slot, id, &self.groups[slot.0 as usize].waves);
+        }
+        Ok(slot)
+    }
+
+    /// Points a wave at the code for its mode.
+    fn select_code(&mut self, id: WaveId) {
+        let group = &mut self.groups[id.group.0 as usize];
+        let wave = &mut group.waves[id.wave as usize];
+        let mode = wave.mode.arithmetic();
+        let code = self.codes.iter().position(|code| code.mode == mode).unwrap_or_else(|| {
+            self.codes.push(Code::new(self.program, wave.layout, mode, self.options.host, self.stepwise));
+            self.codes.len() - 1
+        });
+        wave.reserve_rows(self.codes[code].rows);
+        group.contexts[id.wave as usize].code = code;
+    }
+
+    #[inline]
+    pub fn wave(&self, id: WaveId) -> &Wave {
+        &self.groups[id.group.0 as usize].waves[id.wave as usize]
+    }
+
+    /// EXEC of a wave now.
+    #[inline]
+    pub fn exec_mask(&self, id: WaveId) -> u64 {
+        self.wave(id).exec()
+    }
+
+    /// Executes the wave's next run, whose first instruction issues in cycle `now`.
+    #[inline]
+    pub fn advance(&mut self, id: WaveId, now: u64) -> Result<Run, Fault> {
+        let run = self.run(id, now)?;
+        match self.until_probe.checked_sub(run.len.into()) {
+            Some(left) => self.until_probe = left,
+            None => self.probe(id)?,
+        }
+        Ok(run)
+    }
+
+    #[inline(always)]
+    pub(super) fn run(&mut self, id: WaveId, now: u64) -> Result<Run, Fault> {
+        if self.stepwise {
+            self.before_step(id, now);
+        }
+        let group = &mut self.groups[id.group.0 as usize];
+        let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
+        let (code, first, exec) = (&self.codes[context.code], context.next, wave.exec());
+        let block = &code.blocks[first as usize];
+        for step in &code.steps[block.steps.start as usize..block.steps.end as usize] {
+            step(wave);
+        }
+        self.run_counts[first as usize] += 1;
+        group.instructions += u64::from(block.len);
+
+        let last = (first + block.len - 1) as usize;
+        let fault = |kind, message: &str| Fault { kind, at: last, message: message.to_owned() };
+        let (mut target, mut access, mut mode_may_differ) = (None, None, false);
+        match &code.exits[last] {
+            Exit::Next => {}
+            Exit::Memory(op) => {
+                let instruction = &self.program.code[last].instruction;
+                let old = (self.options.writeback != Writeback::Early).then(|| writeback::contents(instruction, wave));
+                let mut spaces =
+                    Spaces { global: &mut self.memory, lds: &mut group.lds, scratch: &mut context.scratch };
+                op.run(self.options.host, wave, &mut spaces, &mut self.access)
+                    .map_err(|bad| bad.into_fault(last, &self.memory))?;
+                if let Some(old) = old {
+                    context.pending.hold(instruction, &old, &self.access, wave);
+                }
+                group.stores += u64::from(op.stores());
+                access = Some(&self.access);
+            }
+            Exit::Branch { condition, target: known } => {
+                if condition.holds(wave) {
+                    target = Some(known.ok_or_else(|| fault(FaultKind::WildJump, "the branch leaves the code"))?);
+                }
+            }
+            Exit::Jump { target: source, link } => {
+                let (address, statement) = (source.read(wave), &self.program.code[last]);
+                match jump_target(self.program, address, last) {
+                    // A function pasted as a fragment returns to a caller that is not there.
+                    Err(_)
+                        if self.program.descriptor.is_none()
+                            && *link == slot::DISCARD
+                            && is_return_address(*source) =>
+                    {
+                        context.pending.land_all(wave);
+                        context.stop = Stop::End;
+                    }
+                    found => target = Some(found?),
+                }
+                wave.set_pair(*link, Image::BASE + u64::from(statement.address) + u64::from(statement.size));
+            }
+            Exit::Control => {
+                let instruction = &self.program.code[last].instruction;
+                control::run(instruction, wave, id.wave, now).map_err(|(kind, message)| fault(kind, &message))?;
+                // A wave that polls the clock is not stuck.
+                group.stores += u64::from(instruction.dst.reg().is_some());
+                mode_may_differ = true;
+            }
+            Exit::Barrier => context.stop = Stop::Barrier,
+            Exit::End => context.stop = Stop::End,
+            Exit::Unsupported => {
+                return Err(fault(
+                    FaultKind::Unsupported,
+                    &code::why_unsupported(&self.program.code[last].instruction),
+                ));
+            }
+        }
+        if !block.continues && target.is_none() && context.stop != Stop::End {
+            return Err(fault(
+                FaultKind::WildJump,
+                "the wave runs past the end of the code: is an `s_endpgm` missing?",
+            ));
+        }
+        let (next, stop) = (target.unwrap_or(first + block.len), context.stop);
+        context.next = next;
+        let run = Run { first, len: block.len, exec, exec_after: wave.exec(), taken: target.is_some(), next, stop };
+        if let Some(observer) = &mut self.observer {
+            observer.ran(id, &run, access, wave);
+        }
+        if next as usize <= last {
+            let repeats = context.progress.branched_back(wave, next, group.stores) && context.pending.is_empty();
+            if repeats || group.instructions > self.options.budget || context.progress.lap_ended() {
+                self.judge_progress(id, last)?;
+            }
+        }
+        if mode_may_differ {
+            self.select_code(id);
+        }
+        Ok(run)
+    }
+
+    fn before_step(&mut self, id: WaveId, now: u64) {
+        let group = &mut self.groups[id.group.0 as usize];
+        let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
+        let index = context.next as usize;
+        if !context.pending.is_empty() {
+            context.pending.before(&self.program.code[index].instruction, now, wave);
+        }
+        if let Some(observer) = &mut self.observer {
+            observer.before(id, index, wave);
+        }
+    }
+
+    /// Stops a workgroup that cannot finish, or has used up its budget. `at` is a branch that loops.
+    #[cold]
+    fn judge_progress(&self, id: WaveId, at: usize) -> Result<(), Fault> {
+        self.heed_cancel()?;
+        let group = &self.groups[id.group.0 as usize];
+        let is_stuck =
+            |context: &Context| context.stop != Stop::None || context.progress.repeats_since == Some(group.stores);
+        let (kind, what) = if !self.groups_interact && group.contexts.iter().all(is_stuck) {
+            (FaultKind::Deadlock, "goes round this loop forever, with nothing changing".to_owned())
+        } else if group.instructions > self.options.budget {
+            let budget = self.options.budget;
+            (
+                FaultKind::Budget,
+                format!("is still in this loop after the workgroup's budget of {budget} instructions (see --budget)"),
+            )
+        } else {
+            return Ok(());
+        };
+        let waiting = group.contexts.iter().enumerate().find(|(_, context)| context.stop == Stop::Barrier);
+        let barrier = waiting.map_or_else(String::new, |(wave, context)| {
+            let at = context.next as usize - 1;
+            let place = self.program.code[at]
+                .line
+                .map_or_else(|| format!("pc {}", self.program.pc(at)), |line| format!("line {line}"));
+            format!("; so the barrier at {place}, where wave {wave} waits, never opens")
+        });
+        Err(Fault { kind, at, message: format!("wave {} of workgroup {} {what}{barrier}", id.wave, group.id) })
+    }
+
+    /// With many workgroups resident, an endless loop would have to use up all their budgets at once.
+    /// So when none has ended for a whole budget, one is run alone to see whether it ever does.
+    #[cold]
+    fn probe(&mut self, id: WaveId) -> Result<(), Fault> {
+        self.until_probe = u64::MAX;
+        if self.groups_interact || self.groups.len() == 1 {
+            return Ok(());
+        }
+        let mut alone = Machine::new(self.program, self.launch, &self.options, None);
+        let group = self.groups[id.group.0 as usize].id;
+        match untimed::run_groups(&mut alone, group..group + 1) {
+            Err(fault) if matches!(fault.kind, FaultKind::Budget | FaultKind::Deadlock) => Err(fault),
+            _ => Ok(()),
+        }
+    }
+
+    fn heed_cancel(&self) -> Result<(), Fault> {
+        match self.options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+            true => Err(Fault {
+                kind: FaultKind::Cancelled,
+                at: self.program.entry,
+                message: "the run was cancelled".to_owned(),
+            }),
+            false => Ok(()),
+        }
+    }
+
+    /// Of the memory instruction that ran last.
+    #[inline]
+    pub fn access(&self) -> &Access {
+        &self.access
+    }
+
+    /// Says when the first and the last lanes of the wave's latest load return.
+    #[inline]
+    pub fn load_returns(&mut self, id: WaveId, first: u64, last: u64) {
+        if self.options.writeback == Writeback::Timed {
+            self.groups[id.group.0 as usize].contexts[id.wave as usize].pending.latest_returns(first, last);
+        }
+    }
+
+    /// To be called once every wave of the group is at the barrier or has ended.
+    pub fn open_barrier(&mut self, slot: GroupSlot) {
+        let group = &mut self.groups[slot.0 as usize];
+        let mut live = 0;
+        for context in group.contexts.iter_mut().filter(|context| context.stop == Stop::Barrier) {
+            context.stop = Stop::None;
+            live += 1;
+        }
+        // With others moving on too, a wave that has just repeated itself may yet see a change.
+        group.stores += u64::from(live > 1);
+        if let Some(observer) = &mut self.observer {
+            observer.barrier_opened(slot);
+        }
+    }
+
+    /// To be called once every wave of the group has ended.
+    pub fn end_group(&mut self, slot: GroupSlot) {
+        let group = &self.groups[slot.0 as usize];
+        if group.id == 0 && self.options.keep_first_group {
+            self.first_group = Some(GroupState {
+                waves: group.waves.clone(),
+                lds: group.lds.bytes[..group.lds.declared as usize].to_vec(),
+                scratch: group.contexts.iter().map(|context| context.scratch.dwords.clone()).collect(),
+            });
+        }
+        self.until_probe = self.options.budget;
+        self.free.push(slot);
+        if let Some(observer) = &mut self.observer {
+            observer.group_ended(slot);
+        }
+    }
+
+    /// Instructions that a resident workgroup, or the last one in that slot, has executed.
+    pub(super) fn instructions_of(&self, slot: GroupSlot) -> u64 {
+        self.groups[slot.0 as usize].instructions
+    }
+
+    /// All that the waves so far have had to remark.
+    pub(super) fn all_remarks(&self) -> Remarks {
+        self.groups.iter().flat_map(|group| &group.waves).fold(self.remarks, |all, wave| all | wave.remarks)
+    }
+
+    pub fn finish(self, fault: Option<Fault>) -> Execution {
+        let counts =
+            self.codes.first().map_or_else(|| self.run_counts.clone(), |code| summary::counts(code, &self.run_counts));
+        let (program, remarks) = (self.program, self.all_remarks());
+        let implicit_ends = if program.implicit_end { counts.last().copied().unwrap_or(0) } else { 0 };
+        Execution {
+            memory: self.memory,
+            instructions: counts.iter().sum::<u64>() - implicit_ends,
+            first_group: self.first_group,
+            approximate: summary::approximate(program, &counts),
+            torn: remarks.contains(Remarks::TORN_READ),
+            notes: summary::notes(program, self.launch, remarks),
+            counts,
+            fault,
+        }
+    }
+}
+
+fn jump_target(program: &Program, address: u64, at: usize) -> Result<u32, Fault> {
+    let offset = address.checked_sub(Image::BASE).and_then(|offset| u32::try_from(offset).ok());
+    offset.and_then(|offset| program.index_at(offset)).map(|index| index as u32).ok_or_else(|| Fault {
+        kind: FaultKind::WildJump,
+        at,
+        message: format!("the wave jumps to {address:#x}, where there is no instruction"),
+    })
+}
+
+/// LLVM's calling convention keeps it in s[30:31].
+fn is_return_address(source: Source) -> bool {
+    matches!(source, Source::Slot(30))
+}

@@ -1,0 +1,16 @@
+//! What operations mean, as pure functions of one lane's values.
+//!
+//! Every result is the same on every host: no function here depends on the host's maths library or
+//! on the NaN that its processor would produce. Those that are common avoid calls and early
+//! returns, so that a loop over them vectorises.
+
+pub(crate) mod divide;
+pub(crate) mod float;
+pub(crate) mod graphics;
+pub(crate) mod integer;
+pub(crate) mod soft;
+pub(crate) mod transcendental;
+
+mod format;
+
+pub(crate) use format::{Bf16, F16, Float};

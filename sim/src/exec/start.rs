@@ -1,0 +1,305 @@
+//! The state in which waves start: arguments, the dispatch packet, and initial registers.
+
+use wavesim_isa::{ArgumentKind, Descriptor, File, Flags, Image, Program, Reg, RegSet};
+
+use super::access::{Lds, PRIVATE_APERTURE, SHARED_APERTURE, Scratch};
+use super::mode::Mode;
+use super::wave::{Lanes, Layout, Wave, slot};
+use crate::memory::{Memory, RESERVED};
+use crate::{Fill, Launch, Preset};
+
+const KERNARG: u64 = RESERVED;
+const PACKET: u64 = RESERVED + (1 << 36);
+const QUEUE: u64 = RESERVED + (2 << 36);
+
+const MOST_WORK_ITEMS: u32 = 1024;
+const MOST_LDS: u32 = 64 << 10;
+/// The hardware's limit is just below this.
+const MOST_SCRATCH: u32 = 256 << 10;
+const MOST_KERNARG: u32 = 1 << 20;
+/// Added for a kernel with recursion or indirect calls, whose need the compiler cannot know.
+const DYNAMIC_STACK: u32 = 16 << 10;
+
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Sgprs,
+    Vgprs,
+    Lds,
+    Scratch,
+}
+
+/// What dword `n` of a place holds before anything is written to it.
+#[inline]
+pub(super) fn initial_dword(fill: Fill, place: Place, n: usize) -> u32 {
+    let seed = match fill {
+        Fill::Zero => return 0,
+        Fill::Ones => return u32::MAX,
+        Fill::Garbage(seed) => seed,
+    };
+    let key = (seed.wrapping_mul(4).wrapping_add(place as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+    // A counter hash: two rounds of multiply and shift.
+    let mut bits = (n as u32).wrapping_mul(0x9e37_79b1).wrapping_add(key);
+    bits = (bits ^ bits >> 16).wrapping_mul(0x7feb_352d);
+    bits = (bits ^ bits >> 15).wrapping_mul(0x846c_a68b);
+    bits ^ bits >> 16
+}
+
+/// What is wrong with a launch, if the hardware would refuse it.
+pub(super) fn refusal(program: &Program, launch: &Launch) -> Option<String> {
+    let (size, lds, scratch) = (launch.group_size(), launch.lds_bytes(program), launch.scratch_bytes(program));
+    let kernarg = program.descriptor.as_ref().map_or(0, |descriptor| descriptor.kernarg_bytes);
+    Some(match () {
+        _ if size == 0 || size > MOST_WORK_ITEMS => {
+            format!("a workgroup has 1 to {MOST_WORK_ITEMS} work-items, not {size}")
+        }
+        _ if launch.group_count() == 0 => "the grid has no workgroups".to_owned(),
+        _ if lds > MOST_LDS => format!("a workgroup has at most {MOST_LDS} bytes of LDS, not {lds}"),
+        _ if scratch > MOST_SCRATCH => {
+            format!("a work-item has at most {MOST_SCRATCH} bytes of scratch, not {scratch}")
+        }
+        _ if kernarg > MOST_KERNARG => {
+            format!("{kernarg} bytes of arguments are more than the limit of {MOST_KERNARG}")
+        }
+        _ => return None,
+    })
+}
+
+impl Launch {
+    /// All the scratch of a work-item.
+    pub fn scratch_bytes(&self, program: &Program) -> u32 {
+        let declared = |descriptor: &Descriptor| {
+            descriptor.scratch_bytes.saturating_add(if descriptor.dynamic_stack { DYNAMIC_STACK } else { 0 })
+        };
+        program.descriptor.as_ref().map_or(0, declared).max(self.scratch_bytes)
+    }
+
+    fn dimensions(&self) -> u64 {
+        (0..3).rfind(|&n| self.groups[n] > 1 || self.block[n] > 1).map_or(1, |n| n as u64 + 1)
+    }
+}
+
+/// The launch's memory, with the code, the arguments and the dispatch packet added.
+pub(super) fn memory(program: &Program, launch: &Launch) -> Memory {
+    let mut memory = launch.memory.fork();
+    let image = &program.image;
+    let globals = image.writable.iter().map(|range| range.start.into()..range.end.into()).collect();
+    memory.map_reserved("the kernel's code and constants", Image::BASE, image.bytes.clone(), globals);
+    if program.descriptor.is_some() {
+        memory.map_reserved("the kernel's arguments", KERNARG, kernarg(program, launch), Vec::new());
+        memory.map_reserved("the dispatch packet", PACKET, packet(program, launch), Vec::new());
+        memory.map_reserved("the queue", QUEUE, vec![0; 256], Vec::new());
+    }
+    memory
+}
+
+fn put(bytes: &mut [u8], offset: usize, size: usize, value: u64) {
+    if let Some(place) = bytes.get_mut(offset..offset + size.min(8)) {
+        place.copy_from_slice(&value.to_le_bytes()[..size.min(8)]);
+    }
+}
+
+fn kernarg(program: &Program, launch: &Launch) -> Vec<u8> {
+    let declared = program.descriptor.as_ref().map_or(0, |descriptor| descriptor.kernarg_bytes.min(MOST_KERNARG));
+    let arguments = program.metadata.iter().flat_map(|metadata| &metadata.arguments);
+    let described = arguments.clone().map(|argument| argument.offset.saturating_add(argument.size).min(MOST_KERNARG));
+    let mut bytes = launch.kernarg.clone();
+    // Scalar loads come in powers of two, and may read past the last argument.
+    bytes.resize((bytes.len().max(described.fold(declared, u32::max) as usize) + 64).next_multiple_of(64), 0);
+    for argument in arguments {
+        if let ArgumentKind::Hidden(name) = &argument.kind {
+            put(&mut bytes, argument.offset as usize, argument.size as usize, hidden_argument(name, launch));
+        }
+    }
+    bytes
+}
+
+/// Those for services of the runtime (printf, host calls, the heap) are null, so that using one faults.
+fn hidden_argument(name: &str, launch: &Launch) -> u64 {
+    match name {
+        "block_count_x" => launch.groups[0].into(),
+        "block_count_y" => launch.groups[1].into(),
+        "block_count_z" => launch.groups[2].into(),
+        "group_size_x" => launch.block[0].into(),
+        "group_size_y" => launch.block[1].into(),
+        "group_size_z" => launch.block[2].into(),
+        "grid_dims" => launch.dimensions(),
+        "dynamic_lds_size" => launch.dynamic_lds_bytes.into(),
+        "shared_base" => SHARED_APERTURE >> 32,
+        "private_base" => PRIVATE_APERTURE >> 32,
+        "queue_ptr" => QUEUE,
+        _ => 0,
+    }
+}
+
+fn packet(program: &Program, launch: &Launch) -> Vec<u8> {
+    let mut bytes = vec![0; 64];
+    put(&mut bytes, 2, 2, launch.dimensions());
+    for n in 0..3 {
+        put(&mut bytes, 4 + 2 * n, 2, launch.block[n].into());
+        put(&mut bytes, 12 + 4 * n, 4, u64::from(launch.block[n]) * u64::from(launch.groups[n]));
+    }
+    put(&mut bytes, 24, 4, launch.scratch_bytes(program).into());
+    put(&mut bytes, 28, 4, launch.lds_bytes(program).into());
+    put(&mut bytes, 40, 8, KERNARG);
+    bytes
+}
+
+/// What an SGPR holds at launch.
+#[derive(Clone, Copy)]
+enum Initial {
+    Value(u32),
+    GroupId(usize),
+    GroupInfo,
+}
+
+fn initial_sgprs(program: &Program, launch: &Launch) -> Vec<(u8, Initial)> {
+    let Some(d) = &program.descriptor else { return Vec::new() };
+    let user = [
+        (d.private_segment_buffer, 4, 0),
+        (d.dispatch_ptr, 2, PACKET),
+        (d.queue_ptr, 2, QUEUE),
+        (d.kernarg_ptr, 2, KERNARG),
+        (d.dispatch_id, 2, 0),
+        (d.flat_scratch_init, 2, 0),
+        (d.private_segment_size, 1, launch.scratch_bytes(program).into()),
+    ];
+    let user = user.into_iter().filter(|&(enabled, ..)| enabled).flat_map(|(_, dwords, value)| {
+        (0..dwords).map(move |n| Initial::Value((u128::from(value) >> (32 * n)) as u32))
+    });
+    let ids = (0..3).filter(|&n| d.workgroup_id[n]).map(Initial::GroupId);
+    let system = ids.chain(d.workgroup_info.then_some(Initial::GroupInfo));
+    (0..).zip(user).chain((d.user_sgpr_count.min(32)..).zip(system)).collect()
+}
+
+/// The registers that hold a defined value when a wave starts.
+pub fn defined_at_start(program: &Program, launch: &Launch) -> RegSet {
+    if launch.fill == Fill::Zero {
+        return RegSet { vector: [u64::MAX; 4], scalar: [u64::MAX; 2], scc: true };
+    }
+    let sgprs = initial_sgprs(program, launch).into_iter().map(|(index, _)| Reg::scalar(index, 1));
+    let mut defined: RegSet = sgprs.chain([Reg::vector(0, 1), Reg::scalar(Reg::EXEC, 2)]).collect();
+    for preset in &launch.presets {
+        match preset {
+            Preset::Scalar(reg, _) => defined.insert(*reg),
+            Preset::Vector(index, _) => defined.insert(Reg::vector(*index, 1)),
+            Preset::Scc(_) => defined.scc = true,
+            Preset::Mode(_) => {}
+        }
+    }
+    defined
+}
+
+/// A workgroup as it starts. Making one resident copies this, and then sets its id.
+pub(super) struct Template {
+    pub waves: Vec<Wave>,
+    pub lds: Lds,
+    pub scratch: Scratch,
+    /// The SGPR for each dimension of the workgroup's id.
+    id_sgprs: [u8; 3],
+    groups: [u32; 3],
+}
+
+impl Template {
+    /// The launch must have no [`refusal`].
+    pub fn new(program: &Program, launch: &Launch) -> Template {
+        let sgprs = initial_sgprs(program, launch);
+        let is_preset = |index| {
+            launch.presets.iter().any(|p| matches!(p, Preset::Scalar(reg, _) if reg.overlaps(Reg::scalar(index, 1))))
+        };
+        let mut id_sgprs = [slot::DISCARD; 3];
+        for &(index, initial) in &sgprs {
+            if let (Initial::GroupId(dimension), false) = (initial, is_preset(index)) {
+                id_sgprs[dimension] = index;
+            }
+        }
+        let blank = blank_wave(program, launch);
+        let waves = (0..launch.waves_per_group(program)).map(|n| start_wave(blank.clone(), n, &sgprs, program, launch));
+        Template {
+            waves: waves.collect(),
+            lds: Lds::new(launch.lds_bytes(program), launch.fill, launch.lds.as_deref().unwrap_or_default()),
+            scratch: Scratch::new(launch.scratch_bytes(program), program.wave_size.lanes(), launch.fill),
+            id_sgprs,
+            groups: launch.groups,
+        }
+    }
+
+    /// `group` counts along x, then y, then z.
+    pub fn reset(&self, waves: &mut [Wave], group: u64) {
+        let [across, down, _] = self.groups.map(u64::from);
+        let id = [group % across, group / across % down, group / across / down];
+        for (wave, initial) in waves.iter_mut().zip(&self.waves) {
+            wave.reset_to(initial);
+            self.id_sgprs.iter().zip(id).for_each(|(&sgpr, id)| wave.set_scalar(sgpr, id as u32));
+        }
+    }
+}
+
+fn layout(program: &Program, launch: &Launch) -> Layout {
+    let presets = launch
+        .presets
+        .iter()
+        .map(|preset| if let Preset::Vector(index, _) = preset { u32::from(*index) + 1 } else { 1 });
+    let indexes_registers = program.code.iter().any(|statement| statement.instruction.opcode.has(Flags::RELATIVE));
+    let reachable = match &program.descriptor {
+        _ if !indexes_registers => 1,
+        Some(descriptor) => descriptor.vgprs.min(256).next_multiple_of(8),
+        None => 256,
+    };
+    Layout {
+        size: program.wave_size,
+        vgprs: presets.fold(program.vgprs_used().max(reachable).max(1), u32::max) as usize,
+    }
+}
+
+fn blank_wave(program: &Program, launch: &Launch) -> Wave {
+    let layout = layout(program, launch);
+    let mut wave = Wave::new(layout);
+    for code in (0..Reg::EXEC).filter(|&code| code != Reg::NULL) {
+        wave.set_scalar(code, initial_dword(launch.fill, Place::Sgprs, code.into()));
+    }
+    wave.set_scalar(slot::SCC, initial_dword(launch.fill, Place::Sgprs, slot::SCC.into()) & 1);
+    for (vgpr, half) in (0..layout.vgprs).flat_map(|vgpr| (0..layout.size.halves()).map(move |half| (vgpr, half))) {
+        let garbage = |lane| initial_dword(launch.fill, Place::Vgprs, 64 * vgpr + 32 * half + lane);
+        wave.rows[layout.row(vgpr, half)] = Lanes::from_fn(garbage);
+    }
+    wave.mode = program.descriptor.as_ref().map_or(Mode::COMPILED, |descriptor| Mode(descriptor.mode));
+    wave
+}
+
+fn start_wave(mut wave: Wave, n: u32, sgprs: &[(u8, Initial)], program: &Program, launch: &Launch) -> Wave {
+    let lanes = program.wave_size.lanes();
+    let first_item = n as usize * lanes;
+    let present = lanes.min(launch.group_size() as usize - first_item);
+    wave.set_pair(Reg::EXEC, u64::MAX >> (64 - present));
+
+    let dimensions = program.descriptor.as_ref().map_or(3, |descriptor| descriptor.workitem_id_dims.clamp(1, 3));
+    let [across, down, _] = launch.block;
+    for lane in 0..lanes {
+        let item = (first_item + lane) as u32;
+        let packed = (item % across) | (item / across % down) << 10 | (item / across / down) << 20;
+        wave.set_vgpr(0, lane, packed & ((1 << (10 * dimensions)) - 1));
+    }
+    for &(index, initial) in sgprs {
+        match initial {
+            Initial::Value(value) => wave.set_scalar(index, value),
+            Initial::GroupInfo => {
+                wave.set_scalar(index, u32::from(n == 0) << 31 | n << 20 | launch.waves_per_group(program))
+            }
+            Initial::GroupId(_) => {}
+        }
+    }
+    for preset in &launch.presets {
+        match preset {
+            Preset::Scalar(reg, _) if reg.is_null() || reg.file != File::Scalar => {}
+            Preset::Scalar(reg, value) if reg.dwords > 1 => wave.set_pair(reg.first, *value),
+            Preset::Scalar(reg, value) => wave.set_scalar(reg.first, *value as u32),
+            Preset::Vector(index, values) => {
+                let repeated = values.iter().cycle().skip(first_item % values.len().max(1));
+                (0..lanes).zip(repeated).for_each(|(lane, &value)| wave.set_vgpr(*index, lane, value));
+            }
+            Preset::Scc(set) => wave.set_scalar(slot::SCC, (*set).into()),
+            Preset::Mode(mode) => wave.mode = Mode(*mode),
+        }
+    }
+    wave
+}

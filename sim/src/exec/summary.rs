@@ -1,0 +1,60 @@
+//! What is said about a dispatch afterwards.
+
+use wavesim_isa::{Opcode, Program};
+
+use super::code::{self, Code};
+use super::wave::Remarks;
+use crate::Launch;
+
+/// How often each statement ran, from how often a run started at each.
+pub(super) fn counts(code: &Code, run_counts: &[u64]) -> Vec<u64> {
+    let mut carried = 0;
+    let count = |(block, &started): (&code::Block, &u64)| {
+        let count = carried + started;
+        carried = if block.len > 1 { count } else { 0 };
+        count
+    };
+    code.blocks.iter().zip(run_counts).map(count).collect()
+}
+
+pub(super) fn approximate(program: &Program, counts: &[u64]) -> Vec<Opcode> {
+    let executed = program.code.iter().zip(counts).filter(|&(_, &count)| count > 0);
+    let opcodes = executed.flat_map(|(statement, _)| statement.instruction.operations().map(|half| half.opcode));
+    let mut approximate: Vec<Opcode> = opcodes.filter(|&opcode| code::is_approximate(opcode)).collect();
+    approximate.sort_unstable();
+    approximate.dedup();
+    approximate
+}
+
+pub(super) fn notes(program: &Program, launch: &Launch, remarks: Remarks) -> Vec<String> {
+    let (lds, scratch) = (launch.lds_bytes(program), launch.scratch_bytes(program));
+    let note = |remark: Remarks| {
+        Some(match remark {
+            Remarks::LDS_OUT_OF_RANGE => format!(
+                "LDS was accessed beyond the workgroup's {lds} bytes; past the allocation, loads give 0 and stores vanish. \
+                 If the kernel uses dynamic LDS, give its size with --lds"
+            ),
+            Remarks::SCRATCH_OUT_OF_RANGE => format!(
+                "scratch was accessed beyond the work-item's {scratch} bytes; there, loads gave 0 and stores were dropped. \
+                 Give more with --scratch"
+            ),
+            Remarks::UNBOUND_BUFFER => {
+                "a buffer descriptor had format 0, which marks it unbound: its loads give 0 and its stores vanish".to_owned()
+            }
+            Remarks::WMMA_LANES_DIFFER => {
+                "the upper lanes of a WMMA's A or B did not repeat lanes 0-15; the hardware's result is then unspecified, \
+                 and lanes 0-15 were used".to_owned()
+            }
+            Remarks::READ_CLOCK => "the kernel read a clock, so its results depend on the timing model".to_owned(),
+            Remarks::READ_HARDWARE_ID => "the kernel read a hardware id or status, whose value is made up".to_owned(),
+            _ => return None,
+        })
+    };
+    let mut notes: Vec<String> = remarks.iter().filter_map(note).collect();
+    if let Some(given) =
+        program.descriptor.as_ref().map(|d| d.vgprs).filter(|&given| given.max(1) < program.vgprs_used())
+    {
+        notes.push(format!("the code names more than the descriptor's {given} VGPRs; it ran as if it had them all"));
+    }
+    notes
+}

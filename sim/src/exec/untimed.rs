@@ -1,0 +1,136 @@
+//! Runs a dispatch without a timing model.
+//!
+//! Workgroups run in order, and within one each wave runs until a barrier or its end. A wave that
+//! loops for long gives way to the others, so that polling works.
+//!
+//! A large grid is cut into parts that run in parallel, each on its own fork of memory. The forks
+//! are then joined in order; from the first part that may have read what an earlier one wrote, or
+//! that faulted, the grid is run again serially. So the result is always that of the serial order.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use wavesim_isa::Program;
+
+use super::{Execution, GroupSlot, Machine, Observer, Options, Stop, WaveId};
+use crate::{Fault, Launch};
+
+/// The fewest instructions that are worth a part of their own.
+const SMALLEST_PART: u64 = 200_000;
+/// More parts than threads even out workgroups of different lengths.
+const PARTS_PER_THREAD: u64 = 4;
+/// How many workgroups that wait for each other can be resident: about what the largest chip holds.
+const MOST_RESIDENT: usize = 1536;
+
+/// Runs a dispatch without timing.
+pub fn execute<'a>(
+    program: &'a Program,
+    launch: &'a Launch,
+    options: &Options,
+    observer: Option<&'a mut dyn Observer>,
+) -> Execution {
+    let (observed, total) = (observer.is_some(), launch.group_count());
+    let mut machine = Machine::new(program, launch, options, observer);
+    let done = if observed || machine.groups_interact || total < 3 {
+        run_groups(&mut machine, 0..total.max(1))
+    } else {
+        run_groups(&mut machine, 0..1).and_then(|()| {
+            let rest = run_in_parallel(&mut machine, program, launch, options);
+            run_groups(&mut machine, rest)
+        })
+    };
+    machine.finish(done.err())
+}
+
+/// Runs what it can of the workgroups after the first, and returns those that are left.
+fn run_in_parallel(machine: &mut Machine<'_>, program: &Program, launch: &Launch, options: &Options) -> Range<u64> {
+    let total = launch.group_count();
+    let work = machine.instructions_of(GroupSlot(0)).saturating_mul(total - 1);
+    if work < 2 * SMALLEST_PART || rayon::current_num_threads() == 1 {
+        return 1..total;
+    }
+    let parts = (rayon::current_num_threads() as u64 * PARTS_PER_THREAD).min(work / SMALLEST_PART).min(total - 1);
+    let boundary = |part: u64| 1 + (u128::from(total - 1) * u128::from(part) / u128::from(parts)) as u64;
+    let memory = &machine.memory;
+    let run_part = |part: u64| {
+        let mut worker = Machine::new(program, launch, options, None);
+        worker.memory = memory.fork();
+        run_groups(&mut worker, boundary(part)..boundary(part + 1)).ok()?;
+        worker.memory.forget_unwritten_pages();
+        let remarks = worker.all_remarks();
+        Some((worker.memory, (worker.run_counts, remarks)))
+    };
+    let results: Vec<_> = (0..parts).into_par_iter().map(run_part).collect();
+    let (forks, tallies): (Vec<_>, Vec<_>) = results.into_iter().map_while(|result| result).unzip();
+    let joined = machine.memory.join(forks);
+    for (run_counts, remarks) in tallies.into_iter().take(joined) {
+        machine.run_counts.iter_mut().zip(run_counts).for_each(|(sum, count)| *sum += count);
+        machine.remarks |= remarks;
+    }
+    boundary(joined as u64)..total
+}
+
+pub(super) fn run_groups(machine: &mut Machine<'_>, mut groups: Range<u64>) -> Result<(), Fault> {
+    // Stands in for the time when a wave reads a clock.
+    let mut clock = 0;
+    let (mut resident, mut wanted) = (Vec::new(), 1);
+    loop {
+        for group in groups.by_ref().take(wanted - resident.len()) {
+            resident.push(machine.start_group(group)?);
+        }
+        if resident.is_empty() {
+            return Ok(());
+        }
+        let (before, mut unfinished) = (resident.len(), 0);
+        for n in 0..before {
+            if !run_group(machine, resident[n], &mut clock)? {
+                resident[unfinished] = resident[n];
+                unfinished += 1;
+            }
+        }
+        resident.truncate(unfinished);
+        // Those that are resident may be waiting for one that is not.
+        wanted = if machine.groups_interact && unfinished == before {
+            (2 * before).min(MOST_RESIDENT)
+        } else {
+            unfinished.max(1)
+        };
+    }
+}
+
+/// Runs a workgroup until it ends (true), or one of its waves has given way (false).
+fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Result<bool, Fault> {
+    let stop = |machine: &Machine<'_>, wave: usize| machine.groups[slot.0 as usize].contexts[wave].stop;
+    let waves = machine.groups[slot.0 as usize].contexts.len();
+    loop {
+        let (mut gave_way, mut at_barrier) = (false, false);
+        for wave in 0..waves {
+            if stop(machine, wave) == Stop::None {
+                run_wave(machine, WaveId { group: slot, wave: wave as u32 }, clock)?;
+            }
+            gave_way |= stop(machine, wave) == Stop::None;
+            at_barrier |= stop(machine, wave) == Stop::Barrier;
+        }
+        if gave_way {
+            return Ok(false);
+        }
+        if !at_barrier {
+            machine.end_group(slot);
+            return Ok(true);
+        }
+        machine.open_barrier(slot);
+    }
+}
+
+fn run_wave(machine: &mut Machine<'_>, id: WaveId, clock: &mut u64) -> Result<(), Fault> {
+    loop {
+        let run = machine.run(id, *clock)?;
+        *clock += u64::from(run.len);
+        let looped = run.next < run.first + run.len;
+        if run.stop != Stop::None
+            || looped && machine.groups[id.group.0 as usize].contexts[id.wave as usize].progress.lap_ended()
+        {
+            return Ok(());
+        }
+    }
+}

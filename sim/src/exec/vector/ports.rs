@@ -1,0 +1,221 @@
+//! Turns a function of one lane's values into a step over rows of 32 lanes.
+
+use std::rc::Rc;
+
+use crate::exec::host::{Host, Step};
+use crate::exec::math::F16;
+use crate::exec::wave::{Lanes, Wave, lanes_of, slot};
+
+/// A row that a step reads.
+#[derive(Clone, Default)]
+pub(super) struct Row {
+    index: u16,
+    /// Stands in for the wave's row. Choosing between two pointers costs a step almost nothing.
+    constant: Option<Rc<Lanes>>,
+}
+
+impl Row {
+    pub fn of_wave(index: usize) -> Row {
+        Row { index: index as u16, constant: None }
+    }
+
+    pub fn constant(lanes: Rc<Lanes>) -> Row {
+        Row { index: 0, constant: Some(lanes) }
+    }
+
+    pub fn as_constant(&self) -> Option<&Lanes> {
+        self.constant.as_deref()
+    }
+
+    #[inline(always)]
+    pub fn read<'a>(&'a self, wave: &'a Wave) -> &'a Lanes {
+        match &self.constant {
+            Some(lanes) => lanes,
+            None => &wave.rows[usize::from(self.index)],
+        }
+    }
+}
+
+/// A row that a step writes, and the scalar slot whose bits say in which lanes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Target {
+    pub row: u16,
+    pub lanes: u8,
+}
+
+impl Target {
+    pub fn whole(row: usize) -> Target {
+        Target { row: row as u16, lanes: slot::ALL_LANES }
+    }
+
+    pub fn as_row(self) -> Row {
+        Row::of_wave(self.row.into())
+    }
+
+    #[inline(always)]
+    pub fn write(self, wave: &mut Wave, new: &Lanes) {
+        let mask = wave.scalar(self.lanes);
+        wave.rows[usize::from(self.row)].update(new, mask);
+    }
+}
+
+/// The rows of an operand: its low dword, and its high one if it has 64 bits.
+pub(super) type Input = [Row; 2];
+
+/// A type that a lane function takes, and how it lies in dwords.
+pub(super) trait Operand: Copy {
+    const DWORDS: usize;
+    fn from_dwords(low: u32, high: u32) -> Self;
+}
+
+/// A type that a lane function returns.
+pub(super) trait Output: Copy {
+    const DWORDS: usize;
+    fn to_dwords(self) -> [u32; 3];
+}
+
+macro_rules! lane_types {
+    ($($ty:ty: $dwords:literal, |$bits:ident| $from:expr, |$value:ident| $to:expr;)*) => {$(
+        impl Operand for $ty {
+            const DWORDS: usize = $dwords;
+            #[inline(always)]
+            fn from_dwords(low: u32, high: u32) -> Self {
+                let $bits = if $dwords == 2 { u64::from(high) << 32 | u64::from(low) } else { low.into() };
+                $from
+            }
+        }
+
+        impl Output for $ty {
+            const DWORDS: usize = $dwords;
+            #[inline(always)]
+            fn to_dwords(self) -> [u32; 3] {
+                let $value = self;
+                let bits: u64 = $to;
+                [bits as u32, (bits >> 32) as u32, 0]
+            }
+        }
+    )*};
+}
+
+lane_types! {
+    bool: 1, |bits| bits != 0, |value| u32::from(value).wrapping_neg().into();
+    u16: 1, |bits| bits as u16, |value| value.into();
+    i16: 1, |bits| bits as i16, |value| (value as u16).into();
+    F16: 1, |bits| F16::new(bits as u32), |value| value.word().into();
+    u32: 1, |bits| bits as u32, |value| value.into();
+    i32: 1, |bits| bits as i32, |value| (value as u32).into();
+    f32: 1, |bits| f32::from_bits(bits as u32), |value| value.to_bits().into();
+    u64: 2, |bits| bits, |value| value;
+    i64: 2, |bits| bits as i64, |value| value as u64;
+    f64: 2, |bits| f64::from_bits(bits), |value| value.to_bits();
+}
+
+/// A result with a carry, which takes the row after it.
+impl<T: Output> Output for (T, bool) {
+    const DWORDS: usize = T::DWORDS + 1;
+    #[inline(always)]
+    fn to_dwords(self) -> [u32; 3] {
+        let mut dwords = self.0.to_dwords();
+        dwords[T::DWORDS] = self.1.to_dwords()[0];
+        dwords
+    }
+}
+
+/// A function of one to four operands. `Operands` is their tuple, there only to tell the arities apart.
+pub(super) trait LaneFn<Operands>: 'static {
+    const INPUT_DWORDS: [usize; 4];
+    type Output: Output;
+    fn apply(&self, dwords: [[u32; 2]; 4]) -> Self::Output;
+}
+
+macro_rules! arity {
+    ($($operand:ident $n:literal),*) => {
+        impl<Function, R: Output, $($operand: Operand),*> LaneFn<($($operand,)*)> for Function
+        where
+            Function: Fn($($operand),*) -> R + 'static,
+        {
+            const INPUT_DWORDS: [usize; 4] = {
+                let mut dwords = [0; 4];
+                $(dwords[$n] = $operand::DWORDS;)*
+                dwords
+            };
+            type Output = R;
+            #[inline(always)]
+            fn apply(&self, dwords: [[u32; 2]; 4]) -> R {
+                self($($operand::from_dwords(dwords[$n][0], dwords[$n][1])),*)
+            }
+        }
+    };
+}
+
+arity!(A 0);
+arity!(A 0, B 1);
+arity!(A 0, B 1, C 2);
+arity!(A 0, B 1, C 2, D 3);
+
+/// What a step is connected to.
+pub(super) struct Ports {
+    pub host: Host,
+    pub inputs: [Input; 4],
+    pub outputs: [Target; 3],
+}
+
+impl Ports {
+    /// A loop over all 32 lanes, compiled for each kind of host.
+    pub fn vector<Operands, F: LaneFn<Operands>>(self, function: F) -> Step {
+        if self.host == Host::SCALAR {
+            return self.scalar(function);
+        }
+        let Ports { host, inputs, outputs } = self;
+        host.step(
+            #[inline(always)]
+            move |wave| {
+                let [a, b, c, d] = &inputs;
+                let (a, b) = (rows(a, F::INPUT_DWORDS[0], wave), rows(b, F::INPUT_DWORDS[1], wave));
+                let (c, d) = (rows(c, F::INPUT_DWORDS[2], wave), rows(d, F::INPUT_DWORDS[3], wave));
+                let (mut first, mut second, mut third) = (Lanes::ZERO, Lanes::ZERO, Lanes::ZERO);
+                for lane in 0..32 {
+                    let dwords = [pair(a, lane), pair(b, lane), pair(c, lane), pair(d, lane)];
+                    [first[lane], second[lane], third[lane]] = function.apply(dwords).to_dwords();
+                }
+                outputs[0].write(wave, &first);
+                if F::Output::DWORDS > 1 {
+                    outputs[1].write(wave, &second);
+                }
+                if F::Output::DWORDS > 2 {
+                    outputs[2].write(wave, &third);
+                }
+            },
+        )
+    }
+
+    /// One call for each active lane: for what is rare or would not vectorise, and for the reference host.
+    pub fn scalar<Operands, F: LaneFn<Operands>>(self, function: F) -> Step {
+        self.lane_by_lane(F::Output::DWORDS, Box::new(move |dwords| function.apply(dwords).to_dwords()))
+    }
+
+    fn lane_by_lane(self, output_dwords: usize, function: Box<DwordFn>) -> Step {
+        let Ports { inputs, outputs, .. } = self;
+        Box::new(move |wave| {
+            for lane in lanes_of(wave.scalar(outputs[0].lanes)) {
+                let result = function(inputs.each_ref().map(|input| pair(rows(input, 2, wave), lane)));
+                for (target, dword) in outputs.iter().zip(result).take(output_dwords) {
+                    wave.rows[usize::from(target.row)][lane] = dword;
+                }
+            }
+        })
+    }
+}
+
+type DwordFn = dyn Fn([[u32; 2]; 4]) -> [u32; 3];
+
+#[inline(always)]
+fn rows<'a>(input: &'a Input, dwords: usize, wave: &'a Wave) -> [&'a Lanes; 2] {
+    let low = if dwords > 0 { input[0].read(wave) } else { &Lanes::ZERO };
+    [low, if dwords > 1 { input[1].read(wave) } else { &Lanes::ZERO }]
+}
+
+#[inline(always)]
+fn pair(rows: [&Lanes; 2], lane: usize) -> [u32; 2] {
+    [rows[0][lane], rows[1][lane]]
+}

@@ -1,0 +1,219 @@
+//! Global memory: regions whose pages come into being when they are touched.
+
+mod region;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use region::Region;
+
+/// Fills a slice with the bytes that start at an offset in the region, a multiple of 4096.
+pub type Generator = dyn Fn(u64, &mut [u8]) + Send + Sync;
+
+/// What a region holds at first.
+#[derive(Clone)]
+pub enum Contents {
+    Zero,
+    /// Followed by zeros.
+    Bytes(Arc<Vec<u8>>),
+    Generated(Arc<Generator>),
+}
+
+/// Addresses from here up belong to the simulator: code, arguments, and the LDS and scratch apertures.
+pub const RESERVED: u64 = 0x7d00_0000_0000;
+
+/// Why memory refused an access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    Unmapped,
+    ReadOnly,
+    /// A region with no real bound has grown past what the host should be asked to hold.
+    Full,
+}
+
+/// A refusal, and the lane that met it.
+pub(crate) type LaneRefusal = (usize, Refusal);
+
+/// The address space of a dispatch. A clone shares the initial contents, and copies the touched pages.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    /// In address order.
+    regions: Vec<Region>,
+}
+
+impl Memory {
+    /// Maps `size` bytes. `name` is for messages: "argument 1 (weight)". Fails if they overlap a region.
+    pub fn map(&mut self, name: &str, address: u64, size: u64, contents: Contents) -> Result<(), String> {
+        if address.checked_add(size).is_none_or(|end| end > RESERVED) {
+            return Err(format!("{name} at {address:#x} must end below {RESERVED:#x}, where the kernel's code is"));
+        }
+        if let Some(other) = self.regions.iter().find(|other| other.start < address + size && address < other.end()) {
+            return Err(format!("{name} at {address:#x} overlaps {} at {:#x}", other.name, other.start));
+        }
+        self.insert(Region::new(name, address, size, contents));
+        Ok(())
+    }
+
+    /// Maps bytes of the simulator's own, of which only the `writable` offsets may be stored to.
+    pub(crate) fn map_reserved(&mut self, name: &str, address: u64, bytes: Vec<u8>, writable: Vec<Range<u64>>) {
+        self.regions.retain(|region| region.start != address);
+        let mut region = Region::new(name, address, bytes.len() as u64, Contents::Bytes(Arc::new(bytes)));
+        region.writable = Some(writable);
+        self.insert(region);
+    }
+
+    fn insert(&mut self, region: Region) {
+        let at = self.regions.partition_point(|other| (other.start, other.size) < (region.start, region.size));
+        self.regions.insert(at, region);
+    }
+
+    /// Copies out the present bytes. Unmapped ones read as zero.
+    pub fn read(&self, address: u64, into: &mut [u8]) {
+        into.fill(0);
+        let end = address.saturating_add(into.len() as u64);
+        for region in self.regions.iter().filter(|region| region.start < end && address < region.end()) {
+            let (from, to) = (address.max(region.start), end.min(region.end()));
+            region.copy_out(from - region.start, &mut into[(from - address) as usize..(to - address) as usize]);
+        }
+    }
+
+    /// The bytes that a kernel has stored to, in address order.
+    pub fn written(&self) -> Vec<Range<u64>> {
+        self.regions.iter().flat_map(Region::written).collect()
+    }
+
+    /// Says where an address lies, for a message.
+    pub fn describe(&self, address: u64) -> String {
+        let distance = |region: &Region| region.start.saturating_sub(address).max(address.saturating_sub(region.end()));
+        match self.regions.iter().min_by_key(|region| distance(region)) {
+            Some(region) if address < region.start && distance(region) < 1 << 32 => {
+                format!("{} bytes before {}", distance(region), region.name)
+            }
+            Some(region) if distance(region) < 1 << 34 && address >= region.start => {
+                format!("offset {} in {}, which has {} bytes", address - region.start, region.name, region.size)
+            }
+            _ => "far from every buffer".to_owned(),
+        }
+    }
+
+    #[inline(always)]
+    fn region(&mut self, address: u64) -> Result<&mut Region, Refusal> {
+        let after = self.regions.partition_point(|region| region.start <= address);
+        let region = self.regions.get_mut(after.wrapping_sub(1));
+        region.filter(|region| address < region.end()).ok_or(Refusal::Unmapped)
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(&mut self, mut address: u64, mut into: &mut [u8]) -> Result<(), Refusal> {
+        while !into.is_empty() {
+            let region = self.region(address)?;
+            let (start, bytes) = region.span(address)?;
+            let bytes = &bytes[(address - start) as usize..];
+            let (now, later) = into.split_at_mut(bytes.len().min(into.len()));
+            now.copy_from_slice(&bytes[..now.len()]);
+            region.note_read(address..address + now.len() as u64);
+            (address, into) = (address + now.len() as u64, later);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&mut self, mut address: u64, mut from: &[u8]) -> Result<(), Refusal> {
+        while !from.is_empty() {
+            let stored = self.region(address)?.store_in_page(address, from)?;
+            (address, from) = (address + stored as u64, &from[stored..]);
+        }
+        Ok(())
+    }
+
+    /// Loads `B` bytes for each lane of `lanes`, looking a page up once for all that share it.
+    #[inline(always)]
+    pub(crate) fn gather<const B: usize>(
+        &mut self,
+        addresses: &[u64; 32],
+        mut lanes: u32,
+        data: &mut [[u8; B]; 32],
+    ) -> Result<(), LaneRefusal> {
+        if lanes == u32::MAX
+            && are_contiguous::<B>(addresses)
+            && self.load(addresses[0], data.as_flattened_mut()).is_ok()
+        {
+            return Ok(());
+        }
+        while lanes != 0 {
+            let first = lanes.trailing_zeros() as usize;
+            let refused = |refusal| (first, refusal);
+            let region = self.region(addresses[first]).map_err(refused)?;
+            let (start, bytes) = region.span(addresses[first]).map_err(refused)?;
+            let (mut lowest, mut highest) = (u64::MAX, 0);
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                let offset = addresses[lane].wrapping_sub(start) as usize;
+                let Some(found) = bytes.get(offset..).and_then(<[u8]>::first_chunk) else { break };
+                data[lane] = *found;
+                (lowest, highest) = (lowest.min(addresses[lane]), highest.max(addresses[lane]));
+                lanes &= lanes - 1;
+            }
+            if lowest <= highest {
+                region.note_read(lowest..highest + B as u64);
+            } else {
+                self.load(addresses[first], &mut data[first]).map_err(refused)?;
+                lanes &= lanes - 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores `B` bytes for each lane of `lanes`. Of lanes with one address, the highest wins.
+    #[inline(always)]
+    pub(crate) fn scatter<const B: usize>(
+        &mut self,
+        addresses: &[u64; 32],
+        mut lanes: u32,
+        data: &[[u8; B]; 32],
+    ) -> Result<(), LaneRefusal> {
+        if lanes == u32::MAX && are_contiguous::<B>(addresses) && self.store(addresses[0], data.as_flattened()).is_ok()
+        {
+            return Ok(());
+        }
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            self.store(addresses[lane], &data[lane]).map_err(|refusal| (lane, refusal))?;
+            lanes &= lanes - 1;
+        }
+        Ok(())
+    }
+
+    /// A copy for a later part of the grid to run on, with nothing marked as read or written.
+    pub(crate) fn fork(&self) -> Memory {
+        Memory { regions: self.regions.iter().map(Region::fork).collect() }
+    }
+
+    /// Frees what a fork need not keep until it is joined.
+    pub(crate) fn forget_unwritten_pages(&mut self) {
+        self.regions.iter_mut().for_each(Region::forget_unwritten_pages);
+    }
+
+    /// Takes over the stores of forks, in order. Stops at the first fork that may have read what an
+    /// earlier one stored, and returns how many it took.
+    pub(crate) fn join(&mut self, forks: Vec<Memory>) -> usize {
+        let depends = |later: &Memory, earlier: &Memory| {
+            later.regions.iter().zip(&earlier.regions).any(|(later, earlier)| earlier.wrote_within(&later.read))
+        };
+        let independent = (0..forks.len()).take_while(|&n| !forks[..n].iter().any(|fork| depends(&forks[n], fork)));
+        let taken = independent.count();
+        for fork in forks.into_iter().take(taken) {
+            self.regions.iter_mut().zip(fork.regions).for_each(|(region, fork)| region.absorb(fork));
+        }
+        taken
+    }
+}
+
+#[inline(always)]
+fn are_contiguous<const B: usize>(addresses: &[u64; 32]) -> bool {
+    let mut strays = 0;
+    for (lane, address) in addresses.iter().enumerate() {
+        strays |= address ^ addresses[0].wrapping_add((lane * B) as u64);
+    }
+    strays == 0
+}

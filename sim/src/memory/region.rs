@@ -1,0 +1,244 @@
+//! One mapped range of addresses, and its pages.
+
+use std::collections::hash_map::Entry;
+use std::fmt;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Contents, Refusal};
+
+const PAGE: usize = 4096;
+/// A region larger than any card's memory stands for a buffer of unknown size.
+const UNBOUNDED: u64 = 1 << 36;
+/// 2 GiB. Wild indices into such a buffer would otherwise fill the host's memory.
+const MOST_UNBOUNDED_PAGES: usize = 1 << 19;
+
+static ZEROS: [u8; PAGE] = [0; PAGE];
+
+#[derive(Clone)]
+struct Page {
+    bytes: [u8; PAGE],
+    /// A bit for each byte that has been stored to.
+    written: [u64; PAGE / 64],
+}
+
+impl Page {
+    fn new(contents: &Contents, number: u64) -> Box<Page> {
+        let mut page = Box::new(Page { bytes: [0; PAGE], written: [0; PAGE / 64] });
+        if !matches!(contents, Contents::Zero) {
+            contents.fill(number * PAGE as u64, &mut page.bytes);
+        }
+        page
+    }
+
+    #[inline(always)]
+    fn store(&mut self, mut at: usize, bytes: &[u8]) {
+        let end = at + bytes.len();
+        self.bytes[at..end].copy_from_slice(bytes);
+        while at < end {
+            let count = (64 - at % 64).min(end - at);
+            self.written[at / 64] |= u64::MAX >> (64 - count) << (at % 64);
+            at += count;
+        }
+    }
+
+    /// The stretches of written bytes, split at multiples of 64.
+    fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        self.written.iter().enumerate().flat_map(|(word, &bits)| {
+            let mut bits = bits;
+            std::iter::from_fn(move || {
+                let start = (bits != 0).then(|| bits.trailing_zeros())?;
+                let end = start + (bits >> start).trailing_ones();
+                bits &= u64::MAX.checked_shl(end).unwrap_or(0);
+                Some(word * 64 + start as usize..word * 64 + end as usize)
+            })
+        })
+    }
+}
+
+impl Contents {
+    fn fill(&self, offset: u64, page: &mut [u8; PAGE]) {
+        match self {
+            Contents::Zero => page.fill(0),
+            Contents::Generated(generate) => generate(offset, page),
+            Contents::Bytes(bytes) => {
+                let given = bytes.get(offset as usize..).unwrap_or_default();
+                let (known, rest) = page.split_at_mut(given.len().min(PAGE));
+                known.copy_from_slice(&given[..known.len()]);
+                rest.fill(0);
+            }
+        }
+    }
+}
+
+/// Pages are counted from the region's start, so that each belongs to one region.
+#[derive(Clone)]
+pub(super) struct Region {
+    pub name: String,
+    pub start: u64,
+    pub size: u64,
+    /// The offsets that may be stored to, if not all.
+    pub writable: Option<Vec<Range<u64>>>,
+    /// Covers every address that has been loaded.
+    pub read: Range<u64>,
+    contents: Contents,
+    pages: FxHashMap<u64, Box<Page>>,
+}
+
+const NOTHING_READ: Range<u64> = Range { start: u64::MAX, end: 0 };
+
+impl Region {
+    pub fn new(name: &str, start: u64, size: u64, contents: Contents) -> Self {
+        let pages = FxHashMap::default();
+        Self { name: name.to_owned(), start, size, writable: None, read: NOTHING_READ, contents, pages }
+    }
+
+    #[inline(always)]
+    pub fn end(&self) -> u64 {
+        self.start + self.size
+    }
+
+    #[inline(always)]
+    pub fn note_read(&mut self, addresses: Range<u64>) {
+        self.read = self.read.start.min(addresses.start)..self.read.end.max(addresses.end);
+    }
+
+    /// The longest stretch of bytes around `address` that lies in one piece, with its own address.
+    #[inline(always)]
+    pub fn span(&mut self, address: u64) -> Result<(u64, &[u8]), Refusal> {
+        let offset = address - self.start;
+        let number = offset / PAGE as u64;
+        if matches!(self.contents, Contents::Generated(_)) {
+            let (start, len) = self.extent(number);
+            return Ok((start, &self.page(number)?.bytes[..len]));
+        }
+        let (start, len) = self.extent(number);
+        if let Some(page) = self.pages.get(&number) {
+            return Ok((start, &page.bytes[..len]));
+        }
+        let given = match &self.contents {
+            Contents::Bytes(bytes) => &bytes[..bytes.len().min(self.size as usize)],
+            _ => &[],
+        };
+        let page_offset = number as usize * PAGE;
+        Ok(match given.len() {
+            known if known as u64 <= offset => {
+                let zeros_from = known.saturating_sub(page_offset);
+                (start + zeros_from as u64, &ZEROS[zeros_from..len])
+            }
+            _ if self.pages.is_empty() => (self.start, given),
+            known => (start, &given[page_offset..known.min(page_offset + len)]),
+        })
+    }
+
+    /// The address and length of a page.
+    #[inline(always)]
+    fn extent(&self, number: u64) -> (u64, usize) {
+        let offset = number * PAGE as u64;
+        (self.start + offset, (self.size - offset).min(PAGE as u64) as usize)
+    }
+
+    #[inline(always)]
+    fn page(&mut self, number: u64) -> Result<&mut Page, Refusal> {
+        let full = self.size >= UNBOUNDED && self.pages.len() >= MOST_UNBOUNDED_PAGES;
+        match self.pages.entry(number) {
+            Entry::Occupied(page) => Ok(page.into_mut()),
+            Entry::Vacant(_) if full => Err(Refusal::Full),
+            Entry::Vacant(place) => Ok(place.insert(Page::new(&self.contents, number))),
+        }
+    }
+
+    /// Stores as many of `bytes` as fit in the page of `address`, and returns how many.
+    #[inline(always)]
+    pub fn store_in_page(&mut self, address: u64, bytes: &[u8]) -> Result<usize, Refusal> {
+        let offset = address - self.start;
+        let (number, at) = (offset / PAGE as u64, offset as usize % PAGE);
+        let room = self.extent(number).1 - at;
+        let covers = |range: &Range<u64>| range.start <= offset && offset + bytes.len().min(room) as u64 <= range.end;
+        if self.writable.as_ref().is_some_and(|ranges| !ranges.iter().any(covers)) {
+            return Err(Refusal::ReadOnly);
+        }
+        let page = self.page(number)?;
+        // Two calls, so that the usual one keeps its constant length.
+        if bytes.len() <= room {
+            page.store(at, bytes);
+            Ok(bytes.len())
+        } else {
+            page.store(at, &bytes[..room]);
+            Ok(room)
+        }
+    }
+
+    pub fn copy_out(&self, mut offset: u64, mut into: &mut [u8]) {
+        let mut untouched = [0; PAGE];
+        while !into.is_empty() {
+            let (number, at) = (offset / PAGE as u64, offset as usize % PAGE);
+            let bytes = match self.pages.get(&number) {
+                Some(page) => &page.bytes,
+                None => {
+                    self.contents.fill(number * PAGE as u64, &mut untouched);
+                    &untouched
+                }
+            };
+            let (now, later) = into.split_at_mut(into.len().min(PAGE - at));
+            now.copy_from_slice(&bytes[at..at + now.len()]);
+            (offset, into) = (offset + now.len() as u64, later);
+        }
+    }
+
+    pub fn written(&self) -> Vec<Range<u64>> {
+        let mut pages: Vec<_> = self.pages.iter().collect();
+        pages.sort_unstable_by_key(|&(&number, _)| number);
+        let mut ranges: Vec<Range<u64>> = Vec::new();
+        for (&number, page) in pages {
+            let base = self.extent(number).0;
+            for stretch in page.stretches() {
+                let (start, end) = (base + stretch.start as u64, base + stretch.end as u64);
+                match ranges.last_mut() {
+                    Some(last) if last.end == start => last.end = end,
+                    _ => ranges.push(start..end),
+                }
+            }
+        }
+        ranges
+    }
+
+    pub fn wrote_within(&self, addresses: &Range<u64>) -> bool {
+        self.pages.iter().any(|(&number, page)| {
+            let base = self.extent(number).0;
+            let meets = |span: Range<usize>| {
+                base + (span.start as u64) < addresses.end && addresses.start < base + span.end as u64
+            };
+            meets(0..PAGE) && page.stretches().any(meets)
+        })
+    }
+
+    pub fn fork(&self) -> Region {
+        let mut fork = Region { read: NOTHING_READ, ..self.clone() };
+        fork.pages.values_mut().for_each(|page| page.written.fill(0));
+        fork
+    }
+
+    pub fn forget_unwritten_pages(&mut self) {
+        self.pages.retain(|_, page| page.written != [0; PAGE / 64]);
+    }
+
+    /// Repeats the stores that were made in a fork of this region.
+    pub fn absorb(&mut self, fork: Region) {
+        for (number, page) in fork.pages {
+            match self.pages.entry(number) {
+                Entry::Vacant(place) => drop(place.insert(page)),
+                Entry::Occupied(mut own) => {
+                    page.stretches().for_each(|stretch| own.get_mut().store(stretch.start, &page.bytes[stretch]));
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {:#x}..{:#x}", self.name, self.start, self.end())
+    }
+}
