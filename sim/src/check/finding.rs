@@ -118,3 +118,17 @@ impl Findings {
         findings
     }
 }
+
+impl Extend<Finding> for Findings {
+    fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
+        findings.into_iter().for_each(|finding| self.add(finding));
+    }
+}
+
+impl FromIterator<Finding> for Findings {
+    fn from_iter<I: IntoIterator<Item = Finding>>(findings: I) -> Self {
+        let mut merged = Findings::default();
+        merged.extend(findings);
+        merged
+    }
+}

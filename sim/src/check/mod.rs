@@ -1,17 +1,30 @@
-//! Checks: the rules that a program breaks.
-#![allow(dead_code)]
+//! Checks: the rules that a program breaks. `docs/rules.md` describes each.
+//!
+//! A [`Checker`] watches a run; [`check_static`] examines every path and runs nothing. The wait and
+//! hazard rules are stated once for both, in `state`: a run steps through them by way of `memo`, and
+//! `paths` joins them over the graph of `flow`. Races, addresses and unset values need a run.
 
+mod addresses;
+mod checker;
+mod facts;
 mod finding;
+mod flow;
+mod hazards;
+mod inputs;
+mod legality;
+mod memo;
+mod paths;
+mod races;
 mod rule;
+mod slack;
+mod state;
+mod unset;
+mod waits;
 
-use wavesim_isa::Program;
-
+pub use checker::Checker;
 pub use finding::{Finding, Related, Severity, Slack};
+pub use paths::check_static;
 pub use rule::{Rule, UnknownRule};
-
-use crate::Launch;
-use crate::exec::{Execution, Observer};
-use crate::timing::Timing;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -19,32 +32,16 @@ pub struct Options {
     pub off: Vec<Rule>,
     /// Look for races between workgroups, which takes memory for every global byte touched.
     pub global_races: bool,
-    /// The user chose the inputs. Otherwise an address that is out of range only draws a warning
-    /// if it was computed from them.
+    /// The user chose the inputs. Otherwise a read of LDS or scratch that is out of range or unset
+    /// only draws a warning if they steered it.
     pub real_inputs: bool,
+    /// Neither the user nor the kernel chose the size of the workgroup, so findings that a wrong
+    /// size would explain are warnings.
+    pub guessed_block: bool,
 }
 
 impl Options {
     pub fn is_on(&self, rule: Rule) -> bool {
         !self.off.contains(&rule) && (rule != Rule::GlobalRace || self.global_races)
-    }
-}
-
-/// Examines every path of a program, and runs nothing.
-pub fn check_static(_program: &Program, _options: &Options) -> Vec<Finding> {
-    Vec::new()
-}
-
-pub struct Checker {}
-
-impl Observer for Checker {}
-
-impl Checker {
-    pub fn new(_program: &Program, _launch: &Launch, _options: &Options) -> Self {
-        Self {}
-    }
-
-    pub fn finish(self, _execution: &Execution, _timing: Option<&Timing>) -> Vec<Finding> {
-        Vec::new()
     }
 }

@@ -1,0 +1,38 @@
+//! The rules about the addresses of one access.
+
+use wavesim_isa::{Format, Instruction, Program};
+
+use super::facts::lanes;
+use super::races::Event;
+use super::{Finding, Rule};
+use crate::Launch;
+
+/// An access outside LDS or scratch, which the hardware lets pass.
+pub fn out_of_range(program: &Program, launch: &Launch, Event { facts, access, .. }: Event) -> Option<Finding> {
+    let lane = lanes(access.out_of_range).next()?;
+    let first = access.addresses[lane];
+    let address = first.max(first.wrapping_add_signed(access.second.unwrap_or(0)));
+    let declared = program.descriptor.as_ref();
+    let (space, size, option) = match access.lds >> lane & 1 {
+        1 if launch.lds_bytes(program) == 0 || declared.is_none() => ("LDS", 1 << 16, "--lds"),
+        1 => ("LDS", launch.lds_bytes(program), "--lds"),
+        _ => ("scratch", declared.map_or(0, |d| d.scratch_bytes).max(launch.scratch_bytes), "--scratch"),
+    };
+    let effect = if facts.instruction.dst.reg().is_some() { "it reads 0" } else { "the store is lost" };
+    let message =
+        format!("lane {lane} reaches {space} address {address:#x}, past the {size} bytes allocated: {effect}");
+    let finding = Finding::error(Rule::OutOfRange, facts.index(), message);
+    Some(finding.with_cure(format!("correct the address, or allocate more in the descriptor or with {option}")))
+}
+
+/// The hardware swizzles a scratch address wrongly if its two offsets carry into the dword index.
+pub fn scratch_swizzle(Event { facts, access, wave }: Event) -> Option<Finding> {
+    let instruction = facts.instruction;
+    let base = instruction.src[Instruction::BASE].reg().filter(|_| access.scratch != 0)?;
+    instruction.src[Instruction::ADDRESS].reg().filter(|_| facts.opcode().format() == Format::Scratch)?;
+    let uniform = wave.scalar(base.first).wrapping_add_signed(instruction.imm) % 4;
+    let lane = lanes(access.scratch).find(|&lane| access.addresses[lane] % 4 < uniform.into())?;
+    let message = format!("in lane {lane}, adding the VGPR offset to {base} and the immediate carries out of bit 1");
+    let finding = Finding::error(Rule::ScratchSwizzle, facts.index(), message);
+    Some(finding.with_cure("add the offsets in a VGPR, and use that alone"))
+}

@@ -1,0 +1,197 @@
+//! The dynamic check: watches one dispatch, and passes each event to the rules that it concerns.
+
+use std::cell::LazyCell;
+
+use wavesim_isa::Program;
+
+use super::facts::{Facts, Queue};
+use super::finding::Findings;
+use super::flow::Graph;
+use super::memo::Memo;
+use super::races::{Event, GlobalRaces, LdsRaces};
+use super::state::Lanes;
+use super::unset::{self, Sample};
+use super::{Finding, Options, Rule, Slack, addresses, inputs, legality, slack};
+use crate::Launch;
+use crate::exec::{Access, Execution, GroupSlot, Observer, Run, Stop, Wave, WaveId};
+use crate::timing::{Cause, Stalls, Timing};
+
+const MADE_UP_INPUTS: &str = "it depends on the inputs, which were made up";
+const GUESSED_BLOCK: &str = "the size of the workgroup was a guess: see --block";
+
+pub struct Checker<'a> {
+    program: &'a Program,
+    launch: &'a Launch,
+    options: Options,
+    facts: Vec<Facts<'a>>,
+    waves_per_group: usize,
+    /// The workgroup in each slot.
+    groups: Vec<u64>,
+    /// For each resident wave, the statement that it goes on with and its EXEC there.
+    positions: Vec<Option<(u32, u64)>>,
+    memo: Memo,
+    lds_races: Option<LdsRaces>,
+    global_races: Option<GlobalRaces>,
+    sample: Sample,
+    /// Those about addresses. The memo holds those about waits and hazards.
+    findings: Findings,
+}
+
+impl Observer for Checker<'_> {
+    fn group_started(&mut self, slot: GroupSlot, group: u64, waves: &[Wave]) {
+        let first = self.number(WaveId { group: slot, wave: 0 });
+        let numbers = first..first + self.waves_per_group;
+        self.groups.resize(self.groups.len().max(slot.0 as usize + 1), 0);
+        self.groups[slot.0 as usize] = group;
+        self.positions.resize(self.positions.len().max(numbers.end), None);
+        for (position, wave) in self.positions[numbers.clone()].iter_mut().zip(waves) {
+            *position = Some((self.program.entry as u32, wave.exec()));
+        }
+        self.memo.start(numbers);
+        if let Some(races) = &mut self.lds_races {
+            races.start_group(slot, self.waves_per_group);
+        }
+        if let Some(races) = &mut self.global_races {
+            races.start_group(slot, group);
+        }
+    }
+
+    fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {
+        let number = self.number(id);
+        self.memo.advance(number, &self.facts, run.first, run.len, lanes(run.exec, access));
+        self.positions[number] = (run.stop != Stop::End).then_some((run.next, run.exec_after));
+        self.sample.ran(self.groups[id.group.0 as usize], run.first);
+        if let Some(access) = access {
+            self.check_access(id, run.first as usize, access, wave);
+        }
+        let Some(races) = &mut self.lds_races else { return };
+        let facts = &self.facts[run.first as usize];
+        match run.stop {
+            Stop::Barrier => races.arrive(id, self.memo.state(number).pending.lds_outstanding()),
+            Stop::End => races.arrive(id, 0),
+            Stop::None if facts.queues.contains(&Queue::Lds) => {
+                let event = access.filter(|_| facts.may_access_lds()).map(|access| Event { facts, access, wave });
+                self.findings.extend(races.issue(id, event, &self.facts));
+            }
+            Stop::None => {}
+        }
+    }
+
+    fn barrier_opened(&mut self, slot: GroupSlot) {
+        if let Some(races) = &mut self.lds_races {
+            races.open_barrier(slot);
+        }
+    }
+}
+
+fn lanes(exec: u64, access: Option<&Access>) -> Lanes {
+    let (global, lds, scratch) = access.map_or((0, 0, 0), |access| (access.global, access.lds, access.scratch));
+    Lanes::Known { active: exec != 0, global: global != 0, lds: lds != 0, scratch: scratch != 0 }
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(program: &'a Program, launch: &'a Launch, options: &Options) -> Self {
+        let facts = Facts::of_program(program);
+        let waves_per_group = launch.waves_per_group(program) as usize;
+        let wants_lds_races = options.is_on(Rule::LdsRace) || options.is_on(Rule::BarrierWait);
+        Checker {
+            program,
+            launch,
+            options: options.clone(),
+            waves_per_group,
+            groups: Vec::new(),
+            positions: Vec::new(),
+            memo: Memo::new(facts.len()),
+            lds_races: wants_lds_races.then(|| LdsRaces::new(program, &facts, waves_per_group)).flatten(),
+            global_races: options.is_on(Rule::GlobalRace).then(GlobalRaces::default),
+            sample: Sample::new(facts.len()),
+            findings: Findings::default(),
+            facts,
+        }
+    }
+
+    /// The findings: the gravest first, and then in program order.
+    pub fn finish(mut self, execution: &Execution, timing: Option<&Timing>) -> Vec<Finding> {
+        if let Some(fault) = &execution.fault {
+            self.check_faulting_statement(fault.at);
+        }
+        let graph = Graph::new(self.program, &self.facts);
+        let mut found = self.findings_about_data(&graph, execution);
+        for (facts, &count) in self.facts.iter().zip(&execution.counts) {
+            if count > 0 || execution.fault.as_ref().is_some_and(|fault| fault.at == facts.index()) {
+                found.extend(legality::check(self.program, facts).map(|f| Finding { count: count.max(1), ..f }));
+            }
+        }
+        if self.options.is_on(Rule::StrongWait) && execution.fault.is_none() {
+            let notes = slack::strong_waits(self.program, &self.facts, &graph);
+            found.extend(notes.into_iter().filter_map(|note| with_cost(note, execution, timing)));
+        }
+        let mut findings = self.memo.into_findings();
+        findings.extend(found);
+        findings.into_sorted(&self.options)
+    }
+
+    fn number(&self, id: WaveId) -> usize {
+        id.group.0 as usize * self.waves_per_group + id.wave as usize
+    }
+
+    fn check_access(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
+        let event = Event { facts: &self.facts[index], access, wave };
+        if access.out_of_range | access.scratch != 0 {
+            self.findings.extend(addresses::out_of_range(self.program, self.launch, event));
+            self.findings.extend(addresses::scratch_swizzle(event));
+        }
+        if let Some(races) = self.global_races.as_mut().filter(|_| access.global != 0) {
+            self.findings.extend(races.access(id.group, event));
+        }
+    }
+
+    /// An instruction that faults never completes its run, but a missing wait may be why it faulted.
+    fn check_faulting_statement(&mut self, at: usize) {
+        let stopped = self.positions.iter().enumerate().find_map(|(number, position)| {
+            position.filter(|&(next, _)| next as usize == at && at < self.facts.len()).map(|(_, exec)| (number, exec))
+        });
+        if let Some((number, exec)) = stopped {
+            self.memo.advance(number, &self.facts, at as u32, 1, lanes(exec, None));
+        }
+    }
+
+    /// Races, addresses and unset values, doubted where the launch and not the kernel may be at fault.
+    fn findings_about_data(&mut self, graph: &Graph, execution: &Execution) -> Vec<Finding> {
+        let (options, facts) = (&self.options, &self.facts);
+        let steered = LazyCell::new(|| inputs::steered_by_inputs(facts, graph));
+        let doubt_inputs = |index: usize| (!options.real_inputs && steered[index]).then_some(MADE_UP_INPUTS);
+        let doubt_block = options.guessed_block.then_some(GUESSED_BLOCK);
+        let mut found = std::mem::take(&mut self.findings).into_sorted(options);
+        // A read that overtakes its store is unset too, but that is the race's doing.
+        let raced = found.iter().any(|finding| finding.rule == Rule::LdsRace);
+        for finding in &mut found {
+            *finding = match finding.rule {
+                Rule::OutOfRange => finding.clone().doubted(doubt_inputs(finding.at)).doubted(doubt_block),
+                Rule::LdsRace => finding.clone().doubted(doubt_block),
+                _ => continue,
+            };
+        }
+        if options.is_on(Rule::UnsetData) && !raced {
+            let unset = unset::find((self.program, facts, graph), self.launch, &self.sample, execution);
+            found.extend(unset.into_iter().map(|unset| match unset.load {
+                Some(load) => unset.finding.doubted(doubt_inputs(load)).doubted(doubt_block),
+                None => unset.finding,
+            }));
+        }
+        found
+    }
+}
+
+/// Keeps a note about a wait only if the wait ran and, in a timed run, stalled.
+fn with_cost(note: Finding, execution: &Execution, timing: Option<&Timing>) -> Option<Finding> {
+    let count = execution.counts[note.at];
+    let cycles_at_most = timing.and_then(|timing| timing.statements.get(note.at)).map(counter_stalls);
+    let slack = note.slack.map(|slack| Slack { cycles_at_most, ..slack });
+    (count > 0 && cycles_at_most != Some(0)).then_some(Finding { count, slack, ..note })
+}
+
+fn counter_stalls(stalls: &Stalls) -> u64 {
+    let on_counters = stalls.iter().filter(|(cause, _)| matches!(cause, Cause::Vmcnt | Cause::Dscnt | Cause::Kmcnt));
+    on_counters.map(|(_, cycles)| cycles).sum()
+}

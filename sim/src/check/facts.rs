@@ -1,0 +1,133 @@
+//! What the rules ask about each statement, worked out once.
+
+use wavesim_isa::{Class, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Wait, WaveSize, message};
+
+/// A stream of memory operations that one counter tracks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Queue {
+    /// Vector memory loads and returning atomics, which complete in order.
+    Loads,
+    /// Vector memory stores and other atomics, which complete in order.
+    Stores,
+    /// Every LDS instruction. They complete in order.
+    Lds,
+    /// Scalar loads and returning messages, which complete in any order.
+    Scalar,
+}
+
+#[derive(Clone, Debug)]
+pub struct Facts<'a> {
+    pub at: u32,
+    pub instruction: &'a Instruction,
+    pub class: Class,
+    pub wave_size: WaveSize,
+    pub reads: RegSet,
+    pub writes: RegSet,
+    /// The queues that it joins: two for a flat access.
+    pub queues: &'static [Queue],
+    pub wait: Option<Wait>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn of_program(program: &'a Program) -> Vec<Facts<'a>> {
+        let wave_size = program.wave_size;
+        let instructions = program.code.iter().map(|statement| &statement.instruction);
+        let facts = instructions.zip(0..).map(|(instruction, at)| Facts {
+            at,
+            instruction,
+            class: instruction.opcode.class(),
+            wave_size,
+            reads: instruction.reads(wave_size),
+            writes: instruction.writes(wave_size),
+            queues: queues(instruction),
+            wait: instruction.wait(),
+        });
+        facts.collect()
+    }
+
+    pub fn index(&self) -> usize {
+        self.at as usize
+    }
+
+    pub fn opcode(&self) -> Opcode {
+        self.instruction.opcode
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.queues.len() == 2
+    }
+
+    pub fn accesses_memory(&self) -> bool {
+        self.class.is_memory() && self.class != Class::LdsPermute
+    }
+
+    /// Whether it can read or write the contents of LDS.
+    pub fn may_access_lds(&self) -> bool {
+        self.queues.contains(&Queue::Lds) && self.class != Class::LdsPermute
+    }
+
+    pub fn releases_vgprs(&self) -> bool {
+        self.opcode() == Opcode::s_sendmsg && self.instruction.imm & 0xff == message::DEALLOC_VGPRS
+    }
+
+    pub fn calls(&self) -> bool {
+        matches!(self.opcode(), Opcode::s_swappc_b64 | Opcode::s_call_b64)
+    }
+
+    pub fn calls_or_returns(&self) -> bool {
+        self.calls() || self.opcode() == Opcode::s_setpc_b64
+    }
+
+    pub fn writes_exec(&self) -> bool {
+        scalar_bits(&self.writes) & EXEC_BITS != 0
+    }
+
+    pub fn read_regs(&self) -> impl Iterator<Item = Reg> + use<> {
+        self.instruction.read_regs(self.wave_size)
+    }
+
+    pub fn written_regs(&self) -> impl Iterator<Item = Reg> + use<> {
+        self.instruction.written_regs(self.wave_size)
+    }
+
+    pub fn written_vgprs(&self) -> impl Iterator<Item = Reg> + use<> {
+        self.written_regs().filter(|reg| reg.file == File::Vector)
+    }
+}
+
+fn queues(instruction: &Instruction) -> &'static [Queue] {
+    let opcode = instruction.opcode;
+    let returns = instruction.dst.reg().is_some();
+    match (opcode.class(), opcode.format()) {
+        (class, _) if class.is_lds() => &[Queue::Lds],
+        (_, Format::Flat) if returns => &[Queue::Loads, Queue::Lds],
+        (_, Format::Flat) => &[Queue::Stores, Queue::Lds],
+        (class, _) if class.is_vmem() && returns => &[Queue::Loads],
+        (class, _) if class.is_vmem() => &[Queue::Stores],
+        (_, Format::Mimg) if opcode.name().contains("store") => &[Queue::Stores],
+        (_, Format::Mimg) => &[Queue::Loads],
+        (Class::ScalarLoad | Class::Message, _) if returns => &[Queue::Scalar],
+        _ => &[],
+    }
+}
+
+pub const EXEC_BITS: u128 = 3 << Reg::EXEC;
+
+/// The scalar registers of a set, with a bit for each operand code.
+pub fn scalar_bits(set: &RegSet) -> u128 {
+    u128::from(set.scalar[1]) << 64 | u128::from(set.scalar[0])
+}
+
+/// Whether two operands have a bit in common: the halves of a VGPR do not.
+pub fn share_bits(a: Reg, b: Reg) -> bool {
+    a.overlaps(b) && (a.part == b.part || a.part == Part::Whole || b.part == Part::Whole)
+}
+
+/// The set bits of a lane mask.
+pub fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}

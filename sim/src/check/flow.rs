@@ -1,0 +1,295 @@
+//! The control-flow graph, and forward data flow over it.
+//!
+//! A function has a copy of its blocks for each chain of calls that reaches it, so that a return
+//! goes only to its own caller. A call is *opaque* if its target is unknown, if it recurses, or once
+//! the copies have outgrown a multiple of the program; its callee is then examined on its own.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use wavesim_isa::{Class, Opcode, Program};
+
+use super::facts::Facts;
+
+/// How many times the program's length the copies of functions may add up to.
+const MOST_GROWTH: usize = 16;
+
+/// What is known at a point, about all the paths that reach it.
+pub trait State: Clone + Default {
+    /// Takes in the paths of `other`, and says whether that changed anything.
+    fn join(&mut self, other: &Self) -> bool;
+
+    /// Stands for the body of an opaque call.
+    fn call_unknown(&mut self);
+}
+
+/// Joins two lists that hold one item for each key. `combine` says whether it changed its item.
+pub fn join_lists<T: Clone, K: PartialEq>(
+    into: &mut Vec<T>,
+    from: &[T],
+    key: impl Fn(&T) -> K,
+    combine: impl Fn(&mut T, &T) -> bool,
+) -> bool {
+    let mut changed = false;
+    for item in from {
+        match into.iter_mut().find(|known| key(known) == key(item)) {
+            Some(known) => changed |= combine(known, item),
+            None => {
+                into.push(item.clone());
+                changed = true;
+            }
+        }
+    }
+    changed
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paths {
+    All,
+    /// Without the shortcuts that are taken only when no lane is active.
+    WithLanes,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    to: usize,
+    /// Taken only if EXEC is zero, and not the only way to get there, as a loop's exit is.
+    shortcut: bool,
+}
+
+#[derive(Debug)]
+struct Block {
+    statements: Range<usize>,
+    /// The innermost call that this copy belongs to.
+    frame: Option<usize>,
+    ends_in_opaque_call: bool,
+    edges: Vec<Edge>,
+}
+
+#[derive(Debug, Default)]
+pub struct Graph {
+    blocks: Vec<Block>,
+    /// The entry, then the functions that only opaque calls reach.
+    roots: Vec<usize>,
+    /// Reverse postorder, in which most blocks come after all their predecessors.
+    order: Vec<usize>,
+}
+
+impl Graph {
+    pub fn new(program: &Program, facts: &[Facts]) -> Graph {
+        let mut graph = Builder::new(program, facts).build();
+        graph.keep_only_avoidable_shortcuts();
+        graph.order = graph.reverse_postorder();
+        graph
+    }
+
+    /// Every statement that can be reached, once for each copy.
+    pub fn statements(&self) -> impl Iterator<Item = usize> {
+        self.blocks.iter().flat_map(|block| block.statements.clone())
+    }
+
+    /// Those of the kernel itself, and of no function that it calls.
+    pub fn kernel_statements(&self) -> impl Iterator<Item = usize> {
+        self.blocks.iter().filter(|block| block.frame.is_none()).flat_map(|block| block.statements.clone())
+    }
+
+    /// Finds the state at the start of each block. `step` moves a state past one statement.
+    pub fn solve<S: State>(&self, start: S, paths: Paths, mut step: impl FnMut(&mut S, usize)) -> Solution<'_, S> {
+        let mut states: Vec<Option<S>> = vec![None; self.blocks.len()];
+        let mut stale = vec![false; self.blocks.len()];
+        for &root in &self.roots {
+            (states[root], stale[root]) = (Some(start.clone()), true);
+        }
+        while stale.contains(&true) {
+            for &id in &self.order {
+                if !std::mem::take(&mut stale[id]) {
+                    continue;
+                }
+                let block = &self.blocks[id];
+                let mut state = states[id].clone().unwrap_or_default();
+                block.statements.clone().for_each(|index| step(&mut state, index));
+                if block.ends_in_opaque_call {
+                    state.call_unknown();
+                }
+                for edge in block.edges.iter().filter(|edge| paths == Paths::All || !edge.shortcut) {
+                    stale[edge.to] |= match &mut states[edge.to] {
+                        Some(known) => known.join(&state),
+                        unseen => unseen.replace(state.clone()).is_none(),
+                    };
+                }
+            }
+        }
+        Solution { graph: self, states }
+    }
+
+    /// An edge for EXEC = 0 is no shortcut if its target cannot be reached over fewer such edges.
+    fn keep_only_avoidable_shortcuts(&mut self) {
+        let mut distance = vec![usize::MAX; self.blocks.len()];
+        let mut queue: VecDeque<_> = self.roots.iter().map(|&root| (root, 0)).collect();
+        while let Some((id, reached_at)) = queue.pop_front() {
+            if distance[id] != usize::MAX {
+                continue;
+            }
+            distance[id] = reached_at;
+            for edge in &self.blocks[id].edges {
+                match edge.shortcut {
+                    true => queue.push_back((edge.to, reached_at + 1)),
+                    false => queue.push_front((edge.to, reached_at)),
+                }
+            }
+        }
+        for (id, block) in self.blocks.iter_mut().enumerate() {
+            block.edges.iter_mut().for_each(|edge| edge.shortcut &= distance[edge.to] <= distance[id]);
+        }
+    }
+
+    fn reverse_postorder(&self) -> Vec<usize> {
+        let mut order = Vec::with_capacity(self.blocks.len());
+        let mut seen = vec![false; self.blocks.len()];
+        for &root in &self.roots {
+            let mut stack = Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some(root));
+            while let Some(&id) = stack.last() {
+                match self.blocks[id].edges.iter().find(|edge| !seen[edge.to]) {
+                    Some(edge) => {
+                        seen[edge.to] = true;
+                        stack.push(edge.to);
+                    }
+                    None => order.extend(stack.pop()),
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+}
+
+pub struct Solution<'a, S> {
+    graph: &'a Graph,
+    states: Vec<Option<S>>,
+}
+
+impl<S> Solution<'_, S> {
+    /// Steps through every block once more, from its final state.
+    pub fn replay(self, mut step: impl FnMut(&mut S, usize)) {
+        for (block, state) in self.graph.blocks.iter().zip(self.states) {
+            if let Some(mut state) = state {
+                block.statements.clone().for_each(|index| step(&mut state, index));
+            }
+        }
+    }
+}
+
+/// A call whose callee has been copied.
+#[derive(Clone, Copy)]
+struct Frame {
+    callee: usize,
+    /// The statement to return to, and its frame.
+    resume: Option<(usize, Option<usize>)>,
+}
+
+struct Builder<'a> {
+    program: &'a Program,
+    facts: &'a [Facts<'a>],
+    is_target: Vec<bool>,
+    reached: Vec<bool>,
+    graph: Graph,
+    ids: FxHashMap<(usize, Option<usize>), usize>,
+    /// Frame 0 is that of the functions examined on their own, which return nowhere.
+    frames: Vec<Frame>,
+    copied: usize,
+    /// Control may go to code that no edge leads to.
+    has_unknown_target: bool,
+}
+
+impl<'a> Builder<'a> {
+    fn new(program: &'a Program, facts: &'a [Facts<'a>]) -> Self {
+        let mut is_target = vec![false; facts.len()];
+        for target in program.code.iter().filter_map(|statement| statement.target) {
+            is_target[target as usize] = true;
+        }
+        Builder {
+            program,
+            facts,
+            is_target,
+            reached: vec![false; facts.len()],
+            graph: Graph::default(),
+            ids: FxHashMap::default(),
+            frames: vec![Frame { callee: usize::MAX, resume: None }],
+            copied: 0,
+            has_unknown_target: false,
+        }
+    }
+
+    fn build(mut self) -> Graph {
+        if self.program.entry < self.facts.len() {
+            self.add_root(self.program.entry, None);
+        }
+        for index in 0..self.facts.len() {
+            if self.has_unknown_target && !self.reached[index] {
+                self.add_root(index, Some(0));
+            }
+        }
+        self.graph
+    }
+
+    fn add_root(&mut self, first: usize, frame: Option<usize>) {
+        let mut id = self.block(first, frame);
+        self.graph.roots.push(id);
+        while id < self.graph.blocks.len() {
+            self.connect(id);
+            id += 1;
+        }
+    }
+
+    /// The block that starts at a statement, made if it is new.
+    fn block(&mut self, first: usize, frame: Option<usize>) -> usize {
+        *self.ids.entry((first, frame)).or_insert_with(|| {
+            let mut last = first;
+            while !matches!(self.facts[last].class, Class::Branch | Class::End)
+                && self.program.following(last).is_some_and(|next| !self.is_target[next])
+            {
+                last += 1;
+            }
+            self.reached[first..=last].fill(true);
+            self.copied += last + 1 - first;
+            let statements = first..last + 1;
+            self.graph.blocks.push(Block { statements, frame, ends_in_opaque_call: false, edges: Vec::new() });
+            self.graph.blocks.len() - 1
+        })
+    }
+
+    fn connect(&mut self, id: usize) {
+        let (last, frame) = (self.graph.blocks[id].statements.end - 1, self.graph.blocks[id].frame);
+        let opcode = self.facts[last].opcode();
+        let target = self.program.code[last].target.map(|target| target as usize);
+        if self.facts[last].calls() {
+            if let Some(callee) = target.filter(|&callee| self.may_copy(callee, frame)) {
+                self.frames.push(Frame { callee, resume: self.program.following(last).map(|next| (next, frame)) });
+                return self.add_edge(id, callee, Some(self.frames.len() - 1), false);
+            }
+            self.graph.blocks[id].ends_in_opaque_call = true;
+            self.has_unknown_target = true;
+        } else if opcode == Opcode::s_setpc_b64 && target.is_none() {
+            match frame.and_then(|frame| self.frames[frame].resume) {
+                Some((next, caller)) => self.add_edge(id, next, caller, false),
+                None => self.has_unknown_target = true,
+            }
+        }
+        for next in self.program.successors(last) {
+            let taken = Some(next) == target;
+            let without_lanes = opcode == if taken { Opcode::s_cbranch_execz } else { Opcode::s_cbranch_execnz };
+            self.add_edge(id, next, frame, without_lanes);
+        }
+    }
+
+    fn may_copy(&self, callee: usize, frame: Option<usize>) -> bool {
+        let mut callers = std::iter::successors(frame, |&frame| self.frames[frame].resume?.1);
+        self.copied < MOST_GROWTH * self.facts.len() && !callers.any(|frame| self.frames[frame].callee == callee)
+    }
+
+    fn add_edge(&mut self, from: usize, first: usize, frame: Option<usize>, shortcut: bool) {
+        let to = self.block(first, frame);
+        self.graph.blocks[from].edges.push(Edge { to, shortcut });
+    }
+}

@@ -1,0 +1,83 @@
+//! The hazards of two instructions that may not be neighbours, and of one that needs a neighbour.
+
+use wavesim_isa::{Class, Format, Opcode, Reg};
+
+use super::ACROSS_CALL;
+use crate::check::facts::Facts;
+use crate::check::flow::join_lists;
+use crate::check::{Finding, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Kind {
+    Cmpx,
+    Wmma { result: Reg },
+}
+
+/// The latest VALU instruction, if it is of a kind that limits the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Latest {
+    at: u32,
+    kind: Kind,
+    across_call: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Adjacent {
+    /// One on each path.
+    latest: Vec<Latest>,
+    /// On every path.
+    after_nop: bool,
+}
+
+impl Adjacent {
+    pub fn step(&mut self, facts: &Facts, found: &mut Vec<Finding>) {
+        if facts.class.is_valu() {
+            found.extend(self.latest.drain(..).filter_map(|latest| check_pair(latest, facts)));
+            self.latest.extend(kind(facts).map(|kind| Latest { at: facts.at, kind, across_call: false }));
+        } else if facts.calls_or_returns() {
+            self.latest.iter_mut().for_each(|latest| latest.across_call = true);
+        } else if facts.releases_vgprs() && !self.after_nop {
+            let message = "MSG_DEALLOC_VGPRS does not directly follow an s_nop".to_owned();
+            let finding = Finding::error(Rule::DeallocNop, facts.index(), message);
+            found.push(finding.with_cure("put `s_nop 0` before this instruction"));
+        }
+        self.after_nop = facts.opcode() == Opcode::s_nop;
+    }
+
+    pub fn join(&mut self, other: &Adjacent) -> bool {
+        let loses_nop = self.after_nop && !other.after_nop;
+        self.after_nop &= other.after_nop;
+        join_lists(&mut self.latest, &other.latest, |&latest| Latest { at: 0, ..latest }, |_, _| false) || loses_nop
+    }
+}
+
+fn kind(facts: &Facts) -> Option<Kind> {
+    match facts.class {
+        Class::Wmma => facts.instruction.dst.vgpr().map(|result| Kind::Wmma { result }),
+        _ => (facts.opcode().format() == Format::Vopc && facts.writes_exec()).then_some(Kind::Cmpx),
+    }
+}
+
+fn check_pair(latest: Latest, facts: &Facts) -> Option<Finding> {
+    use Opcode::{v_permlane16_b32, v_permlane64_b32, v_permlanex16_b32};
+    let finding = match latest.kind {
+        Kind::Cmpx if matches!(facts.opcode(), v_permlane16_b32 | v_permlanex16_b32 | v_permlane64_b32) => {
+            let message = format!("{} follows a v_cmpx with no VALU instruction between", facts.opcode().name());
+            Finding::error(Rule::CmpxPermlane, facts.index(), message)
+                .with_other(latest.at as usize, "writes EXEC")
+                .with_cure("put a VALU instruction, such as `v_mov_b32 v0, v0`, between them")
+        }
+        Kind::Wmma { result } if facts.class == Class::Wmma => {
+            let mut matrices = facts.instruction.src.iter().zip(["A", "B"]);
+            let (_, name) = matrices.find(|(source, _)| source.reg().is_some_and(|reg| reg.overlaps(result)))?;
+            let message = format!(
+                "matrix {name} overlaps {result}, the previous WMMA's result, with no VALU instruction between"
+            );
+            Finding::error(Rule::WmmaChain, facts.index(), message)
+                .with_other(latest.at as usize, "the previous WMMA")
+                .with_cure("put `v_nop` before this instruction")
+        }
+        _ => return None,
+    };
+    Some(finding.doubted(latest.across_call.then_some(ACROSS_CALL)))
+}

@@ -1,0 +1,109 @@
+//! Partial forwarding, in wave64: a VALU instruction writes a VGPR, a SALU instruction writes EXEC,
+//! a VALU instruction writes another VGPR, and a third reads both.
+//!
+//! LLVM looks only at the latest write of each whole operand, and takes the latest of those as the
+//! second write. A match that it would pass over for that reason is a warning.
+
+use wavesim_isa::{Reg, RegSet};
+
+use super::{ACROSS_CALL, DRAIN, drains_valu, vgpr_sources};
+use crate::check::facts::{Facts, share_bits};
+use crate::check::flow::join_lists;
+use crate::check::{Finding, Rule};
+
+const MOST_VALUS_BETWEEN_WRITES: u8 = 2;
+const MOST_VALUS_BEFORE_READ: u8 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Write {
+    at: u32,
+    reg: Reg,
+    /// What VALU instructions have written since.
+    since: RegSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Pattern {
+    first: Write,
+    exec_written: bool,
+    second: Option<Write>,
+    /// Since the later write.
+    valus: u8,
+    across_call: bool,
+}
+
+impl Pattern {
+    /// Counts a VALU instruction, and says whether the pattern can still be completed.
+    fn pass(&mut self, facts: &Facts) -> bool {
+        self.valus += 1;
+        let mut overwritten = false;
+        for write in std::iter::once(&mut self.first).chain(&mut self.second) {
+            write.since |= facts.writes;
+            overwritten |= facts.instruction.dst.reg() == Some(write.reg);
+        }
+        let most = if self.second.is_some() { MOST_VALUS_BEFORE_READ } else { MOST_VALUS_BETWEEN_WRITES };
+        self.valus <= most && !overwritten
+    }
+
+    fn check(&self, facts: &Facts) -> Option<Finding> {
+        let (first, second) = (self.first, self.second?);
+        let operands_from = |write: Write| vgpr_sources(facts).filter(move |&source| share_bits(source, write.reg));
+        operands_from(first).next().and(operands_from(second).next())?;
+        let llvm_agrees = operands_from(first).any(|operand| !first.since.touches(operand))
+            && !vgpr_sources(facts).any(|source| second.since.touches(source));
+        let message = format!(
+            "{} was written just before a change of EXEC and {} just after it, and both are read too soon",
+            first.reg, second.reg
+        );
+        let finding = Finding::error(Rule::PartialForwarding, facts.index(), message)
+            .with_other(first.at as usize, "the write before EXEC changed")
+            .with_cure(DRAIN)
+            .doubted(self.across_call.then_some(ACROSS_CALL));
+        Some(finding.doubted((!llvm_agrees).then_some("LLVM may see no hazard, since an operand has a later write")))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Forwarding(Vec<Pattern>);
+
+impl Forwarding {
+    pub fn step(&mut self, facts: &Facts, found: &mut Vec<Finding>) {
+        if facts.class.is_valu() {
+            found.extend(self.0.iter().filter_map(|pattern| pattern.check(facts)).min_by_key(|found| found.severity));
+            self.extend_patterns(facts);
+        } else if drains_valu(facts) {
+            self.0.clear();
+        } else if facts.class.is_salu() && facts.writes_exec() {
+            self.0.iter_mut().for_each(|pattern| pattern.exec_written = true);
+        } else if facts.calls_or_returns() {
+            self.0.iter_mut().for_each(|pattern| pattern.across_call = true);
+        }
+    }
+
+    fn extend_patterns(&mut self, facts: &Facts) {
+        let mut begun = Vec::new();
+        for reg in facts.written_vgprs() {
+            let write = Write { at: facts.at, reg, since: RegSet::default() };
+            let awaiting_it = |pattern: &&Pattern| pattern.exec_written && pattern.second.is_none();
+            for &pattern in self.0.iter().filter(awaiting_it).filter(|pattern| !share_bits(pattern.first.reg, reg)) {
+                let first = Write { since: pattern.first.since | facts.writes, ..pattern.first };
+                begun.push(Pattern { first, second: Some(write), valus: 0, ..pattern });
+            }
+            begun.push(Pattern { first: write, exec_written: false, second: None, valus: 0, across_call: false });
+        }
+        self.0.retain_mut(|pattern| pattern.pass(facts));
+        self.0.append(&mut begun);
+    }
+
+    pub fn join(&mut self, other: &Forwarding) -> bool {
+        let key = |p: &Pattern| (p.first.reg, p.second.map(|write| write.reg), p.exec_written, p.valus, p.across_call);
+        join_lists(&mut self.0, &other.0, key, |known, other| {
+            let before = *known;
+            known.first.since |= other.first.since;
+            if let (Some(known), Some(other)) = (&mut known.second, other.second) {
+                known.since |= other.since;
+            }
+            *known != before
+        })
+    }
+}

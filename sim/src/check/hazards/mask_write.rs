@@ -1,0 +1,138 @@
+//! Mask write, in wave64: a VALU instruction reads an SGPR as a lane mask, an ALU instruction
+//! overwrites it, and an ALU instruction reads it, at any distance.
+//!
+//! Sets of SGPRs are bit masks by operand code.
+
+use wavesim_isa::{Class, DepCtr, Flags, Reg, RegSet, Type};
+
+use super::{ACROSS_CALL, depctr};
+use crate::check::facts::{EXEC_BITS, Facts, scalar_bits};
+use crate::check::flow::join_lists;
+use crate::check::{Finding, Rule};
+
+/// The SGPRs and VCC: not the trap temporaries, M0 or EXEC.
+const TRACKED: u128 = (1 << Reg::TTMP) - 1;
+const VCC_BITS: u128 = 3 << Reg::VCC;
+
+const COMPILERS_DISAGREE: &str = "compilers disagree once another SGPR read or a call has come before the write";
+const OVERTAKEN: &str = "a later write or memory instruction may have waited for it";
+
+/// The dependency counter that a write is outstanding on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Counter {
+    SaSdst,
+    VaSdst,
+    VaVcc,
+}
+
+impl Counter {
+    fn name(self) -> &'static str {
+        match self {
+            Counter::SaSdst => "sa_sdst",
+            Counter::VaSdst => "va_sdst",
+            Counter::VaVcc => "va_vcc",
+        }
+    }
+
+    fn is_drained_by(self, wait: DepCtr) -> bool {
+        let count = match self {
+            Counter::SaSdst => wait.sa_sdst,
+            Counter::VaSdst => wait.va_sdst,
+            Counter::VaVcc => wait.va_vcc,
+        };
+        count == Some(0)
+    }
+}
+
+/// A write over a mask, not yet waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Overwrite {
+    at: u32,
+    sgprs: u128,
+    counter: Counter,
+    doubt: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MaskWrite {
+    /// Read as a mask, and not written since.
+    masks: u128,
+    /// Those of them that no VALU read of an SGPR has followed. Mesa counts only these.
+    fresh_masks: u128,
+    overwrites: Vec<Overwrite>,
+}
+
+impl MaskWrite {
+    pub fn step(&mut self, facts: &Facts, found: &mut Vec<Finding>) {
+        let (reads, writes) = (scalar_bits(&facts.reads), scalar_bits(&facts.writes));
+        let is_alu = facts.class.is_valu() || facts.class.is_salu() || facts.class == Class::Branch;
+        if is_alu {
+            found.extend(self.check(facts, reads));
+        }
+        if let Some(wait) = depctr(facts) {
+            self.overwrites.retain(|write| !write.counter.is_drained_by(wait));
+        }
+        let waits_unasked = facts.class.is_vmem() || facts.class == Class::ScalarLoad;
+        for write in self.overwrites.iter_mut().filter(|write| waits_unasked || write.sgprs & writes != 0) {
+            write.doubt.get_or_insert(OVERTAKEN);
+        }
+        if is_alu && writes & self.masks != 0 {
+            self.overwrite(facts, writes);
+        }
+        self.masks &= !writes;
+        self.fresh_masks &= !writes;
+        if facts.class.is_valu() && reads & !EXEC_BITS != 0 {
+            self.fresh_masks = masks_read(facts) & TRACKED;
+            self.masks |= self.fresh_masks;
+        } else if facts.calls_or_returns() {
+            self.fresh_masks = 0;
+            self.overwrites.iter_mut().for_each(|write| write.doubt = Some(ACROSS_CALL));
+        }
+    }
+
+    pub fn join(&mut self, other: &MaskWrite) -> bool {
+        let grows = other.masks & !self.masks != 0 || other.fresh_masks & !self.fresh_masks != 0;
+        self.masks |= other.masks;
+        self.fresh_masks |= other.fresh_masks;
+        join_lists(&mut self.overwrites, &other.overwrites, key, |_, _| false) || grows
+    }
+
+    fn overwrite(&mut self, facts: &Facts, writes: u128) {
+        let counter = match facts.class.is_valu() {
+            true if writes & VCC_BITS != 0 => Counter::VaVcc,
+            true => Counter::VaSdst,
+            false => Counter::SaSdst,
+        };
+        let (sgprs, doubt) = match writes & self.fresh_masks {
+            0 => (writes & self.masks, Some(COMPILERS_DISAGREE)),
+            fresh => (fresh, None),
+        };
+        let write = Overwrite { at: facts.at, sgprs, counter, doubt };
+        self.overwrites.retain(|older| key(older) != key(&write));
+        self.overwrites.push(write);
+    }
+
+    fn check(&mut self, facts: &Facts, reads: u128) -> Option<Finding> {
+        let read = self.overwrites.iter().filter(|write| write.sgprs & reads != 0);
+        let write = *read.min_by_key(|write| write.doubt.is_some())?;
+        self.overwrites.retain(|write| write.sgprs & reads == 0);
+        let reg = Reg::scalar(write.sgprs.trailing_zeros() as u8, write.sgprs.count_ones() as u8);
+        let message =
+            format!("{reg} was read as a lane mask, then overwritten, and is read again with no wait between");
+        let finding = Finding::error(Rule::MaskWrite, facts.index(), message)
+            .with_other(write.at as usize, "overwrites the mask")
+            .with_cure(format!("put `s_waitcnt_depctr depctr_{}(0)` after the write", write.counter.name()));
+        Some(finding.doubted(write.doubt))
+    }
+}
+
+fn key(write: &Overwrite) -> Overwrite {
+    Overwrite { at: 0, ..*write }
+}
+
+/// The mask of a select, the carry into an addition, or the VCC of `v_div_fmas`.
+fn masks_read(facts: &Facts) -> u128 {
+    let operands = facts.instruction.src.iter().zip(facts.opcode().info().src);
+    let named: RegSet = operands.filter(|(_, ty)| **ty == Type::Mask).filter_map(|(source, _)| source.reg()).collect();
+    scalar_bits(&named) | if facts.opcode().has(Flags::READS_VCC) { VCC_BITS } else { 0 }
+}

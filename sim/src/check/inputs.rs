@@ -1,0 +1,51 @@
+//! Which statements depend on a kernel's inputs.
+//!
+//! Made-up inputs can break what a kernel rightly assumes, such as an index being small. A finding
+//! that hangs on them says little about the kernel.
+
+use wavesim_isa::{Class, Instruction, Reg, RegSet};
+
+use super::facts::Facts;
+use super::flow::{Graph, Paths, State};
+
+/// The registers that may hold something computed from memory. EXEC also stands for control flow.
+#[derive(Clone, Default)]
+struct Derived(RegSet);
+
+impl Derived {
+    fn step(&mut self, facts: &Facts) {
+        let exec = RegSet::from_iter([Reg::exec(facts.wave_size)]);
+        if !facts.class.is_memory() && !self.0.intersects(&facts.reads) {
+            self.0 = self.0 - (facts.writes - exec);
+        } else if facts.class == Class::Branch {
+            self.0 |= exec;
+        } else {
+            self.0 |= facts.writes;
+        }
+    }
+}
+
+impl State for Derived {
+    fn join(&mut self, other: &Self) -> bool {
+        let grows = !(other.0 - self.0).is_empty();
+        self.0 |= other.0;
+        grows
+    }
+
+    fn call_unknown(&mut self) {
+        self.0 = RegSet { vector: [u64::MAX; 4], scalar: [u64::MAX; 2], scc: true };
+    }
+}
+
+/// For each statement, whether its address, its lanes or its being reached may depend on an input.
+pub fn steered_by_inputs(facts: &[Facts], graph: &Graph) -> Vec<bool> {
+    let mut steered = vec![false; facts.len()];
+    graph.solve(Derived::default(), Paths::All, |state, index| {
+        let facts = &facts[index];
+        let address = [Instruction::ADDRESS, Instruction::BASE];
+        let mut steering = address.into_iter().filter_map(|slot| facts.instruction.src[slot].reg());
+        steered[index] |= steering.any(|reg| state.0.touches(reg)) || state.0.touches(Reg::exec(facts.wave_size));
+        state.step(facts);
+    });
+    steered
+}

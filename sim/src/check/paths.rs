@@ -1,0 +1,47 @@
+//! The static check: every path, with nothing run.
+
+use wavesim_isa::Program;
+
+use super::facts::Facts;
+use super::finding::Findings;
+use super::flow::{Graph, Paths};
+use super::state::{Lanes, WaveState};
+use super::{Finding, Options, Rule, legality, slack};
+
+/// Applies the wait, hazard and encoding rules to every path of a program, and runs nothing.
+pub fn check_static(program: &Program, options: &Options) -> Vec<Finding> {
+    let facts = Facts::of_program(program);
+    let graph = Graph::new(program, &facts);
+    let mut found = breaches(&graph, &facts, Paths::All);
+    if found.iter().any(Finding::is_error) {
+        let anywhere = found.into_iter().map(|finding| finding.doubted(Some("only on a path for EXEC = 0")));
+        found = breaches(&graph, &facts, Paths::WithLanes).into_iter().chain(anywhere).collect();
+    }
+    if has_one_wave(program) {
+        found.retain(|finding| finding.rule != Rule::BarrierWait);
+    }
+    found.extend(graph.statements().flat_map(|index| legality::check(program, &facts[index])));
+    if options.is_on(Rule::StrongWait) {
+        found.extend(slack::strong_waits(program, &facts, &graph));
+    }
+    let merged = found.into_iter().collect::<Findings>().into_sorted(options);
+    merged.into_iter().map(|finding| Finding { count: 1, ..finding }).collect()
+}
+
+fn breaches(graph: &Graph, facts: &[Facts], paths: Paths) -> Vec<Finding> {
+    let mut found = Vec::new();
+    let solution = graph.solve(WaveState::default(), paths, |state, index| {
+        state.step(&facts[index], Lanes::Unknown, &mut found);
+        found.clear();
+    });
+    solution.replay(|state, index| state.step(&facts[index], Lanes::Unknown, &mut found));
+    found
+}
+
+fn has_one_wave(program: &Program) -> bool {
+    let largest = program.metadata.as_ref().and_then(|metadata| {
+        let required = metadata.required_block.map(|block| block.into_iter().fold(1, u32::saturating_mul));
+        required.or(metadata.max_block)
+    });
+    largest.is_some_and(|size| size as usize <= program.wave_size.lanes())
+}

@@ -1,0 +1,158 @@
+//! Waits that are stronger than any path needs.
+//!
+//! What a wait proves complete is put *on loan* to it, and followed as if it were still pending. If
+//! an instruction needs it, the wait must go on covering it. If a later wait would cover it, the
+//! loan passes to that one, so all the weaker counts are safe together.
+//!
+//! Waits also order memory, which no register shows. So everything on loan is needed at whatever may
+//! synchronise (see [`may_synchronise`]), and `vscnt`, which serves nothing else, is never judged.
+
+use std::collections::BTreeMap;
+
+use wavesim_isa::{Class, Flags, Program, Wait};
+
+use super::facts::{Facts, Queue};
+use super::flow::{Graph, Paths, State, join_lists};
+use super::state::Lanes;
+use super::waits::{Operation, Pending};
+use super::{Finding, Rule, Severity, Slack};
+
+#[derive(Clone, Copy, Debug)]
+struct Loan {
+    operation: Operation,
+    wait: u32,
+    age_at_wait: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Loans {
+    pending: Pending,
+    loans: Vec<Loan>,
+}
+
+/// Of one wait in one queue: the least ages, at the wait, of what it proves and of what is needed.
+#[derive(Clone, Copy, Debug, Default)]
+struct Ages {
+    proved: Option<u8>,
+    needed: Option<u8>,
+}
+
+#[derive(Default)]
+struct Ledger(BTreeMap<(u32, Queue), Ages>);
+
+impl Ledger {
+    fn prove(&mut self, wait: u32, operation: &Operation) {
+        let ages = self.0.entry((wait, operation.queue)).or_default();
+        ages.proved = least(ages.proved, Some(operation.age));
+    }
+
+    fn need(&mut self, loan: &Loan) {
+        let ages = self.0.entry((loan.wait, loan.operation.queue)).or_default();
+        ages.needed = least(ages.needed, Some(loan.age_at_wait));
+    }
+
+    fn of(&self, wait: u32, queues: &[Queue]) -> Ages {
+        let each = queues.iter().filter_map(|&queue| self.0.get(&(wait, queue)));
+        each.fold(Ages::default(), |a, b| Ages { proved: least(a.proved, b.proved), needed: least(a.needed, b.needed) })
+    }
+}
+
+fn least(a: Option<u8>, b: Option<u8>) -> Option<u8> {
+    a.into_iter().chain(b).min()
+}
+
+impl Loans {
+    fn step(&mut self, program: &Program, all: &[Facts], index: usize, ledger: &mut Ledger) {
+        let facts = &all[index];
+        if let Some(wait) = &facts.wait {
+            self.lend(facts.at, wait, ledger);
+        }
+        let needs_all = may_synchronise(facts) || (program.implicit_end && facts.class == Class::End);
+        self.loans.retain_mut(|loan| {
+            let issuer = &all[loan.operation.at as usize];
+            let needed = needs_all || orders_memory(issuer, facts) || loan.operation.conflict(facts).is_some();
+            if needed {
+                ledger.need(loan);
+            }
+            !needed && loan.operation.grow_older(facts.queues)
+        });
+        self.pending.step(facts, Lanes::Unknown, &mut Vec::new());
+    }
+
+    fn lend(&mut self, at: u32, wait: &Wait, ledger: &mut Ledger) {
+        let lend = |operation: Operation| Loan { operation, wait: at, age_at_wait: operation.age };
+        let passed_on = self.loans.extract_if(.., |loan| loan.operation.is_proved_by(wait));
+        let mut lent: Vec<_> = passed_on.map(|loan| lend(loan.operation)).collect();
+        for operation in self.pending.operations().iter().filter(|operation| operation.is_proved_by(wait)) {
+            ledger.prove(at, operation);
+            lent.push(lend(*operation));
+        }
+        self.join_loans(&lent);
+    }
+
+    fn join_loans(&mut self, loans: &[Loan]) -> bool {
+        let key = |loan: &Loan| (loan.wait, loan.operation.at, loan.operation.queue, loan.operation.result);
+        join_lists(&mut self.loans, loans, key, |known, other| {
+            let younger = other.operation.age < known.operation.age || other.age_at_wait < known.age_at_wait;
+            known.operation.age = known.operation.age.min(other.operation.age);
+            known.age_at_wait = known.age_at_wait.min(other.age_at_wait);
+            younger
+        })
+    }
+}
+
+impl State for Loans {
+    fn join(&mut self, other: &Self) -> bool {
+        self.pending.join(&other.pending) | self.join_loans(&other.loans)
+    }
+
+    fn call_unknown(&mut self) {
+        self.pending.call_unknown();
+    }
+}
+
+/// Whether earlier waits may be there for this instruction's sake, whatever its registers.
+fn may_synchronise(facts: &Facts) -> bool {
+    use Class::*;
+    matches!(facts.class, Barrier | CacheControl | Message | LdsAtomic | VmemAtomic | Graphics)
+        || facts.calls_or_returns()
+        || facts.opcode().has(Flags::RELATIVE)
+        || facts.wait.is_some_and(|wait| wait.vscnt.is_some())
+}
+
+/// Whether a wait between the two may be a fence: after a coherent load, or from a store to another queue.
+fn orders_memory(earlier: &Facts, later: &Facts) -> bool {
+    let stores = earlier.instruction.dst.reg().is_none();
+    earlier.instruction.mods.cache.glc || (stores && later.class.is_memory() && later.queues != earlier.queues)
+}
+
+/// A note for each wait of the kernel that could be weaker. Functions wait as their convention says.
+pub fn strong_waits(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
+    let mut ledger = Ledger::default();
+    graph.solve(Loans::default(), Paths::All, |state, index| state.step(program, facts, index, &mut ledger));
+    graph.kernel_statements().filter_map(|index| note(&facts[index], &ledger)).collect()
+}
+
+fn note(facts: &Facts, ledger: &Ledger) -> Option<Finding> {
+    let wait = facts.wait?;
+    let counters: [(_, _, &[Queue]); 4] = [
+        ("vmcnt", wait.vmcnt, &[Queue::Loads]),
+        ("lgkmcnt", wait.lgkmcnt, &[Queue::Lds, Queue::Scalar]),
+        ("dscnt", wait.dscnt, &[Queue::Lds]),
+        ("kmcnt", wait.kmcnt, &[Queue::Scalar]),
+    ];
+    let slacks = counters.into_iter().filter_map(|(counter, count, queues)| {
+        let (count, ages) = (count?, ledger.of(facts.at, queues));
+        let proved = ages.proved?;
+        let slack = Slack { counter, count, weakest: ages.needed, cycles_at_most: None };
+        ages.needed.is_none_or(|needed| needed > proved).then_some(slack)
+    });
+    let slacks: Vec<_> = slacks.collect();
+    let phrases = slacks.iter().map(|Slack { counter, count, weakest, .. }| match weakest {
+        Some(weakest) => format!("{counter}({count}) could be {counter}({weakest})"),
+        None => format!("{counter}({count}) is not needed here"),
+    });
+    let slack = Some(*slacks.first()?);
+    let message = phrases.collect::<Vec<_>>().join(", and ");
+    Some(Finding { severity: Severity::Note, slack, ..Finding::error(Rule::StrongWait, facts.index(), message) })
+}
