@@ -3,15 +3,11 @@
 //! An [`Input`] file gives a [`Kernel`]. With a [`LaunchSpec`] and [`Options`], one kernel is
 //! [`run`] and two are [`compare`]d. The results are plain data.
 
-<<<<<<< Updated upstream
 pub mod compare;
-pub mod corpus;
 mod error;
 pub mod files;
 pub mod inputs;
 mod kernel;
-=======
->>>>>>> Stashed changes
 pub mod llvm;
 mod options;
 mod run;
