@@ -1,32 +1,56 @@
 //! Timing: the cycle in which each instruction issues, and why not sooner.
-#![allow(dead_code, unused_imports)]
+//!
+//! The core is one SIMD (`simd`), which sees only statements (`op`) and knows nothing of values. [`time`] drives many
+//! of them from a running dispatch (`chip`, `dispatch`, `memory`); [`replay`] drives one from a recorded path. Every
+//! cycle of every wave goes to one account (`ledger`). All figures come from a [`Model`].
 
+mod chip;
+mod dispatch;
+mod ledger;
+mod memory;
 mod model;
 mod occupancy;
+mod op;
 mod options;
+mod replay;
 mod results;
+mod sample;
+mod simd;
 
 use wavesim_isa::Program;
 
 pub use model::{Model, ModelError, Origin, Parameter, Parameters, Unit};
 pub use occupancy::{Footprint, Limiter, Occupancy, occupancy};
 pub use options::{Caches, Jitter, Options, Trace};
+pub use replay::{Path, Step, replay};
 pub use results::{
     Cause, InFlight, Latencies, Level, Limit, Resource, Sample, Span, Stalls, Timing, Traffic, Usage, WaitedFor,
     WaveTimeline,
 };
 
 use crate::exec::{self, Machine};
-use crate::{Fault, FaultKind, Launch};
+use crate::{Fault, Launch};
+use chip::{Chip, Part};
+use sample::Grid;
+
+/// Signed, since many rules count back from a time.
+type Cycle = i64;
+
+/// Both leave room to add and to scale without overflow.
+const NEVER: Cycle = 1 << 62;
+const LONG_AGO: Cycle = -(1 << 40);
 
 /// Times a dispatch, and has `machine` execute each instruction as it issues.
-pub fn time(
-    _program: &Program,
-    _launch: &Launch,
-    _options: &Options,
-    _machine: &mut Machine<'_>,
-) -> Result<Timing, Fault> {
-    Err(Fault { kind: FaultKind::Unsupported, at: 0, message: "no timing yet".into() })
+pub fn time(program: &Program, launch: &Launch, options: &Options, machine: &mut Machine<'_>) -> Result<Timing, Fault> {
+    let model = &options.model;
+    let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
+    let grid = match options.sample {
+        true => Grid::sampled(program, launch, &ops, model, occupancy),
+        false => Grid::whole(launch, model, occupancy),
+    };
+    let mut chip = Chip::new(program, launch, &ops, options, machine, grid);
+    chip.run()?;
+    Ok(chip.finish())
 }
 
 /// The pace of a kernel on a GPU that is kept full of it.
@@ -39,13 +63,19 @@ pub struct FullGpu {
 
 /// Times one WGP that is kept full of the launch's workgroups, with its share of the caches and bandwidth.
 ///
-/// A small grid is repeated, and each repeat is timed as if it had data of its own. This executes between one and
-/// three times [`Occupancy::groups_per_wgp`] workgroups.
+/// A small grid is repeated, and each repeat is timed as if it had data of its own. This executes up to three times
+/// [`Occupancy::groups_per_wgp`] workgroups.
 pub fn time_full_gpu(
-    _program: &Program,
-    _launch: &Launch,
-    _exec: &exec::Options,
-    _options: &Options,
+    program: &Program,
+    launch: &Launch,
+    exec: &exec::Options,
+    options: &Options,
 ) -> Result<FullGpu, Fault> {
-    Err(Fault { kind: FaultKind::Unsupported, at: 0, message: "no timing yet".into() })
+    let model = &options.model;
+    let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
+    let options = Options { trace: None, timeline: 0, ..options.clone() };
+    let mut machine = Machine::new(program, launch, exec, None);
+    let mut chip = Chip::new(program, launch, &ops, &options, &mut machine, Grid::repeated(launch, model, occupancy));
+    chip.run()?;
+    Ok(FullGpu { cycles_per_group: chip.grid().cycles_per_group(), occupancy })
 }

@@ -48,6 +48,11 @@ macro_rules! parameters {
 
 pub(super) const LATENCY: RangeInclusive<u32> = 1..=100_000;
 const BANDWIDTH: RangeInclusive<u32> = 1..=1_000_000;
+/// Inside a SIMD.
+const SHORT: RangeInclusive<u32> = 0..=1000;
+const PASSES: RangeInclusive<u32> = 1..=1000;
+/// A SIMD remembers 32 instructions of each kind.
+const QUEUE: RangeInclusive<u32> = 1..=15;
 
 parameters! {
     Chip {
@@ -62,15 +67,83 @@ parameters! {
         wave_slots: Count 1..=32,
         vgprs: Count 256..=65_536,
         vgpr_granule: Count 1..=256,
+        immediate_gap: Cycles SHORT,
+    }
+    Fetch {
+        bandwidth: BytesPerCycle 1..=256,
+        buffer: Bytes 0..=4096,
+        prefetch: Bytes 0..=4096,
+        preloaded: KiB 0..=1024,
+    }
+    Branch {
+        not_taken: Cycles SHORT,
+        taken: Cycles SHORT,
+        far: Cycles SHORT,
+        lines_behind: Count SHORT,
+        lines_ahead: Count SHORT,
+    }
+    Valu {
+        latency: Cycles SHORT,
+        trans_latency: Cycles SHORT,
+        double_latency: Cycles SHORT,
+        mask_latency: Cycles SHORT,
+        scalar_latency: Cycles SHORT,
+        trans_interval: Cycles PASSES,
+        wide_passes: Count PASSES,
+        multiply_passes: Count PASSES,
+        double_passes: Count PASSES,
+        wmma_passes: Count PASSES,
+        lead: Cycles SHORT,
+        scalar_lead: Cycles SHORT,
+        vector_lead: Cycles SHORT,
+        shift_lead: Cycles SHORT,
+        dpp_lead: Cycles SHORT,
+        queue: Count QUEUE,
+        long_queue: Count QUEUE,
+        queue_refill: Cycles SHORT,
+        read_ahead: Count QUEUE,
+        read_gap: Cycles SHORT,
+        forwarding: Cycles SHORT,
+        cache_delay: Cycles SHORT,
+        delay_slack: Cycles SHORT,
+        to_memory: Cycles SHORT,
+        to_scalar: Cycles SHORT,
+        to_exec: Cycles SHORT,
+        vcc_slack: Cycles SHORT,
+    }
+    Salu {
+        latency: Cycles SHORT,
+        multiply_latency: Cycles SHORT,
+        lead: Cycles SHORT,
+        uncached_lead: Cycles SHORT,
+        cache_entries: Count 1..=32,
+        cache_line: Count 0..=7,
+        queue: Count QUEUE,
+        queue_refill: Cycles SHORT,
+        to_other_units: Cycles SHORT,
+    }
+    Memory {
+        lead: Cycles SHORT,
+        queue: Count QUEUE,
+        queue_refill: Cycles SHORT,
+        to_valu: Cycles SHORT,
+        bank_stage: Cycles SHORT,
+        data_stage: Cycles SHORT,
+        backlog: Cycles LATENCY,
+        store_latency: Cycles LATENCY,
+        scalar_saving: Cycles 0..=100_000,
+        atomic_interval: Cycles SHORT,
     }
     Lds {
         size: KiB 1..=65_536,
         granule: Bytes 1..=65_536,
         latency: Cycles LATENCY,
+        store_latency: Cycles LATENCY,
+        bandwidth: BytesPerCycle BANDWIDTH,
+        backlog: Cycles LATENCY,
     }
     Cache {
         size: KiB 1..=1_048_576,
-        ways: Count 1..=64,
         latency: Cycles LATENCY,
         bandwidth: BytesPerCycle BANDWIDTH,
     }
@@ -81,7 +154,13 @@ parameters! {
     =>
     chip: Chip,
     simd: Simd,
+    fetch: Fetch,
+    branch: Branch,
+    valu: Valu,
+    salu: Salu,
+    memory: Memory,
     lds: Lds,
+    instruction: Cache,
     scalar: Cache,
     l0: Cache,
     l1: Cache,

@@ -1,0 +1,301 @@
+//! The chip: placing workgroups on WGPs, and keeping the SIMDs in step.
+//!
+//! Each SIMD runs on its own for as long as nothing from outside could reach it. Those of one WGP take turns at what
+//! they share in exact order of time. WGPs meet only in the outer caches and at the dispatcher, and do so within
+//! [`QUANTUM`] cycles of each other.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use wavesim_isa::Program;
+
+use super::dispatch::Dispatch;
+use super::ledger::Ledger;
+use super::memory::{Memory, QUANTUM};
+use super::op::Op;
+use super::sample::Grid;
+use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
+use super::{Cycle, Footprint, NEVER, Occupancy, Options, Parameters, Resource, Timing, Usage, occupancy};
+use crate::exec::{GroupSlot, Machine, WaveId};
+use crate::{Fault, FaultKind, Launch};
+
+/// The part of the chip that is timed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    pub wgps: u32,
+    pub arrays: u32,
+    /// Its share of what the chip has once, and of what a shader array has.
+    pub chip_share: f64,
+    pub array_share: f64,
+}
+
+impl Part {
+    pub fn whole(model: &Parameters) -> Part {
+        Part { wgps: model.chip.wgps, arrays: model.chip.shader_arrays, chip_share: 1.0, array_share: 1.0 }
+    }
+
+    pub fn shader_array(model: &Parameters) -> Part {
+        let wgps = model.chip.wgps.div_ceil(model.chip.shader_arrays);
+        Part { wgps, arrays: 1, chip_share: f64::from(wgps) / f64::from(model.chip.wgps), array_share: 1.0 }
+    }
+
+    pub fn one_wgp(model: &Parameters) -> Part {
+        let array_share = f64::from(Part::shader_array(model).wgps).recip();
+        Part { wgps: 1, arrays: 1, chip_share: f64::from(model.chip.wgps).recip(), array_share }
+    }
+}
+
+struct Wgp {
+    simds: [Simd; 4],
+    /// For each SIMD, the slots of the waves that hold VGPRs.
+    vgpr_holders: [u32; 4],
+    /// For each CU in CU mode; all in the first otherwise.
+    groups: [u32; 2],
+    next_simd: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Group {
+    /// Which of the WGP's `groups` counts it.
+    half: usize,
+    live: u32,
+    at_barrier: u32,
+    last_arrival: Cycle,
+}
+
+pub(super) struct Chip<'a, 'm> {
+    context: Context<'a, Dispatch<'a, 'm>>,
+    grid: Grid,
+    wgps: Vec<Wgp>,
+    groups: Vec<Group>,
+    footprint: Footprint,
+    occupancy: Occupancy,
+    /// The workgroups for which a WGP, or in CU mode a CU, has LDS and barriers.
+    most_groups: u32,
+    waves_started: u64,
+}
+
+/// The occupancy of a launch, which must be able to start.
+pub(super) fn fit(program: &Program, launch: &Launch, model: &super::Model) -> Result<Occupancy, Fault> {
+    let footprint = Footprint::of(program, launch);
+    let occupancy = occupancy(model, &footprint);
+    if occupancy.groups_per_wgp > 0 {
+        return Ok(occupancy);
+    }
+    let Footprint { vgprs, lds_bytes, .. } = footprint;
+    let message = format!(
+        "a workgroup of {} waves with {vgprs} VGPRs each and {lds_bytes} bytes of LDS does not fit in a {} of the {}: \
+         it is short of {}",
+        footprint.waves(),
+        if footprint.wgp_mode { "WGP" } else { "CU" },
+        model.name,
+        occupancy.limiter,
+    );
+    Err(Fault { kind: FaultKind::Launch, at: program.entry, message })
+}
+
+impl<'a, 'm> Chip<'a, 'm> {
+    pub fn new(
+        program: &'a Program,
+        launch: &Launch,
+        ops: &'a [Op],
+        options: &Options,
+        machine: &'a mut Machine<'m>,
+        mut grid: Grid,
+    ) -> Self {
+        let (model, footprint) = (&options.model, Footprint::of(program, launch));
+        let wgps = grid.wgps_needed();
+        let mut memory = Memory::new(model, grid.part(), wgps, options.caches, ops.len(), program.wave_size.lanes());
+        memory.sharing = grid.take_sharing();
+        let wgp = |index: u32| Wgp {
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32)),
+            vgpr_holders: [0; 4],
+            groups: [0; 2],
+            next_simd: 0,
+        };
+        let context = Context {
+            model: **model,
+            program,
+            ops,
+            ledger: Ledger::new(program, options.trace.clone(), options.timeline),
+            outside: Dispatch::new(program, model, options.jitter, machine, memory),
+            notices: Vec::new(),
+        };
+        let without_vgprs = occupancy(model, &Footprint { vgprs: 1, ..footprint });
+        Self {
+            context,
+            grid,
+            wgps: (0..wgps).map(wgp).collect(),
+            groups: Vec::new(),
+            footprint,
+            occupancy: occupancy(model, &footprint),
+            most_groups: without_vgprs.groups_per_wgp / if footprint.wgp_mode { 1 } else { 2 },
+            waves_started: 0,
+        }
+    }
+
+    pub fn run(&mut self) -> Result<(), Fault> {
+        // A shader engine has two arrays, and starts one wave in a cycle.
+        let engines = u64::from(self.context.model.chip.shader_arrays).div_ceil(2);
+        let cycles_per_wave = 1.0 / (engines as f64 * self.grid.part().chip_share);
+        for _ in 0..self.occupancy.groups_per_wgp {
+            for wgp in 0..self.wgps.len() {
+                self.start_group(wgp, (self.waves_started as f64 * cycles_per_wave) as Cycle)?;
+            }
+        }
+
+        let mut turns: BinaryHeap<_> = (0..self.wgps.len()).map(|wgp| Reverse((self.now(wgp), wgp))).collect();
+        while let Some(Reverse((_, wgp))) = turns.pop() {
+            let others = turns.peek().map_or(NEVER, |Reverse((now, _))| *now);
+            self.run_wgp(wgp, others + QUANTUM)?;
+            if self.now(wgp) < NEVER && !self.grid.is_measured() {
+                turns.push(Reverse((self.now(wgp), wgp)));
+            }
+        }
+        Ok(())
+    }
+
+    fn now(&self, wgp: usize) -> Cycle {
+        self.wgps[wgp].simds.iter().map(Simd::now).min().unwrap_or(NEVER)
+    }
+
+    /// Runs a WGP until it is empty, or needs something beyond itself after the cycle `horizon`.
+    fn run_wgp(&mut self, wgp: usize, horizon: Cycle) -> Result<(), Fault> {
+        let chip = self.context.model.chip;
+        loop {
+            let simds = &mut self.wgps[wgp].simds;
+            let (mut first, mut now, mut others) = (0, NEVER, NEVER);
+            for (index, simd) in simds.iter().enumerate() {
+                others = others.min(simd.now().max(now));
+                (first, now) = if simd.now() < now { (index, simd.now()) } else { (first, now) };
+            }
+            if now == NEVER {
+                return Ok(());
+            }
+            // The soonest that another SIMD could wake a wave here, or start one.
+            let waits = simds[first].has_waves_at_barrier();
+            let reach = if waits { chip.barrier_latency.min(chip.launch_latency) } else { chip.launch_latency };
+            let any = (others + Cycle::from(reach) - 1).min(NEVER - 1);
+            if simds[first].run(Limits { any, wgp: others, chip: horizon }, &mut self.context)? == Pause::Chip {
+                return Ok(());
+            }
+            while let Some(notice) = self.context.notices.pop() {
+                self.attend(wgp, notice)?;
+                if self.grid.is_measured() {
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    fn attend(&mut self, wgp: usize, notice: Notice) -> Result<(), Fault> {
+        let (slot, chip) = (notice.id.group, self.context.model.chip);
+        let group = &mut self.groups[slot.0 as usize];
+        match notice.event {
+            Event::AtBarrier => group.at_barrier += 1,
+            Event::Ended => group.live -= 1,
+            Event::FreedVgprs => {}
+        }
+        group.last_arrival = group.last_arrival.max(notice.at);
+        if group.live == 0 {
+            self.wgps[wgp].groups[group.half] -= 1;
+            self.context.outside.machine.end_group(slot);
+        } else if group.at_barrier == group.live {
+            group.at_barrier = 0;
+            let latency = if self.footprint.waves() > 1 { chip.barrier_latency } else { 1 };
+            let opens = group.last_arrival + Cycle::from(latency);
+            self.context.outside.machine.open_barrier(slot);
+            for simd in &mut self.wgps[wgp].simds {
+                simd.open_barrier(slot, opens, &mut self.context)?;
+            }
+        }
+        if notice.event != Event::AtBarrier {
+            self.wgps[wgp].vgpr_holders[notice.simd as usize % 4] &= !(1 << notice.slot);
+            // A slot that another notice is about must not be given away first.
+            let last = self.context.notices.iter().all(|other| other.event == Event::AtBarrier);
+            while last && self.start_group(wgp, notice.at + Cycle::from(chip.launch_latency))? {}
+        }
+        Ok(())
+    }
+
+    /// How many more waves a SIMD can take.
+    fn room(&self, wgp: usize, simd: usize) -> u32 {
+        let wgp = &self.wgps[wgp];
+        let by_vgprs = self.occupancy.waves_by_vgprs - wgp.vgpr_holders[simd].count_ones();
+        by_vgprs.min(self.context.model.simd.wave_slots - wgp.simds[simd].waves())
+    }
+
+    /// The half of the WGP that counts the next workgroup, and the SIMDs that it may use.
+    fn place(&self, wgp: usize) -> Option<(usize, Range<usize>)> {
+        let halves: &[Range<usize>] =
+            if self.footprint.wgp_mode { &[Range { start: 0, end: 4 }] } else { &[0..2, 2..4] };
+        let groups = self.wgps[wgp].groups;
+        let fits = |(half, simds): &(usize, Range<usize>)| {
+            let room: u32 = simds.clone().map(|simd| self.room(wgp, simd)).sum();
+            groups[*half] < self.most_groups && room >= self.footprint.waves()
+        };
+        halves.iter().cloned().enumerate().filter(fits).min_by_key(|&(half, _)| groups[half])
+    }
+
+    /// Starts the next workgroup, if there is one and it fits.
+    fn start_group(&mut self, wgp: usize, start: Cycle) -> Result<bool, Fault> {
+        let Some((half, simds)) = self.place(wgp) else { return Ok(false) };
+        let Context { ledger, outside, program, .. } = &mut self.context;
+        let Some(next) = self.grid.next(start, ledger.issuing, &mut outside.memory) else { return Ok(false) };
+        let (slot, entry) = (outside.machine.start_group(next.group)?, program.entry as u32);
+        let GroupSlot(index) = slot;
+        if self.groups.len() <= index as usize {
+            self.groups.resize(index as usize + 1, Group::default());
+            outside.salts.resize(index as usize + 1, 0);
+        }
+        outside.salts[index as usize] = next.salt;
+        self.groups[index as usize] = Group { half, live: self.footprint.waves(), at_barrier: 0, last_arrival: start };
+        self.wgps[wgp].groups[half] += 1;
+
+        for wave in 0..self.footprint.waves() {
+            // In turn among the SIMDs with the most room.
+            let turn = |simd: usize| (simd + 4 - self.wgps[wgp].next_simd) % 4;
+            let best = simds.clone().min_by_key(|&simd| (Reverse(self.room(wgp, simd)), turn(simd))).unwrap_or(0);
+            let (id, wgp) = (WaveId { group: slot, wave }, &mut self.wgps[wgp]);
+            let arrival = Arrival {
+                number: self.waves_started,
+                id,
+                slot: wgp.simds[best].lowest_free_slot(),
+                start: start + Cycle::from(wave),
+                entry,
+                exec: self.context.outside.machine.exec_mask(id),
+            };
+            self.waves_started += 1;
+            wgp.next_simd = (best + 1) % 4;
+            wgp.vgpr_holders[best] |= 1 << arrival.slot;
+            wgp.simds[best].start(arrival, &mut self.context)?;
+        }
+        Ok(true)
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn finish(self) -> Timing {
+        let Context { model, mut ledger, outside, .. } = self.context;
+        let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
+        let mut level_latencies = std::mem::take(&mut ledger.level_latencies);
+        let units = [Resource::Valu, Resource::Trans, Resource::Salu]
+            .map(|unit| (unit, ledger.busy[unit as usize] as f64 / simds));
+        let mut timing = ledger.close(scale);
+        timing.cycles += self.grid.untimed_cycles();
+        timing.microseconds = timing.cycles as f64 / f64::from(model.chip.clock);
+        timing.levels = outside.memory.traffic(scale, timing.microseconds, &mut level_latencies);
+
+        let per_cycle = scale * self.grid.part().chip_share / timing.cycles.max(1) as f64;
+        let busy = units.into_iter().chain(outside.memory.busy()).filter(|&(_, cycles)| cycles > 0.0);
+        timing.usage =
+            busy.map(|(resource, cycles)| Usage { resource, share: (cycles * per_cycle).min(1.0) }).collect();
+        timing.usage.sort_by(|a, b| b.share.total_cmp(&a.share));
+        timing.sample = self.grid.sample();
+        timing.wgps_used = if timing.sample.is_some() { model.chip.wgps } else { self.wgps.len() as u32 };
+        Timing { occupancy: self.occupancy, wgps: model.chip.wgps, ..timing }
+    }
+}

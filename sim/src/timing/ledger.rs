@@ -1,0 +1,275 @@
+//! The accounts of a run: every cycle of every wave, and what each unit did.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use wavesim_isa::Program;
+
+use super::op::{Kind, Op};
+use super::simd::Wave;
+use super::{Cause, Cycle, InFlight, Latencies, Level, Resource, Span, Stalls, Timing, Trace, WaitedFor, WaveTimeline};
+
+pub(super) struct Ledger {
+    statements: Vec<Stalls>,
+    /// For each statement: the memory instruction that it waited for, the cause, and the cycles.
+    waits: Vec<Vec<(u32, Cause, u64)>>,
+    latencies: Vec<Latencies>,
+    pub level_latencies: [Latencies; Level::ALL.len()],
+    pub issuing: u64,
+    wave_cycles: u64,
+    waves: u64,
+    last_end: Cycle,
+    /// Cycles, summed over the SIMDs.
+    pub busy: [u64; Resource::ALL.len()],
+    valu_instructions: u64,
+    dual_instructions: u64,
+    detail: Option<Box<Detail>>,
+}
+
+impl Ledger {
+    pub fn new(program: &Program, trace: Option<Trace>, timeline_waves: usize) -> Self {
+        let statements = program.code.len();
+        let detailed = trace.is_some() || timeline_waves > 0;
+        Self {
+            statements: vec![Stalls::default(); statements],
+            waits: vec![Vec::new(); statements],
+            latencies: vec![Latencies::default(); statements],
+            level_latencies: Default::default(),
+            issuing: 0,
+            wave_cycles: 0,
+            waves: 0,
+            last_end: 0,
+            busy: [0; Resource::ALL.len()],
+            valu_instructions: 0,
+            dual_instructions: 0,
+            detail: detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves))),
+        }
+    }
+
+    pub fn begin(&mut self, wave: &Wave) {
+        self.waves += 1;
+        if let Some(detail) = &mut self.detail {
+            detail.begin(wave);
+        }
+    }
+
+    pub fn end(&mut self, wave: &Wave) {
+        self.wave_cycles += (wave.ready - wave.start) as u64;
+        self.last_end = self.last_end.max(wave.ready);
+        if let Some(detail) = &mut self.detail {
+            detail.end(wave);
+        }
+    }
+
+    /// Keeps a wave from issuing before `until`, and charges the cycles that this adds to its next statement.
+    #[inline(always)]
+    pub fn hold(&mut self, wave: &mut Wave, until: Cycle, cause: Cause) {
+        if until > wave.ready {
+            self.statements[wave.at as usize][cause] += (until - wave.ready) as u64;
+            if let Some(detail) = &mut self.detail {
+                detail.span(wave, until, Some(cause));
+            }
+            wave.ready = until;
+        }
+    }
+
+    /// The same for a cause that lies outside the SIMD.
+    pub fn hold_outside(&mut self, wave: &mut Wave, until: Cycle, cause: Cause) {
+        wave.held_outside |= until > wave.ready;
+        self.hold(wave, until, cause);
+    }
+
+    /// The same for a wait on the memory instruction `access`.
+    #[inline]
+    pub fn hold_for(&mut self, wave: &mut Wave, until: Cycle, cause: Cause, access: u32) {
+        if until > wave.ready {
+            let (waits, cycles) = (&mut self.waits[wave.at as usize], (until - wave.ready) as u64);
+            match waits.iter_mut().find(|wait| (wait.0, wait.1) == (access, cause)) {
+                Some(wait) => wait.2 += cycles,
+                None => waits.push((access, cause, cycles)),
+            }
+            self.hold_outside(wave, until, cause);
+        }
+    }
+
+    /// Records the cycle of a wave's next statement.
+    #[inline(always)]
+    pub fn stamp(&mut self, wave: &mut Wave, op: &Op, now: Cycle) {
+        if let Some(detail) = &mut self.detail {
+            detail.row(wave, op, now);
+        }
+    }
+
+    /// Accounts for the cycle in which a wave issues.
+    #[inline(always)]
+    pub fn issue(&mut self, wave: &mut Wave, now: Cycle) {
+        debug_assert_eq!(wave.ready, now, "a cycle has no account, or two");
+        self.issuing += 1;
+        if let Some(detail) = &mut self.detail {
+            detail.span(wave, now + 1, None);
+        }
+        wave.ready = now + 1;
+    }
+
+    #[inline(always)]
+    pub fn busy(&mut self, resource: Resource, cycles: u64) {
+        self.busy[resource as usize] += cycles;
+    }
+
+    #[inline(always)]
+    pub fn valu(&mut self, op: &Op) {
+        self.busy(Resource::Valu, op.pace.occupies.into());
+        self.valu_instructions += 1;
+        self.dual_instructions += u64::from(op.dual);
+    }
+
+    pub fn access(&mut self, wave: &Wave, op: &Op, level: Level, issue: Cycle, done: Cycle) {
+        let latency = (done - issue) as u64;
+        self.latencies[wave.at as usize].record(latency);
+        if !matches!(op.kind, Kind::Lds(transfer) | Kind::Vmem(transfer) if !transfer.returns) {
+            self.level_latencies[level as usize].record(latency);
+        }
+        if let Some(timeline) = self.detail.as_mut().and_then(|detail| detail.timeline(wave)) {
+            timeline.accesses.push(InFlight {
+                statement: wave.at as usize,
+                start: issue as u64,
+                end: done as u64,
+                level,
+            });
+        }
+    }
+
+    /// Fills in what the waves did, with each count `scale` times as large.
+    pub fn close(self, scale: f64) -> Timing {
+        let scaled = |count: u64| (count as f64 * scale).round() as u64;
+        let mut statements = self.statements;
+        let mut totals = Stalls::default();
+        for stalls in &mut statements {
+            stalls.iter().for_each(|(cause, cycles)| stalls[cause] = scaled(cycles));
+            totals += *stalls;
+        }
+        let waits = self.waits.into_iter().enumerate().flat_map(|(wait, awaited)| {
+            let entry = move |(access, cause, cycles)| WaitedFor {
+                wait,
+                access: access as usize,
+                cause,
+                cycles: scaled(cycles),
+            };
+            awaited.into_iter().map(entry)
+        });
+        let mut waits: Vec<WaitedFor> = waits.collect();
+        waits.sort_by_key(|wait| std::cmp::Reverse(wait.cycles));
+        let latencies: BTreeMap<_, _> =
+            self.latencies.into_iter().enumerate().filter(|(_, seen)| seen.count() > 0).collect();
+        let issuing = scaled(self.issuing);
+        Timing {
+            cycles: self.last_end as u64,
+            waves: scaled(self.waves),
+            // Scaled accounts are rounded one by one, and must still add up.
+            wave_cycles: if scale == 1.0 { self.wave_cycles } else { issuing + totals.total() },
+            issuing,
+            stalls: totals.iter().map(|(cause, cycles)| (cause.name(), cycles)).collect(),
+            statements,
+            waits,
+            latencies,
+            vopd_rate: self.dual_instructions as f64 / self.valu_instructions.max(1) as f64,
+            timeline: self.detail.map_or_else(Vec::new, |mut detail| std::mem::take(&mut detail.timelines)),
+            ..Timing::default()
+        }
+    }
+}
+
+/// The spans and accesses that are kept of one wave.
+const MOST_TIMELINE_ENTRIES: usize = 4096;
+
+/// Trace rows are handed over in blocks of about this many bytes.
+const TRACE_BLOCK: usize = 1 << 16;
+
+/// The trace and the timeline, which most runs do without.
+struct Detail {
+    trace: Option<Trace>,
+    rows: Vec<u8>,
+    pcs: Vec<i64>,
+    /// What each live wave has waited for since it last issued.
+    stalled: BTreeMap<u64, Stalls>,
+    timeline_waves: usize,
+    timelines: Vec<WaveTimeline>,
+}
+
+impl Detail {
+    fn new(program: &Program, trace: Option<Trace>, timeline_waves: usize) -> Self {
+        Self {
+            trace,
+            rows: b"wave,slot,pc,cycle,simd,stall,stall_cycles,not_before,skipped\n".to_vec(),
+            pcs: (0..program.code.len()).map(|index| program.pc(index)).collect(),
+            stalled: BTreeMap::new(),
+            timeline_waves,
+            timelines: Vec::new(),
+        }
+    }
+
+    fn begin(&mut self, wave: &Wave) {
+        if self.timelines.len() < self.timeline_waves {
+            let (simd, slot, start) = (wave.simd, wave.slot as u32, wave.start as u64);
+            self.timelines.push(WaveTimeline { wave: wave.number, simd, slot, start, ..WaveTimeline::default() });
+        }
+    }
+
+    fn end(&mut self, wave: &Wave) {
+        self.stalled.remove(&wave.number);
+        if let Some(timeline) = self.timelines.get_mut(wave.number as usize) {
+            timeline.end = wave.ready as u64;
+        }
+    }
+
+    /// The wave's timeline, if it has one with room left.
+    fn timeline(&mut self, wave: &Wave) -> Option<&mut WaveTimeline> {
+        let timeline = self.timelines.get_mut(wave.number as usize)?;
+        timeline.truncated = timeline.spans.len() + timeline.accesses.len() >= MOST_TIMELINE_ENTRIES;
+        (!timeline.truncated).then_some(timeline)
+    }
+
+    #[cold]
+    fn span(&mut self, wave: &Wave, until: Cycle, cause: Option<Cause>) {
+        let span = Span { start: wave.ready as u64, end: until as u64, cause, statement: wave.at as usize };
+        if let Some(cause) = cause.filter(|_| self.trace.is_some()) {
+            self.stalled.entry(wave.number).or_default()[cause] += span.end - span.start;
+        }
+        if let Some(timeline) = self.timeline(wave) {
+            match timeline.spans.last_mut() {
+                Some(last) if last.cause == cause && (cause.is_none() || last.statement == span.statement) => {
+                    last.end = span.end
+                }
+                _ => timeline.spans.push(span),
+            }
+        }
+    }
+
+    /// The row names the longest of the stalls before it. With `not_before` and `skipped`, it can be replayed.
+    #[cold]
+    fn row(&mut self, wave: &mut Wave, op: &Op, now: Cycle) {
+        let Some(trace) = &self.trace else { return };
+        let stalls = self.stalled.get_mut(&wave.number).map(std::mem::take).unwrap_or_default();
+        let cause = stalls.iter().max_by_key(|&(_, cycles)| cycles).map_or("", |(cause, _)| cause.name());
+        let (number, slot, pc, simd) = (wave.number, wave.slot, self.pcs[wave.at as usize], wave.simd);
+        // Writing to a vector cannot fail.
+        let _ = write!(self.rows, "{number},{slot},{pc},{now},{simd},{cause},{},", stalls.total());
+        if std::mem::take(&mut wave.held_outside) {
+            let _ = write!(self.rows, "{now}");
+        }
+        let _ = writeln!(self.rows, ",{}", u8::from(op.skippable && wave.exec == 0));
+        if self.rows.len() >= TRACE_BLOCK {
+            trace.write(&self.rows);
+            self.rows.clear();
+        }
+    }
+}
+
+impl Drop for Detail {
+    /// The rows before a fault are the ones that the user wants most.
+    fn drop(&mut self) {
+        if let Some(trace) = &self.trace {
+            trace.write(&self.rows);
+        }
+    }
+}

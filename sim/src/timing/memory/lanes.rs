@@ -1,0 +1,135 @@
+//! From lane addresses to cache lines and LDS bank conflicts.
+
+use crate::exec::Access;
+
+pub(super) const LINE_BYTES: u64 = 128;
+
+const BANKS: usize = 32;
+
+fn each(mut lanes: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+        lanes &= lanes - 1;
+        Some(lane)
+    })
+}
+
+/// Replaces `lines` with those that an access touches in global memory and in scratch, each once.
+pub(super) fn coalesce(access: &Access, scratch_base: u64, wave_lanes: u64, lines: &mut Vec<u64>) {
+    lines.clear();
+    let bytes = u64::from(access.bytes.max(1));
+    let span = |address: u64, bytes: u64| address / LINE_BYTES..address.saturating_add(bytes - 1) / LINE_BYTES + 1;
+    if let Some(length) = contiguous(access).filter(|_| access.scratch == 0) {
+        return lines.extend(span(access.addresses[0], length));
+    }
+    let mut ascending = true;
+    let mut add = |line: u64| match lines.last() {
+        Some(&last) if last == line => {}
+        last => {
+            ascending &= last.is_none_or(|&last| last < line);
+            lines.push(line);
+        }
+    };
+    for lane in each(access.global) {
+        span(access.addresses[lane], bytes).for_each(&mut add);
+    }
+    // Scratch interleaves the lanes dword by dword.
+    for dword in 0..bytes.div_ceil(4) {
+        for lane in each(access.scratch & !access.out_of_range) {
+            let place = (access.addresses[lane] / 4 + dword).wrapping_mul(wave_lanes).wrapping_add(lane as u64);
+            add(scratch_base.wrapping_add(place.wrapping_mul(4)) / LINE_BYTES);
+        }
+    }
+    if !ascending {
+        lines.sort_unstable();
+        lines.dedup();
+    }
+}
+
+/// The bytes covered, if all the lanes of a wave lie one after another.
+fn contiguous(access: &Access) -> Option<u64> {
+    let lanes = [(u64::from(u32::MAX), 32), (u64::MAX, 64)].into_iter().find(|&(all, _)| all == access.global)?.1;
+    let (addresses, bytes) = (&access.addresses[..lanes], u64::from(access.bytes.max(1)));
+    let steps = addresses.iter().zip(&addresses[1..]).fold(0, |other, (a, b)| other | (b.wrapping_sub(*a) ^ bytes));
+    (steps == 0).then_some(bytes * lanes as u64)
+}
+
+/// The most lanes of a global access that have one address.
+pub(super) fn most_on_one_address(access: &Access) -> u32 {
+    let (mut addresses, count) = ([0; 64], access.global.count_ones() as usize);
+    addresses.iter_mut().zip(each(access.global)).for_each(|(address, lane)| *address = access.addresses[lane]);
+    addresses[..count].sort_unstable();
+    addresses[..count].chunk_by(u64::eq).map(<[u64]>::len).max().unwrap_or(0) as u32
+}
+
+/// The passes of an LDS access through the banks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Passes {
+    pub total: u32,
+    /// Those that conflicts added.
+    pub conflicts: u32,
+}
+
+/// The last address pattern of one LDS instruction. Moving all lanes by the same amount changes no conflict, and
+/// most instructions do only that.
+pub(super) struct Pattern {
+    lanes: u64,
+    offsets: [u32; 64],
+    passes: Passes,
+}
+
+impl Pattern {
+    pub fn new() -> Self {
+        Self { lanes: 0, offsets: [0; 64], passes: Passes::default() }
+    }
+
+    /// Lanes of an atomic take turns even on one address; other lanes share a dword.
+    pub fn passes(&mut self, access: &Access, stores: bool, atomic: bool) -> Passes {
+        let origin = access.addresses[access.lds.trailing_zeros() as usize % 64] as u32 & !(element_bytes(access) - 1);
+        let count = if access.lds >> 32 == 0 { 32 } else { 64 };
+        let mut changed = u32::from(self.lanes != access.lds);
+        for (offset, &address) in self.offsets[..count].iter_mut().zip(&access.addresses) {
+            let relative = (address as u32).wrapping_sub(origin);
+            changed |= std::mem::replace(offset, relative) ^ relative;
+        }
+        if changed != 0 {
+            (self.lanes, self.passes) = (access.lds, count_passes(access, stores, atomic));
+        }
+        self.passes
+    }
+}
+
+fn element_bytes(access: &Access) -> u32 {
+    access.bytes.clamp(4, 16).next_power_of_two()
+}
+
+/// An access is served in phases, and only lanes of one phase can conflict.
+fn count_passes(access: &Access, stores: bool, atomic: bool) -> Passes {
+    let bytes = element_bytes(access);
+    let phases: &[u64] = match bytes {
+        4 => &[0xffff_ffff],
+        8 => &[0xffff, 0xffff_0000],
+        _ if stores => &[0xff, 0xff00, 0xff_0000, 0xff00_0000],
+        _ => &[0x00f0_000f, 0x000f_00f0, 0xf000_0f00, 0x0f00_f000],
+    };
+    let columns = BANKS * 4 / bytes as usize;
+    let mut passes = Passes::default();
+    let halves = phases.iter().flat_map(|&phase| [phase, phase << 32]);
+    for lanes in halves.map(|phase| phase & access.lds).filter(|&lanes| lanes != 0) {
+        let (mut elements, mut seen, mut depth) = ([0; 32], 0, [0u8; BANKS]);
+        for lane in each(lanes) {
+            let element = access.addresses[lane] as u32 >> bytes.ilog2();
+            let column = &mut depth[element as usize & (columns - 1)];
+            if atomic || *column == 0 || !elements[..seen].contains(&element) {
+                elements[seen] = element;
+                seen += 1;
+                *column += 1;
+            }
+        }
+        let deepest = u32::from(depth.into_iter().max().unwrap_or(1));
+        passes.total += deepest;
+        passes.conflicts += deepest - 1;
+    }
+    let addresses = 1 + u32::from(access.second.is_some());
+    Passes { total: passes.total * addresses, conflicts: passes.conflicts * addresses }
+}

@@ -1,0 +1,393 @@
+//! The memory system: when an access returns.
+//!
+//! A request passes through the caches in turn. At each it waits for bandwidth, and where it hits it takes that
+//! level's whole latency from issue to use. A line that is still on its way is waited for, not fetched again. All of
+//! this is decided when the instruction issues.
+//!
+//! Stores and atomics go to L2. A line that they bring into a cache is charged at once for being written back.
+//! There are no address translation, no DRAM banks and no channels.
+
+mod cache;
+mod lanes;
+
+use wavesim_isa::{CachePolicy, Opcode};
+
+use super::op::{Port, Transfer};
+use super::sample::Sharing;
+use super::simd::{Completion, Wave};
+use super::{Caches, Cycle, Latencies, Level, Parameters, Part, Resource, Traffic, model};
+use crate::exec::Access;
+use cache::{Cache, Keep, Pipe};
+use lanes::{LINE_BYTES, Pattern};
+
+/// WGPs run up to this far ahead of each other, so what they share sees requests that far out of order.
+pub(super) const QUANTUM: Cycle = 128;
+
+const SCALAR_LINE_BYTES: u64 = 64;
+const LDS_PASS_BYTES: u32 = 128;
+
+/// Atomics on lines that are this many apart wait for each other.
+const ATOMIC_UNITS: usize = 64;
+
+/// Scratch lies above every address that a kernel can name.
+const SCRATCH_BASE: u64 = 1 << 60;
+
+struct Cu {
+    l0: Cache,
+    lds: Pipe,
+    /// When LDS would be free if no access had conflicts.
+    lds_unhindered: Pipe,
+}
+
+struct Wgp {
+    cus: [Cu; 2],
+    scalar: Cache,
+    instruction: Cache,
+}
+
+pub(super) struct Memory {
+    model: Parameters,
+    wave_lanes: u64,
+    wgps: Vec<Wgp>,
+    l1: Vec<Cache>,
+    l2: Cache,
+    mall: Cache,
+    dram: Pipe,
+    dram_requests: u64,
+    atomic_units: Vec<Pipe>,
+    lds_requests: u64,
+    lds_hits: u64,
+    /// By statement.
+    patterns: Vec<Option<Box<Pattern>>>,
+    /// By statement; empty unless a sample is timed.
+    pub sharing: Vec<Sharing>,
+    lines: Vec<u64>,
+}
+
+/// One line's way through the caches.
+#[derive(Clone, Copy)]
+struct Request {
+    line: u64,
+    bytes: f64,
+    policy: CachePolicy,
+    /// Scalar loads take a shorter path to the same caches.
+    saving: Cycle,
+    /// A store is done when L2 has it.
+    store: bool,
+    statement: u32,
+}
+
+impl Memory {
+    pub fn new(
+        model: &Parameters,
+        part: Part,
+        wgps: u32,
+        caches: Caches,
+        statements: usize,
+        wave_lanes: usize,
+    ) -> Self {
+        let cache = |level, given: &model::Cache, line_bytes: u64, share: f64, slack| {
+            let lines = (f64::from(given.size) * 1024.0 * share) as u64 / line_bytes;
+            Cache::new(level, lines, given.latency, Pipe::new(f64::from(given.bandwidth) * share, slack))
+        };
+        let lds = Pipe::new(model.lds.bandwidth.into(), 0);
+        let cu = || Cu {
+            l0: cache(Level::L0, &model.l0, LINE_BYTES, 1.0, 0),
+            lds: lds.clone(),
+            lds_unhindered: lds.clone(),
+        };
+        let wgp = |_| {
+            let mut instruction = cache(Level::Instruction, &model.instruction, LINE_BYTES, 1.0, 0);
+            instruction.warm_lines = u64::from(model.fetch.preloaded) * 1024 / LINE_BYTES;
+            Wgp {
+                cus: [cu(), cu()],
+                scalar: cache(Level::Scalar, &model.scalar, SCALAR_LINE_BYTES, 1.0, 0),
+                instruction,
+            }
+        };
+        let slack = if wgps > 1 { QUANTUM } else { 0 };
+        let [l2, mall] = [(Level::L2, &model.l2), (Level::Mall, &model.mall)].map(|(level, given)| {
+            let mut cache = cache(level, given, LINE_BYTES, part.chip_share, slack);
+            cache.warm_lines = if caches == Caches::Warm { cache.lines() } else { 0 };
+            cache
+        });
+        Self {
+            model: *model,
+            wave_lanes: wave_lanes as u64,
+            wgps: (0..wgps).map(wgp).collect(),
+            l1: vec![cache(Level::L1, &model.l1, LINE_BYTES, part.array_share, slack); part.arrays as usize],
+            l2,
+            mall,
+            dram: Pipe::new(f64::from(model.dram.bandwidth) * part.chip_share, slack),
+            dram_requests: 0,
+            atomic_units: vec![Pipe::new(part.chip_share, slack); ATOMIC_UNITS],
+            lds_requests: 0,
+            lds_hits: 0,
+            patterns: std::iter::repeat_with(|| None).take(statements).collect(),
+            sharing: Vec::new(),
+            lines: Vec::new(),
+        }
+    }
+
+    fn cu(&mut self, simd: u32) -> &mut Cu {
+        &mut self.wgps[simd as usize / 4].cus[simd as usize / 2 % 2]
+    }
+
+    #[inline]
+    pub fn path_open(&self, simd: u32, port: Port) -> Cycle {
+        let cu = &self.wgps[simd as usize / 4].cus[simd as usize / 2 % 2];
+        match port {
+            Port::Lds => cu.lds.free() - Cycle::from(self.model.lds.backlog),
+            _ => cu.l0.pipe.free() - Cycle::from(self.model.memory.backlog),
+        }
+    }
+
+    /// Whether all that was fetched so far would fit in the Infinity Cache.
+    pub fn fits_in_mall(&self) -> bool {
+        self.mall.pipe.bytes <= (self.mall.lines() * LINE_BYTES) as f64
+    }
+
+    pub fn lds(&mut self, wave: &Wave, access: &Access, transfer: Transfer, now: Cycle) -> Completion {
+        let passes = if transfer.permutes {
+            lanes::Passes { total: self.wave_lanes as u32 / 32, conflicts: 0 }
+        } else {
+            let pattern = self.patterns[wave.at as usize].get_or_insert_with(|| Box::new(Pattern::new()));
+            pattern.passes(access, transfer.writes, transfer.atomic)
+        };
+        self.lds_requests += 1;
+        self.lds_hits += u64::from(passes.conflicts == 0);
+        let latency = Cycle::from(if transfer.writes { self.model.lds.store_latency } else { self.model.lds.latency });
+        let cu = self.cu(wave.simd);
+        let last_pass = |pipe: &mut Pipe, passes: u32| {
+            pipe.take(now, (passes * LDS_PASS_BYTES).into()) + Cycle::from(passes.max(1) - 1)
+        };
+        let last = last_pass(&mut cu.lds, passes.total);
+        let unhindered = last_pass(&mut cu.lds_unhindered, passes.total - passes.conflicts);
+        let conflict = (last - unhindered).clamp(0, u32::MAX.into()) as u32;
+        Completion { done: last + latency, spread: passes.total.saturating_sub(1), conflict, level: Level::Lds }
+    }
+
+    /// `salt` gives a repeated workgroup lines of its own.
+    pub fn vector(&mut self, wave: &Wave, access: &Access, transfer: Transfer, salt: u64, now: Cycle) -> Completion {
+        let mut lines = std::mem::take(&mut self.lines);
+        let scratch = SCRATCH_BASE + ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32);
+        lanes::coalesce(access, scratch, self.wave_lanes, &mut lines);
+        let data = u64::from((access.global | access.scratch).count_ones()) * u64::from(access.bytes);
+        let moved = data.max(lines.len() as u64 * LINE_BYTES);
+        let l0 = &mut self.cu(wave.simd).l0;
+        let start = l0.pipe.take(now, moved as f64);
+        let spread = (l0.pipe.free() - start - 1).max(0);
+        let (mut done, mut level) = (start + l0.latency, Level::L0);
+
+        // Half a line is the least that a store moves.
+        let bytes =
+            if transfer.writes && data <= lines.len() as u64 * LINE_BYTES / 2 { LINE_BYTES / 2 } else { LINE_BYTES };
+        let turns =
+            if transfer.atomic { lanes::most_on_one_address(access) * self.model.memory.atomic_interval } else { 0 };
+        let store = transfer.writes && !transfer.returns;
+        for &line in &lines {
+            let line = if line < SCRATCH_BASE / LINE_BYTES { line.wrapping_add(salt) } else { line };
+            let request =
+                Request { line, bytes: bytes as f64, policy: transfer.cache, saving: 0, store, statement: wave.at };
+            let served = if transfer.atomic {
+                let turn = self.atomic_units[line as usize % ATOMIC_UNITS].take(start, turns.into());
+                self.outer(request, turn + Cycle::from(turns))
+            } else if transfer.writes || transfer.cache.glc {
+                self.outer(request, start)
+            } else {
+                self.inner(wave.simd, Level::L0, request, start)
+            };
+            (done, level) = (done.max(served.0), level.max(served.1));
+        }
+        self.lines = lines;
+        if transfer.flat && access.lds != 0 {
+            let lds = self.lds(wave, access, transfer, now);
+            if access.global | access.scratch == 0 {
+                return lds;
+            }
+        }
+        Completion { done: done + spread, spread: spread as u32, conflict: 0, level }
+    }
+
+    pub fn scalar(&mut self, wave: &Wave, access: &Access, now: Cycle) -> Completion {
+        let (address, bytes) = (access.addresses[0], u64::from(access.bytes.max(1)));
+        let scalar = &mut self.wgps[wave.simd as usize / 4].scalar;
+        let start = scalar.pipe.take(now, bytes.max(16) as f64);
+        let (mut done, mut level) = (start + scalar.latency, Level::Scalar);
+        if access.global != 0 {
+            for line in address / SCALAR_LINE_BYTES..=address.saturating_add(bytes - 1) / SCALAR_LINE_BYTES {
+                let served = self.inner(wave.simd, Level::Scalar, self.plain(line, wave), start);
+                (done, level) = (done.max(served.0), level.max(served.1));
+            }
+        }
+        Completion { done, spread: 0, conflict: 0, level }
+    }
+
+    /// Fetches the code between two addresses and a little beyond, and returns when the former has arrived.
+    pub fn fetch(&mut self, wave: &Wave, first: u64, last: u64, now: Cycle) -> Cycle {
+        let mut arrived = now;
+        for line in first / LINE_BYTES..=(last + u64::from(self.model.fetch.prefetch)) / LINE_BYTES {
+            let (at, level) = self.inner(wave.simd, Level::Instruction, self.plain(line, wave), now);
+            if line <= last / LINE_BYTES && level != Level::Instruction {
+                arrived = arrived.max(at);
+            }
+        }
+        arrived
+    }
+
+    fn plain(&self, line: u64, wave: &Wave) -> Request {
+        let saving = self.model.memory.scalar_saving.into();
+        Request {
+            line,
+            bytes: LINE_BYTES as f64,
+            policy: CachePolicy::default(),
+            saving,
+            store: false,
+            statement: wave.at,
+        }
+    }
+
+    pub fn invalidate(&mut self, simd: u32, opcode: Opcode) {
+        let (wgp, arrays) = (simd as usize / 4, self.l1.len());
+        match opcode {
+            Opcode::buffer_gl0_inv => self.cu(simd).l0.invalidate(),
+            Opcode::buffer_gl1_inv | Opcode::s_gl1_inv => self.l1[wgp % arrays].invalidate(),
+            Opcode::s_dcache_inv => self.wgps[wgp].scalar.invalidate(),
+            _ => {}
+        }
+    }
+
+    /// A load through one of a WGP's own caches, and then GL1.
+    fn inner(&mut self, simd: u32, first: Level, request: Request, now: Cycle) -> (Cycle, Level) {
+        let (index, arrays) = (simd as usize / 4, self.l1.len());
+        let wgp = &mut self.wgps[index];
+        let (near, line) = match first {
+            Level::Scalar => (&mut wgp.scalar, request.line / (LINE_BYTES / SCALAR_LINE_BYTES)),
+            Level::Instruction => (&mut wgp.instruction, request.line),
+            _ => (&mut wgp.cus[simd as usize / 2 % 2].l0, request.line),
+        };
+        let (l1, keep) = (&mut self.l1[index % arrays], keep_if(!request.policy.slc));
+        let mut outer = Outer {
+            model: &self.model,
+            l2: &mut self.l2,
+            mall: &mut self.mall,
+            dram: &mut self.dram,
+            dram_requests: &mut self.dram_requests,
+            sharing: &mut self.sharing,
+        };
+        through(near, request.line, Keep::Normally, now, 0, || {
+            let now = l1.pipe.take(now, request.bytes);
+            through(l1, line, keep, now, request.saving, || outer.serve(Request { line, ..request }, now))
+        })
+    }
+
+    fn outer(&mut self, request: Request, now: Cycle) -> (Cycle, Level) {
+        let Self { model, l2, mall, dram, dram_requests, sharing, .. } = self;
+        Outer { model, l2, mall, dram, dram_requests, sharing }.serve(request, now)
+    }
+
+    /// What each level did, with each count `scale` times as large.
+    pub fn traffic(&self, scale: f64, microseconds: f64, latencies: &mut [Latencies]) -> Vec<Traffic> {
+        let totals = |level: Level| match level {
+            Level::Lds => (self.lds_requests, self.lds_hits, self.cus().map(|cu| cu.lds_unhindered.bytes).sum()),
+            Level::Dram => (self.dram_requests, self.dram_requests, self.dram.bytes),
+            _ => self
+                .caches()
+                .filter(|cache| cache.level == level)
+                .fold((0, 0, 0.0), |sum, cache| (sum.0 + cache.requests, sum.1 + cache.hits, sum.2 + cache.pipe.bytes)),
+        };
+        let scaled = |count: u64| (count as f64 * scale).round() as u64;
+        let traffic = Level::ALL.into_iter().zip(latencies).map(|(level, latencies)| {
+            let (requests, hits, bytes) = totals(level);
+            Traffic {
+                level,
+                requests: scaled(requests),
+                hits: scaled(hits),
+                bytes: (bytes * scale) as u64,
+                gigabytes_per_second: bytes * scale / microseconds / 1e3,
+                latencies: std::mem::take(latencies),
+            }
+        });
+        traffic.filter(|traffic| traffic.requests > 0 || traffic.latencies.count() > 0).collect()
+    }
+
+    /// The cycles for which each resource was busy, as a mean over its instances.
+    pub fn busy(&self) -> [(Resource, f64); 6] {
+        let mean = |pipes: Vec<&Pipe>| pipes.iter().map(|pipe| pipe.busy_cycles()).sum::<f64>() / pipes.len() as f64;
+        [
+            (Resource::Lds, mean(self.cus().map(|cu| &cu.lds).collect())),
+            (Resource::L0, mean(self.cus().map(|cu| &cu.l0.pipe).collect())),
+            (Resource::L1, mean(self.l1.iter().map(|l1| &l1.pipe).collect())),
+            (Resource::L2, self.l2.pipe.busy_cycles()),
+            (Resource::Mall, self.mall.pipe.busy_cycles()),
+            (Resource::Dram, self.dram.busy_cycles()),
+        ]
+    }
+
+    fn cus(&self) -> impl Iterator<Item = &Cu> {
+        self.wgps.iter().flat_map(|wgp| &wgp.cus)
+    }
+
+    fn caches(&self) -> impl Iterator<Item = &Cache> {
+        let near = self.wgps.iter().flat_map(|wgp| [&wgp.scalar, &wgp.instruction, &wgp.cus[0].l0, &wgp.cus[1].l0]);
+        near.chain(&self.l1).chain([&self.l2, &self.mall])
+    }
+}
+
+/// What the whole chip shares.
+struct Outer<'a> {
+    model: &'a Parameters,
+    l2: &'a mut Cache,
+    mall: &'a mut Cache,
+    dram: &'a mut Pipe,
+    dram_requests: &'a mut u64,
+    sharing: &'a mut [Sharing],
+}
+
+impl Outer<'_> {
+    fn serve(&mut self, request: Request, now: Cycle) -> (Cycle, Level) {
+        let Request { line, policy, saving, .. } = request;
+        let mut accepted = self.l2.pipe.take(now, request.bytes);
+        let served = through(self.l2, line, keep_if(!policy.slc), accepted, saving, || {
+            let sharing = self.sharing.get_mut(request.statement as usize);
+            let (weight, seen_before) = sharing.map_or((1.0, false), |sharing| (sharing.weight, sharing.seen_before()));
+            self.mall.warm_lines = self.mall.warm_lines.max(seen_before.into());
+            let bytes = LINE_BYTES as f64 * weight;
+            accepted = self.mall.pipe.take(accepted, bytes);
+            through(self.mall, line, keep_if(!policy.dlc), accepted, saving, || {
+                *self.dram_requests += 1;
+                accepted = self.dram.take(accepted, bytes);
+                (accepted + (Cycle::from(self.model.dram.latency) - saving).max(1), Level::Dram)
+            })
+        });
+        if request.store { (accepted + Cycle::from(self.model.memory.store_latency), Level::L2) } else { served }
+    }
+}
+
+fn keep_if(wanted: bool) -> Keep {
+    if wanted { Keep::Normally } else { Keep::Briefly }
+}
+
+/// Looks a line up, and on a miss gets it from `beyond`. Returns when it can be used, and where it came from.
+#[inline(always)]
+fn through(
+    cache: &mut Cache,
+    line: u64,
+    keep: Keep,
+    now: Cycle,
+    saving: Cycle,
+    beyond: impl FnOnce() -> (Cycle, Level),
+) -> (Cycle, Level) {
+    let (hit, warm) = ((now + (cache.latency - saving).max(1), cache.level), cache.warm_lines > 0);
+    let (found, way) = cache.find(line, keep);
+    if found {
+        let served = way.in_flight(hit.0).unwrap_or(hit);
+        cache.hits += 1;
+        return served;
+    }
+    let served = if warm { hit } else { beyond() };
+    way.fill(served.0, served.1);
+    cache.hits += u64::from(warm);
+    cache.warm_lines -= u64::from(warm);
+    served
+}

@@ -1,0 +1,311 @@
+//! What the timing core needs to know of each statement, worked out once.
+
+use wavesim_isa::{
+    CachePolicy, Class, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Type, Wait, WaveSize,
+    message,
+};
+
+use super::Parameters;
+
+/// Where an instruction issues. The first three are one unit, which is ready for them at different times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Port {
+    Valu,
+    /// Takes the VALU for several cycles.
+    LongValu,
+    Trans,
+    Scalar,
+    Vmem,
+    Lds,
+    Branch,
+    /// No unit: any number of waves in a cycle.
+    Free,
+}
+
+impl Port {
+    pub const COUNT: usize = 8;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Valu,
+    Salu,
+    Branch,
+    ScalarLoad,
+    Lds(Transfer),
+    Vmem(Transfer),
+    Invalidate(Opcode),
+    Delay(DelayAlu),
+    /// Takes this many cycles more than any other instruction without a unit.
+    Nop(u16),
+    Clause(u8),
+    Priority(u8),
+    Wait(Wait),
+    DepCtr(DepCtr),
+    Barrier,
+    Message {
+        returns: bool,
+        frees_vgprs: bool,
+    },
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Transfer {
+    pub returns: bool,
+    pub writes: bool,
+    pub atomic: bool,
+    /// Counts in `lgkmcnt` too.
+    pub flat: bool,
+    /// Crosses lanes without touching the LDS banks.
+    pub permutes: bool,
+    pub cache: CachePolicy,
+}
+
+/// A short list without allocation. What does not fit is dropped.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Few<T, const N: usize> {
+    items: [T; N],
+    len: u8,
+}
+
+impl<T: Copy + Default, const N: usize> FromIterator<T> for Few<T, N> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut few = Few { items: [T::default(); N], len: 0 };
+        for (place, item) in few.items.iter_mut().zip(items) {
+            *place = item;
+            few.len += 1;
+        }
+        few
+    }
+}
+
+impl<T, const N: usize> std::ops::Deref for Few<T, N> {
+    type Target = [T];
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items[..usize::from(self.len).min(N)]
+    }
+}
+
+/// A VGPR that is read, and the operand position through which it arrives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Read {
+    pub vgpr: u8,
+    pub position: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Op {
+    pub kind: Kind,
+    pub port: Port,
+    pub size: u8,
+    /// Does nothing when EXEC is zero.
+    pub skippable: bool,
+    /// Needs the wave's scalar results before it can issue.
+    pub after_salu: bool,
+    pub reads_vcc: bool,
+    pub writes_vcc: bool,
+    pub reads_exec: bool,
+    pub writes_exec: bool,
+    pub writes_sgpr: bool,
+    pub reads_scc: bool,
+    pub writes_scc: bool,
+    pub dual: bool,
+    pub pace: Pace,
+    pub vector_reads: Few<Read, 6>,
+    pub vector_writes: Few<u8, 8>,
+    /// As data.
+    pub scalar_reads: Few<u8, 4>,
+    /// As a lane mask.
+    pub mask_read: Option<u8>,
+    pub scalar_writes: Few<u8, 4>,
+}
+
+/// The cycles that an instruction takes in its unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pace {
+    /// Until the unit can issue again.
+    pub issue: u16,
+    /// From issue to the first pass, if nothing is in the way and no VGPR needs reading.
+    pub lead: u16,
+    /// From the last VGPR read to the first pass, beyond the usual.
+    pub extra: u16,
+    /// Until the next instruction can have its first pass.
+    pub occupies: u16,
+    /// From the first pass to the last.
+    pub span: u16,
+    /// From the last pass until a dependent instruction can have its first.
+    pub latency: u16,
+}
+
+pub(super) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
+    let decode =
+        |statement: &wavesim_isa::Statement| Op::new(&statement.instruction, statement.size, program.wave_size, model);
+    program.code.iter().map(decode).collect()
+}
+
+impl Op {
+    fn new(instruction: &Instruction, size: u8, wave: WaveSize, model: &Parameters) -> Op {
+        let (opcode, class) = (instruction.opcode, instruction.opcode.class());
+        let (kind, port) = classify(instruction);
+        let (reads, writes) = (instruction.reads(wave), instruction.writes(wave));
+        let mask_read = mask_read(instruction);
+        // Every vector instruction reads EXEC, but not as an operand.
+        let operands = || instruction.operations().flat_map(|half| half.src).filter_map(|operand| operand.reg());
+        let scalar_operands = || operands().filter(|reg| reg.file == File::Scalar && !reg.is_null());
+        let scalar_reads: Few<u8, 4> = match kind {
+            Kind::Salu => reads.scalars().collect(),
+            _ => scalar_operands().map(|reg| reg.first).filter(|&code| Some(code) != mask_read).collect(),
+        };
+        let touches_scalars = !scalar_reads.is_empty() || mask_read.is_some() || writes.scalars().next().is_some();
+        let writes_sgpr = writes.scalars().any(|code| !matches!(code & !1, Reg::VCC | Reg::EXEC));
+        let writes_vcc = writes.touches(Reg::scalar(Reg::VCC, 2));
+        let pace = match kind {
+            Kind::Valu => valu_pace(instruction, wave, !scalar_reads.is_empty() || mask_read.is_some(), model),
+            Kind::Lds(_) | Kind::Vmem(_) => memory_pace(instruction, wave, model),
+            _ => scalar_pace(class, model),
+        };
+        Op {
+            kind,
+            port: if port == Port::Valu && pace.issue > 1 { Port::LongValu } else { port },
+            size,
+            skippable: instruction.obeys_exec() && !writes_sgpr && !writes_vcc,
+            after_salu: match kind {
+                Kind::Valu => touches_scalars,
+                Kind::Branch => opcode != Opcode::s_branch,
+                Kind::ScalarLoad | Kind::Vmem(_) => true,
+                _ => false,
+            },
+            reads_vcc: reads.touches(Reg::scalar(Reg::VCC, 2)),
+            writes_vcc,
+            reads_exec: reads.touches(Reg::scalar(Reg::EXEC, 2)),
+            writes_exec: writes.touches(Reg::scalar(Reg::EXEC, 2)),
+            writes_sgpr,
+            reads_scc: reads.scc,
+            writes_scc: writes.scc,
+            dual: instruction.dual.is_some(),
+            pace,
+            vector_reads: vector_reads(instruction).collect(),
+            vector_writes: writes.vgprs().collect(),
+            scalar_reads,
+            mask_read,
+            scalar_writes: writes.scalars().collect(),
+        }
+    }
+}
+
+fn classify(instruction: &Instruction) -> (Kind, Port) {
+    let (opcode, imm) = (instruction.opcode, instruction.imm);
+    let class = opcode.class();
+    let transfer = Transfer {
+        returns: instruction.dst.reg().is_some(),
+        writes: !matches!(class, Class::LdsLoad | Class::VmemLoad | Class::LdsPermute),
+        atomic: matches!(class, Class::LdsAtomic | Class::VmemAtomic),
+        flat: opcode.format() == Format::Flat,
+        permutes: class == Class::LdsPermute,
+        cache: instruction.mods.cache,
+    };
+    let free = |kind| (kind, Port::Free);
+    match class {
+        Class::Trans => (Kind::Valu, Port::Trans),
+        _ if class.is_valu() => (Kind::Valu, Port::Valu),
+        _ if class.is_salu() => (Kind::Salu, Port::Scalar),
+        _ if class.is_lds() => (Kind::Lds(transfer), Port::Lds),
+        _ if class.is_vmem() => (Kind::Vmem(transfer), Port::Vmem),
+        Class::ScalarLoad => (Kind::ScalarLoad, Port::Scalar),
+        Class::Branch => (Kind::Branch, Port::Branch),
+        Class::CacheControl => free(Kind::Invalidate(opcode)),
+        Class::Barrier => free(Kind::Barrier),
+        Class::End => free(Kind::End),
+        Class::Message => free(Kind::Message {
+            returns: instruction.dst.reg().is_some(),
+            frees_vgprs: opcode == Opcode::s_sendmsg && imm == message::DEALLOC_VGPRS,
+        }),
+        _ => free(match opcode {
+            Opcode::s_delay_alu => Kind::Delay(DelayAlu::from_imm(imm)),
+            Opcode::s_waitcnt_depctr => Kind::DepCtr(DepCtr::from_imm(imm)),
+            Opcode::s_nop => Kind::Nop(imm as u16 & 0xf),
+            // It sleeps for between 64 (N - 1) and 64 N cycles.
+            Opcode::s_sleep => Kind::Nop(((imm as u16 & 0x7f) * 64).saturating_sub(32)),
+            Opcode::s_clause => Kind::Clause((imm as u8 & 0x3f) + 1),
+            Opcode::s_setprio => Kind::Priority(imm as u8 & 3),
+            _ => instruction.wait().map_or(Kind::Nop(0), Kind::Wait),
+        }),
+    }
+}
+
+fn mask_read(instruction: &Instruction) -> Option<u8> {
+    instruction.operations().find_map(|half| {
+        let types = half.opcode.info().src;
+        let named = types.iter().zip(half.src).find(|(ty, _)| **ty == Type::Mask).and_then(|(_, mask)| mask.reg());
+        let named = named.filter(|reg| !reg.is_null()).map(|reg| reg.first);
+        named.or(half.opcode.has(Flags::READS_VCC).then_some(Reg::VCC))
+    })
+}
+
+/// A matrix is represented by its first register.
+fn vector_reads(instruction: &Instruction) -> impl Iterator<Item = Read> + use<> {
+    instruction.operations().flat_map(|half| {
+        let accumulator = half.dst.vgpr().filter(|_| half.opcode.has(Flags::READS_DST));
+        let positions = [half.src[0].vgpr(), half.src[1].vgpr(), half.src[2].vgpr().or(accumulator)];
+        let whole = half.opcode.class() != Class::Wmma;
+        (0..).zip(positions).flat_map(move |(position, reg)| {
+            let vgprs = reg.map_or(0..0, Reg::indices).take(if whole { 4 } else { 1 });
+            vgprs.map(move |vgpr| Read { vgpr: vgpr as u8, position })
+        })
+    })
+}
+
+fn valu_pace(instruction: &Instruction, wave: WaveSize, reads_scalar: bool, model: &Parameters) -> Pace {
+    let (opcode, valu) = (instruction.opcode, &model.valu);
+    let class = opcode.class();
+    let halves = if wave == WaveSize::Wave64 && !wave64_in_one_pass(instruction) { 2 } else { 1 };
+    let swaps = matches!(opcode, Opcode::v_swap_b32 | Opcode::v_swap_b16 | Opcode::v_swaprel_b32);
+    let compares = opcode.format() == Format::Vopc;
+    let (passes, latency) = match class {
+        Class::Valu64 => (valu.wide_passes, valu.latency),
+        _ if swaps || (class == Class::Double && compares) => (valu.wide_passes, valu.latency),
+        Class::ValuMul => (valu.multiply_passes, valu.latency),
+        Class::Double | Class::TransDouble => (valu.double_passes, valu.double_latency),
+        Class::Wmma if opcode == Opcode::v_wmma_i32_16x16x16_iu4 => (valu.wmma_passes.div_ceil(2), valu.latency),
+        Class::Wmma => (valu.wmma_passes, valu.latency),
+        Class::Trans => (1, valu.trans_latency),
+        _ => (1, valu.latency),
+    };
+    let (issue, occupies, span) = match class {
+        Class::Wmma => (1, passes, passes - 1),
+        Class::Trans => (halves, halves, (halves - 1) * valu.trans_interval),
+        _ => (passes * halves, passes * halves, passes * halves - 1),
+    };
+    let shifts = class == Class::ValuShift || (class == Class::Valu64 && !compares);
+    let extra = if shifts { valu.shift_lead } else { 0 } + if instruction.dpp.is_some() { valu.dpp_lead } else { 0 };
+    let lead = extra + if reads_scalar { valu.scalar_lead } else { valu.lead };
+    let [issue, lead, extra, occupies, span, latency] = [issue, lead, extra, occupies, span, latency].map(|n| n as u16);
+    Pace { issue, lead, extra, occupies, span, latency }
+}
+
+/// Whether a wave64 can use both halves of the dual-issue ALU at once.
+fn wave64_in_one_pass(instruction: &Instruction) -> bool {
+    const FLOAT: [&str; 10] = ["add", "sub", "subrev", "mul", "fma", "fmac", "fmaak", "fmamk", "min", "max"];
+    let mut words = instruction.opcode.name().split('_').skip(1);
+    let (operation, ty) = (words.next().unwrap_or(""), words.last().unwrap_or(""));
+    let simple = FLOAT.contains(&operation) && matches!(ty, "f32" | "f16");
+    (simple || matches!(operation, "mov" | "cndmask" | "dot2acc")) && instruction.dpp.is_none()
+}
+
+fn memory_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> Pace {
+    let class = instruction.opcode.class();
+    let vgprs: u32 = instruction.src.iter().filter_map(|operand| operand.vgpr()).map(|reg| u32::from(reg.dwords)).sum();
+    let scalar_base =
+        instruction.opcode.format() == Format::Global && instruction.src[Instruction::BASE].reg().is_some();
+    let late = class == Class::LdsLoad || (class == Class::VmemStore && scalar_base);
+    let lead = model.memory.lead + u32::from(late);
+    let occupies = vgprs.max(1) * wave.halves() as u32;
+    Pace { issue: 1, lead: lead as u16, occupies: occupies as u16, ..Pace::default() }
+}
+
+fn scalar_pace(class: Class, model: &Parameters) -> Pace {
+    let latency = if class == Class::SaluMul { model.salu.multiply_latency } else { model.salu.latency };
+    Pace { issue: 1, lead: model.salu.lead as u16, occupies: 1, latency: latency as u16, ..Pace::default() }
+}

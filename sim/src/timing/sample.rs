@@ -1,0 +1,290 @@
+//! Which workgroups are timed, and how a few of them stand for the rest.
+//!
+//! A *round* is as many workgroups as fit at once. A sample is the share of one shader array in a few rounds from all
+//! over the grid, and in the last, partial one, so that it starts and ends as the whole dispatch does. Each round that
+//! is left out adds the time that a round took once the array was in its stride.
+//!
+//! Alone, an array would fetch much that its neighbours fetch for it. [`Sharing`] corrects for that, from the first
+//! addresses that the workgroups of two whole rounds touch.
+
+use std::collections::BTreeSet;
+
+use wavesim_isa::Program;
+
+use super::memory::Memory;
+use super::op::{Kind, Op};
+use super::{Cycle, Occupancy, Parameters, Part, Sample};
+use crate::exec::{self, Machine, Stop, WaveId};
+use crate::{Fault, Launch};
+
+/// A sample takes no further round after this many instructions.
+const SAMPLE_INSTRUCTIONS: u64 = 4_000_000;
+
+/// The same for a full GPU, which every comparison times several times.
+const FULL_GPU_INSTRUCTIONS: u64 = 200_000;
+
+/// The workgroups that are handed out.
+pub(super) struct Grid {
+    plan: Plan,
+    part: Part,
+    groups: u64,
+    /// Workgroups in a round on the part.
+    round: u64,
+    started: u64,
+    /// How many are to start, as far as is known yet.
+    total: u64,
+    /// When each started; kept only where the pace is needed.
+    starts: Vec<Cycle>,
+    sharing: Vec<Sharing>,
+}
+
+enum Plan {
+    Whole,
+    /// The part has `share` workgroups, and this is the round that is being handed out.
+    Sample {
+        share: u64,
+        current: u64,
+        rounds: Spread,
+    },
+    Repeat,
+}
+
+pub(super) struct Next {
+    pub group: u64,
+    /// Added to the number of each line that the workgroup touches.
+    pub salt: u64,
+}
+
+impl Grid {
+    fn new(plan: Plan, part: Part, launch: &Launch, occupancy: Occupancy, total: u64) -> Grid {
+        let (groups, round) = (launch.group_count(), u64::from(occupancy.groups_per_wgp * part.wgps));
+        Grid { plan, part, groups, round, started: 0, total, starts: Vec::new(), sharing: Vec::new() }
+    }
+
+    pub fn whole(launch: &Launch, model: &Parameters, occupancy: Occupancy) -> Grid {
+        Grid::new(Plan::Whole, Part::whole(model), launch, occupancy, launch.group_count())
+    }
+
+    /// A grid that does not fill the chip twice over, WGP for WGP, is timed whole.
+    pub fn sampled(program: &Program, launch: &Launch, ops: &[Op], model: &Parameters, occupancy: Occupancy) -> Grid {
+        let (part, wgps) = (Part::shader_array(model), u128::from(model.chip.wgps));
+        if u128::from(launch.group_count()) <= 2 * wgps {
+            return Grid::whole(launch, model, occupancy);
+        }
+        let share = (u128::from(launch.group_count()) * u128::from(part.wgps)).div_ceil(wgps) as u64;
+        let full_rounds = (share - 1) / u64::from(occupancy.groups_per_wgp * part.wgps);
+        let plan = Plan::Sample { share, current: 0, rounds: Spread::new(full_rounds) };
+        let mut grid = Grid::new(plan, part, launch, occupancy, share);
+        grid.sharing = grid.probe(program, launch, ops, u64::from(occupancy.groups_per_wgp * model.chip.wgps));
+        grid
+    }
+
+    /// One WGP that never runs out of workgroups.
+    pub fn repeated(launch: &Launch, model: &Parameters, occupancy: Occupancy) -> Grid {
+        let total = if launch.group_count() == 0 { 0 } else { 3 * u64::from(occupancy.groups_per_wgp) };
+        Grid::new(Plan::Repeat, Part::one_wgp(model), launch, occupancy, total)
+    }
+
+    pub fn part(&self) -> Part {
+        self.part
+    }
+
+    pub fn wgps_needed(&self) -> u32 {
+        self.total.clamp(1, self.part.wgps.into()) as u32
+    }
+
+    pub fn take_sharing(&mut self) -> Vec<Sharing> {
+        std::mem::take(&mut self.sharing)
+    }
+
+    /// The next workgroup, which starts in the cycle `start`, after `instructions` have issued in all.
+    pub fn next(&mut self, start: Cycle, instructions: u64, memory: &mut Memory) -> Option<Next> {
+        if self.started >= self.total {
+            return None;
+        }
+        let (index, round) = (self.started, self.round);
+        self.started += 1;
+        if !matches!(self.plan, Plan::Whole) {
+            self.starts.push(start);
+        }
+        match &mut self.plan {
+            Plan::Whole => Some(Next { group: index, salt: 0 }),
+            Plan::Repeat => {
+                if index == round && instructions > FULL_GPU_INSTRUCTIONS {
+                    self.total = 2 * round + round.div_ceil(2);
+                }
+                // An odd distance, far beyond any buffer.
+                Some(Next { group: index % self.groups, salt: index / self.groups * ((1 << 42) + 4099) })
+            }
+            Plan::Sample { share, current, rounds } => {
+                if index == round && memory.fits_in_mall() {
+                    memory.sharing.iter_mut().for_each(|sharing| sharing.earlier_round_is_kept = true);
+                }
+                if index % round == 0 {
+                    let (last, tail) = ((*share - 1) / round, (*share - 1) % round + 1);
+                    let enough = index + tail >= 2 * round + round.div_ceil(4) && instructions > SAMPLE_INSTRUCTIONS;
+                    *current = if enough { last } else { rounds.next().unwrap_or(last) };
+                    if *current == last {
+                        self.total = index + tail;
+                    }
+                }
+                let nth = *current * round + index % round;
+                Some(Next { group: self.group_of(nth), salt: 0 })
+            }
+        }
+    }
+
+    /// The workgroup that the part gets as its `nth`, when all are dealt out in turn.
+    fn group_of(&self, nth: u64) -> u64 {
+        ((nth as f64 / self.part.chip_share).round() as u64).min(self.groups - 1)
+    }
+
+    /// Whether the pace is known, and nothing else is wanted.
+    pub fn is_measured(&self) -> bool {
+        matches!(self.plan, Plan::Repeat) && self.started >= self.total
+    }
+
+    /// The mean time from one workgroup's start to the next, over whole rounds and without the first.
+    pub fn cycles_per_group(&self) -> f64 {
+        let round = self.round as usize;
+        let steady = self.starts.get(round..).unwrap_or_default();
+        let pairs = steady.iter().zip(steady.get(round..).unwrap_or_default());
+        let count = pairs.len().max(1) * round;
+        pairs.map(|(first, again)| (again - first) as f64).sum::<f64>() / count as f64
+    }
+
+    /// What the rounds that were left out would have taken.
+    pub fn untimed_cycles(&self) -> u64 {
+        match self.plan {
+            Plan::Sample { share, .. } => (self.cycles_per_group() * (share - self.started) as f64) as u64,
+            _ => 0,
+        }
+    }
+
+    /// From the workgroups timed to the whole grid.
+    pub fn scale(&self) -> f64 {
+        self.sample().map_or(1.0, |sample| sample.groups as f64 / sample.groups_timed as f64)
+    }
+
+    pub fn sample(&self) -> Option<Sample> {
+        let sample = Sample { groups_timed: self.started, groups: self.groups, wgps_timed: self.part.wgps };
+        matches!(self.plan, Plan::Sample { .. }).then_some(sample)
+    }
+
+    /// Finds how much of what each statement touches the part shares with the rest of the chip.
+    fn probe(&self, program: &Program, launch: &Launch, ops: &[Op], chip_round: u64) -> Vec<Sharing> {
+        let later = if self.groups >= 2 * chip_round { chip_round } else { 0 };
+        let own: BTreeSet<u64> = (0..self.round).map(|nth| later + self.group_of(nth)).collect();
+        let mut lines = vec![Lines::default(); ops.len()];
+        let mut machine = Machine::new(program, launch, &exec::Options::default(), None);
+        for group in 0..(later + chip_round).min(self.groups) {
+            let touch = |statement: usize, line: u64| {
+                let lines = &mut lines[statement];
+                if group < later { &mut lines.earlier } else { &mut lines.chip }.insert(line);
+                if own.contains(&group) {
+                    lines.part.insert(line);
+                }
+            };
+            // The timed run reports a fault, if it meets it too.
+            if first_lines(&mut machine, group, launch.waves_per_group(program), ops, touch).is_err() {
+                return Vec::new();
+            }
+        }
+        lines.iter().map(|lines| lines.sharing(self.part.chip_share)).collect()
+    }
+}
+
+/// Gives every number below a count once, each far from those before it.
+struct Spread {
+    count: u64,
+    bits: u32,
+    taken: u64,
+}
+
+impl Spread {
+    fn new(count: u64) -> Spread {
+        Spread { count, bits: count.clamp(2, 1 << 62).next_power_of_two().ilog2(), taken: 0 }
+    }
+
+    fn next(&mut self) -> Option<u64> {
+        let reversed = |index: u64| index.reverse_bits() >> (64 - self.bits);
+        let index = (self.taken..1 << self.bits).find(|&index| reversed(index) < self.count)?;
+        self.taken = index + 1;
+        Some(reversed(index))
+    }
+}
+
+/// How the lines of one statement are shared between the sample and the rest of the chip.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sharing {
+    /// The share of a line's way from beyond L2 that the sample must pay for.
+    pub weight: f64,
+    /// The share of the lines that the round before also touched.
+    repeated: f64,
+    earlier_round_is_kept: bool,
+    credit: f64,
+}
+
+impl Sharing {
+    /// Whether the next line that misses L2 is one that the round before left in the Infinity Cache.
+    pub fn seen_before(&mut self) -> bool {
+        self.credit += if self.earlier_round_is_kept { self.repeated } else { 0.0 };
+        let seen = self.credit >= 1.0;
+        self.credit -= f64::from(u8::from(seen));
+        seen
+    }
+}
+
+/// The first lines of one statement: in one round, on the part and on the chip, and in the round before.
+#[derive(Clone, Default)]
+struct Lines {
+    part: BTreeSet<u64>,
+    chip: BTreeSet<u64>,
+    earlier: BTreeSet<u64>,
+}
+
+impl Lines {
+    fn sharing(&self, chip_share: f64) -> Sharing {
+        let chip = self.chip.len().max(1) as f64;
+        let weight = if self.part.is_empty() { 1.0 } else { (chip * chip_share / self.part.len() as f64).min(1.0) };
+        let repeated = self.chip.intersection(&self.earlier).count() as f64 / chip;
+        Sharing { weight, repeated, earlier_round_is_kept: false, credit: 0.0 }
+    }
+}
+
+/// Executes the start of a workgroup, and reports the line that each wave first touches with each statement.
+fn first_lines(
+    machine: &mut Machine<'_>,
+    group: u64,
+    waves: u32,
+    ops: &[Op],
+    mut touch: impl FnMut(usize, u64),
+) -> Result<(), Fault> {
+    let budget = (2 * ops.len() as u32).min(20_000);
+    let slot = machine.start_group(group)?;
+    let mut live: Vec<_> = (0..waves).map(|wave| (WaveId { group: slot, wave }, 0, BTreeSet::new())).collect();
+    let mut cut_short = false;
+    while !live.is_empty() && !cut_short {
+        let mut waiting = Vec::new();
+        for (id, mut executed, mut seen) in live {
+            let mut stop = Stop::None;
+            while stop == Stop::None && executed < budget {
+                let run = machine.advance(id, 0)?;
+                (executed, stop) = (executed + run.len, run.stop);
+                let lanes =
+                    if matches!(ops[run.first as usize].kind, Kind::Vmem(_)) { machine.access().global } else { 0 };
+                if lanes != 0 && seen.insert(run.first) {
+                    touch(run.first as usize, machine.access().addresses[lanes.trailing_zeros() as usize] / 128);
+                }
+            }
+            cut_short |= stop == Stop::None;
+            waiting.extend((stop == Stop::Barrier).then_some((id, executed, seen)));
+        }
+        live = waiting;
+        if !live.is_empty() && !cut_short {
+            machine.open_barrier(slot);
+        }
+    }
+    machine.end_group(slot);
+    Ok(())
+}

@@ -1,0 +1,192 @@
+//! What a wave must wait for before its next instruction, whatever the other waves do.
+
+use wavesim_isa::{Delay, DepCtr, Wait};
+
+use super::super::ledger::Ledger;
+use super::super::op::{Kind, Op};
+use super::super::{Cause, Cycle, LONG_AGO, Parameters};
+use super::counters::{Counter, MOST_PENDING, Pending};
+use super::valu::Valu;
+use super::wave::Wave;
+
+/// Holds a wave back, and charges each wait to its cause.
+pub(super) struct Interlocks<'a> {
+    pub wave: &'a mut Wave,
+    pub valu: &'a Valu,
+    pub model: &'a Parameters,
+    pub ledger: &'a mut Ledger,
+}
+
+impl Interlocks<'_> {
+    #[inline(always)]
+    pub fn hold(&mut self, until: Cycle, cause: Cause) {
+        self.ledger.hold(self.wave, until, cause);
+    }
+
+    /// For any instruction: its bytes, and the part of an `s_delay_alu` that is meant for it.
+    #[inline(always)]
+    pub fn supply(&mut self, op: &Op) {
+        let (delay, distance) = self.wave.delay;
+        if distance > 0 {
+            self.wave.delay.1 = distance - 1;
+            if distance == 1 {
+                self.delay(delay);
+            }
+        }
+        self.fetch(op);
+    }
+
+    #[inline(always)]
+    pub fn fetch(&mut self, op: &Op) {
+        let rate = i64::from(self.model.fetch.bandwidth);
+        let needed = self.wave.fetched + i64::from(op.size);
+        if needed > self.wave.ready * rate {
+            self.hold((needed + rate - 1) / rate, Cause::Fetch);
+        }
+    }
+
+    /// One dependency of an `s_delay_alu`. It counts from issue, unless the producer is stuck in the queue.
+    #[inline]
+    pub fn delay(&mut self, delay: Delay) {
+        let results = &self.wave.vector;
+        let producer = match delay {
+            Delay::Valu(n) => results.recent[usize::from(n - 1)],
+            Delay::Trans(n) => results.recent_trans[usize::from(n - 1)],
+            Delay::Salu(n) => return self.hold(self.wave.scalar.last_issue + 1 + Cycle::from(n), Cause::AluDependency),
+            Delay::None | Delay::FmaAccumulate => return,
+        };
+        if let Some(entry) = self.valu.entry(producer) {
+            let from_execute = entry.result - Cycle::from(self.model.valu.delay_slack);
+            self.hold(from_execute.max(entry.issue + entry.duration()), Cause::AluDependency);
+        }
+    }
+
+    /// For an instruction that goes to a unit.
+    #[inline(always)]
+    pub fn operands(&mut self, op: &Op) {
+        let salu_gap = Cycle::from(self.model.salu.to_other_units);
+        if op.after_salu {
+            self.hold(self.wave.scalar.last_execute + salu_gap, Cause::AluDependency);
+        }
+        match op.kind {
+            Kind::Valu => {
+                self.hold(self.wave.sources_read, Cause::MemoryQueue);
+                self.exec_mask();
+            }
+            Kind::Salu | Kind::Branch | Kind::ScalarLoad => self.scalar_operands(op),
+            _ => self.memory_operands(op),
+        }
+    }
+
+    /// A vector instruction cannot issue, or be skipped, until EXEC is known.
+    #[inline(always)]
+    pub fn exec_mask(&mut self) {
+        self.hold(self.wave.exec_known, Cause::AluDependency);
+    }
+
+    fn scalar_operands(&mut self, op: &Op) {
+        if op.kind == Kind::ScalarLoad {
+            self.lgkm(MOST_PENDING - 2);
+        }
+        let (results, valu) = (&self.wave.vector, self.valu);
+        let to_scalar = Cycle::from(self.model.valu.to_scalar);
+        let vcc = match op.reads_vcc || op.writes_vcc {
+            true => valu.execute(results.vcc_writer) + to_scalar,
+            false if op.kind == Kind::Salu => valu.execute(results.vcc_writer) - Cycle::from(self.model.valu.vcc_slack),
+            false => LONG_AGO,
+        };
+        let sgprs = if op.kind == Kind::Branch && op.scalar_reads.is_empty() {
+            LONG_AGO
+        } else {
+            valu.execute(results.sgpr_writer)
+        };
+        let exec = if op.reads_exec || op.writes_exec { valu.execute(results.exec_writer) } else { LONG_AGO };
+        self.hold(vcc.max(sgprs.max(exec) + to_scalar), Cause::AluDependency);
+    }
+
+    fn memory_operands(&mut self, op: &Op) {
+        if let Kind::Vmem(transfer) = op.kind {
+            self.counter(if transfer.returns { Counter::Vm } else { Counter::Vs }, MOST_PENDING - 1);
+            self.hold(self.wave.lds_sources_read, Cause::MemoryQueue);
+        }
+        if !matches!(op.kind, Kind::Vmem(transfer) if !transfer.flat) {
+            self.lgkm(MOST_PENDING - 1);
+        }
+        self.exec_mask();
+        self.vector_results(0);
+    }
+
+    /// Until all but the last `pending` of the wave's VALU instructions have written their results.
+    #[inline]
+    pub fn vector_results(&mut self, pending: u8) {
+        let results = &self.wave.vector;
+        let done =
+            |serials: &[u32]| serials.get(usize::from(pending)).map_or(LONG_AGO, |&serial| self.valu.result(serial));
+        let written = done(&results.recent).max(done(&results.recent_trans)) + Cycle::from(self.model.valu.to_memory);
+        self.hold(written, Cause::AluDependency);
+    }
+
+    pub fn dependency_counters(&mut self, wait: DepCtr) {
+        if let Some(pending) = wait.va_vdst {
+            self.vector_results(pending);
+        }
+        let (results, valu) = (&self.wave.vector, self.valu);
+        let to_scalar = Cycle::from(self.model.valu.to_scalar);
+        let waits = [
+            (wait.va_sdst, valu.execute(results.sgpr_writer) + to_scalar, Cause::AluDependency),
+            (wait.va_vcc, valu.execute(results.vcc_writer) + to_scalar, Cause::AluDependency),
+            (wait.va_ssrc, valu.execute(results.recent[0]), Cause::AluDependency),
+            (
+                wait.sa_sdst,
+                self.wave.scalar.last_execute + Cycle::from(self.model.salu.to_other_units),
+                Cause::AluDependency,
+            ),
+            (wait.vm_vsrc, self.wave.sources_read, Cause::MemoryQueue),
+        ];
+        for (_, until, cause) in waits.into_iter().filter(|&(count, ..)| count == Some(0)) {
+            self.hold(until, cause);
+        }
+    }
+
+    /// Each counter is charged in the order in which they are satisfied.
+    pub fn counters(&mut self, wait: Wait) {
+        let counters = &mut self.wave.counters;
+        let mut drain = |counter, most: Option<u8>| Some(counter).zip(counters.drain(counter, most?));
+        let mut awaited = [
+            drain(Counter::Vm, wait.vmcnt),
+            drain(Counter::Vs, wait.vscnt),
+            drain(Counter::Ds, wait.dscnt),
+            drain(Counter::Km, wait.kmcnt),
+            wait.lgkmcnt.and_then(|most| counters.drain_lgkm(most)),
+        ];
+        let ready = self.wave.ready;
+        let due = |awaited: &Option<(Counter, Pending)>| {
+            awaited.map(|(_, pending)| pending.done).filter(|&done| done > ready)
+        };
+        while let Some(first) =
+            awaited.iter_mut().filter(|awaited| due(awaited).is_some()).min_by_key(|awaited| due(awaited))
+        {
+            if let Some((counter, pending)) = first.take() {
+                self.await_memory(counter, pending);
+            }
+        }
+    }
+
+    fn counter(&mut self, counter: Counter, most: u8) {
+        if let Some(pending) = self.wave.counters.drain(counter, most) {
+            self.await_memory(counter, pending);
+        }
+    }
+
+    fn lgkm(&mut self, most: u8) {
+        if let Some((counter, pending)) = self.wave.counters.drain_lgkm(most) {
+            self.await_memory(counter, pending);
+        }
+    }
+
+    fn await_memory(&mut self, counter: Counter, pending: Pending) {
+        let unhindered = pending.done - Cycle::from(pending.conflict);
+        self.ledger.hold_for(self.wave, unhindered, counter.cause(), pending.statement);
+        self.ledger.hold_for(self.wave, pending.done, Cause::LdsConflict, pending.statement);
+    }
+}

@@ -1,0 +1,317 @@
+//! One SIMD: in which cycle each instruction of its waves issues.
+//!
+//! In a cycle, each unit takes one instruction from the oldest wave that is ready for it. What a wave itself must
+//! wait for is worked out as soon as its previous instruction has issued (`interlocks`), and it then sleeps until
+//! that time (`ready`). So only cycles in which something issues are visited.
+//!
+//! Whatever lies beyond the SIMD is behind [`Outside`]: a running dispatch, or a recorded path.
+
+mod counters;
+mod interlocks;
+mod issue;
+mod ready;
+mod salu;
+mod valu;
+mod wave;
+
+pub(super) use ready::MOST_SLOTS;
+pub(super) use wave::{Arrival, Wave};
+
+use super::ledger::Ledger;
+use super::op::{Op, Port};
+use super::{Cause, Cycle, LONG_AGO, Level, NEVER, Parameters};
+use crate::Fault;
+use crate::exec::{Run, WaveId};
+use ready::{Ready, Slots};
+use salu::Salu;
+use valu::Valu;
+
+/// What a SIMD asks of the rest of the machine.
+pub(super) trait Outside {
+    /// The wave's next statements, the first of which issues `now`.
+    fn advance(&mut self, wave: &Wave, now: Cycle) -> Result<Run, Fault>;
+
+    /// Until when the wave's next instruction is held up, if it is.
+    fn hold(&mut self, _wave: &Wave, _op: &Op) -> Option<(Cycle, Cause)> {
+        None
+    }
+
+    /// The earliest stamp for the wave's next instruction. Unlike a hold, it overlaps the instruction's own cycles.
+    fn not_before(&self, _wave: &Wave) -> Option<Cycle> {
+        None
+    }
+
+    /// When the path from a SIMD to LDS or to vector memory has room.
+    fn path_open(&self, _simd: u32, _port: Port) -> Cycle {
+        LONG_AGO
+    }
+
+    /// Carries out the memory instruction that was advanced over last, from the cycle `start`.
+    fn access(&mut self, _wave: &Wave, _op: &Op, _start: Cycle) -> Option<Completion> {
+        None
+    }
+
+    /// Tells when that instruction's result arrives, with the wave's earlier loads before it.
+    fn returns(&mut self, _wave: &Wave, _first: Cycle, _last: Cycle) {}
+
+    fn issued(&mut self, _wave: &Wave, _now: Cycle) {}
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Completion {
+    pub done: Cycle,
+    /// From the first lanes' return to the last.
+    pub spread: u32,
+    /// The cycles that bank conflicts added.
+    pub conflict: u32,
+    pub level: Level,
+}
+
+/// What the SIMDs of a run share.
+pub(super) struct Context<'a, O> {
+    pub model: Parameters,
+    pub program: &'a wavesim_isa::Program,
+    pub ops: &'a [Op],
+    pub ledger: Ledger,
+    pub outside: O,
+    /// For the caller of [`Simd::run`] to act on.
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Notice {
+    pub event: Event,
+    pub id: WaveId,
+    pub simd: u32,
+    pub slot: usize,
+    pub at: Cycle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Event {
+    AtBarrier,
+    FreedVgprs,
+    Ended,
+}
+
+/// The last cycles in which a SIMD may act before others have caught up.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limits {
+    pub any: Cycle,
+    /// For what the WGP shares.
+    pub wgp: Cycle,
+    /// For what the chip shares.
+    pub chip: Cycle,
+}
+
+impl Limits {
+    pub const NONE: Limits = Limits { any: NEVER - 1, wgp: NEVER, chip: NEVER };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pause {
+    /// For the WGP's other SIMDs, or because there are notices.
+    Wgp,
+    /// For the other WGPs.
+    Chip,
+}
+
+/// The memory instructions that are remembered.
+const MEMORY_HISTORY: usize = 32;
+
+pub(super) struct Simd {
+    /// Counted over the chip.
+    index: u32,
+    /// The next cycle in which something may happen.
+    now: Cycle,
+    /// By slot.
+    waves: Vec<Wave>,
+    resident: Slots,
+    at_barrier: Slots,
+    ready: Ready,
+    /// When each port last issued, and when it can next, queues aside.
+    last_issue: [Cycle; Port::COUNT],
+    free: [Cycle; Port::COUNT],
+    /// The waves that a clause keeps from each port.
+    locked_out: [Slots; Port::COUNT],
+    valu: Valu,
+    salu: Salu,
+    /// When the latest memory instructions start to read their VGPRs, and when the next can.
+    memory_starts: [Cycle; MEMORY_HISTORY],
+    memory_issued: usize,
+    memory_free: Cycle,
+}
+
+impl Simd {
+    pub fn new(index: u32) -> Self {
+        Self {
+            index,
+            now: NEVER,
+            waves: Vec::new(),
+            resident: 0,
+            at_barrier: 0,
+            ready: Ready::new(),
+            last_issue: [LONG_AGO; Port::COUNT],
+            free: [LONG_AGO; Port::COUNT],
+            locked_out: [0; Port::COUNT],
+            valu: Valu::new(),
+            salu: Salu::new(),
+            memory_starts: [LONG_AGO; MEMORY_HISTORY],
+            memory_issued: 0,
+            memory_free: LONG_AGO,
+        }
+    }
+
+    /// The next cycle in which something may happen; `NEVER` if all waves wait at barriers.
+    pub fn now(&self) -> Cycle {
+        self.now
+    }
+
+    pub fn waves(&self) -> u32 {
+        self.resident.count_ones()
+    }
+
+    pub fn lowest_free_slot(&self) -> usize {
+        self.resident.trailing_ones() as usize
+    }
+
+    pub fn has_waves_at_barrier(&self) -> bool {
+        self.at_barrier != 0
+    }
+
+    pub fn start<O: Outside>(&mut self, mut arrival: Arrival, context: &mut Context<'_, O>) -> Result<(), Fault> {
+        let slot = arrival.slot;
+        while self.waves.len() <= slot {
+            self.waves.push(Wave::vacant(self.index, self.waves.len()));
+        }
+        arrival.start = arrival.start.max(self.ready.floor());
+        self.waves[slot].begin(arrival);
+        self.resident |= 1 << slot;
+        self.rank(slot);
+        context.ledger.begin(&self.waves[slot]);
+        self.resume(slot, context)
+    }
+
+    /// Lets those of a workgroup's waves that wait at the barrier go on from the cycle `at`.
+    pub fn open_barrier<O: Outside>(
+        &mut self,
+        group: crate::exec::GroupSlot,
+        at: Cycle,
+        context: &mut Context<'_, O>,
+    ) -> Result<(), Fault> {
+        for slot in ready::each(self.at_barrier) {
+            let wave = &mut self.waves[slot];
+            if wave.id.group == group {
+                self.at_barrier &= !(1 << slot);
+                context.ledger.hold_outside(wave, at, Cause::Barrier);
+                wave.at = wave.run.next;
+                self.resume(slot, context)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn resume<O: Outside>(&mut self, slot: usize, context: &mut Context<'_, O>) -> Result<(), Fault> {
+        self.prepare(slot, context)?;
+        self.now = self.now.min(self.ready.next_wake());
+        Ok(())
+    }
+
+    fn rank(&mut self, slot: usize) {
+        let rank = |slot: usize| self.waves[slot].rank();
+        let ahead = ready::each(self.resident).filter(|&other| rank(other) < rank(slot));
+        self.ready.rank(slot, ahead.fold(0, |slots, other| slots | 1 << other));
+    }
+
+    /// Issues instructions until a limit is reached or there is a notice.
+    pub fn run<O: Outside>(&mut self, limits: Limits, context: &mut Context<'_, O>) -> Result<Pause, Fault> {
+        while self.now <= limits.any && context.notices.is_empty() {
+            let now = self.now;
+            self.ready.wake(now);
+            let mut next = NEVER;
+            let others = self.ready.awake & !self.ready.wanting[Port::Valu as usize];
+            if others == 0 {
+                self.ready.begin(now);
+                next = self.serve(&[Port::Valu], now, context)?;
+            } else {
+                if let Some(pause) = self.must_pause(others, now, limits, context.ops) {
+                    return Ok(pause);
+                }
+                self.ready.begin(now);
+                // Memory goes before the VALU, since it may take a bank from it.
+                for port in [Port::Vmem, Port::Lds, Port::Scalar, Port::Branch] {
+                    if others & self.ready.wanting[port as usize] != 0 {
+                        next = next.min(self.serve(&[port], now, context)?);
+                    }
+                }
+                next = next.min(self.serve(&[Port::Valu, Port::LongValu, Port::Trans], now, context)?);
+                for slot in ready::each(self.ready.awake & self.ready.wanting[Port::Free as usize]) {
+                    self.try_issue(slot, Port::Free, now, context)?;
+                }
+            }
+            self.now = next.min(self.ready.next_wake());
+        }
+        Ok(Pause::Wgp)
+    }
+
+    /// Whether one of these waves is about to use something that others may need earlier.
+    #[inline]
+    fn must_pause(&self, awake: Slots, now: Cycle, limits: Limits, ops: &[Op]) -> Option<Pause> {
+        let wanting = |port: Port| awake & self.ready.wanting[port as usize];
+        let loads = |slot: usize| ops[self.waves[slot].at as usize].kind == super::op::Kind::ScalarLoad;
+        let beyond_wgp =
+            || wanting(Port::Vmem) | wanting(Port::Free) != 0 || ready::each(wanting(Port::Scalar)).any(loads);
+        if now > limits.wgp && (wanting(Port::Lds) != 0 || beyond_wgp()) {
+            Some(Pause::Wgp)
+        } else {
+            (now > limits.chip && beyond_wgp()).then_some(Pause::Chip)
+        }
+    }
+
+    /// Lets the unit behind `ports` issue one instruction, and returns when it may next have one to issue.
+    #[inline(always)]
+    fn serve<O: Outside>(&mut self, ports: &[Port], now: Cycle, context: &mut Context<'_, O>) -> Result<Cycle, Fault> {
+        let (mut candidates, mut next) = (0, NEVER);
+        for &port in ports {
+            let waiting = self.ready.awake & self.ready.wanting[port as usize];
+            if waiting != 0 {
+                match self.open(port, context) {
+                    open if open <= now => candidates |= waiting & !self.locked_out[port as usize],
+                    open => next = next.min(open),
+                }
+            }
+        }
+        while candidates != 0 {
+            let slot = self.ready.first(candidates);
+            let port = match ports {
+                [only] => *only,
+                _ => context.ops[self.waves[slot].at as usize].port,
+            };
+            if self.try_issue(slot, port, now, context)? {
+                return Ok(if self.ready.awake != 0 { now + 1 } else { NEVER });
+            }
+            candidates &= !(1 << slot);
+        }
+        Ok(next)
+    }
+
+    /// The first cycle in which a port can take an instruction.
+    #[inline(always)]
+    fn open<O: Outside>(&self, port: Port, context: &Context<'_, O>) -> Cycle {
+        let model = &context.model;
+        let free = |port: Port| self.free[port as usize];
+        match port {
+            Port::Valu => free(Port::Valu).max(self.valu.open(model.valu.queue, model)),
+            Port::LongValu | Port::Trans => {
+                free(Port::Valu).max(free(Port::Trans)).max(self.valu.open(model.valu.long_queue, model))
+            }
+            Port::Scalar => self.salu.open(model),
+            Port::Vmem | Port::Lds => {
+                let oldest = self.memory_issued.wrapping_sub(model.memory.queue as usize) % MEMORY_HISTORY;
+                let room = self.memory_starts[oldest] + Cycle::from(model.memory.queue_refill);
+                room.max(context.outside.path_open(self.index, port))
+            }
+            Port::Branch | Port::Free => LONG_AGO,
+        }
+    }
+}
