@@ -36,4 +36,59 @@ impl Error {
         let place = Place { file: file.to_owned(), ..Place::default() };
         Self { place, message: message.into() }
     }
+
+    /// An error about one line of `text`, counted from 1.
+    pub fn at_line(file: &str, text: &str, line: u32, message: impl Into<String>) -> Self {
+        let text = text.lines().nth((line as usize).saturating_sub(1)).map(str::to_owned);
+        Self { place: Place { file: file.to_owned(), line: Some(line), text }, message: message.into() }
+    }
+}
+
+/// Why something is not valid, before the place is known.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub(crate) String);
+
+impl Invalid {
+    pub(crate) fn in_file(self, file: &str) -> Error {
+        Error::in_file(file, self.0)
+    }
+}
+
+/// Formats an [`Invalid`].
+macro_rules! invalid {
+    ($($message:tt)*) => { $crate::Invalid(format!($($message)*)) };
+}
+
+/// Returns an [`Invalid`].
+macro_rules! bail {
+    ($($message:tt)*) => { return Err($crate::error::invalid!($($message)*)) };
+}
+
+/// Returns an [`Invalid`] unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            $crate::error::bail!($($message)*);
+        }
+    };
+}
+
+pub(crate) use {bail, ensure, invalid};
+
+/// `; did you mean ...?` for the candidate nearest to `wrong`, or nothing if none is near.
+pub(crate) fn suggestion<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let tolerance = (wrong.len() / 3).clamp(1, 8);
+    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(wrong.len()) <= tolerance);
+    match near.map(|candidate| (strsim::osa_distance(wrong, candidate), candidate)).min_by_key(|found| found.0) {
+        Some((distance, nearest)) if distance <= tolerance => format!("; did you mean `{nearest}`?"),
+        _ => String::new(),
+    }
+}
+
+/// The start of some text of the user's, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let mut characters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = characters.by_ref().take(60).collect();
+    if characters.next().is_some() { start + "..." } else { start }
 }

@@ -14,6 +14,9 @@ use crate::{Opcode, Operand};
 ///   [`DATA1`](Self::DATA1) or [`SOFFSET`](Self::SOFFSET), and [`BASE`](Self::BASE). `imm` is the
 ///   signed byte offset; for two-address LDS forms it is `offset0 | offset1 << 8`. An atomic has a
 ///   `dst` only if it returns a value.
+///
+/// NULL spans one register, however wide the operand. An absent scalar base, and the NULL offset of
+/// a scalar load, are [`Operand::None`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
     pub opcode: Opcode,
@@ -100,8 +103,23 @@ pub struct Modifiers {
     pub offen: bool,
     pub tfe: bool,
     pub gds: bool,
-    /// The data format of a typed buffer access.
+    /// The data format of a typed buffer access, or the kind of an `s_atc_probe`.
     pub format: u8,
+    pub image: ImageControl,
+}
+
+/// The modifiers that only image instructions have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ImageControl {
+    pub dmask: u8,
+    pub dim: u8,
+    pub unorm: bool,
+    pub r128: bool,
+    pub a16: bool,
+    pub d16: bool,
+    pub lwe: bool,
+    /// The address VGPRs are not consecutive: `imm` numbers those after the first, a byte each.
+    pub scattered: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

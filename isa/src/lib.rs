@@ -3,21 +3,41 @@
 //! Every kind of input becomes a [`Module`], a memory image with its kernels. Text is assembled
 //! first, so that text and bytes are decoded into a [`Program`] by the same path.
 
+mod assembler;
+mod descriptor;
+mod dual;
+mod encoding;
 mod error;
+mod image;
 mod instruction;
+mod legality;
+pub mod limits;
+mod listing;
+mod metadata;
 pub mod mir;
 mod module;
 mod opcode;
 mod operand;
 mod program;
+mod reach;
 mod registers;
+mod slot;
 mod sync;
+mod syntax;
+mod target;
+mod text;
+mod unit;
 
-pub use error::{Error, Place};
-pub use instruction::{CachePolicy, Dpp, DualHalf, Instruction, Modifiers};
+pub use dual::DualViolation;
+pub use encoding::Encoded;
+pub use error::{Error, Invalid, Place};
+pub use instruction::{CachePolicy, Dpp, DualHalf, ImageControl, Instruction, Modifiers};
+pub use listing::symbol;
+pub use metadata::metadata_assembly;
 pub use module::{LoadOptions, Module};
 pub use opcode::{Class, Flags, Format, Opcode, OpcodeInfo, Type};
 pub use operand::{File, Operand, Part, Reg, Special, WaveSize};
 pub use program::{Argument, ArgumentKind, Descriptor, Image, Metadata, Program, Source, SourceLine, Statement};
 pub use registers::RegSet;
 pub use sync::{Delay, DelayAlu, DepCtr, Wait, message};
+pub use text::decode_text;

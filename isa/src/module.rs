@@ -1,6 +1,11 @@
 //! A file's kernels.
 
-use crate::{Error, Instruction, Program, WaveSize};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::error::{excerpt, suggestion};
+use crate::unit::{Kernel, Unit};
+use crate::{Error, Program, WaveSize, assembler, decode_text};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LoadOptions {
@@ -10,22 +15,89 @@ pub struct LoadOptions {
 
 /// Everything in one file of assembly, one code object, or one library of them.
 #[derive(Clone, Debug)]
-pub struct Module {}
+pub struct Module {
+    name: String,
+    pub(crate) units: Arc<[Unit]>,
+    entries: Arc<[Entry]>,
+}
+
+/// A kernel, under a name that is unique in the module.
+#[derive(Debug)]
+struct Entry {
+    name: String,
+    unit: usize,
+    kernel: usize,
+}
 
 impl Module {
     /// Reads assembly, a code object, an offload bundle or a host library, told by content.
-    pub fn load(name: &str, _bytes: &[u8], _options: LoadOptions) -> Result<Module, Error> {
-        Err(Error::in_file(name, "cannot be read yet"))
+    pub fn load(name: &str, bytes: &[u8], options: LoadOptions) -> Result<Module, Error> {
+        let units = vec![assembler::assemble(name, decode_text(name, bytes)?, options)?];
+        Ok(Module::new(name, units))
     }
 
-    /// In file order. A fragment has one.
+    pub(crate) fn new(name: &str, units: Vec<Unit>) -> Module {
+        let mut seen = HashMap::new();
+        let mut entries = Vec::new();
+        for (unit, kernels) in units.iter().map(|unit| &unit.kernels).enumerate() {
+            for (kernel, Kernel { name, .. }) in kernels.iter().enumerate() {
+                let count = *seen.entry(name).and_modify(|count| *count += 1).or_insert(1);
+                entries.push(Entry { name: if count == 1 { name.clone() } else { format!("{name}#{count}") }, unit, kernel });
+            }
+        }
+        Module { name: name.to_owned(), units: units.into(), entries: entries.into() }
+    }
+
+    /// In file order. A fragment has one. Where the code objects of a library repeat a name, the
+    /// later ones are `name#2`, `name#3` and so on.
     pub fn kernel_names(&self) -> Vec<&str> {
-        Vec::new()
+        self.entries.iter().map(|entry| entry.name.as_str()).collect()
     }
 
-    /// Decodes the kernel of this name, or the only one.
-    pub fn program(&self, _kernel: Option<&str>) -> Result<Program, Error> {
-        Err(Error::in_file("", "cannot be read yet"))
+    /// Whether neither the file nor the options gave the wave size, so that it is 32 by default.
+    pub fn wave_size_is_guessed(&self) -> bool {
+        self.units.iter().any(|unit| unit.wave_size_guessed)
+    }
+
+    /// Decodes the kernel of this name, or the only one. In a file without a descriptor, the name
+    /// may be that of any function.
+    pub fn program(&self, kernel: Option<&str>) -> Result<Program, Error> {
+        let found = match (kernel, &self.entries[..]) {
+            (None, [only]) => Some(only),
+            (None, _) => None,
+            (Some(name), entries) => entries.iter().find(|entry| entry.name == name),
+        };
+        if let Some(entry) = found {
+            let unit = &self.units[entry.unit];
+            return unit.program(&unit.kernels[entry.kernel]).map(|program| Program { name: entry.name.clone(), ..program });
+        }
+        if let [unit] = &self.units[..]
+            && let [fragment @ Kernel { descriptor: None, .. }] = &unit.kernels[..]
+            && let Some(function) = unit.functions.iter().find(|function| Some(function.name.as_str()) == kernel)
+        {
+            return unit.program(&Kernel { name: function.name.clone(), entry: function.extent.start, ..fragment.clone() });
+        }
+        Err(Error::in_file(&self.name, self.no_such_kernel(kernel)))
+    }
+
+    fn no_such_kernel(&self, wanted: Option<&str>) -> String {
+        let names = self.kernel_names();
+        let list = |names: &[&str]| {
+            let more = if names.len() > 8 { format!(" and {} more", names.len() - 8) } else { String::new() };
+            names[..names.len().min(8)].join(", ") + &more
+        };
+        let Some(wanted) = wanted else {
+            return format!("holds {} kernels; choose one with --kernel: {}", names.len(), list(&names));
+        };
+        // A C++ kernel's plain name is a part of its mangled one.
+        let containing: Vec<_> = names.iter().copied().filter(|name| name.contains(wanted)).collect();
+        let hint = match (suggestion(wanted, names.iter().copied()), &containing[..]) {
+            (nearest, _) if !nearest.is_empty() => nearest,
+            (_, []) => format!("; it has {}", list(&names)),
+            (_, [only]) => format!("; did you mean `{only}`?"),
+            _ => format!("; did you mean one of {}?", list(&containing)),
+        };
+        format!("has no kernel `{}`{hint}", excerpt(wanted))
     }
 }
 
@@ -33,11 +105,5 @@ impl Program {
     /// The only kernel of a text, or the fragment that it is.
     pub fn from_text(name: &str, text: &str) -> Result<Program, Error> {
         Module::load(name, text.as_bytes(), LoadOptions::default())?.program(None)
-    }
-}
-
-impl std::fmt::Display for Instruction {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.opcode.name())
     }
 }

@@ -127,6 +127,22 @@ pub enum Special {
     Scc = 253,
 }
 
+impl Special {
+    pub(crate) const ALL: [Special; 5] =
+        [Special::SharedBase, Special::SharedLimit, Special::PrivateBase, Special::PrivateLimit, Special::Scc];
+
+    /// Its name in assembly, without the `src_` that may come first.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Special::SharedBase => "shared_base",
+            Special::SharedLimit => "shared_limit",
+            Special::PrivateBase => "private_base",
+            Special::PrivateLimit => "private_limit",
+            Special::Scc => "scc",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// Absent, or `off`.
@@ -196,5 +212,19 @@ impl Operand {
 impl From<Reg> for Operand {
     fn from(reg: Reg) -> Self {
         Operand::Reg(reg)
+    }
+}
+
+impl fmt::Display for Operand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Operand::None => f.write_str("off"),
+            Operand::Reg(reg) => reg.fmt(f),
+            Operand::Int(value) => write!(f, "{value}"),
+            Operand::Float(index @ 0..8) => write!(f, "{:.1}", INLINE_F64[usize::from(index)]),
+            Operand::Float(_) => f.write_str("0.15915494"),
+            Operand::Literal(bits) => write!(f, "{bits:#x}"),
+            Operand::Special(special) => write!(f, "src_{}", special.name()),
+        }
     }
 }

@@ -16,7 +16,8 @@ pub struct Program {
     pub code: Vec<Statement>,
     /// Index into `code` of the first instruction to run.
     pub entry: usize,
-    /// The last statement is an `s_endpgm` that the user did not write: a fragment's end.
+    /// The last statement is an `s_endpgm` that the user did not write: a fragment's end. A
+    /// fragment that returns through `s[30:31]`, as a function does, expects its address there.
     pub implicit_end: bool,
     pub image: Arc<Image>,
     pub source: Arc<Source>,
@@ -37,6 +38,7 @@ pub struct Statement {
     /// Where the compiler's input had it, from `.loc` or DWARF.
     pub origin: Option<SourceLine>,
     /// Index of the statement that a branch or call goes to, where that is known without running.
+    /// A branch to the very end of its function, which compilers leave for `unreachable`, has none.
     pub target: Option<u32>,
 }
 
@@ -78,6 +80,8 @@ pub struct Descriptor {
     pub dynamic_stack: bool,
     /// The VGPRs asked for: exact where the file says, else a multiple of the encoding's block.
     pub vgprs: u32,
+    /// The SGPRs asked for, where the file says. Every wave is given all of them.
+    pub sgprs: u32,
     /// Initial value of the MODE register.
     pub mode: u32,
     pub wgp_mode: bool,
@@ -97,6 +101,10 @@ pub struct Descriptor {
     pub workitem_id_dims: u8,
     /// Bytes of code fetched before launch.
     pub prefetch_bytes: u32,
+    pub memory_ordered: bool,
+    pub forward_progress: bool,
+    /// A bit for each kind of arithmetic exception that traps.
+    pub exceptions: u8,
 }
 
 /// What the compiler recorded about a kernel's arguments and launch.

@@ -117,11 +117,13 @@ impl Instruction {
             s_waitcnt_vmcnt | s_wait_loadcnt => Wait { vmcnt: low, ..none },
             s_waitcnt_vscnt | s_wait_storecnt => Wait { vscnt: low, ..none },
             s_waitcnt_lgkmcnt => Wait { lgkmcnt: low, ..none },
-            s_waitcnt_expcnt => Wait { expcnt: count(self.imm, 0, 3), ..none },
+            s_waitcnt_expcnt | s_wait_expcnt => Wait { expcnt: count(self.imm, 0, 3), ..none },
             s_wait_dscnt => Wait { dscnt: low, ..none },
             s_wait_kmcnt => Wait { kmcnt: count(self.imm, 0, 5), ..none },
             s_wait_loadcnt_dscnt => Wait { vmcnt: high, dscnt: low, ..none },
             s_wait_storecnt_dscnt => Wait { vscnt: high, dscnt: low, ..none },
+            // Images are never executed, and gfx1100 guards a memory instruction's sources itself.
+            s_wait_samplecnt | s_wait_bvhcnt | s_wait_xcnt => none,
             s_wait_idle => Wait::ALL,
             _ => return None,
         })

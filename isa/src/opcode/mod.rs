@@ -26,6 +26,8 @@ macro_rules! opcodes {
     };
 }
 
+mod aliases;
+mod forms;
 mod table;
 pub use table::Opcode;
 
@@ -75,6 +77,21 @@ impl Opcode {
         static BY_NAME: LazyLock<HashMap<&str, Opcode>> =
             LazyLock::new(|| Opcode::all().map(|op| (op.name(), op)).collect());
         BY_NAME.get(name).copied()
+    }
+
+    /// The opcode with this number in its native format.
+    pub(crate) fn from_code(format: Format, code: u32) -> Option<Opcode> {
+        static BY_CODE: [[Option<Opcode>; 1024]; Format::Exp as usize + 1] = {
+            let mut by_code = [[None; 1024]; Format::Exp as usize + 1];
+            let mut at = 0;
+            while at < table::ROWS.len() {
+                let row = &table::ROWS[at];
+                by_code[row.format as usize][row.code as usize] = Some(row.opcode);
+                at += 1;
+            }
+            by_code
+        };
+        *BY_CODE[format as usize].get(code as usize)?
     }
 }
 
@@ -154,6 +171,15 @@ impl Type {
 
     pub fn is_16_bit(self) -> bool {
         matches!(self, Type::B16 | Type::F16 | Type::Bf16 | Type::Lo16 | Type::Hi16)
+    }
+
+    /// Whether the instruction, rather than the opcode, says which half of a VGPR is meant.
+    pub fn picks_half(self) -> bool {
+        matches!(self, Type::B16 | Type::F16 | Type::Bf16)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Type::F16 | Type::Bf16 | Type::F32 | Type::F64 | Type::PkF16 | Type::PkBf16 | Type::Mixed)
     }
 }
 
@@ -252,5 +278,11 @@ bitflags::bitflags! {
         const STRIDE64 = 1 << 15;
         /// A gfx12 wait, accepted in text only. It carries its gfx12 number, free on gfx1100.
         const LATER_CHIP = 1 << 16;
+        /// An integer operation that takes `clamp`.
+        const INTEGER_CLAMP = 1 << 17;
+        /// Has no DPP form, though its operands are narrow enough for one.
+        const NO_DPP = 1 << 18;
+        /// `src[0]` must be a VGPR.
+        const VGPR_SRC0 = 1 << 19;
     }
 }

@@ -217,6 +217,10 @@ opcodes! {
         61 s_barrier(): Barrier;
         64 s_wait_loadcnt(): Wait [LATER_CHIP];
         65 s_wait_storecnt(): Wait [LATER_CHIP];
+        66 s_wait_samplecnt(): Wait [LATER_CHIP];
+        67 s_wait_bvhcnt(): Wait [LATER_CHIP];
+        68 s_wait_expcnt(): Wait [LATER_CHIP];
+        69 s_wait_xcnt(): Wait [LATER_CHIP];
         70 s_wait_dscnt(): Wait [LATER_CHIP];
         71 s_wait_kmcnt(): Wait [LATER_CHIP];
         72 s_wait_loadcnt_dscnt(): Wait [LATER_CHIP];
@@ -239,9 +243,9 @@ opcodes! {
         35 s_atc_probe_buffer(): CacheControl [DESCRIPTOR];
     }
     Vop1 {
-        0 v_nop(): Valu;
+        0 v_nop(): Valu [NO_DPP];
         1 v_mov_b32(B32) -> B32: Valu;
-        2 v_readfirstlane_b32(B32) -> B32: Valu [SHORT_ONLY SCALAR_DST];
+        2 v_readfirstlane_b32(B32) -> B32: Valu [SHORT_ONLY SCALAR_DST NO_DPP VGPR_SRC0];
         3 v_cvt_i32_f64(F64) -> B32: Double;
         4 v_cvt_f64_i32(B32) -> F64: Double;
         5 v_cvt_f32_i32(B32) -> F32: Valu;
@@ -265,7 +269,7 @@ opcodes! {
         24 v_ceil_f64(F64) -> F64: Double;
         25 v_rndne_f64(F64) -> F64: Double;
         26 v_floor_f64(F64) -> F64: Double;
-        27 v_pipeflush(): Valu;
+        27 v_pipeflush(): Valu [NO_DPP];
         28 v_mov_b16(B16) -> B16: Valu;
         32 v_fract_f32(F32) -> F32: Valu;
         33 v_trunc_f32(F32) -> F32: Valu;
@@ -294,9 +298,9 @@ opcodes! {
         63 v_frexp_exp_i32_f32(F32) -> B32: Valu;
         64 v_frexp_mant_f32(F32) -> F32: Valu;
         66 v_movreld_b32(B32) -> B32: Valu [READS_M0 RELATIVE];
-        67 v_movrels_b32(B32) -> B32: Valu [READS_M0 RELATIVE];
-        68 v_movrelsd_b32(B32) -> B32: Valu [READS_M0 RELATIVE];
-        72 v_movrelsd_2_b32(B32) -> B32: Valu [READS_M0 RELATIVE];
+        67 v_movrels_b32(B32) -> B32: Valu [READS_M0 RELATIVE VGPR_SRC0];
+        68 v_movrelsd_b32(B32) -> B32: Valu [READS_M0 RELATIVE VGPR_SRC0];
+        72 v_movrelsd_2_b32(B32) -> B32: Valu [READS_M0 RELATIVE VGPR_SRC0];
         80 v_cvt_f16_u16(B16) -> F16: Valu;
         81 v_cvt_f16_i16(B16) -> F16: Valu;
         82 v_cvt_u16_f16(F16) -> B16: Valu;
@@ -318,10 +322,10 @@ opcodes! {
         98 v_sat_pk_u8_i16(PkB16) -> B16: Valu;
         99 v_cvt_norm_i16_f16(F16) -> B16: Valu;
         100 v_cvt_norm_u16_f16(F16) -> B16: Valu;
-        101 v_swap_b32(B32) -> B32: Valu [READS_DST SHORT_ONLY WRITES_SRC0];
-        102 v_swap_b16(B16) -> B16: Valu [READS_DST SHORT_ONLY WRITES_SRC0];
-        103 v_permlane64_b32(B32) -> B32: Valu [SHORT_ONLY];
-        104 v_swaprel_b32(B32) -> B32: Valu [READS_DST SHORT_ONLY WRITES_SRC0 READS_M0 RELATIVE];
+        101 v_swap_b32(B32) -> B32: Valu [READS_DST SHORT_ONLY WRITES_SRC0 NO_DPP VGPR_SRC0];
+        102 v_swap_b16(B16) -> B16: Valu [READS_DST SHORT_ONLY WRITES_SRC0 NO_DPP VGPR_SRC0];
+        103 v_permlane64_b32(B32) -> B32: Valu [SHORT_ONLY NO_DPP VGPR_SRC0];
+        104 v_swaprel_b32(B32) -> B32: Valu [READS_DST SHORT_ONLY WRITES_SRC0 READS_M0 RELATIVE NO_DPP VGPR_SRC0];
         105 v_not_b16(B16) -> B16: Valu;
         106 v_cvt_i32_i16(B16) -> B32: Valu;
         107 v_cvt_u32_u16(B16) -> B32: Valu;
@@ -332,12 +336,12 @@ opcodes! {
         3 v_add_f32(F32, F32) -> F32: Valu;
         4 v_sub_f32(F32, F32) -> F32: Valu;
         5 v_subrev_f32(F32, F32) -> F32: Valu;
-        6 v_fmac_dx9_zero_f32(F32, F32) -> F32: Valu [READS_DST];
+        6 v_fmac_dx9_zero_f32(F32, F32) -> F32: Valu [READS_DST NO_DPP];
         7 v_mul_dx9_zero_f32(F32, F32) -> F32: Valu;
         8 v_mul_f32(F32, F32) -> F32: Valu;
-        9 v_mul_i32_i24(B32, B32) -> B32: Valu;
+        9 v_mul_i32_i24(B32, B32) -> B32: Valu [INTEGER_CLAMP];
         10 v_mul_hi_i32_i24(B32, B32) -> B32: Valu;
-        11 v_mul_u32_u24(B32, B32) -> B32: Valu;
+        11 v_mul_u32_u24(B32, B32) -> B32: Valu [INTEGER_CLAMP];
         12 v_mul_hi_u32_u24(B32, B32) -> B32: Valu;
         15 v_min_f32(F32, F32) -> F32: Valu;
         16 v_max_f32(F32, F32) -> F32: Valu;
@@ -352,27 +356,27 @@ opcodes! {
         28 v_or_b32(B32, B32) -> B32: Valu;
         29 v_xor_b32(B32, B32) -> B32: Valu;
         30 v_xnor_b32(B32, B32) -> B32: Valu;
-        32 v_add_co_ci_u32(B32, B32, Mask) -> B32: Valu [CARRY_OUT];
-        33 v_sub_co_ci_u32(B32, B32, Mask) -> B32: Valu [CARRY_OUT];
-        34 v_subrev_co_ci_u32(B32, B32, Mask) -> B32: Valu [CARRY_OUT];
-        37 v_add_nc_u32(B32, B32) -> B32: Valu;
-        38 v_sub_nc_u32(B32, B32) -> B32: Valu;
-        39 v_subrev_nc_u32(B32, B32) -> B32: Valu;
+        32 v_add_co_ci_u32(B32, B32, Mask) -> B32: Valu [CARRY_OUT INTEGER_CLAMP];
+        33 v_sub_co_ci_u32(B32, B32, Mask) -> B32: Valu [CARRY_OUT INTEGER_CLAMP];
+        34 v_subrev_co_ci_u32(B32, B32, Mask) -> B32: Valu [CARRY_OUT INTEGER_CLAMP];
+        37 v_add_nc_u32(B32, B32) -> B32: Valu [INTEGER_CLAMP];
+        38 v_sub_nc_u32(B32, B32) -> B32: Valu [INTEGER_CLAMP];
+        39 v_subrev_nc_u32(B32, B32) -> B32: Valu [INTEGER_CLAMP];
         43 v_fmac_f32(F32, F32) -> F32: Valu [READS_DST];
-        44 v_fmamk_f32(F32, F32, F32) -> F32: Valu [SHORT_ONLY];
-        45 v_fmaak_f32(F32, F32, F32) -> F32: Valu [SHORT_ONLY];
+        44 v_fmamk_f32(F32, F32, F32) -> F32: Valu [SHORT_ONLY NO_DPP];
+        45 v_fmaak_f32(F32, F32, F32) -> F32: Valu [SHORT_ONLY NO_DPP];
         47 v_cvt_pk_rtz_f16_f32(F32, F32) -> PkF16: Valu;
         50 v_add_f16(F16, F16) -> F16: Valu;
         51 v_sub_f16(F16, F16) -> F16: Valu;
         52 v_subrev_f16(F16, F16) -> F16: Valu;
         53 v_mul_f16(F16, F16) -> F16: Valu;
         54 v_fmac_f16(F16, F16) -> F16: Valu [READS_DST];
-        55 v_fmamk_f16(F16, F16, F16) -> F16: Valu [SHORT_ONLY];
-        56 v_fmaak_f16(F16, F16, F16) -> F16: Valu [SHORT_ONLY];
+        55 v_fmamk_f16(F16, F16, F16) -> F16: Valu [SHORT_ONLY NO_DPP];
+        56 v_fmaak_f16(F16, F16, F16) -> F16: Valu [SHORT_ONLY NO_DPP];
         57 v_max_f16(F16, F16) -> F16: Valu;
         58 v_min_f16(F16, F16) -> F16: Valu;
         59 v_ldexp_f16(F16, B16) -> F16: Valu;
-        60 v_pk_fmac_f16(PkF16, PkF16) -> PkF16: Valu [READS_DST SHORT_ONLY];
+        60 v_pk_fmac_f16(PkF16, PkF16) -> PkF16: Valu [READS_DST SHORT_ONLY NO_DPP];
     }
     Vopc {
         0 v_cmp_f_f16(F16, F16) -> Mask: Valu;
@@ -567,9 +571,9 @@ opcodes! {
         255 v_cmpx_class_f64(F64, B32): Double [WRITES_EXEC];
     }
     Vop3 {
-        521 v_fma_dx9_zero_f32(F32, F32, F32) -> F32: Valu;
-        522 v_mad_i32_i24(B32, B32, B32) -> B32: Valu;
-        523 v_mad_u32_u24(B32, B32, B32) -> B32: Valu;
+        521 v_fma_dx9_zero_f32(F32, F32, F32) -> F32: Valu [NO_DPP];
+        522 v_mad_i32_i24(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
+        523 v_mad_u32_u24(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
         524 v_cubeid_f32(F32, F32, F32) -> F32: Valu;
         525 v_cubesc_f32(F32, F32, F32) -> F32: Valu;
         526 v_cubetc_f32(F32, F32, F32) -> F32: Valu;
@@ -580,8 +584,8 @@ opcodes! {
         531 v_fma_f32(F32, F32, F32) -> F32: Valu;
         532 v_fma_f64(F64, F64, F64) -> F64: Double;
         533 v_lerp_u8(B32, B32, B32) -> B32: Valu;
-        534 v_alignbit_b32(B32, B32, B16) -> B32: Valu;
-        535 v_alignbyte_b32(B32, B32, B16) -> B32: Valu;
+        534 v_alignbit_b32(B32, B32, B16) -> B32: Valu [INTEGER_CLAMP];
+        535 v_alignbyte_b32(B32, B32, B16) -> B32: Valu [INTEGER_CLAMP];
         536 v_mullit_f32(F32, F32, F32) -> F32: Valu;
         537 v_min3_f32(F32, F32, F32) -> F32: Valu;
         538 v_min3_i32(B32, B32, B32) -> B32: Valu;
@@ -592,45 +596,45 @@ opcodes! {
         543 v_med3_f32(F32, F32, F32) -> F32: Valu;
         544 v_med3_i32(B32, B32, B32) -> B32: Valu;
         545 v_med3_u32(B32, B32, B32) -> B32: Valu;
-        546 v_sad_u8(B32, B32, B32) -> B32: Valu;
-        547 v_sad_hi_u8(B32, B32, B32) -> B32: Valu;
-        548 v_sad_u16(PkB16, PkB16, B32) -> B32: Valu;
-        549 v_sad_u32(B32, B32, B32) -> B32: Valu;
+        546 v_sad_u8(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
+        547 v_sad_hi_u8(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
+        548 v_sad_u16(PkB16, PkB16, B32) -> B32: Valu [INTEGER_CLAMP];
+        549 v_sad_u32(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
         550 v_cvt_pk_u8_f32(F32, B32, B32) -> B32: Valu;
-        551 v_div_fixup_f32(F32, F32, F32) -> F32: Valu;
+        551 v_div_fixup_f32(F32, F32, F32) -> F32: Valu [NO_DPP];
         552 v_div_fixup_f64(F64, F64, F64) -> F64: Double;
-        567 v_div_fmas_f32(F32, F32, F32) -> F32: Valu [READS_VCC];
+        567 v_div_fmas_f32(F32, F32, F32) -> F32: Valu [READS_VCC NO_DPP];
         568 v_div_fmas_f64(F64, F64, F64) -> F64: Double [READS_VCC];
-        569 v_msad_u8(B32, B32, B32) -> B32: Valu;
-        570 v_qsad_pk_u16_u8(B64, B32, B64) -> B64: ValuMul;
-        571 v_mqsad_pk_u16_u8(B64, B32, B64) -> B64: ValuMul;
-        573 v_mqsad_u32_u8(B64, B32, B128) -> B128: ValuMul;
+        569 v_msad_u8(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
+        570 v_qsad_pk_u16_u8(B64, B32, B64) -> B64: ValuMul [INTEGER_CLAMP];
+        571 v_mqsad_pk_u16_u8(B64, B32, B64) -> B64: ValuMul [INTEGER_CLAMP];
+        573 v_mqsad_u32_u8(B64, B32, B128) -> B128: ValuMul [INTEGER_CLAMP];
         576 v_xor3_b32(B32, B32, B32) -> B32: Valu;
-        577 v_mad_u16(B16, B16, B16) -> B16: Valu;
+        577 v_mad_u16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
         580 v_perm_b32(B32, B32, B32) -> B32: Valu;
         581 v_xad_u32(B32, B32, B32) -> B32: Valu;
         582 v_lshl_add_u32(B32, B32, B32) -> B32: Valu;
         583 v_add_lshl_u32(B32, B32, B32) -> B32: Valu;
         584 v_fma_f16(F16, F16, F16) -> F16: Valu;
         585 v_min3_f16(F16, F16, F16) -> F16: Valu;
-        586 v_min3_i16(B16, B16, B16) -> B16: Valu;
-        587 v_min3_u16(B16, B16, B16) -> B16: Valu;
+        586 v_min3_i16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
+        587 v_min3_u16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
         588 v_max3_f16(F16, F16, F16) -> F16: Valu;
-        589 v_max3_i16(B16, B16, B16) -> B16: Valu;
-        590 v_max3_u16(B16, B16, B16) -> B16: Valu;
+        589 v_max3_i16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
+        590 v_max3_u16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
         591 v_med3_f16(F16, F16, F16) -> F16: Valu;
-        592 v_med3_i16(B16, B16, B16) -> B16: Valu;
-        593 v_med3_u16(B16, B16, B16) -> B16: Valu;
-        595 v_mad_i16(B16, B16, B16) -> B16: Valu;
+        592 v_med3_i16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
+        593 v_med3_u16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
+        595 v_mad_i16(B16, B16, B16) -> B16: Valu [INTEGER_CLAMP];
         596 v_div_fixup_f16(F16, F16, F16) -> F16: Valu;
         597 v_add3_u32(B32, B32, B32) -> B32: Valu;
         598 v_lshl_or_b32(B32, B32, B32) -> B32: Valu;
         599 v_and_or_b32(B32, B32, B32) -> B32: Valu;
         600 v_or3_b32(B32, B32, B32) -> B32: Valu;
-        601 v_mad_u32_u16(B16, B16, B32) -> B32: Valu;
-        602 v_mad_i32_i16(B16, B16, B32) -> B32: Valu;
-        603 v_permlane16_b32(B32, B32, B32) -> B32: Valu [READS_DST];
-        604 v_permlanex16_b32(B32, B32, B32) -> B32: Valu [READS_DST];
+        601 v_mad_u32_u16(B16, B16, B32) -> B32: Valu [INTEGER_CLAMP];
+        602 v_mad_i32_i16(B16, B16, B32) -> B32: Valu [INTEGER_CLAMP];
+        603 v_permlane16_b32(B32, B32, B32) -> B32: Valu [READS_DST NO_DPP VGPR_SRC0];
+        604 v_permlanex16_b32(B32, B32, B32) -> B32: Valu [READS_DST NO_DPP VGPR_SRC0];
         605 v_cndmask_b16(B16, B16, Mask) -> B16: Valu;
         606 v_maxmin_f32(F32, F32, F32) -> F32: Valu;
         607 v_minmax_f32(F32, F32, F32) -> F32: Valu;
@@ -642,15 +646,15 @@ opcodes! {
         613 v_minmax_i32(B32, B32, B32) -> B32: Valu;
         614 v_dot2_f16_f16(PkF16, PkF16, F16) -> F16: Valu;
         615 v_dot2_bf16_bf16(PkBf16, PkBf16, Bf16) -> Bf16: Valu;
-        764 v_div_scale_f32(F32, F32, F32) -> F32: Valu [CARRY_OUT];
+        764 v_div_scale_f32(F32, F32, F32) -> F32: Valu [CARRY_OUT NO_DPP];
         765 v_div_scale_f64(F64, F64, F64) -> F64: Double [CARRY_OUT];
-        766 v_mad_u64_u32(B32, B32, B64) -> B64: ValuMul [CARRY_OUT];
-        767 v_mad_i64_i32(B32, B32, I64) -> I64: ValuMul [CARRY_OUT];
-        768 v_add_co_u32(B32, B32) -> B32: Valu [CARRY_OUT];
-        769 v_sub_co_u32(B32, B32) -> B32: Valu [CARRY_OUT];
-        770 v_subrev_co_u32(B32, B32) -> B32: Valu [CARRY_OUT];
-        771 v_add_nc_u16(B16, B16) -> B16: Valu;
-        772 v_sub_nc_u16(B16, B16) -> B16: Valu;
+        766 v_mad_u64_u32(B32, B32, B64) -> B64: ValuMul [CARRY_OUT INTEGER_CLAMP];
+        767 v_mad_i64_i32(B32, B32, I64) -> I64: ValuMul [CARRY_OUT INTEGER_CLAMP];
+        768 v_add_co_u32(B32, B32) -> B32: Valu [CARRY_OUT INTEGER_CLAMP];
+        769 v_sub_co_u32(B32, B32) -> B32: Valu [CARRY_OUT INTEGER_CLAMP];
+        770 v_subrev_co_u32(B32, B32) -> B32: Valu [CARRY_OUT INTEGER_CLAMP];
+        771 v_add_nc_u16(B16, B16) -> B16: Valu [INTEGER_CLAMP];
+        772 v_sub_nc_u16(B16, B16) -> B16: Valu [INTEGER_CLAMP];
         773 v_mul_lo_u16(B16, B16) -> B16: Valu;
         774 v_cvt_pk_i16_f32(F32, F32) -> PkB16: Valu;
         775 v_cvt_pk_u16_f32(F32, F32) -> PkB16: Valu;
@@ -658,8 +662,8 @@ opcodes! {
         778 v_max_i16(B16, B16) -> B16: Valu;
         779 v_min_u16(B16, B16) -> B16: Valu;
         780 v_min_i16(B16, B16) -> B16: Valu;
-        781 v_add_nc_i16(B16, B16) -> B16: Valu;
-        782 v_sub_nc_i16(B16, B16) -> B16: Valu;
+        781 v_add_nc_i16(B16, B16) -> B16: Valu [INTEGER_CLAMP];
+        782 v_sub_nc_i16(B16, B16) -> B16: Valu [INTEGER_CLAMP];
         785 v_pack_b32_f16(F16, F16) -> B32: Valu;
         786 v_cvt_pk_norm_i16_f16(F16, F16) -> PkB16: Valu;
         787 v_cvt_pk_norm_u16_f16(F16, F16) -> PkB16: Valu;
@@ -672,16 +676,16 @@ opcodes! {
         802 v_cvt_pk_norm_u16_f32(F32, F32) -> PkB16: Valu;
         803 v_cvt_pk_u16_u32(B32, B32) -> PkB16: Valu;
         804 v_cvt_pk_i16_i32(B32, B32) -> PkB16: Valu;
-        805 v_sub_nc_i32(B32, B32) -> B32: Valu;
-        806 v_add_nc_i32(B32, B32) -> B32: Valu;
+        805 v_sub_nc_i32(B32, B32) -> B32: Valu [INTEGER_CLAMP];
+        806 v_add_nc_i32(B32, B32) -> B32: Valu [INTEGER_CLAMP];
         807 v_add_f64(F64, F64) -> F64: Double;
         808 v_mul_f64(F64, F64) -> F64: Double;
         809 v_min_f64(F64, F64) -> F64: Double;
         810 v_max_f64(F64, F64) -> F64: Double;
         811 v_ldexp_f64(F64, B32) -> F64: Double;
-        812 v_mul_lo_u32(B32, B32) -> B32: ValuMul;
-        813 v_mul_hi_u32(B32, B32) -> B32: ValuMul;
-        814 v_mul_hi_i32(B32, B32) -> B32: ValuMul;
+        812 v_mul_lo_u32(B32, B32) -> B32: ValuMul [NO_DPP];
+        813 v_mul_hi_u32(B32, B32) -> B32: ValuMul [NO_DPP];
+        814 v_mul_hi_i32(B32, B32) -> B32: ValuMul [NO_DPP];
         815 v_trig_preop_f64(F64, B32) -> F64: Double;
         824 v_lshlrev_b16(B16, B16) -> B16: ValuShift;
         825 v_lshrrev_b16(B16, B16) -> B16: ValuShift;
@@ -689,8 +693,8 @@ opcodes! {
         828 v_lshlrev_b64(B32, B64) -> B64: Valu64;
         829 v_lshrrev_b64(B32, B64) -> B64: Valu64;
         830 v_ashrrev_i64(B32, I64) -> I64: Valu64;
-        864 v_readlane_b32(B32, B32) -> B32: Valu [SCALAR_DST];
-        865 v_writelane_b32(B32, B32) -> B32: Valu [READS_DST];
+        864 v_readlane_b32(B32, B32) -> B32: Valu [SCALAR_DST NO_DPP VGPR_SRC0];
+        865 v_writelane_b32(B32, B32) -> B32: Valu [READS_DST NO_DPP];
         866 v_and_b16(B16, B16) -> B16: Valu;
         867 v_or_b16(B16, B16) -> B16: Valu;
         868 v_xor_b16(B16, B16) -> B16: Valu;
@@ -728,8 +732,8 @@ opcodes! {
         65 v_wmma_f32_16x16x16_bf16(B256, B256, Acc) -> Acc: Wmma;
         66 v_wmma_f16_16x16x16_f16(B256, B256, Acc) -> Acc: Wmma;
         67 v_wmma_bf16_16x16x16_bf16(B256, B256, Acc) -> Acc: Wmma;
-        68 v_wmma_i32_16x16x16_iu8(B128, B128, Acc) -> Acc: Wmma;
-        69 v_wmma_i32_16x16x16_iu4(B64, B64, Acc) -> Acc: Wmma;
+        68 v_wmma_i32_16x16x16_iu8(B128, B128, Acc) -> Acc: Wmma [INTEGER_CLAMP];
+        69 v_wmma_i32_16x16x16_iu4(B64, B64, Acc) -> Acc: Wmma [INTEGER_CLAMP];
     }
     Ds {
         0 ds_add_u32(B32): LdsAtomic;
@@ -754,11 +758,11 @@ opcodes! {
         19 ds_max_f32(F32): LdsAtomic;
         20 ds_nop(): LdsPermute [NO_ADDRESS];
         21 ds_add_f32(F32): LdsAtomic;
-        24 ds_gws_sema_release_all(): Graphics;
+        24 ds_gws_sema_release_all(): Graphics [NO_ADDRESS];
         25 ds_gws_init(): Graphics;
-        26 ds_gws_sema_v(): Graphics;
+        26 ds_gws_sema_v(): Graphics [NO_ADDRESS];
         27 ds_gws_sema_br(): Graphics;
-        28 ds_gws_sema_p(): Graphics;
+        28 ds_gws_sema_p(): Graphics [NO_ADDRESS];
         29 ds_gws_barrier(): Graphics;
         30 ds_store_b8(Lo16): LdsStore;
         31 ds_store_b16(Lo16): LdsStore;
@@ -838,8 +842,8 @@ opcodes! {
         119 ds_load_2addr_b64() -> B128: LdsLoad [TWO_ADDRESSES];
         120 ds_load_2addr_stride64_b64() -> B128: LdsLoad [TWO_ADDRESSES STRIDE64];
         121 ds_add_rtn_f32(F32) -> F32: LdsAtomic;
-        122 ds_add_gs_reg_rtn(B32) -> B64: Graphics;
-        123 ds_sub_gs_reg_rtn(B32) -> B64: Graphics;
+        122 ds_add_gs_reg_rtn(B32) -> B64: Graphics [NO_ADDRESS];
+        123 ds_sub_gs_reg_rtn(B32) -> B64: Graphics [NO_ADDRESS];
         126 ds_condxchg32_rtn_b64(B64) -> B64: LdsAtomic;
         160 ds_store_b8_d16_hi(Hi16): LdsStore;
         161 ds_store_b16_d16_hi(Hi16): LdsStore;
@@ -1100,8 +1104,8 @@ opcodes! {
         5 v_interp_p2_rtz_f16_f32(F16, F32, F32) -> F16: Graphics;
     }
     Ldsdir {
-        0 lds_param_load(): Graphics;
-        1 lds_direct_load(): Graphics;
+        0 lds_param_load() -> B32: Graphics;
+        1 lds_direct_load() -> B32: Graphics;
     }
     Mimg {
         0 image_load(): Graphics;
@@ -1190,6 +1194,6 @@ opcodes! {
         144 image_gather4h(): Graphics;
     }
     Exp {
-        0 exp(): Graphics;
+        0 exp(B32, B32, B32, B32): Graphics;
     }
 }

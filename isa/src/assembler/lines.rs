@@ -1,0 +1,152 @@
+//! Cuts text into statements, and takes off what people's copies add: comments, a Markdown fence,
+//! and the headers and addresses of an `llvm-objdump` listing.
+
+use std::borrow::Cow;
+
+use super::{AtLine, Fault};
+use crate::error::invalid;
+
+#[derive(Clone, Debug)]
+pub struct Line<'a> {
+    pub text: Cow<'a, str>,
+    pub number: u32,
+    /// The address that an `llvm-objdump` listing gives it.
+    pub listed_at: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct Cleaned<'a> {
+    pub lines: Vec<Line<'a>>,
+    /// The YAML of each `.amdgpu_metadata` block, with the line of its directive.
+    pub metadata: Vec<(u32, String)>,
+    pub notes: Vec<String>,
+}
+
+pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
+    let mut cleaned = Cleaned::default();
+    let mut lines = fenced(text, &mut cleaned.notes)?.into_iter();
+    let mut open_comment = None;
+    let mut in_listing = false;
+    while let Some((number, raw)) = lines.next() {
+        if let Some(header) = listing_header(raw).filter(|_| open_comment.is_none()) {
+            in_listing = true;
+            cleaned.lines.extend(header.into_iter().map(|text| Line { text: text.into(), number, listed_at: None }));
+            continue;
+        }
+        let (code, comment) = split_comment(raw, number, &mut open_comment);
+        let text = with_plain_spaces(code);
+        match text.trim_ascii() {
+            "" => {}
+            // This is how llvm-objdump shows a run of zeros.
+            "..." if in_listing && raw == "\t\t..." => {}
+            "..." | "…" | "[...]" | "(...)" | "[…]" | "<snip>" => {
+                let cause = invalid!("`{}` marks code that was left out; supply it, or remove the line", text.trim());
+                return Err(cause).at_line(number);
+            }
+            word if word.eq_ignore_ascii_case(".amdgpu_metadata") => {
+                cleaned.metadata.push((number, block(&mut lines, ".end_amdgpu_metadata", number)?));
+            }
+            ".amdgpu_pal_metadata" => _ = block(&mut lines, ".end_amdgpu_pal_metadata", number)?,
+            _ => cleaned.lines.push(Line { text, number, listed_at: listed_address(comment) }),
+        }
+    }
+    match open_comment {
+        Some(number) => Err(invalid!("this `/*` has no `*/`")).at_line(number),
+        None => Ok(cleaned),
+    }
+}
+
+/// The numbered lines within the Markdown fence, or all of them if there is none.
+fn fenced<'a>(text: &'a str, notes: &mut Vec<String>) -> Result<Vec<(u32, &'a str)>, Fault> {
+    let mut lines: Vec<_> = (1..).zip(text.lines()).collect();
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    let fences: Vec<_> = (0..lines.len()).filter(|&at| is_fence(lines[at].1)).take(3).collect();
+    match fences[..] {
+        [] => {}
+        [only] => _ = lines.remove(only),
+        [open, close] => {
+            let inside: Vec<_> = lines.drain(open..=close).collect();
+            if lines.iter().any(|(_, line)| !line.trim().is_empty()) {
+                notes.push(format!("only the fenced block, lines {} to {}, was read", open + 1, close + 1));
+            }
+            lines = inside[1..inside.len() - 1].to_vec();
+        }
+        [.., third] => return Err(invalid!("a second fenced block starts here; give each its own file")).at_line(lines[third].0),
+    }
+    Ok(lines)
+}
+
+/// The lines up to `end`, as they are.
+fn block<'a>(lines: &mut impl Iterator<Item = (u32, &'a str)>, end: &str, start: u32) -> Result<String, Fault> {
+    let mut text = String::new();
+    for (_, line) in lines {
+        let word = line.trim_start();
+        if word.get(..end.len()).is_some_and(|word| word.eq_ignore_ascii_case(end)) {
+            return Ok(text);
+        }
+        // Assembler comments are allowed here, but YAML has never heard of them.
+        let comment = if word.starts_with(';') || word.starts_with("//") { Some(0) } else { line.find(" ;").or(line.find(" //")) };
+        text += comment.filter(|&at| !line[..at].contains(['"', '\''])).map_or(line, |at| &line[..at]).trim_end();
+        text.push('\n');
+    }
+    Err(invalid!("this block has no `{end}`")).at_line(start)
+}
+
+/// The code of a line, and its comment to the end of the line.
+fn split_comment<'a>(mut rest: &'a str, number: u32, open: &mut Option<u32>) -> (Cow<'a, str>, &'a str) {
+    let mut code = Cow::Borrowed("");
+    loop {
+        if open.is_some() {
+            let Some((_, after)) = rest.split_once("*/") else { return (code, "") };
+            (rest, *open) = (after, None);
+        }
+        let (before, comment) = rest.split_at(comment_start(rest));
+        code = if code.is_empty() { before.into() } else { format!("{code} {before}").into() };
+        let Some(inside) = comment.strip_prefix("/*") else { return (code, comment) };
+        (rest, *open) = (inside, Some(number));
+    }
+}
+
+fn comment_start(line: &str) -> usize {
+    let bytes = line.as_bytes();
+    let (mut at, mut quoted) = (0, false);
+    while at < bytes.len() {
+        match bytes[at..] {
+            [b'"', ..] => quoted = !quoted,
+            [b'\\', ..] if quoted => at += 1,
+            [b';' | b'#', ..] | [b'/', b'/' | b'*', ..] if !quoted => return at,
+            _ => {}
+        }
+        at += 1;
+    }
+    bytes.len()
+}
+
+/// Web pages indent with no-break spaces, and slip in invisible ones.
+fn with_plain_spaces(code: Cow<'_, str>) -> Cow<'_, str> {
+    if code.is_ascii() || code.contains('"') {
+        return code;
+    }
+    code.replace(['\u{200b}', '\u{feff}'], "").replace(char::is_whitespace, " ").into()
+}
+
+/// The statements that a header line of `llvm-objdump` stands for, if it is one.
+fn listing_header(line: &str) -> Option<Vec<String>> {
+    let line = line.trim_ascii();
+    if line.ends_with("file format elf64-amdgpu") || line.starts_with("Disassembly of section ") {
+        return Some(Vec::new());
+    }
+    let (address, name) = line.strip_suffix(">:")?.split_once('<')?;
+    address.trim_end().bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(())?;
+    let is_branch_label = name.strip_prefix('L').is_some_and(|number| number.parse::<u32>().is_ok());
+    let name = crate::listing::symbol(name);
+    let mut statements = vec![format!("{name}:")];
+    statements.extend((!is_branch_label).then(|| format!(".type {name},@function")));
+    Some(statements)
+}
+
+/// The address in a comment such as `// 000000001600: BFB00000`.
+fn listed_address(comment: &str) -> Option<u64> {
+    let (address, _) = comment.strip_prefix("// ")?.split_once(": ")?;
+    u64::from_str_radix(address, 16).ok().filter(|_| address.len() == 12)
+}

@@ -1,0 +1,156 @@
+//! The metadata of a code object: YAML in assembly, MessagePack in an ELF note.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use crate::error::{ensure, excerpt, invalid};
+use crate::{Argument, ArgumentKind, Invalid, Metadata, Program};
+
+/// Far above the 4 KiB that runtimes allow, and small enough to allocate without thought.
+const MOST_KERNARG_BYTES: u64 = 1 << 24;
+
+#[derive(Default, Deserialize)]
+pub(crate) struct Document {
+    #[serde(rename = "amdhsa.kernels", default)]
+    kernels: Vec<KernelRecord>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct KernelRecord {
+    #[serde(rename = ".name")]
+    name: Option<String>,
+    #[serde(rename = ".symbol")]
+    symbol: Option<String>,
+    #[serde(rename = ".args", default)]
+    arguments: Vec<ArgumentRecord>,
+    #[serde(rename = ".reqd_workgroup_size")]
+    required_block: Option<[u32; 3]>,
+    #[serde(rename = ".max_flat_workgroup_size")]
+    max_block: Option<u32>,
+    #[serde(rename = ".vgpr_count")]
+    pub vgprs: Option<u32>,
+    #[serde(rename = ".sgpr_count", default)]
+    pub sgprs: u32,
+}
+
+#[derive(Deserialize)]
+struct ArgumentRecord {
+    #[serde(rename = ".name")]
+    name: Option<String>,
+    #[serde(rename = ".type_name")]
+    type_name: Option<String>,
+    #[serde(rename = ".offset")]
+    offset: u32,
+    #[serde(rename = ".size")]
+    size: u32,
+    #[serde(rename = ".value_kind")]
+    kind: String,
+    #[serde(rename = ".pointee_align")]
+    align: Option<u32>,
+}
+
+impl Document {
+    /// A failure comes with its line in `yaml`, from 1.
+    pub fn from_yaml(yaml: &str) -> Result<Document, (u32, Invalid)> {
+        yaml_serde::from_str::<Option<Document>>(yaml).map(Option::unwrap_or_default).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.split(" at line ").next().unwrap_or_default();
+            (error.location().map_or(0, |at| at.line() as u32), invalid!("the metadata is not valid: {cause}"))
+        })
+    }
+
+    /// The records by the name of their kernel's entry symbol.
+    pub fn into_records(self) -> HashMap<String, KernelRecord> {
+        let named = self.kernels.into_iter().filter_map(|record| {
+            let by_symbol = record.symbol.as_deref().and_then(|symbol| symbol.strip_suffix(".kd"));
+            Some((by_symbol.or(record.name.as_deref())?.to_owned(), record))
+        });
+        named.collect()
+    }
+}
+
+impl KernelRecord {
+    pub fn into_metadata(self) -> Result<Metadata, Invalid> {
+        let mut arguments = self.arguments.into_iter().map(ArgumentRecord::into_argument).collect::<Result<Vec<_>, _>>()?;
+        arguments.sort_by_key(|argument| argument.offset);
+        let required_block = self.required_block.filter(|block| !block.contains(&0));
+        Ok(Metadata { arguments, required_block, max_block: self.max_block.filter(|&most| most > 0) })
+    }
+}
+
+impl ArgumentRecord {
+    fn into_argument(self) -> Result<Argument, Invalid> {
+        let ArgumentRecord { name, type_name, offset, size, kind, align } = self;
+        let end = u64::from(offset) + u64::from(size);
+        ensure!(end <= MOST_KERNARG_BYTES, "the metadata has a `{}` argument that ends at byte {end}", excerpt(&kind));
+        let kind = match kind.as_str() {
+            "global_buffer" => ArgumentKind::Pointer,
+            "by_value" => ArgumentKind::Value,
+            "dynamic_shared_pointer" => ArgumentKind::DynamicLds { align: align.unwrap_or(1).max(1) },
+            other => match other.strip_prefix("hidden_") {
+                Some(hidden) => ArgumentKind::Hidden(hidden.to_owned()),
+                None => ArgumentKind::Other(kind),
+            },
+        };
+        Ok(Argument { name, type_name, offset, size, kind })
+    }
+}
+
+/// The `.amdgpu_metadata` block for these kernels; empty if none has metadata.
+///
+/// The register counts and sizes come from each program's descriptor.
+pub fn metadata_assembly<'a>(kernels: impl IntoIterator<Item = &'a Program>) -> String {
+    let records: String = kernels.into_iter().filter_map(kernel_yaml).collect();
+    if records.is_empty() {
+        return records;
+    }
+    let rest = "amdhsa.target: amdgcn-amd-amdhsa--gfx1100\namdhsa.version: [1, 2]";
+    format!("\t.amdgpu_metadata\n---\namdhsa.kernels:\n{records}{rest}\n...\n\t.end_amdgpu_metadata\n")
+}
+
+fn kernel_yaml(program: &Program) -> Option<String> {
+    let (descriptor, metadata) = (program.descriptor.as_ref()?, program.metadata.as_ref()?);
+    let mut lines = vec![
+        format!(".name: {}", string(&program.name)),
+        format!(".symbol: {}", string(&format!("{}.kd", program.name))),
+        format!(".group_segment_fixed_size: {}", descriptor.lds_bytes),
+        format!(".private_segment_fixed_size: {}", descriptor.scratch_bytes),
+        format!(".uses_dynamic_stack: {}", descriptor.dynamic_stack),
+        format!(".kernarg_segment_size: {}", descriptor.kernarg_bytes),
+        ".kernarg_segment_align: 8".to_owned(),
+        format!(".wavefront_size: {}", program.wave_size.lanes()),
+        format!(".sgpr_count: {}", descriptor.sgprs),
+        format!(".vgpr_count: {}", descriptor.vgprs),
+        format!(".max_flat_workgroup_size: {}", metadata.max_block.unwrap_or(0)),
+    ];
+    lines.extend(metadata.required_block.map(|block| format!(".reqd_workgroup_size: {block:?}")));
+    lines.push(if metadata.arguments.is_empty() { ".args: []" } else { ".args:" }.to_owned());
+    lines.extend(metadata.arguments.iter().map(|argument| format!("  - {{ {} }}", argument_yaml(argument))));
+    Some(format!("  - {}\n", lines.join("\n    ")))
+}
+
+fn argument_yaml(argument: &Argument) -> String {
+    let kind = match &argument.kind {
+        ArgumentKind::Pointer => "global_buffer, .address_space: global".to_owned(),
+        ArgumentKind::Value => "by_value".to_owned(),
+        ArgumentKind::DynamicLds { align } => format!("dynamic_shared_pointer, .address_space: local, .pointee_align: {align}"),
+        ArgumentKind::Hidden(name) => string(&format!("hidden_{name}")),
+        ArgumentKind::Other(name) => string(name),
+    };
+    let names = [(".name", &argument.name), (".type_name", &argument.type_name)];
+    let names: String = names.iter().filter_map(|(key, name)| Some(format!("{key}: {}, ", string(name.as_ref()?)))).collect();
+    format!("{names}.offset: {}, .size: {}, .value_kind: {kind}", argument.offset, argument.size)
+}
+
+/// A YAML scalar that stays a string. LLVM reads even a quoted `n` as false unless it has a tag.
+fn string(text: &str) -> String {
+    let is_word = text.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
+    let reserved = ["y", "n", "yes", "no", "on", "off", "true", "false", "null", "inf", "infinity", "nan"];
+    let starts_as_name = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    if is_word && starts_as_name && !reserved.iter().any(|word| word.eq_ignore_ascii_case(text)) {
+        return text.to_owned();
+    }
+    let escape = |c: char| if c.is_control() || "\"\\;#".contains(c) { format!("\\x{:02x}", c as u32) } else { c.into() };
+    format!("!str \"{}\"", text.chars().map(escape).collect::<String>())
+}

@@ -1,0 +1,105 @@
+//! Follows addresses through scalar registers, to find where calls and long branches go.
+//!
+//! Only values that stem from the program counter are tracked: through additions, moves, loads
+//! from the GOT and the VGPR lanes that SGPRs are spilt to. A call is taken to keep whatever its
+//! caller goes on using.
+
+use crate::{File, Flags, Image, Instruction, Opcode, Operand, Reg, Type, WaveSize};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holder {
+    Scalar(u8),
+    Lane { vgpr: u8, lane: u8 },
+    Carry,
+}
+
+/// The values that are the same on every path seen so far.
+#[derive(Clone, Default)]
+pub struct Known(Vec<(Holder, u32)>);
+
+impl Known {
+    /// `pair` holds the address of `offset` in the image.
+    pub fn with_address(pair: Reg, offset: u32) -> Known {
+        Known(spread(pair.into(), Image::BASE + u64::from(offset)).collect())
+    }
+
+    /// Keeps what `other` agrees with, and says whether anything was lost.
+    pub fn meet(&mut self, other: &Known) -> bool {
+        let before = self.0.len();
+        self.0.retain(|fact| other.0.contains(fact));
+        self.0.len() < before
+    }
+
+    /// The offset in the image that a pair of SGPRs points to.
+    pub fn offset_in(&self, pair: Operand) -> Option<u32> {
+        self.pair(pair)?.checked_sub(Image::BASE)?.try_into().ok()
+    }
+
+    /// Applies an instruction; `next` is the offset of the one after it.
+    pub fn step(&mut self, instruction: &Instruction, next: u32, image: &Image, wave: WaveSize) {
+        if self.0.is_empty() && instruction.opcode != Opcode::s_getpc_b64 {
+            return;
+        }
+        let learnt = self.results(instruction, next, image).unwrap_or_default();
+        let one_lane = lane(instruction.dst, instruction.src[1]).filter(|_| instruction.opcode == Opcode::v_writelane_b32);
+        let written = instruction.writes(wave);
+        self.0.retain(|&(holder, _)| match holder {
+            _ if instruction.opcode.has(Flags::RELATIVE) => false,
+            Holder::Scalar(index) => !written.touches(Reg::scalar(index, 1)),
+            Holder::Lane { .. } if one_lane.is_some() => Some(holder) != one_lane,
+            Holder::Lane { vgpr, .. } => !written.touches(Reg::vector(vgpr, 1)),
+            Holder::Carry => !written.scc,
+        });
+        self.0.extend(learnt);
+    }
+
+    fn results(&self, instruction: &Instruction, next: u32, image: &Image) -> Option<Vec<(Holder, u32)>> {
+        use Opcode::*;
+        let Instruction { opcode, dst, src: [a, b, ..], .. } = *instruction;
+        let value = match opcode {
+            s_getpc_b64 => Image::BASE + u64::from(next),
+            s_mov_b32 => self.scalar(a, 0)?.into(),
+            s_mov_b64 => self.pair(a)?,
+            v_readlane_b32 => self.get(lane(a, b)?)?.into(),
+            v_writelane_b32 => return Some(vec![(lane(dst, b)?, self.scalar(a, 0)?)]),
+            s_load_b64 if instruction.src[Instruction::SOFFSET] == Operand::None => {
+                let at = self.offset_in(instruction.src[Instruction::BASE])?.checked_add_signed(instruction.imm)?;
+                let constant = !image.writable.iter().any(|range| range.contains(&at));
+                u64::from_le_bytes(*image.bytes.get(at as usize..).filter(|_| constant)?.first_chunk()?)
+            }
+            s_add_u32 | s_addc_u32 | s_sub_u32 | s_subb_u32 => {
+                self.scalar(a, 0).or(self.scalar(b, 0))?;
+                let term = |operand: Operand| operand.constant(Type::B32).or(self.scalar(operand, 0).map(u64::from));
+                let carry = if opcode.has(Flags::READS_SCC) { self.get(Holder::Carry)?.into() } else { 0 };
+                let (a, b) = (term(a)?, term(b)? + carry);
+                let sum = if matches!(opcode, s_add_u32 | s_addc_u32) { a + b } else { a.wrapping_sub(b) };
+                return Some(spread(dst, sum).chain([(Holder::Carry, (sum >> 32) as u32 & 1)]).collect());
+            }
+            _ => return None,
+        };
+        Some(spread(dst, value).collect())
+    }
+
+    fn get(&self, holder: Holder) -> Option<u32> {
+        self.0.iter().find(|fact| fact.0 == holder).map(|fact| fact.1)
+    }
+
+    fn scalar(&self, operand: Operand, dword: u8) -> Option<u32> {
+        self.get(Holder::Scalar(operand.reg().filter(|reg| reg.file == File::Scalar)?.first + dword))
+    }
+
+    fn pair(&self, operand: Operand) -> Option<u64> {
+        Some(u64::from(self.scalar(operand, 0)?) | u64::from(self.scalar(operand, 1)?) << 32)
+    }
+}
+
+fn lane(vgpr: Operand, lane: Operand) -> Option<Holder> {
+    let Operand::Int(lane @ 0..) = lane else { return None };
+    Some(Holder::Lane { vgpr: vgpr.vgpr()?.first, lane: lane as u8 })
+}
+
+/// The dwords of `value` in the registers of `dst`.
+fn spread(dst: Operand, value: u64) -> impl Iterator<Item = (Holder, u32)> {
+    let registers = dst.reg().filter(|reg| !reg.is_null()).map_or(0..0, Reg::indices);
+    registers.zip([value as u32, (value >> 32) as u32]).map(|(index, dword)| (Holder::Scalar(index as u8), dword))
+}

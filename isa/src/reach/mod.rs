@@ -1,0 +1,223 @@
+//! Decodes one kernel: all that control can reach from its entry.
+//!
+//! Following control, rather than sweeping the bytes, keeps data and padding out of a program, and
+//! makes a word that cannot be decoded an error only if it can run. The dead code between the
+//! instructions of a function is added afterwards, where it decodes.
+
+mod addresses;
+
+use std::collections::BTreeMap;
+
+use crate::unit::{Kernel, Unit};
+use crate::{Class, Error, Flags, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize};
+use addresses::Known;
+
+/// Where the calling convention keeps the return address.
+const RETURN_ADDRESS: Reg = Reg::scalar(30, 2);
+
+struct Visit {
+    instruction: Instruction,
+    size: u8,
+    known: Known,
+    /// The address that it jumps to.
+    target: Option<u32>,
+}
+
+struct Walk<'a> {
+    unit: &'a Unit,
+    wave: WaveSize,
+    visits: Vec<Visit>,
+    by_address: BTreeMap<u32, usize>,
+    pending: Vec<(u32, Known)>,
+    calls_indirectly: bool,
+}
+
+impl Unit {
+    pub(crate) fn program(&self, kernel: &Kernel) -> Result<Program, Error> {
+        let known = self.implicit_end.map_or_else(Known::default, |end| Known::with_address(RETURN_ADDRESS, end));
+        let mut walk = Walk {
+            unit: self,
+            wave: kernel.wave_size,
+            visits: Vec::new(),
+            by_address: BTreeMap::new(),
+            pending: vec![(kernel.entry, known)],
+            calls_indirectly: false,
+        };
+        while let Some((address, known)) = walk.pending.pop() {
+            walk.visit(address, known)?;
+        }
+        walk.add_dead_code();
+        let code = walk.statements()?;
+        Ok(Program {
+            name: kernel.name.clone(),
+            wave_size: kernel.wave_size,
+            descriptor: kernel.descriptor.clone(),
+            metadata: kernel.metadata.clone(),
+            entry: code.partition_point(|statement| statement.address < kernel.entry),
+            implicit_end: code.last().map(|statement| statement.address) == self.implicit_end,
+            image: self.image.clone(),
+            source: self.source.clone(),
+            notes: self.notes_on(&code),
+            code,
+        })
+    }
+
+    pub(crate) fn decode_at(&self, address: u32, wave: WaveSize) -> Result<(Instruction, usize), Invalid> {
+        let end = self.code_range(address).map_or(address, |range| range.end);
+        // A fragment's last instruction may not take the added `s_endpgm` as its literal.
+        let end = self.implicit_end.filter(|&implicit| address < implicit).map_or(end, |implicit| implicit.min(end));
+        let bytes = self.image.bytes.get(address as usize..end as usize).unwrap_or_default();
+        let (instruction, size) = Instruction::decode(bytes, wave)?;
+        if instruction.opcode.has(Flags::LATER_CHIP) && self.source.text.is_none() {
+            crate::error::bail!("the code has a gfx12 `{instruction}`, which is not a gfx1100 instruction");
+        }
+        Ok((instruction, size))
+    }
+
+    fn notes_on(&self, code: &[Statement]) -> Vec<String> {
+        let mut notes = self.notes.clone();
+        if let Some(later) = code.iter().find(|statement| statement.instruction.opcode.has(Flags::LATER_CHIP)) {
+            let name = later.instruction.opcode.name();
+            notes.push(format!("`{name}` is from gfx12 or later; the code runs and is timed as gfx1100"));
+        }
+        let is_used = |place: u32| {
+            let before = &code[..code.partition_point(|statement| statement.address <= place)];
+            before.last().is_some_and(|last| place < last.address + u32::from(last.size)) || self.code_range(place).is_none()
+        };
+        let undefined: std::collections::BTreeSet<_> = self.undefined.iter().filter(|entry| is_used(entry.0)).map(|entry| &entry.1).collect();
+        notes.extend(undefined.into_iter().map(|name| format!("`{name}` is not defined in the file; its address is taken as 0")));
+        notes
+    }
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, address: u32, mut known: Known) -> Result<(), Error> {
+        let index = match self.by_address.get(&address) {
+            Some(&index) if !self.visits[index].known.meet(&known) => return Ok(()),
+            Some(&index) => index,
+            None => {
+                let decoded = self.unit.decode_at(address, self.wave).map_err(|cause| self.unit.error_at(address, cause))?;
+                self.add(address, decoded, std::mem::take(&mut known))
+            }
+        };
+        let Visit { instruction, size, ref known, .. } = self.visits[index];
+        let (opcode, next) = (instruction.opcode, address + u32::from(size));
+        let mut known = known.clone();
+        let target = self.target(address, &instruction, &known)?;
+        self.visits[index].target = target;
+        known.step(&instruction, next, &self.unit.image, self.wave);
+
+        let calls = matches!(opcode, Opcode::s_swappc_b64 | Opcode::s_call_b64);
+        let jumps_afar = opcode == Opcode::s_setpc_b64 && instruction.src[0] != RETURN_ADDRESS.into();
+        match target {
+            Some(target) => self.pending.push((target, if calls { Known::default() } else { known.clone() })),
+            None if calls || jumps_afar => self.add_indirect_callees(),
+            None => {}
+        }
+        let leaves = matches!(opcode, Opcode::s_branch | Opcode::s_setpc_b64 | Opcode::s_rfe_b64 | Opcode::s_code_end);
+        if !leaves && opcode.class() != Class::End && !self.is_end_of_code(address, next) && !self.is_end_marker(next) {
+            self.pending.push((next, known));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, address: u32, (instruction, size): (Instruction, usize), known: Known) -> usize {
+        let target = instruction.branch_target(address);
+        self.by_address.insert(address, self.visits.len());
+        self.visits.push(Visit { instruction, size: size as u8, known, target });
+        self.visits.len() - 1
+    }
+
+    fn target(&self, address: u32, instruction: &Instruction, known: &Known) -> Result<Option<u32>, Error> {
+        let is_code = |target: &u32| target.is_multiple_of(4) && self.unit.code_range(*target).is_some();
+        if matches!(instruction.opcode, Opcode::s_setpc_b64 | Opcode::s_swappc_b64) {
+            return Ok(known.offset_in(instruction.src[0]).filter(is_code));
+        }
+        match instruction.branch_target(address) {
+            _ if !instruction.opcode.is_relative_branch() => Ok(None),
+            Some(target) if instruction.opcode != Opcode::s_call_b64 && self.is_end_of_code(address, target) => Ok(None),
+            Some(target) if is_code(&target) => Ok(Some(target)),
+            _ => Err(self.unit.error_at(address, format_args!("`{instruction}` goes outside the code"))),
+        }
+    }
+
+    /// Whether `address` is just past the function or the section that holds `from`.
+    fn is_end_of_code(&self, from: u32, address: u32) -> bool {
+        let unit = self.unit;
+        let ends_function = unit.function_at(from).is_some_and(|function| {
+            let kernel_follows = || unit.function_at(address).is_some_and(|next| next.is_kernel);
+            function.extent.end == address && (function.sized || kernel_follows())
+        });
+        Some(address) != unit.implicit_end && (ends_function || unit.code_range(from).is_some_and(|range| range.end == address))
+    }
+
+    fn is_end_marker(&self, address: u32) -> bool {
+        self.unit.image.bytes[address as usize..].starts_with(&crate::encoding::CODE_END.to_le_bytes())
+    }
+
+    fn add_indirect_callees(&mut self) {
+        if !std::mem::replace(&mut self.calls_indirectly, true) {
+            let callees = self.unit.functions.iter().filter(|function| !function.is_kernel);
+            self.pending.extend(callees.map(|function| (function.extent.start, Known::default())));
+        }
+    }
+
+    fn add_dead_code(&mut self) {
+        let next_starts = self.by_address.keys().skip(1).copied().chain([u32::MAX]);
+        let gaps: Vec<_> = (self.by_address.iter().zip(next_starts))
+            .map(|((&address, &index), next_start)| (address, address + u32::from(self.visits[index].size), next_start))
+            .filter(|(_, end, next_start)| end < next_start)
+            .collect();
+        for (before, start, next_start) in gaps {
+            let unit = self.unit;
+            let extent = unit.function_at(before).map(|function| &function.extent).or(unit.code_range(before));
+            let end = extent.map_or(start, |extent| extent.end).min(unit.implicit_end.unwrap_or(u32::MAX));
+            let mut dead = self.sweep(start, end.min(next_start)).unwrap_or_default();
+            if end < next_start || unit.function_at(next_start).is_some_and(|next| next.extent.start == next_start) {
+                let is_padding = |opcode| matches!(opcode, Opcode::s_nop | Opcode::s_code_end);
+                while dead.pop_if(|(_, (instruction, _))| is_padding(instruction.opcode)).is_some() {}
+            }
+            for (address, decoded) in dead {
+                self.add(address, decoded, Known::default());
+            }
+        }
+    }
+
+    /// The instructions that fill a range exactly, if there are such.
+    fn sweep(&self, mut address: u32, end: u32) -> Option<Vec<(u32, (Instruction, usize))>> {
+        let mut found = Vec::new();
+        while address < end {
+            let decoded = self.unit.decode_at(address, self.wave).ok()?;
+            found.push((address, decoded));
+            address += decoded.1 as u32;
+        }
+        (address == end).then_some(found)
+    }
+
+    fn statements(&self) -> Result<Vec<Statement>, Error> {
+        let addresses: Vec<u32> = self.by_address.keys().copied().collect();
+        let statements = self.by_address.iter().enumerate().map(|(at, (&address, &index))| {
+            let Visit { instruction, size, target, .. } = self.visits[index];
+            if addresses.get(at + 1).is_some_and(|&next| next < address + u32::from(size)) {
+                return Err(self.unit.error_at(address, format_args!("a branch goes into the middle of `{instruction}`")));
+            }
+            let mark = self.unit.line_at(address).filter(|_| Some(address) != self.unit.implicit_end);
+            if let Some(written) = mark.and_then(|mark| mark.wave_size).filter(|&written| written != self.wave) {
+                let (written, actual) = (written.lanes(), self.wave.lanes());
+                return Err(self.unit.error_at(address, format_args!("this is wave{written} code, in a wave{actual} program")));
+            }
+            let target = target.and_then(|target| addresses.binary_search(&target).ok()).map(|index| index as u32);
+            let (line, origin) = (mark.map(|mark| mark.line), self.unit.origin_at(address));
+            Ok(Statement { instruction, address, size, line, origin, target })
+        });
+        statements.collect()
+    }
+}
+
+impl Instruction {
+    /// Where a relative branch at `address` goes.
+    pub(crate) fn branch_target(&self, address: u32) -> Option<u32> {
+        let distance = 4 + 4 * i32::from(self.imm as i16);
+        address.checked_add_signed(distance).filter(|_| self.opcode.is_relative_branch())
+    }
+}
