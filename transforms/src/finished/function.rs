@@ -1,8 +1,8 @@
 //! Code that can be edited: blocks of instructions that name their targets instead of addresses.
 
-use wavesim_isa::{
-    Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, SourceLine, WaveSize,
-};
+use wavesim_isa::{Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, SourceLine, WaveSize, message};
+
+use crate::Remark;
 
 /// A kernel with the functions that it calls, or a fragment.
 #[derive(Clone, Debug, Default)]
@@ -78,7 +78,10 @@ impl Default for Hints {
 pub enum Address {
     Block(usize),
     /// An offset from the start of `Function::data[object]`.
-    Data { object: usize, offset: i64 },
+    Data {
+        object: usize,
+        offset: i64,
+    },
 }
 
 /// A constant table or a device global.
@@ -112,6 +115,23 @@ impl Item {
         Self { line: self.line, origin: self.origin.clone(), ..Self::new(instruction) }
     }
 
+    /// A scalar instruction with only an immediate, added on behalf of this one.
+    pub(super) fn control(&self, opcode: Opcode, imm: i32) -> Self {
+        self.companion(Instruction { imm, ..Instruction::new(opcode) })
+    }
+
+    /// How a report refers to the instruction.
+    pub(super) fn mention(&self) -> String {
+        match self.line {
+            Some(line) => format!("`{}` on line {line}", self.opcode().name()),
+            None => format!("`{}`", self.instruction),
+        }
+    }
+
+    pub(super) fn remark(&self, message: String) -> Remark {
+        Remark { line: self.line, message }
+    }
+
     pub(super) fn opcode(&self) -> Opcode {
         self.instruction.opcode
     }
@@ -122,6 +142,14 @@ impl Item {
 
     pub(super) fn is_call(&self) -> bool {
         matches!(self.opcode(), Opcode::s_swappc_b64 | Opcode::s_call_b64)
+    }
+
+    pub(super) fn ends_block(&self) -> bool {
+        matches!(self.class(), Class::Branch | Class::End)
+    }
+
+    pub(super) fn frees_vgprs(&self) -> bool {
+        self.opcode() == Opcode::s_sendmsg && self.instruction.imm == message::DEALLOC_VGPRS
     }
 
     pub(super) fn is_return(&self) -> bool {
@@ -138,6 +166,12 @@ impl Item {
 impl Function {
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.blocks.iter().flat_map(|block| &block.items)
+    }
+
+    /// Every address that code or data holds.
+    pub(super) fn addresses(&self) -> impl Iterator<Item = Address> {
+        let pointers = self.data.iter().flat_map(|data| data.pointers.iter().map(|&(_, address)| address));
+        self.items().filter_map(|item| item.address_of).chain(pointers)
     }
 
     /// Every register that the code reads or writes, as often as it is named.

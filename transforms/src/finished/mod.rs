@@ -1,45 +1,47 @@
 //! Passes over code with physical registers.
+//!
+//! A [`Function`] is read from a program or lowered from MIR, edited, and written as assembly. A
+//! pass that reorders first takes out the waits, hazard cures and hints, which all depend on the
+//! order, and puts new ones in when it is done.
 
+mod addresses;
+mod clock;
+mod delays;
+mod effects;
+mod flow;
 mod function;
+mod hazards;
+mod hints;
+mod liveness;
+mod memory;
+mod overlap;
+mod read;
+mod regions;
+mod schedule;
+mod split_ds2;
+mod waits;
+mod write;
 
 pub use function::{Address, Block, Data, Function, Item, MemoryFacts};
-use wavesim_isa::{Error, Program};
+pub use liveness::{Pressure, pressure};
 
-use crate::{Pass, Report, Schedule};
-
-/// The registers in use as an instruction issues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Pressure {
-    pub vgprs: u32,
-    pub sgprs: u32,
-}
-
-/// One entry for each statement of `program.code`.
-pub fn pressure(program: &Program) -> Vec<Pressure> {
-    vec![Pressure::default(); program.code.len()]
-}
+use crate::{Pass, Report};
 
 impl Function {
-    pub fn from_program(program: &Program) -> Result<Self, Error> {
-        Err(Error::in_file(&program.source.name, "cannot be transformed yet"))
-    }
-
-    pub fn to_assembly(&self) -> String {
-        String::new()
-    }
-
-    /// Runs a pass that works on physical registers.
+    /// Runs a pass that works on physical registers. The code must have its waits.
     pub fn run(&mut self, pass: &Pass) -> Result<Report, String> {
-        Err(format!("`{pass}` is not built yet"))
+        let (summary, remarks) = match *pass {
+            Pass::Schedule(options) => return Ok(self.schedule(options)),
+            Pass::SplitDs2 { order } => self.split_ds2(order)?,
+            Pass::OverlapLoads { vgprs } => self.overlap_loads(vgprs),
+            Pass::TightenWaits => (self.tighten_waits(), Vec::new()),
+            Pass::Coalesce { .. } | Pass::DeadLanes { .. } => {
+                let stop =
+                    if matches!(pass, Pass::Coalesce { .. }) { "register-coalescer" } else { "detect-dead-lanes" };
+                let name = pass.name();
+                return Err(format!("`{name}` needs virtual registers: give it MIR from `llc -stop-before={stop}`"));
+            }
+        };
+        Ok(Report { pass: pass.to_string(), summary, remarks })
     }
-
-    pub fn schedule(&mut self, _options: Schedule) -> Report {
-        Report::default()
-    }
-
-    pub fn insert_waits(&mut self) {}
-
-    pub fn cure_hazards(&mut self) {}
-
-    pub fn insert_delays(&mut self) {}
 }

@@ -1,0 +1,146 @@
+//! Finds the addresses that a program computes, and the data behind them.
+//!
+//! Code learns an address by adding a 64-bit constant to the result of `s_getpc_b64`. Data holds
+//! one as an aligned 64-bit value inside the image. An image does not say where an object ends, so
+//! an object runs from one symbol to the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use wavesim_isa::{Class, Error, Image, Opcode, Operand, Place, Program, Reg, Type};
+
+use super::{Address, Data};
+
+const DESCRIPTOR_BYTES: u32 = 64;
+const LARGEST_ALIGNMENT: u32 = 256;
+
+/// An address that code computes.
+pub(super) struct Reference {
+    /// The statements that add the low and the high half of the distance.
+    pub adds: [usize; 2],
+    /// In the image.
+    pub offset: u32,
+}
+
+pub(super) fn references(program: &Program) -> Result<Vec<Reference>, Error> {
+    refuse_absolute_addresses(program)?;
+    let getpcs = (0..program.code.len()).filter(|&at| program.code[at].instruction.opcode == Opcode::s_getpc_b64);
+    let follow = |at| {
+        reference(program, at).ok_or_else(|| Error {
+            place: program.place(at),
+            message: "code cannot be moved around this `s_getpc_b64`: it must be followed by an `s_add_u32` and an \
+                      `s_addc_u32` of constants, which give an address in the same file"
+                .to_owned(),
+        })
+    };
+    getpcs.map(follow).collect()
+}
+
+/// Once assembled, half of an absolute address looks like any other literal.
+fn refuse_absolute_addresses(program: &Program) -> Result<(), Error> {
+    let Some(text) = program.source.text.as_ref().filter(|text| text.contains("@abs32")) else { return Ok(()) };
+    let lines: Vec<_> = text.lines().collect();
+    let mut numbers = program.code.iter().filter_map(|statement| statement.line);
+    let line_text = |line: u32| lines.get(line as usize - 1).copied().unwrap_or_default();
+    let Some(line) = numbers.find(|&line| line_text(line).contains("@abs32")) else { return Ok(()) };
+    let place = Place { file: program.source.name.clone(), line: Some(line), text: Some(line_text(line).to_owned()) };
+    Err(Error { place, message: "a pass cannot keep an absolute address right; use `@rel32`".to_owned() })
+}
+
+fn reference(program: &Program, getpc: usize) -> Option<Reference> {
+    let pc = program.code[getpc].instruction.dst.reg()?;
+    let is_filler = |at: usize| matches!(program.code[at].instruction.opcode.class(), Class::Wait | Class::Control);
+    let mut rest =
+        std::iter::successors(program.following(getpc), |&at| program.following(at)).filter(|&at| !is_filler(at));
+    let mut add = |opcode, half: u8| {
+        let at = rest.next()?;
+        let instruction = &program.code[at].instruction;
+        let half = Operand::from(Reg::scalar(pc.first + half, 1));
+        let constant = match instruction.src {
+            [reg, constant, ..] | [constant, reg, ..] if reg == half => constant.constant(Type::B32)?,
+            _ => return None,
+        };
+        (instruction.opcode == opcode).then_some((at, constant))
+    };
+    let (low_add, low) = add(Opcode::s_add_u32, 0)?;
+    let (high_add, high) = add(Opcode::s_addc_u32, 1)?;
+    let offset = u64::from(program.code[getpc].address + 4).wrapping_add(high << 32 | low);
+    (offset <= program.image.bytes.len() as u64)
+        .then_some(Reference { adds: [low_add, high_add], offset: offset as u32 })
+}
+
+/// Everything that the program's addresses lead to, directly or through data.
+#[derive(Default)]
+pub(super) struct Reached {
+    /// Statements.
+    pub code: BTreeSet<usize>,
+    /// The end of each object, by its start.
+    objects: BTreeMap<u32, u32>,
+    /// The starts in order, which numbers the objects.
+    starts: Vec<u32>,
+}
+
+impl Reached {
+    pub fn from(program: &Program, references: &[Reference]) -> Self {
+        let mut reached = Self::default();
+        let mut work: Vec<u32> = references.iter().map(|reference| reference.offset).collect();
+        let borders = if work.is_empty() { BTreeSet::new() } else { borders(program) };
+        while let Some(offset) = work.pop() {
+            if let Some(statement) = program.index_at(offset) {
+                reached.code.insert(statement);
+                continue;
+            }
+            let start = borders.range(..=offset).next_back().copied().unwrap_or(0);
+            let end = borders.range(offset + 1..).next().copied().unwrap_or(program.image.bytes.len() as u32);
+            if reached.objects.insert(start, end).is_none() {
+                work.extend(pointers(&program.image, start..end).map(|(_, offset)| offset));
+            }
+        }
+        reached.starts = reached.objects.keys().copied().collect();
+        reached
+    }
+
+    /// `places` gives the block of each statement.
+    pub fn address(&self, program: &Program, offset: u32, places: &[(usize, usize)]) -> Address {
+        if let Some(statement) = program.index_at(offset) {
+            return Address::Block(places[statement].0);
+        }
+        let object = self.starts.partition_point(|&start| start <= offset) - 1;
+        Address::Data { object, offset: i64::from(offset - self.starts[object]) }
+    }
+
+    pub fn data(&self, program: &Program, address: impl Fn(u32) -> Address) -> Vec<Data> {
+        let image = &program.image;
+        let symbols: BTreeMap<u32, &String> = image.symbols.iter().map(|(name, offset)| (*offset, name)).collect();
+        let object = |(&start, &end): (&u32, &u32)| Data {
+            symbol: symbols.get(&start).filter(|name| !name.ends_with(".kd")).map(|&name| name.clone()),
+            bytes: image.bytes[start as usize..end as usize].to_vec(),
+            align: 1 << (start | LARGEST_ALIGNMENT).trailing_zeros(),
+            writable: image.writable.iter().any(|range| range.contains(&start)),
+            pointers: pointers(image, start..end).map(|(at, to)| ((at - start) as usize, address(to))).collect(),
+        };
+        self.objects.iter().map(object).collect()
+    }
+}
+
+/// The offsets at which one object ends and another starts.
+fn borders(program: &Program) -> BTreeSet<u32> {
+    let image = &program.image;
+    let symbols = image
+        .symbols
+        .iter()
+        .flat_map(|(name, offset)| [*offset, if name.ends_with(".kd") { offset + DESCRIPTOR_BYTES } else { *offset }]);
+    let writable = image.writable.iter().flat_map(|range| [range.start, range.end]);
+    let last_statements = (0..program.code.len()).filter(|&at| program.following(at).is_none());
+    let code_ends = last_statements.map(|at| program.code[at].address + u32::from(program.code[at].size));
+    symbols.chain(writable).chain(code_ends).filter(|&offset| offset as usize <= image.bytes.len()).collect()
+}
+
+/// Where `range` holds an address, and the offset that it points to.
+fn pointers(image: &Image, range: Range<u32>) -> impl Iterator<Item = (u32, u32)> {
+    (range.start.next_multiple_of(8)..range.end.saturating_sub(7)).step_by(8).filter_map(|at| {
+        let value = u64::from_le_bytes(*image.bytes[at as usize..].first_chunk()?);
+        let offset = value.checked_sub(Image::BASE).filter(|&offset| offset <= image.bytes.len() as u64)?;
+        Some((at, offset as u32))
+    })
+}

@@ -1,0 +1,100 @@
+//! A rough clock for one wave, by which a pass judges an order of instructions.
+//!
+//! The latencies are the kind of guess that compilers schedule by. They are deliberately not the
+//! simulator's, which judges the passes.
+
+use wavesim_isa::Class;
+
+use super::effects::{Node, Units};
+use super::memory::Queue;
+
+/// Cycles from an instruction's issue until its result can be used.
+pub(super) fn latency(class: Class) -> u32 {
+    match class {
+        _ if class.is_vmem() => 320,
+        _ if class.is_memory() => 40,
+        Class::Double | Class::TransDouble | Class::Wmma => 32,
+        Class::Trans => 10,
+        Class::ValuMul => 8,
+        _ if class.is_valu() => 5,
+        _ if class.is_salu() => 2,
+        _ => 1,
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Clock {
+    now: u32,
+    ready: Box<[u32; Units::COUNT]>,
+    /// When the last operation of each queue completes.
+    drained: [u32; Queue::ALL.len()],
+    /// The units whose last writer is a vector memory load, and a scalar load.
+    from_vmem: Units,
+    from_scalar_load: Units,
+}
+
+impl Clock {
+    /// Starts with loads into `pending` just issued.
+    pub fn new(pending: [Units; Queue::ALL.len()]) -> Self {
+        let mut clock = Self {
+            now: 0,
+            ready: Box::new([0; Units::COUNT]),
+            drained: [0; Queue::ALL.len()],
+            from_vmem: pending[Queue::Vmem as usize],
+            from_scalar_load: pending[Queue::Scalar as usize],
+        };
+        for (queue, units) in Queue::ALL.into_iter().zip(pending).rev().filter(|(_, units)| !units.is_empty()) {
+            let done = latency(if queue == Queue::Vmem { Class::VmemLoad } else { Class::LdsLoad });
+            clock.drained[queue as usize] = done;
+            units.iter().for_each(|unit| clock.ready[unit] = done);
+        }
+        clock
+    }
+
+    pub fn earliest(&self, node: &Node) -> u32 {
+        let mut overwrites = node.effects.writes & (self.from_vmem | self.from_scalar_load);
+        if Queue::Vmem.holds(&node.item) {
+            overwrites -= self.from_vmem;
+        }
+        let awaited = node.effects.reads | overwrites;
+        let mut time = awaited.iter().map(|unit| self.ready[unit]).fold(self.now, u32::max);
+        let mut wait = node.item.wait().unwrap_or_default();
+        if awaited.intersects(&self.from_scalar_load) {
+            wait.lgkmcnt = Some(0);
+        }
+        for queue in Queue::ALL.into_iter().filter(|queue| queue.limit(&wait) == Some(0)) {
+            time = time.max(self.drained[queue as usize]);
+        }
+        time
+    }
+
+    /// Returns the cycle of issue.
+    pub fn issue(&mut self, node: &Node) -> u32 {
+        let time = self.earliest(node);
+        self.now = time + 1;
+        if self.drained[Queue::Scalar as usize] <= time {
+            self.from_scalar_load = Units::default();
+        }
+        let (claims, done) = (node.claims(), time + latency(node.item.class()));
+        claims.iter().for_each(|unit| self.ready[unit] = done);
+        self.from_vmem -= claims;
+        for queue in Queue::ALL.into_iter().filter(|queue| queue.holds(&node.item)) {
+            self.drained[queue as usize] = done;
+            match queue {
+                Queue::Vmem => self.from_vmem |= claims,
+                Queue::Scalar => self.from_scalar_load |= claims,
+                Queue::Lds | Queue::Flat => {}
+            }
+        }
+        time
+    }
+
+    /// Lower is better: both the end of `nodes` and the return of their last load count.
+    pub fn cost(&self, nodes: &[Node]) -> u32 {
+        let mut clock = self.clone();
+        for node in nodes {
+            clock.issue(node);
+        }
+        clock.now + clock.drained.into_iter().fold(clock.now, u32::max)
+    }
+}

@@ -1,0 +1,244 @@
+//! Cures the hazards that gfx1100 leaves to software.
+//!
+//! | | Trigger | Cure |
+//! |---|---|---|
+//! | H1 | A VALU reads a transcendental's result too soon | `va_vdst(0)` |
+//! | H2 | Wave64: a VALU reads two fresh results, written either side of a change of EXEC | `va_vdst(0)` |
+//! | H3 | Wave64: an SGPR that served as a lane mask is overwritten, then read | a wait for the write |
+//! | H4 | `v_permlane*` is the next VALU after `v_cmpx` | a move |
+//! | H5 | A WMMA multiplies the result of the WMMA just before it | `v_nop` |
+//! | H6 | The VGPRs are freed with no `s_nop` just before | `s_nop 0` |
+//!
+//! The analysis carries the set of hazards that are open on any path, and a cure goes in at the
+//! last moment, so code that is already safe is left alone.
+
+use std::collections::BTreeSet;
+
+use wavesim_isa::{Class, DepCtr, File, Flags, Instruction, Opcode, Operand, Reg, Type, WaveSize};
+
+use super::effects::{Effects, Units, is_permlane};
+use super::flow::State;
+use super::{Function, Item};
+
+/// Immediates of `s_waitcnt_depctr` with one field at zero; `&` combines them.
+const NO_WAIT: i32 = 0xff9f;
+const VA_VDST: i32 = 0x0f9f;
+const VA_SDST: i32 = 0xf19f;
+const VA_VCC: i32 = 0xff9d;
+const SA_SDST: i32 = 0xff9e;
+
+/// The most instructions between a hazard's two ends at which it still bites.
+const TRANS_USE_VALUS: u8 = 5;
+const TRANS_USE_TRANS: u8 = 1;
+const FORWARD_WRITES_APART: u8 = 2;
+const FORWARD_READ_AFTER: u8 = 4;
+
+/// The start of a hazard. `valus` and `trans` count the instructions since.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Open {
+    TransResult { reg: Reg, valus: u8, trans: u8 },
+    FirstWrite { reg: Reg, valus: u8, exec_changed: bool },
+    BothWrites { first: Reg, second: Reg, valus: u8 },
+    Cmpx,
+    WmmaResult(Reg),
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Hazards {
+    open: BTreeSet<Open>,
+    /// Read as lane masks, and not overwritten since.
+    masks: Units,
+    /// Masks that were overwritten, with no wait since: by a SALU, and by a VALU.
+    salu_overwrote: Units,
+    valu_overwrote: Units,
+}
+
+impl State for Hazards {
+    fn join(&mut self, other: &Self) {
+        self.open.extend(&other.open);
+        self.masks |= other.masks;
+        self.salu_overwrote |= other.salu_overwrote;
+        self.valu_overwrote |= other.valu_overwrote;
+    }
+}
+
+impl Function {
+    /// Adds the cures that are missing.
+    pub fn cure_hazards(&mut self) {
+        self.lift_hints();
+        let wave = self.wave_size;
+        self.rewrite(Hazards::default(), |_, items, hazards| {
+            let mut cured = Vec::with_capacity(items.len());
+            for item in items {
+                hazards.emit(item.clone(), wave, &mut cured);
+            }
+            cured
+        });
+    }
+
+    /// Removes every instruction whose only purpose can be to cure a hazard.
+    pub fn strip_cures(&mut self) {
+        let cures = VA_VDST & VA_SDST & VA_VCC & SA_SDST;
+        self.strip_dealloc_nops();
+        for block in &mut self.blocks {
+            block.items.retain(|item| match item.opcode() {
+                Opcode::s_waitcnt_depctr => item.instruction.imm & cures != cures,
+                opcode => opcode != Opcode::v_nop || !item.implicit_reads.is_empty(),
+            });
+        }
+    }
+
+    /// A wait may be about to come between the `s_nop` and the message.
+    pub(super) fn strip_dealloc_nops(&mut self) {
+        for items in self.blocks.iter_mut().map(|block| &mut block.items) {
+            let is_cure = |pair: &[Item]| pair[0] == pair[0].control(Opcode::s_nop, 0) && pair[1].frees_vgprs();
+            if let Some(at) = items.windows(2).position(is_cure) {
+                items.remove(at);
+            }
+        }
+    }
+}
+
+/// Whether every VALU result has reached its VGPR once `item` has issued.
+pub(super) fn drains_valu(item: &Item) -> bool {
+    item.class().is_vmem() || item.class().is_lds() || dependency_wait(item).va_vdst == Some(0)
+}
+
+fn dependency_wait(item: &Item) -> DepCtr {
+    DepCtr::from_imm(if item.opcode() == Opcode::s_waitcnt_depctr { item.instruction.imm } else { NO_WAIT })
+}
+
+fn vcc() -> Units {
+    Reg::vcc(WaveSize::Wave64).into()
+}
+
+impl Hazards {
+    /// Appends `item` to `out`, after the cures that it needs.
+    fn emit(&mut self, item: Item, wave: WaveSize, out: &mut Vec<Item>) {
+        if let Some(spacer) = self.spacer(&item.instruction) {
+            self.emit(item.companion(spacer), wave, out);
+        }
+        let effects = Effects::of(&item, wave);
+        let wait = self.wait_for(&item, &effects);
+        if wait != NO_WAIT {
+            self.emit(item.control(Opcode::s_waitcnt_depctr, wait), wave, out);
+        }
+        if item.frees_vgprs() && out.last().is_none_or(|previous| previous.opcode() != Opcode::s_nop) {
+            out.push(item.control(Opcode::s_nop, 0));
+        }
+        self.advance(&item, &effects, wave);
+        if wave == WaveSize::Wave64 {
+            self.track_masks(&item, &effects);
+        }
+        out.push(item);
+    }
+
+    /// The VALU instruction that must come first, for H4 and H5.
+    fn spacer(&self, instruction: &Instruction) -> Option<Instruction> {
+        let [a, b, ..] = instruction.src;
+        let multiplies = |result: Reg| [a, b].iter().filter_map(|src| src.reg()).any(|reg| reg.overlaps(result));
+        self.open.iter().find_map(|open| match *open {
+            // LLVM does not count `v_nop` here, so a register is moved onto itself.
+            Open::Cmpx if is_permlane(instruction.opcode) => Some(Instruction {
+                dst: a,
+                src: [a, Operand::None, Operand::None, Operand::None],
+                ..Instruction::new(Opcode::v_mov_b32)
+            }),
+            Open::WmmaResult(result) if instruction.opcode.class() == Class::Wmma && multiplies(result) => {
+                Some(Instruction::new(Opcode::v_nop))
+            }
+            _ => None,
+        })
+    }
+
+    /// The `s_waitcnt_depctr` that must come first, for H1 to H3.
+    fn wait_for(&self, item: &Item, effects: &Effects) -> i32 {
+        let whole = effects.reads.widened();
+        let reads = |reg: Reg| whole.intersects(&reg.into());
+        let bites = |open: &Open| match *open {
+            Open::TransResult { reg, .. } => reads(reg),
+            Open::BothWrites { first, second, .. } => reads(first) && reads(second),
+            _ => false,
+        };
+        let waits = [
+            (item.class().is_valu() && self.open.iter().any(bites), VA_VDST),
+            (effects.reads.intersects(&self.salu_overwrote), SA_SDST),
+            (effects.reads.intersects(&(self.valu_overwrote - vcc())), VA_SDST),
+            (effects.reads.intersects(&(self.valu_overwrote & vcc())), VA_VCC),
+        ];
+        waits.iter().filter(|(needed, _)| *needed).fold(NO_WAIT, |all, (_, wait)| all & wait)
+    }
+
+    fn advance(&mut self, item: &Item, effects: &Effects, wave: WaveSize) {
+        if drains_valu(item) {
+            self.open.retain(|open| matches!(open, Open::Cmpx | Open::WmmaResult(_)));
+        } else if item.class().is_valu() {
+            self.advance_over_valu(item, wave);
+        } else if effects.writes_exec() {
+            let changed = |open| match open {
+                Open::FirstWrite { reg, valus, .. } => Open::FirstWrite { reg, valus, exec_changed: true },
+                other => other,
+            };
+            self.open = std::mem::take(&mut self.open).into_iter().map(changed).collect();
+        }
+    }
+
+    fn advance_over_valu(&mut self, item: &Item, wave: WaveSize) {
+        let is_trans = item.class().is_transcendental();
+        let results = || item.instruction.written_regs(wave).filter(|reg| reg.file == File::Vector);
+        let rewritten = |reg: Reg| results().any(|result| result == reg);
+        let mut next = BTreeSet::new();
+        for open in std::mem::take(&mut self.open) {
+            if let Open::FirstWrite { reg: first, exec_changed: true, .. } = open {
+                let seconds = results().filter(|_| !rewritten(first));
+                next.extend(seconds.map(|second| Open::BothWrites { first, second, valus: 0 }));
+            }
+            next.extend(match open {
+                Open::TransResult { reg, valus, trans } if valus < TRANS_USE_VALUS => {
+                    let trans = trans + u8::from(is_trans);
+                    (trans <= TRANS_USE_TRANS).then_some(Open::TransResult { reg, valus: valus + 1, trans })
+                }
+                Open::FirstWrite { reg, valus, exec_changed } if valus < FORWARD_WRITES_APART => {
+                    Some(Open::FirstWrite { reg, valus: valus + 1, exec_changed })
+                }
+                Open::BothWrites { first, second, valus } if valus < FORWARD_READ_AFTER => {
+                    Some(Open::BothWrites { first, second, valus: valus + 1 })
+                }
+                Open::Cmpx if item.opcode() == Opcode::v_nop => Some(open),
+                _ => None,
+            });
+        }
+        for reg in results() {
+            next.extend(is_trans.then_some(Open::TransResult { reg, valus: 0, trans: 0 }));
+            next.extend((wave == WaveSize::Wave64).then_some(Open::FirstWrite { reg, valus: 0, exec_changed: false }));
+            next.extend((item.class() == Class::Wmma).then_some(Open::WmmaResult(reg)));
+        }
+        next.extend(Effects::of(item, wave).writes_exec().then_some(Open::Cmpx));
+        self.open = next;
+    }
+
+    fn track_masks(&mut self, item: &Item, effects: &Effects) {
+        let wait = dependency_wait(item);
+        if wait.sa_sdst == Some(0) {
+            self.salu_overwrote = Units::default();
+        }
+        if wait.va_sdst == Some(0) {
+            self.valu_overwrote = self.valu_overwrote & vcc();
+        }
+        if wait.va_vcc == Some(0) {
+            self.valu_overwrote -= vcc();
+        }
+        let is_valu = item.class().is_valu();
+        if is_valu {
+            let sources = item.instruction.src.iter().zip(item.opcode().info().src);
+            let masks = sources.filter(|&(_, ty)| *ty == Type::Mask).filter_map(|(src, _)| src.reg());
+            let implicit = item.opcode().has(Flags::READS_VCC).then(|| Reg::vcc(WaveSize::Wave64));
+            self.masks |= masks.chain(implicit).collect::<Units>() - Units::EXEC;
+        }
+        if !item.class().is_memory() {
+            let overwritten = self.masks & effects.writes;
+            self.masks -= overwritten;
+            *(if is_valu { &mut self.valu_overwrote } else { &mut self.salu_overwrote }) |= overwritten;
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Moves `s_delay_alu` and `s_clause` into the instructions that they speak of, and back.
+//!
+//! In between, any edit leaves both valid: a clause is cut where something comes between its
+//! members, and a delay travels with its instruction.
+
+use wavesim_isa::{Class, Delay, DelayAlu, Format, Opcode};
+
+use super::effects::{Effects, Units};
+use super::function::Hints;
+use super::{Function, Item};
+
+const LONGEST_CLAUSE: usize = 63;
+/// How far after the first instruction that an `s_delay_alu` guards the second can be.
+const LONGEST_SKIP: usize = 5;
+
+impl Function {
+    pub(super) fn lift_hints(&mut self) {
+        for block in &mut self.blocks {
+            let items = &mut block.items;
+            for at in 0..items.len() {
+                let instruction = items[at].instruction;
+                let rest = &mut items[at + 1..];
+                match instruction.opcode {
+                    Opcode::s_clause => {
+                        let members = rest.iter_mut().take((instruction.imm & 63) as usize + 1);
+                        members.for_each(|item| item.hints.clause = Some(at as u32));
+                    }
+                    Opcode::s_delay_alu => attach(DelayAlu::from_imm(instruction.imm), rest),
+                    _ => {}
+                }
+            }
+            items.retain(|item| !is_hint(item));
+        }
+    }
+
+    /// For a pass that reorders, after which the old hints mean nothing.
+    pub(super) fn forget_hints(&mut self) {
+        self.lift_hints();
+        self.blocks.iter_mut().flat_map(|block| &mut block.items).for_each(|item| item.hints = Hints::default());
+    }
+
+    /// Makes a clause of each run of independent loads of one kind.
+    pub(super) fn form_clauses(&mut self) {
+        for block in &mut self.blocks {
+            let (mut clause, mut open_kind, mut loaded) = (0, None, Units::default());
+            for item in &mut block.items {
+                let (kind, effects) = (clause_kind(item), Effects::of(item, self.wave_size));
+                if kind != open_kind || effects.reads.intersects(&loaded) {
+                    (clause, open_kind, loaded) = (clause + 1, kind, Units::default());
+                }
+                loaded |= effects.writes;
+                item.hints.clause = kind.map(|_| clause);
+            }
+        }
+    }
+}
+
+fn is_hint(item: &Item) -> bool {
+    matches!(item.opcode(), Opcode::s_clause | Opcode::s_delay_alu)
+}
+
+fn clause_kind(item: &Item) -> Option<Format> {
+    matches!(item.class(), Class::VmemLoad | Class::ScalarLoad).then(|| item.opcode().format())
+}
+
+fn attach(delay: DelayAlu, following: &mut [Item]) {
+    for (skip, delay, shares) in [(0, delay.first, false), (usize::from(delay.skip), delay.second, delay.skip > 0)] {
+        let guarded = following.iter_mut().skip(skip).find(|item| !is_hint(item));
+        if let Some(hints) = guarded.map(|item| &mut item.hints).filter(|_| delay != Delay::None) {
+            hints.delays[usize::from(hints.delays[0] != Delay::None)] = delay;
+            hints.shares_delay = shares;
+        }
+    }
+}
+
+/// The items with their hints as instructions.
+pub(super) fn spell_out(items: &[Item]) -> Vec<Item> {
+    let mut spelt: Vec<Item> = Vec::with_capacity(items.len());
+    // The last `s_delay_alu`, if its second slot is free.
+    let mut half_used = None;
+    let together = |a: &Item, b: &Item| a.hints.clause.is_some() && a.hints.clause == b.hints.clause;
+    for clause in items.chunk_by(together).flat_map(|run| run.chunks(LONGEST_CLAUSE)) {
+        let in_clause = clause.len() > 1;
+        for (at, item) in clause.iter().enumerate() {
+            let [first, second] = item.hints.delays.map(delay_id);
+            let skip = |open: usize| spelt.len() - open - 1;
+            let shared = half_used.filter(|&open| item.hints.shares_delay && second == 0 && skip(open) <= LONGEST_SKIP);
+            match shared {
+                _ if first == 0 => {}
+                Some(open) => {
+                    spelt[open].instruction.imm |= (skip(open) as i32) << 4 | first << 7;
+                    half_used = None;
+                }
+                // Nothing may stand between the members of a clause.
+                None if at > 0 => {}
+                None => {
+                    half_used = (second == 0).then_some(spelt.len());
+                    spelt.push(item.control(Opcode::s_delay_alu, first | second << 7));
+                }
+            }
+            if in_clause && at == 0 {
+                spelt.push(item.control(Opcode::s_clause, clause.len() as i32 - 1));
+            }
+            spelt.push(item.clone());
+        }
+    }
+    spelt
+}
+
+fn delay_id(delay: Delay) -> i32 {
+    i32::from(match delay {
+        Delay::None => 0,
+        Delay::Valu(distance) => distance,
+        Delay::Trans(distance) => 4 + distance,
+        Delay::FmaAccumulate => 8,
+        Delay::Salu(cycles) => 8 + cycles,
+    })
+}

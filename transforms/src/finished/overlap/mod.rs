@@ -1,0 +1,215 @@
+//! The `overlap-loads` pass: issues a load before the wave stalls on an earlier one.
+//!
+//! A load moves up within its region, together with the arithmetic that makes its address. Where
+//! that would overwrite a register that is still in use, [`rename`] finds another. A region keeps
+//! its old form unless the new one is faster by the pass's own clock.
+
+mod rename;
+
+use std::collections::VecDeque;
+
+use wavesim_isa::{Class, Reg, WaveSize};
+
+use super::effects::{Node, Units, sees_inactive_lanes};
+use super::liveness::Liveness;
+use super::memory::{MemoryOrder, Obstacle, Queue};
+use super::regions::{Region, pair, unpair};
+use super::{Function, Item};
+use crate::Remark;
+use crate::report::counted;
+
+const LONGEST_REGION: usize = 512;
+/// The most instructions that move with one load.
+const LONGEST_SLICE: usize = 32;
+
+impl Function {
+    /// Returns the summary and the remarks.
+    pub(super) fn overlap_loads(&mut self, budget: Option<u32>) -> (String, Vec<Remark>) {
+        let before = self.vgprs();
+        let budget = budget.unwrap_or_else(|| most_vgprs_at_same_occupancy(before, self.wave_size)).max(before);
+        self.loosen();
+        let liveness = Liveness::of(self);
+        let active = |(at, block): (usize, &super::Block)| -> Vec<Units> {
+            liveness.points(at, &block.items).iter().map(|live| live.active).collect()
+        };
+        let live: Vec<Vec<Units>> = self.blocks.iter().enumerate().map(active).collect();
+        let vgprs: Units = (0..budget.min(256)).map(|index| Reg::vector(index as u8, 1)).collect();
+        let mut overlapper = Overlapper {
+            wave: self.wave_size,
+            order: MemoryOrder::of(self),
+            usable: vgprs | Units::SGPRS,
+            hoisted: 0,
+            remarks: Vec::new(),
+        };
+        self.edit_regions(LONGEST_REGION, |region| overlapper.region(&region, live[region.block][region.span.end]));
+        self.finish();
+        let loads = counted(overlapper.hoisted, "load");
+        (format!("{loads} hoisted; {before} -> {} VGPRs, of a budget of {budget}", self.vgprs()), overlapper.remarks)
+    }
+}
+
+/// A SIMD has 1536 registers of 32 lanes, given out 24 at a time, and room for 16 waves.
+fn most_vgprs_at_same_occupancy(vgprs: u32, wave: WaveSize) -> u32 {
+    let (file, granule) = (1536 / wave.halves() as u32, 24 / wave.halves() as u32);
+    let waves = (file / vgprs.max(1).next_multiple_of(granule)).clamp(1, 16);
+    (file / waves / granule * granule).min(256)
+}
+
+struct Overlapper {
+    wave: WaveSize,
+    order: MemoryOrder,
+    /// The registers within the budget.
+    usable: Units,
+    hoisted: usize,
+    remarks: Vec<Remark>,
+}
+
+/// A load and the instructions that it needs, all of which are to stand before `to`.
+struct Hoist {
+    to: usize,
+    /// In order, the load last.
+    slice: Vec<usize>,
+}
+
+/// An instruction that has to wait for a load.
+struct Stall {
+    at: usize,
+    /// The results that are outstanding as it is reached.
+    pending: Units,
+}
+
+impl Overlapper {
+    fn region(&mut self, region: &Region<'_>, live_out: Units) -> Option<Vec<Node>> {
+        let wave = self.wave;
+        let singles = |node: &Node| unpair(node, wave).map_or_else(|| vec![node.clone()], Vec::from);
+        let mut nodes: Vec<Node> = region.nodes.iter().flat_map(singles).collect();
+        let had_pairs = nodes.len() > region.nodes.len();
+        let (mut moved, mut left) = (Vec::new(), Vec::new());
+        // Scalar loads feed the others, and vector loads have the most to gain from the budget.
+        for class in [Class::ScalarLoad, Class::VmemLoad, Class::LdsLoad] {
+            let mut at = 0;
+            while at < nodes.len() {
+                let (length, item) = (nodes.len(), nodes[at].item.clone());
+                match (item.class() == class).then(|| self.hoist(&nodes, at, live_out)).flatten() {
+                    Some(Ok(hoisted)) => {
+                        moved.push(item.remark(format!("`{}` {}", item.opcode().name(), hoisted.account)));
+                        nodes = hoisted.nodes;
+                    }
+                    Some(Err(reason)) => left.push(item.remark(format!("`{}` stays: {reason}", item.opcode().name()))),
+                    None => {}
+                }
+                // Copies may have been added on either side, but no load comes between.
+                at += 1;
+                at += nodes[at..].iter().take(nodes.len() - length).take_while(|node| !node.is_load()).count();
+            }
+        }
+        if had_pairs {
+            nodes = pair_neighbours(nodes, wave);
+        }
+        let is_faster = !moved.is_empty() && region.clock.cost(&nodes) < region.clock.cost(region.nodes);
+        if is_faster {
+            self.hoisted += moved.len();
+            left.append(&mut moved);
+        }
+        left.sort_by_key(|remark| remark.line);
+        self.remarks.append(&mut left);
+        is_faster.then_some(nodes)
+    }
+
+    /// Moves the load at `load` above as many stalls as it can. `None` if there is no stall above it.
+    fn hoist(&self, nodes: &[Node], load: usize, live_out: Units) -> Option<Result<Hoisted, String>> {
+        let stalls = stalls(&nodes[..load], nodes[load].item.class());
+        let (hoists, mut reason) = self.possible_hoists(nodes, load, stalls.last().map(|_| stalls.as_slice())?);
+        // The furthest move gains most. Shorter ones need their registers for less long.
+        let tries = std::iter::successors(hoists.len().checked_sub(1), |&at| (at > 0).then_some(at / 2));
+        for hoist in tries.map(|at| &hoists[at]) {
+            match rename::carry_out(nodes, hoist, live_out, self.usable, self.wave) {
+                Ok((edited, result)) => {
+                    let renamed = result.map(|reg| format!(", into {reg}")).unwrap_or_default();
+                    let account = format!("hoisted above {}{renamed}", nodes[hoist.to].item.mention());
+                    return Some(Ok(Hoisted { nodes: edited, account }));
+                }
+                Err(failure) => reason = failure.to_owned(),
+            }
+        }
+        Some(Err(reason))
+    }
+
+    /// The stalls that dependences let the load pass, nearest first, and what stops it going further.
+    fn possible_hoists(&self, nodes: &[Node], load: usize, stalls: &[Stall]) -> (Vec<Hoist>, String) {
+        let mut needed = nodes[load].effects.reads;
+        let mut slice = VecDeque::from([load]);
+        let (mut hoists, mut stalls) = (Vec::new(), stalls.iter().rev().peekable());
+        for (at, node) in nodes[..load].iter().enumerate().rev() {
+            let concerned = MemoryOrder::concerns(&node.item);
+            if let Some(obstacle) = concerned.then(|| self.order.obstacle(&node.item, &nodes[load].item)).flatten() {
+                return (hoists, describe(obstacle, &node.item));
+            }
+            if node.effects.writes.intersects(&needed) {
+                if concerned || sees_inactive_lanes(&node.item.instruction) || slice.len() == LONGEST_SLICE {
+                    return (hoists, format!("its address comes from {}", node.item.mention()));
+                }
+                needed = node.effects.live_before(needed);
+                slice.push_front(at);
+            }
+            if stalls.next_if(|stall| stall.at == at).is_some_and(|stall| !stall.pending.intersects(&needed)) {
+                hoists.push(Hoist { to: at, slice: slice.clone().into() });
+            }
+        }
+        (hoists, "its address needs an earlier load".to_owned())
+    }
+}
+
+struct Hoisted {
+    nodes: Vec<Node>,
+    account: String,
+}
+
+fn describe(obstacle: Obstacle, item: &Item) -> String {
+    let why = match obstacle {
+        Obstacle::Alias => "may write what it reads",
+        Obstacle::Fence => "must come first, to keep memory in order",
+        Obstacle::Count => "must come first, for a wait that counts both",
+    };
+    format!("{} {why}", item.mention())
+}
+
+/// Where `nodes` wait for a load that takes at least as long as one of `class`.
+fn stalls(nodes: &[Node], class: Class) -> Vec<Stall> {
+    let queues: &[Queue] = match class {
+        Class::VmemLoad => &[Queue::Vmem],
+        Class::LdsLoad => &[Queue::Vmem, Queue::Lds],
+        _ => &[Queue::Vmem, Queue::Scalar],
+    };
+    let mut outstanding = vec![Vec::<Units>::new(); queues.len()];
+    let (mut stalls, mut pending) = (Vec::new(), Units::default());
+    for (at, node) in nodes.iter().enumerate() {
+        let used = if Queue::Vmem.holds(&node.item) { node.effects.reads } else { node.effects.touched() };
+        if used.intersects(&pending) {
+            stalls.push(Stall { at, pending });
+            for (&queue, loads) in queues.iter().zip(&mut outstanding) {
+                let last = loads.iter().rposition(|results| results.intersects(&used));
+                loads.drain(..last.map_or(0, |last| if queue == Queue::Scalar { loads.len() } else { last + 1 }));
+            }
+            pending = outstanding.iter().flatten().fold(Units::default(), |all, results| all | *results);
+        }
+        for (_, loads) in queues.iter().zip(&mut outstanding).filter(|(queue, _)| queue.holds(&node.item)) {
+            loads.push(node.claims());
+            pending |= node.claims();
+        }
+    }
+    stalls
+}
+
+/// Forms again the pairs that were split to let their halves move and be renamed.
+fn pair_neighbours(nodes: Vec<Node>, wave: WaveSize) -> Vec<Node> {
+    let mut paired: Vec<Node> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let independent = |last: &&mut Node| !last.effects.writes.intersects(&node.effects.touched());
+        match paired.last_mut().filter(independent).and_then(|last| Some((pair(last, &node, wave).ok()?, last))) {
+            Some((both, last)) => *last = both,
+            None => paired.push(node),
+        }
+    }
+    paired
+}

@@ -1,0 +1,163 @@
+//! Makes a [`Function`] of a decoded program.
+
+use wavesim_isa::{Class, Error, Instruction, Opcode, Program, Reg};
+
+use super::addresses::{self, Reference};
+use super::effects::{Effects, Units};
+use super::flow::{Flow, RETURN_ADDRESS, State};
+use super::{Block, Function, Item};
+
+/// The `s_trap` that aborts a kernel.
+const ABORT: i32 = 2;
+
+impl Function {
+    /// Fails for code whose meaning depends on its addresses in a way that cannot be followed.
+    pub fn from_program(program: &Program) -> Result<Self, Error> {
+        if let Some(at) = program.code.iter().position(|at| at.instruction.opcode.class() == Class::Graphics) {
+            let message = format!("`{}` is a graphics instruction, which no pass knows", program.code[at].instruction);
+            return Err(Error { place: program.place(at), message });
+        }
+        let references = addresses::references(program)?;
+        let reached = addresses::Reached::from(program, &references);
+        let mut layout = Layout::of(program, reached.code.iter().copied());
+        let address = |offset| reached.address(program, offset, &layout.places);
+        layout.function.data = reached.data(program, address);
+        for Reference { adds, offset } in references {
+            for (block, at) in adds.map(|add| layout.places[add]) {
+                layout.function.blocks[block].items[at].address_of = Some(address(offset));
+            }
+        }
+        let mut function = layout.function;
+        function.close_open_ends(program, &layout.statements);
+        function.mark_kernarg_loads();
+        function.lift_hints();
+        Ok(function)
+    }
+
+    /// The program in blocks, an item for each statement, and the statement that each item is.
+    pub(super) fn outline(program: &Program) -> (Self, Vec<usize>) {
+        let layout = Layout::of(program, std::iter::empty());
+        (layout.function, layout.statements)
+    }
+
+    /// Compilers let control run off a function where it cannot get to. Once blocks have moved,
+    /// something else lies there, so those paths are given a trap.
+    fn close_open_ends(&mut self, program: &Program, statements: &[usize]) {
+        let trap = self.blocks.len();
+        let mut statements = statements.iter();
+        let mut trapped = false;
+        let mut open_blocks = Vec::new();
+        for (at, block) in self.blocks.iter_mut().enumerate() {
+            let statement = statements.nth(block.items.len() - 1).expect("each item has a statement");
+            let last = block.items.last_mut().expect("blocks start at statements");
+            if last.opcode().is_relative_branch() && last.target.is_none() {
+                (last.target, trapped) = (Some(trap), true);
+            }
+            if program.following(*statement).is_none() && last.falls_through() && !last.ends_block() {
+                open_blocks.push(at);
+            }
+        }
+        let abort =
+            [Instruction { imm: ABORT, ..Instruction::new(Opcode::s_trap) }, Instruction::new(Opcode::s_endpgm)];
+        open_blocks.into_iter().for_each(|at| self.blocks[at].items.extend(abort.map(Item::new)));
+        if trapped {
+            self.blocks.push(Block { items: abort.map(Item::new).into(), symbol: None });
+        } else if let Some(last) = self.blocks.last_mut().filter(|_| program.implicit_end && program.entry == 0) {
+            last.items.pop();
+        }
+    }
+
+    /// Kernel arguments never change, so no store holds back a load of them.
+    fn mark_kernarg_loads(&mut self) {
+        let Some(descriptor) = self.descriptor.as_ref().filter(|descriptor| descriptor.kernarg_ptr) else { return };
+        let first = 4 * u8::from(descriptor.private_segment_buffer)
+            + 2 * u8::from(descriptor.dispatch_ptr)
+            + 2 * u8::from(descriptor.queue_ptr);
+        let (pointer, wave) = (Reg::scalar(first, 2), self.wave_size);
+        let overwrites = |item: &Item| Effects::of(item, wave).writes.intersects(&Units::from(pointer));
+        let states = Flow::of(self).forward(Overwritten(false), |block, state| {
+            state.0 = state.0 || self.blocks[block].items.iter().any(overwrites);
+        });
+        for (block, _) in self.blocks.iter_mut().zip(states).filter(|(_, overwritten)| !overwritten.0) {
+            for item in &mut block.items {
+                let from_kernarg = item.instruction.src[Instruction::BASE] == pointer.into();
+                item.memory.invariant = item.class() == Class::ScalarLoad && from_kernarg;
+                if overwrites(item) {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Overwritten(bool);
+
+impl State for Overwritten {
+    fn join(&mut self, other: &Self) {
+        self.0 |= other.0;
+    }
+}
+
+struct Layout {
+    function: Function,
+    /// In the order of the function's items.
+    statements: Vec<usize>,
+    /// The block of each statement, and its position there.
+    places: Vec<(usize, usize)>,
+}
+
+impl Layout {
+    /// `labelled` are statements that must start a block although no branch names them.
+    fn of(program: &Program, labelled: impl Iterator<Item = usize>) -> Self {
+        let code = &program.code;
+        let mut symbols = vec![None; code.len()];
+        for (name, offset) in program.image.symbols.iter().filter(|(name, _)| !name.starts_with(".L")) {
+            if let Some(at) = program.index_at(*offset).filter(|&at| at != program.entry) {
+                symbols[at] = Some(name.clone());
+            }
+        }
+        let mut starts = vec![false; code.len()];
+        let targets = code.iter().filter_map(|statement| statement.target).map(|target| target as usize);
+        targets.chain(labelled).chain([program.entry]).for_each(|at| starts[at] = true);
+
+        let statements: Vec<usize> = (program.entry..code.len()).chain(0..program.entry).collect();
+        let mut places = vec![(0, 0); code.len()];
+        let mut blocks: Vec<Block> = Vec::new();
+        for &at in &statements {
+            let previous = blocks.last().and_then(|block| block.items.last());
+            let is_run_into =
+                at > 0 && program.following(at - 1).is_some() && previous.is_some_and(Item::falls_through);
+            if starts[at] || !is_run_into || previous.is_some_and(Item::ends_block) {
+                blocks.push(Block { items: Vec::new(), symbol: symbols[at].take().filter(|_| !is_run_into) });
+            }
+            let block = blocks.len() - 1;
+            places[at] = (block, blocks[block].items.len());
+            let statement = &code[at];
+            let item =
+                Item { line: statement.line, origin: statement.origin.clone(), ..Item::new(statement.instruction) };
+            blocks[block].items.push(item);
+        }
+        for (statement, &(block, at)) in code.iter().zip(&places) {
+            let Instruction { opcode, src, .. } = statement.instruction;
+            let returns = opcode == Opcode::s_setpc_b64 && src[0] == RETURN_ADDRESS;
+            let ends_fragment = |&target: &u32| returns && program.implicit_end && target as usize + 1 == code.len();
+            let target = statement.target.filter(|target| !ends_fragment(target));
+            blocks[block].items[at].target = target.map(|target| places[target as usize].0);
+        }
+
+        let mut function = Function {
+            name: program.name.clone(),
+            wave_size: program.wave_size,
+            blocks,
+            descriptor: program.descriptor.clone(),
+            metadata: program.metadata.clone(),
+            ..Function::default()
+        };
+        if function.descriptor.is_none() {
+            // What follows a fragment is not known, so it may read any register that the fragment names.
+            function.live_out = function.named_regs().collect::<Units>().widened().regs().collect();
+        }
+        Self { function, statements, places }
+    }
+}

@@ -1,0 +1,186 @@
+//! The `schedule` pass: pairs instructions for dual issue, and orders them to hide latency.
+//!
+//! No register is renamed, so the pass costs none. With the repaired guard, a region keeps its old
+//! order unless the new one is faster by the pass's own clock. The faulty guards take no such care.
+
+mod graph;
+mod pairing;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use graph::{Edges, Set};
+use pairing::{Attempt, Pairing, Refusal};
+use wavesim_isa::WaveSize;
+
+use super::clock::Clock;
+use super::effects::Node;
+use super::memory::MemoryOrder;
+use super::regions::{Region, unpair};
+use super::{Function, Item};
+use crate::report::counted;
+use crate::{Pass, Remark, Report, Schedule, VopdGuard};
+
+/// Splitting pairs can double a region, and its instructions must still fit in a [`Set`].
+const LONGEST_REGION: usize = Set::BITS as usize;
+
+impl Function {
+    /// Schedules the code, and then gives it its waits, hazard cures, clauses and delays.
+    pub fn schedule(&mut self, options: Schedule) -> Report {
+        self.loosen();
+        let mut scheduler =
+            Scheduler { options, wave: self.wave_size, order: MemoryOrder::of(self), tally: Tally::default() };
+        self.edit_regions(LONGEST_REGION, |region| Some(scheduler.region(&region)));
+        self.finish();
+        let summary = scheduler.tally.summary();
+        Report { pass: Pass::Schedule(options).to_string(), summary, remarks: scheduler.tally.remarks }
+    }
+}
+
+struct Scheduler {
+    options: Schedule,
+    wave: WaveSize,
+    order: MemoryOrder,
+    tally: Tally,
+}
+
+impl Scheduler {
+    fn region(&mut self, region: &Region<'_>) -> Vec<Node> {
+        let (mut clock, mut scheduled, mut rest) = (region.clock.clone(), Vec::new(), region.nodes);
+        while !rest.is_empty() {
+            let (mut singles, mut taken) = (Vec::new(), 0);
+            for node in rest {
+                let halves = unpair(node, self.wave).map_or_else(|| vec![node.clone()], Vec::from);
+                if singles.len() + halves.len() > LONGEST_REGION {
+                    break;
+                }
+                singles.extend(halves);
+                taken += 1;
+            }
+            let (original, later) = rest.split_at(taken);
+            for node in self.window(if self.options.vopd { original } else { &singles }, &singles, &clock) {
+                clock.issue(&node);
+                scheduled.push(node);
+            }
+            rest = later;
+        }
+        scheduled
+    }
+
+    /// The better of `original` and a new order of `singles`, which are the same instructions unpaired.
+    fn window(&mut self, original: &[Node], singles: &[Node], clock: &Clock) -> Vec<Node> {
+        let edges = graph::dependences(singles, &self.order);
+        let (mut best, times) = list_schedule(singles, &edges, &[], clock);
+        let mut attempts = Vec::new();
+        if self.options.vopd && self.wave == WaveSize::Wave32 {
+            attempts = Pairing::new(singles, &edges, self.options.guard).choose(&times, self.wave);
+        }
+        let is_careful = self.options.guard == VopdGuard::Result || !self.options.vopd;
+        let rank = |nodes: &[Node]| (clock.cost(nodes), nodes.len());
+        let mut paired = attempts.iter().any(|attempt| attempt.outcome.is_ok());
+        if paired {
+            let (with_pairs, _) = list_schedule(singles, &edges, &attempts, clock);
+            paired = !is_careful || rank(&with_pairs) <= rank(&best);
+            if paired {
+                best = with_pairs;
+            }
+        }
+        if is_careful && rank(original) <= rank(&best) {
+            best = original.to_vec();
+        }
+        for attempt in &mut attempts {
+            let is_kept = |pair: &Node| best.iter().any(|node| same_operations(node, pair));
+            if attempt.outcome.as_ref().is_ok_and(|pair| !is_kept(pair)) {
+                attempt.outcome = Err(Refusal::NoFaster);
+            }
+        }
+        self.tally.record(singles, &attempts);
+        let instructions = |nodes: &[Node]| nodes.iter().map(|node| node.item.instruction).collect::<Vec<_>>();
+        self.tally.reordered += usize::from(instructions(&best) != instructions(original));
+        best
+    }
+}
+
+fn same_operations(a: &Node, b: &Node) -> bool {
+    let (a, b) = (&a.item.instruction, &b.item.instruction);
+    a.dual.is_some() && a.operations().all(|half| b.operations().any(|other| other == half))
+}
+
+/// An instruction or a pair that waits for its turn.
+struct Candidate<'a> {
+    node: &'a Node,
+    members: Set,
+    after: Set,
+    height: u32,
+}
+
+/// Issues whatever can issue soonest, the longest chain first. Also gives each node's cycle.
+fn list_schedule(nodes: &[Node], edges: &[Edges], attempts: &[Attempt], clock: &Clock) -> (Vec<Node>, Vec<u32>) {
+    let heights = graph::heights(nodes, edges);
+    let single =
+        |at: usize| Candidate { node: &nodes[at], members: 1 << at, after: edges[at].all, height: heights[at] };
+    let mut waiting: Vec<_> = (0..nodes.len()).map(single).collect();
+    for Attempt { halves: [a, b], outcome } in attempts {
+        if let Ok(node) = outcome {
+            let members = 1 << a | 1 << b;
+            let after = (edges[*a].all | edges[*b].all) & !members;
+            waiting[*a] = Candidate { node, members, after, height: heights[*a].max(heights[*b]) };
+            waiting[*b].members = 0;
+        }
+    }
+    waiting.retain(|candidate| candidate.members != 0);
+
+    let (mut clock, mut issued) = (clock.clone(), 0);
+    let (mut order, mut times) = (Vec::with_capacity(waiting.len()), vec![0; nodes.len()]);
+    while !waiting.is_empty() {
+        let ready = waiting.iter().enumerate().filter(|(_, candidate)| candidate.after & !issued == 0);
+        let best = ready.min_by_key(|(_, candidate)| (clock.earliest(candidate.node), Reverse(candidate.height)));
+        let next = waiting.remove(best.expect("pairing makes no cycle").0);
+        let time = clock.issue(next.node);
+        graph::members(next.members).for_each(|member| times[member] = time);
+        issued |= next.members;
+        order.push(next.node.clone());
+    }
+    (order, times)
+}
+
+#[derive(Default)]
+struct Tally {
+    reordered: usize,
+    formed: usize,
+    /// By reason.
+    refused: BTreeMap<String, usize>,
+    remarks: Vec<Remark>,
+}
+
+impl Tally {
+    fn record(&mut self, nodes: &[Node], attempts: &[Attempt]) {
+        let mut attempts: Vec<_> = attempts.iter().collect();
+        attempts.sort_by_key(|attempt| attempt.halves);
+        for Attempt { halves, outcome } in attempts {
+            let [a, b]: [&Item; 2] = halves.map(|half| &nodes[half].item);
+            let verdict = match outcome {
+                Ok(_) => "formed".to_owned(),
+                Err(Refusal::Encoding(violation)) => format!("refused: {violation}"),
+                Err(Refusal::SerialisesLoads(loads)) => {
+                    let [first, second] = loads.map(|load| nodes[load].item.mention());
+                    format!("refused: {second} would wait for the result of {first}")
+                }
+                Err(refusal) => format!("refused: it {refusal}"),
+            };
+            match outcome {
+                Ok(_) => self.formed += 1,
+                Err(refusal) => *self.refused.entry(refusal.to_string()).or_default() += 1,
+            }
+            self.remarks.push(a.remark(format!("pair of `{}` and {} {verdict}", a.opcode().name(), b.mention())));
+        }
+    }
+
+    fn summary(&self) -> String {
+        let refused: usize = self.refused.values().sum();
+        let reasons: Vec<_> = self.refused.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
+        let reasons = if reasons.is_empty() { String::new() } else { format!(" ({})", reasons.join(", ")) };
+        let (regions, tried) = (counted(self.reordered, "region"), counted(self.formed + refused, "pair"));
+        format!("{regions} reordered; {tried} tried, {} formed, {refused} refused{reasons}", self.formed)
+    }
+}
