@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize};
+use rayon::prelude::*;
+use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize, mir};
+use wavesim_transforms::{self as transforms, MirInput, Pass, Report};
 
 use crate::llvm::{self, Kind, Llc};
 use crate::{Error, LaunchSpec, Result, files};
@@ -20,12 +22,14 @@ pub struct Input {
 pub struct Build {
     /// Built-in passes, separated by commas.
     pub passes: Option<String>,
-    /// For LLVM IR. MIR goes through llc only if this or `llc_flags` is given.
+    /// For LLVM IR. MIR goes through llc if this or `llc_flags` is given, or if our own back end does not cover it.
     pub llc: Option<PathBuf>,
     pub llc_flags: Option<String>,
 }
 
 /// A program that is ready to run. Cloning is cheap.
+///
+/// Where it was compiled or transformed, the program's source is the assembly that came out.
 #[derive(Clone, Debug)]
 pub struct Kernel {
     /// The file and what was done to it, for reports.
@@ -33,12 +37,28 @@ pub struct Kernel {
     pub program: Arc<Program>,
     /// The results of a fragment, in order, where its source names them.
     pub live_out: Option<Vec<Reg>>,
+    /// What each built-in pass did.
+    pub reports: Vec<Report>,
 }
 
 impl From<Program> for Kernel {
     fn from(program: Program) -> Self {
-        Self { label: program.source.name.clone(), program: Arc::new(program), live_out: None }
+        Self { label: program.source.name.clone(), program: Arc::new(program), live_out: None, reports: Vec::new() }
     }
+}
+
+/// An input once llc has done its part.
+enum Opened {
+    Code(Module),
+    Mir { name: String, text: String },
+}
+
+/// What all the kernels of one input are built with.
+struct Builder {
+    opened: Opened,
+    passes: Vec<Pass>,
+    options: LoadOptions,
+    notes: Vec<String>,
 }
 
 impl Input {
@@ -54,17 +74,111 @@ impl Input {
 
     /// The kernel that `spec` names, or the only one.
     pub fn kernel(&self, build: &Build, spec: &LaunchSpec) -> Result<Kernel> {
-        Ok(self.module(build, spec)?.program(spec.kernel.as_deref())?.into())
+        self.builder(build, spec)?.kernel(spec.kernel.as_deref())
     }
 
-    fn module(&self, build: &Build, spec: &LaunchSpec) -> Result<Module> {
-        let options = LoadOptions { wave_size: spec.wave_size.map(wave_size).transpose()? };
-        if let Some(Kind::Ir | Kind::Bitcode) = llvm::kind(&self.bytes) {
-            let flags = llvm::split_flags(build.llc_flags.as_deref().unwrap_or(""))?;
-            let compiled = Llc::find(build.llc.as_deref())?.with_flags(flags).compile(&self.name, &self.bytes)?;
-            return Ok(Module::load(&self.name, compiled.text.as_bytes(), options)?);
+    /// The kernel that `spec` names, or every one, each handed to `then` on some thread.
+    pub fn each_kernel<T: Send>(
+        &self,
+        build: &Build,
+        spec: &LaunchSpec,
+        then: impl Fn(Kernel) -> T + Sync,
+    ) -> Result<Vec<Result<T>>> {
+        let builder = self.builder(build, spec)?;
+        let names: Vec<String> = match &builder.opened {
+            _ if spec.kernel.is_some() => Vec::new(),
+            Opened::Code(module) => module.kernel_names().into_iter().map(str::to_owned).collect(),
+            Opened::Mir { name, text } => {
+                let module = mir::Module::parse(name, text).map_err(wavesim_isa::Error::from)?;
+                module.function_names().into_iter().map(str::to_owned).collect()
+            }
+        };
+        if names.len() < 2 {
+            return Ok(vec![Ok(then(builder.kernel(spec.kernel.as_deref())?))]);
         }
-        Ok(Module::load(&self.name, &self.bytes, options)?)
+        Ok(names.par_iter().map(|name| builder.kernel(Some(name)).map(&then)).collect())
+    }
+
+    fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
+        let passes =
+            Pass::parse_list(build.passes.as_deref().unwrap_or("")).map_err(|error| Error::Usage(error.to_string()))?;
+        let options = LoadOptions { wave_size: spec.wave_size.map(wave_size).transpose()? };
+        let asks_for_llc = build.llc.is_some() || build.llc_flags.is_some();
+        let mut notes = Vec::new();
+        let opened = match llvm::kind(&self.bytes) {
+            None if asks_for_llc => {
+                return Err(wavesim_isa::Error::in_file(
+                    &self.name,
+                    "llc takes only LLVM IR and MIR, and this is neither",
+                )
+                .into());
+            }
+            Some(Kind::Ir | Kind::Bitcode) => self.compile(build, &passes, &mut notes)?.open(options)?,
+            Some(Kind::Mir) if asks_for_llc => self.compile(build, &passes, &mut notes)?.open(options)?,
+            _ => self.open(options)?,
+        };
+        Ok(Builder { opened, passes, options, notes })
+    }
+
+    fn open(&self, options: LoadOptions) -> Result<Opened> {
+        if !self.bytes.starts_with(b"\x7fELF") {
+            let text = files::decode(&self.bytes);
+            if mir::is_mir(&text) {
+                return Ok(Opened::Mir { name: self.name.clone(), text: text.into_owned() });
+            }
+        }
+        Ok(Opened::Code(Module::load(&self.name, &self.bytes, options)?))
+    }
+
+    /// What llc makes of this input. It stops early if the passes need virtual registers.
+    fn compile(&self, build: &Build, passes: &[Pass], notes: &mut Vec<String>) -> Result<Input> {
+        let given = build.llc_flags.as_deref().unwrap_or("");
+        let mut llc = Llc::find(build.llc.as_deref())?.with_flags(llvm::split_flags(given)?);
+        if !given.contains("-stop-") && passes.iter().any(Pass::needs_mir) {
+            let finds_dead_lanes = passes.iter().any(|pass| matches!(pass, Pass::DeadLanes { .. }));
+            let stop = if finds_dead_lanes { "detect-dead-lanes" } else { "register-coalescer" };
+            llc = llc.with_flags([format!("-stop-before={stop}")]);
+        }
+        let compiled = llc.compile(&self.name, &self.bytes)?;
+        notes.extend(
+            compiled.diagnostics.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("llc: {line}")),
+        );
+        let program = build.llc.as_ref().map_or("llc".into(), |path| path.display().to_string());
+        Ok(Input::new(format!("{} (from {})", self.name, format!("{program} {given}").trim_end()), compiled.text))
+    }
+}
+
+impl Builder {
+    fn kernel(&self, kernel: Option<&str>) -> Result<Kernel> {
+        let (mut program, live_out, reports) = match &self.opened {
+            Opened::Code(module) if self.passes.is_empty() => (module.program(kernel)?, None, Vec::new()),
+            Opened::Code(module) => {
+                let done = transforms::apply(transforms::Input::Finished(&module.program(kernel)?), &self.passes)?;
+                (done.program, done.live_out, done.reports)
+            }
+            Opened::Mir { name, text } => {
+                let input = MirInput { file: name, text, kernel, options: self.options };
+                match transforms::apply(transforms::Input::Mir(input), &self.passes) {
+                    Ok(done) => (done.program, done.live_out, done.reports),
+                    Err(error) => return self.through_llc(input, error),
+                }
+            }
+        };
+        program.notes.extend(self.notes.iter().cloned());
+        Ok(Kernel { live_out, reports, ..program.into() })
+    }
+
+    /// llc can finish MIR that our own back end cannot, unless a pass of ours was to run on it.
+    fn through_llc(&self, input: MirInput<'_>, refusal: wavesim_isa::Error) -> Result<Kernel> {
+        if !self.passes.is_empty() {
+            return Err(refusal.into());
+        }
+        let mut notes = vec![format!("llc finished this MIR, because of {refusal}")];
+        let compiled = Input::new(input.file, input.text).compile(&Build::default(), &[], &mut notes);
+        let Ok(opened @ Opened::Code(_)) = compiled.and_then(|compiled| compiled.open(self.options)) else {
+            return Err(refusal.into());
+        };
+        Builder { opened, passes: Vec::new(), options: self.options, notes }.kernel(input.kernel)
     }
 }
 

@@ -3,8 +3,11 @@
 //! An [`Input`] file gives a [`Kernel`]. With a [`LaunchSpec`] and [`Options`], one kernel is
 //! [`run`] and two are [`compare`]d. The results are plain data.
 
+mod check;
 pub mod compare;
+mod coverage;
 mod error;
+mod experiment;
 pub mod files;
 pub mod inputs;
 mod kernel;
@@ -14,9 +17,10 @@ mod run;
 pub mod spec;
 pub mod sweep;
 
+pub use check::{Checked, Examined, check, examine};
 pub use compare::{Comparison, Outputs, Verdict, compare};
 pub use error::{Error, Result, suggestion};
 pub use kernel::{Build, Input, Kernel};
-pub use options::{Options, Tolerance};
+pub use options::{Options, Savings, Tolerance};
 pub use run::{Run, run};
 pub use spec::LaunchSpec;

@@ -1,7 +1,7 @@
 //! What is simulated, and how strictly results are compared.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use wavesim_sim::exec::Writeback;
 use wavesim_sim::{check, timing};
@@ -23,10 +23,20 @@ pub struct Options {
     /// How many sets of inputs a comparison tries. By default, as many as a fixed amount of work buys.
     pub trials: Option<u32>,
     pub tolerance: Tolerance,
-    /// A comparison also times both sides on a full GPU, and over a range of memory latencies.
-    pub savings: bool,
+    /// Chosen data has no NaN, infinity or integer near overflow, for code that was compiled to assume so.
+    pub moderate: bool,
+    pub savings: Savings,
     /// Stops the work soon after it is set.
     pub cancel: Option<Arc<AtomicBool>>,
+}
+
+/// When a comparison also times both sides on a full GPU, and over a range of memory latencies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Savings {
+    #[default]
+    Never,
+    IfQuick,
+    Always,
 }
 
 /// How far apart two floats may be. Either bound is enough.
@@ -45,6 +55,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+    }
+
     /// Values only.
     pub fn functional() -> Self {
         Self {
@@ -56,7 +70,8 @@ impl Options {
             registers: false,
             trials: None,
             tolerance: Tolerance::default(),
-            savings: false,
+            moderate: false,
+            savings: Savings::Never,
             cancel: None,
         }
     }

@@ -1,13 +1,177 @@
 //! Two kernels on the same inputs.
+//!
+//! Values are compared between untimed runs, in which the waves take turns in a fixed order, so
+//! that a race that chosen inputs cause in both sides ends the same way in both.
 
+mod changes;
+mod outputs;
 mod result;
+mod savings;
+mod trials;
+mod witness;
+mod writer;
+
+use rayon::prelude::*;
+use wavesim_isa::Program;
+use wavesim_sim::exec::Writeback;
 
 pub use result::{
     Comparison, Difference, Evidence, Location, Mismatch, Outputs, ValueMismatch, Verdict, Witness, Writer,
 };
+pub use savings::Elsewhere;
 
-use crate::{Error, Kernel, LaunchSpec, Options, Result};
+use crate::experiment::{Experiment, merge_findings};
+use crate::run::check_dumps;
+use crate::{Kernel, LaunchSpec, Options, Result, Run, Tolerance};
+use outputs::Judge;
+use trials::{Trials, is_telling};
 
-pub fn compare(_before: &Kernel, _after: &Kernel, _spec: &LaunchSpec, _options: &Options) -> Result<Comparison> {
-    Err(Error::Usage("not built yet".into()))
+/// While changed instructions have not run, the number of trials is multiplied by this.
+const PERSISTENCE: u32 = 3;
+
+/// Compares two kernels. The buffers that `spec` asks for are written from AFTER's first trial.
+pub fn compare(before: &Kernel, after: &Kernel, spec: &LaunchSpec, options: &Options) -> Result<Comparison> {
+    let programs = [&*before.program, &*after.program];
+    let (experiment, changed) =
+        rayon::join(|| Experiment::new(&programs, spec, options), || changes::changed(programs));
+    let experiment = experiment?;
+    check_dumps(&experiment, spec)?;
+    let judge = Judge::new([before, after], &experiment.plan, spec, options.tolerance)?;
+    let (before, after) = rayon::join(|| experiment.measure(before), || experiment.measure(after));
+    let mut runs = [before?, after?];
+    runs[1].write_dumps(spec)?;
+
+    let mut trials = Trials::new(&experiment, programs, &judge);
+    trials.evidence.changed = changed;
+    let witness = explore(&mut trials, runs.each_ref())?;
+    for (side, run) in runs.iter_mut().enumerate() {
+        let findings = trials.novel[side].par_iter().map(|&trial| experiment.findings_of(programs[side], trial));
+        for more in findings.collect::<Result<Vec<_>>>()? {
+            merge_findings(&mut run.outcome.findings, more);
+        }
+    }
+    finish_evidence(&mut trials);
+
+    let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref())).flatten();
+    let outputs = match (&trials.difference, &reason) {
+        (Some(_), _) => Outputs::Differs,
+        (None, Some(_)) => Outputs::Inconclusive,
+        (None, None) => Outputs::Equal,
+    };
+    let verdict = verdict(runs.each_ref(), outputs);
+    let is_of_interest =
+        runs.iter().all(|run| run.fault().is_none()) && !matches!(verdict, Verdict::Hazard | Verdict::Differs);
+    let elsewhere = if is_of_interest { savings::measure(&experiment, runs.each_ref()) } else { Elsewhere::default() };
+    let notes = notes(&trials, outputs);
+    let Trials { evidence, difference, .. } = trials;
+    let ([before, after], clobbered) = (runs, judge.clobbered.clone());
+    Ok(Comparison {
+        verdict,
+        outputs,
+        before,
+        after,
+        evidence,
+        difference,
+        reason,
+        clobbered,
+        witness,
+        elsewhere,
+        notes,
+    })
+}
+
+fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> {
+    let (experiment, options) = (trials.experiment, trials.experiment.options);
+    if runs.iter().any(|run| run.is_sampled()) {
+        return Ok(None);
+    }
+    let witness = (options.writeback == Writeback::Timed).then(|| trials.witness()).transpose()?;
+    if trials.difference.is_none() {
+        trials.reuse(runs)?;
+    }
+    let finished = runs.iter().filter(|run| run.fault().is_none());
+    let count = experiment.trial_count(finished.map(|run| run.outcome.execution.instructions).sum());
+    let budget = experiment.exploring_budget(trials.programs[0], &runs[0].outcome.execution);
+    trials.extend(count, budget)?;
+    let misses_changes = (0..2).any(|side| effective(trials, side).any(|index| !trials.coverage[side].ran(index)));
+    if misses_changes && options.trials.is_none() && experiment.plan.varies && !experiment.is_large() {
+        trials.extend(PERSISTENCE * count, budget)?;
+    }
+    Ok(witness)
+}
+
+/// A side's changed statements that can alter a result.
+fn effective<'a>(trials: &'a Trials<'_>, side: usize) -> impl Iterator<Item = usize> + 'a {
+    let code = &trials.programs[side].code;
+    trials.evidence.changed[side].iter().copied().filter(|&index| changes::has_effect(&code[index].instruction))
+}
+
+fn finish_evidence(trials: &mut Trials<'_>) {
+    for side in 0..2 {
+        let (program, coverage) = (trials.programs[side], &trials.coverage[side]);
+        let written = written_length(program);
+        let not_run = effective(trials, side).filter(|&index| index < written && !coverage.ran(index)).collect();
+        trials.evidence.executed[side] = (0..written).filter(|&index| coverage.ran(index)).count();
+        trials.evidence.instructions[side] = written;
+        trials.evidence.changed_not_run[side] = not_run;
+    }
+}
+
+/// The statements, without the end that a fragment is given.
+fn written_length(program: &Program) -> usize {
+    program.code.len() - usize::from(program.implicit_end)
+}
+
+/// Why trials that found no difference do not show that the outputs are equal.
+fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
+    let (evidence, plan) = (&trials.evidence, &trials.experiment.plan);
+    let steer = if plan.is_fragment { "--reg" } else { "--arg, --groups or --block" };
+    let ran = |side: usize, index: usize| trials.coverage[side].ran(index);
+    let any_effective = (0..2).any(|side| effective(trials, side).next().is_some());
+    let is_identical = evidence.changed.iter().all(Vec::is_empty);
+    let change_ran = (0..2).any(|side| match any_effective {
+        true => effective(trials, side).any(|index| ran(side, index)),
+        false => evidence.changed[side].iter().any(|&index| ran(side, index)),
+    });
+    Some(match runs.map(|run| run.fault()) {
+        _ if runs[0].is_sampled() || runs[1].is_sampled() => {
+            "a sampled run computes only part of the output; leave out --sample".into()
+        }
+        [Some(_), Some(_)] => format!("neither side finished; if the inputs are the cause, set them with {steer}"),
+        [Some(_), None] => "BEFORE did not finish, so there is nothing to hold AFTER against".into(),
+        _ if trials.experiment.options.is_cancelled() => "the comparison was cancelled".into(),
+        _ if trials.unknown.is_some() => format!("AFTER did not finish: {}", trials.unknown.as_ref()?.message),
+        _ if is_identical => return None,
+        _ if evidence.bytes_compared == 0 && plan.is_fragment => {
+            "BEFORE writes nothing; name the results with --live-out".into()
+        }
+        _ if evidence.bytes_compared == 0 => format!("neither side wrote anything; get past the guards with {steer}"),
+        _ if !change_ran => format!("none of the instructions that differ ever ran; reach them with {steer}"),
+        _ => return None,
+    })
+}
+
+fn verdict(runs: [&Run; 2], outputs: Outputs) -> Verdict {
+    let [before, after] = runs.map(|run| &run.outcome.execution);
+    let fault_is_gone = before.fault.as_ref().is_some_and(|fault| is_telling(fault, before, after));
+    match outputs {
+        _ if runs[1].has_errors() => Verdict::Hazard,
+        _ if after.fault.is_none() && (runs[0].has_errors() || fault_is_gone) => Verdict::Fixed,
+        Outputs::Differs => Verdict::Differs,
+        Outputs::Inconclusive => Verdict::Inconclusive,
+        Outputs::Equal => Verdict::Equal,
+    }
+}
+
+fn notes(trials: &Trials<'_>, outputs: Outputs) -> Vec<String> {
+    let options = trials.experiment.options;
+    let mut notes = Vec::new();
+    if options.tolerance != Tolerance::default() && trials.experiment.plan.varies && !options.moderate {
+        notes.push("with a tolerance, chosen floats are positive or whole numbers, so that sums do not cancel".into());
+    }
+    let spills = trials.programs.map(|program| program.code.iter().any(|s| outputs::is_scratch_store(&s.instruction)));
+    if outputs == Outputs::Equal && trials.experiment.plan.is_fragment && spills[0] != spills[1] {
+        notes.push("only one side stores to scratch, so scratch was not compared".into());
+    }
+    notes
 }

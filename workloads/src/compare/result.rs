@@ -1,6 +1,7 @@
 //! What a comparison found.
 
 use serde::{Deserialize, Serialize};
+use wavesim_sim::timing::Timing;
 
 use crate::Run;
 use crate::inputs::Value;
@@ -51,6 +52,7 @@ pub struct Comparison {
     pub clobbered: Vec<Register>,
     /// Under timed writeback.
     pub witness: Option<Witness>,
+    pub elsewhere: super::Elsewhere,
     pub notes: Vec<String>,
 }
 
@@ -70,7 +72,7 @@ pub struct Evidence {
     pub instructions: [usize; 2],
     /// Statements that the other side does not have.
     pub changed: [Vec<usize>; 2],
-    /// Those of them that never ran.
+    /// Those of them that could alter a result, and never ran.
     pub changed_not_run: [Vec<usize>; 2],
 }
 
@@ -109,17 +111,23 @@ pub struct ValueMismatch {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Location {
+    /// The address on each side. They differ only for a device global.
     Memory {
-        address: u64,
+        addresses: [u64; 2],
         buffer: String,
         offset: i64,
     },
     Lds {
         address: u32,
     },
+    Scratch {
+        offset: u32,
+        work_item: u32,
+    },
     /// The register on each side. They differ only where an allocator chose them.
     Register {
         names: [Register; 2],
+        wave: u32,
         work_item: Option<u32>,
     },
 }
@@ -144,4 +152,20 @@ pub struct Witness {
     pub torn: u32,
     /// With this seed, the first trial fails.
     pub seed: Option<u64>,
+}
+
+impl Comparison {
+    /// BEFORE's cycles less AFTER's, if both were timed.
+    pub fn cycles_recovered(&self) -> Option<i64> {
+        self.recovered(|timing| timing.cycles)
+    }
+
+    /// The same for the wave-cycles spent stalled.
+    pub fn stall_cycles_recovered(&self) -> Option<i64> {
+        self.recovered(Timing::stall_cycles)
+    }
+
+    fn recovered(&self, figure: impl Fn(&Timing) -> u64) -> Option<i64> {
+        Some(figure(self.before.outcome.timing.as_ref()?) as i64 - figure(self.after.outcome.timing.as_ref()?) as i64)
+    }
 }

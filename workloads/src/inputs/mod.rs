@@ -1,6 +1,22 @@
 //! The inputs of a launch: those that were given, and those chosen to suit the code.
+//!
+//! `usage` finds what each input is for. A `Plan` fixes what all trials share, and turns each
+//! `Recipe` into [`Inputs`].
+
+mod arguments;
+mod data;
+mod plan;
+mod recipe;
+mod registers;
+mod trial;
+mod usage;
 
 use wavesim_sim::Launch;
+
+pub(crate) use arguments::position;
+pub(crate) use plan::Plan;
+pub(crate) use recipe::Recipe;
+pub(crate) use registers::for_wave;
 
 use crate::spec::Element;
 
@@ -9,6 +25,7 @@ use crate::spec::Element;
 pub struct Inputs {
     pub launch: Launch,
     pub buffers: Vec<Buffer>,
+    pub argument_names: Vec<Option<String>>,
     /// Each argument or live-in register, for reports.
     pub values: Vec<Value>,
     /// What kind of data this trial has: "edge values".
@@ -39,4 +56,27 @@ pub struct Value {
     pub value: String,
     /// By the user, and not chosen.
     pub given: bool,
+}
+
+impl Buffer {
+    fn unbounded(label: String, address: u64) -> Self {
+        Self { label, index: None, name: None, address, size: None, element: None, shape: Vec::new() }
+    }
+}
+
+impl Value {
+    fn chosen(name: String, value: String) -> Self {
+        Self { name, value, given: false }
+    }
+}
+
+impl Inputs {
+    /// The buffer that a mapped address belongs to.
+    pub fn buffer_at(&self, address: u64) -> Option<&Buffer> {
+        let holds = |buffer: &&Buffer| match buffer.size {
+            Some(size) => address.wrapping_sub(buffer.address) < size,
+            None => address.abs_diff(buffer.address) <= plan::REACH,
+        };
+        self.buffers.iter().find(holds)
+    }
 }

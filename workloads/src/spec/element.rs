@@ -74,6 +74,13 @@ impl Element {
         }
     }
 
+    /// How many floats lie from one to the other.
+    pub fn ulps_apart(self, bits: [u64; 2]) -> u64 {
+        let magnitude = self.mask() >> 1;
+        let [a, b] = bits.map(|bits| if bits > magnitude { -((bits & magnitude) as i64) } else { bits as i64 });
+        a.abs_diff(b)
+    }
+
     fn integer(self, bits: u64) -> i128 {
         let unused = 64 - 8 * self.bytes();
         if self.is_signed() { ((bits << unused) as i64 >> unused).into() } else { (bits & self.mask()).into() }

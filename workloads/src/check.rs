@@ -1,0 +1,59 @@
+//! The findings of one kernel: from runs that reach as much of it as they can, or from its text alone.
+
+use rayon::prelude::*;
+use wavesim_sim::check::{self, Finding, check_static};
+
+use crate::coverage::Coverage;
+use crate::experiment::{Experiment, merge_findings};
+use crate::run::check_dumps;
+use crate::{Kernel, LaunchSpec, Options, Result, Run};
+
+#[derive(Debug)]
+pub struct Checked {
+    /// The first trial, with the findings of all.
+    pub run: Run,
+    pub trials: u32,
+    /// How many instructions ran in some trial.
+    pub executed: usize,
+}
+
+/// The findings on every path of a kernel.
+#[derive(Debug)]
+pub struct Examined {
+    pub kernel: Kernel,
+    pub findings: Vec<Finding>,
+}
+
+/// As [`run`](crate::run), but where inputs are chosen, further trials look for the paths that the first missed.
+pub fn check(kernel: &Kernel, spec: &LaunchSpec, options: &Options) -> Result<Checked> {
+    let program = &*kernel.program;
+    let experiment = Experiment::new(&[program], spec, options)?;
+    check_dumps(&experiment, spec)?;
+    let mut run = experiment.measure(kernel)?;
+    run.write_dumps(spec)?;
+    let typical = &run.outcome.execution;
+    let has_paths = program.code.iter().any(|statement| statement.target.is_some());
+    let explores = has_paths && run.fault().is_none() && !run.is_sampled() && !experiment.is_large();
+    let trials = if explores { experiment.trial_count(typical.instructions) } else { 1 };
+    if trials == 1 {
+        return Ok(Checked { executed: Coverage::from_counts(typical).count(), run, trials });
+    }
+    let budget = experiment.exploring_budget(program, typical);
+    let reach = |trial| {
+        let attempt = experiment.attempt(program, &experiment.inputs_of(trial)?.launch, budget);
+        Ok(attempt.execution.fault.is_none().then_some((trial, attempt.coverage)))
+    };
+    let reached: Vec<_> = (0..trials).into_par_iter().map(reach).collect::<Result<_>>()?;
+    let mut coverage = Coverage::none(program);
+    for (trial, reached) in reached.into_iter().flatten() {
+        if coverage.add(&reached) && trial > 0 {
+            merge_findings(&mut run.outcome.findings, experiment.findings_of(program, trial)?);
+        }
+    }
+    Ok(Checked { run, trials, executed: coverage.count() })
+}
+
+/// Applies the wait and hazard rules to every path, and runs nothing.
+pub fn examine(kernel: Kernel, options: &check::Options) -> Examined {
+    Examined { findings: check_static(&kernel.program, options), kernel }
+}

@@ -1,0 +1,99 @@
+//! Which instructions and branch directions a trial reached.
+
+use wavesim_isa::Program;
+use wavesim_sim::exec::{Access, Execution, Observer, Run, Wave, WaveId};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    struct Reached: u8 {
+        /// A vector instruction counts only with a lane active.
+        const RAN = 1;
+        const TAKEN = 2;
+        const NOT_TAKEN = 4;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Coverage(Vec<Reached>);
+
+impl Coverage {
+    pub fn none(program: &Program) -> Self {
+        Self(vec![Reached::empty(); program.code.len()])
+    }
+
+    /// From a run that was not watched, which does not tell whether any lane was active.
+    pub fn from_counts(execution: &Execution) -> Self {
+        Self(execution.counts.iter().map(|&count| if count > 0 { Reached::RAN } else { Reached::empty() }).collect())
+    }
+
+    pub fn ran(&self, index: usize) -> bool {
+        self.0[index].contains(Reached::RAN)
+    }
+
+    pub fn count(&self) -> usize {
+        (0..self.0.len()).filter(|&index| self.ran(index)).count()
+    }
+
+    /// Adds what another trial reached, and says whether any of it is new.
+    pub fn add(&mut self, other: &Coverage) -> bool {
+        let mut grew = false;
+        for (mine, &theirs) in self.0.iter_mut().zip(&other.0) {
+            grew |= !mine.contains(theirs);
+            *mine |= theirs;
+        }
+        grew
+    }
+}
+
+/// Records coverage, at a cost that does not depend on the length of a run.
+pub(crate) struct Watch {
+    /// The longest run from each statement, without and with active lanes.
+    longest: Vec<[u32; 2]>,
+    branches: Vec<Reached>,
+    /// Some lane left its LDS or scratch.
+    pub out_of_range: bool,
+    /// The end of the highest LDS access.
+    pub lds_end: u64,
+}
+
+impl Watch {
+    pub fn new(program: &Program) -> Self {
+        let count = program.code.len();
+        Self { longest: vec![[0; 2]; count], branches: vec![Reached::empty(); count], out_of_range: false, lds_end: 0 }
+    }
+
+    pub fn coverage(&self, program: &Program) -> Coverage {
+        let mut reached = self.branches.clone();
+        let mut ends = [0; 2];
+        for (index, statement) in program.code.iter().enumerate() {
+            ends = [0, 1].map(|active| ends[active].max(index + self.longest[index][active] as usize));
+            if index < ends[1] || index < ends[0] && !statement.instruction.obeys_exec() {
+                reached[index] |= Reached::RAN;
+            }
+            if statement.target.is_none() {
+                reached[index] &= Reached::RAN;
+            }
+        }
+        Coverage(reached)
+    }
+}
+
+impl Observer for Watch {
+    fn ran(&mut self, _id: WaveId, run: &Run, access: Option<&Access>, _wave: &Wave) {
+        let longest = &mut self.longest[run.first as usize][usize::from(run.exec != 0)];
+        *longest = run.len.max(*longest);
+        let last = (run.first + run.len.max(1) - 1) as usize;
+        self.branches[last] |= if run.taken { Reached::TAKEN } else { Reached::NOT_TAKEN };
+        if let Some(access) = access.filter(|access| access.lds | access.out_of_range != 0) {
+            self.out_of_range |= access.out_of_range != 0;
+            let highest = lanes(access.lds).map(|lane| access.addresses[lane]).max().unwrap_or(0);
+            let end = highest + access.second.unwrap_or(0).max(0) as u64 + u64::from(access.bytes);
+            self.lds_end = self.lds_end.max(end);
+        }
+    }
+}
+
+/// The lanes of a mask, in order.
+pub(crate) fn lanes(mask: u64) -> impl DoubleEndedIterator<Item = usize> {
+    (0..64).filter(move |lane| mask >> lane & 1 == 1)
+}

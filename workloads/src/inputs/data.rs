@@ -1,0 +1,256 @@
+//! Endless arrays of made-up data: each element is a function of a key and its index.
+
+use super::recipe::{Recipe, Style};
+use super::usage::Uses;
+use crate::spec::Element;
+
+/// Loaded pointers lead into this range. Both of their words are small numbers, so that a count or
+/// an index that lies beside one is harmless too.
+pub const HEAP: std::ops::Range<u64> = 1 << 31..17 << 32;
+
+/// A counter hash, with the finaliser of SplitMix64.
+#[inline]
+pub fn hash(key: u64, counter: u64) -> u64 {
+    let mut x = key.rotate_left(23) ^ counter.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
+}
+
+/// Which extremes the data may reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Range {
+    Full,
+    /// Floats that neither overflow nor cancel, so that a tolerance means something.
+    StableFloats,
+    /// Finite floats, and integers far from overflow.
+    Moderate,
+}
+
+/// What an array is for.
+#[derive(Clone, Copy)]
+pub struct Purpose<'a> {
+    pub uses: Uses,
+    pub declared: Option<Element>,
+    /// Of an element, if nothing else tells.
+    pub bytes: usize,
+    /// Values at which the program changes its behaviour.
+    pub constants: &'a [u32],
+    pub range: Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Float(Element),
+    Integer,
+    /// Each run of `count` elements holds every multiple of `step` once, so that stores do not collide.
+    Index {
+        count: u64,
+        step: u64,
+        first: i64,
+    },
+    Pointer,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stream {
+    key: u64,
+    kind: Kind,
+    style: Style,
+    bytes: usize,
+    nonzero: bool,
+    /// For the styles that draw from a list.
+    list: Vec<u64>,
+}
+
+impl Stream {
+    pub fn new(recipe: &Recipe, key: u64, purpose: Purpose<'_>) -> Self {
+        let Purpose { uses, declared, .. } = purpose;
+        let mut style = recipe.style(key);
+        let float = declared.filter(|element| element.is_float()).or(uses.float());
+        let wide = declared.is_none() && uses.contains(Uses::UPPER);
+        let bytes = declared.map_or(if wide { 8 } else { purpose.bytes }, Element::bytes);
+        let (kind, bytes) = match float {
+            Some(element) if declared == float => (Kind::Float(element), element.bytes()),
+            _ if uses.contains(Uses::POINTER) => (Kind::Pointer, 8),
+            _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && style != Style::Edges => {
+                (index(recipe, style, uses, bytes), bytes)
+            }
+            // An integer buffer may hold floats, and then both readings get their turn.
+            Some(element) if declared.is_none() || recipe.number.is_multiple_of(2) => {
+                (Kind::Float(element), element.bytes())
+            }
+            _ => (Kind::Integer, bytes),
+        };
+        let floats = matches!(kind, Kind::Float(_)) || uses.intersects(Uses::FLOAT);
+        style = match (purpose.range, style) {
+            (Range::Full, _) | (_, Style::Positive | Style::Small) => style,
+            (Range::StableFloats, Style::Tiny | Style::Edges) if floats => Style::Small,
+            (Range::StableFloats, _) if floats => Style::Positive,
+            (Range::StableFloats, _) => style,
+            (Range::Moderate, Style::Tiny | Style::Edges) => Style::Tiny,
+            (Range::Moderate, _) => [Style::Small, Style::Typical][usize::from(floats)],
+        };
+        let list = match (kind, style) {
+            (Kind::Float(element), Style::Small) => (-16..=16).map(|n| element.encode(f64::from(n) / 2.0)).collect(),
+            (Kind::Float(element), Style::Tiny) => [0.0, 1.0, -1.0, 2.0].map(|x| element.encode(x)).into(),
+            (Kind::Float(element), Style::Edges | Style::Sparse | Style::Uniform) => {
+                float_edges(element, purpose.constants)
+            }
+            (Kind::Integer, Style::Edges | Style::Sparse | Style::Uniform) => integer_edges(bytes, purpose.constants),
+            _ => Vec::new(),
+        };
+        Self { key: recipe.draw(key), kind, style, bytes, nonzero: uses.contains(Uses::DIVISOR), list }
+    }
+
+    /// Fills `out` with the bytes from `offset`, a multiple of 8.
+    pub fn fill(&self, offset: i64, out: &mut [u8]) {
+        match self.bytes {
+            1 => fill_with::<1>(offset, out, |index| self.element(index)),
+            2 => fill_with::<2>(offset, out, |index| self.element(index)),
+            4 => fill_with::<4>(offset, out, |index| self.element(index)),
+            _ => fill_with::<8>(offset, out, |index| self.element(index)),
+        }
+    }
+
+    /// The bits for one register or scalar: an element, or as many as fill a word.
+    pub fn word(&self, index: u64) -> u64 {
+        let count = (4 / self.bytes).max(1) as u64;
+        (0..count).fold(0, |word, at| word | self.element(index * count + at) << (8 * self.bytes as u64 * at))
+    }
+
+    #[inline]
+    fn element(&self, index: u64) -> u64 {
+        let random = hash(self.key, if self.style == Style::Uniform { 0 } else { index });
+        let listed = || self.list[((random >> 32) * self.list.len() as u64 >> 32) as usize];
+        let bits = match (self.kind, self.style) {
+            (Kind::Pointer, _) => (1 + (random >> 32) % 15) << 32 | random & 0xff0,
+            (Kind::Index { count, step, first }, _) => {
+                let run = hash(self.key, index >> count.trailing_zeros());
+                let shuffled = index.wrapping_mul(run | 1).wrapping_add(run >> 32) & (count - 1);
+                shuffled.wrapping_add_signed(first).wrapping_mul(step)
+            }
+            (_, Style::Edges) | (Kind::Float(_), Style::Small | Style::Tiny) => listed(),
+            (_, Style::Sparse) if random & 15 == 0 => listed(),
+            (_, Style::Uniform) if random & 1 == 0 => listed(),
+            (Kind::Float(element), style) => float(element, style, random.rotate_right(4)),
+            (Kind::Integer, style) => integer(self.bytes, style, random.rotate_right(4)),
+        };
+        let bits = bits & u64::MAX >> (64 - 8 * self.bytes);
+        if self.nonzero && bits == 0 { 1 } else { bits }
+    }
+
+    pub fn describe(&self) -> String {
+        match self.kind {
+            Kind::Float(element) => format!("{element} values"),
+            Kind::Integer => format!("{}-bit data", 8 * self.bytes),
+            Kind::Index { count, step, first } => {
+                format!("integers from {} to {}", first * step as i64, (first + count as i64 - 1) * step as i64)
+            }
+            Kind::Pointer => "pointers".into(),
+        }
+    }
+
+    pub fn float(&self) -> Option<Element> {
+        match self.kind {
+            Kind::Float(element) => Some(element),
+            _ => None,
+        }
+    }
+}
+
+/// Fills `out` with elements of `N` bytes, the first of which lies at `offset`.
+#[inline]
+pub fn fill_with<const N: usize>(offset: i64, out: &mut [u8], element: impl Fn(u64) -> u64) {
+    let first = (offset / N as i64) as u64;
+    for (at, bytes) in out.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+        bytes.copy_from_slice(&element(first.wrapping_add(at as u64)).to_le_bytes()[..N]);
+    }
+}
+
+fn index(recipe: &Recipe, style: Style, uses: Uses, bytes: usize) -> Kind {
+    let free = !uses.intersects(Uses::LOCAL | Uses::LOOP);
+    let count = match style {
+        Style::Tiny => 4,
+        Style::Bits | Style::Magnitudes if free => 1024,
+        _ if uses.contains(Uses::LOOP) => recipe.scale.min(32),
+        _ => recipe.scale,
+    };
+    let step = if uses.contains(Uses::OFFSET) && bytes > 1 { uses.alignment() } else { 1 };
+    let first = match style {
+        Style::Tiny | Style::Edges if uses.contains(Uses::SIGNED) && !uses.contains(Uses::LOCAL) => -(count as i64) / 2,
+        Style::Magnitudes if free => (recipe.draw(0) >> 44) as i64,
+        _ => 0,
+    };
+    Kind::Index { count: count.into(), step: step.into(), first }
+}
+
+#[inline]
+fn integer(bytes: usize, style: Style, random: u64) -> u64 {
+    let bits = 8 * bytes as u64;
+    match style {
+        Style::Small => random & 63,
+        Style::Tiny => (random & 3).wrapping_sub(1),
+        Style::Positive => random & u64::MAX >> (65 - bits),
+        Style::Magnitudes => {
+            let magnitude = hash(random, 0) >> (64 - bits) >> (random & (bits - 1));
+            if random >> 63 == 1 { !magnitude } else { magnitude }
+        }
+        // Each half is moderate as an f16, as a bf16, and as the top of an f32.
+        Style::Typical if bytes > 1 => (random & 0x83ff_83ff_83ff_83ff) + 0x3d00_3d00_3d00_3d00,
+        _ => random,
+    }
+}
+
+/// The bits of the fraction, and the exponent of 1.0.
+#[inline]
+fn layout(element: Element) -> (u32, u64) {
+    match element {
+        Element::F16 => (10, 15),
+        Element::Bf16 => (7, 127),
+        Element::F32 => (23, 127),
+        _ => (52, 1023),
+    }
+}
+
+#[inline]
+fn float(element: Element, style: Style, random: u64) -> u64 {
+    let (fraction, one) = layout(element);
+    let spread = random >> 52 & 0x7ff;
+    let exponent = match style {
+        // Every finite exponent. Infinities and NaNs come with the edge values.
+        Style::Bits => spread * (2 * one + 1) >> 11,
+        Style::Magnitudes => one - one.min(32) + (spread * (2 * one.min(32) + 1) >> 11),
+        _ => one - 2 + (spread & 3),
+    };
+    let sign = if style == Style::Positive { 0 } else { random >> 63 };
+    sign << (8 * element.bytes() - 1) | exponent << fraction | random & ((1 << fraction) - 1)
+}
+
+/// Signalling NaNs are left out, since compilers may quiet them or not.
+fn float_edges(element: Element, constants: &[u32]) -> Vec<u64> {
+    let (fraction, one) = layout(element);
+    let infinity = (2 * one + 1) << fraction;
+    let sign = 1 << (8 * element.bytes() - 1);
+    let plain =
+        [0.0, 0.0, 0.5, 1.0, 1.5, 2.5, 255.0, 65504.0, 16_777_216.0, 2_147_483_648.0].map(|x| element.encode(x));
+    let extreme = [1, (1 << fraction) - 1, 1 << fraction, infinity - 1, infinity, infinity | 1 << (fraction - 1)];
+    let named = constants.iter().map(|&bits| match element {
+        Element::F64 => u64::from(bits) << 32,
+        Element::Bf16 => u64::from(bits) >> 16,
+        _ => u64::from(bits) & element.mask(),
+    });
+    let near = named.filter(|bits| (1 << fraction..infinity).contains(&(bits & !sign)));
+    let near = near.flat_map(|bits| [bits - 1, bits, bits + 1]);
+    plain.into_iter().chain(extreme).flat_map(|bits| [bits, bits | sign]).chain(near).collect()
+}
+
+fn integer_edges(bytes: usize, constants: &[u32]) -> Vec<u64> {
+    let powers = [0, 1, 5, 6, 7, 8, 15, 16, 23, 24, 31, 32, 63].into_iter().filter(|&power| power < 8 * bytes);
+    let mut list: Vec<u64> = powers.flat_map(|power| [1 << power, (1 << power) - 1]).collect();
+    list.extend([0, !0, !0, !1, !0 << 7, !0 << 15, !0 << 16, 0x8000_8000, 0x7fff_7fff, 0x8080_8080]);
+    // The program's own constants make up about half of the list.
+    let near = constants.iter().flat_map(|&bits| [-1, 0, 1].map(|step| (i64::from(bits as i32) + step) as u64));
+    list.extend(near.cycle().take(list.len().max(3 * constants.len())));
+    list
+}

@@ -1,0 +1,74 @@
+//! What sets one trial's inputs apart from another's.
+
+use super::data::hash;
+
+/// A kind of data. No one kind shows every fault: random bits drown floats in NaNs, moderate values
+/// never overflow, and neither makes two values equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Typical,
+    Bits,
+    Edges,
+    Small,
+    Positive,
+    Magnitudes,
+    Tiny,
+    Sparse,
+    Uniform,
+}
+
+impl Style {
+    const ALL: [(Style, &str); 9] = [
+        (Style::Typical, "moderate values"),
+        (Style::Bits, "random bits"),
+        (Style::Edges, "edge values"),
+        (Style::Small, "small numbers"),
+        (Style::Positive, "positive values"),
+        (Style::Magnitudes, "values of all magnitudes"),
+        (Style::Tiny, "values near zero"),
+        (Style::Sparse, "moderate values with a few edge values"),
+        (Style::Uniform, "one value in every element"),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub seed: u64,
+    /// Number 0 is the typical case, in which guards pass.
+    pub number: u32,
+    /// How far loops count and indices reach. A power of two.
+    pub scale: u32,
+}
+
+impl Recipe {
+    pub fn is_typical(&self) -> bool {
+        self.number == 0
+    }
+
+    /// Random bits for the input with this key.
+    pub fn draw(&self, key: u64) -> u64 {
+        hash(hash(self.seed, self.number.into()), key)
+    }
+
+    /// Each style has a trial to itself; after that, every other trial mixes them.
+    fn single_style(&self) -> Option<(Style, &'static str)> {
+        let (number, styles) = (self.number as usize, Style::ALL.len());
+        match number.checked_sub(styles) {
+            None => Some(Style::ALL[number]),
+            Some(later) => (later % 2 == 1).then(|| Style::ALL[1 + later / 2 % (styles - 1)]),
+        }
+    }
+
+    pub fn style(&self, key: u64) -> Style {
+        self.single_style().unwrap_or_else(|| Style::ALL[self.draw(!key) as usize % Style::ALL.len()]).0
+    }
+
+    pub fn kind(&self) -> &'static str {
+        self.single_style().map_or("a mixture of kinds", |(_, name)| name)
+    }
+
+    /// Whether buffers start just below a multiple of 4 GiB, so that a lost carry shows.
+    pub fn straddles(&self) -> bool {
+        self.number % 4 == 3
+    }
+}

@@ -1,0 +1,268 @@
+//! The values of one trial: scalars that suit their use, and the buffers that pointers lead to.
+
+use std::sync::Arc;
+
+use wavesim_sim::memory::{Contents, Memory};
+
+use super::data::{HEAP, Purpose, Stream, fill_with, hash};
+use super::plan::{Plan, Region, Source};
+use super::recipe::{Recipe, Style};
+use super::usage::{Origin, Uses, is_upper_word};
+use super::{Buffer, Value};
+use crate::spec::Element;
+
+/// Word 3 of a descriptor for a raw buffer of 32-bit floats.
+const RAW_BUFFER_FORMAT: u32 = 0x3101_6fac;
+/// The bytes of a record, where a descriptor is indexed.
+const RECORD_STRIDE: u32 = 16;
+
+pub(super) struct Trial<'a> {
+    pub plan: &'a Plan,
+    pub recipe: Recipe,
+    pub groups: [u32; 3],
+    pub block: [u32; 3],
+}
+
+impl<'a> Trial<'a> {
+    /// Some trials change the shape of the launch, since a fault in using an id that is 0 does not show.
+    pub fn new(plan: &'a Plan, recipe: Recipe) -> Self {
+        let (mut groups, mut block) = (plan.groups, plan.block);
+        if recipe.number % 4 == 1 {
+            let mut more = [3, 2].into_iter().chain([2]);
+            for axis in (0..3).filter(|&axis| plan.free_axes[axis]) {
+                groups[axis] = more.next().unwrap_or(1);
+            }
+        }
+        if plan.free_shape && recipe.number % 3 == 2 && block[0].is_multiple_of(16) {
+            block = if recipe.number.is_multiple_of(2) { [block[0] / 8, 8, 1] } else { [block[0] / 8, 4, 2] };
+        }
+        Self { plan, recipe, groups, block }
+    }
+
+    pub fn stream(&self, origin: &Origin, declared: Option<Element>, uses: Uses) -> Stream {
+        let survey = &self.plan.survey;
+        let usage = survey.of(origin);
+        let own = !usage.constants.is_empty() && self.recipe.draw(origin.key()) & 3 != 0;
+        let purpose = Purpose {
+            uses,
+            declared,
+            // Narrow loads may be pieces of something wider, and wide ones hold narrow elements.
+            bytes: usage.narrowest.map_or(4, |bytes| bytes.min(4) as usize),
+            constants: if own { &usage.constants } else { &survey.constants },
+            range: self.plan.range,
+        };
+        Stream::new(&self.recipe, origin.key(), purpose)
+    }
+
+    /// Where the pointer with this high word points.
+    pub fn pointer(&self, high: &Origin) -> Option<u64> {
+        self.plan.region_of(high).map(|region| self.address(region))
+    }
+
+    pub fn address(&self, region: &Region) -> u64 {
+        let address = region.buffer.address;
+        if region.buffer.size.is_none() && self.recipe.straddles() { (address >> 32 << 32) - 64 } else { address }
+    }
+
+    /// The value of a scalar register, or of a word at a fixed place in memory.
+    pub fn scalar(&self, origin: &Origin, declared: Option<Element>) -> u32 {
+        let survey = &self.plan.survey;
+        let uses = survey.of(origin).uses;
+        let style = self.recipe.style(origin.key());
+        let random = self.recipe.draw(origin.key());
+        if let Some(address) = self.pointer(origin) {
+            let stride = if uses.contains(Uses::STRIDED) { RECORD_STRIDE << 16 } else { 0 };
+            return (address >> 32) as u32 | stride;
+        }
+        if let Some(address) = origin.beside(1).and_then(|high| self.pointer(&high)) {
+            return address as u32;
+        }
+        let data = |uses: Uses| self.stream(origin, declared, uses - Uses::STRUCTURE - Uses::UPPER).word(0);
+        let value = match uses {
+            _ if declared.is_some_and(Element::is_float) => return data(uses) as u32,
+            _ if uses.contains(Uses::FORMAT) => RAW_BUFFER_FORMAT,
+            _ if uses.contains(Uses::RECORDS) => 1 << 30,
+            _ if is_upper_word(uses) => self.upper_word(origin, uses, style).unwrap_or_else(|| data(uses) as u32),
+            _ if uses.intersects(Uses::ADDRESS | Uses::LOOP) => self.size(origin, uses, random),
+            _ if uses.contains(Uses::F64_HIGH) => (data(Uses::F64_HIGH) >> 32) as u32,
+            _ if uses.contains(Uses::F64_LOW) => return low_half_of_double(style, random),
+            _ if uses.intersects(Uses::FLOAT) => return data(uses) as u32,
+            _ if uses.contains(Uses::SHIFT) => [random as u32 & 31, 3][usize::from(self.recipe.is_typical())],
+            _ if uses.contains(Uses::LANE_MASK) => self.lane_mask(style, random),
+            _ if self.recipe.is_typical() => self.typical_integer(origin, uses, random),
+            _ if uses.contains(Uses::GUARD) && random & 3 != 0 => self.size(origin, uses, random >> 2),
+            _ => self.near_constant(origin, random).filter(|_| random >> 63 == 0).unwrap_or_else(|| data(uses) as u32),
+        };
+        if uses.contains(Uses::DIVISOR) { value.max(1) } else { value }
+    }
+
+    /// The high word of a 64-bit integer that must stay near its low word, if this is one.
+    fn upper_word(&self, origin: &Origin, uses: Uses, style: Style) -> Option<u32> {
+        let below = origin.beside(-1).map_or(Uses::empty(), |low| self.plan.survey.of(&low).uses);
+        let wild = matches!(style, Style::Bits | Style::Edges | Style::Magnitudes);
+        ((uses | below).intersects(Uses::STRUCTURE) || !wild).then_some(0)
+    }
+
+    fn lane_mask(&self, style: Style, random: u64) -> u32 {
+        match style {
+            Style::Uniform => 0,
+            Style::Positive => !0,
+            _ => random as u32,
+        }
+    }
+
+    fn typical_integer(&self, origin: &Origin, uses: Uses, random: u64) -> u32 {
+        match self.plan.survey.of(origin).constants.as_slice() {
+            _ if uses.contains(Uses::GUARD) => self.typical_size(uses),
+            [constant, ..] if *constant < 1 << 16 => constant + 1,
+            _ => 3 + (random % 61) as u32,
+        }
+    }
+
+    fn near_constant(&self, origin: &Origin, random: u64) -> Option<u32> {
+        let constants = &self.plan.survey.of(origin).constants;
+        let constant = constants.get(((random >> 8) as usize).checked_rem(constants.len())?)?;
+        Some(constant.wrapping_add_signed([-1, 0, 0, 1][(random >> 4) as usize % 4]))
+    }
+
+    /// The most work-items along one axis of the grid.
+    fn extent(&self) -> u32 {
+        (0..3).map(|axis| self.groups[axis].saturating_mul(self.block[axis])).max().unwrap_or(1).min(1 << 24)
+    }
+
+    /// A length, stride or offset with which every work-item has work to do.
+    fn typical_size(&self, uses: Uses) -> u32 {
+        match uses {
+            _ if uses.contains(Uses::LOOP) || uses.contains(Uses::LOCAL | Uses::GUARD) => self.recipe.scale,
+            _ if uses.contains(Uses::LOCAL) => (self.recipe.scale / 4).min(16),
+            _ if uses.intersects(Uses::ADDRESS) => {
+                self.plan.shortest_buffer.map_or(self.extent(), |_| self.recipe.scale)
+            }
+            // A work-item often takes several elements.
+            _ => self.plan.shortest_buffer.unwrap_or(16 * self.extent()),
+        }
+    }
+
+    /// A length, stride or offset. Half the time it is the typical one, so that most guards pass.
+    fn size(&self, origin: &Origin, uses: Uses, random: u64) -> u32 {
+        let typical = self.typical_size(uses);
+        let below = |limit: u32| (hash(random, 0) % u64::from(limit.max(1))) as u32;
+        let signed = uses.contains(Uses::SIGNED) && !uses.contains(Uses::LOCAL);
+        let size = match random % 16 {
+            _ if self.recipe.is_typical() => typical,
+            0..=5 => typical,
+            6..=8 => 1 + below(typical.min(self.extent())),
+            9 | 10 => below(typical + 2),
+            11 | 12 => below(4),
+            13 if signed => !below(4),
+            14 if !uses.intersects(Uses::LOOP | Uses::LOCAL) && uses.contains(Uses::INDEX) => below(1 << 17),
+            _ => self.near_constant(origin, random >> 4).filter(|&near| near <= 4096).unwrap_or(typical + 1),
+        };
+        // A count that is also a byte offset, as into a string, must be free to be odd.
+        let aligns = uses.contains(Uses::OFFSET) && !uses.intersects(Uses::LOOP | Uses::GUARD);
+        if aligns { size.wrapping_add(uses.alignment() - 1) & !(uses.alignment() - 1) } else { size }
+    }
+
+    /// Maps every buffer, and describes those that no argument stands for.
+    pub fn memory(&self, values: &mut Vec<Value>) -> Result<(Memory, Vec<Buffer>), String> {
+        let mut memory = Memory::default();
+        let mut buffers = Vec::new();
+        for region in &self.plan.regions {
+            let address = self.address(region);
+            let extent = self.plan.extent(&region.buffer);
+            let contents = self.contents(region, address - extent.start, values);
+            memory.map(&region.buffer.label, extent.start, extent.end - extent.start, contents)?;
+            buffers.push(Buffer { address, ..region.buffer.clone() });
+        }
+        if let Some(uses) = self.plan.heap {
+            let stream = self.stream(&Origin::Elsewhere, None, uses);
+            let contents = Contents::Generated(Arc::new(move |offset, out: &mut [u8]| stream.fill(offset as i64, out)));
+            // Where the user has mapped something there, loaded pointers are the user's business.
+            if memory.map("what loaded pointers lead to", HEAP.start, HEAP.end - HEAP.start, contents).is_ok() {
+                buffers.push(Buffer::unbounded("what loaded pointers lead to".into(), HEAP.start));
+            }
+        }
+        Ok((memory, buffers))
+    }
+
+    /// `lead` is how far into the region the pointer points.
+    fn contents(&self, region: &Region, lead: u64, values: &mut Vec<Value>) -> Contents {
+        let element = region.buffer.element;
+        match &region.source {
+            Source::Zero => Contents::Zero,
+            Source::Bytes(bytes) => Contents::Bytes(bytes.clone()),
+            Source::Iota(element) => {
+                let element = *element;
+                let count = move |index: u64| element.encode(index as f64);
+                Contents::Generated(Arc::new(move |offset, out: &mut [u8]| match element.bytes() {
+                    1 => fill_with::<1>(offset as i64, out, count),
+                    2 => fill_with::<2>(offset as i64, out, count),
+                    4 => fill_with::<4>(offset as i64, out, count),
+                    _ => fill_with::<8>(offset as i64, out, count),
+                }))
+            }
+            Source::Chosen => {
+                let stream = self.buffer_stream(region);
+                let fields = self.plan.survey.fields(&region.pointer);
+                let fields = fields.filter(|(_, usage)| match element {
+                    Some(element) => !element.is_float() && usage.uses.intersects(Uses::STRUCTURE),
+                    None => usage.uses.intersects(Uses::STRUCTURE | Uses::GUARD | Uses::SHIFT | Uses::FLOAT),
+                });
+                let fields: Vec<(i64, u32)> = fields
+                    .map(|(offset, _)| (offset.into(), self.scalar(&region.pointer.field(offset), None)))
+                    .collect();
+                values.extend(self.describe_fields(region, &fields));
+                Contents::Generated(Arc::new(move |offset, out: &mut [u8]| {
+                    let start = offset as i64 - lead as i64;
+                    stream.fill(start, out);
+                    for &(at, word) in &fields {
+                        let at = usize::try_from(at - start).ok();
+                        if let Some(bytes) = at.and_then(|at| out.get_mut(at..at + 4)) {
+                            bytes.copy_from_slice(&word.to_le_bytes());
+                        }
+                    }
+                }))
+            }
+        }
+    }
+
+    fn describe_fields(&self, region: &Region, fields: &[(i64, u32)]) -> Option<Value> {
+        let sizes = fields.iter().filter(|&&(offset, _)| {
+            let origin = region.pointer.field(offset as i32);
+            let points = [Some(origin.clone()), origin.beside(1)].iter().flatten().any(|at| self.pointer(at).is_some());
+            !points && self.plan.survey.of(&origin).uses.intersects(Uses::STRUCTURE | Uses::GUARD)
+        });
+        let sizes: Vec<String> = sizes.map(|&(offset, word)| format!("{} at {offset:#x}", word as i32)).collect();
+        (!sizes.is_empty()).then(|| Value::chosen(format!("in {}", region.buffer.label), sizes.join(", ")))
+    }
+
+    fn buffer_stream(&self, region: &Region) -> Stream {
+        let data = region.pointer.data();
+        self.stream(&data, region.declared, self.plan.survey.of(&data).uses)
+    }
+
+    /// What a buffer holds, in a few words.
+    pub fn describe(&self, region: &Region) -> String {
+        match (&region.given, self.plan.survey.of(&region.pointer.data()).narrowest) {
+            (Some(text), _) => text.clone(),
+            (None, Some(_)) => format!("buffer of {}", self.buffer_stream(region).describe()),
+            (None, None) => "buffer".into(),
+        }
+    }
+}
+
+/// Zero where the high word is one of a list of round values.
+fn low_half_of_double(style: Style, random: u64) -> u32 {
+    if matches!(style, Style::Edges | Style::Small | Style::Tiny) { 0 } else { random as u32 }
+}
+
+/// A scalar as its use suggests.
+pub(super) fn show_word(word: u32, uses: Uses) -> String {
+    match uses.float() {
+        Some(Element::F32) => format!("f32:{}", Element::F32.show(word.into())),
+        _ if (word as i32).unsigned_abs() < 1 << 20 && !uses.intersects(Uses::FLOAT | Uses::LANE_MASK) => {
+            (word as i32).to_string()
+        }
+        _ => format!("{word:#010x}"),
+    }
+}
