@@ -1,0 +1,74 @@
+//! Barriers, polling, and runs that cannot finish.
+
+use wavesim_sim::exec::Options;
+use wavesim_sim::{Fault, FaultKind, Launch};
+
+use crate::{keeping_state, run_with};
+
+fn four_waves() -> Launch {
+    Launch { block: [128, 1, 1], dynamic_lds_bytes: 1024, ..Launch::default() }
+}
+
+fn fault(text: &str) -> Fault {
+    run_with(text, &four_waves(), &Options { budget: 200_000, ..Options::default() }).fault.unwrap()
+}
+
+/// Wave 0 polls LDS; the others run `others` and then set the flag.
+fn polling(others: &str) -> String {
+    format!(
+        "   v_readfirstlane_b32 s0, v0
+            s_cmp_eq_u32 s0, 0
+            s_cbranch_scc1 .Lpoll
+            {others}
+            ds_store_b32 v1, v0
+            s_endpgm
+        .Lpoll:
+            ds_load_b32 v2, v1
+            s_waitcnt lgkmcnt(0)
+            v_cmp_eq_u32 vcc_lo, 0, v2
+            s_cbranch_vccnz .Lpoll"
+    )
+}
+
+#[test]
+fn a_polling_wave_lets_the_others_run() {
+    let execution = run_with(&polling("s_nop 0"), &four_waves(), &keeping_state());
+    assert_eq!(execution.first_group.unwrap().waves[0].vgpr(2, 0), 127);
+}
+
+#[test]
+fn a_barrier_that_never_opens_is_named() {
+    let fault = fault(&polling("s_barrier"));
+    assert_eq!(fault.kind, FaultKind::Deadlock);
+    assert!(fault.message.contains("the barrier at line 4, where wave 1 waits, never opens"), "{fault}");
+}
+
+#[test]
+fn ended_waves_count_as_arrived() {
+    let text = "v_cmp_lt_u32 vcc_lo, 31, v0\ns_cbranch_vccnz .Lend\ns_barrier\ns_mov_b32 s0, 1\n.Lend:\ns_endpgm";
+    let execution = run_with(text, &four_waves(), &keeping_state());
+    assert_eq!(execution.counts, [4, 4, 1, 1, 4]);
+}
+
+#[test]
+fn runs_that_cannot_finish_say_why() {
+    let kind = |text| fault(text).kind;
+    assert_eq!(kind(".Lspin: s_branch .Lspin"), FaultKind::Deadlock);
+    assert_eq!(kind(".Lcount: s_add_u32 s0, s0, 1\ns_branch .Lcount"), FaultKind::Budget);
+    assert_eq!(kind("s_trap 2"), FaultKind::Trap);
+    assert_eq!(kind("s_sethalt 1"), FaultKind::Deadlock);
+    assert_eq!(kind("s_setpc_b64 s[0:1]"), FaultKind::WildJump);
+    assert_eq!(kind("ds_add_u32 v1, v2 gds"), FaultKind::Unsupported);
+    assert_eq!(kind("s_getreg_b32 s0, hwreg(3)"), FaultKind::Unsupported);
+}
+
+#[test]
+fn a_launch_that_the_hardware_would_refuse_is_refused() {
+    for launch in [
+        Launch { block: [1025, 1, 1], ..Launch::default() },
+        Launch { groups: [4, 0, 1], ..Launch::default() },
+        Launch { dynamic_lds_bytes: 65_537, ..Launch::default() },
+    ] {
+        assert_eq!(run_with("s_nop 0", &launch, &Options::default()).fault.unwrap().kind, FaultKind::Launch);
+    }
+}
