@@ -75,7 +75,7 @@ impl Scratch {
         if (address + B) as u64 > self.size {
             return data;
         }
-        if B >= 4 && address % 4 == 0 {
+        if B >= 4 && address.is_multiple_of(4) {
             for (n, dword) in data.as_chunks_mut().0.iter_mut().enumerate() {
                 *dword = self.dword(lane, address + 4 * n).to_le_bytes();
             }
@@ -93,7 +93,7 @@ impl Scratch {
         if (address + B) as u64 > self.size {
             return;
         }
-        if B >= 4 && address % 4 == 0 {
+        if B >= 4 && address.is_multiple_of(4) {
             for (n, dword) in data.as_chunks().0.iter().enumerate() {
                 *self.dword(lane, address + 4 * n) = u32::from_le_bytes(*dword);
             }

@@ -6,13 +6,13 @@ use super::ports::{Operand, Ports};
 use crate::exec::host::Step;
 use crate::exec::math::{F16, float};
 
-pub(super) fn compare(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
+pub(super) fn compare(opcode: Opcode, p: &Ports) -> Option<Step> {
     if opcode.format() != Format::Vopc {
-        return Err(p);
+        return None;
     }
     // Bit 7 only makes it a `v_cmpx`.
     let code = opcode.info().code & 0x7f;
-    Ok(match code {
+    Some(match code {
         0..16 => relation(p, code & 15, F16::to_f32),
         16..32 => relation(p, code & 15, |a: f32| a),
         32..48 => relation(p, code & 15, |a: f64| a),
@@ -25,12 +25,12 @@ pub(super) fn compare(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
         125 => p.scalar(float::is_class::<F16>),
         126 => p.vector(float::is_class::<f32>),
         127 => p.scalar(float::is_class::<f64>),
-        _ => return Err(p),
+        _ => return None,
     })
 }
 
 /// `outcomes` has a bit for each outcome that counts as true: less, equal, greater, unordered.
-fn relation<T: Operand, V: PartialOrd>(p: Ports, outcomes: u16, value: impl Fn(T) -> V + 'static) -> Step {
+fn relation<T: Operand, V: PartialOrd>(p: &Ports, outcomes: u16, value: impl Fn(T) -> V + 'static) -> Step {
     let [less, equal, greater, unordered] = [0, 1, 2, 3].map(|bit| u32::from(outcomes >> bit & 1).wrapping_neg());
     p.vector(
         #[inline(always)]

@@ -14,12 +14,12 @@ use crate::exec::math::{Bf16, F16, Float, divide, graphics, soft};
 use crate::exec::mode::Mode;
 
 /// Operations that round, where MODE asks for something else than the host does.
-pub(super) fn directed(opcode: Opcode, mode: Mode, p: Ports) -> Result<Step, Ports> {
-    let Some(ty @ (Type::F16 | Type::F32 | Type::F64)) = opcode.info().dst else { return Err(p) };
+pub(super) fn directed(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> {
+    let Some(ty @ (Type::F16 | Type::F32 | Type::F64)) = opcode.info().dst else { return None };
     if mode.rounds_as_host(ty) {
-        return Err(p);
+        return None;
     }
-    Ok(match opcode {
+    Some(match opcode {
         v_add_f16 => p.scalar(move |a: F16, b| soft::add(a, b, mode)),
         v_add_f32 => p.scalar(move |a: f32, b| soft::add(a, b, mode)),
         v_add_f64 => p.scalar(move |a: f64, b| soft::add(a, b, mode)),
@@ -44,15 +44,15 @@ pub(super) fn directed(opcode: Opcode, mode: Mode, p: Ports) -> Result<Step, Por
         v_cvt_f32_u32 => p.scalar(move |a: u32| soft::scale::<f32>(a.into(), 0, mode)),
         v_cvt_f16_i16 => p.scalar(move |a: i16| soft::scale::<F16>(a.into(), 0, mode)),
         v_cvt_f16_u16 => p.scalar(move |a: u16| soft::scale::<F16>(a.into(), 0, mode)),
-        _ => return Err(p),
+        _ => return None,
     })
 }
 
 /// An accumulator arrives as the third source, and the sources of a `subrev` arrive swapped.
-pub(super) fn arithmetic(opcode: Opcode, mode: Mode, p: Ports) -> Result<Step, Ports> {
+pub(super) fn arithmetic(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> {
     let ieee = mode.ieee();
     let legacy_mul = move |a: f32, b: f32| if a == 0.0 || b == 0.0 { 0.0 } else { soft::mul(a, b, mode) };
-    Ok(match opcode {
+    Some(match opcode {
         v_add_f32 => p.vector(|a: f32, b: f32| (a + b).canonical()),
         v_sub_f32 | v_subrev_f32 => p.vector(|a: f32, b: f32| (a - b).canonical()),
         v_mul_f32 => p.vector(|a: f32, b: f32| (a * b).canonical()),
@@ -179,12 +179,12 @@ pub(super) fn arithmetic(opcode: Opcode, mode: Mode, p: Ports) -> Result<Step, P
         v_cubetc_f32 => p.scalar(|x, y, z| graphics::cube(x, y, z).t),
         v_cubema_f32 => p.scalar(|x, y, z| graphics::cube(x, y, z).major),
         v_mullit_f32 => p.scalar(move |a, b, c| if graphics::is_unlit(b, c) { f32::MIN } else { legacy_mul(a, b) }),
-        _ => return Err(p),
+        _ => return None,
     })
 }
 
-pub(super) fn transcendental(opcode: Opcode, mode: Mode, p: Ports) -> Result<Step, Ports> {
-    Ok(match opcode {
+pub(super) fn transcendental(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> {
+    Some(match opcode {
         v_rcp_f32 | v_rcp_iflag_f32 => p.vector(
             #[inline(always)]
             |a| flushing(a, f32::recip),
@@ -224,16 +224,16 @@ pub(super) fn transcendental(opcode: Opcode, mode: Mode, p: Ports) -> Result<Ste
         v_sqrt_f64 => p.scalar(|a| keeping(a, f64::sqrt)),
         v_rsq_f64 => p.scalar(|a| keeping(a, |a: f64| a.sqrt().recip())),
         v_trig_preop_f64 => p.scalar(trans::two_over_pi_segment),
-        _ => return Err(p),
+        _ => return None,
     })
 }
 
 /// A float becomes an integer by truncation, saturating, with NaN as 0: what `as` does.
-pub(super) fn conversion(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
+pub(super) fn conversion(opcode: Opcode, p: &Ports) -> Option<Step> {
     let snorm = |a: f32| to_normalised(a, -1.0, 32767.0) as u32;
     let unorm = |a: f32| to_normalised(a, 0.0, 65535.0) as u32;
-    let byte = |p: Ports, n: u32| p.vector(move |a: u32| (a >> (8 * n) & 0xff) as i32 as f32);
-    Ok(match opcode {
+    let byte = |p: &Ports, n: u32| p.vector(move |a: u32| (a >> (8 * n) & 0xff) as i32 as f32);
+    Some(match opcode {
         v_cvt_f32_i32 => p.vector(|a: i32| a as f32),
         v_cvt_f32_u32 => p.vector(|a: u32| a as f32),
         v_cvt_i32_f32 => p.vector(|a: f32| a as i32),
@@ -286,12 +286,12 @@ pub(super) fn conversion(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
         v_cvt_pk_norm_u16_f16 => p.scalar(move |a: F16, b: F16| pack(unorm(a.to_f32()), unorm(b.to_f32()))),
         v_cvt_pk_norm_i16_f32 => p.scalar(move |a, b| pack(snorm(a), snorm(b))),
         v_cvt_pk_norm_u16_f32 => p.scalar(move |a, b| pack(unorm(a), unorm(b))),
-        _ => return Err(p),
+        _ => return None,
     })
 }
 
 /// An f16 operation as the f32 one, rounded to nearest.
-fn half_function(p: Ports, mode: Mode, function: fn(f32) -> f32) -> Step {
+fn half_function(p: &Ports, mode: Mode, function: fn(f32) -> f32) -> Step {
     p.scalar(move |a: F16| {
         keeping(a, |a| {
             let exact = function(a.to_f32());

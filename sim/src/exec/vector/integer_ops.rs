@@ -7,11 +7,11 @@ use crate::exec::host::Step;
 use crate::exec::math::integer::{self as int, i24, pack, u24};
 
 /// The saturating forms, which the clamp modifier selects. Other integer opcodes ignore it.
-pub(super) fn clamped(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
+pub(super) fn clamped(opcode: Opcode, p: &Ports) -> Option<Step> {
     let to_u32 = |exact: u64| exact.min(u32::MAX.into()) as u32;
     let to_i32 = |exact: i64| exact.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
     let unsigned_sum = |exact: i64| (exact.clamp(0, u32::MAX.into()) as u32, exact >> 32 != 0);
-    Ok(match opcode {
+    Some(match opcode {
         v_add_nc_u32 => p.vector(u32::saturating_add),
         v_sub_nc_u32 | v_subrev_nc_u32 => p.vector(u32::saturating_sub),
         v_add_nc_i32 => p.vector(i32::saturating_add),
@@ -51,14 +51,14 @@ pub(super) fn clamped(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
         v_sad_hi_u8 => p.scalar(|a, b, c: u32| (int::byte_distance(a, b, false) << 16).saturating_add(c)),
         v_sad_u16 => p.scalar(|a, b, c: u32| half_distance(a, b).saturating_add(c)),
         v_sad_u32 => p.scalar(|a: u32, b: u32, c: u32| a.abs_diff(b).saturating_add(c)),
-        _ => return Err(p),
+        _ => return None,
     })
 }
 
 /// Operands that an opcode does not have read as zero, so a product can share the code of a multiply-add.
 /// The sources of a `subrev` arrive swapped.
-pub(super) fn wrapping(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
-    Ok(match opcode {
+pub(super) fn wrapping(opcode: Opcode, p: &Ports) -> Option<Step> {
+    Some(match opcode {
         v_mov_b32 | v_mov_b16 => p.vector(|a: u32| a),
         v_cndmask_b32 | v_cndmask_b16 => p.vector(|a: u32, b: u32, mask: u32| a & !mask | b & mask),
 
@@ -117,12 +117,12 @@ pub(super) fn wrapping(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
         v_mul_lo_u32 | v_mul_lo_u16 | v_mad_u16 | v_mad_i16 => {
             p.vector(|a: u32, b: u32, c: u32| a.wrapping_mul(b).wrapping_add(c))
         }
-        v_mul_hi_u32 => p.vector(|a: u32, b: u32| (u64::from(a) * u64::from(b) >> 32) as u32),
-        v_mul_hi_i32 => p.vector(|a: i32, b: i32| (i64::from(a) * i64::from(b) >> 32) as u32),
+        v_mul_hi_u32 => p.vector(|a: u32, b: u32| ((u64::from(a) * u64::from(b)) >> 32) as u32),
+        v_mul_hi_i32 => p.vector(|a: i32, b: i32| ((i64::from(a) * i64::from(b)) >> 32) as u32),
         v_mul_u32_u24 | v_mad_u32_u24 => p.vector(|a, b, c| u24(a).wrapping_mul(u24(b)).wrapping_add(c)),
         v_mul_i32_i24 | v_mad_i32_i24 => p.vector(|a, b, c| i24(a).wrapping_mul(i24(b)).wrapping_add(c)),
-        v_mul_hi_u32_u24 => p.vector(|a, b| (u64::from(u24(a)) * u64::from(u24(b)) >> 32) as u32),
-        v_mul_hi_i32_i24 => p.vector(|a, b| (i64::from(i24(a)) * i64::from(i24(b)) >> 32) as u32),
+        v_mul_hi_u32_u24 => p.vector(|a, b| ((u64::from(u24(a)) * u64::from(u24(b))) >> 32) as u32),
+        v_mul_hi_i32_i24 => p.vector(|a, b| ((i64::from(i24(a)) * i64::from(i24(b))) >> 32) as u32),
         v_mad_u32_u16 => p.vector(|a: u16, b: u16, c: u32| (u32::from(a) * u32::from(b)).wrapping_add(c)),
         v_mad_i32_i16 => p.vector(|a: i16, b: i16, c: i32| (i32::from(a) * i32::from(b)).wrapping_add(c)),
         v_mad_u64_u32 => p.vector(|a: u32, b: u32, c: u64| {
@@ -164,7 +164,7 @@ pub(super) fn wrapping(opcode: Opcode, p: Ports) -> Result<Step, Ports> {
         v_sad_hi_u8 => p.scalar(|a, b, c: u32| (int::byte_distance(a, b, false) << 16).wrapping_add(c)),
         v_sad_u16 => p.scalar(|a, b, c: u32| half_distance(a, b).wrapping_add(c)),
         v_sad_u32 => p.scalar(|a: u32, b: u32, c: u32| a.abs_diff(b).wrapping_add(c)),
-        _ => return Err(p),
+        _ => return None,
     })
 }
 

@@ -137,15 +137,15 @@ impl Lowering {
 
     /// The step that is the opcode itself.
     fn apply(&mut self, opcode: Opcode, clamp: bool, inputs: [Input; 4], outputs: [Target; 3]) -> Result<(), Unknown> {
-        let (ports, mode) = (Ports { host: self.host, inputs, outputs }, self.mode);
-        let step = if clamp { integer_ops::clamped(opcode, ports) } else { Err(ports) }
-            .or_else(|ports| integer_ops::wrapping(opcode, ports))
-            .or_else(|ports| float_ops::directed(opcode, mode, ports))
-            .or_else(|ports| float_ops::arithmetic(opcode, mode, ports))
-            .or_else(|ports| float_ops::conversion(opcode, ports))
-            .or_else(|ports| float_ops::transcendental(opcode, mode, ports))
-            .or_else(|ports| compare_ops::compare(opcode, ports));
-        self.steps.push(step.map_err(|_| Unknown)?);
+        let (ports, mode) = (&Ports { host: self.host, inputs, outputs }, self.mode);
+        let step = (if clamp { integer_ops::clamped(opcode, ports) } else { None })
+            .or_else(|| integer_ops::wrapping(opcode, ports))
+            .or_else(|| float_ops::directed(opcode, mode, ports))
+            .or_else(|| float_ops::arithmetic(opcode, mode, ports))
+            .or_else(|| float_ops::conversion(opcode, ports))
+            .or_else(|| float_ops::transcendental(opcode, mode, ports))
+            .or_else(|| compare_ops::compare(opcode, ports));
+        self.steps.push(step.ok_or(Unknown)?);
         Ok(())
     }
 

@@ -154,6 +154,7 @@ arity!(A 0, B 1, C 2);
 arity!(A 0, B 1, C 2, D 3);
 
 /// What a step is connected to.
+#[derive(Clone)]
 pub(super) struct Ports {
     pub host: Host,
     pub inputs: [Input; 4],
@@ -162,11 +163,11 @@ pub(super) struct Ports {
 
 impl Ports {
     /// A loop over all 32 lanes, compiled for each kind of host.
-    pub fn vector<Operands, F: LaneFn<Operands>>(self, function: F) -> Step {
+    pub fn vector<Operands, F: LaneFn<Operands>>(&self, function: F) -> Step {
         if self.host == Host::SCALAR {
             return self.scalar(function);
         }
-        let Ports { host, inputs, outputs } = self;
+        let Ports { host, inputs, outputs } = self.clone();
         host.step(
             #[inline(always)]
             move |wave| {
@@ -190,12 +191,12 @@ impl Ports {
     }
 
     /// One call for each active lane: for what is rare or would not vectorise, and for the reference host.
-    pub fn scalar<Operands, F: LaneFn<Operands>>(self, function: F) -> Step {
+    pub fn scalar<Operands, F: LaneFn<Operands>>(&self, function: F) -> Step {
         self.lane_by_lane(F::Output::DWORDS, Box::new(move |dwords| function.apply(dwords).to_dwords()))
     }
 
-    fn lane_by_lane(self, output_dwords: usize, function: Box<DwordFn>) -> Step {
-        let Ports { inputs, outputs, .. } = self;
+    fn lane_by_lane(&self, output_dwords: usize, function: Box<DwordFn>) -> Step {
+        let Ports { inputs, outputs, .. } = self.clone();
         Box::new(move |wave| {
             for lane in lanes_of(wave.scalar(outputs[0].lanes)) {
                 let result = function(inputs.each_ref().map(|input| pair(rows(input, 2, wave), lane)));
