@@ -48,7 +48,7 @@ fn cost(command: &mut Command, runs: usize) -> Cost {
     let once = |_| {
         let start = Instant::now();
         #[allow(clippy::zombie_processes, reason = "`wait4` waits")]
-        let usage = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().and_then(|mut child| child.wait4());
+        let usage = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().and_then(|child| child.wait4());
         let usage = usage.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         assert!(usage.status.success(), "{command:?} failed");
         let cpu = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();

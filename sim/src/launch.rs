@@ -24,6 +24,8 @@ pub struct Launch {
     /// Applied in order, after the state that the descriptor asks for. They count as set.
     pub presets: Vec<Preset>,
     pub memory: Memory,
+    /// Where `memory` already holds the program's image, if it does.
+    pub code_address: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,7 @@ impl Default for Launch {
             lds: None,
             presets: Vec::new(),
             memory: Memory::default(),
+            code_address: None,
         }
     }
 }

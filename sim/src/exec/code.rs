@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use wavesim_isa::Opcode::{self, *};
-use wavesim_isa::{Class, Image, Instruction, Program, Reg, Type};
+use wavesim_isa::{Class, Instruction, Program, Reg, Type};
 
 use super::access::MemoryOp;
 use super::control;
@@ -75,13 +75,13 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// With `stepwise`, every run is one instruction.
-    pub fn new(program: &Program, layout: Layout, mode: Mode, host: Host, stepwise: bool) -> Code {
+    /// `base` is the address of the image. With `stepwise`, every run is one instruction.
+    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, host: Host, stepwise: bool) -> Code {
         let mut lowering = Lowering::new(host, layout, mode);
         let (mut blocks, mut exits) = (Vec::new(), Vec::new());
         for (index, statement) in program.code.iter().enumerate() {
             let first = lowering.steps.len() as u32;
-            let next_address = Image::BASE + u64::from(statement.address) + u64::from(statement.size);
+            let next_address = base + u64::from(statement.address) + u64::from(statement.size);
             exits.push(lower(&statement.instruction, statement.target, next_address, &mut lowering));
             let steps = first..lowering.steps.len() as u32;
             blocks.push(Block { steps, len: 1, continues: program.following(index).is_some() });

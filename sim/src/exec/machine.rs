@@ -49,6 +49,8 @@ pub struct Machine<'a> {
     observer: Option<&'a mut dyn Observer>,
     /// Or why the launch cannot run.
     template: Result<Template, String>,
+    /// The address of the image.
+    base: u64,
     /// One for each mode that a wave has been in.
     codes: Vec<Code>,
     stepwise: bool,
@@ -78,6 +80,10 @@ impl<'a> Machine<'a> {
             class == Class::VmemAtomic
                 || matches!(class, Class::VmemLoad | Class::ScalarLoad) && instruction.mods.cache.glc
         };
+        let (memory, template) = match start::refusal(program, launch).map_or_else(|| start::memory(program, launch), Err) {
+            Ok(memory) => (memory, Ok(Template::new(program, launch))),
+            Err(why) => (Memory::default(), Err(why)),
+        };
         Machine {
             program,
             launch,
@@ -85,10 +91,11 @@ impl<'a> Machine<'a> {
             stepwise: options.writeback != Writeback::Early
                 || observer.as_ref().is_some_and(|observer| observer.stepwise()),
             observer,
-            template: start::refusal(program, launch).map_or_else(|| Ok(Template::new(program, launch)), Err),
+            template,
+            base: launch.code_address.unwrap_or(Image::BASE),
             codes: Vec::new(),
             groups_interact: launch.group_count() > 1 && program.code.iter().any(shares_memory),
-            memory: start::memory(program, launch),
+            memory,
             groups: Vec::new(),
             free: Vec::new(),
             access: Access::default(),
@@ -135,7 +142,7 @@ impl<'a> Machine<'a> {
         let wave = &mut group.waves[id.wave as usize];
         let mode = wave.mode.arithmetic();
         let code = self.codes.iter().position(|code| code.mode == mode).unwrap_or_else(|| {
-            self.codes.push(Code::new(self.program, wave.layout, mode, self.options.host, self.stepwise));
+            self.codes.push(Code::new(self.program, self.base, wave.layout, mode, self.options.host, self.stepwise));
             self.codes.len() - 1
         });
         wave.reserve_rows(self.codes[code].rows);
@@ -204,7 +211,7 @@ impl<'a> Machine<'a> {
             }
             Exit::Jump { target: source, link } => {
                 let (address, statement) = (source.read(wave), &self.program.code[last]);
-                match jump_target(self.program, address, last) {
+                match jump_target(self.program, self.base, address, last) {
                     // A function pasted as a fragment returns to a caller that is not there.
                     Err(_)
                         if self.program.descriptor.is_none()
@@ -216,7 +223,7 @@ impl<'a> Machine<'a> {
                     }
                     found => target = Some(found?),
                 }
-                wave.set_pair(*link, Image::BASE + u64::from(statement.address) + u64::from(statement.size));
+                wave.set_pair(*link, self.base + u64::from(statement.address) + u64::from(statement.size));
             }
             Exit::Control => {
                 let instruction = &self.program.code[last].instruction;
@@ -400,8 +407,8 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn jump_target(program: &Program, address: u64, at: usize) -> Result<u32, Fault> {
-    let offset = address.checked_sub(Image::BASE).and_then(|offset| u32::try_from(offset).ok());
+fn jump_target(program: &Program, base: u64, address: u64, at: usize) -> Result<u32, Fault> {
+    let offset = address.checked_sub(base).and_then(|offset| u32::try_from(offset).ok());
     offset.and_then(|offset| program.index_at(offset)).map(|index| index as u32).ok_or_else(|| Fault {
         kind: FaultKind::WildJump,
         at,

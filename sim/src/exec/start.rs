@@ -79,17 +79,18 @@ impl Launch {
 }
 
 /// The launch's memory, with the code, the arguments and the dispatch packet added.
-pub(super) fn memory(program: &Program, launch: &Launch) -> Memory {
-    let mut memory = launch.memory.fork();
-    let image = &program.image;
-    let globals = image.writable.iter().map(|range| range.start.into()..range.end.into()).collect();
-    memory.map_reserved("the kernel's code and constants", Image::BASE, image.bytes.clone(), globals);
-    if program.descriptor.is_some() {
-        memory.map_reserved("the kernel's arguments", KERNARG, kernarg(program, launch), Vec::new());
-        memory.map_reserved("the dispatch packet", PACKET, packet(program, launch), Vec::new());
-        memory.map_reserved("the queue", QUEUE, vec![0; 256], Vec::new());
+pub(super) fn memory(program: &Program, launch: &Launch) -> Result<Memory, String> {
+    let (mut memory, image) = (launch.memory.fork(), &program.image);
+    if launch.code_address.is_none() {
+        let globals = image.writable.iter().map(|range| range.start.into()..range.end.into()).collect();
+        memory.map_protected("the kernel's code and constants", Image::BASE, image.bytes.clone(), globals)?;
     }
-    memory
+    if program.descriptor.as_ref().is_some_and(|d| d.kernarg_ptr || d.dispatch_ptr || d.queue_ptr) {
+        memory.map_protected("the kernel's arguments", KERNARG, kernarg(program, launch), Vec::new())?;
+        memory.map_protected("the dispatch packet", PACKET, packet(program, launch), Vec::new())?;
+        memory.map_protected("the queue", QUEUE, vec![0; 256], Vec::new())?;
+    }
+    Ok(memory)
 }
 
 fn put(bytes: &mut [u8], offset: usize, size: usize, value: u64) {

@@ -19,7 +19,9 @@ pub enum Contents {
     Generated(Arc<Generator>),
 }
 
-/// Addresses from here up belong to the simulator: code, arguments, and the LDS and scratch apertures.
+const ADDRESS_BITS: u32 = 48;
+
+/// A kernel's code and arguments are mapped from here up.
 pub const RESERVED: u64 = 0x7d00_0000_0000;
 
 /// Why memory refused an access.
@@ -44,27 +46,28 @@ pub struct Memory {
 impl Memory {
     /// Maps `size` bytes. `name` is for messages: "argument 1 (weight)". Fails if they overlap a region.
     pub fn map(&mut self, name: &str, address: u64, size: u64, contents: Contents) -> Result<(), String> {
-        if address.checked_add(size).is_none_or(|end| end > RESERVED) {
-            return Err(format!("{name} at {address:#x} must end below {RESERVED:#x}, where the kernel's code is"));
-        }
-        if let Some(other) = self.regions.iter().find(|other| other.start < address + size && address < other.end()) {
-            return Err(format!("{name} at {address:#x} overlaps {} at {:#x}", other.name, other.start));
-        }
-        self.insert(Region::new(name, address, size, contents));
-        Ok(())
+        self.insert(Region::new(name, address, size, contents))
     }
 
-    /// Maps bytes of the simulator's own, of which only the `writable` offsets may be stored to.
-    pub(crate) fn map_reserved(&mut self, name: &str, address: u64, bytes: Vec<u8>, writable: Vec<Range<u64>>) {
-        self.regions.retain(|region| region.start != address);
+    /// Maps bytes of which only the `writable` offsets may be stored to.
+    pub(crate) fn map_protected(&mut self, name: &str, address: u64, bytes: Vec<u8>, writable: Vec<Range<u64>>) -> Result<(), String> {
         let mut region = Region::new(name, address, bytes.len() as u64, Contents::Bytes(Arc::new(bytes)));
         region.writable = Some(writable);
-        self.insert(region);
+        self.insert(region)
     }
 
-    fn insert(&mut self, region: Region) {
-        let at = self.regions.partition_point(|other| (other.start, other.size) < (region.start, region.size));
+    fn insert(&mut self, region: Region) -> Result<(), String> {
+        let Region { name, start, size, .. } = &region;
+        if start.checked_add(*size).is_none_or(|end| end > 1 << ADDRESS_BITS) {
+            return Err(format!("{name} at {start:#x} does not fit in {ADDRESS_BITS}-bit addresses"));
+        }
+        let at = self.regions.partition_point(|other| (other.start, other.size) < (*start, *size));
+        let mut neighbours = self.regions[at.saturating_sub(1)..].iter().take(2);
+        if let Some(other) = neighbours.find(|other| other.start < region.end() && *start < other.end()) {
+            return Err(format!("{name} at {start:#x} overlaps {} at {:#x}", other.name, other.start));
+        }
         self.regions.insert(at, region);
+        Ok(())
     }
 
     /// Copies out the present bytes. Unmapped ones read as zero.
