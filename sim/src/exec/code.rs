@@ -82,7 +82,14 @@ impl Code {
         for (index, statement) in program.code.iter().enumerate() {
             let first = lowering.steps.len() as u32;
             let next_address = base + u64::from(statement.address) + u64::from(statement.size);
-            exits.push(lower(&statement.instruction, statement.target, next_address, &mut lowering));
+            let to_implicit_end = program.implicit_end && statement.target == Some(program.code.len() as u32 - 1);
+            exits.push(match lower(&statement.instruction, statement.target, next_address, &mut lowering) {
+                // A function pasted as a fragment returns to a caller that is not there.
+                Exit::Jump { .. } if to_implicit_end => {
+                    Exit::Branch { condition: Condition::Always(true), target: statement.target }
+                }
+                exit => exit,
+            });
             let steps = first..lowering.steps.len() as u32;
             blocks.push(Block { steps, len: 1, continues: program.following(index).is_some() });
         }

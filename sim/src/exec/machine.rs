@@ -7,9 +7,8 @@ use wavesim_isa::{Class, Image, Program};
 use super::access::{Lds, Scratch, Spaces};
 use super::code::{self, Code, Exit};
 use super::progress::Progress;
-use super::scalar::Source;
 use super::start::{self, Template};
-use super::wave::{Remarks, Wave, slot};
+use super::wave::{Remarks, Wave};
 use super::writeback::{self, Pending};
 use super::{
     Access, Execution, GroupSlot, GroupState, Observer, Options, Run, Stop, WaveId, Writeback, control, summary,
@@ -80,10 +79,11 @@ impl<'a> Machine<'a> {
             class == Class::VmemAtomic
                 || matches!(class, Class::VmemLoad | Class::ScalarLoad) && instruction.mods.cache.glc
         };
-        let (memory, template) = match start::refusal(program, launch).map_or_else(|| start::memory(program, launch), Err) {
-            Ok(memory) => (memory, Ok(Template::new(program, launch))),
-            Err(why) => (Memory::default(), Err(why)),
-        };
+        let (memory, template) =
+            match start::refusal(program, launch).map_or_else(|| start::memory(program, launch), Err) {
+                Ok(memory) => (memory, Ok(Template::new(program, launch))),
+                Err(why) => (Memory::default(), Err(why)),
+            };
         Machine {
             program,
             launch,
@@ -211,18 +211,7 @@ impl<'a> Machine<'a> {
             }
             Exit::Jump { target: source, link } => {
                 let (address, statement) = (source.read(wave), &self.program.code[last]);
-                match jump_target(self.program, self.base, address, last) {
-                    // A function pasted as a fragment returns to a caller that is not there.
-                    Err(_)
-                        if self.program.descriptor.is_none()
-                            && *link == slot::DISCARD
-                            && is_return_address(*source) =>
-                    {
-                        context.pending.land_all(wave);
-                        context.stop = Stop::End;
-                    }
-                    found => target = Some(found?),
-                }
+                target = Some(jump_target(self.program, self.base, address, last)?);
                 wave.set_pair(*link, self.base + u64::from(statement.address) + u64::from(statement.size));
             }
             Exit::Control => {
@@ -414,9 +403,4 @@ fn jump_target(program: &Program, base: u64, address: u64, at: usize) -> Result<
         at,
         message: format!("the wave jumps to {address:#x}, where there is no instruction"),
     })
-}
-
-/// LLVM's calling convention keeps it in s[30:31].
-fn is_return_address(source: Source) -> bool {
-    matches!(source, Source::Slot(30))
 }

@@ -110,7 +110,7 @@ impl Pending {
             (0..groups).filter(due).map(|group| ((1 << LANE_GROUP) - 1) << (group * LANE_GROUP)).sum()
         });
         if instruction.opcode.class() == Class::End {
-            self.land_all(wave);
+            self.complete(Some(0), Some(0), true, wave);
         } else if let Some(wait) = instruction.wait() {
             let ds = wait.lgkmcnt.into_iter().chain(wait.dscnt).min();
             let scalar = wait.lgkmcnt == Some(0) || wait.kmcnt == Some(0);
@@ -120,10 +120,6 @@ impl Pending {
         if self.loads.iter().any(|load| load.landed != 0 && reads(load)) {
             wave.remarks |= Remarks::TORN_READ;
         }
-    }
-
-    pub fn land_all(&mut self, wave: &mut Wave) {
-        self.complete(Some(0), Some(0), true, wave);
     }
 
     /// Lands the loads that are complete once at most this many remain on each counter.

@@ -50,7 +50,13 @@ impl Memory {
     }
 
     /// Maps bytes of which only the `writable` offsets may be stored to.
-    pub(crate) fn map_protected(&mut self, name: &str, address: u64, bytes: Vec<u8>, writable: Vec<Range<u64>>) -> Result<(), String> {
+    pub(crate) fn map_protected(
+        &mut self,
+        name: &str,
+        address: u64,
+        bytes: Vec<u8>,
+        writable: Vec<Range<u64>>,
+    ) -> Result<(), String> {
         let mut region = Region::new(name, address, bytes.len() as u64, Contents::Bytes(Arc::new(bytes)));
         region.writable = Some(writable);
         self.insert(region)

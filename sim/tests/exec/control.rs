@@ -51,6 +51,12 @@ fn ended_waves_count_as_arrived() {
 }
 
 #[test]
+fn a_pasted_function_ends_where_it_returns() {
+    let execution = run_with("v_mov_b32 v0, 1\ns_setpc_b64 s[30:31]", &Launch::default(), &Options::default());
+    assert_eq!((execution.fault, execution.instructions), (None, 2));
+}
+
+#[test]
 fn runs_that_cannot_finish_say_why() {
     let kind = |text| fault(text).kind;
     assert_eq!(kind(".Lspin: s_branch .Lspin"), FaultKind::Deadlock);
