@@ -162,7 +162,10 @@ impl Directives {
         let pairs: u32 = ["dispatch_ptr", "queue_ptr", "kernarg_segment_ptr", "dispatch_id"].map(enabled).iter().sum();
         let needed = 2 * pairs + enabled("private_segment_size");
         let count = *self.0.entry("user_sgpr_count").or_insert(needed);
-        ensure!(count >= needed, "`.amdhsa_user_sgpr_count` is {count}, but the descriptor enables {needed} user SGPRs");
+        ensure!(
+            count >= needed,
+            "`.amdhsa_user_sgpr_count` is {count}, but the descriptor enables {needed} user SGPRs"
+        );
         self.0.entry("wavefront_size32").or_insert((wave == WaveSize::Wave32).into());
 
         let mut raw = RawDescriptor([0; 64]);
@@ -187,6 +190,8 @@ impl Descriptor {
         let counts = [("next_free_vgpr", self.vgprs), ("next_free_sgpr", self.sgprs.min(106))];
         let lines: String = fields.chain(counts).map(|(name, value)| format!("\t\t.amdhsa_{name} {value}\n")).collect();
         let name = crate::listing::symbol(name);
-        format!("\t.section .rodata,\"a\",@progbits\n\t.p2align 6\n\t.amdhsa_kernel {name}\n{lines}\t.end_amdhsa_kernel\n")
+        format!(
+            "\t.section .rodata,\"a\",@progbits\n\t.p2align 6\n\t.amdhsa_kernel {name}\n{lines}\t.end_amdhsa_kernel\n"
+        )
     }
 }

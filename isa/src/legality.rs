@@ -42,10 +42,14 @@ impl Instruction {
             let alignment = reg.dwords.min(4);
             ensure!(reg.first.is_multiple_of(alignment), "`{reg}` must start at a multiple of {alignment}");
             ensure!(reg.part == Part::Whole, "only a VGPR has halves, unlike `{reg}`");
-            let special_result = self.opcode.class() == Class::ScalarLoad && self.dst == reg.into() && reg.first >= Reg::M0;
+            let special_result =
+                self.opcode.class() == Class::ScalarLoad && self.dst == reg.into() && reg.first >= Reg::M0;
             ensure!(!special_result, "a scalar load cannot write `{reg}`");
         } else if slot.ty.picks_half() {
-            ensure!(reg.first < 128 || !self.is_short(), "a 32-bit encoding reaches the halves of v0 to v127, not `{reg}`");
+            ensure!(
+                reg.first < 128 || !self.is_short(),
+                "a 32-bit encoding reaches the halves of v0 to v127, not `{reg}`"
+            );
         } else {
             ensure!(reg.part == slot.default_part() || reg.part == Part::Whole, "`{reg}` cannot be a half here");
         }
@@ -57,7 +61,8 @@ impl Instruction {
         let when = |flags, reg: Reg| if self.opcode.has(flags) { reg.into() } else { Operand::None };
         let [a, b, c, _] = self.src;
         let [d, e, f] = self.dual.map_or([Operand::None; 3], |y| y.src);
-        let read = [a, b, c, d, e, f, when(Flags::READS_VCC, Reg::vcc(wave)), when(Flags::READS_M0, Reg::scalar(Reg::M0, 1))];
+        let read =
+            [a, b, c, d, e, f, when(Flags::READS_VCC, Reg::vcc(wave)), when(Flags::READS_M0, Reg::scalar(Reg::M0, 1))];
         let count = |wanted: fn(Operand) -> bool| {
             (0..read.len()).filter(|&at| wanted(read[at]) && !read[..at].contains(&read[at])).count()
         };
@@ -87,7 +92,10 @@ impl Instruction {
         if self.is_short() {
             // A DPP16 word has room for the signs.
             let signs = mods.neg | mods.abs != 0 && !matches!(self.dpp, Some(crate::Dpp::Row { .. }));
-            ensure!(!signs && !mods.clamp && mods.omod == 0 && mods.op_sel == 0, "this encoding of `{name}` takes no modifiers");
+            ensure!(
+                !signs && !mods.clamp && mods.omod == 0 && mods.op_sel == 0,
+                "this encoding of `{name}` takes no modifiers"
+            );
         }
         ensure!(!self.promoted || opcode.is_promotable(), "`{name}` has no `_e64` form");
         for source in (0..3).filter(|source| (mods.neg | mods.abs) >> source & 1 != 0) {
@@ -126,8 +134,10 @@ impl Instruction {
             let first = |operand: Operand| operand.reg().map(|reg| reg.first);
             ensure!(first(self.dst) == first(self.operand(DATA)), "`{name}` returns its result in its data operand");
         }
-        let exec_offset = self.operand(SOFFSET).reg().is_some_and(|reg| reg.file == File::Scalar && reg.first >= Reg::EXEC);
-        let takes_constants = self.slot(SOFFSET, WaveSize::Wave32).is_some_and(|slot| slot.kinds.contains(Kinds::INLINE));
+        let exec_offset =
+            self.operand(SOFFSET).reg().is_some_and(|reg| reg.file == File::Scalar && reg.first >= Reg::EXEC);
+        let takes_constants =
+            self.slot(SOFFSET, WaveSize::Wave32).is_some_and(|slot| slot.kinds.contains(Kinds::INLINE));
         ensure!(!exec_offset || takes_constants, "EXEC cannot be the offset of `{name}`");
         Ok(())
     }

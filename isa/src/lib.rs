@@ -16,6 +16,7 @@ mod listing;
 mod metadata;
 pub mod mir;
 mod module;
+mod object;
 mod opcode;
 mod operand;
 mod program;
@@ -35,6 +36,7 @@ pub use instruction::{CachePolicy, Dpp, DualHalf, ImageControl, Instruction, Mod
 pub use listing::symbol;
 pub use metadata::metadata_assembly;
 pub use module::{LoadOptions, Module};
+pub use object::is_binary;
 pub use opcode::{Class, Flags, Format, Opcode, OpcodeInfo, Type};
 pub use operand::{File, Operand, Part, Reg, Special, WaveSize};
 pub use program::{Argument, ArgumentKind, Descriptor, Image, Metadata, Program, Source, SourceLine, Statement};

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use crate::error::{ensure, excerpt, invalid};
+use crate::unit::Kernel;
 use crate::{Argument, ArgumentKind, Invalid, Metadata, Program};
 
 /// Far above the 4 KiB that runtimes allow, and small enough to allocate without thought.
@@ -60,6 +61,16 @@ impl Document {
         })
     }
 
+    pub fn from_message_pack(bytes: &[u8]) -> Result<Document, Invalid> {
+        let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+        reader.set_max_depth(crate::limits::NESTING);
+        Document::deserialize(&mut reader).map_err(|error| invalid!("the metadata note is not valid: {error}"))
+    }
+
+    pub fn append(&mut self, other: Document) {
+        self.kernels.extend(other.kernels);
+    }
+
     /// The records by the name of their kernel's entry symbol.
     pub fn into_records(self) -> HashMap<String, KernelRecord> {
         let named = self.kernels.into_iter().filter_map(|record| {
@@ -72,7 +83,8 @@ impl Document {
 
 impl KernelRecord {
     pub fn into_metadata(self) -> Result<Metadata, Invalid> {
-        let mut arguments = self.arguments.into_iter().map(ArgumentRecord::into_argument).collect::<Result<Vec<_>, _>>()?;
+        let mut arguments =
+            self.arguments.into_iter().map(ArgumentRecord::into_argument).collect::<Result<Vec<_>, _>>()?;
         arguments.sort_by_key(|argument| argument.offset);
         let required_block = self.required_block.filter(|block| !block.contains(&0));
         Ok(Metadata { arguments, required_block, max_block: self.max_block.filter(|&most| most > 0) })
@@ -101,7 +113,18 @@ impl ArgumentRecord {
 ///
 /// The register counts and sizes come from each program's descriptor.
 pub fn metadata_assembly<'a>(kernels: impl IntoIterator<Item = &'a Program>) -> String {
-    let records: String = kernels.into_iter().filter_map(kernel_yaml).collect();
+    let kernel = |program: &Program| Kernel {
+        name: program.name.clone(),
+        entry: 0,
+        wave_size: program.wave_size,
+        descriptor: program.descriptor.clone(),
+        metadata: program.metadata.clone(),
+    };
+    metadata_block(&kernels.into_iter().map(kernel).collect::<Vec<_>>())
+}
+
+pub(crate) fn metadata_block(kernels: &[Kernel]) -> String {
+    let records: String = kernels.iter().filter_map(kernel_yaml).collect();
     if records.is_empty() {
         return records;
     }
@@ -109,17 +132,17 @@ pub fn metadata_assembly<'a>(kernels: impl IntoIterator<Item = &'a Program>) -> 
     format!("\t.amdgpu_metadata\n---\namdhsa.kernels:\n{records}{rest}\n...\n\t.end_amdgpu_metadata\n")
 }
 
-fn kernel_yaml(program: &Program) -> Option<String> {
-    let (descriptor, metadata) = (program.descriptor.as_ref()?, program.metadata.as_ref()?);
+fn kernel_yaml(kernel: &Kernel) -> Option<String> {
+    let (descriptor, metadata) = (kernel.descriptor.as_ref()?, kernel.metadata.as_ref()?);
     let mut lines = vec![
-        format!(".name: {}", string(&program.name)),
-        format!(".symbol: {}", string(&format!("{}.kd", program.name))),
+        format!(".name: {}", string(&kernel.name)),
+        format!(".symbol: {}", string(&format!("{}.kd", kernel.name))),
         format!(".group_segment_fixed_size: {}", descriptor.lds_bytes),
         format!(".private_segment_fixed_size: {}", descriptor.scratch_bytes),
         format!(".uses_dynamic_stack: {}", descriptor.dynamic_stack),
         format!(".kernarg_segment_size: {}", descriptor.kernarg_bytes),
         ".kernarg_segment_align: 8".to_owned(),
-        format!(".wavefront_size: {}", program.wave_size.lanes()),
+        format!(".wavefront_size: {}", kernel.wave_size.lanes()),
         format!(".sgpr_count: {}", descriptor.sgprs),
         format!(".vgpr_count: {}", descriptor.vgprs),
         format!(".max_flat_workgroup_size: {}", metadata.max_block.unwrap_or(0)),
@@ -134,12 +157,15 @@ fn argument_yaml(argument: &Argument) -> String {
     let kind = match &argument.kind {
         ArgumentKind::Pointer => "global_buffer, .address_space: global".to_owned(),
         ArgumentKind::Value => "by_value".to_owned(),
-        ArgumentKind::DynamicLds { align } => format!("dynamic_shared_pointer, .address_space: local, .pointee_align: {align}"),
+        ArgumentKind::DynamicLds { align } => {
+            format!("dynamic_shared_pointer, .address_space: local, .pointee_align: {align}")
+        }
         ArgumentKind::Hidden(name) => string(&format!("hidden_{name}")),
         ArgumentKind::Other(name) => string(name),
     };
     let names = [(".name", &argument.name), (".type_name", &argument.type_name)];
-    let names: String = names.iter().filter_map(|(key, name)| Some(format!("{key}: {}, ", string(name.as_ref()?)))).collect();
+    let names: String =
+        names.iter().filter_map(|(key, name)| Some(format!("{key}: {}, ", string(name.as_ref()?)))).collect();
     format!("{names}.offset: {}, .size: {}, .value_kind: {kind}", argument.offset, argument.size)
 }
 
@@ -151,6 +177,7 @@ fn string(text: &str) -> String {
     if is_word && starts_as_name && !reserved.iter().any(|word| word.eq_ignore_ascii_case(text)) {
         return text.to_owned();
     }
-    let escape = |c: char| if c.is_control() || "\"\\;#".contains(c) { format!("\\x{:02x}", c as u32) } else { c.into() };
+    let escape =
+        |c: char| if c.is_control() || "\"\\;#".contains(c) { format!("\\x{:02x}", c as u32) } else { c.into() };
     format!("!str \"{}\"", text.chars().map(escape).collect::<String>())
 }

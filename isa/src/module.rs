@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{excerpt, suggestion};
 use crate::unit::{Kernel, Unit};
-use crate::{Error, Program, WaveSize, assembler, decode_text};
+use crate::{Error, Image, Program, Source, WaveSize, assembler, decode_text, limits, object, text};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LoadOptions {
@@ -32,17 +32,46 @@ struct Entry {
 impl Module {
     /// Reads assembly, a code object, an offload bundle or a host library, told by content.
     pub fn load(name: &str, bytes: &[u8], options: LoadOptions) -> Result<Module, Error> {
-        let units = vec![assembler::assemble(name, decode_text(name, bytes)?, options)?];
+        let units = match object::is_binary(bytes) {
+            true => object::read(name, bytes, options).map_err(|cause| cause.in_file(name))?,
+            false => vec![assembler::assemble(name, decode_text(name, bytes)?, options)?],
+        };
         Ok(Module::new(name, units))
     }
 
-    pub(crate) fn new(name: &str, units: Vec<Unit>) -> Module {
+    /// As [`load`](Self::load), but also takes bare machine code, as bytes or written in hexadecimal.
+    pub fn load_or_code(name: &str, bytes: &[u8], options: LoadOptions) -> Result<Module, Error> {
+        let is_text = |text: &String| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+        match decode_text(name, bytes).ok().filter(is_text).map(|text| text::hexadecimal(&text)) {
+            None if !object::is_binary(bytes) => Module::from_code(name, bytes, options),
+            Some(Some(code)) => Module::from_code(name, &code, options),
+            _ => Module::load(name, bytes, options),
+        }
+    }
+
+    /// Takes bare machine code as a fragment.
+    pub fn from_code(name: &str, code: &[u8], options: LoadOptions) -> Result<Module, Error> {
+        if code.len() > limits::IMAGE_BYTES {
+            return Err(Error::in_file(name, format!("the code takes over {} MiB", limits::IMAGE_BYTES >> 20)));
+        }
+        let mut image = Image { bytes: code.to_vec(), ..Image::default() };
+        let mut unit = Unit { source: Arc::new(Source { name: name.to_owned(), text: None }), ..Unit::default() };
+        unit.code.extend((!code.is_empty()).then_some(0..code.len() as u32));
+        unit.make_fragment(&mut image, options.wave_size).map_err(|cause| cause.in_file(name))?;
+        Ok(Module::new(name, vec![Unit { image: Arc::new(image), ..unit }]))
+    }
+
+    fn new(name: &str, units: Vec<Unit>) -> Module {
         let mut seen = HashMap::new();
         let mut entries = Vec::new();
         for (unit, kernels) in units.iter().map(|unit| &unit.kernels).enumerate() {
             for (kernel, Kernel { name, .. }) in kernels.iter().enumerate() {
                 let count = *seen.entry(name).and_modify(|count| *count += 1).or_insert(1);
-                entries.push(Entry { name: if count == 1 { name.clone() } else { format!("{name}#{count}") }, unit, kernel });
+                entries.push(Entry {
+                    name: if count == 1 { name.clone() } else { format!("{name}#{count}") },
+                    unit,
+                    kernel,
+                });
             }
         }
         Module { name: name.to_owned(), units: units.into(), entries: entries.into() }
@@ -62,6 +91,11 @@ impl Module {
     /// Decodes the kernel of this name, or the only one. In a file without a descriptor, the name
     /// may be that of any function.
     pub fn program(&self, kernel: Option<&str>) -> Result<Program, Error> {
+        let (unit, kernel) = self.find(kernel)?;
+        unit.program(&kernel)
+    }
+
+    pub(crate) fn find(&self, kernel: Option<&str>) -> Result<(&Unit, Kernel), Error> {
         let found = match (kernel, &self.entries[..]) {
             (None, [only]) => Some(only),
             (None, _) => None,
@@ -69,13 +103,16 @@ impl Module {
         };
         if let Some(entry) = found {
             let unit = &self.units[entry.unit];
-            return unit.program(&unit.kernels[entry.kernel]).map(|program| Program { name: entry.name.clone(), ..program });
+            return Ok((unit, Kernel { name: entry.name.clone(), ..unit.kernels[entry.kernel].clone() }));
         }
         if let [unit] = &self.units[..]
             && let [fragment @ Kernel { descriptor: None, .. }] = &unit.kernels[..]
             && let Some(function) = unit.functions.iter().find(|function| Some(function.name.as_str()) == kernel)
         {
-            return unit.program(&Kernel { name: function.name.clone(), entry: function.extent.start, ..fragment.clone() });
+            return Ok((
+                unit,
+                Kernel { name: function.name.clone(), entry: function.extent.start, ..fragment.clone() },
+            ));
         }
         Err(Error::in_file(&self.name, self.no_such_kernel(kernel)))
     }

@@ -34,6 +34,17 @@ pub fn decode_text(name: &str, bytes: &[u8]) -> Result<String, Error> {
     Ok(text)
 }
 
+/// The bytes of a text that is nothing but bytes (`0x7e`, `7e`) and dwords (`BFB00000`) in hexadecimal.
+pub(crate) fn hexadecimal(text: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for number in text.split(|c: char| c.is_whitespace() || ",[]".contains(c)).filter(|number| !number.is_empty()) {
+        let digits = number.strip_prefix("0x").or(number.strip_prefix("0X")).unwrap_or(number);
+        let value = u32::from_str_radix(digits, 16).ok().filter(|_| matches!(digits.len(), 1 | 2 | 8))?;
+        bytes.extend(&value.to_le_bytes()[..digits.len().div_ceil(2)]);
+    }
+    Some(bytes)
+}
+
 fn utf8_or_latin1(bytes: &[u8]) -> String {
     let chunks = bytes.utf8_chunks();
     chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte)))).collect()

@@ -1,17 +1,23 @@
 //! One image with its kernels: what the assembler and the code object reader both produce.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Descriptor, Error, Image, Metadata, Source, SourceLine, WaveSize};
+use crate::encoding::ENDPGM;
+use crate::error::{ensure, invalid};
+use crate::{Descriptor, Error, Image, Invalid, Metadata, Source, SourceLine, WaveSize};
 
 #[derive(Debug, Default)]
 pub(crate) struct Unit {
     pub image: Arc<Image>,
     pub source: Arc<Source>,
+    /// In address order.
     pub kernels: Vec<Kernel>,
     /// The parts of the image that hold code, in address order.
     pub code: Vec<Range<u32>>,
+    /// Those that hold descriptors, constants and device globals.
+    pub data: Vec<Range<u32>>,
     /// In address order, kernels included.
     pub functions: Vec<Function>,
     /// For text: where each line's bytes start, in address order.
@@ -53,11 +59,63 @@ pub(crate) struct LineMark {
     pub wave_size: Option<WaveSize>,
 }
 
+/// The slots of a global offset table that is added to the end of an image.
+#[derive(Default)]
+pub(crate) struct Got(HashMap<i64, i64>);
+
+impl Got {
+    /// The address of a slot that holds `address`.
+    pub fn slot(&mut self, address: i64, image: &mut Image, unit: &mut Unit) -> i64 {
+        *self.0.entry(address).or_insert_with(|| {
+            // The gap leaves room for a fragment's end, should code come last.
+            let start = (image.bytes.len() + 4).next_multiple_of(8);
+            image.bytes.resize(start, 0);
+            image.bytes.extend(address.to_le_bytes());
+            unit.data.push(start as u32..image.bytes.len() as u32);
+            Image::BASE as i64 + start as i64
+        })
+    }
+}
+
 impl Unit {
+    /// Makes binary code without a descriptor into a fragment, by putting an end after it.
+    pub fn make_fragment(&mut self, image: &mut Image, wave: Option<WaveSize>) -> Result<(), Invalid> {
+        let last = self.code.last_mut().ok_or_else(|| invalid!("holds no code"))?;
+        let end = last.end;
+        ensure!(end.is_multiple_of(4), "the code is {} bytes long, which is not a whole number of dwords", last.len());
+        ensure!(!self.data.iter().any(|range| range.start < end + 4 && end < range.end), "has no kernel descriptor");
+        last.end += 4;
+        image.bytes.resize(image.bytes.len().max(last.end as usize), 0);
+        image.bytes[end as usize..][..4].copy_from_slice(&ENDPGM.to_le_bytes());
+        self.add_fragment(end, image, wave);
+        Ok(())
+    }
+
+    /// Adds the one kernel of a fragment, which starts with the code and ends at `end`.
+    pub fn add_fragment(&mut self, end: u32, image: &Image, wave: Option<WaveSize>) {
+        let entry = self.code[0].start;
+        let label = || image.symbols.iter().find(|symbol| symbol.1 == entry).map(|symbol| &symbol.0);
+        let name = self.function_at(entry).map(|function| &function.name).or_else(label);
+        let name = name.map_or("fragment", String::as_str).to_owned();
+        self.kernels.push(Kernel {
+            name,
+            entry,
+            wave_size: wave.unwrap_or_default(),
+            descriptor: None,
+            metadata: None,
+        });
+        (self.implicit_end, self.wave_size_guessed) = (Some(end), wave.is_none());
+    }
+
+    /// Where the user's own code ends.
+    pub fn code_end(&self) -> u32 {
+        self.implicit_end.or(self.code.last().map(|last| last.end)).unwrap_or(0)
+    }
+
     /// Sets `functions` from names, starts and sizes. `code` and `kernels` must be set.
     pub fn define_functions(&mut self, mut declared: Vec<(String, u32, Option<u32>)>) {
-        let mut entries: Vec<_> = self.kernels.iter().filter(|kernel| kernel.descriptor.is_some()).collect();
-        entries.sort_by_key(|kernel| kernel.entry);
+        self.kernels.sort_by_key(|kernel| kernel.entry);
+        let entries = &self.kernels;
         declared.extend(entries.iter().map(|kernel| (kernel.name.clone(), kernel.entry, None)));
         declared.sort_by(|a, b| (a.1, a.2.is_none(), &a.0).cmp(&(b.1, b.2.is_none(), &b.0)));
         declared.dedup_by_key(|function| function.1);

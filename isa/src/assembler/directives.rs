@@ -69,7 +69,8 @@ impl Assembler {
         if self.kernels.last().is_some_and(|kernel| kernel.open) {
             return self.kernel_field(name, cursor);
         }
-        let find = |table: &[(&[&str], Handler)]| table.iter().find(|entry| entry.0.contains(&name)).map(|entry| entry.1);
+        let find =
+            |table: &[(&[&str], Handler)]| table.iter().find(|entry| entry.0.contains(&name)).map(|entry| entry.1);
         let handler = match (find(DATA), find(OTHERS)) {
             (Some(_), _) if self.sections.kind() == Kind::Unloaded => return Ok(()),
             (Some(handler), _) => {
@@ -94,7 +95,12 @@ impl Assembler {
             let value = match cursor.expression(&self.symbols)? {
                 Expr::Number(value) => value,
                 expr => {
-                    self.fixups.push(Fixup { at: self.sections.here(), kind: FixupKind::Data(size), expr, line: self.line });
+                    self.fixups.push(Fixup {
+                        at: self.sections.here(),
+                        kind: FixupKind::Data(size),
+                        expr,
+                        line: self.line,
+                    });
                     0
                 }
             };
@@ -201,7 +207,11 @@ impl Assembler {
     }
 
     /// Adds to another section, and comes back.
-    pub(super) fn in_section(&mut self, name: &str, add: impl FnOnce(&mut Self) -> Result<(), Invalid>) -> Result<(), Invalid> {
+    pub(super) fn in_section(
+        &mut self,
+        name: &str,
+        add: impl FnOnce(&mut Self) -> Result<(), Invalid>,
+    ) -> Result<(), Invalid> {
         let before = (self.sections.current, self.sections.previous);
         self.enter(name, None).and_then(|()| add(self))?;
         (self.sections.current, self.sections.previous) = before;
@@ -281,6 +291,9 @@ fn skip_rest(cursor: &mut Cursor) -> Result<(), Invalid> {
 
 /// The low `size` bytes of a value that fits them, signed or unsigned.
 pub(super) fn sized(value: i64, size: usize) -> Result<Vec<u8>, Invalid> {
-    ensure!(size == 8 || (-1 << (8 * size - 1)..1 << (8 * size)).contains(&value), "{value:#x} does not fit {size} bytes");
+    ensure!(
+        size == 8 || (-1 << (8 * size - 1)..1 << (8 * size)).contains(&value),
+        "{value:#x} does not fit {size} bytes"
+    );
     Ok(value.to_le_bytes()[..size].to_vec())
 }

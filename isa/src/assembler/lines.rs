@@ -71,7 +71,9 @@ fn fenced<'a>(text: &'a str, notes: &mut Vec<String>) -> Result<Vec<(u32, &'a st
             }
             lines = inside[1..inside.len() - 1].to_vec();
         }
-        [.., third] => return Err(invalid!("a second fenced block starts here; give each its own file")).at_line(lines[third].0),
+        [.., third] => {
+            return Err(invalid!("a second fenced block starts here; give each its own file")).at_line(lines[third].0);
+        }
     }
     Ok(lines)
 }
@@ -85,7 +87,11 @@ fn block<'a>(lines: &mut impl Iterator<Item = (u32, &'a str)>, end: &str, start:
             return Ok(text);
         }
         // Assembler comments are allowed here, but YAML has never heard of them.
-        let comment = if word.starts_with(';') || word.starts_with("//") { Some(0) } else { line.find(" ;").or(line.find(" //")) };
+        let comment = if word.starts_with(';') || word.starts_with("//") {
+            Some(0)
+        } else {
+            line.find(" ;").or(line.find(" //"))
+        };
         text += comment.filter(|&at| !line[..at].contains(['"', '\''])).map_or(line, |at| &line[..at]).trim_end();
         text.push('\n');
     }

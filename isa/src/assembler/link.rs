@@ -1,6 +1,6 @@
 //! Lays the sections out, fills in what waited for addresses, and describes the kernels.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::directives::sized;
@@ -10,7 +10,7 @@ use super::{Assembler, AtLine, Fault, Fixup, FixupKind, KernelBlock};
 use crate::descriptor::{Directives, RawDescriptor};
 use crate::error::{ensure, excerpt, invalid};
 use crate::metadata::{Document, KernelRecord};
-use crate::unit::{Kernel, LineMark, Unit};
+use crate::unit::{Got, Kernel, LineMark, Unit};
 use crate::{Image, Invalid, WaveSize, limits};
 
 const BASE: i64 = Image::BASE as i64;
@@ -21,8 +21,7 @@ struct Linker<'a> {
     starts: &'a [u32],
     evaluator: Evaluator<'a>,
     image: Image,
-    /// The offset of each symbol's GOT slot.
-    slots: BTreeMap<&'a str, usize>,
+    got: Got,
     unit: Unit,
 }
 
@@ -36,7 +35,7 @@ impl Assembler {
         let (image, starts) = self.lay_out(&mut unit)?;
         let section_address = |section: usize| BASE + i64::from(starts[section]);
         let evaluator = Evaluator::new(&self.symbols, &section_address);
-        let mut linker = Linker { assembler: &self, starts: &starts, evaluator, image, slots: BTreeMap::new(), unit };
+        let mut linker = Linker { assembler: &self, starts: &starts, evaluator, image, got: Got::default(), unit };
 
         for fixup in &self.fixups {
             linker.fix(fixup).at_line(fixup.line)?;
@@ -49,7 +48,7 @@ impl Assembler {
         }
         linker.add_functions();
         if let Some(end) = end {
-            linker.add_fragment(end, wave);
+            linker.unit.add_fragment(linker.offset(end), &linker.image, wave);
         }
         Ok(Unit { image: Arc::new(linker.image), ..linker.unit })
     }
@@ -70,7 +69,8 @@ impl Assembler {
     }
 
     fn lay_out(&self, unit: &mut Unit) -> Result<(Image, Vec<u32>), Invalid> {
-        let mut order: Vec<_> = self.sections.all.iter().enumerate().filter(|(_, section)| section.kind != Kind::Unloaded).collect();
+        let mut order: Vec<_> =
+            self.sections.all.iter().enumerate().filter(|(_, section)| section.kind != Kind::Unloaded).collect();
         order.sort_by_key(|(_, section)| section.kind);
         let (mut image, mut starts) = (Image::default(), vec![0; self.sections.all.len()]);
         for (index, section) in order {
@@ -80,11 +80,8 @@ impl Assembler {
             image.bytes.extend_from_slice(&section.bytes);
             starts[index] = start as u32;
             let range = Some(start as u32..image.bytes.len() as u32).filter(|range| !range.is_empty());
-            match section.kind {
-                Kind::Code => unit.code.extend(range),
-                Kind::Writable => image.writable.extend(range),
-                Kind::Constant | Kind::Unloaded => {}
-            }
+            image.writable.extend(range.clone().filter(|_| section.kind == Kind::Writable));
+            if section.kind == Kind::Code { &mut unit.code } else { &mut unit.data }.extend(range);
         }
         Ok((image, starts))
     }
@@ -93,7 +90,8 @@ impl Assembler {
 fn read_metadata(blocks: &[(u32, String)]) -> Result<HashMap<String, (u32, KernelRecord)>, Fault> {
     let mut records = HashMap::new();
     for (line, yaml) in blocks {
-        let document = Document::from_yaml(yaml).map_err(|(offset, cause)| Fault { line: Some(line + offset), cause })?;
+        let document =
+            Document::from_yaml(yaml).map_err(|(offset, cause)| Fault { line: Some(line + offset), cause })?;
         records.extend(document.into_records().into_iter().map(|(name, record)| (name, (*line, record))));
     }
     Ok(records)
@@ -115,7 +113,10 @@ impl<'a> Linker<'a> {
             FixupKind::Branch => branch_distance(self.evaluator.value(&fixup.expr)?, place)?,
             FixupKind::ListedBranch(listed) => {
                 let target = self.assembler.listed.get(&listed).map(|&target| BASE + i64::from(self.offset(target)));
-                branch_distance(target.ok_or_else(|| invalid!("the branch goes to {listed:#x}, which is not in the listing"))?, place)?
+                branch_distance(
+                    target.ok_or_else(|| invalid!("the branch goes to {listed:#x}, which is not in the listing"))?,
+                    place,
+                )?
             }
             FixupKind::Data(size) => sized(self.relocated(fixup, size)?, size)?,
             FixupKind::Literal => {
@@ -140,13 +141,7 @@ impl<'a> Linker<'a> {
         };
         let mut address = self.address(name, at)?;
         if specifier.got {
-            let bytes = &mut self.image.bytes;
-            let slot = self.slots.entry(name).or_insert_with(|| {
-                bytes.resize(bytes.len().next_multiple_of(8), 0);
-                bytes.extend(address.to_le_bytes());
-                bytes.len() - 8
-            });
-            address = BASE + *slot as i64;
+            address = self.got.slot(address, &mut self.image, &mut self.unit);
         }
         let place = if specifier.relative { BASE + i64::from(at) } else { 0 };
         let value = self.evaluator.value_with(&fixup.expr, Some(address))?.wrapping_sub(place);
@@ -171,7 +166,8 @@ impl<'a> Linker<'a> {
         symbols.sort_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
         self.image.symbols = symbols;
 
-        let marks = assembler.marks.iter().map(|&(at, line, wave_size)| LineMark { address: self.offset(at), line, wave_size });
+        let marks =
+            assembler.marks.iter().map(|&(at, line, wave_size)| LineMark { address: self.offset(at), line, wave_size });
         self.unit.lines = marks.collect();
         self.unit.lines.sort_by_key(|mark| mark.address);
         let origins = assembler.origins.iter().filter(|(at, _)| is_loaded(at));
@@ -179,7 +175,12 @@ impl<'a> Linker<'a> {
         self.unit.origins.sort_by_key(|origin| origin.0);
     }
 
-    fn add_kernel(&mut self, block: &KernelBlock, wave: WaveSize, record: Option<(u32, KernelRecord)>) -> Result<(), Fault> {
+    fn add_kernel(
+        &mut self,
+        block: &KernelBlock,
+        wave: WaveSize,
+        record: Option<(u32, KernelRecord)>,
+    ) -> Result<(), Fault> {
         let mut directives = Directives::default();
         for (name, expr, line) in &block.fields {
             self.evaluator.value(expr).and_then(|value| directives.set(name, value)).at_line(*line)?;
@@ -187,13 +188,21 @@ impl<'a> Linker<'a> {
         let (mut raw, descriptor) = directives.finish(wave).at_line(block.line)?;
         let label = self.assembler.symbols.label(&block.name).map(|label| self.offset(label));
         let entry = label.filter(|&entry| entry.is_multiple_of(4) && self.unit.code_range(entry).is_some());
-        let entry = entry.ok_or_else(|| invalid!("there is no code at a label `{}:`", excerpt(&block.name))).at_line(block.line)?;
+        let entry = entry
+            .ok_or_else(|| invalid!("there is no code at a label `{}:`", excerpt(&block.name)))
+            .at_line(block.line)?;
         let at = self.offset(block.at);
         raw.0[RawDescriptor::ENTRY].copy_from_slice(&(i64::from(entry) - i64::from(at)).to_le_bytes());
         self.write(at, &raw.0);
         let metadata = record.map(|(line, record)| record.into_metadata().at_line(line)).transpose()?;
         let name = block.name.clone();
-        self.unit.kernels.push(Kernel { name, entry, wave_size: raw.wave_size(), descriptor: Some(descriptor), metadata });
+        self.unit.kernels.push(Kernel {
+            name,
+            entry,
+            wave_size: raw.wave_size(),
+            descriptor: Some(descriptor),
+            metadata,
+        });
         Ok(())
     }
 
@@ -205,17 +214,6 @@ impl<'a> Linker<'a> {
         });
         let declared = declared.collect();
         self.unit.define_functions(declared);
-    }
-
-    fn add_fragment(&mut self, end: Location, wave: Option<WaveSize>) {
-        let end = self.offset(end);
-        let unit = &mut self.unit;
-        let entry = unit.code[0].start;
-        let label = || self.image.symbols.iter().find(|symbol| symbol.1 == entry).map(|symbol| &symbol.0);
-        let name = unit.function_at(entry).map(|function| &function.name).or_else(label).map_or("fragment", String::as_str);
-        let name = name.to_owned();
-        unit.kernels.push(Kernel { name, entry, wave_size: wave.unwrap_or_default(), descriptor: None, metadata: None });
-        (unit.implicit_end, unit.wave_size_guessed) = (Some(end), wave.is_none());
     }
 }
 

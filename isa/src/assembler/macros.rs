@@ -55,7 +55,9 @@ impl Assembler {
             rest = after;
             self.line = line.number;
             let mut cursor = Cursor::new(&line.text);
-            if self.conditional(cursor, &mut conditions).at_line(line.number)? || conditions.last().is_some_and(|last| !last.active) {
+            if self.conditional(cursor, &mut conditions).at_line(line.number)?
+                || conditions.last().is_some_and(|last| !last.active)
+            {
                 continue;
             }
             self.labels(&mut cursor).at_line(line.number)?;
@@ -64,18 +66,28 @@ impl Assembler {
                 return Ok(flow);
             }
         }
-        conditions.last().map_or(Ok(Flow::Continue), |open| Err(invalid!("this `.if` has no `.endif`")).at_line(open.line))
+        conditions
+            .last()
+            .map_or(Ok(Flow::Continue), |open| Err(invalid!("this `.if` has no `.endif`")).at_line(open.line))
     }
 
     /// A directive that opens a block takes it from `rest`.
-    fn expand_or_assemble(&mut self, line: &Line, start: Cursor, rest: &mut &[Line], depth: usize) -> Result<Flow, Fault> {
+    fn expand_or_assemble(
+        &mut self,
+        line: &Line,
+        start: Cursor,
+        rest: &mut &[Line],
+        depth: usize,
+    ) -> Result<Flow, Fault> {
         let mut cursor = start;
         let word = cursor.word();
         let directive = if word.starts_with('.') { word.to_ascii_lowercase() } else { String::new() };
         match directive.as_str() {
             ".end" => return Ok(Flow::End),
             ".exitm" if depth > 0 => return Ok(Flow::ExitMacro),
-            ".macro" => take_block(rest, &[".macro"], &[".endm", ".endmacro"]).and_then(|body| self.define_macro(cursor, body)),
+            ".macro" => {
+                take_block(rest, &[".macro"], &[".endm", ".endmacro"]).and_then(|body| self.define_macro(cursor, body))
+            }
             ".purgem" => self.macros.remove(cursor.word()).map(drop).ok_or_else(|| invalid!("there is no such macro")),
             ".rept" | ".rep" | ".irp" | ".irpc" => {
                 let body = take_block(rest, &[".rept", ".rep", ".irp", ".irpc"], &[".endr"]).at_line(line.number)?;
@@ -103,7 +115,9 @@ impl Assembler {
         } else if word == ".endif" {
             ensure!(conditions.pop().is_some(), "this `.endif` has no `.if`");
         } else if word == ".else" || word == ".elseif" {
-            let Some(open) = conditions.last_mut().filter(|open| !open.has_else) else { bail!("this `{word}` has no `.if`") };
+            let Some(open) = conditions.last_mut().filter(|open| !open.has_else) else {
+                bail!("this `{word}` has no `.if`")
+            };
             open.has_else = word == ".else";
             open.active = !open.settled && (open.has_else || self.holds("", cursor)?);
             open.settled |= open.active;
@@ -118,7 +132,8 @@ impl Assembler {
             "def" | "ndef" | "notdef" => return Ok(self.symbols.is_defined(cursor.name()?) == (kind == "def")),
             "b" | "nb" => return Ok(cursor.is_empty() == (kind == "b")),
             "c" | "nc" | "eqs" | "nes" => {
-                let (a, b) = cursor.rest().split_once(',').ok_or_else(|| invalid!("`.if{kind}` compares two strings"))?;
+                let (a, b) =
+                    cursor.rest().split_once(',').ok_or_else(|| invalid!("`.if{kind}` compares two strings"))?;
                 return Ok((a.trim() == b.trim()) != kind.starts_with('n'));
             }
             _ => {}
@@ -141,14 +156,23 @@ impl Assembler {
         cursor.eat(",");
         let parameters = split_arguments(cursor.rest()).into_iter().map(|text| {
             let (text, default) = text.split_once('=').unwrap_or((text, ""));
-            let (name, qualifier) = text.split_once(':').map_or((text.trim(), ""), |(name, rest)| (name.trim(), rest.trim()));
-            ensure!(matches!(qualifier, "" | "req" | "vararg"), "`:{}` is neither `:req` nor `:vararg`", excerpt(qualifier));
+            let (name, qualifier) =
+                text.split_once(':').map_or((text.trim(), ""), |(name, rest)| (name.trim(), rest.trim()));
+            ensure!(
+                matches!(qualifier, "" | "req" | "vararg"),
+                "`:{}` is neither `:req` nor `:vararg`",
+                excerpt(qualifier)
+            );
             let (required, variadic) = (qualifier == "req", qualifier == "vararg");
             Ok(Parameter { name: name.to_owned(), default: unquoted(default).to_owned(), required, variadic })
         });
         let body = body.iter().map(|line| Line { text: line.text.to_string().into(), ..*line }).collect();
         let definition = Macro { parameters: parameters.collect::<Result<_, _>>()?, body };
-        ensure!(self.macros.insert(name.to_owned(), Rc::new(definition)).is_none(), "the macro `{}` is defined twice", excerpt(name));
+        ensure!(
+            self.macros.insert(name.to_owned(), Rc::new(definition)).is_none(),
+            "the macro `{}` is defined twice",
+            excerpt(name)
+        );
         Ok(())
     }
 
@@ -164,7 +188,9 @@ impl Assembler {
         let line = self.line;
         let (name, items): (_, Box<dyn Iterator<Item = String>>) = if directive.starts_with(".rep") {
             let most = limits::EXPANDED_LINES / (body.len() + 1);
-            let count = cursor.constant_in(&self.symbols, "the count of a `.rept` of this length", 0..=most as i64).at_line(line)?;
+            let count = cursor
+                .constant_in(&self.symbols, "the count of a `.rept` of this length", 0..=most as i64)
+                .at_line(line)?;
             ("+", Box::new((0..count).map(|index| index.to_string())))
         } else {
             let name = cursor.name().at_line(line)?;
@@ -190,14 +216,27 @@ impl Assembler {
         self.run(&lines, depth + 1)
     }
 
-    fn substituted(&mut self, body: &[Line], values: &[(&str, String)], depth: usize) -> Result<Vec<Line<'static>>, Invalid> {
+    fn substituted(
+        &mut self,
+        body: &[Line],
+        values: &[(&str, String)],
+        depth: usize,
+    ) -> Result<Vec<Line<'static>>, Invalid> {
         ensure!(depth < limits::NESTING, "macros and repeats are nested more than {} deep", limits::NESTING);
-        ensure!(self.expansion.lines <= limits::EXPANDED_LINES, "macros and repeats expand to over {} lines", limits::EXPANDED_LINES);
+        ensure!(
+            self.expansion.lines <= limits::EXPANDED_LINES,
+            "macros and repeats expand to over {} lines",
+            limits::EXPANDED_LINES
+        );
         let lines = body.iter().map(|line| {
             let mut text = String::new();
             for piece in pieces(&line.text, values) {
                 self.expansion.bytes += piece.len();
-                ensure!(self.expansion.bytes <= limits::EXPANDED_BYTES, "macros and repeats expand to over {} MiB", limits::EXPANDED_BYTES >> 20);
+                ensure!(
+                    self.expansion.bytes <= limits::EXPANDED_BYTES,
+                    "macros and repeats expand to over {} MiB",
+                    limits::EXPANDED_BYTES >> 20
+                );
                 text += piece;
             }
             Ok(Line { text: text.into(), number: line.number, listed_at: None })
@@ -207,7 +246,11 @@ impl Assembler {
 }
 
 /// The lines up to the directive that closes a block just opened.
-fn take_block<'l, 'a>(rest: &mut &'l [Line<'a>], openers: &[&str], closers: &[&str]) -> Result<&'l [Line<'a>], Invalid> {
+fn take_block<'l, 'a>(
+    rest: &mut &'l [Line<'a>],
+    openers: &[&str],
+    closers: &[&str],
+) -> Result<&'l [Line<'a>], Invalid> {
     let mut open = 1;
     for (at, line) in rest.iter().enumerate() {
         let word = Cursor::new(&line.text).word();

@@ -82,7 +82,11 @@ impl Sections {
 
     /// Appends `length` bytes of a repeated pattern.
     pub fn pad(&mut self, pattern: &[u8], length: u64) -> Result<(), Invalid> {
-        ensure!(length <= (limits::IMAGE_BYTES - self.total) as u64, "the code and data take over {} MiB", limits::IMAGE_BYTES >> 20);
+        ensure!(
+            length <= (limits::IMAGE_BYTES - self.total) as u64,
+            "the code and data take over {} MiB",
+            limits::IMAGE_BYTES >> 20
+        );
         self.total += length as usize;
         self.all[self.current].bytes.extend(pattern.iter().cycle().take(length as usize));
         Ok(())

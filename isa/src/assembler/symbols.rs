@@ -33,7 +33,8 @@ pub struct Symbols {
 impl Default for Symbols {
     fn default() -> Self {
         let version = [("number", 11), ("minor", 0), ("stepping", 0)];
-        let predefined = version.map(|(name, value)| (format!(".amdgcn.gfx_generation_{name}"), Definition::Value(Expr::Number(value))));
+        let predefined = version
+            .map(|(name, value)| (format!(".amdgcn.gfx_generation_{name}"), Definition::Value(Expr::Number(value))));
         Self { definitions: predefined.into(), numeric: HashMap::new(), next_free: [0; 2], here: Location::default() }
     }
 }
@@ -104,7 +105,8 @@ impl Symbols {
         if let Some((number, _)) = name.split_once('"') {
             return invalid!("there is no label `{number}:` in that direction");
         }
-        let mut names: Vec<_> = self.definitions.keys().map(String::as_str).filter(|name| !name.contains('"')).collect();
+        let mut names: Vec<_> =
+            self.definitions.keys().map(String::as_str).filter(|name| !name.contains('"')).collect();
         names.sort_unstable();
         invalid!("`{}` is not a register, and is not defined{}", excerpt(name), suggestion(name, names))
     }
@@ -118,7 +120,10 @@ impl Scope for Symbols {
     fn meaning(&self, name: &str) -> Expr {
         let symbol = |name: String| Expr::Symbol(name, None);
         if name == "." {
-            return Expr::Apply("+", vec![symbol(Self::section_start(self.here.section)), Expr::Number(self.here.offset.into())]);
+            return Expr::Apply(
+                "+",
+                vec![symbol(Self::section_start(self.here.section)), Expr::Number(self.here.offset.into())],
+            );
         }
         if let Some(number) = name.strip_suffix(['b', 'f']).filter(|number| number.parse::<u64>().is_ok()) {
             let count = self.numeric.get(number).copied().unwrap_or(0);
@@ -173,7 +178,9 @@ impl<'a> Evaluator<'a> {
         match (self.symbols.definitions.get(name), self.values.get(name)) {
             (None, _) => bail!("{}", self.symbols.undefined(name)),
             (_, Some(&value)) => Ok(value),
-            (Some(Definition::Label(location)), _) => Ok((self.section_address)(location.section) + i64::from(location.offset)),
+            (Some(Definition::Label(location)), _) => {
+                Ok((self.section_address)(location.section) + i64::from(location.offset))
+            }
             (Some(Definition::Value(expr)), _) => {
                 let value = expr.evaluate(depth, &mut |name, specifier, depth| self.symbol(name, specifier, depth))?;
                 self.values.insert(name.to_owned(), value);

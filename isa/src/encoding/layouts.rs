@@ -117,7 +117,8 @@ impl<const DECODE: bool> Wire<DECODE> {
                 *bound_ctrl = word(19, 19, (*bound_ctrl).into()) != 0;
                 *bank_mask = word(27, 24, (*bank_mask).into()) as u8;
                 *row_mask = word(31, 28, (*row_mask).into()) as u8;
-                if !matches!(*control, 0..=0xff | 0x101..=0x10f | 0x111..=0x11f | 0x121..=0x12f | 0x140 | 0x141 | 0x150..=0x16f) {
+                if !matches!(*control, 0..=0xff | 0x101..=0x10f | 0x111..=0x11f | 0x121..=0x12f | 0x140 | 0x141 | 0x150..=0x16f)
+                {
                     self.fail("the DPP control is not one of gfx1100's");
                 }
             }

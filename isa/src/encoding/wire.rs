@@ -189,7 +189,9 @@ impl<const DECODE: bool> Wire<DECODE> {
         Some(match operand {
             Operand::Reg(reg) if reg.file == File::Scalar => reg.first.into(),
             Operand::Reg(reg) if half_in_number && reg.first >= HIGH_HALF => return None,
-            Operand::Reg(reg) if half_in_number && reg.part == Part::Hi => FIRST_VGPR + u32::from(reg.first | HIGH_HALF),
+            Operand::Reg(reg) if half_in_number && reg.part == Part::Hi => {
+                FIRST_VGPR + u32::from(reg.first | HIGH_HALF)
+            }
             Operand::Reg(reg) => FIRST_VGPR + u32::from(reg.first),
             Operand::Int(value @ 0..=64) => 128 + value as u32,
             Operand::Int(value @ -16..0) => (192 - i32::from(value)) as u32,

@@ -120,7 +120,8 @@ impl Opcode {
     }
 
     fn is_float_arithmetic(self) -> bool {
-        let exempt = self.name().contains("_class_") || matches!(self, Opcode::v_dot2_f16_f16 | Opcode::v_dot2_bf16_bf16);
+        let exempt =
+            self.name().contains("_class_") || matches!(self, Opcode::v_dot2_f16_f16 | Opcode::v_dot2_bf16_bf16);
         self.types().any(Type::is_float) && !exempt
     }
 

@@ -41,7 +41,8 @@ impl Known {
             return;
         }
         let learnt = self.results(instruction, next, image).unwrap_or_default();
-        let one_lane = lane(instruction.dst, instruction.src[1]).filter(|_| instruction.opcode == Opcode::v_writelane_b32);
+        let one_lane =
+            lane(instruction.dst, instruction.src[1]).filter(|_| instruction.opcode == Opcode::v_writelane_b32);
         let written = instruction.writes(wave);
         self.0.retain(|&(holder, _)| match holder {
             _ if instruction.opcode.has(Flags::RELATIVE) => false,

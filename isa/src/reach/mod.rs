@@ -82,10 +82,14 @@ impl Unit {
         }
         let is_used = |place: u32| {
             let before = &code[..code.partition_point(|statement| statement.address <= place)];
-            before.last().is_some_and(|last| place < last.address + u32::from(last.size)) || self.code_range(place).is_none()
+            before.last().is_some_and(|last| place < last.address + u32::from(last.size))
+                || self.code_range(place).is_none()
         };
-        let undefined: std::collections::BTreeSet<_> = self.undefined.iter().filter(|entry| is_used(entry.0)).map(|entry| &entry.1).collect();
-        notes.extend(undefined.into_iter().map(|name| format!("`{name}` is not defined in the file; its address is taken as 0")));
+        let undefined: std::collections::BTreeSet<_> =
+            self.undefined.iter().filter(|entry| is_used(entry.0)).map(|entry| &entry.1).collect();
+        notes.extend(
+            undefined.into_iter().map(|name| format!("`{name}` is not defined in the file; its address is taken as 0")),
+        );
         notes
     }
 }
@@ -96,7 +100,8 @@ impl Walk<'_> {
             Some(&index) if !self.visits[index].known.meet(&known) => return Ok(()),
             Some(&index) => index,
             None => {
-                let decoded = self.unit.decode_at(address, self.wave).map_err(|cause| self.unit.error_at(address, cause))?;
+                let decoded =
+                    self.unit.decode_at(address, self.wave).map_err(|cause| self.unit.error_at(address, cause))?;
                 self.add(address, decoded, std::mem::take(&mut known))
             }
         };
@@ -135,7 +140,9 @@ impl Walk<'_> {
         }
         match instruction.branch_target(address) {
             _ if !instruction.opcode.is_relative_branch() => Ok(None),
-            Some(target) if instruction.opcode != Opcode::s_call_b64 && self.is_end_of_code(address, target) => Ok(None),
+            Some(target) if instruction.opcode != Opcode::s_call_b64 && self.is_end_of_code(address, target) => {
+                Ok(None)
+            }
             Some(target) if is_code(&target) => Ok(Some(target)),
             _ => Err(self.unit.error_at(address, format_args!("`{instruction}` goes outside the code"))),
         }
@@ -148,7 +155,8 @@ impl Walk<'_> {
             let kernel_follows = || unit.function_at(address).is_some_and(|next| next.is_kernel);
             function.extent.end == address && (function.sized || kernel_follows())
         });
-        Some(address) != unit.implicit_end && (ends_function || unit.code_range(from).is_some_and(|range| range.end == address))
+        Some(address) != unit.implicit_end
+            && (ends_function || unit.code_range(from).is_some_and(|range| range.end == address))
     }
 
     fn is_end_marker(&self, address: u32) -> bool {
@@ -199,12 +207,16 @@ impl Walk<'_> {
         let statements = self.by_address.iter().enumerate().map(|(at, (&address, &index))| {
             let Visit { instruction, size, target, .. } = self.visits[index];
             if addresses.get(at + 1).is_some_and(|&next| next < address + u32::from(size)) {
-                return Err(self.unit.error_at(address, format_args!("a branch goes into the middle of `{instruction}`")));
+                return Err(self
+                    .unit
+                    .error_at(address, format_args!("a branch goes into the middle of `{instruction}`")));
             }
             let mark = self.unit.line_at(address).filter(|_| Some(address) != self.unit.implicit_end);
             if let Some(written) = mark.and_then(|mark| mark.wave_size).filter(|&written| written != self.wave) {
                 let (written, actual) = (written.lanes(), self.wave.lanes());
-                return Err(self.unit.error_at(address, format_args!("this is wave{written} code, in a wave{actual} program")));
+                return Err(self
+                    .unit
+                    .error_at(address, format_args!("this is wave{written} code, in a wave{actual} program")));
             }
             let target = target.and_then(|target| addresses.binary_search(&target).ok()).map(|index| index as u32);
             let (line, origin) = (mark.map(|mark| mark.line), self.unit.origin_at(address));

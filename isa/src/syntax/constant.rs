@@ -79,6 +79,9 @@ fn float_bits(value: f64, ty: Type) -> Result<u64, Invalid> {
         Type::Bf16 | Type::PkBf16 => (bf16::from_f64(value).to_bits().into(), bf16::from_f64(value).to_f64()),
         _ => ((value as f32).to_bits().into(), (value as f32).into()),
     };
-    ensure!(rounded.is_finite() && (rounded != 0.0 || value == 0.0), "{value:e} is outside the range of the operand's type");
+    ensure!(
+        rounded.is_finite() && (rounded != 0.0 || value == 0.0),
+        "{value:e} is outside the range of the operand's type"
+    );
     Ok(bits)
 }

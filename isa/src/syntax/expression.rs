@@ -54,7 +54,8 @@ const OPERATORS: [(&str, u8); 19] = [
 ];
 
 /// Those that LLVM uses to work out a kernel's resources.
-const FUNCTIONS: [&str; 8] = ["max", "min", "or", "alignto", "totalnumvgprs", "extrasgprs", "occupancy", "instprefsize"];
+const FUNCTIONS: [&str; 8] =
+    ["max", "min", "or", "alignto", "totalnumvgprs", "extrasgprs", "occupancy", "instprefsize"];
 
 impl Expr {
     /// `lookup` gives a symbol's value; it is passed the depth reached, for its own evaluations.
@@ -204,7 +205,9 @@ impl Parser<'_, '_> {
             _ => (word, 10),
         };
         let value = u64::from_str_radix(digits, radix);
-        value.map(|value| Expr::Number(value as i64)).map_err(|_| invalid!("`{}` is not a 64-bit integer", excerpt(word)))
+        value
+            .map(|value| Expr::Number(value as i64))
+            .map_err(|_| invalid!("`{}` is not a 64-bit integer", excerpt(word)))
     }
 
     fn named(&mut self, depth: usize) -> Result<Expr, Invalid> {

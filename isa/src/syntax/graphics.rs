@@ -48,7 +48,8 @@ pub(super) fn prepare_image(instruction: &mut Instruction, address: &mut Written
     let Value::List(regs) = &address.value else { return Ok(()) };
     instruction.mods.image.scattered = regs.len() > 1;
     let spans = instruction.address_spans();
-    let fits = regs.iter().map(|reg| reg.dwords).eq(spans.iter().copied()) && regs.iter().all(|reg| reg.file == File::Vector);
+    let fits =
+        regs.iter().map(|reg| reg.dwords).eq(spans.iter().copied()) && regs.iter().all(|reg| reg.file == File::Vector);
     ensure!(fits, "with this `dim`, the address is VGPRs in groups of {spans:?}");
     instruction.imm = regs[1..].iter().rev().fold(0, |imm, reg| imm << 8 | i32::from(reg.first));
     address.value = Value::Named(regs[0].into());

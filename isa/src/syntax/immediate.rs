@@ -73,8 +73,14 @@ impl Style {
             s_delay_alu => Style::Delay,
             s_getreg_b32 | s_setreg_b32 | s_setreg_imm32_b32 => Style::HardwareRegister,
             s_endpgm => Style::Optional,
-            s_wait_idle | s_code_end | s_endpgm_saved | s_endpgm_ordered_ps_done | s_wakeup | s_ttracedata
-            | s_icache_inv | s_barrier => return None,
+            s_wait_idle
+            | s_code_end
+            | s_endpgm_saved
+            | s_endpgm_ordered_ps_done
+            | s_wakeup
+            | s_ttracedata
+            | s_icache_inv
+            | s_barrier => return None,
             s_clause | s_set_inst_prefetch_distance | s_round_mode | s_wait_event | s_ttracedata_imm => Style::Hex,
             _ if opcode.format() == Format::Sopk || opcode.has(Flags::LATER_CHIP) => Style::Hex,
             _ => Style::Small,

@@ -65,7 +65,10 @@ pub(super) const DEFAULT_BUFFER_FORMAT: u8 = 1;
 pub(super) fn comes_next(mut ahead: Cursor) -> bool {
     let word = ahead.word();
     let is = |name: &str| name.eq_ignore_ascii_case(strip_prefix(word, "no").unwrap_or(word));
-    let bare = || SWITCHES.iter().any(|switch| is(switch.0)) || ["row_mirror", "row_half_mirror", "done", "row_en"].into_iter().any(is);
+    let bare = || {
+        SWITCHES.iter().any(|switch| is(switch.0))
+            || ["row_mirror", "row_half_mirror", "done", "row_en"].into_iter().any(is)
+    };
     word.len() > 1 && (ahead.at(":") && !ahead.at("::") || bare())
 }
 
@@ -108,7 +111,8 @@ impl Reader<'_, '_> {
         let (mut packed, mut count) = (0, 0);
         while count == 0 || self.cursor.eat(",") {
             ensure!(count < most, "`{}` takes at most {most} entries here", self.name);
-            packed |= (self.cursor.constant_in(self.scope, "an entry", 0..=(1 << width) - 1)? as u32) << (width * count);
+            packed |=
+                (self.cursor.constant_in(self.scope, "an entry", 0..=(1 << width) - 1)? as u32) << (width * count);
             count += 1;
         }
         ensure!(count >= least, "`{}` takes {least} entries", self.name);
@@ -193,7 +197,8 @@ impl Reader<'_, '_> {
             _ if !instruction.opcode.class().is_valu() => return Ok(false),
             ("dpp8", dpp @ None) => *dpp = Some(Dpp::Eight { selectors: self.list(3, 8, 8)?.0, fetch_inactive: false }),
             ("quad_perm", dpp @ None) => *dpp = Some(row(self.list(2, 4, 4)?.0 as u16)),
-            ("row_mask", Some(Dpp::Row { row_mask: mask, .. })) | ("bank_mask", Some(Dpp::Row { bank_mask: mask, .. })) => {
+            ("row_mask", Some(Dpp::Row { row_mask: mask, .. }))
+            | ("bank_mask", Some(Dpp::Row { bank_mask: mask, .. })) => {
                 *mask = self.number(0, 15)? as u8;
             }
             ("bound_ctrl", Some(Dpp::Row { bound_ctrl: flag, .. }))
@@ -204,7 +209,9 @@ impl Reader<'_, '_> {
                 bail!("`{}` must follow a DPP control such as `row_shr:1`", self.name)
             }
             (name, dpp) => {
-                let Some(&(_, first, range)) = ROW_CONTROLS.iter().find(|control| control.0 == name) else { return Ok(false) };
+                let Some(&(_, first, range)) = ROW_CONTROLS.iter().find(|control| control.0 == name) else {
+                    return Ok(false);
+                };
                 ensure!(dpp.is_none(), "an instruction takes one DPP control");
                 *dpp = Some(row(first + range.map_or(Ok(0), |(least, most)| self.number(least, most))? as u16));
             }
@@ -260,7 +267,10 @@ fn print_selects(instruction: &Instruction, f: &mut fmt::Formatter<'_>) -> fmt::
     if instruction.is_short() || !opcode.class().is_valu() {
         return Ok(());
     }
-    let mut select = |name: &str, bits: &[u8], mask: u8, default: u8| match bits.iter().any(|bit| (mask ^ default) >> bit & 1 != 0) {
+    let mut select = |name: &str, bits: &[u8], mask: u8, default: u8| match bits
+        .iter()
+        .any(|bit| (mask ^ default) >> bit & 1 != 0)
+    {
         true => print_list(name, bits.iter().map(|bit| u32::from(mask >> bit & 1)), f),
         false => Ok(()),
     };
@@ -291,7 +301,11 @@ fn print_dpp(dpp: Dpp, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 Some((name, ..)) => write!(f, " {name}")?,
                 None => print_list("quad_perm", (0..4).map(|lane| u32::from(control >> (2 * lane) & 3)), f)?,
             }
-            write!(f, " row_mask:{row_mask:#x} bank_mask:{bank_mask:#x}{}", if bound_ctrl { " bound_ctrl:1" } else { "" })?;
+            write!(
+                f,
+                " row_mask:{row_mask:#x} bank_mask:{bank_mask:#x}{}",
+                if bound_ctrl { " bound_ctrl:1" } else { "" }
+            )?;
         }
     }
     f.write_str(if fetch_inactive { " fi:1" } else { "" })

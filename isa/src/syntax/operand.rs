@@ -61,13 +61,18 @@ impl Written {
     pub fn with_signs_folded(&self) -> Option<Written> {
         let Value::Float(value) = self.value else { return None };
         let magnitude = if self.abs { value.abs() } else { value };
-        Some(Written { literal: self.literal, ..Written::plain(Value::Float(if self.neg { -magnitude } else { magnitude })) })
+        Some(Written {
+            literal: self.literal,
+            ..Written::plain(Value::Float(if self.neg { -magnitude } else { magnitude }))
+        })
     }
 
     pub fn to_operand(&self, slot: Slot) -> Result<Operand, Invalid> {
         let literal = self.literal || slot.kinds == Kinds::LITERAL;
         match self.value {
-            Value::Named(Operand::Reg(reg)) if reg.file == File::Vector && reg.part == Part::Whole && reg.dwords == 1 => {
+            Value::Named(Operand::Reg(reg))
+                if reg.file == File::Vector && reg.part == Part::Whole && reg.dwords == 1 =>
+            {
                 Ok(Reg { part: slot.default_part(), ..reg }.into())
             }
             Value::Named(operand) => Ok(operand),
@@ -95,7 +100,8 @@ fn value(cursor: &mut Cursor, scope: &dyn Scope, between_bars: bool) -> Result<V
     if let Some(operand) = named(cursor, scope)? {
         return Ok(Value::Named(operand));
     }
-    if let Some(value) = cursor.attempt(|ahead| if ahead.eat("-") { ahead.float().map(|x| -x) } else { ahead.float() }) {
+    if let Some(value) = cursor.attempt(|ahead| if ahead.eat("-") { ahead.float().map(|x| -x) } else { ahead.float() })
+    {
         return Ok(Value::Float(value));
     }
     if between_bars { cursor.term(scope) } else { cursor.expression(scope) }.map(Value::Integer)
@@ -158,8 +164,11 @@ fn by_name(word: &str) -> Option<Operand> {
 
 /// `v3`, `v3.h`, `s[4:7]`, `ttmp[n + 1]`.
 fn numbered(word: &str, cursor: &mut Cursor, scope: &dyn Scope) -> Result<Option<Reg>, Invalid> {
-    const FILES: [(&str, File, u8, i64); 3] =
-        [("v", File::Vector, 0, 256), ("s", File::Scalar, 0, Reg::SGPR_COUNT as i64), ("ttmp", File::Scalar, Reg::TTMP, 16)];
+    const FILES: [(&str, File, u8, i64); 3] = [
+        ("v", File::Vector, 0, 256),
+        ("s", File::Scalar, 0, Reg::SGPR_COUNT as i64),
+        ("ttmp", File::Scalar, Reg::TTMP, 16),
+    ];
     let found = FILES.iter().find_map(|entry| Some((entry, strip_prefix(word, entry.0)?)));
     let Some((&(prefix, file, start, count), rest)) = found else { return Ok(None) };
     let (digits, mut suffix) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
@@ -182,7 +191,8 @@ fn numbered(word: &str, cursor: &mut Cursor, scope: &dyn Scope) -> Result<Option
         _ => bail!("`{suffix}` is not a half of one register"),
     };
     let outside = [first, last].into_iter().find(|number| !(0..count).contains(number));
-    outside.map_or(Ok(()), |number| Err(invalid!("there is no {prefix}{number}: the last is {prefix}{}", count - 1)))?;
+    outside
+        .map_or(Ok(()), |number| Err(invalid!("there is no {prefix}{number}: the last is {prefix}{}", count - 1)))?;
     ensure!((0..32).contains(&(last - first)), "{prefix}[{first}:{last}] is not a range of 1 to 32 registers");
     Ok(Some(Reg { file, first: start + first as u8, dwords: (last - first + 1) as u8, part }))
 }

@@ -48,7 +48,8 @@ impl Parsed {
         let x = &self.x;
         let roles = x.blank.written_roles();
         let shows = |(role, written): (Role, &Written)| {
-            let by_wave = x.blank.slot(role, WaveSize::Wave32).is_some_and(|slot| matches!(slot.ty, Type::Mask | Type::Acc));
+            let by_wave =
+                x.blank.slot(role, WaveSize::Wave32).is_some_and(|slot| matches!(slot.ty, Type::Mask | Type::Acc));
             by_wave && matches!(written.value, Value::Named(Operand::Reg(reg)) if !reg.is_null())
         };
         self.y.is_some() || x.blank.opcode.class().is_valu() && !x.omits_vcc() && roles.zip(&x.operands).any(shows)
@@ -251,7 +252,11 @@ fn completed(mut instruction: Instruction, wave: WaveSize) -> Instruction {
 fn mnemonic(cursor: &mut Cursor) -> Result<(Opcode, Spelling), Invalid> {
     let word = cursor.word();
     ensure!(!word.is_empty(), "{}", cursor.unexpected("an instruction"));
-    let lower = if word.bytes().any(|byte| byte.is_ascii_uppercase()) { word.to_ascii_lowercase().into() } else { Cow::from(word) };
+    let lower = if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        word.to_ascii_lowercase().into()
+    } else {
+        Cow::from(word)
+    };
     let (name, dpp) = lower.strip_suffix("_dpp").map_or((&*lower, false), |name| (name, true));
     let (name, long) = match (name.strip_suffix("_e32"), name.strip_suffix("_e64")) {
         (Some(name), _) => (name, Some(false)),
@@ -267,6 +272,9 @@ fn mnemonic(cursor: &mut Cursor) -> Result<(Opcode, Spelling), Invalid> {
         bail!("unknown instruction `{}`{nearest}", excerpt(word));
     };
     let native_long = matches!(opcode.format(), Format::Vop3 | Format::Vop3p);
-    ensure!(long.is_none_or(|long| opcode.is_promotable() || long == native_long), "`{name}` has no such encoding as `{word}`");
+    ensure!(
+        long.is_none_or(|long| opcode.is_promotable() || long == native_long),
+        "`{name}` has no such encoding as `{word}`"
+    );
     Ok((opcode, Spelling { dual: half.is_some(), long, dpp }))
 }

@@ -67,7 +67,9 @@ impl Printer<'_> {
         let mut style = Style::of(opcode).filter(|&style| style != Style::Optional || imm != 0);
         match opcode {
             Opcode::exp => write!(f, " {}", graphics::export_target(imm & 63))?,
-            Opcode::s_atc_probe | Opcode::s_atc_probe_buffer => separate(f).and_then(|()| write!(f, "{}", mods.format))?,
+            Opcode::s_atc_probe | Opcode::s_atc_probe_buffer => {
+                separate(f).and_then(|()| write!(f, "{}", mods.format))?
+            }
             Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 => {
                 separate(f)?;
                 style.take().map_or(Ok(()), |style| style.print(imm, f))?;
@@ -84,7 +86,9 @@ impl Printer<'_> {
         match (style, self.symbol) {
             (Some(Style::Branch), Some(label)) => separate(f).and_then(|()| f.write_str(label)),
             (Some(style), _) => separate(f).and_then(|()| style.print(imm, f)),
-            _ if opcode.format() == Format::Smem && self.instruction.written_roles().next().is_some() => self.scalar_offset(f),
+            _ if opcode.format() == Format::Smem && self.instruction.written_roles().next().is_some() => {
+                self.scalar_offset(f)
+            }
             _ => Ok(()),
         }
     }
@@ -128,14 +132,20 @@ impl Printer<'_> {
             (Operand::Reg(reg @ Reg { part: Part::Whole, .. }), _) if operand.vgpr().is_some() => write!(f, "{reg}.l"),
             (Operand::Float(8..), _) if slot.dwords == 2 && slot.ty != Type::Mask => f.write_str("0.15915494309189532"),
             (Operand::Literal(_), Some(symbol)) => f.write_str(symbol),
-            (Operand::Literal(bits), None) if self.instruction.opcode.class() == Class::Salu && slot.kinds == Kinds::LITERAL => {
+            (Operand::Literal(bits), None)
+                if self.instruction.opcode.class() == Class::Salu && slot.kinds == Kinds::LITERAL =>
+            {
                 write!(f, "{}", Operand::from_bits(bits))
             }
             (Operand::Literal(bits), None) => {
                 let bits = if slot.ty.picks_half() { bits & 0xffff } else { bits };
                 // A literal that could have been inline is marked, so that the size stays the same.
                 let inlinable = !matches!(Operand::from_integer(bits.into(), slot.ty), Ok(Operand::Literal(_)));
-                if inlinable && slot.kinds != Kinds::LITERAL { write!(f, "lit({bits:#x})") } else { write!(f, "{bits:#x}") }
+                if inlinable && slot.kinds != Kinds::LITERAL {
+                    write!(f, "lit({bits:#x})")
+                } else {
+                    write!(f, "{bits:#x}")
+                }
             }
             _ => write!(f, "{operand}"),
         }

@@ -50,7 +50,9 @@ pub(super) fn parse(cursor: &mut Cursor, scope: &dyn Scope) -> Result<i64, Inval
     let offset = match mode.as_str() {
         "FFT" => FFT | next("the pattern", 0..=31)?,
         "ROTATE" => ROTATE | next("the direction", 0..=1)? << 10 | next("the distance", 0..=31)? << 5,
-        "QUAD_PERM" => (0..4).try_fold(QUAD_PERM, |offset, lane| Ok(offset | next("a lane", 0..=3)? << (2 * lane)))?,
+        "QUAD_PERM" => {
+            (0..4).try_fold(QUAD_PERM, |offset, at| next("a lane", 0..=3).map(|lane| offset | lane << (2 * at)))?
+        }
         "SWAP" => bitmask(31, 0, group(next("the group size", 1..=16)?)?),
         "REVERSE" => bitmask(31, 0, group(next("the group size", 2..=32)?)? - 1),
         "BROADCAST" => {
@@ -60,7 +62,10 @@ pub(super) fn parse(cursor: &mut Cursor, scope: &dyn Scope) -> Result<i64, Inval
         "BITMASK_PERM" => {
             cursor.expect(",")?;
             let mask = cursor.quoted()?.to_ascii_lowercase();
-            ensure!(mask.len() == 5 && mask.chars().all(|c| "01pi".contains(c)), "the mask must be five of 0, 1, p and i");
+            ensure!(
+                mask.len() == 5 && mask.chars().all(|c| "01pi".contains(c)),
+                "the mask must be five of 0, 1, p and i"
+            );
             let bits = |letters: &str| mask.chars().fold(0, |bits, c| bits << 1 | i64::from(letters.contains(c)));
             bitmask(bits("pi"), bits("1"), bits("i"))
         }
