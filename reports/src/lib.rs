@@ -1,3 +1,5 @@
 //! Results as text, JSON, plots and pages.
 
 pub mod sweep;
+mod html;
+mod plot;

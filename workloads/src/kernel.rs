@@ -54,7 +54,7 @@ enum Opened {
 }
 
 /// What all the kernels of one input are built with.
-struct Builder {
+pub(crate) struct Builder {
     opened: Opened,
     passes: Vec<Pass>,
     options: LoadOptions,
@@ -99,7 +99,7 @@ impl Input {
         Ok(names.par_iter().map(|name| builder.kernel(Some(name)).map(&then)).collect())
     }
 
-    fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
+    pub(crate) fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
         let passes =
             Pass::parse_list(build.passes.as_deref().unwrap_or("")).map_err(|error| Error::Usage(error.to_string()))?;
         let options = LoadOptions { wave_size: spec.wave_size.map(wave_size).transpose()? };
@@ -149,7 +149,7 @@ impl Input {
 }
 
 impl Builder {
-    fn kernel(&self, kernel: Option<&str>) -> Result<Kernel> {
+    pub(crate) fn kernel(&self, kernel: Option<&str>) -> Result<Kernel> {
         let (mut program, live_out, reports) = match &self.opened {
             Opened::Code(module) if self.passes.is_empty() => (module.program(kernel)?, None, Vec::new()),
             Opened::Code(module) => {

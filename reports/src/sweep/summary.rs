@@ -1,0 +1,166 @@
+//! A sweep for people to read, the worst rows first: for a terminal, and as Markdown for a pull request.
+
+use wavesim_workloads::sweep::{Judged, Judgement, Measured, Results, Row, Side, Standing};
+
+use super::{grouped, printable};
+
+/// Longer tables keep their worst and their best rows.
+const WORST_SHOWN: usize = 30;
+const BEST_SHOWN: usize = 10;
+const NAMES_SHOWN: usize = 20;
+
+/// A column of figures: its title, and a row's value with the text for it.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub title: &'static str,
+    pub cell: fn(&Measured, &Judged) -> Option<(f64, String)>,
+}
+
+fn count(value: Option<u64>) -> Option<(f64, String)> {
+    value.map(|value| (value as f64, grouped(value as i64)))
+}
+
+fn change(ratio: Option<f64>) -> Option<(f64, String)> {
+    ratio.map(|ratio| (ratio, percent(ratio)))
+}
+
+fn percent(ratio: f64) -> String {
+    if ratio == 1.0 { "0%".into() } else { format!("{:+.1}%", 100.0 * (ratio - 1.0)) }
+}
+
+fn step(measured: &Measured, figure: fn(&Side) -> u32) -> Option<(f64, String)> {
+    let (before, after) = (figure(&measured.before), figure(&measured.after));
+    let text = if before == after { before.to_string() } else { format!("{before} → {after}") };
+    Some((f64::from(after) - f64::from(before), text))
+}
+
+/// Those that have a value in some row.
+pub fn columns(results: &Results, judgement: &Judgement) -> Vec<Column> {
+    let all = [
+        Column { title: "before", cell: |measured, _| count(measured.before.cycles) },
+        Column { title: "after", cell: |measured, _| count(measured.after.cycles) },
+        Column { title: "change", cell: |measured, _| change(measured.ratio()) },
+        Column { title: "full GPU", cell: |measured, _| change(measured.full_gpu_ratio()) },
+        Column { title: "baseline", cell: |_, judged| count(judged.baseline_cycles) },
+        Column { title: "since", cell: |_, judged| change(judged.baseline_cycles.and(judged.ratio)) },
+        Column { title: "VGPRs", cell: |measured, _| step(measured, |side| side.vgprs) },
+        Column { title: "waves", cell: |measured, _| step(measured, |side| side.occupancy) },
+    ];
+    let is_used = |column: &Column| {
+        judgement
+            .rows
+            .iter()
+            .any(|judged| results.rows[judged.row].measured().and_then(|m| (column.cell)(m, judged)).is_some())
+    };
+    all.into_iter().filter(is_used).collect()
+}
+
+/// "12 pairs: 1 failed, 11 passed. Cycles..."
+pub fn headline(judgement: &Judgement) -> String {
+    let pairs = |count: usize| format!("{} pair{}", grouped(count as i64), if count == 1 { "" } else { "s" });
+    let counts = Standing::ALL.into_iter().map(|standing| (judgement.count(standing), standing.name()));
+    let counts: Vec<_> =
+        counts.filter(|&(count, _)| count > 0).map(|(count, name)| format!("{count} {name}")).collect();
+    let mean = judgement.geometric_mean.map_or_else(String::new, |(mean, count)| {
+        let reference = if judgement.has_baseline { "the baseline" } else { "before" };
+        let which = if judgement.has_baseline { "" } else { " with sides that do the same work" };
+        format!(" Cycles against {reference}: {} (geometric mean of {}{which}).", percent(mean), pairs(count))
+    });
+    format!("{}: {}.{mean}", pairs(judgement.rows.len()), counts.join(", "))
+}
+
+/// What was not compared: a heading for each kind, and its names.
+pub fn remarks<'a>(
+    results: &'a Results,
+    judgement: &'a Judgement,
+) -> impl Iterator<Item = (&'static str, &'a [String])> {
+    let kinds = [
+        ("Without a partner", &results.unpaired[..]),
+        ("Only in the baseline", &judgement.gone),
+        ("Not in the baseline", &judgement.new),
+    ];
+    kinds.into_iter().filter(|(_, names)| !names.is_empty())
+}
+
+/// What the two formats share. `quote` makes the user's text safe.
+struct Summary {
+    /// The first is the header. The first [`Self::TEXT_COLUMNS`] are text, and the rest figures.
+    table: Vec<Vec<String>>,
+    notes: Vec<String>,
+}
+
+impl Summary {
+    const TEXT_COLUMNS: usize = 3;
+
+    fn new(results: &Results, judgement: &Judgement, quote: fn(&str) -> String) -> Self {
+        let columns = columns(results, judgement);
+        let titles = ["case", "verdict", "standing"].into_iter().chain(columns.iter().map(|column| column.title));
+        let mut summary = Self { table: vec![titles.map(Into::into).collect()], notes: Vec::new() };
+        let left_out = WORST_SHOWN..judgement.rows.len().saturating_sub(BEST_SHOWN);
+        for (place, judged) in judgement.rows.iter().enumerate() {
+            let row = &results.rows[judged.row];
+            if !left_out.contains(&place) {
+                summary.add(row, judged, &columns, quote);
+            } else if place == left_out.start {
+                let mut gap = vec![String::new(); summary.table[0].len()];
+                gap[0] = format!("… {} more", grouped(left_out.len() as i64));
+                summary.table.push(gap);
+            }
+        }
+        for (heading, names) in remarks(results, judgement) {
+            let shown: Vec<_> = names.iter().take(NAMES_SHOWN).map(|name| quote(name)).collect();
+            let more =
+                if names.len() > shown.len() { format!(" and {} more", names.len() - shown.len()) } else { "".into() };
+            summary.notes.push(format!("{heading}: {}{more}", shown.join(", ")));
+        }
+        summary
+    }
+
+    fn add(&mut self, row: &Row, judged: &Judged, columns: &[Column], quote: fn(&str) -> String) {
+        let figure = |column: &Column| row.measured().and_then(|m| (column.cell)(m, judged)).unwrap_or_default().1;
+        let words = [quote(&row.name), row.verdict_name().into(), judged.standing.name().into()];
+        self.table.push(words.into_iter().chain(columns.iter().map(figure)).collect());
+        if judged.standing != Standing::Passed {
+            let shortened = |reason: &str| quote(&reason.chars().take(400).collect::<String>());
+            let parts: Vec<_> = judged.why.clone().into_iter().chain(row.reason().map(shortened)).collect();
+            self.notes.push(format!("{}: {}", quote(&row.name), parts.join("; ")));
+        }
+    }
+}
+
+pub fn text(results: &Results, judgement: &Judgement) -> String {
+    let Summary { table, notes } = Summary::new(results, judgement, printable);
+    let width = |column: usize| table.iter().map(|row| row[column].chars().count().min(72)).max().unwrap_or(0);
+    let widths: Vec<_> = (0..table[0].len()).map(width).collect();
+    let mut text = String::new();
+    for row in &table {
+        let padded = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| match column {
+            0..Summary::TEXT_COLUMNS => format!("{cell:<width$}"),
+            _ => format!("{cell:>width$}"),
+        });
+        text += padded.collect::<Vec<_>>().join("  ").trim_end();
+        text += "\n";
+    }
+    let notes = if notes.is_empty() { String::new() } else { format!("\n{}\n", notes.join("\n")) };
+    format!("{text}{notes}\n{}\n", headline(judgement))
+}
+
+/// A code span, in which Markdown, HTML and mentions mean nothing.
+fn code(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{pad}{}{pad}{fence}", printable(text))
+}
+
+pub fn markdown(results: &Results, judgement: &Judgement) -> String {
+    let Summary { mut table, notes } = Summary::new(results, judgement, code);
+    let alignment = |column| if column < Summary::TEXT_COLUMNS { ":--" } else { "--:" }.to_owned();
+    table.insert(1, (0..table[0].len()).map(alignment).collect());
+    let mut text = format!("### wavesim: {}\n\n{}\n\n", code(&results.suite), headline(judgement));
+    for row in table {
+        let cells: Vec<_> = row.iter().map(|cell| cell.replace('|', "\\|")).collect();
+        text += &format!("| {} |\n", cells.join(" | "));
+    }
+    text += "\nTimes are simulated cycles, the worst change first; waves are per SIMD.\n";
+    notes.iter().fold(text, |text, note| format!("{text}\n- {note}")) + if notes.is_empty() { "" } else { "\n" }
+}

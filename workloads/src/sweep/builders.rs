@@ -1,0 +1,35 @@
+//! Keeps the last few inputs open, so that a file with many kernels or many points is not compiled for each.
+
+use std::collections::VecDeque;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::journal::Key;
+use crate::kernel::Builder;
+use crate::{Build, Input, Kernel, LaunchSpec, Result};
+
+/// The most recently used last.
+#[derive(Default)]
+pub struct Builders(Mutex<VecDeque<(Key, Arc<Builder>)>>);
+
+impl Builders {
+    /// Two threads may open one input at once. Waiting for each other instead could deadlock a work-stealing pool.
+    pub fn kernel(&self, input: &Input, build: &Build, spec: &LaunchSpec) -> Result<Kernel> {
+        let mut hasher = Xxh3::new();
+        (&input.name, &input.bytes, build, spec.wave_size).hash(&mut hasher);
+        let key = hasher.digest128();
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().iter().find(|(known, _)| *known == key).map(|(_, builder)| builder.clone());
+        let builder = known.map_or_else(|| input.builder(build, spec).map(Arc::new), Ok)?;
+        let oldest = {
+            let mut recent = lock();
+            recent.retain(|(known, _)| *known != key);
+            recent.push_back((key, builder.clone()));
+            (recent.len() > 4 * rayon::current_num_threads()).then(|| recent.pop_front())
+        };
+        drop(oldest);
+        builder.kernel(spec.kernel.as_deref())
+    }
+}

@@ -1,0 +1,269 @@
+//! What the plots and listings of one run or comparison are drawn from.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use wavesim_sim::exec;
+use wavesim_sim::timing::{self, Cause, Footprint, WaveTimeline};
+
+use super::Side;
+use crate::compare::{Location, Mismatch};
+use crate::{Comparison, Options, Run, Verdict};
+
+/// How many waves a report shows a timeline of, if [`timing::Options::timeline`] had them kept.
+pub const TIMELINE_WAVES: usize = 8;
+
+/// The memory latencies at which a kernel is timed again, in percent of the model's.
+const LATENCIES: [u32; 4] = [25, 50, 100, 200];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Detail {
+    /// One kernel, or BEFORE and AFTER.
+    pub sides: Vec<SideDetail>,
+    /// The launch, and each input with its value.
+    pub inputs: Vec<(String, String)>,
+    pub notes: Vec<String>,
+    pub clock_mhz: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SideDetail {
+    pub label: String,
+    pub figures: Side,
+    /// One for each statement. Whatever names a statement is an index into this.
+    pub lines: Vec<Line>,
+    pub findings: Vec<Note>,
+    /// From issue to return: each latency of a memory instruction, ascending, and how often it was seen.
+    pub latencies: Vec<(u64, u64)>,
+    /// DRAM latencies, with the caches' in proportion, and the kernel's cycles at each.
+    pub curve: Vec<(u32, u64)>,
+    /// Counts of VGPRs, ascending, beyond which fewer waves fit, and the waves per SIMD that fit up to each.
+    pub occupancy_steps: Vec<(u32, u32)>,
+    pub waves: Vec<Wave>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    /// In the source, from 1.
+    pub number: Option<u32>,
+    pub text: String,
+    pub executed: u64,
+    pub live_vgprs: u32,
+    /// Wave-cycles by cause.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stalls: Vec<(String, u64)>,
+    /// The memory instructions that this one waited for, and for how long.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waited_for: Vec<(usize, u64)>,
+}
+
+/// A finding or a fault, on its line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Note {
+    pub at: usize,
+    pub other: Option<usize>,
+    pub severity: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Wave {
+    pub index: u64,
+    pub spans: Vec<Span>,
+    pub accesses: Vec<Access>,
+    /// The wave went on after its last span.
+    pub truncated: bool,
+}
+
+/// The cycles `start..end` of a wave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Span {
+    pub start: u64,
+    pub end: u64,
+    pub at: usize,
+    /// Absent while issuing.
+    pub cause: Option<String>,
+}
+
+/// A memory instruction in flight.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Access {
+    pub start: u64,
+    pub end: u64,
+    pub at: usize,
+    /// The farthest level that it reached.
+    pub level: String,
+}
+
+/// How much work and room a detail may take.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// A kernel that executed more instructions is not timed again at other latencies.
+    retimed_instructions: u64,
+    /// For all the waves of a side.
+    spans: usize,
+}
+
+impl Effort {
+    const ALONE: Effort = Effort { retimed_instructions: 5_000_000, spans: 20_000 };
+    pub const IN_A_SWEEP: Effort = Effort { retimed_instructions: 20_000, spans: 400 };
+}
+
+impl Detail {
+    /// `options` are those that the run was made with.
+    pub fn of_run(run: &Run, options: &Options) -> Self {
+        Self::new(&[run], run.notes(), options, Effort::ALONE)
+    }
+
+    pub fn of_comparison(comparison: &Comparison, options: &Options) -> Self {
+        Self::of_pair(comparison, options, Effort::ALONE)
+    }
+
+    pub(super) fn of_pair(comparison: &Comparison, options: &Options, effort: Effort) -> Self {
+        let runs = [&comparison.before, &comparison.after];
+        let mut seen = BTreeSet::new();
+        let notes = runs.into_iter().flat_map(Run::notes).chain(comparison.notes.iter().cloned());
+        Self::new(&runs, notes.filter(|note| seen.insert(note.clone())).collect(), options, effort)
+    }
+
+    fn new(runs: &[&Run], notes: Vec<String>, options: &Options, effort: Effort) -> Self {
+        let (launch, values) = (&runs[0].inputs.launch, &runs[0].inputs.values);
+        let extent = |name: &str, sizes| (name.to_owned(), crate::spec::Dims(sizes).to_string());
+        let mut inputs = vec![extent("groups", launch.groups), extent("block", launch.block)];
+        inputs.extend(values.iter().map(|value| (value.name.clone(), value.value.clone())));
+        let side = |run: &&Run| SideDetail {
+            label: run.kernel.label.clone(),
+            figures: Side::of(run),
+            lines: lines(run),
+            findings: findings(run),
+            latencies: latencies(run),
+            curve: curve(run, options, effort).unwrap_or_default(),
+            occupancy_steps: occupancy_steps(run),
+            waves: waves(run, effort),
+        };
+        Self { sides: runs.iter().map(side).collect(), inputs, notes, clock_mhz: runs[0].model.chip.clock }
+    }
+}
+
+fn lines(run: &Run) -> Vec<Line> {
+    let (program, timing) = (&run.kernel.program, run.outcome.timing.as_ref());
+    let pressure = wavesim_transforms::finished::pressure(program);
+    let line = |(index, statement): (usize, &wavesim_isa::Statement)| {
+        let stalls = timing.and_then(|timing| timing.statements.get(index)).copied().unwrap_or_default();
+        Line {
+            number: statement.line,
+            text: statement.instruction.to_string(),
+            executed: run.outcome.execution.counts.get(index).copied().unwrap_or(0),
+            live_vgprs: pressure[index].vgprs,
+            stalls: stalls.iter().map(|(cause, cycles)| (cause.name().to_owned(), cycles)).collect(),
+            waited_for: Vec::new(),
+        }
+    };
+    let mut lines: Vec<Line> = program.code.iter().enumerate().map(line).collect();
+    for wait in timing.iter().flat_map(|timing| &timing.waits) {
+        lines[wait.wait].waited_for.push((wait.access, wait.cycles));
+    }
+    lines
+}
+
+fn findings(run: &Run) -> Vec<Note> {
+    let fault = run.outcome.execution.fault.iter().map(|fault| Note {
+        at: fault.at,
+        other: None,
+        severity: "error".into(),
+        message: format!("fault: {fault}"),
+    });
+    let findings = run.outcome.findings.iter().map(|finding| Note {
+        at: finding.at,
+        other: finding.other.map(|other| other.at),
+        severity: finding.severity.to_string(),
+        message: format!("{}: {}", finding.rule.name(), finding.message),
+    });
+    fault.chain(findings).collect()
+}
+
+fn latencies(run: &Run) -> Vec<(u64, u64)> {
+    let mut counts = BTreeMap::new();
+    for histogram in run.outcome.timing.iter().flat_map(|timing| timing.latencies.values()) {
+        histogram.buckets().for_each(|(latency, count)| *counts.entry(latency).or_insert(0) += count);
+    }
+    counts.into_iter().collect()
+}
+
+fn curve(run: &Run, options: &Options, effort: Effort) -> Option<Vec<(u32, u64)>> {
+    let (timed, base) = (run.outcome.timing.as_ref()?, options.timing.as_ref()?);
+    if run.outcome.execution.instructions > effort.retimed_instructions {
+        return None;
+    }
+    let point = |percent| {
+        let model = base.model.with_memory_latency(percent);
+        let latency = model.dram.latency;
+        if percent == 100 {
+            return Some((latency, timed.cycles));
+        }
+        let timing = Some(timing::Options { model, trace: None, timeline: 0, ..base.clone() });
+        let mut exec = exec::Options { cancel: options.cancel.clone(), ..Default::default() };
+        exec.budget = options.budget.unwrap_or(exec.budget);
+        let options = wavesim_sim::Options { exec, timing, checks: None };
+        Some((latency, wavesim_sim::simulate(&run.kernel.program, &run.inputs.launch, &options).timing?.cycles))
+    };
+    LATENCIES.into_iter().map(point).collect()
+}
+
+fn occupancy_steps(run: &Run) -> Vec<(u32, u32)> {
+    let footprint = Footprint::of(&run.kernel.program, &run.inputs.launch);
+    let at = |vgprs| timing::occupancy(&run.model, &Footprint { vgprs, ..footprint });
+    let steps = std::iter::successors(Some(at(1)), |last| {
+        Some(at(last.vgpr_ceiling + 1)).filter(|next| next.vgpr_ceiling > last.vgpr_ceiling)
+    });
+    steps.map(|step| (step.vgpr_ceiling, step.waves_by_vgprs)).collect()
+}
+
+fn waves(run: &Run, effort: Effort) -> Vec<Wave> {
+    let kept = run.outcome.timing.as_ref().map_or(&[][..], |timing| &timing.timeline);
+    let kept = &kept[..kept.len().min(TIMELINE_WAVES)];
+    let wave = |timeline: &WaveTimeline| {
+        let spans = &timeline.spans[..timeline.spans.len().min(effort.spans / kept.len())];
+        let truncated = timeline.truncated || spans.len() < timeline.spans.len();
+        let end = spans.last().filter(|_| truncated).map_or(u64::MAX, |span| span.end);
+        let name = |cause: Cause| cause.name().to_owned();
+        let spans =
+            spans.iter().map(|s| Span { start: s.start, end: s.end, at: s.statement, cause: s.cause.map(name) });
+        let accesses = timeline.accesses.iter().filter(|access| access.start < end);
+        let accesses =
+            accesses.map(|a| Access { start: a.start, end: a.end, at: a.statement, level: a.level.name().to_owned() });
+        Wave { index: timeline.wave, spans: spans.collect(), accesses: accesses.collect(), truncated }
+    };
+    kept.iter().map(wave).collect()
+}
+
+/// One line on what is behind a verdict.
+pub(super) fn reason(comparison: &Comparison) -> Option<String> {
+    let first_error = |side: &str, run: &Run| {
+        let note = findings(run).into_iter().find(|note| note.severity == "error")?;
+        let line = run.kernel.program.code.get(note.at).and_then(|statement| statement.line);
+        Some(format!("{side}{}: {}", line.map_or_else(String::new, |line| format!(", line {line}")), note.message))
+    };
+    match comparison.verdict {
+        Verdict::Equal => None,
+        Verdict::Hazard => first_error("after", &comparison.after),
+        Verdict::Fixed => first_error("before", &comparison.before),
+        Verdict::Inconclusive => comparison.reason.clone(),
+        Verdict::Differs => comparison.difference.as_ref().map(|difference| mismatch(&difference.what)),
+    }
+}
+
+fn mismatch(mismatch: &Mismatch) -> String {
+    let value = match mismatch {
+        Mismatch::Fault(fault) => return format!("after: fault: {fault}"),
+        Mismatch::Value(value) => value,
+    };
+    let place = match &value.location {
+        Location::Memory { buffer, offset, .. } => format!("byte {offset} of {buffer}"),
+        Location::Lds { address } => format!("LDS address {address}"),
+        Location::Scratch { offset, .. } => format!("byte {offset} of scratch"),
+        Location::Register { names: [name, _], .. } => name.to_string(),
+    };
+    let [before, after] = value.values.map(|bits| value.element.show(bits));
+    format!("{place} is {after}, and was {before}; {} of {} bytes differ", value.bytes, value.of_bytes)
+}

@@ -1,0 +1,249 @@
+//! From a suite to its comparisons, and from each of those to a row.
+
+use std::hash::Hash;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::builders::Builders;
+use super::detail::Effort;
+use super::generate::Generator;
+use super::journal::{Journal, Key};
+use super::pairs::{self, Pair, Pairing};
+use super::suite::{Case, Source};
+use super::{Coordinate, Detail, Measured, Outcome, Row, Settings, Suite, axes};
+use crate::llvm::{self, Kind};
+use crate::spec::Arg;
+use crate::{Build, Error, Input, Kernel, LaunchSpec, Options, Result, Savings, compare, files};
+
+/// A sweep keeps the timelines of this many waves.
+const TIMELINE_WAVES: usize = 4;
+
+/// The comparisons of a suite, in order.
+pub struct Plan<'a> {
+    suite: &'a Suite,
+    settings: &'a Settings<'a>,
+    /// Each with the index of its first comparison.
+    pairs: Vec<(usize, &'a Case, Pair)>,
+    len: usize,
+    builders: Builders,
+    pub unpaired: Vec<String>,
+}
+
+pub struct Job<'a> {
+    plan: &'a Plan<'a>,
+    case: &'a Case,
+    pair: &'a Pair,
+    point: Vec<Coordinate>,
+}
+
+pub struct Finished {
+    pub outcome: Outcome,
+    pub key: Option<Key>,
+    pub reused: bool,
+}
+
+/// A job's inputs, read.
+struct Loaded {
+    sides: [(Input, Build); 2],
+    spec: LaunchSpec,
+    options: Options,
+}
+
+enum Answer {
+    Known(Measured),
+    New(Measured, Detail),
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(suite: &'a Suite, settings: &'a Settings<'a>) -> Result<Self> {
+        let mut plan =
+            Self { suite, settings, pairs: Vec::new(), len: 0, builders: Builders::default(), unpaired: Vec::new() };
+        for case in &suite.cases {
+            let point = case.axes.point(0);
+            let pairing = match [&case.before, &case.after].map(|side| side.path(&point, &suite.folder)) {
+                [Some(before), Some(after)] => pairs::pair([&before, &after], case.launch.kernel.as_deref())?,
+                _ => Pairing { pairs: vec![Pair::default()], unpaired: Vec::new() },
+            };
+            plan.unpaired.extend(pairing.unpaired.iter().map(|name| joined(&case.name, name)));
+            for pair in pairing.pairs {
+                plan.pairs.push((plan.len, case, pair));
+                plan.len += case.axes.points();
+            }
+        }
+        if plan.len == 0 {
+            let some = plan.unpaired[..plan.unpaired.len().min(10)].join(", ");
+            return Err(Error::Usage(format!("no kernel has a partner of the same name: {some}")));
+        }
+        Ok(plan)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn job(&self, index: usize) -> Job<'_> {
+        let (first, case, pair) = &self.pairs[self.pairs.partition_point(|&(first, ..)| first <= index) - 1];
+        Job { plan: self, case, pair, point: case.axes.point(index - first) }
+    }
+
+    /// The row of a comparison that has not been made yet.
+    pub fn row(&self, index: usize) -> Row {
+        let Job { case, pair, point, .. } = self.job(index);
+        let mut name = Some(joined(&case.name, &pair.name)).filter(|name| !name.is_empty()).unwrap_or("case".into());
+        if !point.is_empty() {
+            let coordinates: Vec<_> = point.iter().map(|at| format!("{}={}", at.axis, at.value)).collect();
+            name = format!("{name} [{}]", coordinates.join(", "));
+        }
+        let (expect, threshold, min_gain) = (case.expect, case.threshold, case.min_gain);
+        let outcome = Outcome::Error(String::new());
+        Row { name, case: case.name.clone(), about: case.about.clone(), point, expect, threshold, min_gain, outcome }
+    }
+
+    /// Tells whether two shards belong to one sweep. It holds no paths, which may differ between machines.
+    pub fn fingerprint(&self) -> Key {
+        let mut hasher = Xxh3::new();
+        hasher.update(described(&self.settings.options).as_bytes());
+        for case in &self.suite.cases {
+            let sides = [&case.before, &case.after].map(|side| (&side.text, &side.generate, &side.passes, &side.flags));
+            let mut launch = case.launch.clone();
+            for arg in launch.args.values_mut().chain(launch.mem.values_mut()) {
+                if let Arg::File(path) = arg {
+                    *path = path.file_name().unwrap_or_default().into();
+                }
+            }
+            let work = (sides, launch, &case.axes, case.trials, case.tolerance, case.full_gpu);
+            hasher.update(format!("{:?}", (work, case.expect, case.threshold, case.min_gain)).as_bytes());
+        }
+        self.pairs.iter().for_each(|(_, case, pair)| hasher.update(joined(&case.name, &pair.name).as_bytes()));
+        hasher.digest128()
+    }
+}
+
+fn joined(case: &str, pair: &str) -> String {
+    if case.is_empty() || pair.is_empty() { format!("{case}{pair}") } else { format!("{case}/{pair}") }
+}
+
+/// Every option as text, so that one that is added later cannot be left out of a key.
+fn described(options: &Options) -> String {
+    format!("{:?}", Options { cancel: None, ..options.clone() })
+}
+
+impl Job<'_> {
+    /// Fails only if the whole sweep has to stop. Errors are not saved, so that the next sweep tries again.
+    pub fn finish(&self, journal: &Journal) -> Result<Finished> {
+        self.go_on()?;
+        let answer = catch_unwind(AssertUnwindSafe(|| self.answer(journal))).unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(Error::Usage(format!("a bug in wavesim: {}", message.unwrap_or("it panicked"))))
+        });
+        // A comparison that was cut short has a fault for a result.
+        self.go_on()?;
+        let (outcome, key, reused) = match answer {
+            Ok((key, Answer::Known(measured))) => (Outcome::Measured(measured), Some(key), true),
+            Ok((key, Answer::New(measured, detail))) => {
+                journal.add(key, &measured, &detail)?;
+                (Outcome::Measured(measured), Some(key), false)
+            }
+            Err(error) => (Outcome::Error(error.to_string()), None, false),
+        };
+        Ok(Finished { outcome, key, reused })
+    }
+
+    fn go_on(&self) -> Result<()> {
+        if self.plan.settings.options.is_cancelled() {
+            Err(Error::Usage("the sweep was cancelled".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn answer(&self, journal: &Journal) -> Result<(Key, Answer)> {
+        let loaded = self.load()?;
+        // Nothing shows that an llc is unchanged, since it may be a script or use shared libraries. So it is always
+        // run, and the key holds what it made.
+        let built = loaded.sides.iter().any(may_use_llc).then(|| loaded.kernels(&self.plan.builders)).transpose()?;
+        let key = loaded.key(built.as_ref())?;
+        if let Some(measured) = journal.measured(key) {
+            return Ok((key, Answer::Known(measured)));
+        }
+        let [before, after] = built.map_or_else(|| loaded.kernels(&self.plan.builders), Ok)?;
+        let comparison = compare(&before, &after, &loaded.spec, &loaded.options)?;
+        let measured = Measured::of(&comparison);
+        Ok((key, Answer::New(measured, Detail::of_pair(&comparison, &loaded.options, Effort::IN_A_SWEEP))))
+    }
+
+    fn load(&self) -> Result<Loaded> {
+        let (settings, case) = (self.plan.settings, self.case);
+        let mut spec = self.launch_beside()?.overridden_by(case.launch.clone());
+        spec.kernel = self.pair.kernel.clone().or(spec.kernel);
+        spec.dump.clear();
+        let mut options = Options { trials: settings.options.trials.or(case.trials), ..settings.options.clone() };
+        if case.full_gpu {
+            options.savings = Savings::Always;
+        }
+        options.tolerance = case.tolerance.map_or(options.tolerance, Into::into);
+        if let Some(timing) = &mut options.timing {
+            timing.timeline = TIMELINE_WAVES;
+        }
+        axes::apply(&self.point, &self.plan.suite.folder, &mut spec, &mut options).map_err(Error::Usage)?;
+        let sides = [self.side(&case.before, 0)?, self.side(&case.after, 1)?];
+        Ok(Loaded { sides, spec, options })
+    }
+
+    fn path(&self, source: &Source, side: usize) -> Option<PathBuf> {
+        source.path(&self.point, &self.plan.suite.folder).map(|root| pairs::within(&root, &self.pair.files[side]))
+    }
+
+    /// In a folder, `NAME.ron` is the launch of `NAME.s`.
+    fn launch_beside(&self) -> Result<LaunchSpec> {
+        let in_folder = !self.pair.files[0].as_os_str().is_empty();
+        let paths = [self.path(&self.case.before, 0), self.path(&self.case.after, 1)].into_iter().flatten();
+        let found = paths.map(|path| path.with_extension("ron")).find(|path| in_folder && path.is_file());
+        found.map_or_else(|| Ok(LaunchSpec::default()), |path| LaunchSpec::read(&path))
+    }
+
+    fn side(&self, source: &Source, side: usize) -> Result<(Input, Build)> {
+        let input = if let Some(generate) = &source.generate {
+            let name = axes::fill(generate, &self.point);
+            let text = name.parse::<Generator>().map_err(Error::Usage)?.text();
+            Input::new(name, text)
+        } else if let Some(path) = self.path(source, side) {
+            Input::read(&path)?
+        } else {
+            Input::new(
+                source.file.as_deref().unwrap_or(["before", "after"][side]),
+                source.text.as_deref().unwrap_or(""),
+            )
+        };
+        Ok((input, source.build(&self.point, &self.plan.suite.folder)))
+    }
+}
+
+fn may_use_llc((input, build): &(Input, Build)) -> bool {
+    match llvm::kind(&input.bytes) {
+        Some(Kind::Mir) => build.passes.is_none() || build.llc.is_some() || build.llc_flags.is_some(),
+        other => other.is_some(),
+    }
+}
+
+impl Loaded {
+    fn kernels(&self, builders: &Builders) -> Result<[Kernel; 2]> {
+        let [before, after] = self.sides.each_ref().map(|(input, build)| builders.kernel(input, build, &self.spec));
+        Ok([before?, after?])
+    }
+
+    fn key(&self, built: Option<&[Kernel; 2]>) -> Result<Key> {
+        let mut hasher = Xxh3::new();
+        (&self.spec, described(&self.options)).hash(&mut hasher);
+        self.sides.iter().for_each(|(input, build)| (&input.name, &input.bytes, build).hash(&mut hasher));
+        built.into_iter().flatten().for_each(|kernel| kernel.program.source.text.hash(&mut hasher));
+        for arg in self.spec.args.values().chain(self.spec.mem.values()) {
+            if let Arg::File(path) = arg {
+                files::read(path)?.hash(&mut hasher);
+            }
+        }
+        Ok(hasher.digest128())
+    }
+}

@@ -1,0 +1,158 @@
+//! Which kernels of two folders or files belong together.
+//!
+//! Files pair by their path in the folder, first with their extensions and then without. In a pair of files, kernels
+//! pair by name, unless each file has only one. What is left pairs by the kernel's name, where that is unique.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use wavesim_isa::{LoadOptions, Module};
+
+use crate::files::{self, cannot};
+use crate::llvm::{self, Kind};
+use crate::{Error, Result};
+
+const EXTENSIONS: [&str; 12] = ["s", "asm", "amdgcn", "isa", "ll", "bc", "mir", "hsaco", "co", "o", "so", "elf"];
+
+#[derive(Debug, Default)]
+pub struct Pair {
+    /// Within its case. Empty if the case has no other.
+    pub name: String,
+    /// Within each side's folder. Empty for a side that is not a folder.
+    pub files: [PathBuf; 2],
+    /// Present if a file has several.
+    pub kernel: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Pairing {
+    pub pairs: Vec<Pair>,
+    pub unpaired: Vec<String>,
+}
+
+/// A kernel of one side.
+struct Entry {
+    file: PathBuf,
+    kernel: Option<String>,
+    alone: bool,
+}
+
+impl Entry {
+    fn label(&self, file: &Path) -> String {
+        // The same on every host, since baselines hold these names.
+        let file = file.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        match self.kernel.as_ref().filter(|_| !self.alone) {
+            Some(kernel) if file.is_empty() => kernel.clone(),
+            Some(kernel) => format!("{file}:{kernel}"),
+            None => file,
+        }
+    }
+}
+
+/// With `only`, every file is taken to have that one kernel.
+pub fn pair(roots: [&Path; 2], only: Option<&str>) -> Result<Pairing> {
+    if roots[0].is_dir() != roots[1].is_dir() {
+        let [folder, other] = if roots[0].is_dir() { roots } else { [roots[1], roots[0]] };
+        let problem = if other.exists() { "this is a file" } else { "no such folder" };
+        return Err(Error::in_file(other, format!("{problem}, and the other side is the folder {}", folder.display())));
+    }
+    let (mut before, mut after) = (entries(roots[0], only)?, entries(roots[1], only)?);
+    let rounds: [fn(&Entry) -> Option<(PathBuf, Option<String>)>; 4] = [
+        |entry| Some((entry.file.clone(), entry.kernel.clone())),
+        |entry| Some((entry.file.with_extension(""), entry.kernel.clone())),
+        |entry| entry.alone.then(|| (entry.file.with_extension(""), None)),
+        |entry| Some((PathBuf::new(), Some(entry.kernel.clone()?))),
+    ];
+    let mut pairs = Vec::new();
+    for key in rounds {
+        let (firsts, seconds) = (unique(&before, key), unique(&after, key));
+        for (first, second) in firsts.iter().filter_map(|(key, first)| Some(((*first)?, (*seconds.get(key)?)?))) {
+            let (Some(first), Some(second)) = (before[first].take(), after[second].take()) else { continue };
+            let kernel = first.kernel.clone().filter(|_| !(first.alone && second.alone));
+            pairs.push(Pair { name: first.label(&first.file), files: [first.file, second.file], kernel });
+        }
+    }
+    pairs.sort_by(|a, b| a.name.cmp(&b.name));
+    let left = [("before", before), ("after", after)].into_iter().flat_map(|(side, entries)| {
+        entries.into_iter().flatten().map(move |entry| format!("{} (only {side})", entry.label(&entry.file)))
+    });
+    Ok(Pairing { pairs, unpaired: left.collect() })
+}
+
+/// The position of the entry with each key, or nothing where several have it.
+fn unique<K: Ord>(entries: &[Option<Entry>], key: fn(&Entry) -> Option<K>) -> BTreeMap<K, Option<usize>> {
+    let mut found = BTreeMap::new();
+    for (index, key) in entries.iter().enumerate().filter_map(|(index, entry)| Some((index, key(entry.as_ref()?)?))) {
+        found.entry(key).and_modify(|slot| *slot = None).or_insert(Some(index));
+    }
+    found
+}
+
+fn entries(root: &Path, only: Option<&str>) -> Result<Vec<Option<Entry>>> {
+    let mut found = vec![PathBuf::new()];
+    if root.is_dir() {
+        let is_known =
+            |extension: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        found = files_under(root)?.into_iter().filter(|file| file.extension().is_some_and(is_known)).collect();
+        if found.is_empty() {
+            return Err(Error::in_file(root, format!("no file in this folder ends in .{}", EXTENSIONS.join(", ."))));
+        }
+    }
+    let of_file = |file: PathBuf| {
+        let names = if only.is_some() { Vec::new() } else { kernel_names(&within(root, &file)) };
+        let alone = names.len() <= 1;
+        let kernels: Vec<_> = if names.is_empty() { vec![None] } else { names.into_iter().map(Some).collect() };
+        kernels.into_iter().map(move |kernel| Some(Entry { file: file.clone(), kernel, alone }))
+    };
+    Ok(found.into_par_iter().flat_map_iter(of_file).collect())
+}
+
+pub fn within(root: &Path, file: &Path) -> PathBuf {
+    if file.as_os_str().is_empty() { root.to_owned() } else { root.join(file) }
+}
+
+/// Nothing for a fragment, for bitcode, and for a file that cannot be read, whose row will say why.
+fn kernel_names(path: &Path) -> Vec<String> {
+    let Ok(bytes) = std::fs::read(path) else { return Vec::new() };
+    let listed = |name_in: fn(&str) -> Option<&str>| {
+        files::decode(&bytes)
+            .lines()
+            .filter_map(name_in)
+            .map(|name| name.trim_matches(['"', '\'']).to_owned())
+            .collect()
+    };
+    match llvm::kind(&bytes) {
+        Some(Kind::Bitcode) => Vec::new(),
+        Some(Kind::Mir) => listed(|line| Some(line.strip_prefix("name:")?.trim())),
+        Some(Kind::Ir) => listed(|line| {
+            let (head, rest) = line.trim_start().strip_prefix("define")?.split_once('@')?;
+            rest.split('(').next().filter(|_| head.contains(" amdgpu_kernel "))
+        }),
+        None => {
+            let Ok(module) = Module::load("", &bytes, LoadOptions::default()) else { return Vec::new() };
+            let is_fragment = || module.program(None).is_ok_and(|program| program.descriptor.is_none());
+            if is_fragment() { Vec::new() } else { module.kernel_names().into_iter().map(str::to_owned).collect() }
+        }
+    }
+}
+
+/// The files in a folder and below it, sorted and relative to it. Hidden ones and links to folders are left out.
+pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
+    let (mut found, mut folders) = (Vec::new(), vec![PathBuf::new()]);
+    while let Some(folder) = folders.pop() {
+        let failed = |error| cannot("read", &within(root, &folder), &error);
+        for entry in std::fs::read_dir(root.join(&folder)).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            if entry.file_name().as_encoded_bytes().starts_with(b".") {
+                continue;
+            } else if entry.file_type().map_err(failed)?.is_dir() {
+                folders.push(folder.join(entry.file_name()));
+            } else if entry.path().is_file() || !entry.path().exists() {
+                found.push(folder.join(entry.file_name()));
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}

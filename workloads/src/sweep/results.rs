@@ -1,0 +1,211 @@
+//! The figures of a sweep: small, and free of anything that depends on the host or the clock.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use wavesim_sim::check::Severity;
+use wavesim_sim::timing::{Cause, Stalls};
+
+use crate::{Comparison, Outputs, Run, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub suite: String,
+    /// Files and kernels that only one side has.
+    pub unpaired: Vec<String>,
+    /// In the suite's order.
+    pub rows: Vec<Row>,
+}
+
+/// One comparison.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// Unique in the sweep: the case, the kernel and the point.
+    pub name: String,
+    /// The suite's entry that this row comes from.
+    pub case: Arc<str>,
+    pub about: Option<Arc<str>>,
+    pub point: Vec<Coordinate>,
+    pub expect: Option<Verdict>,
+    /// In percent, as the suite gives them.
+    pub threshold: Option<f64>,
+    pub min_gain: Option<f64>,
+    pub outcome: Outcome,
+}
+
+/// An axis and one of its values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coordinate {
+    pub axis: Arc<str>,
+    pub value: Arc<str>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "nearly every row is measured")]
+pub enum Outcome {
+    Measured(Measured),
+    /// Why the comparison could not be made.
+    Error(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measured {
+    pub verdict: Verdict,
+    pub outputs: Outputs,
+    pub trials: u32,
+    /// What is behind a verdict other than `equal`.
+    pub reason: Option<String>,
+    pub before: Side,
+    pub after: Side,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// Absent after a fault, and where nothing was timed.
+    pub cycles: Option<u64>,
+    /// On a full GPU, a WGP finishes a workgroup in this many cycles. See [`Savings`](crate::Savings).
+    pub full_gpu_cycles: Option<f64>,
+    pub instructions: u64,
+    /// Those of them that were VOPD pairs.
+    pub vopd_pairs: u64,
+    #[serde(with = "by_name")]
+    pub stalls: Stalls,
+    pub vgprs: u32,
+    /// Waves per SIMD.
+    pub occupancy: u32,
+    /// Counts of findings.
+    pub errors: u32,
+    pub warnings: u32,
+}
+
+impl Row {
+    /// A row for a comparison that was made outside a sweep.
+    pub fn of(name: &str, comparison: &Comparison) -> Self {
+        Self {
+            name: name.to_owned(),
+            case: name.into(),
+            about: None,
+            point: Vec::new(),
+            expect: None,
+            threshold: None,
+            min_gain: None,
+            outcome: Outcome::Measured(Measured::of(comparison)),
+        }
+    }
+
+    pub fn measured(&self) -> Option<&Measured> {
+        match &self.outcome {
+            Outcome::Measured(measured) => Some(measured),
+            Outcome::Error(_) => None,
+        }
+    }
+
+    /// The verdict's name, or `error`.
+    pub fn verdict_name(&self) -> &'static str {
+        self.measured().map_or("error", |measured| measured.verdict.name())
+    }
+
+    /// The error, or what is behind the verdict.
+    pub fn reason(&self) -> Option<&str> {
+        match &self.outcome {
+            Outcome::Measured(measured) => measured.reason.as_deref(),
+            Outcome::Error(error) => Some(error),
+        }
+    }
+}
+
+impl Measured {
+    pub(super) fn of(comparison: &Comparison) -> Self {
+        // Rounded, so that it comes back from JSON as it went in.
+        let full_gpu = |side: usize| {
+            comparison.elsewhere.full_gpu.map(|both| (both[side].cycles_per_group * 100.0).round() / 100.0)
+        };
+        Self {
+            verdict: comparison.verdict,
+            outputs: comparison.outputs,
+            trials: comparison.evidence.trials,
+            reason: super::detail::reason(comparison),
+            before: Side { full_gpu_cycles: full_gpu(0), ..Side::of(&comparison.before) },
+            after: Side { full_gpu_cycles: full_gpu(1), ..Side::of(&comparison.after) },
+        }
+    }
+
+    /// Before, then after.
+    pub fn cycles(&self) -> Option<[u64; 2]> {
+        Some([self.before.cycles?, self.after.cycles?])
+    }
+
+    pub fn cycles_recovered(&self) -> Option<i64> {
+        self.cycles().map(|[before, after]| before as i64 - after as i64)
+    }
+
+    pub fn stall_cycles_recovered(&self) -> Option<i64> {
+        self.cycles().map(|_| self.before.stalls.total() as i64 - self.after.stalls.total() as i64)
+    }
+
+    pub fn vgprs_added(&self) -> i64 {
+        i64::from(self.after.vgprs) - i64::from(self.before.vgprs)
+    }
+
+    /// AFTER's cycles over BEFORE's.
+    pub fn ratio(&self) -> Option<f64> {
+        self.cycles().map(|[before, after]| ratio(after, before))
+    }
+
+    pub fn full_gpu_ratio(&self) -> Option<f64> {
+        Some(self.after.full_gpu_cycles? / self.before.full_gpu_cycles?)
+    }
+
+    /// Whether the two sides do the same work, so that their times can be held against each other.
+    pub fn is_like_for_like(&self) -> bool {
+        matches!(self.verdict, Verdict::Equal | Verdict::Inconclusive)
+    }
+}
+
+pub(super) fn ratio(cycles: u64, reference: u64) -> f64 {
+    cycles.max(1) as f64 / reference.max(1) as f64
+}
+
+impl Side {
+    pub(super) fn of(run: &Run) -> Self {
+        let (program, outcome) = (&run.kernel.program, &run.outcome);
+        let timing = outcome.timing.as_ref();
+        let mut stalls = Stalls::default();
+        for cause in Cause::ALL {
+            stalls[cause] = timing.map_or(0, |timing| timing.stall(cause));
+        }
+        let executed = program.code.iter().zip(&outcome.execution.counts);
+        let count = |severity| outcome.findings.iter().filter(|finding| finding.severity == severity).count() as u32;
+        Self {
+            cycles: timing.map(|timing| timing.cycles),
+            full_gpu_cycles: None,
+            instructions: outcome.execution.instructions,
+            vopd_pairs: executed.filter(|(statement, _)| statement.instruction.dual.is_some()).map(|(_, n)| n).sum(),
+            stalls,
+            vgprs: program.vgprs_used(),
+            occupancy: run.occupancy.waves_per_simd,
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+        }
+    }
+}
+
+/// Stalls as a map from the cause's name, without zeros.
+mod by_name {
+    use super::*;
+
+    pub fn serialize<S: serde::Serializer>(stalls: &Stalls, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(stalls.iter())
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Stalls, D::Error> {
+        let named = BTreeMap::<String, u64>::deserialize(deserializer)?;
+        let mut stalls = Stalls::default();
+        for cause in Cause::ALL {
+            stalls[cause] = named.get(cause.name()).copied().unwrap_or(0);
+        }
+        Ok(stalls)
+    }
+}

@@ -1,0 +1,121 @@
+//! A sweep in parts, for many machines.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::journal::{Ending, Journal};
+use super::{Results, Sweep, pairs};
+use crate::files::cannot;
+use crate::{Error, Result};
+
+/// Every `count`th comparison, so that neighbours, which cost about the same, go to different machines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    index: usize,
+    count: usize,
+}
+
+impl Default for Shard {
+    /// The whole sweep.
+    fn default() -> Self {
+        Self { index: 1, count: 1 }
+    }
+}
+
+impl Shard {
+    /// `index` runs from 1 to `count`.
+    pub fn new(index: usize, count: usize) -> Result<Self> {
+        if (1..=count).contains(&index) {
+            return Ok(Self { index, count });
+        }
+        Err(Error::Usage(format!("there is no shard {index} of {count}: they are counted from 1 to N")))
+    }
+
+    /// The name of the shard's journal.
+    pub fn file_name(self) -> String {
+        format!("shard-{}-of-{}.journal", self.index, self.count)
+    }
+
+    pub(super) fn indices(self, total: usize) -> impl Iterator<Item = usize> {
+        (self.index - 1..total).step_by(self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers = text.split_once('/').and_then(|(i, n)| Some((i.trim().parse().ok()?, n.trim().parse().ok()?)));
+        let (index, count) = numbers.ok_or_else(|| Error::Usage(format!("`{text}` is not I/N, such as 2/8")))?;
+        Self::new(index, count)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// Joins the journals of all the shards of a sweep, in any order. Each comes with a name for messages.
+pub fn merge(parts: impl IntoIterator<Item = (String, impl BufRead)>) -> Result<Sweep> {
+    let journal = Journal::temporary()?;
+    let endings = parts.into_iter().map(|(name, part)| Ok((journal.absorb(name.as_ref(), part)?, name)));
+    join(endings.collect::<Result<_>>()?, journal)
+}
+
+/// As [`merge`], for journal files and folders that are searched for them.
+pub fn merge_files(paths: &[PathBuf]) -> Result<Sweep> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            let found = pairs::files_under(path)?.into_iter().map(|file| path.join(file));
+            files.extend(found.filter(|file| file.extension().is_some_and(|extension| extension == "journal")));
+        } else {
+            files.push(path.clone());
+        }
+    }
+    let journal = Journal::temporary()?;
+    let absorb = |path: &PathBuf| {
+        let file = File::open(path).map_err(|error| cannot("read", path, &error))?;
+        Ok((journal.absorb(path, BufReader::new(file))?, path.display().to_string()))
+    };
+    join(files.iter().map(absorb).collect::<Result<_>>()?, journal)
+}
+
+fn join(endings: Vec<(Ending, String)>, mut journal: Journal) -> Result<Sweep> {
+    let (first, first_name) = endings.first().ok_or_else(|| Error::Usage("there are no shards to merge".into()))?;
+    let (plan, count, first_name) = (first.plan, first.shard.count, first_name.clone());
+    let mut results =
+        Results { suite: first.results.suite.clone(), unpaired: first.results.unpaired.clone(), rows: vec![] };
+    let mut parts = BTreeMap::new();
+    for (ending, name) in endings {
+        let refuse = |why: String| Err(Error::in_file(Path::new(&name), why));
+        if ending.shard.count != count {
+            return refuse(format!("this is shard {}, and {first_name} is one of {count}", ending.shard));
+        } else if ending.plan != plan {
+            return refuse(format!("this shard ran another suite, or with other options, than {first_name}"));
+        } else if parts.insert(ending.shard.index, ending.results.rows.into_iter().zip(ending.keys)).is_some() {
+            return refuse(format!("shard {} is given twice", ending.shard));
+        }
+    }
+    let missing: Vec<_> =
+        (1..=count).filter(|index| !parts.contains_key(index)).take(20).map(|i| i.to_string()).collect();
+    if !missing.is_empty() {
+        return Err(Error::Usage(format!("of {count} shards, these are missing: {}", missing.join(", "))));
+    }
+
+    let mut parts: Vec<_> = parts.into_values().collect();
+    let keys;
+    (results.rows, keys) = (0..count).cycle().map_while(|turn| parts[turn].next()).unzip();
+    let ending = Ending { plan, shard: Shard::default(), results, keys };
+    journal.finish(&ending)?;
+    Ok(Sweep { results: ending.results, reused: 0, keys: ending.keys, journal })
+}
