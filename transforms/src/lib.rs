@@ -57,7 +57,7 @@ impl Transformed {
 pub fn apply(input: Input<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
     match input {
         Input::Finished(program) => apply_to_finished(program, passes),
-        Input::Mir(mir) => Err(Error::in_file(mir.file, "MIR cannot be lowered yet")),
+        Input::Mir(mir) => Ok(machine::apply(mir, passes)?),
     }
 }
 

@@ -36,6 +36,7 @@ impl Inst {
         } else if form.variant.contains(Variant::TRUE16) && form.opcode.class().is_memory() {
             out.opcode = for_half(&out);
         }
+        out.validate(wave).map_err(|cause| Problem::Invalid(format!("{} cannot be encoded: {cause}", self.name)))?;
         Ok(out)
     }
 }
@@ -184,7 +185,7 @@ impl Builder<'_> {
         // A compare-and-swap through a buffer is said to write all of its data.
         let swaps = self.form.position(Field::TiedData).is_some();
         if reg.is_null() || (ty == Type::Mask && reg == Reg::scalar(Reg::VCC, 2)) {
-            return Ok(Reg { dwords, ..reg });
+            return Ok(Reg { dwords: if reg.is_null() { 1 } else { dwords }, ..reg });
         }
         if reg.dwords != dwords && !(swaps && reg.dwords == 2 * dwords) {
             return invalid(format!("must have {} bits, not {}", 32 * u32::from(dwords), 32 * u32::from(reg.dwords)));
@@ -236,8 +237,13 @@ impl Builder<'_> {
                 _ => self.out.mods.op_sel |= 1 << bit,
             }
         }
-        if info.class == Class::Wmma || (info.format == Format::Vop3p && self.form.opcode.name().contains("_iu")) {
-            self.out.mods.op_sel_hi = 7;
+        // Bits that no source accounts for keep their default.
+        let from_sources =
+            if info.class == Class::Wmma || info.name.contains("_iu") { 0 } else { (1 << info.src.len()) - 1 };
+        self.out.mods.op_sel_hi |= info.opcode.default_op_sel_hi() & !from_sources;
+        let soffset = &mut self.out.src[Instruction::SOFFSET];
+        if info.format == Format::Smem && soffset.reg().is_some_and(Reg::is_null) {
+            *soffset = Operand::None;
         }
         if self.form.variant.contains(Variant::DPP) {
             let [control, row_mask, bank_mask, bound_ctrl] = self.dpp;
@@ -268,23 +274,14 @@ fn force_literal(opcode: Opcode, sources: &mut [Operand]) {
     }
 }
 
-/// The operand for a bit pattern: inline if the type has that value, else a literal.
+/// LLVM keeps a constant sign-extended, and encodes as much of it as a literal holds.
 fn constant(value: i64, ty: Type) -> Operand {
-    let wide = matches!(ty, Type::B64 | Type::I64 | Type::F64);
-    let (signed, bits) = match ty {
-        _ if wide => (value, value as u64),
-        Type::F16 | Type::Bf16 => (i64::from(value as i16), u64::from(value as u16)),
-        _ => (i64::from(value as i32), u64::from(value as u32)),
+    let narrowed = match ty {
+        Type::B64 | Type::I64 | Type::F64 => value,
+        _ => (value as i32).into(),
     };
-    let inline_float = |ty| (0..9).map(Operand::Float).find(|float| float.constant(ty) == Some(bits));
-    let either_width = matches!(ty, Type::Mixed | Type::Acc).then(|| inline_float(Type::F16)).flatten();
-    match inline_float(ty).or(either_width) {
-        _ if (-16..=64).contains(&signed) => Operand::Int(signed as i8),
-        Some(float) => float,
-        None if ty == Type::F64 && bits >> 32 != 0 => Operand::Literal((bits >> 32) as u32),
-        None if ty.is_16_bit() => Operand::Literal(bits as u32 & 0xffff),
-        None => Operand::Literal(bits as u32),
-    }
+    let truncated = if ty.is_16_bit() { value as u32 & 0xffff } else { value as u32 };
+    Operand::from_integer(narrowed, ty).unwrap_or(Operand::Literal(truncated))
 }
 
 /// The immediate of `s_delay_alu`, from `VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`.

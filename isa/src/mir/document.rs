@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::header::{Header, field};
 use super::signature::Signature;
-use super::{Error, Function, Kernel, Problem, Register, body};
+use super::{Error, Function, Global, Kernel, Problem, Register, body};
 use crate::{Source, WaveSize};
 
 /// Whether `text` is MIR, and not assembly or LLVM IR.
@@ -64,6 +64,15 @@ impl Module {
         (1..).zip(text.lines()).take(range.end).skip(range.start)
     }
 
+    fn ir(&self) -> Vec<&str> {
+        self.lines(self.ir.clone()).map(|(_, text)| text.trim()).collect()
+    }
+
+    /// The variable or constant of this name, if the IR gives it a value that can be read.
+    pub fn global(&self, name: &str) -> Option<Global> {
+        Global::read(&self.ir(), name)
+    }
+
     fn choose(&self, name: Option<&str>) -> Result<&Document, Error> {
         let is_entry = |document: &&Document| document.header.nested(INFO, "isEntryFunction") == Some("true");
         let candidates: Vec<&Document> = match name {
@@ -88,7 +97,7 @@ impl Module {
     pub fn function(&self, name: Option<&str>, wave_size: Option<WaveSize>) -> Result<Function, Error> {
         let place = |(line, problem): (u32, Problem)| problem.at(&self.source, line);
         let document = self.choose(name)?;
-        let ir: Vec<&str> = self.lines(self.ir.clone()).map(|(_, text)| text.trim()).collect();
+        let ir = self.ir();
         let signature = Signature::find(&ir, &document.name);
         let mut header = document.header.clone();
         let lines: Vec<_> = self.lines(document.body.clone()).collect();
@@ -108,7 +117,7 @@ impl Module {
             blocks,
             registers,
             stack: header.stack().map_err(place)?,
-            stack_size: header.nested("frameInfo", "stackSize").and_then(|size| size.parse().ok()).unwrap_or(0),
+            frame_size: header.frame_size(),
             kernel: None,
             source: self.source.clone(),
             header,

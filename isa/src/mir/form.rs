@@ -219,7 +219,7 @@ impl Vector {
         use Opcode::*;
         let mut fields = match self.opcode {
             v_swap_b32 | v_swap_b16 => vec![Field::Dst, Field::SwappedDst, Field::Tied(1), Field::Tied(0)],
-            v_swaprel_b32 => return None,
+            v_swaprel_b32 | v_pk_fmac_f16 => return None,
             v_permlane64_b32 if !self.variant.is_empty() => return None,
             _ if self.opcode.format() == Format::Vop3p => self.packed(),
             _ if self.variant.contains(Variant::E64) => self.long(),
@@ -261,7 +261,7 @@ impl Vector {
 
     fn sources(&self, slots: impl Iterator<Item = usize>, modifiers: bool) -> impl Iterator<Item = Field> {
         let types = self.opcode.info().src;
-        let class_test = self.opcode.name().contains("class") && !types[0].is_16_bit();
+        let class_test = self.named(&["cmp_class"]) && !types[0].is_16_bit();
         slots.flat_map(move |at| {
             let modified = modifiers && types[at] != Type::Mask && !(class_test && at == 1);
             modified.then_some(Field::Modifiers(at)).into_iter().chain([Field::Src(at)])

@@ -17,8 +17,8 @@ pub struct Function {
     pub blocks: Vec<Block>,
     pub registers: Vec<VirtualRegister>,
     pub stack: Vec<StackObject>,
-    /// The bytes of scratch that are already laid out.
-    pub stack_size: u32,
+    /// Present once the frame is laid out, and its prologue written.
+    pub frame_size: Option<u32>,
     /// Absent unless the function is an entry point that says where its arguments arrive.
     pub kernel: Option<Kernel>,
     pub source: Arc<Source>,
@@ -97,7 +97,10 @@ pub enum Pseudo {
     IfBreak,
     Loop,
     EndCf,
+    Call,
     Return,
+    /// The address of a symbol.
+    Address,
     Fence,
     /// A 64-bit move that may take two instructions.
     Move64,
@@ -107,6 +110,10 @@ pub enum Pseudo {
 }
 
 impl Op {
+    fn known(name: &str) -> Op {
+        Op::from_name(name).unwrap_or_else(|| panic!("{name} is not an opcode"))
+    }
+
     pub fn from_name(name: &str) -> Option<Op> {
         names::pseudo(name).map(Op::Pseudo).or_else(|| Form::parse(name).map(|form| Op::Real(form.into())))
     }
@@ -118,12 +125,20 @@ impl Inst {
     /// # Panics
     /// If `name` is not a known opcode.
     pub fn new(name: &str, operands: impl IntoIterator<Item = Operand>, line: u32) -> Inst {
-        let op = Op::from_name(name).unwrap_or_else(|| panic!("{name} is not an opcode"));
+        let op = Op::known(name);
         let (flags, annotations, memory) = Default::default();
         let operands = operands.into_iter().collect();
         let mut inst = Inst { name: name.into(), op, operands, flags, annotations, memory, line, slot: 0 };
         inst.add_implied_operands();
         inst
+    }
+
+    /// Changes the opcode to one that suits the operands as they are.
+    ///
+    /// # Panics
+    /// If `name` is not a known opcode.
+    pub fn rename(&mut self, name: &str) {
+        (self.name, self.op) = (name.into(), Op::known(name));
     }
 
     pub fn form(&self) -> Option<&Form> {
@@ -196,7 +211,10 @@ impl Inst {
                 class => !(class.is_valu() || class.is_salu()) || form.opcode == Opcode::s_getreg_b32,
             },
             Op::Pseudo(pseudo) => {
-                matches!(pseudo, Pseudo::Marker | Pseudo::Boundary | Pseudo::EndCf | Pseudo::Fence | Pseudo::Spill)
+                matches!(
+                    pseudo,
+                    Pseudo::Marker | Pseudo::Boundary | Pseudo::EndCf | Pseudo::Fence | Pseudo::Spill | Pseudo::Call
+                )
             }
         }
     }
@@ -359,6 +377,11 @@ impl Function {
 }
 
 impl Reg {
+    /// Its first 16-bit lane in its file.
+    pub fn first_lane(self) -> u16 {
+        2 * u16::from(self.first) + u16::from(self.part == Part::Hi)
+    }
+
     /// The register that holds `count` 16-bit lanes, from lane `first` of its file.
     pub fn from_lanes(file: File, first: u16, count: u8) -> Reg {
         let half = count == 1 && file == File::Vector;

@@ -119,6 +119,12 @@ impl Header {
         }
     }
 
+    /// Known once LLVM has laid out the frame.
+    pub fn frame_size(&self) -> Option<u32> {
+        let size = self.nested("frameInfo", "stackSize").and_then(|size| size.parse().ok()).unwrap_or(0);
+        (size > 0 || self.nested("frameInfo", "isCalleeSavedInfoValid") == Some("true")).then_some(size)
+    }
+
     pub fn stack(&self) -> Result<Vec<StackObject>, (u32, Problem)> {
         let object = |child: &Child| {
             let number = |key| field(&child.text, key).and_then(|value| value.parse::<u32>().ok());

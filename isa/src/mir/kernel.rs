@@ -124,6 +124,8 @@ impl Info<'_> {
         Descriptor {
             lds_bytes: self.number("ldsSize"),
             mode: self.mode(),
+            memory_ordered: true,
+            forward_progress: true,
             user_sgpr_count: first_system.or(user_end.max()).unwrap_or(0),
             private_segment_buffer: has("privateSegmentBuffer"),
             dispatch_ptr: has("dispatchPtr"),

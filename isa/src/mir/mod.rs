@@ -13,6 +13,7 @@ mod document;
 mod form;
 mod function;
 mod header;
+mod ir;
 mod kernel;
 mod memory;
 mod names;
@@ -25,9 +26,10 @@ pub use document::{Module, is_mir};
 pub use form::{Field, Form};
 pub use function::{Block, Function, Inst, Op, Pseudo, Successor, VirtualRegister};
 pub use header::StackObject;
+pub use ir::Global;
 pub use kernel::Kernel;
 pub use memory::{Access, AddressSpace, Ordering, Scope};
-pub use operand::{Lanes, Operand, RegClass, RegFlags, RegOperand, Register, Span, VReg};
+pub use operand::{Lanes, Operand, RegClass, RegFlags, RegOperand, Register, Span, Symbol, SymbolPart, VReg};
 
 /// Why MIR could not be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -58,6 +58,9 @@ fn variant(word: &str) -> Option<Variant> {
 
 /// The row and the variant that a name such as `GLOBAL_LOAD_DWORD_SADDR` means.
 pub(super) fn resolve(name: &str) -> Option<(Opcode, Variant)> {
+    if name == "S_TTRACEDATA_IMM" {
+        return Some((Opcode::s_ttracedata_imm, Variant::empty()));
+    }
     let (mut stem, mut all) = (name, Variant::empty());
     while let Some((rest, found)) = stem.rsplit_once('_').and_then(|(rest, word)| Some((rest, variant(word)?))) {
         (stem, all) = (rest, all | found);
@@ -209,6 +212,8 @@ pub(super) fn pseudo(name: &str) -> Option<Pseudo> {
         "SI_LOOP" => Pseudo::Loop,
         "SI_END_CF" => Pseudo::EndCf,
         "SI_RETURN" | "SI_RETURN_TO_EPILOG" | "S_SETPC_B64_return" => Pseudo::Return,
+        "SI_CALL" => Pseudo::Call,
+        "SI_PC_ADD_REL_OFFSET" => Pseudo::Address,
         "ATOMIC_FENCE" => Pseudo::Fence,
         "V_MOV_B64_PSEUDO" | "S_MOV_B64_IMM_PSEUDO" | "AV_MOV_B64_IMM_PSEUDO" => Pseudo::Move64,
         _ if vector_spill("_SAVE").is_some() => Pseudo::Spill,

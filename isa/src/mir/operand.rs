@@ -341,7 +341,39 @@ pub enum Operand {
     Other(String),
 }
 
+/// An operand such as `target-flags(amdgpu-rel32-lo) @table + 4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symbol<'a> {
+    pub name: &'a str,
+    pub offset: i64,
+    pub part: SymbolPart,
+    /// It means a slot that holds the symbol's address.
+    pub indirect: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolPart {
+    Whole,
+    /// Of the distance from the instruction.
+    Low,
+    High,
+}
+
 impl Operand {
+    pub fn symbol(&self) -> Option<Symbol<'_>> {
+        let Operand::Other(text) = self else { return None };
+        let (flags, rest) = text.split_once('@')?;
+        let part = match flags.trim_end() {
+            "" => SymbolPart::Whole,
+            flags if flags.ends_with("rel32-lo)") => SymbolPart::Low,
+            flags if flags.ends_with("rel32-hi)") => SymbolPart::High,
+            _ => return None,
+        };
+        let (name, offset) = super::split_outside(rest, " ").unwrap_or((rest, "0"));
+        let offset = offset.replace(' ', "").parse::<i32>().ok()?.into();
+        Some(Symbol { name: name.trim_matches('"'), offset, part, indirect: flags.contains("gotpcrel") })
+    }
+
     pub fn reg(&self) -> Option<&RegOperand> {
         if let Operand::Reg(reg) = self { Some(reg) } else { None }
     }

@@ -72,6 +72,8 @@ fn kinds(pseudo: Pseudo, count: usize) -> Option<Vec<Kind>> {
         Pseudo::IfBreak => vec![Result, Register, Register],
         Pseudo::Loop => vec![Register, Block],
         Pseudo::EndCf => vec![Register],
+        Pseudo::Call => vec![Result, Register, Value, Value],
+        Pseudo::Address => vec![Result, Value, Value],
         Pseudo::Fence => vec![Number, Number],
         Pseudo::Move64 => vec![Result, Value],
         Pseudo::Spill => vec![Register, Stack, Register, Number],

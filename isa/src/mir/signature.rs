@@ -1,5 +1,6 @@
 //! What the embedded IR says about a function: its parameters and attributes.
 
+use super::ir::{Types, definition, inside, leading_type};
 use super::{outermost, split_list};
 use crate::{Argument, ArgumentKind, WaveSize};
 
@@ -73,7 +74,7 @@ impl<'a> Signature<'a> {
             let (ty, rest) = leading_type(text);
             let by_reference = rest.split_once("byref").and_then(|(_, rest)| inside(leading_type(rest).0));
             let stated = rest.split_once("align ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
-            let (size, natural) = self.layout(by_reference.unwrap_or(ty), 0)?;
+            let (size, natural) = Types(self.ir).layout(by_reference.unwrap_or(ty), 0)?;
             let offset = end.checked_next_multiple_of(stated.filter(|_| by_reference.is_some()).unwrap_or(natural))?;
             end = offset.checked_add(size)?;
             let kind = match ty {
@@ -90,53 +91,4 @@ impl<'a> Signature<'a> {
         };
         split_list(self.parameters).into_iter().enumerate().map(argument).collect()
     }
-
-    /// The size and the alignment of a type, in bytes.
-    fn layout(&self, ty: &str, depth: u32) -> Option<(u32, u32)> {
-        let natural = |bytes: u32| bytes.checked_next_power_of_two().map(|size| (size, size));
-        let repeated = || {
-            let (count, element) = inside(ty)?.split_once(" x ")?;
-            let (size, align) = self.layout(element.trim(), depth + 1)?;
-            Some((size.checked_mul(count.trim().parse().ok()?)?, align))
-        };
-        match ty {
-            _ if depth > 16 => None,
-            "half" | "bfloat" => natural(2),
-            "float" | "ptr addrspace(3)" | "ptr addrspace(5)" | "ptr addrspace(6)" => natural(4),
-            "ptr addrspace(8)" => natural(16),
-            _ if ty == "double" || ty.starts_with("ptr") => natural(8),
-            _ if ty.starts_with("<{") => self.record(inside(inside(ty)?)?, true, depth),
-            _ if ty.starts_with('{') => self.record(inside(ty)?, false, depth),
-            _ if ty.starts_with('<') => natural(repeated()?.0),
-            _ if ty.starts_with('[') => repeated(),
-            _ if ty.starts_with('%') => self.layout(definition(self.ir, ty)?.strip_prefix("type ")?, depth + 1),
-            _ => natural(ty.strip_prefix('i')?.parse::<u32>().ok()?.div_ceil(8)).map(|(size, _)| (size, size.min(8))),
-        }
-    }
-
-    fn record(&self, fields: &str, packed: bool, depth: u32) -> Option<(u32, u32)> {
-        let (mut end, mut widest) = (0u32, 1);
-        for field in split_list(fields) {
-            let (size, align) = self.layout(field, depth + 1)?;
-            let align = if packed { 1 } else { align };
-            (end, widest) = (end.checked_next_multiple_of(align)?.checked_add(size)?, widest.max(align));
-        }
-        Some((end.checked_next_multiple_of(widest)?, widest))
-    }
-}
-
-/// What follows `name = ` at the top level of the IR.
-fn definition<'a>(ir: &[&'a str], name: &str) -> Option<&'a str> {
-    ir.iter().find_map(|line| line.strip_prefix(name)?.strip_prefix(" = "))
-}
-
-/// The text without its first and last bracket.
-fn inside(text: &str) -> Option<&str> {
-    text.get(1..text.len().checked_sub(1)?).map(str::trim)
-}
-
-/// Splits a parameter into its type and the rest.
-fn leading_type(text: &str) -> (&str, &str) {
-    let mut spaces = outermost(text).filter(|&(at, c)| c == ' ' && !text[at..].starts_with(" addrspace("));
-    text.split_at(spaces.next().map_or(text.len(), |(at, _)| at))
 }

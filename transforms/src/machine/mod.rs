@@ -1,57 +1,223 @@
-//! Passes over LLVM MIR, and the small back end that turns it into code with physical registers.
+//! Passes over LLVM MIR, and the small back end that turns it into finished code.
+//!
+//! The back end does only what the MIR's stage still lacks: dead lanes, leaving SSA form,
+//! coalescing, scheduling, allocation, the frame, and then the stages of [`crate::finished`]. A
+//! pass that the user names takes the place of its default.
 
-use wavesim_isa::WaveSize;
-use wavesim_isa::mir::{Error, Function, Module};
+mod allocate;
+mod build;
+mod coalesce;
+mod control;
+mod copies;
+mod dead_code;
+mod dead_lanes;
+mod dependences;
+mod emit;
+mod finish;
+mod flags;
+mod fragment;
+mod frame;
+mod intervals;
+mod link;
+mod live;
+mod ordering;
+mod pressure;
+mod schedule;
+mod shared_half;
+mod shrink;
+mod spill;
+mod ssa;
+mod timeline;
+mod unit;
+mod values;
+mod verify;
 
-/// What `coalesce` does with the copy of a 16-bit half that several registers share.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum SharedHalf {
-    #[default]
-    Auto,
-    Keep,
-    Merge,
+use wavesim_isa::Descriptor;
+use wavesim_isa::mir::{Error, Function, Module, Pseudo, Register};
+
+pub use live::{LiveInstruction, LiveRegister, LiveSegment, LiveSubrange, Liveness};
+
+use self::allocate::Allocation;
+use self::finish::Stage;
+use self::fragment::Fragment;
+use self::frame::Frame;
+use self::intervals::Intervals;
+use self::pressure::occupancy_step;
+use self::unit::has_virtual_registers;
+use crate::{LaneMasks, MirInput, Pass, Report, SharedHalf, Transformed, finished};
+
+/// Runs `passes`, and the rest of the back end.
+pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
+    let (module, mut function) = read(input)?;
+    let (on_mir, on_finished) = split(&function, passes)?;
+    let mut fragment = (!fragment::is_kernel(&function)).then(|| Fragment::new(&mut function));
+    let stage = Stage::of(&function);
+    let mut reports = run_passes(&mut function, on_mir)?;
+    let lowered = lower(function.clone(), on_mir, stage, Role::Entry(fragment.as_mut()))?;
+    let live_out = lowered.live_out.clone();
+    let linked = link::run(&module, &function, lowered, |callee| lower(callee, &[], stage, Role::Callee))?;
+
+    let kernel = function.kernel.clone().filter(|_| fragment.is_none());
+    let mut code = finished::Function {
+        name: function.name.clone(),
+        wave_size: function.wave_size,
+        blocks: linked.blocks,
+        data: linked.data,
+        descriptor: kernel.as_ref().map(|kernel| Descriptor {
+            scratch_bytes: linked.scratch_bytes,
+            scratch_enabled: linked.scratch_bytes > 0 || linked.nested_calls,
+            dynamic_stack: linked.nested_calls,
+            ..kernel.descriptor.clone()
+        }),
+        metadata: kernel.and_then(|kernel| kernel.metadata),
+        live_out: live_out.clone().unwrap_or_default(),
+        ..Default::default()
+    };
+    let notes =
+        finish::run(&mut code, stage, on_finished, &mut reports).map_err(|message| function.invalid(0, message))?;
+    let mut transformed = Transformed::new(&Pass::label(input.file, passes), &code, reports).map_err(Error::Invalid)?;
+    transformed.program.notes.extend(notes);
+    transformed.live_out = live_out;
+    Ok(transformed)
 }
 
-/// How `dead-lanes` maps a slot of a `REG_SEQUENCE` onto its source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Masks {
-    #[default]
-    BySource,
-    BySlot,
+/// Runs `passes` and nothing else, and writes MIR that llc can resume.
+pub fn to_mir(input: MirInput<'_>, passes: &[Pass]) -> Result<(String, Vec<Report>), Error> {
+    let (module, mut function) = read(input)?;
+    if let Some(pass) = passes.iter().find(|pass| !pass.needs_mir()) {
+        return Err(function.invalid(
+            0,
+            format!("`{}` gives finished code, which can be written as assembly but not as MIR", pass.name()),
+        ));
+    }
+    let reports = run_passes(&mut function, passes)?;
+    Ok((module.write(&function), reports))
 }
 
-/// Something that a pass did, which its user should know.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remark {
-    /// The line of the MIR file that it is about.
-    pub line: u32,
-    pub message: String,
+/// The live ranges and the pressure after `passes`, all of which must work on MIR.
+pub fn liveness(input: MirInput<'_>, passes: &[Pass]) -> Result<Liveness, Error> {
+    let (_, mut function) = read(input)?;
+    let reports = run_passes(&mut function, passes)?;
+    Ok(Liveness::of(&function, reports))
 }
 
-/// A function of MIR on its way through the passes.
-#[derive(Clone, Debug)]
-pub struct Machine {
-    module: Module,
-    function: Function,
+fn read(input: MirInput<'_>) -> Result<(Module, Function), Error> {
+    let module = Module::parse(input.file, input.text)?;
+    let mut function = module.function(input.kernel, input.options.wave_size)?;
+    let intervals = Intervals::of(&function);
+    verify::verify(&function, &intervals)?;
+    if function.blocks[0].live_ins.is_empty() {
+        let live_ins = fragment::live_ins(&function, &intervals);
+        function.blocks[0].live_ins = live_ins.iter().map(|reg| (Register::Physical(reg), None)).collect();
+    }
+    Ok((module, function))
 }
 
-impl Machine {
-    pub fn read(name: &str, text: &str, kernel: Option<&str>, wave_size: Option<WaveSize>) -> Result<Machine, Error> {
-        let module = Module::parse(name, text)?;
-        let function = module.function(kernel, wave_size)?;
-        Ok(Machine { module, function })
+/// The passes on virtual registers, and those on finished code, which have to follow them.
+fn split<'a>(function: &Function, passes: &'a [Pass]) -> Result<(&'a [Pass], &'a [Pass]), Error> {
+    let (early, late) = passes.split_at(passes.iter().take_while(|pass| pass.needs_mir()).count());
+    match late.iter().find(|pass| pass.needs_mir()) {
+        Some(pass) => Err(function.invalid(
+            0,
+            format!("`{}` needs virtual registers, so it must come before `{}`", pass.name(), late[0].name()),
+        )),
+        None => Ok((early, late)),
     }
+}
 
-    pub fn dead_lanes(&mut self, _masks: Masks) -> Result<Vec<Remark>, Error> {
-        Err(self.function.unsupported(0, "dead-lanes"))
-    }
+fn run_passes(function: &mut Function, passes: &[Pass]) -> Result<Vec<Report>, Error> {
+    passes.iter().map(|pass| run_pass(function, pass)).collect()
+}
 
-    pub fn coalesce(&mut self, _shared_half: SharedHalf) -> Result<Vec<Remark>, Error> {
-        Err(self.function.unsupported(0, "coalesce"))
-    }
+fn run_pass(function: &mut Function, pass: &Pass) -> Result<Report, Error> {
+    let (summary, remarks) = match *pass {
+        _ if !has_virtual_registers(function) => {
+            ("nothing to do: the registers are already allocated".to_owned(), Vec::new())
+        }
+        Pass::DeadLanes { masks } => dead_lanes::run(function, masks),
+        Pass::Coalesce { shared_half } => coalesce::run(function, shared_half, cost),
+        _ => return Err(function.invalid(0, format!("`{}` works on finished code", pass.name()))),
+    };
+    verify::verify(function, &Intervals::of(function)).map_err(|error| {
+        let wavesim_isa::Error { place, message } = error.into();
+        Error::Invalid(wavesim_isa::Error { place, message: format!("after `{pass}`: {message}") })
+    })?;
+    Ok(Report { pass: pass.to_string(), summary, remarks })
+}
 
-    /// The whole file, with the function as it now stands.
-    pub fn to_mir(&self) -> String {
-        self.module.write(&self.function)
+enum Role<'a> {
+    /// A kernel, unless it is a fragment.
+    Entry(Option<&'a mut Fragment>),
+    Callee,
+}
+
+struct Lowered {
+    code: emit::Code,
+    frame_size: u32,
+    live_out: Option<Vec<wavesim_isa::Reg>>,
+}
+
+/// Takes a function from wherever the passes in `done` have left it to physical instructions.
+fn lower(mut function: Function, done: &[Pass], stage: Stage, role: Role) -> Result<Lowered, Error> {
+    let order_memory =
+        stage == Stage::Allocated && !function.insts().any(|inst| inst.form().is_some_and(|form| form.is_soft_wait()));
+    let (is_callee, mut fragment) = match role {
+        Role::Entry(fragment) => (false, fragment),
+        Role::Callee => (true, None),
+    };
+    let is_virtual = has_virtual_registers(&function);
+    if is_virtual {
+        let has_run = |name| done.iter().any(|pass| pass.name() == name);
+        if !has_run("dead-lanes") && !has_run("coalesce") && function.property("isSSA") != Some(false) {
+            run_pass(&mut function, &Pass::DeadLanes { masks: LaneMasks::default() })?;
+        }
+        dead_code::remove(&mut function);
+        if !has_run("coalesce") {
+            run_pass(&mut function, &Pass::Coalesce { shared_half: SharedHalf::default() })?;
+        }
+    } else if function.insts().any(|inst| inst.pseudo().is_some_and(|pseudo| pseudo != Pseudo::Copy)) {
+        ssa::leave(&mut function);
     }
+    fragment::add_missing_end(&mut function);
+    function.renumber();
+    let live_out = fragment.as_mut().map(|fragment| fragment.pin_results(&mut function)).transpose()?.flatten();
+    fragment::define_undefined(&mut function, fragment)?;
+    let mut frame = Frame::lay_out(&mut function, is_callee)?;
+    if is_virtual {
+        schedule_and_allocate(&mut function, &mut frame)?;
+    } else if has_virtual_registers(&function) {
+        allocate::run(&mut function, &mut frame, 256)?;
+    }
+    frame.add_prologue(&mut function);
+    let code = emit::run(&function, emit::Options { is_callee, order_memory, tidy: stage == Stage::Allocated })?;
+    Ok(Lowered { code, frame_size: frame.size, live_out })
+}
+
+/// The scheduler only estimates pressure, so its order is dropped if it turns out to cost waves or spills.
+fn schedule_and_allocate(function: &mut Function, frame: &mut Frame) -> Result<Allocation, Error> {
+    let limit = function.kernel.as_ref().map_or(256, |kernel| kernel.vgpr_limit);
+    function.renumber();
+    let (mut unscheduled, mut its_frame) = (function.clone(), frame.clone());
+    let needed = schedule::run(function, limit);
+    verify::verify(function, &Intervals::of(function))?;
+    let step = |vgprs| occupancy_step(vgprs, unscheduled.wave_size);
+    let scheduled = allocate::run(function, frame, limit)?;
+    if scheduled.spills == 0 && scheduled.vgprs <= step(needed) {
+        return Ok(scheduled);
+    }
+    let price = |allocation: Allocation| (allocation.spills, occupancy_step(allocation.vgprs, function.wave_size));
+    let plain = allocate::run(&mut unscheduled, &mut its_frame, limit)?;
+    if price(scheduled) <= price(plain) {
+        return Ok(scheduled);
+    }
+    (*function, *frame) = (unscheduled, its_frame);
+    Ok(plain)
+}
+
+/// What a coalesced function would take. One that cannot be allocated at all takes the most.
+fn cost(function: &Function) -> Allocation {
+    let mut trial = function.clone();
+    let allocation =
+        Frame::lay_out(&mut trial, false).and_then(|mut frame| schedule_and_allocate(&mut trial, &mut frame));
+    allocation.unwrap_or(Allocation { vgprs: u32::MAX / 2, spills: usize::MAX })
 }

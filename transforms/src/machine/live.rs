@@ -1,0 +1,116 @@
+//! Live ranges and pressure, for the user.
+
+use serde::Serialize;
+use wavesim_isa::mir::{Function, Lanes, Register, Span};
+
+use super::intervals::{Intervals, Range};
+use super::pressure::Profile;
+use super::unit::{Unit, each_lane, has_virtual_registers};
+use crate::Report;
+use crate::finished::Pressure;
+
+/// Virtual registers, or the physical ones of a function that has been allocated.
+#[derive(Clone, Debug, Serialize)]
+pub struct Liveness {
+    pub kernel: String,
+    pub passes: Vec<Report>,
+    pub registers: Vec<LiveRegister>,
+    pub instructions: Vec<LiveInstruction>,
+    pub peak: Pressure,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LiveRegister {
+    pub name: String,
+    pub class: Option<String>,
+    pub segments: Vec<LiveSegment>,
+    /// Empty if the register is only used whole.
+    pub subranges: Vec<LiveSubrange>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LiveSubrange {
+    /// LLVM's lane mask.
+    pub mask: u64,
+    /// The subregisters that make it up.
+    pub name: String,
+    pub segments: Vec<LiveSegment>,
+}
+
+/// Slots as LLVM prints them, such as `112r`.
+#[derive(Clone, Debug, Serialize)]
+pub struct LiveSegment {
+    pub start: String,
+    pub end: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LiveInstruction {
+    /// Its slot index, which the segments refer to.
+    pub index: u32,
+    pub line: Option<u32>,
+    /// The label of the block that it starts.
+    pub label: Option<String>,
+    pub text: String,
+    #[serde(flatten)]
+    pub pressure: Pressure,
+}
+
+impl Liveness {
+    pub(super) fn of(function: &Function, passes: Vec<Report>) -> Liveness {
+        let (intervals, virtual_only) = (Intervals::of(function), has_virtual_registers(function));
+        let shown =
+            |register: Register| if virtual_only { register.virt().is_some() } else { register.physical().is_some() };
+        let profile = Profile::of(function, &intervals, shown);
+        let live = Unit::all(function).filter(|&unit| shown(unit.register()) && !intervals[unit].main.0.is_empty());
+        let mut registers: Vec<LiveRegister> = live.map(|unit| register(function, &intervals, unit)).collect();
+        registers.sort_by_key(|register| register.name[1..].parse::<u64>().unwrap_or(u64::MAX));
+        let mut instructions = Vec::new();
+        for block in &function.blocks {
+            instructions.extend(block.code.iter().enumerate().map(|(at, inst)| LiveInstruction {
+                index: inst.slot,
+                line: Some(inst.line),
+                label: (at == 0).then(|| format!("bb.{}", block.number)),
+                text: function.show(inst),
+                pressure: profile.at(inst),
+            }));
+        }
+        Liveness { kernel: function.name.clone(), passes, registers, instructions, peak: profile.peak() }
+    }
+}
+
+fn register(function: &Function, intervals: &Intervals, unit: Unit) -> LiveRegister {
+    let (interval, class) = (&intervals[unit], unit.register().virt().map(|vreg| function.class(vreg)));
+    let whole = Span::whole(class.map_or(2, |class| class.width)).lanes();
+    let parts = interval.subranges.iter().filter(|subrange| subrange.lanes != whole && !subrange.range.0.is_empty());
+    let subranges = parts.map(|sub| LiveSubrange {
+        mask: llvm_mask(sub.lanes),
+        name: name(sub.lanes),
+        segments: segments(&sub.range),
+    });
+    LiveRegister {
+        name: function.show_register(unit.register()),
+        class: class.map(|class| class.name.clone()),
+        segments: segments(&interval.main),
+        subranges: subranges.collect(),
+    }
+}
+
+fn segments(range: &Range) -> Vec<LiveSegment> {
+    range
+        .0
+        .iter()
+        .map(|segment| LiveSegment { start: segment.start.to_string(), end: segment.end.to_string() })
+        .collect()
+}
+
+/// LLVM gives the high half of each dword the lower bit.
+fn llvm_mask(lanes: Lanes) -> u64 {
+    each_lane(lanes).map(|lane| 1 << (lane ^ 1)).sum()
+}
+
+fn name(lanes: Lanes) -> String {
+    let dwords = (0..32).filter_map(|dword| Span::of(lanes & Span::dwords(dword, 1).lanes()));
+    Span::of(lanes)
+        .map_or_else(|| dwords.map(|span| span.to_string()).collect::<Vec<_>>().join("+"), |span| span.to_string())
+}
