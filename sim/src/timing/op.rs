@@ -162,7 +162,7 @@ impl Op {
         let writes_sgpr = writes.scalars().any(|code| !matches!(code & !1, Reg::VCC | Reg::EXEC));
         let writes_vcc = writes.touches(Reg::scalar(Reg::VCC, 2));
         let pace = match kind {
-            Kind::Valu => valu_pace(instruction, wave, !scalar_reads.is_empty() || mask_read.is_some(), model),
+            Kind::Valu => valu_pace(instruction, wave, operands().next().is_some() || vector_reads(instruction).next().is_some(), model),
             Kind::Lds(_) | Kind::Vmem(_) => memory_pace(instruction, wave, model),
             _ => scalar_pace(class, model),
         };
@@ -257,7 +257,7 @@ fn vector_reads(instruction: &Instruction) -> impl Iterator<Item = Read> + use<>
     })
 }
 
-fn valu_pace(instruction: &Instruction, wave: WaveSize, reads_scalar: bool, model: &Parameters) -> Pace {
+fn valu_pace(instruction: &Instruction, wave: WaveSize, reads_register: bool, model: &Parameters) -> Pace {
     let (opcode, valu) = (instruction.opcode, &model.valu);
     let class = opcode.class();
     let halves = if wave == WaveSize::Wave64 && !wave64_in_one_pass(instruction) { 2 } else { 1 };
@@ -280,7 +280,7 @@ fn valu_pace(instruction: &Instruction, wave: WaveSize, reads_scalar: bool, mode
     };
     let shifts = class == Class::ValuShift || (class == Class::Valu64 && !compares);
     let extra = if shifts { valu.shift_lead } else { 0 } + if instruction.dpp.is_some() { valu.dpp_lead } else { 0 };
-    let lead = extra + if reads_scalar { valu.scalar_lead } else { valu.lead };
+    let lead = extra + if reads_register { valu.register_lead } else { valu.lead };
     let [issue, lead, extra, occupies, span, latency] = [issue, lead, extra, occupies, span, latency].map(|n| n as u16);
     Pace { issue, lead, extra, occupies, span, latency }
 }

@@ -156,7 +156,10 @@ impl Memory {
         };
         self.lds_requests += 1;
         self.lds_hits += u64::from(passes.conflicts == 0);
-        let latency = Cycle::from(if transfer.writes { self.model.lds.store_latency } else { self.model.lds.latency });
+        let lds = self.model.lds;
+        let further_dwords = if transfer.permutes { 0 } else { access.bytes.saturating_sub(1) / 4 };
+        let latency = if transfer.writes { lds.store_latency } else { lds.latency };
+        let latency = Cycle::from(latency + further_dwords * lds.dword_latency);
         let cu = self.cu(wave.simd);
         let last_pass = |pipe: &mut Pipe, passes: u32| {
             pipe.take(now, (passes * LDS_PASS_BYTES).into()) + Cycle::from(passes.max(1) - 1)

@@ -15,6 +15,7 @@ use super::super::{Cycle, LONG_AGO, Parameters};
 /// Instructions that are remembered. Any older one has its result ready.
 const HISTORY: u32 = 32;
 const BANKS: usize = 4;
+const TAKEN_CYCLES: usize = 32;
 
 /// Numbers a SIMD's VALU instructions in the order of their issue.
 pub(super) type Serial = u32;
@@ -93,8 +94,8 @@ pub(super) struct Valu {
     next: Serial,
     /// For each bank and operand position, the wave slot and register that it last supplied.
     cache: [[(u16, Cycle); 4]; BANKS],
-    /// The latest cycles in which memory instructions take each bank.
-    taken: [[Cycle; 4]; BANKS],
+    /// By cycle, round and round: the cycle in which a memory instruction takes each bank.
+    taken: [[Cycle; BANKS]; TAKEN_CYCLES],
     last_taken: Cycle,
 }
 
@@ -117,7 +118,7 @@ impl Valu {
             entries: [entry; HISTORY as usize],
             next: HISTORY,
             cache: [[(u16::MAX, past); 4]; BANKS],
-            taken: [[past; 4]; BANKS],
+            taken: [[past; BANKS]; TAKEN_CYCLES],
             last_taken: past,
         }
     }
@@ -225,10 +226,10 @@ impl Valu {
         for (bank, free) in banks.iter_mut().enumerate().filter(|&(bank, _)| entry.reads[bank] > 0) {
             let first = earliest_read.max(*free);
             *free = first + Cycle::from(entry.reads[bank]);
-            if first <= self.last_taken {
-                for taken in self.taken[bank] {
-                    *free += Cycle::from((first..*free).contains(&taken));
-                }
+            let mut cycle = first;
+            while cycle < *free && cycle <= self.last_taken {
+                *free += Cycle::from(self.is_taken(bank, cycle));
+                cycle += 1;
             }
             start = start.max(*free - 1 + Cycle::from(pace.extra));
         }
@@ -241,12 +242,15 @@ impl Valu {
         entry.result = entry.execute + Cycle::from(pace.latency);
     }
 
+    fn is_taken(&self, bank: usize, cycle: Cycle) -> bool {
+        self.taken[cycle as usize % TAKEN_CYCLES][bank] == cycle
+    }
+
     /// Gives the bank of `vgpr` to a memory instruction in the cycle `at`.
     pub fn yield_bank(&mut self, vgpr: u8, at: Cycle, model: &Parameters) {
         let bank = usize::from(vgpr) % BANKS;
-        let taken = &mut self.taken[bank];
-        let at = at.max(taken[3] + 1);
-        *taken = [taken[1], taken[2], taken[3], at];
+        let at = (at..).find(|&cycle| !self.is_taken(bank, cycle)).unwrap_or(at);
+        self.taken[at as usize % TAKEN_CYCLES][bank] = at;
         self.last_taken = self.last_taken.max(at);
 
         let affected = (1..=HISTORY / 2).take_while(|&back| self.at(self.next.wrapping_sub(back)).banks[bank] > at);
