@@ -104,6 +104,7 @@ pub(super) struct Op {
     pub skippable: bool,
     /// Needs the wave's scalar results before it can issue.
     pub after_salu: bool,
+    pub touches_scalars: bool,
     pub reads_vcc: bool,
     pub writes_vcc: bool,
     pub reads_exec: bool,
@@ -162,7 +163,12 @@ impl Op {
         let writes_sgpr = writes.scalars().any(|code| !matches!(code & !1, Reg::VCC | Reg::EXEC));
         let writes_vcc = writes.touches(Reg::scalar(Reg::VCC, 2));
         let pace = match kind {
-            Kind::Valu => valu_pace(instruction, wave, operands().next().is_some() || vector_reads(instruction).next().is_some(), model),
+            Kind::Valu => valu_pace(
+                instruction,
+                wave,
+                operands().next().is_some() || vector_reads(instruction).next().is_some(),
+                model,
+            ),
             Kind::Lds(_) | Kind::Vmem(_) => memory_pace(instruction, wave, model),
             _ => scalar_pace(class, model),
         };
@@ -172,11 +178,12 @@ impl Op {
             size,
             skippable: instruction.obeys_exec() && !writes_sgpr && !writes_vcc,
             after_salu: match kind {
-                Kind::Valu => touches_scalars,
+                Kind::Valu => writes.scalars().next().is_some(),
                 Kind::Branch => opcode != Opcode::s_branch,
                 Kind::ScalarLoad | Kind::Vmem(_) => true,
                 _ => false,
             },
+            touches_scalars,
             reads_vcc: reads.touches(Reg::scalar(Reg::VCC, 2)),
             writes_vcc,
             reads_exec: reads.touches(Reg::scalar(Reg::EXEC, 2)),

@@ -151,9 +151,7 @@ impl Simd {
             _ => (port, Cause::UnitBusy),
         };
         let wave = &mut self.waves[slot];
-        if cause == Cause::MemoryQueue && context.outside.path_open(self.index, port) >= now {
-            return context.ledger.hold_outside(wave, now, cause);
-        }
+        wave.held_outside |= cause == Cause::MemoryQueue && context.outside.path_open(self.index, port) > wave.ready;
         context.ledger.hold(wave, self.last_issue[unit as usize] + 1, Cause::Arbitration);
         context.ledger.hold(wave, now, cause);
     }
@@ -293,6 +291,8 @@ impl Simd {
         self.last_issue[Port::Branch as usize] = now;
         let line = |statement: u32| i64::from(context.program.code[statement as usize].address / FETCH_LINE);
         let taken = wave.left == 1 && wave.run.taken && wave.run.stop == Stop::None;
+        // A path cannot show that such a branch was taken.
+        wave.held_outside |= taken && wave.run.next == wave.at + 1;
         let buffered = -i64::from(branch.lines_behind)..=i64::from(branch.lines_ahead);
         let far = taken && !buffered.contains(&(line(wave.run.next) - line(wave.at)));
         context.ledger.hold(

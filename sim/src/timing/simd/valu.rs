@@ -186,7 +186,7 @@ impl Valu {
                 reads[bank] += 1;
             }
         }
-        if op.after_salu {
+        if op.touches_scalars {
             let data = op.scalar_reads.iter().map(|&code| (code, model.valu.scalar_latency));
             for (code, latency) in data.chain(op.mask_read.map(|code| (code, model.valu.mask_latency))) {
                 let writer = results.scalars[usize::from(code & 127)];
