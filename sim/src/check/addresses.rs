@@ -12,15 +12,12 @@ pub fn out_of_range(program: &Program, launch: &Launch, Event { facts, access, .
     let lane = lanes(access.out_of_range).next()?;
     let first = access.addresses[lane];
     let address = first.max(first.wrapping_add_signed(access.second.unwrap_or(0)));
-    let declared = program.descriptor.as_ref();
     let (space, size, option) = match access.lds >> lane & 1 {
-        1 if launch.lds_bytes(program) == 0 || declared.is_none() => ("LDS", 1 << 16, "--lds"),
         1 => ("LDS", launch.lds_bytes(program), "--lds"),
-        _ => ("scratch", declared.map_or(0, |d| d.scratch_bytes).max(launch.scratch_bytes), "--scratch"),
+        _ => ("scratch", launch.scratch_bytes(program), "--scratch"),
     };
-    let effect = if facts.instruction.dst.reg().is_some() { "it reads 0" } else { "the store is lost" };
-    let message =
-        format!("lane {lane} reaches {space} address {address:#x}, past the {size} bytes allocated: {effect}");
+    let verb = if facts.instruction.dst.reg().is_some() { "reads" } else { "writes" };
+    let message = format!("lane {lane} {verb} {space} address {address:#x}, and only {size} bytes are allocated");
     let finding = Finding::error(Rule::OutOfRange, facts.index(), message);
     Some(finding.with_cure(format!("correct the address, or allocate more in the descriptor or with {option}")))
 }

@@ -123,6 +123,11 @@ pub fn share_bits(a: Reg, b: Reg) -> bool {
     a.overlaps(b) && (a.part == b.part || a.part == Part::Whole || b.part == Part::Whole)
 }
 
+/// The registers of a tuple, one at a time.
+pub fn singles(reg: Reg) -> impl Iterator<Item = Reg> {
+    reg.indices().map(move |index| Reg { first: index as u8, dwords: 1, ..reg })
+}
+
 /// The set bits of a lane mask.
 pub fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

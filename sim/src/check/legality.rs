@@ -1,6 +1,6 @@
 //! The rules that an instruction breaks wherever control comes from.
 
-use wavesim_isa::{Class, File, Flags, Instruction, Opcode, Operand, Program, Reg, WaveSize};
+use wavesim_isa::{Class, File, Flags, Opcode, Operand, Program, Reg};
 
 use super::facts::Facts;
 use super::{Finding, Rule};
@@ -11,38 +11,15 @@ pub fn check(program: &Program, facts: &Facts) -> impl Iterator<Item = Finding> 
 }
 
 fn dual_issue(program: &Program, facts: &Facts) -> Option<Finding> {
-    facts.instruction.dual?;
-    let mut halves = facts.instruction.operations();
-    let (x, y) = (halves.next()?, halves.next()?);
-    let clash = |role: &str, pick: fn(&Instruction) -> Operand, banks: u8| {
-        let (a, b) = (pick(&x).vgpr()?, pick(&y).vgpr()?);
-        let shared = if banks == 2 { "are both even or both odd" } else { "are in the same bank (number mod 4)" };
-        (a.first % banks == b.first % banks).then(|| format!("the {role} of the pair, {a} and {b}, {shared}"))
-    };
-    let message = (program.wave_size == WaveSize::Wave64)
-        .then(|| "a wave64 skips a dual-issue instruction".to_owned())
-        .or_else(|| clash("destinations", |half| half.dst, 2))
-        .or_else(|| clash("first sources", |half| half.src[0], 4))
-        .or_else(|| clash("second sources", |half| half.src[1], 4))
-        .or_else(|| clash("addends", addend, 2))
-        .or_else(|| {
-            let count = scalar_values(facts);
-            (count > 2).then(|| format!("the pair reads {count} scalar values, and the limit is 2"))
-        })?;
-    Some(Finding::error(Rule::Vopd, facts.index(), message).with_cure("issue the two halves separately"))
-}
-
-/// What half of a pair reads through the third register port.
-fn addend(half: &Instruction) -> Operand {
-    if half.opcode.has(Flags::READS_DST) { half.dst } else { half.src[2] }
+    let violation = facts.instruction.dual_violation(program.wave_size)?;
+    Some(Finding::error(Rule::Vopd, facts.index(), violation.to_string()).with_cure("issue the two halves separately"))
 }
 
 /// The distinct SGPRs and literals that a VALU instruction reads.
 fn scalar_values(facts: &Facts) -> u32 {
     let mut sgprs = u128::from(facts.opcode().has(Flags::READS_VCC)) << Reg::VCC;
     let mut has_literal = false;
-    let second_half = facts.instruction.dual.iter().flat_map(|half| &half.src);
-    for source in facts.instruction.src.iter().chain(second_half) {
+    for source in facts.instruction.src {
         match source {
             Operand::Reg(reg) if reg.file == File::Scalar && !reg.is_null() => sgprs |= 1 << reg.first,
             Operand::Literal(_) => has_literal = true,

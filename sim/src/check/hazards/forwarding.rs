@@ -4,10 +4,10 @@
 //! LLVM looks only at the latest write of each whole operand, and takes the latest of those as the
 //! second write. A match that it would pass over for that reason is a warning.
 
-use wavesim_isa::{Reg, RegSet};
+use wavesim_isa::{Part, Reg, RegSet};
 
 use super::{ACROSS_CALL, DRAIN, drains_valu, vgpr_sources};
-use crate::check::facts::{Facts, share_bits};
+use crate::check::facts::{Facts, share_bits, singles};
 use crate::check::flow::join_lists;
 use crate::check::{Finding, Rule};
 
@@ -39,7 +39,7 @@ impl Pattern {
         let mut overwritten = false;
         for write in std::iter::once(&mut self.first).chain(&mut self.second) {
             write.since |= facts.writes;
-            overwritten |= facts.instruction.dst.reg() == Some(write.reg);
+            overwritten |= facts.instruction.dst.reg().is_some_and(|dst| covers(dst, write.reg));
         }
         let most = if self.second.is_some() { MOST_VALUS_BEFORE_READ } else { MOST_VALUS_BETWEEN_WRITES };
         self.valus <= most && !overwritten
@@ -59,8 +59,12 @@ impl Pattern {
             .with_other(first.at as usize, "the write before EXEC changed")
             .with_cure(DRAIN)
             .doubted(self.across_call.then_some(ACROSS_CALL));
-        Some(finding.doubted((!llvm_agrees).then_some("LLVM may see no hazard, since an operand has a later write")))
+        Some(finding.doubted((!llvm_agrees).then_some("LLVM does not count it: it sees only the latest write of an operand")))
     }
+}
+
+fn covers(written: Reg, single: Reg) -> bool {
+    written.overlaps(single) && (written.part == Part::Whole || written.part == single.part)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -82,10 +86,10 @@ impl Forwarding {
 
     fn extend_patterns(&mut self, facts: &Facts) {
         let mut begun = Vec::new();
-        for reg in facts.written_vgprs() {
+        for reg in facts.written_vgprs().flat_map(singles) {
             let write = Write { at: facts.at, reg, since: RegSet::default() };
             let awaiting_it = |pattern: &&Pattern| pattern.exec_written && pattern.second.is_none();
-            for &pattern in self.0.iter().filter(awaiting_it).filter(|pattern| !share_bits(pattern.first.reg, reg)) {
+            for &pattern in self.0.iter().filter(awaiting_it).filter(|pattern| !covers(reg, pattern.first.reg)) {
                 let first = Write { since: pattern.first.since | facts.writes, ..pattern.first };
                 begun.push(Pattern { first, second: Some(write), valus: 0, ..pattern });
             }

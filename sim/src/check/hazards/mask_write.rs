@@ -14,7 +14,7 @@ use crate::check::{Finding, Rule};
 const TRACKED: u128 = (1 << Reg::TTMP) - 1;
 const VCC_BITS: u128 = 3 << Reg::VCC;
 
-const COMPILERS_DISAGREE: &str = "compilers disagree once another SGPR read or a call has come before the write";
+const COMPILERS_DISAGREE: &str = "Mesa takes the VALU read of another SGPR before the write to end the hazard";
 const OVERTAKEN: &str = "a later write or memory instruction may have waited for it";
 
 /// The dependency counter that a write is outstanding on.
@@ -85,7 +85,8 @@ impl MaskWrite {
             self.fresh_masks = masks_read(facts) & TRACKED;
             self.masks |= self.fresh_masks;
         } else if facts.calls_or_returns() {
-            self.fresh_masks = 0;
+            // With no limit on distance, every caller's code would match some function's.
+            (self.masks, self.fresh_masks) = (0, 0);
             self.overwrites.iter_mut().for_each(|write| write.doubt = Some(ACROSS_CALL));
         }
     }

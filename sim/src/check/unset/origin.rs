@@ -8,7 +8,7 @@ use wavesim_isa::{File, Instruction, Part, Reg};
 
 use super::Unset;
 use super::twins::Sink;
-use crate::check::facts::{Facts, lanes};
+use crate::check::facts::{Facts, lanes, singles};
 use crate::check::{Finding, Rule};
 use crate::exec::{Access, Wave, WaveId};
 
@@ -61,10 +61,6 @@ pub fn differing_lanes(facts: &Facts, reg: Reg, [a, b]: [&Wave; 2]) -> u64 {
     };
     let rows = registers.flat_map(|index| (0..facts.wave_size.halves()).map(move |half| (index, half)));
     rows.fold(0, |mask, (index, half)| mask | differing(index, half))
-}
-
-fn singles(reg: Reg) -> impl Iterator<Item = Reg> {
-    reg.indices().map(move |index| Reg { first: index as u8, dwords: 1, ..reg })
 }
 
 /// The dwords that a lane of an access covers.
