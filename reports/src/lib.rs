@@ -1,5 +1,8 @@
 //! Results as text, JSON, plots and pages.
 
-pub mod sweep;
 mod html;
+pub mod json;
 mod plot;
+mod registers;
+pub mod sweep;
+pub mod text;

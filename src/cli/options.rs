@@ -1,12 +1,20 @@
 //! Groups of options that several commands share.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use wavesim_workloads::LaunchSpec;
+use serde_json::Value;
+use wavesim_reports::sweep::Folder;
+use wavesim_reports::text::Format;
+use wavesim_sim::check::{self, Rule};
+use wavesim_sim::exec::Writeback;
+use wavesim_sim::timing::{self, Caches, Jitter, Model};
 use wavesim_workloads::spec::{Address, Arg, Dims, Fill, RegValue, Register};
+use wavesim_workloads::{Build, LaunchSpec, Options, files, suggestion};
+
+use super::{output, progress};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Launch")]
@@ -89,5 +97,182 @@ impl ThreadArgs {
             Some(threads) => rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build()?.install(work),
             None => work(),
         }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Building")]
+pub struct BuildArgs {
+    /// Built-in passes to apply first, each NAME[:OPTION=VALUE]...
+    #[arg(long, value_name = "P,...")]
+    passes: Option<String>,
+    /// The llc for LLVM IR [default: $WAVESIM_LLC, else the newest on PATH]
+    #[arg(long, value_name = "PATH")]
+    llc: Option<PathBuf>,
+    /// llc's flags; with this or --llc, MIR goes through llc too
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Option<String>,
+}
+
+impl BuildArgs {
+    pub fn build(&self) -> Build {
+        Build { passes: self.passes.clone(), llc: self.llc.clone(), llc_flags: self.flags.clone() }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub struct ModelArgs {
+    /// Another machine: rx7900xtx, rx7900xt, w7900, or a file as `wavesim model` prints [default: rx7900xtx]
+    #[arg(long, value_name = "NAME|FILE.ron")]
+    model: Option<PathBuf>,
+    /// Change one parameter of the model
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl ModelArgs {
+    pub fn model(&self) -> anyhow::Result<Model> {
+        let mut model = self.model.as_deref().map_or_else(|| Ok(Model::default()), read_model)?;
+        for assignment in &self.set {
+            model.set(assignment)?;
+        }
+        Ok(model)
+    }
+}
+
+fn read_model(path: &Path) -> anyhow::Result<Model> {
+    let name = path.display().to_string();
+    if let Some(model) = Model::built_in(&name) {
+        return Ok(model);
+    }
+    if path.extension().is_none() && !path.exists() && name != "-" {
+        let (known, close) =
+            (Model::built_in_names().collect::<Vec<_>>().join(", "), suggestion(&name, Model::built_in_names()));
+        anyhow::bail!("`{name}` is neither a file nor one of the models {known}{close}");
+    }
+    Ok(Model::from_ron(&name, &files::decode(&files::read(path)?))?)
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum When {
+    /// At issue
+    Early,
+    /// When the model returns it, lane group by lane group
+    Timed,
+    /// At the wait that covers it
+    Late,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Simulation")]
+pub struct SimulationArgs {
+    /// Values only: no timing, no checks
+    #[arg(long, conflicts_with_all = ["sample", "jitter", "caches"])]
+    functional: bool,
+    /// Values and timing
+    #[arg(long)]
+    no_check: bool,
+    /// Switch rules off
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
+    allow: Vec<Rule>,
+    /// Also look for races between workgroups, on global memory
+    #[arg(long)]
+    global_races: bool,
+    /// When a load's result reaches its register
+    #[arg(long, value_name = "WHEN", default_value = "early")]
+    writeback: When,
+    /// Decides the chosen inputs, the garbage and the jitter
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The most instructions that one workgroup may execute [default: 20000000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    budget: Option<u64>,
+    /// Time part of a large grid and extrapolate; the outputs are then incomplete
+    #[arg(long)]
+    sample: bool,
+    /// What L2 and the Infinity Cache hold at launch [default: cold]
+    #[arg(long, value_name = "STATE", value_parser = ["cold", "warm"])]
+    caches: Option<String>,
+    /// Lengthen each memory latency at random, by up to this share
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u32).range(..=10_000))]
+    jitter: Option<u32>,
+    #[command(flatten)]
+    pub threads: ThreadArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+impl SimulationArgs {
+    pub fn options(&self, report: &ReportArgs) -> anyhow::Result<Options> {
+        let timing = timing::Options {
+            model: self.model.model()?,
+            caches: if self.caches.as_deref() == Some("warm") { Caches::Warm } else { Caches::Cold },
+            jitter: self.jitter.map(|percent| Jitter::latency(self.seed, percent)),
+            sample: self.sample,
+            ..timing::Options::default()
+        };
+        let checks = check::Options { off: self.allow.clone(), global_races: self.global_races, ..Default::default() };
+        Ok(Options {
+            timing: (!self.functional).then_some(timing),
+            checks: (!self.functional && !self.no_check).then_some(checks),
+            writeback: match self.writeback {
+                When::Early => Writeback::Early,
+                When::Timed => Writeback::Timed,
+                When::Late => Writeback::Late,
+            },
+            seed: self.seed,
+            budget: self.budget,
+            registers: report.registers,
+            ..Options::functional()
+        })
+    }
+
+    /// Does `work` on the threads that were asked for, and shows that it is going on.
+    pub fn perform<T: Send>(&self, work: impl FnOnce() -> wavesim_workloads::Result<T> + Send) -> anyhow::Result<T> {
+        progress::during(|| self.threads.install(|| Ok(work()?)))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct ReportArgs {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Show every row of every list, the memory system, and the waits that could be weaker
+    #[arg(long, short = 'v')]
+    details: bool,
+    /// Show the first workgroup's final registers
+    #[arg(long)]
+    pub registers: bool,
+}
+
+impl ReportArgs {
+    pub fn print(&self, as_json: impl FnOnce() -> Value, as_text: impl FnOnce(Format) -> String) -> anyhow::Result<()> {
+        if self.json {
+            return output::print_json(&wavesim_reports::json::document(as_json()));
+        }
+        output::print(&as_text(Format { details: self.details, registers: self.registers, ..output::COLORED }))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct PageArgs {
+    /// Also write an HTML page, plots and a timeline for Perfetto
+    #[arg(long = "report", value_name = "DIR", conflicts_with = "functional")]
+    folder: Option<PathBuf>,
+    /// Overwrite files in DIR that wavesim did not write
+    #[arg(long, requires = "folder")]
+    force: bool,
+}
+
+impl PageArgs {
+    /// Claims the folder, and has the run keep what the page shows.
+    pub fn open(&self, options: &mut Options) -> anyhow::Result<Option<Folder>> {
+        let (Some(folder), Some(timing)) = (&self.folder, &mut options.timing) else { return Ok(None) };
+        timing.timeline = wavesim_workloads::sweep::TIMELINE_WAVES;
+        Ok(Some(Folder::open(folder, self.force)?))
     }
 }

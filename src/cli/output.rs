@@ -1,11 +1,16 @@
 //! Standard output and standard error: colour only where it is wanted, and quiet on a closed pipe.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::Context;
+use wavesim_reports::text::{Format, printable};
 use wavesim_workloads::files;
+
+/// Reports are made in colour, which is taken out again unless they go to a terminal that wants it.
+pub const COLORED: Format = Format { color: true, details: false, registers: false };
 
 /// Prints text as it is, but for colours that the destination does not take.
 pub fn print(text: &str) -> anyhow::Result<()> {
@@ -26,7 +31,13 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> anyhow::Result<()> {
 
 /// Tells the user something on standard error.
 pub fn note(text: impl Display) {
-    print_error(&format!("note: {text}\n"));
+    print_error(&format!("note: {}\n", printable(&text.to_string())));
+}
+
+/// Prints each note once.
+pub fn distinct_notes(notes: impl IntoIterator<Item = String>) {
+    let mut seen = BTreeSet::new();
+    notes.into_iter().filter(|text| seen.insert(text.clone())).for_each(note);
 }
 
 pub fn print_error(text: &str) {

@@ -2,7 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
 
 use crate::{Error, Result};
 
@@ -31,29 +33,54 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// As [`write`], for contents that are made piece by piece.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    replace(path, fill).map_err(|error| cannot("write", path, &error))
+    let draft = Draft::new(path)?;
+    let mut writer = BufWriter::new(draft.file()?);
+    draft.finish(fill(&mut writer).and_then(|()| writer.flush()))
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill_file = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer)?;
-        writer.flush()
-    };
-    let existing = std::fs::metadata(path).ok();
-    // A pipe or a device cannot be replaced, only written to.
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        return fill_file(&File::create(path)?);
+/// The new contents of a file. If it is dropped unfinished, the file stays as it was.
+pub struct Draft {
+    path: PathBuf,
+    file: File,
+    /// Absent for a pipe or a device, which can only be written to directly.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> Result<Self> {
+        Self::create(path).map_err(|error| cannot("write", path, &error))
     }
-    // A symbolic link stays a link.
-    let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new().prefix(".wavesim-").make_in(folder, |name| File::create_new(name))?;
-    fill_file(draft.as_file())?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
+
+    fn create(path: &Path) -> io::Result<Self> {
+        let existing = std::fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|found| !found.is_file()) {
+            return Ok(Self { path: path.to_owned(), file: File::create(path)?, rename: None });
+        }
+        // A symbolic link stays a link.
+        let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let draft = tempfile::Builder::new().prefix(".wavesim-").make_in(folder, |name| File::create_new(name))?;
+        let (file, temporary) = draft.into_parts();
+        if let Some(existing) = existing {
+            file.set_permissions(existing.permissions())?;
+        }
+        Ok(Self { path: path.to_owned(), file, rename: Some((temporary, target)) })
     }
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+
+    /// A handle to write the contents through.
+    pub fn file(&self) -> Result<File> {
+        self.file.try_clone().map_err(|error| cannot("write", &self.path, &error))
+    }
+
+    /// Puts the contents in place, if writing them went well.
+    pub fn finish(self, written: io::Result<()>) -> Result<()> {
+        let rename =
+            |(temporary, target): (TempPath, PathBuf)| temporary.persist(target).map_err(|failure| failure.error);
+        match written.and_then(|()| self.rename.map_or(Ok(()), rename)) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot("write", &self.path, &error)),
+            _ => Ok(()),
+        }
+    }
 }
 
 pub(crate) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Error {

@@ -13,6 +13,7 @@ pub mod inputs;
 mod kernel;
 pub mod llvm;
 mod options;
+pub mod reproducers;
 mod run;
 pub mod spec;
 pub mod sweep;

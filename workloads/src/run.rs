@@ -64,6 +64,15 @@ impl Run {
         self.outcome.findings.iter().any(Finding::is_error)
     }
 
+    /// Executed by all waves; after sampling, extrapolated to the grid.
+    pub fn instructions(&self) -> u64 {
+        let executed = self.outcome.execution.instructions;
+        match self.outcome.timing.as_ref().and_then(|timing| timing.sample) {
+            Some(sample) => (executed as f64 * sample.groups as f64 / sample.groups_timed as f64) as u64,
+            None => executed,
+        }
+    }
+
     /// Whether only a part of the grid ran.
     pub fn is_sampled(&self) -> bool {
         self.outcome.timing.as_ref().is_some_and(|timing| timing.sample.is_some())

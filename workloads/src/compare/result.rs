@@ -154,7 +154,19 @@ pub struct Witness {
     pub seed: Option<u64>,
 }
 
+impl Evidence {
+    /// The share of a side's instructions that ran, from 0 to 1.
+    pub fn share_executed(&self, side: usize) -> f64 {
+        if self.instructions[side] == 0 { 1.0 } else { self.executed[side] as f64 / self.instructions[side] as f64 }
+    }
+}
+
 impl Comparison {
+    /// BEFORE, then AFTER.
+    pub fn runs(&self) -> [&Run; 2] {
+        [&self.before, &self.after]
+    }
+
     /// BEFORE's cycles less AFTER's, if both were timed.
     pub fn cycles_recovered(&self) -> Option<i64> {
         self.recovered(|timing| timing.cycles)

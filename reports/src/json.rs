@@ -1,0 +1,251 @@
+//! Results as JSON. Fields may be added; those that exist keep their meaning while `schema` is 1.
+
+use serde_json::{Map, Value, json};
+use wavesim_isa::Program;
+use wavesim_sim::Fault;
+use wavesim_sim::check::{Finding, Severity};
+use wavesim_sim::exec::GroupState;
+use wavesim_sim::timing::{Latencies, Timing};
+use wavesim_workloads::compare::{Difference, Elsewhere, Location, Mismatch, ValueMismatch};
+use wavesim_workloads::{Checked, Comparison, Error, Examined, Run, inputs};
+
+const SCHEMA: u32 = 1;
+
+/// The fields of `first`, then those of `second`.
+fn joined(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
+    }
+    first
+}
+
+/// Makes an object the whole of an answer.
+pub fn document(fields: Value) -> Value {
+    joined(json!({ "schema": SCHEMA }), fields)
+}
+
+pub fn run(run: &Run, with_registers: bool) -> Value {
+    let (program, execution) = (&*run.kernel.program, &run.outcome.execution);
+    let (launch, timing) = (&run.inputs.launch, run.outcome.timing.as_ref());
+    let summary = json!({
+        "kernel": program.name,
+        "file": run.kernel.label,
+        "cycles": timing.map(|timing| timing.cycles),
+        "instructions": run.instructions(),
+        "stalls": timing.map(|timing| timing.stalls.clone()).unwrap_or_default(),
+        "vgprs": program.vgprs_used(),
+        "occupancy": run.occupancy.waves_per_simd,
+        "occupancy_limiter": run.occupancy.limiter,
+    });
+    let mut rest = json!({
+        "fault": run.fault().map(|found| fault(program, found)),
+        "launch": {
+            "groups": launch.groups,
+            "block": launch.block,
+            "wave_size": program.wave_size.lanes(),
+            "lds_bytes": launch.lds_bytes(program),
+        },
+        "inputs": values(&run.inputs.values),
+        "approximate": execution.approximate.iter().map(|opcode| opcode.name()).collect::<Vec<_>>(),
+        "passes": run.kernel.reports,
+        "notes": run.notes(),
+        "timing": timing.map(|timing| timing_details(run, timing)),
+    });
+    if let Some(group) = execution.first_group.as_ref().filter(|_| with_registers) {
+        rest["registers"] = registers(group, program, launch.group_size() as usize);
+    }
+    joined(joined(summary, findings(program, &run.outcome.findings)), rest)
+}
+
+pub fn checked(checked: &Checked, with_registers: bool) -> Value {
+    joined(run(&checked.run, with_registers), json!({ "trials": checked.trials }))
+}
+
+pub fn examined(examined: &Examined) -> Value {
+    let program = &examined.kernel.program;
+    joined(json!({ "kernel": program.name, "file": examined.kernel.label }), findings(program, &examined.findings))
+}
+
+/// A file or kernel that could not be read.
+pub fn error(error: &Error) -> Value {
+    match error {
+        Error::Input(error) => json!({ "file": error.place.file, "line": error.place.line, "message": error.message }),
+        other => json!({ "file": null, "line": null, "message": other.to_string() }),
+    }
+}
+
+pub fn comparison(comparison: &Comparison, with_registers: bool) -> Value {
+    let evidence = &comparison.evidence;
+    let sides = |value: &dyn Fn(usize) -> Value| json!({ "before": value(0), "after": value(1) });
+    let places = |side: usize, statements: &[usize]| {
+        statements.iter().map(|&at| place(&comparison.runs()[side].kernel.program, at)).collect::<Value>()
+    };
+    json!({
+        "verdict": comparison.verdict,
+        "outputs": comparison.outputs,
+        "cycles_recovered": comparison.cycles_recovered(),
+        "stall_cycles_recovered": comparison.stall_cycles_recovered(),
+        "trials": evidence.trials,
+        "trials_discarded": evidence.discarded,
+        "bytes_compared": evidence.bytes_compared,
+        "floats_tolerated": evidence.tolerated,
+        "share_executed": sides(&|side| json!(evidence.share_executed(side))),
+        "changed_not_run": sides(&|side| places(side, &evidence.changed_not_run[side])),
+        "difference": comparison.difference.as_ref().map(|found| difference(comparison, found)),
+        "reason": comparison.reason,
+        "only_after_writes": comparison.clobbered,
+        "witness": comparison.witness,
+        "elsewhere": elsewhere(&comparison.elsewhere),
+        "notes": comparison.notes,
+        "before": run(&comparison.before, with_registers),
+        "after": run(&comparison.after, with_registers),
+    })
+}
+
+fn elsewhere(elsewhere: &Elsewhere) -> Value {
+    let by_latency = elsewhere
+        .by_latency
+        .iter()
+        .map(|&(percent, [before, after])| json!({ "latency_percent": percent, "before": before, "after": after }));
+    let full_gpu = elsewhere
+        .full_gpu
+        .map(|[before, after]| json!({ "before": before.cycles_per_group, "after": after.cycles_per_group }));
+    json!({
+        "full_gpu_cycles_per_group": full_gpu,
+        "cycles_by_latency": by_latency.collect::<Value>(),
+        "abridged": elsewhere.abridged,
+    })
+}
+
+fn difference(comparison: &Comparison, difference: &Difference) -> Value {
+    let trial = json!({
+        "trial": difference.trial,
+        "data": difference.kind,
+        "groups": difference.groups,
+        "block": difference.block,
+        "inputs": values(&difference.values),
+    });
+    let what = match &difference.what {
+        Mismatch::Fault(found) => json!({ "fault": fault(&comparison.after.kernel.program, found) }),
+        Mismatch::Value(mismatch) => value_mismatch(comparison, mismatch),
+    };
+    joined(what, trial)
+}
+
+fn value_mismatch(comparison: &Comparison, mismatch: &ValueMismatch) -> Value {
+    let location = match &mismatch.location {
+        Location::Memory { addresses, buffer, offset } => {
+            json!({ "space": "global", "address": addresses[1], "buffer": buffer, "offset": offset })
+        }
+        Location::Lds { address } => json!({ "space": "lds", "address": address }),
+        Location::Scratch { offset, work_item } => {
+            json!({ "space": "scratch", "offset": offset, "work_item": work_item })
+        }
+        Location::Register { names, work_item, .. } => {
+            json!({ "space": "register", "register": names[0], "work_item": work_item })
+        }
+    };
+    let side = |side: usize| {
+        let writer = mismatch.writers[side].map(|writer| {
+            let lane = json!({ "group": writer.group, "wave": writer.wave, "lane": writer.lane });
+            joined(place(&comparison.runs()[side].kernel.program, writer.at), lane)
+        });
+        let bits = mismatch.values[side];
+        json!({ "bits": format!("{bits:#x}"), "value": mismatch.element.show(bits), "written_by": writer })
+    };
+    let values =
+        json!({ "type": mismatch.element.name(), "before": side(0), "after": side(1), "bytes": mismatch.bytes });
+    joined(location, values)
+}
+
+fn values(values: &[inputs::Value]) -> Value {
+    values.iter().map(|value| json!({ "name": value.name, "value": value.value, "given": value.given })).collect()
+}
+
+fn place(program: &Program, at: usize) -> Value {
+    let Some(statement) = program.code.get(at) else { return json!({ "pc": null, "line": null }) };
+    let mut place =
+        json!({ "pc": program.pc(at), "line": statement.line, "instruction": statement.instruction.to_string() });
+    if let Some(origin) = &statement.origin {
+        place["source"] = json!({ "file": origin.file, "line": origin.line });
+    }
+    place
+}
+
+fn fault(program: &Program, fault: &Fault) -> Value {
+    joined(json!({ "kind": fault.kind, "message": fault.message }), place(program, fault.at))
+}
+
+/// `findings` has the errors and warnings, and `advice` the notes.
+fn findings(program: &Program, findings: &[Finding]) -> Value {
+    let one = |finding: &Finding| {
+        let details = json!({
+            "message": finding.message,
+            "cure": finding.cure,
+            "count": finding.count,
+            "other": finding.other.map(|other| joined(place(program, other.at), json!({ "label": other.label }))),
+        });
+        let mut value =
+            joined(json!({ "rule": finding.rule, "severity": finding.severity }), place(program, finding.at));
+        if let Some(slack) = finding.slack {
+            value["slack"] = json!(slack);
+        }
+        joined(value, details)
+    };
+    let list =
+        |notes: bool| findings.iter().filter(move |finding| (finding.severity == Severity::Note) == notes).map(one);
+    json!({ "findings": list(false).collect::<Value>(), "advice": list(true).collect::<Value>() })
+}
+
+fn percentiles(latencies: &Latencies) -> Value {
+    let [p50, p90, p99] = [50.0, 90.0, 99.0].map(|percent| latencies.percentile(percent));
+    json!({ "count": latencies.count(), "p50": p50, "p90": p90, "p99": p99 })
+}
+
+fn timing_details(run: &Run, timing: &Timing) -> Value {
+    let program = &*run.kernel.program;
+    let stalled = timing.statements.iter().enumerate().filter(|(_, stalls)| stalls.total() > 0).map(|(at, stalls)| {
+        let causes: Map<String, Value> =
+            stalls.iter().map(|(cause, cycles)| (cause.name().into(), cycles.into())).collect();
+        joined(place(program, at), json!({ "stalls": causes }))
+    });
+    let waits = timing.waits.iter().map(|waited| {
+        let (wait, access) = (place(program, waited.wait), place(program, waited.access));
+        json!({ "wait": wait, "access": access, "cause": waited.cause, "cycles": waited.cycles })
+    });
+    let levels = timing.levels.iter().map(|traffic| {
+        json!({
+            "level": traffic.level,
+            "requests": traffic.requests,
+            "hit_rate": traffic.hit_rate(),
+            "bytes": traffic.bytes,
+            "gigabytes_per_second": traffic.gigabytes_per_second,
+            "latency": percentiles(&traffic.latencies),
+        })
+    });
+    let latencies = timing.latencies.iter().map(|(&at, latencies)| joined(place(program, at), percentiles(latencies)));
+    let usage: Map<String, Value> =
+        timing.usage.iter().map(|usage| (usage.resource.name().into(), usage.share.into())).collect();
+    json!({
+        "model": run.model.name,
+        "microseconds": timing.microseconds,
+        "waves": timing.waves,
+        "wave_cycles": timing.wave_cycles,
+        "issuing": timing.issuing,
+        "limit": timing.limit().to_string(),
+        "vopd_rate": timing.vopd_rate,
+        "wgps_used": timing.wgps_used,
+        "sample": timing.sample,
+        "usage": usage,
+        "levels": levels.collect::<Value>(),
+        "stalls_by_instruction": stalled.collect::<Value>(),
+        "waits": waits.collect::<Value>(),
+        "latency_by_instruction": latencies.collect::<Value>(),
+    })
+}
+
+fn registers(group: &GroupState, program: &Program, items: usize) -> Value {
+    let state = crate::registers::FinalRegisters::new(group, program, items);
+    let vectors = state.vectors.into_iter().map(|(name, lanes)| (name, json!(lanes)));
+    Value::Object(vectors.chain(state.scalars.into_iter().map(|(name, value)| (name, json!(value)))).collect())
+}

@@ -1,0 +1,280 @@
+//! A comparison: the verdict and what it rests on, then what the change won and what it cost.
+
+use std::cmp::Reverse;
+
+use wavesim_sim::timing::{Cause, Timing};
+use wavesim_workloads::compare::{Difference, Location, Mismatch, ValueMismatch, Witness};
+use wavesim_workloads::{Comparison, Outputs, Run, Verdict};
+
+use super::diagnostics::{self, instruction, place};
+use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, change, counted, number, percent, row};
+use super::run::shape;
+
+const SIDES: [&str; 2] = ["before", "after"];
+const CAUSES_SHOWN: usize = 4;
+const STALLS_SHOWN: usize = 3;
+const CHANGES_SHOWN: usize = 4;
+
+pub fn comparison(comparison: &Comparison, format: Format) -> String {
+    let mut page = Page::new(format);
+    let runs = comparison.runs();
+    page.verdict(comparison);
+    page.table("ll", SIDES.iter().zip(runs).map(|(side, run)| row![side, run.kernel.label]));
+    if let Some(difference) = &comparison.difference {
+        page.difference(comparison, difference);
+    }
+    if let Some(witness) = comparison.witness {
+        page.witness(witness);
+    }
+    page.unproved(comparison);
+    if comparison.verdict == Verdict::Fixed {
+        page.findings(&runs[0].kernel.program, &runs[0].outcome.findings);
+    }
+    page.findings(&runs[1].kernel.program, &runs[1].outcome.findings);
+    page.costs(comparison);
+    // Nobody wants the speed of a wrong answer.
+    if format.details || !matches!(comparison.verdict, Verdict::Hazard | Verdict::Differs) {
+        page.elsewhere(comparison);
+        page.longest_stalls(runs);
+    }
+    page.passes("Passes before", &runs[0].kernel);
+    page.passes("Passes after", &runs[1].kernel);
+    match &comparison.difference {
+        Some(difference) => page.inputs(&format!("Inputs of trial {}", difference.trial + 1), &difference.values),
+        None => page.inputs("Inputs of the first trial", &runs[0].inputs.values),
+    }
+    page.registers("Registers before", runs[0]);
+    page.registers("Registers after", runs[1]);
+    page.text
+}
+
+impl Page {
+    fn verdict(&mut self, comparison: &Comparison) {
+        let evidence = &comparison.evidence;
+        let errors =
+            |run: &Run| counted(run.outcome.findings.iter().filter(|finding| finding.is_error()).count(), "error");
+        let outputs = match (comparison.outputs, &comparison.difference, &comparison.reason) {
+            (Outputs::Equal, ..) => {
+                let ran = [0, 1].map(|side| percent(evidence.share_executed(side)));
+                let ran = if ran[0] == ran[1] { ran[0].clone() } else { ran.join(" and ") };
+                let (trials, bytes) = (counted(evidence.trials, "trial"), counted(evidence.bytes_compared, "byte"));
+                format!("the same outputs on {trials} ({bytes} compared, {ran} of the instructions ran)")
+            }
+            (_, Some(Difference { what: Mismatch::Value(mismatch), trial, .. }), _) => {
+                format!(
+                    "{} of {} bytes differ on trial {}",
+                    number(mismatch.bytes),
+                    number(mismatch.of_bytes),
+                    trial + 1
+                )
+            }
+            (_, Some(difference), _) => format!("AFTER alone does not finish on trial {}", difference.trial + 1),
+            (_, None, reason) => reason.clone().unwrap_or_default(),
+        };
+        let (style, text) = match comparison.verdict {
+            Verdict::Hazard => (BAD, format!("AFTER has {}; {outputs}", errors(&comparison.after))),
+            Verdict::Fixed if comparison.before.has_errors() => {
+                (GOOD, format!("BEFORE has {} and AFTER has none; {outputs}", errors(&comparison.before)))
+            }
+            Verdict::Fixed | Verdict::Equal => (GOOD, outputs),
+            Verdict::Differs => (BAD, outputs),
+            Verdict::Inconclusive => (DOUBTFUL, outputs),
+        };
+        self.lead(style, comparison.verdict.name(), format!(": {text}"));
+    }
+
+    fn difference(&mut self, comparison: &Comparison, difference: &Difference) {
+        match &difference.what {
+            Mismatch::Value(mismatch) => self.mismatch(comparison, mismatch),
+            Mismatch::Fault(fault) => {
+                self.gap();
+                self.text += &diagnostics::fault(&comparison.after.kernel.program, fault, self.format);
+            }
+        }
+        if difference.trial > 0 && comparison.witness.is_none() {
+            let launch = shape(difference.groups, difference.block);
+            self.line(format!("  This trial has {}, in {launch}. The earlier ones agree.", difference.kind));
+        }
+        if comparison.evidence.changed.iter().all(|changed| changed.len() <= self.limit(CHANGES_SHOWN)) {
+            self.statements("Instructions that differ", comparison, &comparison.evidence.changed);
+        }
+    }
+
+    fn mismatch(&mut self, comparison: &Comparison, mismatch: &ValueMismatch) {
+        let element = mismatch.element;
+        let location = match &mismatch.location {
+            Location::Memory { addresses, buffer, offset } => {
+                format!("byte {offset} of {buffer}, at {:#x}", addresses[1])
+            }
+            Location::Lds { address } => format!("LDS at {address:#x}"),
+            Location::Scratch { offset, work_item } => format!("byte {offset} of the scratch of work-item {work_item}"),
+            Location::Register { names: [before, after], work_item, .. } => {
+                let name = if before == after { before.to_string() } else { format!("{before} (after: {after})") };
+                work_item.map_or(name.clone(), |item| format!("{name} of work-item {item}"))
+            }
+        };
+        self.heading("First difference", format!(": {location}"));
+        let many_waves = mismatch.writers.iter().flatten().any(|writer| writer.group > 0 || writer.wave > 0);
+        let rows = (0..2).map(|side| {
+            let (program, bits) = (&comparison.runs()[side].kernel.program, mismatch.values[side]);
+            let value = if element.decode(bits).is_nan() { "NaN".into() } else { element.show(bits) };
+            let (who, what) = mismatch.writers[side].map_or(("not written".into(), String::new()), |writer| {
+                let wave = if many_waves {
+                    format!(", workgroup {} wave {}", writer.group, writer.wave)
+                } else {
+                    String::new()
+                };
+                let lane = writer.lane.map_or(String::new(), |lane| format!(", lane {lane}"));
+                (format!("from {}{wave}{lane}", place(program, writer.at)), instruction(program, writer.at))
+            });
+            row![SIDES[side], format!("{bits:#0width$x}", width = 2 + 2 * element.bytes()), value, who, what]
+        });
+        self.table("llrll", rows.collect::<Vec<_>>());
+        let ulps = element.ulps_apart(mismatch.values);
+        if element.is_float() && (1..=256).contains(&ulps) {
+            self.line(format!(
+                "  As {element} they are {} apart. If the change may round differently, allow that with --ulps.",
+                counted(ulps, "ULP")
+            ));
+        }
+        if matches!(mismatch.location, Location::Register { .. }) && comparison.before.kernel.live_out.is_none() {
+            self.line("  If this register is dead after the fragment, name the live ones with --live-out.");
+        }
+    }
+
+    fn witness(&mut self, witness: Witness) {
+        let Witness { right, wrong, torn, seed } = witness;
+        self.heading("Under injected delay", format!(": {right} right, {wrong} wrong, {torn} torn"));
+        self.line("  These are rates with waves held up on purpose, not the card's.");
+        if let Some(seed) = seed {
+            self.line(format!("  Repeat a failure with --seed {seed} --trials 1."));
+        }
+    }
+
+    /// What an `equal` does not cover.
+    fn unproved(&mut self, comparison: &Comparison) {
+        let evidence = &comparison.evidence;
+        if comparison.difference.is_some() || evidence.trials == 0 {
+            return;
+        }
+        self.statements("Instructions that differ and never ran", comparison, &evidence.changed_not_run);
+        let clobbered: Vec<String> = comparison.clobbered.iter().map(ToString::to_string).collect();
+        let remarks = [
+            (!clobbered.is_empty())
+                .then(|| format!("Only AFTER writes {}, which must be dead there.", clobbered.join(", "))),
+            (evidence.tolerated > 0).then(|| {
+                format!(
+                    "{} in their bits, but are both NaN or within the tolerance.",
+                    counted(evidence.tolerated, "float") + " differ"
+                )
+            }),
+            (evidence.discarded > 0).then(|| {
+                format!("BEFORE did not finish on {} more, which do not count.", counted(evidence.discarded, "trial"))
+            }),
+        ];
+        for remark in remarks.into_iter().flatten() {
+            self.gap();
+            self.line(remark);
+        }
+    }
+
+    fn statements(&mut self, title: &str, comparison: &Comparison, statements: &[Vec<usize>; 2]) {
+        let limit = self.limit(CHANGES_SHOWN);
+        let rows = (0..2).flat_map(|side| {
+            let program = &comparison.runs()[side].kernel.program;
+            let shown = statements[side].iter().take(limit);
+            let rest = statements[side].len().checked_sub(limit).filter(|&rest| rest > 0);
+            let rest = rest.map(|rest| row![SIDES[side], "", format!("and {rest} more (--details shows all)")]);
+            shown.map(move |&at| row![SIDES[side], place(program, at), instruction(program, at)]).chain(rest)
+        });
+        let rows: Vec<_> = rows.collect();
+        if !rows.is_empty() {
+            self.heading(title, "");
+            self.table("lll", rows);
+        }
+    }
+
+    fn costs(&mut self, comparison: &Comparison) {
+        let runs = comparison.runs();
+        if runs.iter().any(|run| run.fault().is_some()) {
+            return;
+        }
+        let figures =
+            |name: &str, [before, after]: [u64; 2]| row![name, number(before), number(after), change(before, after)];
+        let mut rows = vec![row!["", "before", "after", "change"]];
+        if let [Some(before), Some(after)] = runs.map(|run| run.outcome.timing.as_ref()) {
+            let timings = [before, after];
+            rows.push(
+                [
+                    figures("cycles", timings.map(|timing| timing.cycles)),
+                    row![gain(before.cycles as f64, after.cycles as f64)],
+                ]
+                .concat(),
+            );
+            rows.push(figures("stalled wave-cycles", timings.map(Timing::stall_cycles)));
+            let gap = |cause| before.stall(cause).abs_diff(after.stall(cause));
+            let mut causes: Vec<Cause> = Cause::ALL.into_iter().filter(|&cause| gap(cause) > 0).collect();
+            causes.sort_by_key(|&cause| Reverse(gap(cause)));
+            rows.extend(causes.into_iter().take(self.limit(CAUSES_SHOWN)).map(|cause| {
+                [
+                    figures(&format!("  {}", cause.name()), timings.map(|timing| timing.stall(cause))),
+                    row![cause.meaning()],
+                ]
+                .concat()
+            }));
+        }
+        rows.push(figures("instructions", runs.map(Run::instructions)));
+        rows.push(figures("VGPRs", runs.map(|run| run.kernel.program.vgprs_used().into())));
+        rows.push(figures("waves per SIMD", runs.map(|run| run.occupancy.waves_per_simd.into())));
+        let launch = &runs[0].inputs.launch;
+        let sampled = if runs[0].is_sampled() { ", extrapolated from a sample" } else { "" };
+        self.heading(
+            "Cost",
+            format!(" of {} on the {}{sampled}", shape(launch.groups, launch.block), runs[0].model.name),
+        );
+        self.table("lrrrl", rows);
+    }
+
+    fn elsewhere(&mut self, comparison: &Comparison) {
+        let elsewhere = &comparison.elsewhere;
+        let full_gpu = elsewhere.full_gpu.map(|sides| {
+            let [before, after] = sides.map(|side| side.cycles_per_group);
+            row!["GPU full, per workgroup and WGP", format!("{before:.1}"), format!("{after:.1}"), gain(before, after)]
+        });
+        let by_latency = elsewhere.by_latency.iter().map(|&(latency, [before, after])| {
+            row![
+                format!("memory latency at {latency}%"),
+                number(before),
+                number(after),
+                gain(before as f64, after as f64)
+            ]
+        });
+        let rows: Vec<_> = full_gpu.into_iter().chain(by_latency).collect();
+        if !rows.is_empty() || elsewhere.abridged {
+            self.heading("Cycles in other conditions", "");
+            self.table("lrrl", rows);
+        }
+        if elsewhere.abridged {
+            self.line("  --savings always adds those that take longer to simulate");
+        }
+    }
+
+    fn longest_stalls(&mut self, runs: [&Run; 2]) {
+        for (side, run) in SIDES.iter().zip(runs) {
+            if let Some(timing) = run.outcome.timing.as_ref().filter(|timing| timing.stall_cycles() > 0) {
+                self.heading(&format!("Longest stalls {side}"), "");
+                self.stalls_by_instruction(&run.kernel.program, timing, STALLS_SHOWN);
+            }
+        }
+    }
+}
+
+/// "34% less time".
+fn gain(before: f64, after: f64) -> String {
+    let share = percent((after - before).abs() / before.max(f64::MIN_POSITIVE));
+    match after.total_cmp(&before) {
+        std::cmp::Ordering::Less => format!("{share} less time"),
+        std::cmp::Ordering::Equal => String::new(),
+        std::cmp::Ordering::Greater => format!("{share} more time"),
+    }
+}

@@ -1,0 +1,130 @@
+//! Lines, headings and aligned tables.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+const HEADING: Style = Style::new().bold();
+
+/// How text is laid out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Format {
+    pub color: bool,
+    /// Every row of every list, and not only what fits a screen.
+    pub details: bool,
+    pub registers: bool,
+}
+
+pub(super) struct Page {
+    pub format: Format,
+    pub text: String,
+}
+
+impl Page {
+    pub fn new(format: Format) -> Self {
+        Self { format, text: String::new() }
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.text += printable(line.as_ref()).trim_end();
+        self.text.push('\n');
+    }
+
+    /// A line that begins with a word in this style.
+    pub fn lead(&mut self, style: Style, word: &str, rest: impl AsRef<str>) {
+        let style = if self.format.color { style } else { Style::new() };
+        self.text += &format!("{style}{}{style:#}", printable(word));
+        self.line(rest);
+    }
+
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    pub fn heading(&mut self, title: &str, rest: impl AsRef<str>) {
+        self.gap();
+        self.lead(HEADING, title, rest);
+    }
+
+    /// `alignment` has an `l` or an `r` for each column.
+    pub fn table(&mut self, alignment: &str, rows: impl IntoIterator<Item = Vec<String>>) {
+        let rows: Vec<Vec<String>> = rows.into_iter().collect();
+        let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
+        let widths: Vec<usize> = (0..alignment.len()).map(|column| width(column).unwrap_or(0)).collect();
+        for row in &rows {
+            let columns = row.iter().zip(&widths).zip(alignment.chars()).filter(|&((_, &width), _)| width > 0);
+            let cells = columns.map(|((cell, width), side)| {
+                let padding = " ".repeat(width - cell.width());
+                if side == 'r' { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") }
+            });
+            self.line(cells.collect::<String>());
+        }
+    }
+
+    /// How many rows of a list are shown.
+    pub fn limit(&self, usual: usize) -> usize {
+        if self.format.details { usize::MAX } else { usual }
+    }
+
+    /// Says how many rows of a list were not.
+    pub fn more(&mut self, total: usize, usual: usize) {
+        if total > self.limit(usual) {
+            self.line(format!("  and {} more (--details shows all)", total - usual));
+        }
+    }
+}
+
+/// A row of cells.
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+pub(super) use row;
+
+/// Names come from the user's files, and must not drive the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| {
+            if c == '\t' {
+                ' '
+            } else if c.is_control() {
+                char::REPLACEMENT_CHARACTER
+            } else {
+                c
+            }
+        })
+        .collect()
+}
+
+/// With commas between the thousands.
+pub(super) fn number(value: u64) -> String {
+    let digits = value.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// AFTER less BEFORE, with its sign; nothing if they are equal.
+pub(super) fn change(before: u64, after: u64) -> String {
+    match before.cmp(&after) {
+        std::cmp::Ordering::Equal => String::new(),
+        order => format!("{}{}", if order.is_lt() { '+' } else { '-' }, number(before.abs_diff(after))),
+    }
+}
+
+/// Never 0% or 100% unless it is so.
+pub(super) fn percent(share: f64) -> String {
+    match share {
+        _ if share > 0.0 && share < 0.005 => "<1%".into(),
+        _ if (0.995..1.0).contains(&share) => ">99%".into(),
+        _ => format!("{:.0}%", 100.0 * share),
+    }
+}
+
+/// "1 trial", "2 trials".
+pub(super) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
