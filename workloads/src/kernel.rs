@@ -77,6 +77,14 @@ impl Input {
         self.builder(build, spec)?.kernel(spec.kernel.as_deref())
     }
 
+    /// The name and the text, if this is MIR or `build` has llc stop at MIR.
+    pub fn mir_text(&self, build: &Build, spec: &LaunchSpec) -> Result<Option<(String, String)>> {
+        Ok(match self.builder(build, spec)?.opened {
+            Opened::Mir { name, text } => Some((name, text)),
+            Opened::Code(_) => None,
+        })
+    }
+
     /// The kernel that `spec` names, or every one, each handed to `then` on some thread.
     pub fn each_kernel<T: Send>(
         &self,
@@ -121,7 +129,7 @@ impl Input {
     }
 
     fn open(&self, options: LoadOptions) -> Result<Opened> {
-        if !self.bytes.starts_with(b"\x7fELF") {
+        if !wavesim_isa::is_binary(&self.bytes) {
             let text = files::decode(&self.bytes);
             if mir::is_mir(&text) {
                 return Ok(Opened::Mir { name: self.name.clone(), text: text.into_owned() });
@@ -158,9 +166,10 @@ impl Builder {
             }
             Opened::Mir { name, text } => {
                 let input = MirInput { file: name, text, kernel, options: self.options };
-                match transforms::apply(transforms::Input::Mir(input), &self.passes) {
+                match transforms::machine::apply(input, &self.passes) {
                     Ok(done) => (done.program, done.live_out, done.reports),
-                    Err(error) => return self.through_llc(input, error),
+                    Err(mir::Error::Unsupported(error)) => return self.through_llc(input, error),
+                    Err(mir::Error::Invalid(error)) => return Err(error.into()),
                 }
             }
         };
@@ -168,9 +177,9 @@ impl Builder {
         Ok(Kernel { live_out, reports, ..program.into() })
     }
 
-    /// llc can finish MIR that our own back end cannot, unless a pass of ours was to run on it.
+    /// llc can finish MIR that our own back end cannot, unless a pass of ours needs its virtual registers.
     fn through_llc(&self, input: MirInput<'_>, refusal: wavesim_isa::Error) -> Result<Kernel> {
-        if !self.passes.is_empty() {
+        if self.passes.iter().any(Pass::needs_mir) {
             return Err(refusal.into());
         }
         let mut notes = vec![format!("llc finished this MIR, because of {refusal}")];
@@ -178,7 +187,7 @@ impl Builder {
         let Ok(opened @ Opened::Code(_)) = compiled.and_then(|compiled| compiled.open(self.options)) else {
             return Err(refusal.into());
         };
-        Builder { opened, passes: Vec::new(), options: self.options, notes }.kernel(input.kernel)
+        Builder { opened, passes: self.passes.clone(), options: self.options, notes }.kernel(input.kernel)
     }
 }
 
