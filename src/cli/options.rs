@@ -234,7 +234,7 @@ impl SimulationArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct ReportArgs {
     /// Print one JSON object

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 use wavesim_workloads::sweep::Detail;
 
 /// A process for each side and a thread for each wave. Accesses overlap, so they are asynchronous events.
+///
+/// The format's microsecond stands for a cycle. True times would be fractions, which a viewer rounds into overlaps.
 pub fn timeline(detail: &Detail) -> Option<String> {
     detail.sides.iter().find(|side| !side.waves.is_empty())?;
-    // The format counts microseconds, and a viewer keeps whole nanoseconds, which are longer than a cycle.
-    let time = |cycles: u64| cycles as f64 / 1000.0;
     let mut events = Vec::new();
     let mut add = |event: Value| events.push(event.to_string());
     for (pid, side) in (1..).zip(&detail.sides) {
@@ -19,7 +19,7 @@ pub fn timeline(detail: &Detail) -> Option<String> {
             for span in &wave.spans {
                 let (line, cycles) = (&side.lines[span.at], span.end - span.start);
                 add(json!({
-                    "ph": "X", "pid": pid, "tid": tid, "ts": time(span.start), "dur": time(cycles),
+                    "ph": "X", "pid": pid, "tid": tid, "ts": span.start, "dur": cycles,
                     "name": span.cause.as_deref().unwrap_or("issue"),
                     "args": {"instruction": line.text, "line": line.number, "cycles": cycles},
                 }));
@@ -27,7 +27,7 @@ pub fn timeline(detail: &Detail) -> Option<String> {
             for (index, access) in wave.accesses.iter().enumerate() {
                 for (phase, cycle) in [("b", access.start), ("e", access.end)] {
                     add(json!({
-                        "ph": phase, "pid": pid, "tid": tid, "ts": time(cycle), "cat": "memory",
+                        "ph": phase, "pid": pid, "tid": tid, "ts": cycle, "cat": "memory",
                         "id2": {"local": format!("{:#x}", tid << 20 | index)}, "name": format!("{name} in flight"),
                         "args": {"instruction": side.lines[access.at].text, "level": access.level},
                     }));
@@ -35,6 +35,6 @@ pub fn timeline(detail: &Detail) -> Option<String> {
             }
         }
     }
-    let about = json!({"time": "1 ns stands for 1 cycle", "clock_mhz": detail.clock_mhz});
-    Some(format!("{{\"displayTimeUnit\":\"ns\",\"otherData\":{about},\"traceEvents\":[\n{}\n]}}\n", events.join(",\n")))
+    let about = json!({"time": "1 µs stands for 1 cycle", "clock_mhz": detail.clock_mhz});
+    Some(format!("{{\"otherData\":{about},\"traceEvents\":[\n{}\n]}}\n", events.join(",\n")))
 }

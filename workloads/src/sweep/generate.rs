@@ -10,11 +10,18 @@ struct Family {
     write: fn(&[u32]) -> String,
 }
 
-const FAMILIES: [Family; 1] = [Family {
-    name: "shared-half",
-    parameters: &[("loads", 4, 1..=32), ("pressure", 8, 1..=240), ("work", 4, 1..=256), ("trips", 8, 1..=1024)],
-    write: |values| shared_half(values[0], values[1], values[2], values[3]),
-}];
+const FAMILIES: [Family; 2] = [
+    Family {
+        name: "shared-half",
+        parameters: &[("loads", 4, 1..=32), ("pressure", 8, 1..=240), ("work", 4, 1..=256), ("trips", 8, 1..=1024)],
+        write: |values| shared_half(values[0], values[1], values[2], values[3]),
+    },
+    Family {
+        name: "descriptor-reuse",
+        parameters: &[("loads", 2, 2..=32), ("work", 0, 0..=64)],
+        write: |values| descriptor_reuse(values[0], values[1]),
+    },
+];
 
 /// One member of a family.
 pub struct Generator {
@@ -125,6 +132,48 @@ fn shared_half(loads: u32, pressure: u32, work: u32, trips: u32) -> String {
         "GLOBAL_STORE_SHORT_D16_HI_SADDR %at, %sum0, %result, 0, 0, implicit $exec :: (store (s16), addrspace 1)"
             .into(),
     );
+    line("S_ENDPGM 0".into());
+    text + "...\n"
+}
+
+/// MIR after register allocation. `loads` buffer loads share one descriptor, whose base moves between them. The move
+/// that makes each address can be paired with the shift of the result before it. `work` additions follow each shift.
+fn descriptor_reuse(loads: u32, work: u32) -> String {
+    const EXEC: &str = "implicit $exec";
+    let mut text = kernel_header("descriptor_reuse");
+    let mut line = |line: String| text.extend(["    ", &line, "\n"]);
+
+    for (registers, offset) in [("$sgpr12_sgpr13", 0), ("$sgpr16_sgpr17", 8)] {
+        line(format!(
+            "{registers} = S_LOAD_DWORDX2_IMM $sgpr0_sgpr1, {offset}, 0 :: (invariant load (s64), addrspace 4)"
+        ));
+    }
+    // The size of the buffer, and the flags of a raw one.
+    line("$sgpr14 = S_MOV_B32 4096".into());
+    line(format!("$sgpr15 = S_MOV_B32 {}", 0x3101_6000));
+    line(format!("$vgpr1 = V_LSHLREV_B32_e32 2, $vgpr0, {EXEC}"));
+    // A pair needs one odd and one even destination.
+    let (loaded, shifted) = (|load: u32| 3 + 2 * load, |load: u32| 4 + 2 * load);
+    for load in 0..loads {
+        let (into, descriptor) = (loaded(load), "$sgpr12_sgpr13_sgpr14_sgpr15");
+        line(format!("$vgpr{into} = V_MOV_B32_e32 $vgpr1, {EXEC}"));
+        line(format!(
+            "$vgpr{into} = BUFFER_LOAD_DWORD_OFFEN $vgpr{into}, {descriptor}, 0, 0, 0, 0, {EXEC} :: (load (s32), addrspace 8)"
+        ));
+        line("$sgpr12 = S_ADD_U32 $sgpr12, 4096, implicit-def $scc".into());
+        line("$sgpr13 = S_ADDC_U32 $sgpr13, 0, implicit-def $scc, implicit $scc".into());
+    }
+    for load in 0..loads {
+        let (value, digit) = (loaded(load), shifted(load));
+        line(format!("$vgpr{digit} = V_LSHLREV_B32_e32 4, $vgpr{value}, {EXEC}"));
+        for _ in 0..work {
+            line(format!("$vgpr{digit} = V_ADD_U32_e32 3, $vgpr{digit}, {EXEC}"));
+        }
+        line(format!("$vgpr0 = V_XOR_B32_e32 $vgpr{digit}, $vgpr0, {EXEC}"));
+    }
+    line(format!(
+        "GLOBAL_STORE_DWORD_SADDR $vgpr1, $vgpr0, $sgpr16_sgpr17, 0, 0, {EXEC} :: (store (s32), addrspace 1)"
+    ));
     line("S_ENDPGM 0".into());
     text + "...\n"
 }

@@ -11,7 +11,7 @@ use wavesim_transforms::Pass;
 use super::Coordinate;
 use super::axes::{self, Axes};
 use super::generate::Generator;
-use crate::{Build, Error, LaunchSpec, Options, Result, Verdict, files, suggestion};
+use crate::{Build, Error, LaunchSpec, Options, Result, Verdict, files, reproducers, suggestion};
 
 /// The newest version of the suite file.
 const VERSION: u32 = 1;
@@ -50,7 +50,8 @@ struct Versioned {
 pub struct Case {
     pub name: Arc<str>,
     pub about: Option<Arc<str>>,
-
+    /// A built-in case to start from.
+    reproducer: Option<String>,
     /// What the two sides share. Reading a suite moves it into them.
     both: Source,
     pub before: Source,
@@ -105,6 +106,12 @@ fn mistake(near: &str, message: impl ToString) -> Mistake {
 }
 
 impl Suite {
+    /// The reproducers of the five mechanisms, faulty and repaired.
+    pub fn built_in() -> Self {
+        let cases = reproducers::ALL.iter().map(Case::from).collect();
+        Self { name: "Built-in reproducers".into(), folder: PathBuf::new(), cases }
+    }
+
     /// Two folders, or files, whose kernels are paired by name. They may be the same, built in two ways.
     pub fn of_paths(paths: [&Path; 2], builds: [Build; 2], launch: LaunchSpec) -> Result<Self> {
         let text = |path: &Path| path.to_str().map(str::to_owned).ok_or(Error::in_file(path, "its name is not UTF-8"));
@@ -148,7 +155,7 @@ impl Suite {
 
         let (mut cases, mut names, mut start) = (std::mem::take(&mut file.cases), BTreeSet::new(), 1);
         for case in &mut cases {
-            let label = &*case.name;
+            let label = if case.name.is_empty() { case.reproducer.as_deref().unwrap_or("") } else { &case.name };
             let is_new = names.insert(label.to_owned());
             start = line_with(text, start + usize::from(!is_new), &format!("{label:?}")).unwrap_or(start);
             let checked = match is_new {
@@ -171,10 +178,30 @@ fn line_with(text: &str, start: usize, needle: &str) -> Option<usize> {
     lines.find(|(_, line)| line.contains(needle) && !line.trim_start().starts_with("//")).map(|(number, _)| number)
 }
 
+impl From<&reproducers::Reproducer> for Case {
+    fn from(reproducer: &reproducers::Reproducer) -> Self {
+        let source = |side: &reproducers::Side| Source {
+            file: Some(side.file.into()),
+            text: Some(side.text.into()),
+            passes: side.passes.map(Into::into),
+            ..Source::default()
+        };
+        Self {
+            name: reproducer.name.into(),
+            about: Some(reproducer.about.into()),
+            before: source(&reproducer.before),
+            after: source(&reproducer.after),
+            launch: reproducer.spec(),
+            expect: Some(reproducer.expect),
+            ..Self::default()
+        }
+    }
+}
+
 impl Case {
     /// Fills in what the case takes from the suite, from a reproducer and from a launch file.
     fn complete(&mut self, suite: &File, folder: &Path) -> Result<(), Mistake> {
-        let base = Case::default();
+        let base = self.reproducer.as_deref().map(reproducer).transpose()?.unwrap_or_default();
         if self.name.is_empty() {
             self.name = base.name;
         }
@@ -228,6 +255,12 @@ impl Case {
     fn has_placeholder(&self, axis: &str) -> bool {
         self.before.templates().chain(self.after.templates()).any(|text| text.contains(&format!("{{{axis}}}")))
     }
+}
+
+fn reproducer(name: &str) -> Result<Case, Mistake> {
+    let found = reproducers::ALL.iter().find(|reproducer| reproducer.name == name).map(Case::from);
+    let names: Vec<_> = reproducers::ALL.iter().map(|reproducer| reproducer.name).collect();
+    found.ok_or_else(|| mistake(name, format!("`{name}` is not a reproducer; choose from {}", names.join(", "))))
 }
 
 fn unknown_axis(axis: &str) -> String {
