@@ -42,7 +42,7 @@ impl Instruction {
         let (x, y) = self.halves()?;
         let same = |a: Option<Reg>, b: Option<Reg>, banks| a.zip(b).filter(|(a, b)| a.first % banks == b.first % banks);
         let ([x0, x1, x2], [y0, y1, y2]) = (x.ports(), y.ports());
-        let (registers, literals) = self.scalar_reads(wave);
+        let (registers, literals) = self.scalar_reads();
         Some(if wave == WaveSize::Wave64 {
             DualViolation::Wave64
         } else if !x.opcode.can_be_dual_x() {

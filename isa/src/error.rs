@@ -69,7 +69,7 @@ macro_rules! bail {
 macro_rules! ensure {
     ($condition:expr, $($message:tt)*) => {
         if !$condition {
-            $crate::error::bail!($($message)*);
+            $crate::error::bail!($($message)*)
         }
     };
 }

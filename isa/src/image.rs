@@ -66,6 +66,9 @@ impl Instruction {
     }
 
     fn texel_dwords(&self) -> u8 {
+        if self.is_ray_intersection() {
+            return 4;
+        }
         let control = self.mods.image;
         let gathers = self.is_named(&["gather4", "gather4h", "msaa"]);
         let channels = if gathers { 4 } else { control.dmask.count_ones().max(1) as u8 };

@@ -30,7 +30,7 @@ mod text;
 mod unit;
 
 pub use dual::DualViolation;
-pub use encoding::Encoded;
+pub use encoding::{Encoded, UnusedSource};
 pub use error::{Error, Invalid, Place};
 pub use instruction::{CachePolicy, Dpp, DualHalf, ImageControl, Instruction, Modifiers};
 pub use listing::symbol;

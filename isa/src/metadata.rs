@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::error::{ensure, excerpt, invalid};
 use crate::unit::Kernel;
-use crate::{Argument, ArgumentKind, Invalid, Metadata, Program};
+use crate::{Argument, ArgumentKind, Invalid, Metadata, Program, limits};
 
 /// Far above the 4 KiB that runtimes allow, and small enough to allocate without thought.
 const MOST_KERNARG_BYTES: u64 = 1 << 24;
@@ -54,6 +54,14 @@ struct ArgumentRecord {
 impl Document {
     /// A failure comes with its line in `yaml`, from 1.
     pub fn from_yaml(yaml: &str) -> Result<Document, (u32, Invalid)> {
+        // The YAML reader takes quadratic time over brackets within brackets.
+        let mut depths = yaml.bytes().scan(0usize, |depth, byte| {
+            *depth = (*depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
+            Some(*depth)
+        });
+        if depths.any(|depth| depth > limits::NESTING) {
+            return Err((0, invalid!("the metadata is nested more than {} deep", limits::NESTING)));
+        }
         yaml_serde::from_str::<Option<Document>>(yaml).map(Option::unwrap_or_default).map_err(|error| {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
@@ -63,7 +71,7 @@ impl Document {
 
     pub fn from_message_pack(bytes: &[u8]) -> Result<Document, Invalid> {
         let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-        reader.set_max_depth(crate::limits::NESTING);
+        reader.set_max_depth(limits::NESTING);
         Document::deserialize(&mut reader).map_err(|error| invalid!("the metadata note is not valid: {error}"))
     }
 

@@ -1,6 +1,6 @@
 //! A file's kernels.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::error::{excerpt, suggestion};
@@ -81,6 +81,11 @@ impl Module {
     /// later ones are `name#2`, `name#3` and so on.
     pub fn kernel_names(&self) -> Vec<&str> {
         self.entries.iter().map(|entry| entry.name.as_str()).collect()
+    }
+
+    /// What the user should know about how the file was read. Each program has these too.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.units.iter().flat_map(|unit| &unit.notes).map(String::as_str).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// Whether neither the file nor the options gave the wave size, so that it is 32 by default.

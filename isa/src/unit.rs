@@ -104,6 +104,11 @@ impl Unit {
             descriptor: None,
             metadata: None,
         });
+        if let count @ 2.. = self.functions.len() {
+            self.notes.push(format!(
+                "the file has {count} functions and no kernel; the first is taken, or the one that --kernel names"
+            ));
+        }
         (self.implicit_end, self.wave_size_guessed) = (Some(end), wave.is_none());
     }
 

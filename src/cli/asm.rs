@@ -1,10 +1,37 @@
 //! `wavesim asm`.
 
-use super::Status;
+use std::path::PathBuf;
 
+use wavesim_isa::{LoadOptions, Module};
+use wavesim_workloads::Input;
+
+use super::{Status, output};
+
+/// Assemble text, and print each instruction's bytes or write them to a file
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  echo 'v_add_f32 v0, 1.0, v1' | wavesim asm -
+  wavesim asm patch.s -o patch.bin")]
+pub struct Args {
+    /// Assembly; `-` is standard input
+    file: PathBuf,
+    /// Write the machine code as raw bytes; `-` is standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let input = Input::read(&args.file)?;
+    let module = Module::load(&input.name, &input.bytes, LoadOptions::default())?;
+    module.notes().for_each(output::note);
+    let Some(path) = args.output else {
+        output::print(&module.encodings()?)?;
+        return Ok(Status::Fine);
+    };
+    output::write(Some(&path), &module.code_bytes()?)?;
+    if module.has_data() {
+        output::note("only the code was written, without descriptors or data");
+    }
+    Ok(Status::Fine)
 }

@@ -1,10 +1,49 @@
 //! `wavesim disasm`.
 
-use super::Status;
+use std::path::PathBuf;
 
+use wavesim_isa::{LoadOptions, Module, WaveSize};
+use wavesim_workloads::Input;
+
+use super::{Status, output};
+
+/// Print machine code as assembly that can be edited and assembled again
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  wavesim disasm kernel.hsaco -o kernel.s
+  wavesim disasm --list libkernels.so
+  echo 060002F2 | wavesim disasm -")]
+pub struct Args {
+    /// A code object, a library, raw machine code, or bytes in hexadecimal; `-` is standard input
+    file: PathBuf,
+    /// Only this kernel and the functions that it calls
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// Print only the names of the kernels
+    #[arg(long, conflicts_with = "kernel")]
+    list: bool,
+    /// Take the file as raw machine code, whatever it looks like
+    #[arg(long)]
+    raw: bool,
+    /// The wave size, where the file does not say
+    #[arg(long, value_name = "LANES", value_parser = ["32", "64"])]
+    wave_size: Option<String>,
+    /// Write to a file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let input = Input::read(&args.file)?;
+    let wave_size = args.wave_size.map(|lanes| if lanes == "64" { WaveSize::Wave64 } else { WaveSize::Wave32 });
+    let load = if args.raw { Module::from_code } else { Module::load_or_code };
+    let module = load(&input.name, &input.bytes, LoadOptions { wave_size })?;
+    module.notes().for_each(output::note);
+    let text = match args.list {
+        true => module.kernel_names().iter().map(|name| format!("{}\n", name.escape_debug())).collect(),
+        false => module.disassemble(args.kernel.as_deref())?,
+    };
+    output::write(args.output.as_deref(), text.as_bytes())?;
+    Ok(Status::Fine)
 }

@@ -248,7 +248,7 @@ impl Assembler {
     fn target(&mut self, cursor: &mut Cursor) -> Result<(), Invalid> {
         let name = cursor.quoted()?;
         let chip = target::chip_of(name).ok_or_else(|| invalid!("the target `{}` names no chip", excerpt(name)))?;
-        self.notes.extend(target::accept(chip)?.filter(|note| !self.notes.contains(note)));
+        target::accept(chip)?.inspect(|note| self.note(note));
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use super::{Assembler, AtLine, Fault, Fixup, FixupKind, KernelBlock};
 use crate::descriptor::{Directives, RawDescriptor};
 use crate::error::{ensure, excerpt, invalid};
 use crate::metadata::{Document, KernelRecord};
+use crate::syntax::Expr;
 use crate::unit::{Got, Kernel, LineMark, Unit};
 use crate::{Image, Invalid, WaveSize, limits};
 
@@ -135,7 +136,7 @@ impl<'a> Linker<'a> {
         let at = self.offset(fixup.at);
         let Some((name, specifier)) = fixup.expr.specified() else {
             return match (&fixup.expr, size) {
-                (crate::syntax::Expr::Symbol(name, _), 8) => self.address(name, at),
+                (Expr::Symbol(name, _), 8) => self.address(name, at),
                 _ => self.evaluator.value(&fixup.expr),
             };
         };
@@ -151,6 +152,9 @@ impl<'a> Linker<'a> {
 
     /// The address of a symbol that a linker could have supplied: zero if the text lacks it.
     fn address(&mut self, name: &str, used_at: u32) -> Result<i64, Invalid> {
+        let section = self.assembler.symbols.label(name).map(|label| &self.assembler.sections.all[label.section]);
+        let loaded = section.is_none_or(|section| section.kind != Kind::Unloaded);
+        ensure!(loaded, "`{}` is in a section that is not loaded; give the section the flag \"a\"", excerpt(name));
         if self.assembler.symbols.is_defined(name) {
             return self.evaluator.symbol(name, None, 0);
         }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use crate::error::ensure;
 use crate::syntax::{Cursor, Expr, Parsed};
 use crate::unit::Unit;
-use crate::{Error, Instruction, Invalid, LoadOptions, Operand, Reg, Source, SourceLine, WaveSize};
+use crate::{Error, Flags, Instruction, Invalid, LoadOptions, Opcode, Operand, Reg, Source, SourceLine, WaveSize};
 use sections::{Kind, Sections};
 use symbols::{Location, Symbols};
 
@@ -156,6 +156,11 @@ impl Assembler {
         self.sections.append(&encoded)?;
         self.note_registers(&instruction);
         self.listed.extend(listed_at.map(|address| (address, at)));
+        if listed_at.is_some() && instruction.opcode == Opcode::s_getpc_b64 {
+            self.note(
+                "a listing has no data, and an edit moves what its `s_getpc_b64` aims at; `wavesim disasm` keeps both",
+            );
+        }
 
         let literal = Location { offset: at.offset + encoded.len() as u32 - 4, ..at };
         let (at, kind, expr) = match (parsed.pending()?, instruction.opcode.is_relative_branch(), listed_at) {
@@ -196,11 +201,17 @@ impl Assembler {
         }
         if self.wave_hinted.is_none() && instruction.opcode.class().is_salu() {
             let exec = |wave| Operand::Reg(Reg::exec(wave));
-            let changes_exec = instruction.opcode.has(crate::Flags::WRITES_EXEC);
+            let changes_exec = instruction.opcode.has(Flags::WRITES_EXEC);
             let wide = instruction.opcode.info().dst.is_some_and(|ty| ty.dwords(WaveSize::Wave32) == 2);
             if changes_exec || instruction.dst == exec(WaveSize::Wave64) {
                 self.wave_hinted = Some(if wide { WaveSize::Wave64 } else { WaveSize::Wave32 });
             }
+        }
+    }
+
+    fn note(&mut self, note: &str) {
+        if !self.notes.iter().any(|known| known == note) {
+            self.notes.push(note.to_owned());
         }
     }
 

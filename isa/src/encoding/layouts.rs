@@ -13,6 +13,8 @@ const DPP8: u32 = 233;
 const DPP8_FETCH_INACTIVE: u32 = 234;
 const DPP16: u32 = 250;
 
+pub const LONG_SOURCES: [Field; 3] = [bits(40, 32), bits(49, 41), bits(58, 50)];
+
 impl<const DECODE: bool> Wire<DECODE> {
     pub fn instruction(&mut self, i: &mut Instruction) {
         match i.encoding() {
@@ -92,7 +94,7 @@ impl<const DECODE: bool> Wire<DECODE> {
     /// `src[0]`, whose field may instead announce a DPP word that holds it.
     fn first_source(&mut self, i: &mut Instruction, field: Field) {
         let blank_row = Dpp::Row { control: 0, row_mask: 0, bank_mask: 0, bound_ctrl: false, fetch_inactive: false };
-        if DECODE && !i.opcode.info().src.is_empty() {
+        if DECODE && i.opcode.class().is_valu() && !i.opcode.info().src.is_empty() {
             i.dpp = match self.peek(field) {
                 DPP16 => Some(blank_row),
                 code @ (DPP8 | DPP8_FETCH_INACTIVE) => Some(Dpp::Eight { selectors: 0, fetch_inactive: code != DPP8 }),
@@ -135,9 +137,9 @@ impl<const DECODE: bool> Wire<DECODE> {
     fn long_vector(&mut self, i: &mut Instruction) {
         self.operand(i, Dst, bits(7, 0));
         self.flag(15, &mut i.mods.clamp);
-        self.first_source(i, bits(40, 32));
-        self.operand(i, Src(1), bits(49, 41));
-        self.operand(i, Src(2), bits(58, 50));
+        self.first_source(i, LONG_SOURCES[0]);
+        self.operand(i, Src(1), LONG_SOURCES[1]);
+        self.operand(i, Src(2), LONG_SOURCES[2]);
         self.byte(bits(63, 61), &mut i.mods.neg);
     }
 

@@ -31,6 +31,16 @@ impl std::ops::Deref for Encoded {
     }
 }
 
+/// What an assembler writes in a source field of VOP3 or VOP3P that the opcode does not use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UnusedSource {
+    /// As LLVM 22 and earlier do.
+    #[default]
+    S0 = 0,
+    /// As later versions do.
+    InlineZero = 128,
+}
+
 /// How a format is recognised by its first dword.
 struct Frame {
     format: Format,
@@ -99,12 +109,21 @@ impl Instruction {
 
     /// Fails only where a field cannot hold its operand; [`validate`](Self::validate) is stricter.
     pub fn encode(&self) -> Result<Encoded, Invalid> {
+        self.encode_with(UnusedSource::default())
+    }
+
+    /// As [`encode`](Self::encode), to match the bytes of another assembler.
+    pub fn encode_with(&self, unused: UnusedSource) -> Result<Encoded, Invalid> {
         let format = self.encoding();
         let frame = FRAMES.iter().find(|frame| frame.format == format).expect("every format has a frame");
         let name = self.opcode.name();
         let opcodes = self.opcode_fields(frame).ok_or_else(|| invalid!("`{name}` does not have this encoding"))?;
         let mut wire = Wire::<false>::new(u128::from(frame.value) | opcodes, frame.dwords, WaveSize::Wave32);
         wire.instruction(&mut { *self });
+        if matches!(format, Format::Vop3 | Format::Vop3p) {
+            let spare = &layouts::LONG_SOURCES[self.opcode.info().src.len()..];
+            spare.iter().for_each(|&field| wire.put(field, unused as u32));
+        }
         let (raw, size) = wire.finish().map_err(|fault| invalid!("`{name}` cannot be encoded: {fault}"))?;
         Ok(Encoded { bytes: raw.to_le_bytes(), len: size as u8 })
     }

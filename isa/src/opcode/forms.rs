@@ -32,7 +32,7 @@ impl Opcode {
 
     /// Whether `imm` is the distance to another instruction, in dwords from the next one.
     pub fn is_relative_branch(self) -> bool {
-        self.class() == Class::Branch && matches!(self.format(), Format::Sopp | Format::Sopk)
+        matches!(self.class(), Class::Branch | Class::Graphics) && matches!(self.format(), Format::Sopp | Format::Sopk)
     }
 
     pub fn can_be_dual_x(self) -> bool {
@@ -109,7 +109,8 @@ impl Opcode {
         match self {
             v_permlane16_b32 | v_permlanex16_b32 => &[0, 1],
             v_fmac_f16 => &[0, 1, 2, 3],
-            v_cndmask_b16 => &[0, 1, 3],
+            v_cndmask_b16 => &[],
+            _ if self.format() == Format::Vopc && self.info().src[0].picks_half() => &[0, 1],
             v_dot4_i32_iu8 | v_dot4_u32_u8 | v_dot8_i32_iu4 | v_dot8_u32_u4 => &[],
             v_wmma_f16_16x16x16_f16 | v_wmma_bf16_16x16x16_bf16 => &[0, 1, 2],
             _ if self.class() == Class::Wmma => &[],

@@ -216,7 +216,7 @@ pub enum Class {
     VmemLoad,
     VmemStore,
     VmemAtomic,
-    /// Images, exports, interpolation and GDS: decoded and printed, never executed.
+    /// Images, exports, interpolation, GDS and subvector loops: decoded and printed, never executed.
     Graphics,
 }
 

@@ -170,6 +170,9 @@ opcodes! {
         18 s_setreg_b32(B32): Salu;
         19 s_setreg_imm32_b32(B32): Salu;
         20 s_call_b64() -> B64: Branch;
+        // LLVM keeps these two from RDNA2, though AMD's guide no longer has them.
+        22 s_subvector_loop_begin() -> B32: Graphics;
+        23 s_subvector_loop_end() -> B32: Graphics;
         24 s_waitcnt_vscnt(B32): Wait;
         25 s_waitcnt_vmcnt(B32): Wait;
         26 s_waitcnt_expcnt(B32): Wait;
@@ -890,7 +893,6 @@ opcodes! {
         52 flat_atomic_cmpswap_b32(B64) -> B32: VmemAtomic;
         53 flat_atomic_add_u32(B32) -> B32: VmemAtomic;
         54 flat_atomic_sub_u32(B32) -> B32: VmemAtomic;
-        55 flat_atomic_csub_u32(B32) -> B32: VmemAtomic;
         56 flat_atomic_min_i32(B32) -> B32: VmemAtomic;
         57 flat_atomic_min_u32(B32) -> B32: VmemAtomic;
         58 flat_atomic_max_i32(B32) -> B32: VmemAtomic;

@@ -6,8 +6,10 @@
 
 mod addresses;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::encoding::CODE_END;
+use crate::error::bail;
 use crate::unit::{Kernel, Unit};
 use crate::{Class, Error, Flags, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize};
 use addresses::Known;
@@ -69,7 +71,7 @@ impl Unit {
         let bytes = self.image.bytes.get(address as usize..end as usize).unwrap_or_default();
         let (instruction, size) = Instruction::decode(bytes, wave)?;
         if instruction.opcode.has(Flags::LATER_CHIP) && self.source.text.is_none() {
-            crate::error::bail!("the code has a gfx12 `{instruction}`, which is not a gfx1100 instruction");
+            bail!("the code has a gfx12 `{instruction}`, which is not a gfx1100 instruction");
         }
         Ok((instruction, size))
     }
@@ -85,7 +87,7 @@ impl Unit {
             before.last().is_some_and(|last| place < last.address + u32::from(last.size))
                 || self.code_range(place).is_none()
         };
-        let undefined: std::collections::BTreeSet<_> =
+        let undefined: BTreeSet<_> =
             self.undefined.iter().filter(|entry| is_used(entry.0)).map(|entry| &entry.1).collect();
         notes.extend(
             undefined.into_iter().map(|name| format!("`{name}` is not defined in the file; its address is taken as 0")),
@@ -160,7 +162,7 @@ impl Walk<'_> {
     }
 
     fn is_end_marker(&self, address: u32) -> bool {
-        self.unit.image.bytes[address as usize..].starts_with(&crate::encoding::CODE_END.to_le_bytes())
+        self.unit.image.bytes[address as usize..].starts_with(&CODE_END.to_le_bytes())
     }
 
     fn add_indirect_callees(&mut self) {

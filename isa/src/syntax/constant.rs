@@ -21,6 +21,7 @@ impl Operand {
         let small = match spelt_as(ty) {
             Type::B64 | Type::I64 | Type::F64 => value,
             Type::F16 | Type::Bf16 if fits(value, 16) => (value as i16).into(),
+            Type::F16 | Type::Bf16 => value,
             _ if fits(value, 32) => (value as i32).into(),
             _ => value,
         };
@@ -45,6 +46,21 @@ impl Operand {
     }
 }
 
+/// `v_pk_fmac_f16` alone puts an inline constant in both halves. Like llvm-mc, we take `1.0` to mean
+/// the low half only, and write the inline one as `0x3c003c00`.
+pub(super) fn for_both_halves(operand: Operand) -> Operand {
+    match operand {
+        Operand::Float(_) => operand.constant(Type::F16).map_or(operand, |bits| Operand::Literal(bits as u32)),
+        Operand::Literal(bits) if bits >> 16 == bits & 0xffff => {
+            match Operand::from_integer((bits >> 16).into(), Type::F16) {
+                Ok(inline @ (Operand::Int(_) | Operand::Float(_))) => inline,
+                _ => operand,
+            }
+        }
+        _ => operand,
+    }
+}
+
 fn inline_float(bits: u64, ty: Type) -> Option<Operand> {
     (0..9).map(Operand::Float).find(|float| float.constant(spelt_as(ty)) == Some(bits))
 }
@@ -57,7 +73,7 @@ fn fits(value: i64, bits: u32) -> bool {
 pub(super) fn literal_for_integer(value: i64, ty: Type) -> Result<u32, Invalid> {
     match spelt_as(ty) {
         Type::F16 | Type::Bf16 if fits(value, 16) => Ok((value as u16).into()),
-        Type::F16 | Type::Bf16 if ty != Type::Mixed => bail!("{value:#x} does not fit a 16-bit operand"),
+        Type::F16 | Type::Bf16 => bail!("{value:#x} does not fit a 16-bit operand"),
         _ if fits(value, 32) => Ok(value as u32),
         Type::F64 if value as u32 == 0 => Ok((value >> 32) as u32),
         _ => bail!("{value:#x} does not fit a 32-bit literal"),

@@ -57,6 +57,17 @@ const OPERATORS: [(&str, u8); 19] = [
 const FUNCTIONS: [&str; 8] =
     ["max", "min", "or", "alignto", "totalnumvgprs", "extrasgprs", "occupancy", "instprefsize"];
 
+/// The names in the operand of `s_version`, without their `UC_VERSION_`.
+const VERSIONS: [(&str, i64); 7] = [
+    ("GFX7", 0),
+    ("GFX10", 4),
+    ("GFX11", 6),
+    ("GFX12", 9),
+    ("W64_BIT", 0x2000),
+    ("W32_BIT", 0x4000),
+    ("MDP_BIT", 0x8000),
+];
+
 impl Expr {
     /// `lookup` gives a symbol's value; it is passed the depth reached, for its own evaluations.
     pub fn evaluate(
@@ -199,7 +210,7 @@ impl Parser<'_, '_> {
                 return Ok(self.scope.meaning(word));
             }
             [b'0', b'x' | b'X', ..] => (&word[2..], 16),
-            [.., b'h' | b'H'] => (&word[..word.len() - 1], 16),
+
             [b'0', b'b' | b'B', ..] => (&word[2..], 2),
             [b'0', ..] => (word, 8),
             _ => (word, 10),
@@ -214,7 +225,7 @@ impl Parser<'_, '_> {
         let start = *self.cursor;
         let name = self.cursor.name().map_err(|_| start.unexpected("a register, a number or a symbol"))?;
         if self.cursor.eat("(") {
-            let known = FUNCTIONS.iter().find(|function| **function == name);
+            let known = FUNCTIONS.iter().find(|function| function.eq_ignore_ascii_case(name));
             let function = known.ok_or_else(|| invalid!("unknown function `{}`", excerpt(name)))?;
             let mut operands = vec![self.binary(0, depth + 1)?];
             while self.cursor.eat(",") {
@@ -223,7 +234,8 @@ impl Parser<'_, '_> {
             return self.cursor.expect(")").map(|()| Expr::Apply(function, operands));
         }
         if !self.cursor.eat("@") {
-            return Ok(self.scope.meaning(name));
+            let version = VERSIONS.iter().find(|version| name.strip_prefix("UC_VERSION_") == Some(version.0));
+            return Ok(version.map_or_else(|| self.scope.meaning(name), |version| Expr::Number(version.1)));
         }
         let kind = self.cursor.word().to_ascii_lowercase();
         let half = if self.cursor.eat("@") { self.cursor.word().to_ascii_lowercase() } else { String::new() };

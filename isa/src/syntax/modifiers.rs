@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::operand::strip_prefix;
 use super::{Cursor, Scope, swizzle};
 use crate::error::{bail, ensure, excerpt, invalid};
-use crate::{Class, Dpp, Flags, Format, Instruction, Invalid, Modifiers, Opcode};
+use crate::{Dpp, Flags, Format, Instruction, Invalid, Modifiers, Opcode, Type};
 
 /// A modifier without a value: its name, the formats that take it, and where it is kept.
 type Switch = (&'static str, &'static [Format], fn(&mut Modifiers) -> &mut bool);
@@ -24,7 +24,7 @@ const SWITCHES: [Switch; 13] = [
     ("dlc", CACHED, |mods| &mut mods.cache.dlc),
     ("r128", &[Format::Mimg], |mods| &mut mods.image.r128),
     ("a16", &[Format::Mimg], |mods| &mut mods.image.a16),
-    ("tfe", &[Format::Mubuf, Format::Mtbuf, Format::Mimg], |mods| &mut mods.tfe),
+    ("tfe", &[Format::Mubuf, Format::Mimg], |mods| &mut mods.tfe),
     ("lwe", &[Format::Mimg], |mods| &mut mods.image.lwe),
     ("d16", &[Format::Mimg], |mods| &mut mods.image.d16),
     ("gds", &[Format::Ds], |mods| &mut mods.gds),
@@ -276,13 +276,14 @@ fn print_selects(instruction: &Instruction, f: &mut fmt::Formatter<'_>) -> fmt::
     };
     let op_sel = instruction.full_op_sel();
     // The accumulator of `v_fmac_f16` is listed as a source too.
-    let accumulator = if opcode == Opcode::v_fmac_f16 { op_sel >> 1 & 4 } else { 0 };
-    select("op_sel", opcode.op_sel_bits(), op_sel | accumulator, 0)?;
+    let op_sel = if opcode == Opcode::v_fmac_f16 { op_sel & !4 | op_sel >> 1 & 4 } else { op_sel };
+    // A compare lists its result, except with DPP.
+    let lists_mask = opcode.info().dst == Some(Type::Mask) && instruction.dpp.is_none() && op_sel & 3 != 0;
+    let bits = if lists_mask && !opcode.op_sel_bits().is_empty() { &[0, 1, 7] } else { opcode.op_sel_bits() };
+    select("op_sel", bits, op_sel, 0)?;
     if opcode.format() == Format::Vop3p {
         let sources = &[0, 1, 2][..opcode.info().src.len()];
-        if opcode.class() != Class::Wmma || !opcode.op_sel_bits().is_empty() {
-            select("op_sel_hi", opcode.op_sel_bits(), mods.op_sel_hi, opcode.default_op_sel_hi())?;
-        }
+        select("op_sel_hi", bits, mods.op_sel_hi, opcode.default_op_sel_hi())?;
         if !opcode.is_mixed() {
             select("neg_lo", sources, mods.neg, 0)?;
             select("neg_hi", sources, mods.abs, 0)?;

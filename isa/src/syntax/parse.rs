@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::immediate::Style;
 use super::operand::{Value, Written};
-use super::{Cursor, Expr, NoSymbols, Scope, graphics, modifiers};
+use super::{Cursor, Expr, NoSymbols, Scope, constant, graphics, modifiers};
 use crate::error::{bail, ensure, excerpt, invalid, suggestion};
 use crate::slot::{DATA, Kinds, Role, SOFFSET};
 use crate::{Class, Flags, Format, Instruction, Invalid, Opcode, Operand, Part, Reg, Type, WaveSize};
@@ -194,7 +194,9 @@ impl Operation {
             }
             let written = operands.next().ok_or_else(|| self.wrong_count())?;
             let written = normalised(written, instruction.is_short() && slot.ty.is_float());
-            *instruction.operand_mut(role) = written.to_operand(slot)?;
+            let operand = written.to_operand(slot)?;
+            let splats = instruction.opcode == Opcode::v_pk_fmac_f16 && !written.literal && written.pending().is_none();
+            *instruction.operand_mut(role) = if splats { constant::for_both_halves(operand) } else { operand };
             if written.neg || written.abs {
                 let signed = matches!(role, Role::Src(_)) && self.takes_signs();
                 ensure!(signed, "`{}` takes no `-` or `|...|` on that operand", instruction.opcode.name());

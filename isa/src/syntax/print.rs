@@ -68,7 +68,7 @@ impl Printer<'_> {
         match opcode {
             Opcode::exp => write!(f, " {}", graphics::export_target(imm & 63))?,
             Opcode::s_atc_probe | Opcode::s_atc_probe_buffer => {
-                separate(f).and_then(|()| write!(f, "{}", mods.format))?
+                separate(f).and_then(|()| Style::Small.print(mods.format.into(), f))?
             }
             Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 => {
                 separate(f)?;
@@ -110,6 +110,8 @@ impl Printer<'_> {
         let bit = if matches!(role, Role::Src(_)) && !as_lists { role.op_sel_bit() } else { 0 };
         let (before, after) = match (mods.neg & bit != 0, mods.abs & bit != 0) {
             (false, false) => ("", ""),
+            // LLVM would inline a `lit(...)` between bars.
+            (neg, true) if is_inlinable(operand, slot) => (if neg { "-abs(" } else { "abs(" }, ")"),
             (false, true) => ("|", "|"),
             (true, true) => ("-|", "|"),
             // `-1` would be another constant.
@@ -121,15 +123,18 @@ impl Printer<'_> {
             let further = self.instruction.further_addresses().unwrap_or_default();
             write!(f, "[{operand}{}]", further.iter().map(|reg| format!(", {reg}")).collect::<String>())?;
         } else {
-            self.operand(operand, slot, f)?;
+            self.operand(operand, slot, !before.is_empty(), f)?;
         }
         f.write_str(after)
     }
 
-    fn operand(&self, operand: Operand, slot: Slot, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn operand(&self, operand: Operand, slot: Slot, signed: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (operand, self.symbol) {
             (Operand::Reg(reg), _) if !slot.ty.picks_half() => write!(f, "{}", Reg { part: Part::Whole, ..reg }),
             (Operand::Reg(reg @ Reg { part: Part::Whole, .. }), _) if operand.vgpr().is_some() => write!(f, "{reg}.l"),
+            (Operand::Float(_), _) if self.instruction.opcode == Opcode::v_pk_fmac_f16 => {
+                write!(f, "{:#x}", operand.constant(Type::F16).unwrap_or_default() * 0x1_0001)
+            }
             (Operand::Float(8..), _) if slot.dwords == 2 && slot.ty != Type::Mask => f.write_str("0.15915494309189532"),
             (Operand::Literal(_), Some(symbol)) => f.write_str(symbol),
             (Operand::Literal(bits), None)
@@ -140,14 +145,23 @@ impl Printer<'_> {
             (Operand::Literal(bits), None) => {
                 let bits = if slot.ty.picks_half() { bits & 0xffff } else { bits };
                 // A literal that could have been inline is marked, so that the size stays the same.
-                let inlinable = !matches!(Operand::from_integer(bits.into(), slot.ty), Ok(Operand::Literal(_)));
-                if inlinable && slot.kinds != Kinds::LITERAL {
-                    write!(f, "lit({bits:#x})")
-                } else {
-                    write!(f, "{bits:#x}")
+                let (open, close) = if is_inlinable(operand, slot) { ("lit(", ")") } else { ("", "") };
+                let value = f64::from_bits(u64::from(bits) << 32);
+                // LLVM takes signs on an f64 literal only if it is written as a float.
+                match signed && slot.ty == Type::F64 && value.is_finite() {
+                    true => write!(f, "{open}{value:?}{close}"),
+                    false => write!(f, "{open}{bits:#x}{close}"),
                 }
             }
             _ => write!(f, "{operand}"),
         }
     }
+}
+
+/// Whether it is a literal whose plain spelling would become an inline constant.
+fn is_inlinable(operand: Operand, slot: Slot) -> bool {
+    let Operand::Literal(bits) = operand else { return false };
+    let bits = if slot.ty.picks_half() { bits & 0xffff } else { bits };
+    let inlined = Operand::from_integer(bits.into(), slot.ty).is_ok_and(|plain| !matches!(plain, Operand::Literal(_)));
+    inlined && slot.kinds != Kinds::LITERAL
 }
