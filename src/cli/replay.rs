@@ -1,10 +1,49 @@
 //! `wavesim replay`.
 
-use super::Status;
+use std::fmt::Write;
+use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use wavesim_isa::decode_text;
+use wavesim_sim::timing::{Path, replay};
+use wavesim_workloads::{Build, Input, LaunchSpec};
+
+use super::options::ModelArgs;
+use super::{Status, output};
+
+/// Time a recorded path: the instructions that the waves of one SIMD executed
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Assembly, a code object, MIR or LLVM IR; `-` is standard input
+    #[arg(value_name = "KERNEL")]
+    file: PathBuf,
+    /// Rows of wave,slot,pc,not_before,skipped: oldest wave first, each in program order
+    #[arg(value_name = "PATH.csv")]
+    path: PathBuf,
+    /// One of several kernels in a file
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// The wave size, where the file does not say
+    #[arg(long, value_name = "LANES", value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|s| s.parse::<u32>()))]
+    wave_size: Option<u32>,
+    #[command(flatten)]
+    model: ModelArgs,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    anyhow::ensure!(args.file != args.path, "the kernel and the path cannot be read from the same place");
+    let model = args.model.model()?;
+    let spec = LaunchSpec { kernel: args.kernel, wave_size: args.wave_size, ..LaunchSpec::default() };
+    let program = Input::read(&args.file)?.kernel(&Build::default(), &spec)?.program;
+    let csv = Input::read(&args.path)?;
+    let path = Path::from_csv(&csv.name, &decode_text(&csv.name, &csv.bytes)?, &program)?;
+    program.notes.iter().for_each(output::note);
+
+    let mut rows = String::from("wave,slot,pc,not_before,skipped,cycle\n");
+    for (step, cycle) in path.steps().iter().zip(replay(&program, &path, &model)) {
+        let not_before = step.not_before.map_or_else(String::new, |cycle| cycle.to_string());
+        writeln!(rows, "{},{},{},{not_before},{},{cycle}", step.wave, step.slot, step.pc, u8::from(step.skipped))?;
+    }
+    output::write(None, rows.as_bytes())?;
+    Ok(Status::Fine)
 }

@@ -12,7 +12,7 @@ use wavesim_isa::Program;
 
 use super::dispatch::Dispatch;
 use super::ledger::Ledger;
-use super::memory::{Memory, QUANTUM};
+use super::memory::{Memory, QUANTUM, Tenant};
 use super::op::Op;
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
@@ -50,14 +50,14 @@ struct Wgp {
     simds: [Simd; 4],
     /// For each SIMD, the slots of the waves that hold VGPRs.
     vgpr_holders: [u32; 4],
-    /// For each CU in CU mode; all in the first otherwise.
+    /// The workgroups in each half of the LDS. In CU mode they run on the CU beside it.
     groups: [u32; 2],
     next_simd: usize,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Group {
-    /// Which of the WGP's `groups` counts it.
+    /// Of the LDS.
     half: usize,
     live: u32,
     at_barrier: u32,
@@ -106,7 +106,7 @@ impl<'a, 'm> Chip<'a, 'm> {
     ) -> Self {
         let (model, footprint) = (&options.model, Footprint::of(program, launch));
         let wgps = grid.wgps_needed();
-        let mut memory = Memory::new(model, grid.part(), wgps, options.caches, ops.len(), program.wave_size.lanes());
+        let mut memory = Memory::new(model, grid.part(), wgps, options.caches, ops.len(), &footprint);
         memory.sharing = grid.take_sharing();
         let wgp = |index: u32| Wgp {
             simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32)),
@@ -226,16 +226,19 @@ impl<'a, 'm> Chip<'a, 'm> {
         by_vgprs.min(self.context.model.simd.wave_slots - wgp.simds[simd].waves())
     }
 
-    /// The half of the WGP that counts the next workgroup, and the SIMDs that it may use.
+    /// The half of the LDS that the next workgroup goes to, and the SIMDs that it may use.
     fn place(&self, wgp: usize) -> Option<(usize, Range<usize>)> {
-        let halves: &[Range<usize>] =
-            if self.footprint.wgp_mode { &[Range { start: 0, end: 4 }] } else { &[0..2, 2..4] };
         let groups = self.wgps[wgp].groups;
-        let fits = |(half, simds): &(usize, Range<usize>)| {
+        let emptier = usize::from(groups[1] < groups[0]);
+        [emptier, 1 - emptier].into_iter().find_map(|half| {
+            let (simds, resident) = if self.footprint.wgp_mode {
+                (0..4, groups[0] + groups[1])
+            } else {
+                (2 * half..2 * half + 2, groups[half])
+            };
             let room: u32 = simds.clone().map(|simd| self.room(wgp, simd)).sum();
-            groups[*half] < self.most_groups && room >= self.footprint.waves()
-        };
-        halves.iter().cloned().enumerate().filter(fits).min_by_key(|&(half, _)| groups[half])
+            (resident < self.most_groups && room >= self.footprint.waves()).then_some((half, simds))
+        })
     }
 
     /// Starts the next workgroup, if there is one and it fits.
@@ -247,9 +250,9 @@ impl<'a, 'm> Chip<'a, 'm> {
         let GroupSlot(index) = slot;
         if self.groups.len() <= index as usize {
             self.groups.resize(index as usize + 1, Group::default());
-            outside.salts.resize(index as usize + 1, 0);
+            outside.tenants.resize(index as usize + 1, Tenant::default());
         }
-        outside.salts[index as usize] = next.salt;
+        outside.tenants[index as usize] = Tenant { half, salt: next.salt };
         self.groups[index as usize] = Group { half, live: self.footprint.waves(), at_barrier: 0, last_arrival: start };
         self.wgps[wgp].groups[half] += 1;
 

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{Image, Program};
 
-use super::memory::Memory;
+use super::memory::{Memory, Tenant};
 use super::op::{Kind, Op, Port};
 use super::simd::{Completion, MOST_SLOTS, Outside, Wave};
 use super::{Cause, Cycle, Jitter, LONG_AGO, Parameters};
@@ -14,8 +14,8 @@ use crate::exec::{Machine, Run};
 pub(super) struct Dispatch<'a, 'm> {
     pub machine: &'a mut Machine<'m>,
     pub memory: Memory,
-    /// By resident workgroup: what is added to the lines that it touches.
-    pub salts: Vec<u64>,
+    /// By resident workgroup.
+    pub tenants: Vec<Tenant>,
     program: &'a Program,
     /// Absent when neither is in play, which is the usual case.
     holds: Option<Box<Holds>>,
@@ -75,7 +75,7 @@ impl<'a, 'm> Dispatch<'a, 'm> {
         let fetches = code_bytes > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024;
         let jitter = jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed)));
         let holds = (fetches || jitter.is_some()).then(|| Box::new(Holds { fetches, jitter, waves: Vec::new() }));
-        Self { machine, memory, salts: Vec::new(), program, holds }
+        Self { machine, memory, tenants: Vec::new(), program, holds }
     }
 
     /// A run is known only once it has begun, so the wait for its code falls on its second instruction.
@@ -110,12 +110,10 @@ impl Outside for Dispatch<'_, '_> {
     }
 
     fn access(&mut self, wave: &Wave, op: &Op, start: Cycle) -> Option<Completion> {
-        let access = self.machine.access();
+        let (access, tenant) = (self.machine.access(), self.tenants[wave.id.group.0 as usize]);
         let mut completion = match op.kind {
-            Kind::Lds(transfer) => self.memory.lds(wave, access, transfer, start),
-            Kind::Vmem(transfer) => {
-                self.memory.vector(wave, access, transfer, self.salts[wave.id.group.0 as usize], start)
-            }
+            Kind::Lds(transfer) => self.memory.lds(wave, tenant, access, transfer, start),
+            Kind::Vmem(transfer) => self.memory.vector(wave, tenant, access, transfer, start),
             Kind::ScalarLoad => self.memory.scalar(wave, access, start),
             Kind::Invalidate(opcode) => {
                 self.memory.invalidate(wave.simd, opcode);

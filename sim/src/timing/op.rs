@@ -163,12 +163,7 @@ impl Op {
         let writes_sgpr = writes.scalars().any(|code| !matches!(code & !1, Reg::VCC | Reg::EXEC));
         let writes_vcc = writes.touches(Reg::scalar(Reg::VCC, 2));
         let pace = match kind {
-            Kind::Valu => valu_pace(
-                instruction,
-                wave,
-                operands().next().is_some() || vector_reads(instruction).next().is_some(),
-                model,
-            ),
+            Kind::Valu => valu_pace(instruction, wave, model),
             Kind::Lds(_) | Kind::Vmem(_) => memory_pace(instruction, wave, model),
             _ => scalar_pace(class, model),
         };
@@ -251,20 +246,24 @@ fn mask_read(instruction: &Instruction) -> Option<u8> {
     })
 }
 
-/// A matrix is represented by its first register.
+/// Each once. A matrix is represented by its first register.
 fn vector_reads(instruction: &Instruction) -> impl Iterator<Item = Read> + use<> {
-    instruction.operations().flat_map(|half| {
-        let accumulator = half.dst.vgpr().filter(|_| half.opcode.has(Flags::READS_DST));
+    let mut seen = [false; 256];
+    let all = instruction.operations().flat_map(|half| {
+        // Writing one lane keeps the others without reading them.
+        let accumulates = half.opcode.has(Flags::READS_DST) && half.opcode != Opcode::v_writelane_b32;
+        let accumulator = half.dst.vgpr().filter(|_| accumulates);
         let positions = [half.src[0].vgpr(), half.src[1].vgpr(), half.src[2].vgpr().or(accumulator)];
         let whole = half.opcode.class() != Class::Wmma;
         (0..).zip(positions).flat_map(move |(position, reg)| {
             let vgprs = reg.map_or(0..0, Reg::indices).take(if whole { 4 } else { 1 });
             vgprs.map(move |vgpr| Read { vgpr: vgpr as u8, position })
         })
-    })
+    });
+    all.filter(move |read| !std::mem::replace(&mut seen[usize::from(read.vgpr)], true))
 }
 
-fn valu_pace(instruction: &Instruction, wave: WaveSize, reads_register: bool, model: &Parameters) -> Pace {
+fn valu_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> Pace {
     let (opcode, valu) = (instruction.opcode, &model.valu);
     let class = opcode.class();
     let halves = if wave == WaveSize::Wave64 && !wave64_in_one_pass(instruction) { 2 } else { 1 };
@@ -285,9 +284,17 @@ fn valu_pace(instruction: &Instruction, wave: WaveSize, reads_register: bool, mo
         Class::Trans => (halves, halves, (halves - 1) * valu.trans_interval),
         _ => (passes * halves, passes * halves, passes * halves - 1),
     };
-    let shifts = class == Class::ValuShift || (class == Class::Valu64 && !compares);
+    let picks_lane = matches!(opcode, Opcode::v_readlane_b32 | Opcode::v_readfirstlane_b32);
+    let shifts = picks_lane || class == Class::ValuShift || (class == Class::Valu64 && !compares);
     let extra = if shifts { valu.shift_lead } else { 0 } + if instruction.dpp.is_some() { valu.dpp_lead } else { 0 };
-    let lead = extra + if reads_register { valu.register_lead } else { valu.lead };
+    let reads_vgpr = vector_reads(instruction).next().is_some();
+    let names_register = instruction.operations().flat_map(|half| half.src).any(|operand| operand.reg().is_some());
+    let lead = match reads_vgpr || names_register {
+        // The operand cache holds only half of a wave64's register.
+        _ if reads_vgpr && wave == WaveSize::Wave64 => extra + valu.vector_lead,
+        true => extra + valu.register_lead,
+        false => extra + valu.lead,
+    };
     let [issue, lead, extra, occupies, span, latency] = [issue, lead, extra, occupies, span, latency].map(|n| n as u16);
     Pace { issue, lead, extra, occupies, span, latency }
 }
@@ -306,7 +313,7 @@ fn memory_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) ->
     let vgprs: u32 = instruction.src.iter().filter_map(|operand| operand.vgpr()).map(|reg| u32::from(reg.dwords)).sum();
     let scalar_base =
         instruction.opcode.format() == Format::Global && instruction.src[Instruction::BASE].reg().is_some();
-    let late = class == Class::LdsLoad || (class == Class::VmemStore && scalar_base);
+    let late = (class.is_lds() && class != Class::LdsStore) || (class == Class::VmemStore && scalar_base);
     let lead = model.memory.lead + u32::from(late);
     let occupies = vgprs.max(1) * wave.halves() as u32;
     Pace { issue: 1, lead: lead as u16, occupies: occupies as u16, ..Pace::default() }

@@ -23,7 +23,7 @@ pub struct Path {
 }
 
 /// One instruction of a path.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     pub wave: u64,
     pub slot: usize,
@@ -32,7 +32,6 @@ pub struct Step {
     pub not_before: Option<u64>,
     /// A vector instruction with EXEC zero.
     pub skipped: bool,
-    #[serde(skip)]
     statement: u32,
 }
 

@@ -15,7 +15,7 @@ use wavesim_isa::{CachePolicy, Opcode};
 use super::op::{Port, Transfer};
 use super::sample::Sharing;
 use super::simd::{Completion, Wave};
-use super::{Caches, Cycle, Latencies, Level, Parameters, Part, Resource, Traffic, model};
+use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
 use crate::exec::Access;
 use cache::{Cache, Keep, Pipe};
 use lanes::{LINE_BYTES, Pattern};
@@ -39,8 +39,19 @@ struct Cu {
     lds_unhindered: Pipe,
 }
 
+/// What the memory system knows of a resident workgroup.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tenant {
+    /// The half of its WGP's LDS that it is in.
+    pub half: usize,
+    /// Added to each line that it touches, to give a repeated workgroup data of its own.
+    pub salt: u64,
+}
+
 struct Wgp {
     cus: [Cu; 2],
+    /// When each SIMD's latest LDS access starts.
+    lds_starts: [Cycle; 4],
     scalar: Cache,
     instruction: Cache,
 }
@@ -84,13 +95,14 @@ impl Memory {
         wgps: u32,
         caches: Caches,
         statements: usize,
-        wave_lanes: usize,
+        footprint: &Footprint,
     ) -> Self {
         let cache = |level, given: &model::Cache, line_bytes: u64, share: f64, slack| {
             let lines = (f64::from(given.size) * 1024.0 * share) as u64 / line_bytes;
             Cache::new(level, lines, given.latency, Pipe::new(f64::from(given.bandwidth) * share, slack))
         };
-        let lds = Pipe::new(model.lds.bandwidth.into(), 0);
+        let lds_bandwidth = if footprint.wgp_mode { model.lds.wgp_mode_bandwidth } else { model.lds.bandwidth };
+        let lds = Pipe::new(lds_bandwidth.into(), 0);
         let cu = || Cu {
             l0: cache(Level::L0, &model.l0, LINE_BYTES, 1.0, 0),
             lds: lds.clone(),
@@ -101,6 +113,7 @@ impl Memory {
             instruction.warm_lines = u64::from(model.fetch.preloaded) * 1024 / LINE_BYTES;
             Wgp {
                 cus: [cu(), cu()],
+                lds_starts: [0; 4],
                 scalar: cache(Level::Scalar, &model.scalar, SCALAR_LINE_BYTES, 1.0, 0),
                 instruction,
             }
@@ -113,7 +126,7 @@ impl Memory {
         });
         Self {
             model: *model,
-            wave_lanes: wave_lanes as u64,
+            wave_lanes: footprint.wave_size.lanes() as u64,
             wgps: (0..wgps).map(wgp).collect(),
             l1: vec![cache(Level::L1, &model.l1, LINE_BYTES, part.array_share, slack); part.arrays as usize],
             l2,
@@ -135,10 +148,10 @@ impl Memory {
 
     #[inline]
     pub fn path_open(&self, simd: u32, port: Port) -> Cycle {
-        let cu = &self.wgps[simd as usize / 4].cus[simd as usize / 2 % 2];
+        let (wgp, simd) = (&self.wgps[simd as usize / 4], simd as usize % 4);
         match port {
-            Port::Lds => cu.lds.free() - Cycle::from(self.model.lds.backlog),
-            _ => cu.l0.pipe.free() - Cycle::from(self.model.memory.backlog),
+            Port::Lds => wgp.lds_starts[simd] - Cycle::from(self.model.lds.backlog),
+            _ => wgp.cus[simd / 2].l0.pipe.free() - Cycle::from(self.model.memory.backlog),
         }
     }
 
@@ -147,7 +160,7 @@ impl Memory {
         self.mall.pipe.bytes <= (self.mall.lines() * LINE_BYTES) as f64
     }
 
-    pub fn lds(&mut self, wave: &Wave, access: &Access, transfer: Transfer, now: Cycle) -> Completion {
+    pub fn lds(&mut self, wave: &Wave, tenant: Tenant, access: &Access, transfer: Transfer, now: Cycle) -> Completion {
         let passes = if transfer.permutes {
             lanes::Passes { total: self.wave_lanes as u32 / 32, conflicts: 0 }
         } else {
@@ -160,18 +173,26 @@ impl Memory {
         let further_dwords = if transfer.permutes { 0 } else { access.bytes.saturating_sub(1) / 4 };
         let latency = if transfer.writes { lds.store_latency } else { lds.latency };
         let latency = Cycle::from(latency + further_dwords * lds.dword_latency);
-        let cu = self.cu(wave.simd);
+        let wgp = &mut self.wgps[wave.simd as usize / 4];
+        let cu = &mut wgp.cus[tenant.half];
         let last_pass = |pipe: &mut Pipe, passes: u32| {
             pipe.take(now, (passes * LDS_PASS_BYTES).into()) + Cycle::from(passes.max(1) - 1)
         };
         let last = last_pass(&mut cu.lds, passes.total);
         let unhindered = last_pass(&mut cu.lds_unhindered, passes.total - passes.conflicts);
+        wgp.lds_starts[wave.simd as usize % 4] = last + 1 - Cycle::from(passes.total);
         let conflict = (last - unhindered).clamp(0, u32::MAX.into()) as u32;
         Completion { done: last + latency, spread: passes.total.saturating_sub(1), conflict, level: Level::Lds }
     }
 
-    /// `salt` gives a repeated workgroup lines of its own.
-    pub fn vector(&mut self, wave: &Wave, access: &Access, transfer: Transfer, salt: u64, now: Cycle) -> Completion {
+    pub fn vector(
+        &mut self,
+        wave: &Wave,
+        tenant: Tenant,
+        access: &Access,
+        transfer: Transfer,
+        now: Cycle,
+    ) -> Completion {
         let mut lines = std::mem::take(&mut self.lines);
         let scratch = SCRATCH_BASE + ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32);
         lanes::coalesce(access, scratch, self.wave_lanes, &mut lines);
@@ -189,7 +210,7 @@ impl Memory {
             if transfer.atomic { lanes::most_on_one_address(access) * self.model.memory.atomic_interval } else { 0 };
         let store = transfer.writes && !transfer.returns;
         for &line in &lines {
-            let line = if line < SCRATCH_BASE / LINE_BYTES { line.wrapping_add(salt) } else { line };
+            let line = if line < SCRATCH_BASE / LINE_BYTES { line.wrapping_add(tenant.salt) } else { line };
             let request =
                 Request { line, bytes: bytes as f64, policy: transfer.cache, saving: 0, store, statement: wave.at };
             let served = if transfer.atomic {
@@ -204,7 +225,7 @@ impl Memory {
         }
         self.lines = lines;
         if transfer.flat && access.lds != 0 {
-            let lds = self.lds(wave, access, transfer, now);
+            let lds = self.lds(wave, tenant, access, transfer, now);
             if access.global | access.scratch == 0 {
                 return lds;
             }

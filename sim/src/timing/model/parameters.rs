@@ -117,7 +117,6 @@ parameters! {
         lead: Cycles SHORT,
         uncached_lead: Cycles SHORT,
         cache_entries: Count 1..=32,
-        cache_line: Count 0..=7,
         queue: Count QUEUE,
         queue_refill: Cycles SHORT,
         to_other_units: Cycles SHORT,
@@ -141,6 +140,7 @@ parameters! {
         dword_latency: Cycles SHORT,
         store_latency: Cycles LATENCY,
         bandwidth: BytesPerCycle BANDWIDTH,
+        wgp_mode_bandwidth: BytesPerCycle BANDWIDTH,
         backlog: Cycles LATENCY,
     }
     Cache {

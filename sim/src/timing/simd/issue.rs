@@ -340,6 +340,7 @@ impl Simd {
             let late = if read.position > 0 { Cycle::from(model.memory.data_stage) } else { 0 };
             self.valu.yield_bank(read.vgpr, first + nth + late, model);
         }
+        op.vector_writes.iter().for_each(|&vgpr| self.valu.forget(slot, vgpr));
         start - unhindered
     }
 

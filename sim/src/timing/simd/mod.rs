@@ -307,7 +307,8 @@ impl Simd {
             }
             Port::Scalar => self.salu.open(model),
             Port::Vmem | Port::Lds => {
-                let oldest = self.memory_issued.wrapping_sub(model.memory.queue as usize) % MEMORY_HISTORY;
+                // Places come back in pairs.
+                let oldest = (self.memory_issued.wrapping_sub(model.memory.queue as usize) & !1) % MEMORY_HISTORY;
                 let room = self.memory_starts[oldest] + Cycle::from(model.memory.queue_refill);
                 room.max(context.outside.path_open(self.index, port))
             }

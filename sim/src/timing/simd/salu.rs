@@ -27,7 +27,7 @@ impl Default for ScalarResults {
 pub(super) struct Salu {
     executes: [Cycle; HISTORY],
     issued: usize,
-    /// Wave slot and group of SGPRs, replaced in turn.
+    /// Wave slot and SGPR, replaced in turn.
     cached: [u16; MOST_CACHED],
     next_victim: usize,
 }
@@ -48,9 +48,9 @@ impl Salu {
     }
 
     pub fn issue(&mut self, op: &Op, slot: usize, results: &mut ScalarResults, now: Cycle, model: &Parameters) {
-        let mut hit = true;
+        let ((forwarded, forwarded_until), mut hit) = (results.recent[0], true);
         for &sgpr in op.scalar_reads.iter() {
-            hit &= self.read(slot, sgpr, model);
+            hit &= self.read(slot, sgpr, model) || (now < forwarded_until && forwarded >> (sgpr & 127) & 1 != 0);
         }
         let lead = if hit { op.pace.lead.into() } else { Cycle::from(model.salu.uncached_lead) };
         let mut execute = (now + lead).max(self.executes(1) + 1);
@@ -77,7 +77,7 @@ impl Salu {
 
     /// Returns whether the register was cached, as it is afterwards.
     fn read(&mut self, slot: usize, sgpr: u8, model: &Parameters) -> bool {
-        let key = (slot as u16) << 8 | u16::from(sgpr) >> model.salu.cache_line;
+        let key = (slot as u16) << 8 | u16::from(sgpr);
         let hit = self.cached.iter().fold(false, |hit, &entry| hit | (entry == key));
         if !hit {
             self.cached[self.next_victim % MOST_CACHED] = key;

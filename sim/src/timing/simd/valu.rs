@@ -89,11 +89,23 @@ impl Entry {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Cached {
+    key: u16,
+    usable: Cycle,
+}
+
+const NO_KEY: u16 = u16::MAX;
+
+fn cache_key(slot: usize, vgpr: u8) -> u16 {
+    (slot as u16) << 8 | u16::from(vgpr)
+}
+
 pub(super) struct Valu {
     entries: [Entry; HISTORY as usize],
     next: Serial,
-    /// For each bank and operand position, the wave slot and register that it last supplied.
-    cache: [[(u16, Cycle); 4]; BANKS],
+    /// For each bank and operand position, the register that was last read through it.
+    cache: [[Cached; 3]; BANKS],
     /// By cycle, round and round: the cycle in which a memory instruction takes each bank.
     taken: [[Cycle; BANKS]; TAKEN_CYCLES],
     last_taken: Cycle,
@@ -117,7 +129,7 @@ impl Valu {
         Self {
             entries: [entry; HISTORY as usize],
             next: HISTORY,
-            cache: [[(u16::MAX, past); 4]; BANKS],
+            cache: [[Cached { key: NO_KEY, usable: past }; 3]; BANKS],
             taken: [[past; BANKS]; TAKEN_CYCLES],
             last_taken: past,
         }
@@ -172,18 +184,22 @@ impl Valu {
         let mut reads = [0; BANKS];
         for read in op.vector_reads.iter() {
             let writer = results.vgprs[usize::from(read.vgpr)];
+            let (bank, key) = (usize::from(read.vgpr) % BANKS, cache_key(slot, read.vgpr));
             if let Some(entry) = self.entry(writer) {
                 depend(entry.result, writer, entry.pace.latency);
                 if entry.result + Cycle::from(model.valu.forwarding) > earliest_read {
+                    self.cache[bank][usize::from(read.position)] = Cached { key, usable: LONG_AGO };
                     continue;
                 }
             }
-            let bank = usize::from(read.vgpr) % BANKS;
-            let key = (slot as u16) << 8 | u16::from(read.vgpr);
-            let cached = &mut self.cache[bank][usize::from(read.position) % 4];
-            if cached.0 != key || cached.1 > earliest_read {
-                *cached = (key, earliest_read + Cycle::from(model.valu.cache_delay));
-                reads[bank] += 1;
+            let cache = &mut self.cache[bank];
+            match cache.iter().find(|cached| cached.key == key) {
+                Some(cached) => reads[bank] += u8::from(cached.usable > earliest_read),
+                None => {
+                    let usable = earliest_read + Cycle::from(model.valu.cache_delay);
+                    cache[usize::from(read.position)] = Cached { key, usable };
+                    reads[bank] += 1;
+                }
             }
         }
         if op.touches_scalars {
@@ -240,6 +256,12 @@ impl Valu {
         entry.free = start + Cycle::from(pace.occupies);
         entry.execute = start + Cycle::from(pace.span);
         entry.result = entry.execute + Cycle::from(pace.latency);
+    }
+
+    /// Drops a register that a load will replace from the operand cache.
+    pub fn forget(&mut self, slot: usize, vgpr: u8) {
+        let cache = &mut self.cache[usize::from(vgpr) % BANKS];
+        cache.iter_mut().filter(|cached| cached.key == cache_key(slot, vgpr)).for_each(|cached| cached.key = NO_KEY);
     }
 
     fn is_taken(&self, bank: usize, cycle: Cycle) -> bool {

@@ -1,0 +1,8 @@
+; 64 x s4 independent reciprocals.
+.Lagain:
+	.rept 64
+	v_rcp_f32 v1, v2
+	.endr
+	s_sub_u32 s4, s4, 1
+	s_cmp_lg_u32 s4, 0
+	s_cbranch_scc1 .Lagain
