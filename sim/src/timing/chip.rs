@@ -13,7 +13,7 @@ use wavesim_isa::Program;
 use super::dispatch::Dispatch;
 use super::ledger::Ledger;
 use super::memory::{Memory, QUANTUM, Tenant};
-use super::op::Op;
+use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Parameters, Resource, Timing, Usage, occupancy};
@@ -244,8 +244,8 @@ impl<'a, 'm> Chip<'a, 'm> {
     /// Starts the next workgroup, if there is one and it fits.
     fn start_group(&mut self, wgp: usize, start: Cycle) -> Result<bool, Fault> {
         let Some((half, simds)) = self.place(wgp) else { return Ok(false) };
-        let Context { ledger, outside, program, .. } = &mut self.context;
-        let Some(next) = self.grid.next(start, ledger.issuing, &mut outside.memory) else { return Ok(false) };
+        let Context { outside, program, .. } = &mut self.context;
+        let Some(next) = self.grid.next(start, outside.instructions, &mut outside.memory) else { return Ok(false) };
         let (slot, entry) = (outside.machine.start_group(next.group)?, program.entry as u32);
         let GroupSlot(index) = slot;
         if self.groups.len() <= index as usize {
@@ -282,11 +282,18 @@ impl<'a, 'm> Chip<'a, 'm> {
     }
 
     pub fn finish(self) -> Timing {
-        let Context { model, mut ledger, outside, .. } = self.context;
+        let Context { model, ops, mut ledger, outside, .. } = self.context;
         let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
         let mut level_latencies = std::mem::take(&mut ledger.level_latencies);
-        let units = [Resource::Valu, Resource::Trans, Resource::Salu]
-            .map(|unit| (unit, ledger.busy[unit as usize] as f64 / simds));
+        let valu = |op: &Op| u32::from(op.kind == Kind::Valu);
+        let trans = |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.pace.issue) * model.valu.trans_interval;
+        let units = [
+            (Resource::Valu, ledger.sum(ops, |op| valu(op) * u32::from(op.pace.occupies))),
+            (Resource::Trans, ledger.sum(ops, trans)),
+            (Resource::Salu, ledger.sum(ops, |op| u32::from(op.kind == Kind::Salu))),
+        ];
+        let units = units.map(|(unit, cycles)| (unit, cycles as f64 / simds));
+        let vopd_rate = ledger.sum(ops, |op| op.dual.into()) as f64 / ledger.sum(ops, valu).max(1) as f64;
         let mut timing = ledger.close(scale);
         timing.cycles += self.grid.untimed_cycles();
         timing.microseconds = timing.cycles as f64 / f64::from(model.chip.clock);
@@ -299,6 +306,6 @@ impl<'a, 'm> Chip<'a, 'm> {
         timing.usage.sort_by(|a, b| b.share.total_cmp(&a.share));
         timing.sample = self.grid.sample();
         timing.wgps_used = if timing.sample.is_some() { model.chip.wgps } else { self.wgps.len() as u32 };
-        Timing { occupancy: self.occupancy, wgps: model.chip.wgps, ..timing }
+        Timing { vopd_rate, occupancy: self.occupancy, wgps: model.chip.wgps, ..timing }
     }
 }

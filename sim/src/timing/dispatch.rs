@@ -16,6 +16,8 @@ pub(super) struct Dispatch<'a, 'm> {
     pub memory: Memory,
     /// By resident workgroup.
     pub tenants: Vec<Tenant>,
+    /// Executed so far.
+    pub instructions: u64,
     program: &'a Program,
     /// Absent when neither is in play, which is the usual case.
     holds: Option<Box<Holds>>,
@@ -75,7 +77,7 @@ impl<'a, 'm> Dispatch<'a, 'm> {
         let fetches = code_bytes > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024;
         let jitter = jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed)));
         let holds = (fetches || jitter.is_some()).then(|| Box::new(Holds { fetches, jitter, waves: Vec::new() }));
-        Self { machine, memory, tenants: Vec::new(), program, holds }
+        Self { machine, memory, tenants: Vec::new(), instructions: 0, program, holds }
     }
 
     /// A run is known only once it has begun, so the wait for its code falls on its second instruction.
@@ -90,9 +92,10 @@ impl<'a, 'm> Dispatch<'a, 'm> {
 }
 
 impl Outside for Dispatch<'_, '_> {
-    #[inline]
+    #[inline(never)]
     fn advance(&mut self, wave: &Wave, now: Cycle) -> Result<Run, Fault> {
         let run = self.machine.advance(wave.id, now as u64)?;
+        self.instructions += u64::from(run.len);
         if self.holds.is_some() {
             self.fetch(wave, &run, now);
         }

@@ -1,4 +1,4 @@
-//! The accounts of a run: every cycle of every wave, and what each unit did.
+//! The accounts of a run: every cycle of every wave.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -7,7 +7,7 @@ use wavesim_isa::Program;
 
 use super::op::{Kind, Op};
 use super::simd::Wave;
-use super::{Cause, Cycle, InFlight, Latencies, Level, Resource, Span, Stalls, Timing, Trace, WaitedFor, WaveTimeline};
+use super::{Cause, Cycle, InFlight, Latencies, Level, Span, Stalls, Timing, Trace, WaitedFor, WaveTimeline};
 
 pub(super) struct Ledger {
     statements: Vec<Stalls>,
@@ -15,14 +15,13 @@ pub(super) struct Ledger {
     waits: Vec<Vec<(u32, Cause, u64)>>,
     latencies: Vec<Latencies>,
     pub level_latencies: [Latencies; Level::ALL.len()],
-    pub issuing: u64,
+    /// How often each statement went to its unit.
+    issued: Vec<u64>,
+    /// Cycles of instructions that needed no unit.
+    immediates: u64,
     wave_cycles: u64,
     waves: u64,
     last_end: Cycle,
-    /// Cycles, summed over the SIMDs.
-    pub busy: [u64; Resource::ALL.len()],
-    valu_instructions: u64,
-    dual_instructions: u64,
     detail: Option<Box<Detail>>,
 }
 
@@ -35,13 +34,11 @@ impl Ledger {
             waits: vec![Vec::new(); statements],
             latencies: vec![Latencies::default(); statements],
             level_latencies: Default::default(),
-            issuing: 0,
+            issued: vec![0; statements],
+            immediates: 0,
             wave_cycles: 0,
             waves: 0,
             last_end: 0,
-            busy: [0; Resource::ALL.len()],
-            valu_instructions: 0,
-            dual_instructions: 0,
             detail: detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves))),
         }
     }
@@ -102,25 +99,18 @@ impl Ledger {
 
     /// Accounts for the cycle in which a wave issues.
     #[inline(always)]
-    pub fn issue(&mut self, wave: &mut Wave, now: Cycle) {
+    pub fn issue(&mut self, wave: &mut Wave, now: Cycle, to_unit: bool) {
         debug_assert_eq!(wave.ready, now, "a cycle has no account, or two");
-        self.issuing += 1;
+        *if to_unit { &mut self.issued[wave.at as usize] } else { &mut self.immediates } += 1;
         if let Some(detail) = &mut self.detail {
             detail.span(wave, now + 1, None);
         }
         wave.ready = now + 1;
     }
 
-    #[inline(always)]
-    pub fn busy(&mut self, resource: Resource, cycles: u64) {
-        self.busy[resource as usize] += cycles;
-    }
-
-    #[inline(always)]
-    pub fn valu(&mut self, op: &Op) {
-        self.busy(Resource::Valu, op.pace.occupies.into());
-        self.valu_instructions += 1;
-        self.dual_instructions += u64::from(op.dual);
+    /// The sum of `each` over all instructions that have gone to a unit.
+    pub fn sum(&self, ops: &[Op], each: impl Fn(&Op) -> u32) -> u64 {
+        ops.iter().zip(&self.issued).map(|(op, count)| u64::from(each(op)) * count).sum()
     }
 
     pub fn access(&mut self, wave: &Wave, op: &Op, level: Level, issue: Cycle, done: Cycle) {
@@ -161,7 +151,7 @@ impl Ledger {
         waits.sort_by_key(|wait| std::cmp::Reverse(wait.cycles));
         let latencies: BTreeMap<_, _> =
             self.latencies.into_iter().enumerate().filter(|(_, seen)| seen.count() > 0).collect();
-        let issuing = scaled(self.issuing);
+        let issuing = scaled(self.immediates + self.issued.iter().sum::<u64>());
         Timing {
             cycles: self.last_end as u64,
             waves: scaled(self.waves),
@@ -172,7 +162,6 @@ impl Ledger {
             statements,
             waits,
             latencies,
-            vopd_rate: self.dual_instructions as f64 / self.valu_instructions.max(1) as f64,
             timeline: self.detail.map_or_else(Vec::new, |mut detail| std::mem::take(&mut detail.timelines)),
             ..Timing::default()
         }

@@ -46,7 +46,7 @@ impl Interlocks<'_> {
     }
 
     /// One dependency of an `s_delay_alu`. It counts from issue, unless the producer is stuck in the queue.
-    #[inline]
+    #[inline(always)]
     pub fn delay(&mut self, delay: Delay) {
         let results = &self.wave.vector;
         let producer = match delay {

@@ -1,76 +1,96 @@
 //! Taking a wave from one instruction to the next.
 
-use wavesim_isa::Wait;
+use wavesim_isa::{DelayAlu, Wait};
 
 use super::super::op::{Kind, Op, Port, Transfer};
-use super::super::{Cause, Cycle, Level, Resource};
+use super::super::{Cause, Cycle, Level};
 use super::counters::{Counter, Pending};
 use super::interlocks::Interlocks;
-use super::{Completion, Context, Event, MEMORY_HISTORY, Notice, Outside, Simd};
+use super::{Completion, Context, Event, MEMORY_HISTORY, Notice, Outside, Units, Wave};
 use crate::Fault;
 use crate::exec::Stop;
 
 /// The wave's instruction buffer holds lines of this many bytes.
 const FETCH_LINE: u32 = 64;
 
-impl Simd {
+impl Units {
     #[inline(always)]
-    fn interlocks<'a, O>(&'a mut self, slot: usize, context: &'a mut Context<'_, O>) -> Interlocks<'a> {
-        Interlocks { wave: &mut self.waves[slot], valu: &self.valu, model: &context.model, ledger: &mut context.ledger }
+    fn interlocks<'a, O>(&'a self, wave: &'a mut Wave, context: &'a mut Context<'_, O>) -> Interlocks<'a> {
+        Interlocks { wave, valu: &self.valu, model: &context.model, ledger: &mut context.ledger }
     }
 
     /// Takes a wave past the instructions that need no unit, and makes it wait for the first that does.
+    #[inline(never)]
+    pub(super) fn prepare<O: Outside>(&mut self, wave: &mut Wave, context: &mut Context<'_, O>) -> Result<(), Fault> {
+        self.prepare_inline(wave, context)
+    }
+
+    /// Most instructions are plain VALU ones, so only their path has a copy of this.
     #[inline(always)]
-    pub(super) fn prepare<O: Outside>(&mut self, slot: usize, context: &mut Context<'_, O>) -> Result<(), Fault> {
+    fn prepare_inline<O: Outside>(&mut self, wave: &mut Wave, context: &mut Context<'_, O>) -> Result<(), Fault> {
         loop {
-            let wave = &mut self.waves[slot];
             let op = &context.ops[wave.at as usize];
             if let Some((until, cause)) = context.outside.hold(wave, op) {
                 context.ledger.hold_outside(wave, until, cause);
             }
-            if op.port == Port::Free || (op.skippable && wave.exec == 0) {
-                if self.pass(slot, op, context)? {
+            if let Kind::Delay(delay) = op.kind {
+                if self.pass_delay(wave, op, delay, context)? {
                     continue;
                 }
                 return Ok(());
             }
-            let mut interlocks = self.interlocks(slot, context);
+            if op.port == Port::Free || (op.skippable && wave.exec == 0) {
+                if self.pass(wave, op, context)? {
+                    continue;
+                }
+                return Ok(());
+            }
+            let mut interlocks = self.interlocks(wave, context);
             interlocks.operands(op);
             interlocks.supply(op);
-            let at = self.earliest(slot, context);
-            self.ready.add(slot, op.port, at);
+            let at = self.earliest(wave, context);
+            self.ready.add(wave.slot, op.port, at);
             return Ok(());
         }
     }
 
     /// The earliest stamp for the wave's next instruction, once its interlocks are in place.
     #[inline(always)]
-    fn earliest<O: Outside>(&mut self, slot: usize, context: &mut Context<'_, O>) -> Cycle {
-        let wave = &mut self.waves[slot];
+    fn earliest<O: Outside>(&mut self, wave: &mut Wave, context: &mut Context<'_, O>) -> Cycle {
         if let Some(until) = context.outside.not_before(wave) {
             context.ledger.hold_outside(wave, until, Cause::Injected);
         }
         wave.ready
     }
 
-    /// Deals with an instruction that needs no unit. Returns whether the wave is ready to look at the next.
-    fn pass<O: Outside>(&mut self, slot: usize, op: &Op, context: &mut Context<'_, O>) -> Result<bool, Fault> {
-        let mut interlocks = self.interlocks(slot, context);
-        if let Kind::Delay(delay) = op.kind {
-            interlocks.fetch(op);
-            if std::mem::take(&mut interlocks.wave.after_immediate) {
-                interlocks.hold(interlocks.wave.ready + 1, Cause::Control);
-            }
-            interlocks.wave.delay = (delay.second, delay.skip + 1);
-            let now = self.earliest(slot, context);
-            self.stamp(slot, op, now, context)?;
-            let goes_on = self.step(slot, now, context);
-            if goes_on {
-                self.interlocks(slot, context).delay(delay.first);
-            }
-            return Ok(goes_on);
+    /// An `s_delay_alu` takes no cycle of its own, but for one after an instruction without a unit.
+    #[inline(always)]
+    fn pass_delay<O: Outside>(
+        &mut self,
+        wave: &mut Wave,
+        op: &Op,
+        delay: DelayAlu,
+        context: &mut Context<'_, O>,
+    ) -> Result<bool, Fault> {
+        let mut interlocks = self.interlocks(wave, context);
+        interlocks.fetch(op);
+        if interlocks.wave.after_immediate {
+            interlocks.wave.after_immediate = false;
+            interlocks.hold(interlocks.wave.ready + 1, Cause::Control);
         }
+        wave.delay = (delay.second, delay.skip + 1);
+        let now = self.earliest(wave, context);
+        self.stamp(wave, op, now, context)?;
+        let goes_on = self.step(wave, now, context);
+        if goes_on {
+            self.interlocks(wave, context).delay(delay.first);
+        }
+        Ok(goes_on)
+    }
 
+    /// Deals with an instruction that needs no unit. Returns whether the wave is ready to look at the next.
+    fn pass<O: Outside>(&mut self, wave: &mut Wave, op: &Op, context: &mut Context<'_, O>) -> Result<bool, Fault> {
+        let mut interlocks = self.interlocks(wave, context);
         match op.kind {
             Kind::Wait(wait) => interlocks.counters(wait),
             Kind::End => interlocks.counters(Wait::ALL),
@@ -87,7 +107,7 @@ impl Simd {
             interlocks.hold(interlocks.wave.ready + Cycle::from(cycles), Cause::Control);
         }
 
-        let now = self.earliest(slot, context);
+        let now = self.earliest(wave, context);
         match op.kind {
             // These touch what others see, or wait for a time that may still change.
             Kind::DepCtr(_)
@@ -96,10 +116,10 @@ impl Simd {
             | Kind::Message { .. }
             | Kind::Invalidate(_)
             | Kind::End => {
-                self.ready.add(slot, Port::Free, now);
+                self.ready.add(wave.slot, Port::Free, now);
                 Ok(false)
             }
-            _ => self.issue_immediate(slot, op, now, context),
+            _ => self.issue_immediate(wave, op, now, context),
         }
     }
 
@@ -107,40 +127,43 @@ impl Simd {
     #[inline(always)]
     pub(super) fn try_issue<O: Outside>(
         &mut self,
-        slot: usize,
+        wave: &mut Wave,
         port: Port,
         now: Cycle,
         context: &mut Context<'_, O>,
     ) -> Result<bool, Fault> {
-        self.ready.remove(slot, port);
-        let op = &context.ops[self.waves[slot].at as usize];
+        self.ready.remove(wave.slot, port);
+        let op = &context.ops[wave.at as usize];
         if matches!(port, Port::Vmem | Port::Lds | Port::Free) {
-            let mut interlocks = self.interlocks(slot, context);
+            let mut interlocks = self.interlocks(wave, context);
             match op.kind {
                 Kind::Lds(_) | Kind::Vmem(_) => interlocks.vector_results(0),
                 Kind::DepCtr(wait) => interlocks.dependency_counters(wait),
                 _ => {}
             }
-            if self.waves[slot].ready > now {
-                self.ready.add(slot, port, self.waves[slot].ready);
+            if wave.ready > now {
+                self.ready.add(wave.slot, port, wave.ready);
                 return Ok(false);
             }
         }
-        if self.waves[slot].ready < now {
-            self.charge_queueing(slot, port, now, context);
+        if wave.ready < now {
+            self.charge_queueing(wave, port, now, context);
         }
         let goes_on = match port {
-            Port::Free => self.issue_immediate(slot, op, now, context)?,
-            _ => self.issue(slot, op, port, now, context)?,
+            Port::Free => self.issue_immediate(wave, op, now, context)?,
+            _ => self.issue(wave, op, port, now, context)?,
         };
-        if goes_on {
-            self.prepare(slot, context)?;
+        match goes_on {
+            true if port == Port::Valu => self.prepare_inline(wave, context)?,
+            true => self.prepare(wave, context)?,
+            false => {}
         }
         Ok(true)
     }
 
     /// Accounts for the cycles in which a wave was ready and its port was not.
-    fn charge_queueing<O: Outside>(&mut self, slot: usize, port: Port, now: Cycle, context: &mut Context<'_, O>) {
+    #[inline(always)]
+    fn charge_queueing<O: Outside>(&mut self, wave: &mut Wave, port: Port, now: Cycle, context: &mut Context<'_, O>) {
         let (unit, cause) = match port {
             Port::Valu | Port::LongValu | Port::Trans => {
                 let busy = self.free[Port::Valu as usize].max(self.free[port as usize]) >= now;
@@ -150,7 +173,6 @@ impl Simd {
             Port::Vmem | Port::Lds => (port, Cause::MemoryQueue),
             _ => (port, Cause::UnitBusy),
         };
-        let wave = &mut self.waves[slot];
         wave.held_outside |= cause == Cause::MemoryQueue && context.outside.path_open(self.index, port) > wave.ready;
         context.ledger.hold(wave, self.last_issue[unit as usize] + 1, Cause::Arbitration);
         context.ledger.hold(wave, now, cause);
@@ -160,70 +182,72 @@ impl Simd {
     #[inline(always)]
     fn issue<O: Outside>(
         &mut self,
-        slot: usize,
+        wave: &mut Wave,
         op: &Op,
         port: Port,
         now: Cycle,
         context: &mut Context<'_, O>,
     ) -> Result<bool, Fault> {
-        self.stamp(slot, op, now, context)?;
-        let (wave, model) = (&mut self.waves[slot], &context.model);
-        context.ledger.issue(wave, now);
+        self.stamp(wave, op, now, context)?;
+        let model = &context.model;
+        context.ledger.issue(wave, now, true);
         (wave.immediate_from, wave.after_immediate) = (now + Cycle::from(model.simd.immediate_gap), false);
         match port {
             Port::Valu | Port::LongValu | Port::Trans => {
-                self.valu.issue(op, slot, &mut wave.vector, now, model);
+                self.valu.issue(op, wave.slot, &mut wave.vector, now, model);
                 self.last_issue[Port::Valu as usize] = now;
                 self.free[Port::Valu as usize] = now + Cycle::from(op.pace.issue);
                 if port == Port::Trans {
                     let interval = u32::from(op.pace.issue) * model.valu.trans_interval;
                     self.free[Port::Trans as usize] = now + Cycle::from(interval);
-                    context.ledger.busy(Resource::Trans, interval.into());
                 }
                 if op.writes_exec {
                     wave.exec_known = self.valu.execute(wave.vector.exec_writer) + Cycle::from(model.valu.to_exec);
                 }
-                context.ledger.valu(op);
             }
             Port::Scalar if op.kind == Kind::Salu => {
-                self.salu.issue(op, slot, &mut wave.scalar, now, model);
+                self.salu.issue(op, wave.slot, &mut wave.scalar, now, model);
                 self.last_issue[port as usize] = now;
                 if op.writes_exec {
                     wave.exec_known = wave.scalar.last_execute + Cycle::from(model.salu.to_other_units);
                 }
-                context.ledger.busy(Resource::Salu, 1);
             }
-            Port::Branch => self.branch(slot, now, context),
-            _ => self.issue_memory(slot, op, now, context),
+            Port::Branch => self.branch(wave, now, context),
+            _ => self.issue_memory(wave, op, now, context),
         }
-        Ok(self.step(slot, now, context))
+        Ok(self.step(wave, now, context))
     }
 
     fn issue_immediate<O: Outside>(
         &mut self,
-        slot: usize,
+        wave: &mut Wave,
         op: &Op,
         now: Cycle,
         context: &mut Context<'_, O>,
     ) -> Result<bool, Fault> {
-        self.stamp(slot, op, now, context)?;
-        let wave = &mut self.waves[slot];
-        context.ledger.issue(wave, now);
+        self.stamp(wave, op, now, context)?;
+        context.ledger.issue(wave, now, false);
         wave.after_immediate = true;
         match op.kind {
             Kind::Clause(length) => wave.clause_left = length,
             Kind::Priority(priority) => {
                 wave.priority = priority;
-                self.rank(slot);
+                self.ready.rank(wave.slot, wave.rank(), self.resident);
             }
             Kind::Valu => wave.vector.skip(op),
             // A skipped access still keeps its place in the counters.
             Kind::Lds(_) | Kind::Vmem(_) => {
-                self.count(slot, op, Completion { done: now, spread: 0, conflict: 0, level: Level::L0 }, context);
+                self.count(wave, op, Completion { done: now, spread: 0, conflict: 0, level: Level::L0 }, context);
             }
             Kind::Invalidate(_) => _ = context.outside.access(wave, op, now),
             Kind::Message { frees_vgprs: true, .. } => {
-                context.notices.push(Notice { event: Event::FreedVgprs, id: wave.id, simd: wave.simd, slot, at: now });
+                context.notices.push(Notice {
+                    event: Event::FreedVgprs,
+                    id: wave.id,
+                    simd: wave.simd,
+                    slot: wave.slot,
+                    at: now,
+                });
             }
             Kind::Message { returns: true, .. } => {
                 let done = now + Cycle::from(context.model.scalar.latency);
@@ -232,19 +256,19 @@ impl Simd {
             }
             _ => {}
         }
-        Ok(self.step(slot, now, context))
+        Ok(self.step(wave, now, context))
     }
 
     /// Has the instruction executed, if it starts a run, and records its cycle.
     #[inline(always)]
     fn stamp<O: Outside>(
         &mut self,
-        slot: usize,
+        wave: &mut Wave,
         op: &Op,
         now: Cycle,
         context: &mut Context<'_, O>,
     ) -> Result<(), Fault> {
-        let (wave, fetch) = (&mut self.waves[slot], &context.model.fetch);
+        let fetch = &context.model.fetch;
         if wave.left == 0 {
             wave.run = context.outside.advance(wave, now)?;
             wave.left = wave.run.len.max(1);
@@ -258,8 +282,7 @@ impl Simd {
 
     /// Moves on to the wave's next statement. Returns false if the wave has ended or is at a barrier.
     #[inline(always)]
-    fn step<O: Outside>(&mut self, slot: usize, now: Cycle, context: &mut Context<'_, O>) -> bool {
-        let wave = &mut self.waves[slot];
+    fn step<O: Outside>(&mut self, wave: &mut Wave, now: Cycle, context: &mut Context<'_, O>) -> bool {
         wave.left -= 1;
         if wave.left > 0 {
             wave.at += 1;
@@ -272,22 +295,22 @@ impl Simd {
                 return true;
             }
             Stop::Barrier => {
-                self.at_barrier |= 1 << slot;
+                self.at_barrier |= 1 << wave.slot;
                 Event::AtBarrier
             }
             Stop::End => {
-                self.resident &= !(1 << slot);
+                self.resident &= !(1 << wave.slot);
                 context.ledger.end(wave);
                 Event::Ended
             }
         };
-        context.notices.push(Notice { event, id: wave.id, simd: wave.simd, slot, at: now });
+        context.notices.push(Notice { event, id: wave.id, simd: wave.simd, slot: wave.slot, at: now });
         false
     }
 
     /// A branch is cheaper if its target is among the lines that the wave has in its buffer.
-    fn branch<O: Outside>(&mut self, slot: usize, now: Cycle, context: &mut Context<'_, O>) {
-        let (wave, branch) = (&mut self.waves[slot], &context.model.branch);
+    fn branch<O: Outside>(&mut self, wave: &mut Wave, now: Cycle, context: &mut Context<'_, O>) {
+        let branch = &context.model.branch;
         self.last_issue[Port::Branch as usize] = now;
         let line = |statement: u32| i64::from(context.program.code[statement as usize].address / FETCH_LINE);
         let taken = wave.left == 1 && wave.run.taken && wave.run.stop == Stop::None;
@@ -305,27 +328,32 @@ impl Simd {
         }
     }
 
-    fn issue_memory<O: Outside>(&mut self, slot: usize, op: &Op, now: Cycle, context: &mut Context<'_, O>) {
+    fn issue_memory<O: Outside>(&mut self, wave: &mut Wave, op: &Op, now: Cycle, context: &mut Context<'_, O>) {
         self.last_issue[op.port as usize] = now;
-        let queued = if op.kind == Kind::ScalarLoad { 0 } else { self.read_sources(slot, op, now, context) };
-        let wave = &mut self.waves[slot];
+        let queued = if op.kind == Kind::ScalarLoad { 0 } else { self.read_sources(wave, op, now, context) };
 
         // A clause keeps the port for as long as the wave has instructions for it.
         wave.clause_left = wave.clause_left.saturating_sub(1);
         let follows = context.ops.get(wave.at as usize + 1).is_some_and(|next| next.port == op.port);
         let keeps = wave.clause_left > 0 && follows && wave.run.next == wave.at + 1 && wave.run.stop == Stop::None;
         let keeps = keeps && op.port != Port::Scalar && wave.run.exec_after != 0;
-        self.locked_out[op.port as usize] = if keeps { !(1 << slot) } else { 0 };
+        self.locked_out[op.port as usize] = if keeps { !(1 << wave.slot) } else { 0 };
 
         if let Some(completion) = context.outside.access(wave, op, now + queued) {
-            let done = self.count(slot, op, completion, context);
-            context.ledger.access(&self.waves[slot], op, completion.level, now, done);
+            let done = self.count(wave, op, completion, context);
+            context.ledger.access(wave, op, completion.level, now, done);
         }
     }
 
     /// Vector memory and LDS instructions read their VGPRs in order. Returns how long this one waits for its turn.
-    fn read_sources<O: Outside>(&mut self, slot: usize, op: &Op, now: Cycle, context: &mut Context<'_, O>) -> Cycle {
-        let (wave, model) = (&mut self.waves[slot], &context.model);
+    fn read_sources<O: Outside>(
+        &mut self,
+        wave: &mut Wave,
+        op: &Op,
+        now: Cycle,
+        context: &mut Context<'_, O>,
+    ) -> Cycle {
+        let model = &context.model;
         let unhindered = now + Cycle::from(op.pace.lead);
         let start = unhindered.max(self.memory_free);
         self.memory_free = start + Cycle::from(op.pace.occupies);
@@ -340,19 +368,18 @@ impl Simd {
             let late = if read.position > 0 { Cycle::from(model.memory.data_stage) } else { 0 };
             self.valu.yield_bank(read.vgpr, first + nth + late, model);
         }
-        op.vector_writes.iter().for_each(|&vgpr| self.valu.forget(slot, vgpr));
+        op.vector_writes.iter().for_each(|&vgpr| self.valu.forget(wave.slot, vgpr));
         start - unhindered
     }
 
     /// Enters an access in the wave's counters, and returns when it is done.
     fn count<O: Outside>(
         &mut self,
-        slot: usize,
+        wave: &mut Wave,
         op: &Op,
         completion: Completion,
         context: &mut Context<'_, O>,
     ) -> Cycle {
-        let wave = &mut self.waves[slot];
         let pending = Pending { done: completion.done, statement: wave.at, conflict: completion.conflict };
         let (done, returns) = match op.kind {
             Kind::Lds(Transfer { returns, .. }) => (wave.counters.push(Counter::Ds, pending), returns),

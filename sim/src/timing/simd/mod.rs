@@ -120,12 +120,17 @@ pub(super) enum Pause {
 const MEMORY_HISTORY: usize = 32;
 
 pub(super) struct Simd {
-    /// Counted over the chip.
-    index: u32,
     /// The next cycle in which something may happen.
     now: Cycle,
     /// By slot.
     waves: Vec<Wave>,
+    units: Units,
+}
+
+/// What the waves of a SIMD share.
+struct Units {
+    /// Of the SIMD, counted over the chip.
+    index: u32,
     resident: Slots,
     at_barrier: Slots,
     ready: Ready,
@@ -142,12 +147,10 @@ pub(super) struct Simd {
     memory_free: Cycle,
 }
 
-impl Simd {
-    pub fn new(index: u32) -> Self {
+impl Units {
+    fn new(index: u32) -> Self {
         Self {
             index,
-            now: NEVER,
-            waves: Vec::new(),
             resident: 0,
             at_barrier: 0,
             ready: Ready::new(),
@@ -160,139 +163,6 @@ impl Simd {
             memory_issued: 0,
             memory_free: LONG_AGO,
         }
-    }
-
-    /// The next cycle in which something may happen; `NEVER` if all waves wait at barriers.
-    pub fn now(&self) -> Cycle {
-        self.now
-    }
-
-    pub fn waves(&self) -> u32 {
-        self.resident.count_ones()
-    }
-
-    pub fn lowest_free_slot(&self) -> usize {
-        self.resident.trailing_ones() as usize
-    }
-
-    pub fn has_waves_at_barrier(&self) -> bool {
-        self.at_barrier != 0
-    }
-
-    pub fn start<O: Outside>(&mut self, mut arrival: Arrival, context: &mut Context<'_, O>) -> Result<(), Fault> {
-        let slot = arrival.slot;
-        while self.waves.len() <= slot {
-            self.waves.push(Wave::vacant(self.index, self.waves.len()));
-        }
-        arrival.start = arrival.start.max(self.ready.floor());
-        self.waves[slot].begin(arrival);
-        self.resident |= 1 << slot;
-        self.rank(slot);
-        context.ledger.begin(&self.waves[slot]);
-        self.resume(slot, context)
-    }
-
-    /// Lets those of a workgroup's waves that wait at the barrier go on from the cycle `at`.
-    pub fn open_barrier<O: Outside>(
-        &mut self,
-        group: crate::exec::GroupSlot,
-        at: Cycle,
-        context: &mut Context<'_, O>,
-    ) -> Result<(), Fault> {
-        for slot in ready::each(self.at_barrier) {
-            let wave = &mut self.waves[slot];
-            if wave.id.group == group {
-                self.at_barrier &= !(1 << slot);
-                context.ledger.hold_outside(wave, at, Cause::Barrier);
-                wave.at = wave.run.next;
-                self.resume(slot, context)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn resume<O: Outside>(&mut self, slot: usize, context: &mut Context<'_, O>) -> Result<(), Fault> {
-        self.prepare(slot, context)?;
-        self.now = self.now.min(self.ready.next_wake());
-        Ok(())
-    }
-
-    fn rank(&mut self, slot: usize) {
-        let rank = |slot: usize| self.waves[slot].rank();
-        let ahead = ready::each(self.resident).filter(|&other| rank(other) < rank(slot));
-        self.ready.rank(slot, ahead.fold(0, |slots, other| slots | 1 << other));
-    }
-
-    /// Issues instructions until a limit is reached or there is a notice.
-    pub fn run<O: Outside>(&mut self, limits: Limits, context: &mut Context<'_, O>) -> Result<Pause, Fault> {
-        while self.now <= limits.any && context.notices.is_empty() {
-            let now = self.now;
-            self.ready.wake(now);
-            let mut next = NEVER;
-            let others = self.ready.awake & !self.ready.wanting[Port::Valu as usize];
-            if others == 0 {
-                self.ready.begin(now);
-                next = self.serve(&[Port::Valu], now, context)?;
-            } else {
-                if let Some(pause) = self.must_pause(others, now, limits, context.ops) {
-                    return Ok(pause);
-                }
-                self.ready.begin(now);
-                // Memory goes before the VALU, since it may take a bank from it.
-                for port in [Port::Vmem, Port::Lds, Port::Scalar, Port::Branch] {
-                    if others & self.ready.wanting[port as usize] != 0 {
-                        next = next.min(self.serve(&[port], now, context)?);
-                    }
-                }
-                next = next.min(self.serve(&[Port::Valu, Port::LongValu, Port::Trans], now, context)?);
-                for slot in ready::each(self.ready.awake & self.ready.wanting[Port::Free as usize]) {
-                    self.try_issue(slot, Port::Free, now, context)?;
-                }
-            }
-            self.now = next.min(self.ready.next_wake());
-        }
-        Ok(Pause::Wgp)
-    }
-
-    /// Whether one of these waves is about to use something that others may need earlier.
-    #[inline]
-    fn must_pause(&self, awake: Slots, now: Cycle, limits: Limits, ops: &[Op]) -> Option<Pause> {
-        let wanting = |port: Port| awake & self.ready.wanting[port as usize];
-        let loads = |slot: usize| ops[self.waves[slot].at as usize].kind == super::op::Kind::ScalarLoad;
-        let beyond_wgp =
-            || wanting(Port::Vmem) | wanting(Port::Free) != 0 || ready::each(wanting(Port::Scalar)).any(loads);
-        if now > limits.wgp && (wanting(Port::Lds) != 0 || beyond_wgp()) {
-            Some(Pause::Wgp)
-        } else {
-            (now > limits.chip && beyond_wgp()).then_some(Pause::Chip)
-        }
-    }
-
-    /// Lets the unit behind `ports` issue one instruction, and returns when it may next have one to issue.
-    #[inline(always)]
-    fn serve<O: Outside>(&mut self, ports: &[Port], now: Cycle, context: &mut Context<'_, O>) -> Result<Cycle, Fault> {
-        let (mut candidates, mut next) = (0, NEVER);
-        for &port in ports {
-            let waiting = self.ready.awake & self.ready.wanting[port as usize];
-            if waiting != 0 {
-                match self.open(port, context) {
-                    open if open <= now => candidates |= waiting & !self.locked_out[port as usize],
-                    open => next = next.min(open),
-                }
-            }
-        }
-        while candidates != 0 {
-            let slot = self.ready.first(candidates);
-            let port = match ports {
-                [only] => *only,
-                _ => context.ops[self.waves[slot].at as usize].port,
-            };
-            if self.try_issue(slot, port, now, context)? {
-                return Ok(if self.ready.awake != 0 { now + 1 } else { NEVER });
-            }
-            candidates &= !(1 << slot);
-        }
-        Ok(next)
     }
 
     /// The first cycle in which a port can take an instruction.
@@ -314,5 +184,157 @@ impl Simd {
             }
             Port::Branch | Port::Free => LONG_AGO,
         }
+    }
+}
+
+impl Simd {
+    pub fn new(index: u32) -> Self {
+        Self { now: NEVER, waves: Vec::new(), units: Units::new(index) }
+    }
+
+    /// The next cycle in which something may happen; `NEVER` if all waves wait at barriers.
+    pub fn now(&self) -> Cycle {
+        self.now
+    }
+
+    pub fn waves(&self) -> u32 {
+        self.units.resident.count_ones()
+    }
+
+    pub fn lowest_free_slot(&self) -> usize {
+        self.units.resident.trailing_ones() as usize
+    }
+
+    pub fn has_waves_at_barrier(&self) -> bool {
+        self.units.at_barrier != 0
+    }
+
+    pub fn start<O: Outside>(&mut self, mut arrival: Arrival, context: &mut Context<'_, O>) -> Result<(), Fault> {
+        let slot = arrival.slot;
+        while self.waves.len() <= slot {
+            self.waves.push(Wave::vacant(self.units.index, self.waves.len()));
+        }
+        arrival.start = arrival.start.max(self.units.ready.floor());
+        self.waves[slot].begin(arrival);
+        self.units.resident |= 1 << slot;
+        self.units.ready.rank(slot, self.waves[slot].rank(), self.units.resident);
+        context.ledger.begin(&self.waves[slot]);
+        self.resume(slot, context)
+    }
+
+    /// Lets those of a workgroup's waves that wait at the barrier go on from the cycle `at`.
+    pub fn open_barrier<O: Outside>(
+        &mut self,
+        group: crate::exec::GroupSlot,
+        at: Cycle,
+        context: &mut Context<'_, O>,
+    ) -> Result<(), Fault> {
+        for slot in ready::each(self.units.at_barrier) {
+            let wave = &mut self.waves[slot];
+            if wave.id.group == group {
+                self.units.at_barrier &= !(1 << slot);
+                context.ledger.hold_outside(wave, at, Cause::Barrier);
+                wave.at = wave.run.next;
+                self.resume(slot, context)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn resume<O: Outside>(&mut self, slot: usize, context: &mut Context<'_, O>) -> Result<(), Fault> {
+        self.units.prepare(&mut self.waves[slot], context)?;
+        self.now = self.now.min(self.units.ready.next_wake());
+        Ok(())
+    }
+
+    /// Issues instructions until a limit is reached or there is a notice.
+    pub fn run<O: Outside>(&mut self, limits: Limits, context: &mut Context<'_, O>) -> Result<Pause, Fault> {
+        while self.now <= limits.any && context.notices.is_empty() {
+            let now = self.now;
+            self.units.ready.wake(now);
+            let others = self.units.ready.awake & !self.units.ready.wanting[Port::Valu as usize];
+            let mut next = NEVER;
+            if others == 0 {
+                self.units.ready.begin(now);
+            } else if let Some(pause) = self.must_pause(others, now, limits, context.ops) {
+                return Ok(pause);
+            } else {
+                self.units.ready.begin(now);
+                next = self.serve_others(others, now, context)?;
+            }
+            if self.units.last_issue[Port::Valu as usize] < now {
+                next = next.min(self.serve(&[Port::Valu], now, context)?);
+            }
+            self.now = next.min(self.units.ready.next_wake());
+        }
+        Ok(Pause::Wgp)
+    }
+
+    /// Serves all that is not a plain VALU instruction. Memory goes before the VALU, since it may take a bank from it.
+    #[inline(never)]
+    fn serve_others<O: Outside>(
+        &mut self,
+        awake: Slots,
+        now: Cycle,
+        context: &mut Context<'_, O>,
+    ) -> Result<Cycle, Fault> {
+        let wanting = self.units.ready.wanting.map(|slots| slots & awake);
+        let mut next = NEVER;
+        if wanting[Port::Scalar as usize] != 0 {
+            next = self.serve(&[Port::Scalar], now, context)?;
+        }
+        for port in [Port::Vmem, Port::Lds, Port::Branch] {
+            if wanting[port as usize] != 0 {
+                next = next.min(self.serve(&[port], now, context)?);
+            }
+        }
+        if wanting[Port::LongValu as usize] | wanting[Port::Trans as usize] != 0 {
+            next = next.min(self.serve(&[Port::Valu, Port::LongValu, Port::Trans], now, context)?);
+        }
+        for slot in ready::each(wanting[Port::Free as usize]) {
+            self.units.try_issue(&mut self.waves[slot], Port::Free, now, context)?;
+        }
+        Ok(next)
+    }
+
+    /// Whether one of these waves is about to use something that others may need earlier.
+    #[inline]
+    fn must_pause(&self, awake: Slots, now: Cycle, limits: Limits, ops: &[Op]) -> Option<Pause> {
+        let wanting = |port: Port| awake & self.units.ready.wanting[port as usize];
+        let loads = |slot: usize| ops[self.waves[slot].at as usize].kind == super::op::Kind::ScalarLoad;
+        let beyond_wgp =
+            || wanting(Port::Vmem) | wanting(Port::Free) != 0 || ready::each(wanting(Port::Scalar)).any(loads);
+        if now > limits.wgp && (wanting(Port::Lds) != 0 || beyond_wgp()) {
+            Some(Pause::Wgp)
+        } else {
+            (now > limits.chip && beyond_wgp()).then_some(Pause::Chip)
+        }
+    }
+
+    /// Lets the unit behind `ports` issue one instruction, and returns when it may next have one to issue.
+    #[inline(always)]
+    fn serve<O: Outside>(&mut self, ports: &[Port], now: Cycle, context: &mut Context<'_, O>) -> Result<Cycle, Fault> {
+        let (mut candidates, mut next) = (0, NEVER);
+        for &port in ports {
+            let waiting = self.units.ready.awake & self.units.ready.wanting[port as usize];
+            if waiting != 0 {
+                match self.units.open(port, context) {
+                    open if open <= now => candidates |= waiting & !self.units.locked_out[port as usize],
+                    open => next = next.min(open),
+                }
+            }
+        }
+        while candidates != 0 {
+            let slot = self.units.ready.first(candidates);
+            let port = match ports {
+                [only] => *only,
+                _ => context.ops[self.waves[slot].at as usize].port,
+            };
+            if self.units.try_issue(&mut self.waves[slot], port, now, context)? {
+                return Ok(if self.units.ready.awake != 0 { now + 1 } else { NEVER });
+            }
+            candidates &= !(1 << slot);
+        }
+        Ok(next)
     }
 }

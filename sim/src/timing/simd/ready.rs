@@ -33,6 +33,7 @@ pub(super) struct Ready {
     first_far: Cycle,
     /// For each wave, those that are served before it.
     ahead: [Slots; MOST_SLOTS],
+    ranks: [u64; MOST_SLOTS],
 }
 
 impl Ready {
@@ -47,6 +48,7 @@ impl Ready {
             far_times: [0; MOST_SLOTS],
             first_far: NEVER,
             ahead: [0; MOST_SLOTS],
+            ranks: [0; MOST_SLOTS],
         }
     }
 
@@ -126,11 +128,14 @@ impl Ready {
         }
     }
 
-    /// Puts a wave behind the waves `ahead`, and before all others.
-    pub fn rank(&mut self, slot: usize, ahead: Slots) {
+    /// Puts a wave behind those `resident` waves that have a lower rank, and before all others.
+    pub fn rank(&mut self, slot: usize, rank: u64, resident: Slots) {
+        self.ranks[slot] = rank;
+        let ahead =
+            each(resident).filter(|&other| self.ranks[other] < rank).fold(0, |all: Slots, other| all | 1 << other);
         for (other, before) in self.ahead.iter_mut().enumerate() {
             *before = *before & !(1 << slot) | (!ahead >> other & 1) << slot;
         }
-        self.ahead[slot] = ahead & !(1 << slot);
+        self.ahead[slot] = ahead;
     }
 }

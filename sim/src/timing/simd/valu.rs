@@ -9,6 +9,8 @@
 //!
 //! The time of a read is given as the earliest cycle in which an instruction could execute with it.
 
+use wavesim_isa::Reg;
+
 use super::super::op::{Op, Pace, Port};
 use super::super::{Cycle, LONG_AGO, Parameters};
 
@@ -69,16 +71,14 @@ pub(super) struct Entry {
     pub execute: Cycle,
     /// When a dependent instruction can execute.
     pub result: Cycle,
-    /// When the next instruction can execute.
-    free: Cycle,
     /// When it would execute, but for its dependencies.
     staged: Cycle,
-    /// When each bank can next be read.
+    /// How often it reads each bank, and for those that it does read, the cycle after the last time.
+    reads: [u8; BANKS],
     banks: [Cycle; BANKS],
     /// The instruction whose result comes last, and the cycles from its execution to that result.
     producer: Serial,
     producer_latency: u16,
-    reads: [u8; BANKS],
     pace: Pace,
 }
 
@@ -86,6 +86,22 @@ impl Entry {
     /// From the first pass to the result.
     pub fn duration(&self) -> Cycle {
         Cycle::from(self.pace.span + self.pace.latency)
+    }
+}
+
+/// The operand that arrives last.
+struct Operands {
+    ready: Cycle,
+    producer: Serial,
+    latency: u16,
+}
+
+impl Operands {
+    #[inline]
+    fn depend(&mut self, ready: Cycle, producer: Serial, latency: u16) {
+        if ready > self.ready {
+            *self = Operands { ready, producer, latency };
+        }
     }
 }
 
@@ -104,6 +120,9 @@ fn cache_key(slot: usize, vgpr: u8) -> u16 {
 pub(super) struct Valu {
     entries: [Entry; HISTORY as usize],
     next: Serial,
+    /// When the next instruction can execute, and when each bank can next be read.
+    free: Cycle,
+    banks: [Cycle; BANKS],
     /// For each bank and operand position, the register that was last read through it.
     cache: [[Cached; 3]; BANKS],
     /// By cycle, round and round: the cycle in which a memory instruction takes each bank.
@@ -118,7 +137,6 @@ impl Valu {
             issue: past,
             execute: past,
             result: past,
-            free: past,
             staged: past,
             banks: [past; BANKS],
             producer: 0,
@@ -129,6 +147,8 @@ impl Valu {
         Self {
             entries: [entry; HISTORY as usize],
             next: HISTORY,
+            free: past,
+            banks: [past; BANKS],
             cache: [[Cached { key: NO_KEY, usable: past }; 3]; BANKS],
             taken: [[past; BANKS]; TAKEN_CYCLES],
             last_taken: past,
@@ -144,6 +164,11 @@ impl Valu {
     #[inline]
     fn at(&self, serial: Serial) -> &Entry {
         &self.entries[(serial % HISTORY) as usize]
+    }
+
+    #[inline]
+    fn at_mut(&mut self, serial: Serial) -> &mut Entry {
+        &mut self.entries[(serial % HISTORY) as usize]
     }
 
     #[inline]
@@ -170,60 +195,64 @@ impl Valu {
         oldest.execute > oldest.staged
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn issue(&mut self, op: &Op, slot: usize, results: &mut VectorResults, now: Cycle, model: &Parameters) {
         let serial = self.next;
         let earliest_read = self.earliest_read(serial, now, model);
-        let (mut operands, mut producer, mut producer_latency) = (LONG_AGO, 0, 0);
-        let mut depend = |ready: Cycle, on: Serial, latency: u16| {
-            if ready > operands {
-                (operands, producer, producer_latency) = (ready, on, latency);
-            }
-        };
-
-        let mut reads = [0; BANKS];
+        let (mut operands, mut last_read) = (Operands { ready: LONG_AGO, producer: 0, latency: 0 }, LONG_AGO);
+        self.at_mut(serial).reads = [0; BANKS];
         for read in op.vector_reads.iter() {
             let writer = results.vgprs[usize::from(read.vgpr)];
             let (bank, key) = (usize::from(read.vgpr) % BANKS, cache_key(slot, read.vgpr));
-            if let Some(entry) = self.entry(writer) {
-                depend(entry.result, writer, entry.pace.latency);
-                if entry.result + Cycle::from(model.valu.forwarding) > earliest_read {
-                    self.cache[bank][usize::from(read.position)] = Cached { key, usable: LONG_AGO };
-                    continue;
-                }
+            let place = usize::from(read.position).min(2);
+            if let Some(entry) =
+                self.entry(writer).filter(|entry| entry.result + Cycle::from(model.valu.forwarding) > earliest_read)
+            {
+                operands.depend(entry.result, writer, entry.pace.latency);
+                self.cache[bank][place] = Cached { key, usable: LONG_AGO };
+                continue;
             }
-            let cache = &mut self.cache[bank];
-            match cache.iter().find(|cached| cached.key == key) {
-                Some(cached) => reads[bank] += u8::from(cached.usable > earliest_read),
+            match self.cache[bank].iter().find(|cached| cached.key == key) {
+                Some(cached) if cached.usable <= earliest_read => continue,
+                Some(_) => {}
                 None => {
-                    let usable = earliest_read + Cycle::from(model.valu.cache_delay);
-                    cache[usize::from(read.position)] = Cached { key, usable };
-                    reads[bank] += 1;
+                    self.cache[bank][place] =
+                        Cached { key, usable: earliest_read + Cycle::from(model.valu.cache_delay) }
                 }
             }
+            self.at_mut(serial).reads[bank] += 1;
+            last_read = last_read.max(self.read(serial, bank, earliest_read));
         }
         if op.touches_scalars {
-            let data = op.scalar_reads.iter().map(|&code| (code, model.valu.scalar_latency));
-            for (code, latency) in data.chain(op.mask_read.map(|code| (code, model.valu.mask_latency))) {
-                let writer = results.scalars[usize::from(code & 127)];
-                depend(self.execute(writer) + Cycle::from(latency), writer, latency as u16);
-            }
-            op.scalar_writes.iter().for_each(|&code| results.scalars[usize::from(code & 127)] = serial);
-            let writers = [
-                (op.writes_sgpr, &mut results.sgpr_writer),
-                (op.writes_vcc, &mut results.vcc_writer),
-                (op.writes_exec, &mut results.exec_writer),
-            ];
-            writers.into_iter().filter(|(writes, _)| *writes).for_each(|(_, writer)| *writer = serial);
+            self.track_scalars(op, results, &mut operands, model);
         }
         op.vector_writes.iter().for_each(|&vgpr| results.vgprs[usize::from(vgpr)] = serial);
         results.note(op.port, serial);
 
-        let entry = &mut self.entries[(serial % HISTORY) as usize];
-        (entry.issue, entry.reads, entry.pace) = (now, reads, op.pace);
-        (entry.producer, entry.producer_latency) = (producer, producer_latency);
-        self.plan(serial, earliest_read, operands);
+        let entry = self.at_mut(serial);
+        (entry.issue, entry.pace) = (now, op.pace);
+        (entry.producer, entry.producer_latency) = (operands.producer, operands.latency);
+        self.plan(serial, last_read, operands.ready);
         self.next = serial.wrapping_add(1);
+    }
+
+    fn track_scalars(&self, op: &Op, results: &mut VectorResults, operands: &mut Operands, model: &Parameters) {
+        let mut read = |code: u8, latency: u32| {
+            let writer = results.scalars[usize::from(code & 127)];
+            operands.depend(self.execute(writer) + Cycle::from(latency), writer, latency as u16);
+        };
+        op.scalar_reads.iter().for_each(|&code| read(code, model.valu.scalar_latency));
+        if let Some(code) = op.mask_read {
+            read(code, model.valu.mask_latency);
+        }
+        for &code in op.scalar_writes.iter() {
+            results.scalars[usize::from(code & 127)] = self.next;
+            *match code & !1 {
+                Reg::VCC => &mut results.vcc_writer,
+                Reg::EXEC => &mut results.exec_writer,
+                _ => &mut results.sgpr_writer,
+            } = self.next;
+        }
     }
 
     /// Reads run only a few instructions ahead of execution.
@@ -233,29 +262,29 @@ impl Valu {
         ahead.max(issue + Cycle::from(model.valu.vector_lead))
     }
 
-    /// Decides when an instruction reads and executes, given those before it.
-    #[inline]
-    fn plan(&mut self, serial: Serial, earliest_read: Cycle, operands: Cycle) {
-        let (before, entry) = (self.at(serial.wrapping_sub(1)), self.at(serial));
-        let (mut banks, pace) = (before.banks, entry.pace);
-        let mut start = before.free.max(entry.issue + Cycle::from(pace.lead));
-        for (bank, free) in banks.iter_mut().enumerate().filter(|&(bank, _)| entry.reads[bank] > 0) {
-            let first = earliest_read.max(*free);
-            *free = first + Cycle::from(entry.reads[bank]);
-            let mut cycle = first;
-            while cycle < *free && cycle <= self.last_taken {
-                *free += Cycle::from(self.is_taken(bank, cycle));
-                cycle += 1;
-            }
-            start = start.max(*free - 1 + Cycle::from(pace.extra));
+    /// Gives an instruction the first free cycle of a bank.
+    #[inline(always)]
+    fn read(&mut self, serial: Serial, bank: usize, earliest: Cycle) -> Cycle {
+        let mut cycle = earliest.max(self.banks[bank]);
+        while cycle <= self.last_taken && self.is_taken(bank, cycle) {
+            cycle += 1;
         }
-        let entry = &mut self.entries[(serial % HISTORY) as usize];
-        entry.banks = banks;
-        entry.staged = start + Cycle::from(pace.span);
-        let start = start.max(operands);
-        entry.free = start + Cycle::from(pace.occupies);
+        self.banks[bank] = cycle + 1;
+        self.at_mut(serial).banks[bank] = cycle + 1;
+        cycle
+    }
+
+    /// Decides when an instruction executes, after those before it.
+    #[inline(always)]
+    fn plan(&mut self, serial: Serial, last_read: Cycle, operands: Cycle) {
+        let (free, entry) = (self.free, self.at_mut(serial));
+        let pace = entry.pace;
+        let staged = free.max(entry.issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
+        let start = staged.max(operands);
+        entry.staged = staged + Cycle::from(pace.span);
         entry.execute = start + Cycle::from(pace.span);
         entry.result = entry.execute + Cycle::from(pace.latency);
+        self.free = start + Cycle::from(pace.occupies);
     }
 
     /// Drops a register that a load will replace from the operand cache.
@@ -274,13 +303,36 @@ impl Valu {
         let at = (at..).find(|&cycle| !self.is_taken(bank, cycle)).unwrap_or(at);
         self.taken[at as usize % TAKEN_CYCLES][bank] = at;
         self.last_taken = self.last_taken.max(at);
+        if self.banks[bank] > at {
+            self.plan_again(bank, at, model);
+        }
+    }
 
-        let affected = (1..=HISTORY / 2).take_while(|&back| self.at(self.next.wrapping_sub(back)).banks[bank] > at);
-        for back in (1..=affected.count() as u32).rev() {
-            let serial = self.next.wrapping_sub(back);
-            let entry = self.at(serial);
-            let operands = self.execute(entry.producer) + Cycle::from(entry.producer_latency);
-            self.plan(serial, self.earliest_read(serial, entry.issue, model), operands);
+    /// Plans the queue anew, from the instruction that was to read `bank` in the cycle `at`, if there is one.
+    fn plan_again(&mut self, bank: usize, at: Cycle, model: &Parameters) {
+        let next = self.next;
+        let readers = |bank: usize, from: u32| {
+            let entries = (from..HISTORY * 3 / 4).map(|back| (back, self.at(next.wrapping_sub(back))));
+            entries.filter(move |(_, entry)| entry.reads[bank] > 0)
+        };
+        let Some((first, reader)) = readers(bank, 1).take_while(|(_, entry)| entry.banks[bank] > at).last() else {
+            return;
+        };
+        if self.earliest_read(next.wrapping_sub(first), reader.issue, model) > at {
+            return;
+        }
+        self.banks = std::array::from_fn(|bank| {
+            readers(bank, first + 1).next().map_or(LONG_AGO, |(_, entry)| entry.banks[bank])
+        });
+        let before = self.at(next.wrapping_sub(first + 1));
+        self.free = before.execute - Cycle::from(before.pace.span) + Cycle::from(before.pace.occupies);
+        for serial in (1..=first).rev().map(|back| next.wrapping_sub(back)) {
+            let Entry { issue, reads, producer, producer_latency, .. } = *self.at(serial);
+            let (earliest_read, mut last_read) = (self.earliest_read(serial, issue, model), LONG_AGO);
+            for (bank, count) in reads.into_iter().enumerate() {
+                (0..count).for_each(|_| last_read = last_read.max(self.read(serial, bank, earliest_read)));
+            }
+            self.plan(serial, last_read, self.execute(producer) + Cycle::from(producer_latency));
         }
     }
 }

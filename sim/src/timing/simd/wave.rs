@@ -93,7 +93,7 @@ impl Wave {
     }
 
     /// The lower goes first.
-    pub(super) fn rank(&self) -> impl Ord + use<> {
-        (std::cmp::Reverse(self.priority), self.number)
+    pub(super) fn rank(&self) -> u64 {
+        u64::from(!self.priority & 3) << 62 | self.number
     }
 }
