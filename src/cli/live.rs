@@ -1,10 +1,96 @@
 //! `wavesim live`.
 
-use super::Status;
+use std::fmt::Write;
+use std::path::PathBuf;
 
+use wavesim_isa::{LoadOptions, WaveSize, decode_text, mir};
+use wavesim_transforms::machine::{self, LiveSegment, Liveness};
+use wavesim_transforms::{MirInput, Pass};
+use wavesim_workloads::{Build, Input, LaunchSpec};
+
+use super::{Status, output};
+
+/// Live ranges with their subranges, and register pressure by instruction
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// MIR, assembly, a code object or LLVM IR; `-` is standard input
+    #[arg(value_name = "KERNEL")]
+    file: PathBuf,
+    /// Built-in passes to run first
+    #[arg(long, value_name = "P,...")]
+    passes: Option<String>,
+    /// One of several kernels in a file
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// The wave size, where the file does not say
+    #[arg(long, value_name = "LANES", value_parser = ["32", "64"])]
+    wave_size: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let liveness = analyse(&args)?;
+    if args.json {
+        let mut object = serde_json::Map::from_iter([("schema".to_owned(), 1.into())]);
+        object.extend(serde_json::to_value(&liveness)?.as_object().cloned().unwrap_or_default());
+        output::print_json(&object.into())?;
+    } else {
+        output::print(&render(&liveness)?)?;
+    }
+    Ok(Status::Fine)
+}
+
+/// MIR is shown as MIR, unless a pass makes finished code of it.
+fn analyse(args: &Args) -> anyhow::Result<Liveness> {
+    let input = Input::read(&args.file)?;
+    let passes = Pass::parse_list(args.passes.as_deref().unwrap_or_default())?;
+    let wave_size =
+        args.wave_size.as_ref().map(|lanes| if lanes == "64" { WaveSize::Wave64 } else { WaveSize::Wave32 });
+    let text = decode_text(&input.name, &input.bytes).ok();
+    if let Some(text) = text.filter(|text| mir::is_mir(text) && passes.iter().all(Pass::needs_mir)) {
+        let mir = MirInput {
+            file: &input.name,
+            text: &text,
+            kernel: args.kernel.as_deref(),
+            options: LoadOptions { wave_size },
+        };
+        return Ok(machine::liveness(mir, &passes).map_err(wavesim_isa::Error::from)?);
+    }
+    let spec = LaunchSpec {
+        kernel: args.kernel.clone(),
+        wave_size: wave_size.map(|wave| wave.lanes() as u32),
+        ..LaunchSpec::default()
+    };
+    let kernel = input.kernel(&Build { passes: args.passes.clone(), ..Build::default() }, &spec)?;
+    kernel.program.notes.iter().for_each(output::note);
+    Ok(Liveness::of_program(&kernel.program, kernel.reports))
+}
+
+fn render(liveness: &Liveness) -> Result<String, std::fmt::Error> {
+    let Liveness { kernel, passes, registers, instructions, peak } = liveness;
+    let mut text = format!("{kernel}: at most {} VGPRs and {} SGPRs are live\n", peak.vgprs, peak.sgprs);
+    passes.iter().try_for_each(|report| writeln!(text, "{report}"))?;
+
+    let mut rows = Vec::new();
+    for register in registers {
+        let class = register.class.as_ref().map(|class| format!(":{class}")).unwrap_or_default();
+        rows.push((format!("{}{class}", register.name), &register.segments));
+        rows.extend(register.subranges.iter().map(|sub| (format!("  {:#X} {}", sub.mask, sub.name), &sub.segments)));
+    }
+    let width = rows.iter().map(|(name, _)| name.len()).filter(|&length| length <= 40).fold(8, usize::max);
+    writeln!(text, "\n{:width$}  live", "register")?;
+    for (name, segments) in rows {
+        let spelt = segments.iter().map(|LiveSegment { start, end }| format!("[{start},{end})"));
+        writeln!(text, "{name:width$}  {}", spelt.collect::<Vec<_>>().join(" "))?;
+    }
+
+    writeln!(text, "\n  index  SGPRs  VGPRs   instruction (* marks the most VGPRs)")?;
+    for inst in instructions {
+        inst.label.iter().try_for_each(|label| writeln!(text, "{label}:"))?;
+        let mark = if inst.pressure.vgprs == peak.vgprs && peak.vgprs > 0 { '*' } else { ' ' };
+        writeln!(text, "{:7}  {:5}  {:5} {mark} {}", inst.index, inst.pressure.sgprs, inst.pressure.vgprs, inst.text)?;
+    }
+    Ok(text)
 }

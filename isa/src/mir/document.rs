@@ -14,7 +14,7 @@ pub fn is_mir(text: &str) -> bool {
 }
 
 fn starts_body(line: &str) -> bool {
-    line.trim().strip_prefix("body:").is_some_and(|rest| matches!(rest.trim(), "" | "|" | "|-" | "|+"))
+    line.trim().strip_prefix("body:").is_some_and(|rest| matches!(rest.trim(), "|" | "|-" | "|+"))
 }
 
 /// The functions of one file, found but not yet read.

@@ -104,6 +104,8 @@ pub enum Pseudo {
     Fence,
     /// A 64-bit move that may take two instructions.
     Move64,
+    /// Replaces the element of a tuple that M0 selects.
+    IndexedWrite,
     /// Stores VGPRs to a stack object.
     Spill,
     Reload,
@@ -179,7 +181,7 @@ impl Inst {
     }
 
     pub fn ties(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.form().into_iter().flat_map(Form::ties)
+        self.form().into_iter().flat_map(Form::ties).chain(self.is(Pseudo::IndexedWrite).then_some((1, 0)))
     }
 
     pub fn is_terminator(&self) -> bool {

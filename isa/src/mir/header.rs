@@ -119,10 +119,11 @@ impl Header {
         }
     }
 
-    /// Known once LLVM has laid out the frame.
+    /// Known once LLVM has laid out the frame. Until then the size of a call's frame is all ones.
     pub fn frame_size(&self) -> Option<u32> {
-        let size = self.nested("frameInfo", "stackSize").and_then(|size| size.parse().ok()).unwrap_or(0);
-        (size > 0 || self.nested("frameInfo", "isCalleeSavedInfoValid") == Some("true")).then_some(size)
+        let number = |key| self.nested("frameInfo", key).and_then(|size| size.parse::<u32>().ok());
+        let size = number("stackSize").unwrap_or(0);
+        (size > 0 || number("maxCallFrameSize").is_some_and(|size| size != u32::MAX)).then_some(size)
     }
 
     pub fn stack(&self) -> Result<Vec<StackObject>, (u32, Problem)> {

@@ -216,6 +216,9 @@ pub(super) fn pseudo(name: &str) -> Option<Pseudo> {
         "SI_PC_ADD_REL_OFFSET" => Pseudo::Address,
         "ATOMIC_FENCE" => Pseudo::Fence,
         "V_MOV_B64_PSEUDO" | "S_MOV_B64_IMM_PSEUDO" | "AV_MOV_B64_IMM_PSEUDO" => Pseudo::Move64,
+        _ if name.get(1..).is_some_and(|rest| rest.starts_with("_INDIRECT_REG_WRITE_MOVREL_B32_V")) => {
+            Pseudo::IndexedWrite
+        }
         _ if vector_spill("_SAVE").is_some() => Pseudo::Spill,
         _ if vector_spill("_RESTORE").is_some() => Pseudo::Reload,
         _ => return None,

@@ -75,6 +75,7 @@ fn kinds(pseudo: Pseudo, count: usize) -> Option<Vec<Kind>> {
         Pseudo::Call => vec![Result, Register, Value, Value],
         Pseudo::Address => vec![Result, Value, Value],
         Pseudo::Fence => vec![Number, Number],
+        Pseudo::IndexedWrite => vec![Result, Register, Value, Number],
         Pseudo::Move64 => vec![Result, Value],
         Pseudo::Spill => vec![Register, Stack, Register, Number],
         Pseudo::Reload => vec![Result, Stack, Register, Number],

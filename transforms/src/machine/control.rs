@@ -1,9 +1,10 @@
 //! Lowers the `SI_IF` family to operations on EXEC.
 
-use wavesim_isa::mir::{Function, Inst, Operand, Pseudo, RegOperand};
+use wavesim_isa::mir::{Function, Inst, Operand, Pseudo, RegOperand, Register};
 use wavesim_isa::{Class, File, Reg, WaveSize};
 
 use super::build::{for_wave, op, read, temporary};
+use super::unit::read_counts;
 
 /// Lowers every block. Gives, for each, the position from which its lanes are switched back on.
 pub fn lower(function: &mut Function) -> Vec<usize> {
@@ -46,10 +47,14 @@ impl Lowering<'_> {
         match inst.pseudo() {
             Some(Pseudo::If) => {
                 let saved = inst.reg(0);
-                self.push("S_AND_SAVEEXEC_B?_term", saved, [read(inst.reg(1))]);
-                if !saved.register.virt().is_some_and(|vreg| restored[vreg.index()]) {
-                    self.push("S_XOR_B?_term", saved, [read(exec), read(saved)]);
+                let needs_else = !saved.register.virt().is_some_and(|vreg| restored[vreg.index()]);
+                let (old, new) = (if needs_else { self.mask() } else { saved }, self.mask());
+                self.push("COPY", old, [read(exec)]);
+                self.push("S_AND_B?", new, [read(old), read(inst.reg(1))]);
+                if needs_else {
+                    self.push("S_XOR_B?", saved, [read(new), read(old)]);
                 }
+                self.push("S_MOV_B?_term", exec, [read(new)]);
                 self.branch("S_CBRANCH_EXECZ", &inst.operands[2]);
             }
             Some(Pseudo::Else) => {
@@ -109,4 +114,57 @@ impl Lowering<'_> {
         let def = earlier.find(|inst| inst.defs().any(|def| def.register == mask.register));
         def.is_some_and(|def| def.name.starts_with("V_CMP_"))
     }
+}
+
+/// `SI_IF` is lowered to a copy, an AND and a move, as llc expects. This joins them again.
+///
+/// `%old = COPY $exec; %new = S_AND %old, %c; [%else = S_XOR %new, %old;] $exec = S_MOV_term %new`
+/// becomes `%old = S_AND_SAVEEXEC %c; [%else = S_XOR $exec, %old]`.
+pub fn fuse_save_and_mask(function: &mut Function) {
+    let (reads, wave) = (read_counts(function), function.wave_size);
+    let exec = RegOperand::from(Reg::exec(wave));
+    for code in function.blocks.iter_mut().map(|block| &mut block.code) {
+        let is = |inst: &Inst, name| {
+            *inst.name == for_wave(name, wave) && inst.explicit().iter().all(|operand| operand.reg().is_some())
+        };
+        let Some(end) = code.iter().position(|inst| is(inst, "S_MOV_B?_term") && inst.reg(0).same_place(&exec)) else {
+            continue;
+        };
+        let Some(start) = code[..end].iter().rposition(|inst| inst.is(Pseudo::Copy) && inst.reg(1).same_place(&exec))
+        else {
+            continue;
+        };
+        let (old, new) = (code[start].reg(0), code[end].reg(1));
+        let names = |inst: &Inst, place: RegOperand| inst.regs().any(|reg| reg.register == place.register);
+        let steps: Vec<usize> = (start + 1..end).filter(|&at| names(&code[at], old) || names(&code[at], new)).collect();
+        let (and, xor) = match steps[..] {
+            [and] => (&code[and], None),
+            [and, xor] => (&code[and], Some(&code[xor])),
+            _ => continue,
+        };
+        let takes = |inst: &Inst, name, first: RegOperand| is(inst, name) && inst.reg(1).same_place(&first);
+        if !takes(and, "S_AND_B?", old)
+            || xor.is_some_and(|xor| !takes(xor, "S_XOR_B?", new) || !xor.reg(2).same_place(&old))
+        {
+            continue;
+        }
+        let (condition, others) = (and.reg(2), xor.map(|xor| xor.reg(0)));
+        let disturbs = |inst: &Inst| {
+            let moved = [Some(condition), others, Some(Register::Scc.into())];
+            inst.writes_exec() || moved.into_iter().flatten().any(|place| names(inst, place))
+        };
+        let only_here = new.register.virt().is_some_and(|vreg| reads[vreg.index()] as usize == steps.len());
+        let undisturbed = (start + 1..end).all(|at| steps.contains(&at) || !disturbs(&code[at]));
+        if !(only_here && undisturbed && and.reg(0).same_place(&new) && condition.register.virt().is_some()) {
+            continue;
+        }
+        let line = code[end].line;
+        let save = op(&for_wave("S_AND_SAVEEXEC_B?_term", wave), old, [read(condition)], line);
+        let flip = others.map(|others| op(&for_wave("S_XOR_B?_term", wave), others, [read(exec), read(old)], line));
+        code.splice(end..=end, [save].into_iter().chain(flip));
+        for at in steps.into_iter().rev().chain([start]) {
+            code.remove(at);
+        }
+    }
+    function.renumber();
 }

@@ -35,17 +35,17 @@ pub fn run(function: &mut Function, masks: LaneMasks) -> (String, Vec<Remark>) {
 /// Returns how many flags it set.
 fn mark(function: &mut Function, masks: LaneMasks) -> usize {
     let mut total = 0;
-    // An `undef` source of a copy between register files may leave more lanes unused.
     loop {
         let flow = Flow::solve(function, masks);
         let flags: Vec<RegFlags> = function.insts().flat_map(|inst| flow.flags(inst)).collect();
-        let regs = function.insts_mut().flat_map(Inst::regs_mut).zip(flags);
-        let changed =
-            regs.filter(|(reg, flags)| !reg.flags.contains(*flags)).map(|(reg, flags)| reg.flags |= flags).count();
-        if changed == 0 {
+        let again = function.insts().any(|inst| flow.frees_a_source(inst));
+        for (reg, flags) in function.insts_mut().flat_map(Inst::regs_mut).zip(flags) {
+            total += usize::from(!reg.flags.contains(flags));
+            reg.flags |= flags;
+        }
+        if !again {
             return total;
         }
-        total += changed;
     }
 }
 
@@ -163,14 +163,25 @@ impl<'a> Flow<'a> {
         }
     }
 
+    fn is_unused(&self, link: &Link) -> bool {
+        self.used[link.result.index()] & link.lanes == 0
+    }
+
+    /// Whether a source that had to count as used is about to become `undef`, so that more may follow.
+    fn frees_a_source(&self, inst: &Inst) -> bool {
+        let is_read =
+            |at: &usize| inst.operands[*at].reg().is_some_and(|reg| reg.is_read() && reg.register.virt().is_some());
+        let mut links = (0..inst.operands.len()).filter(is_read).filter_map(|at| self.link(inst, at));
+        links.any(|link| link.source.is_none() && self.is_unused(&link))
+    }
+
     /// The flags that each register operand should gain.
     fn flags(&self, inst: &Inst) -> Vec<RegFlags> {
         let flag = |(at, operand): (usize, &Operand)| {
             let reg = operand.reg()?;
             let Some(vreg) = reg.register.virt() else { return Some(RegFlags::empty()) };
             let (used, defined) = (self.used[vreg.index()], self.defined[vreg.index()]);
-            let unused_slot =
-                || self.link(inst, at).is_some_and(|link| self.used[link.result.index()] & link.lanes == 0);
+            let unused_slot = || self.link(inst, at).is_some_and(|link| self.is_unused(&link));
             Some(match reg.is_def() {
                 true if used == 0 => RegFlags::DEAD,
                 false if used & defined & self.function.lanes(reg) == 0 || unused_slot() => RegFlags::UNDEF,

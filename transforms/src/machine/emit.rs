@@ -96,6 +96,7 @@ impl Emitter<'_> {
                 copies::expand(function, inst)?.iter().try_for_each(|inst| self.add_real(inst))?
             }
             Some(Pseudo::Fence) => self.add_ordering(ordering::fence(function, inst), line),
+            Some(Pseudo::IndexedWrite) => self.add_indexed_write(inst)?,
             Some(Pseudo::Address) => self.add_address(inst)?,
             Some(Pseudo::Call) => self.add_call(inst)?,
             Some(Pseudo::Return) if self.options.is_callee => {
@@ -184,6 +185,17 @@ impl Emitter<'_> {
         self.push(item);
         self.add_ordering(sequence.after, inst.line);
         Ok(())
+    }
+
+    fn add_indexed_write(&mut self, inst: &Inst) -> Result<(), Problem> {
+        // The last operand is LLVM's internal number for the subregister that M0 counts from.
+        const SUB0: i64 = 3;
+        if inst.operands[3] != Operand::Imm(SUB0) {
+            return Err(Problem::Unsupported(format!("`{}` from an element other than the first", inst.name)));
+        }
+        let first = self.function.part(inst.reg(0), Span::dwords(0, 1));
+        let name = if self.function.file(&first) == File::Vector { "V_MOVRELD_B32_e32" } else { "S_MOVRELD_B32" };
+        self.add_real(&Inst::new(name, [read(first), inst.operands[2].clone()], inst.line))
     }
 
     fn add_address(&mut self, inst: &Inst) -> Result<(), Problem> {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use wavesim_isa::mir::{Error, Field, Function, Inst, Operand, Pseudo, RegClass, RegFlags, RegOperand, Register, Span};
-use wavesim_isa::{Class, File, Instruction, Reg, RegSet};
+use wavesim_isa::{Class, File, Flags, Instruction, Reg, RegSet};
 
 use super::allocate::alignment;
 use super::build::{self, op};
@@ -167,7 +167,8 @@ pub fn define_undefined(function: &mut Function, mut fragment: Option<&mut Fragm
     let intervals = Intervals::of(function);
     let undefined = Undefined::find(function, &intervals);
     let lacking = |function: &Function, inst: &Inst| -> Vec<(usize, (File, u8, Option<usize>))> {
-        let Some(form) = inst.form() else { return Vec::new() };
+        // An indexed move names the first element only as the place to count from.
+        let Some(form) = inst.form().filter(|form| !form.opcode.has(Flags::RELATIVE)) else { return Vec::new() };
         let sources = form.fields.iter().enumerate().filter(|&(at, _)| form.ties().all(|(tied, _)| tied != at));
         let lack = |(at, field): (usize, &Field)| {
             let (Field::Src(slot), Some(reg)) = (*field, inst.operands[at].reg()) else { return None };

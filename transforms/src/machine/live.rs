@@ -1,13 +1,16 @@
 //! Live ranges and pressure, for the user.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use wavesim_isa::mir::{Function, Lanes, Register, Span};
+use wavesim_isa::{Program, Statement};
 
 use super::intervals::{Intervals, Range};
-use super::pressure::Profile;
+use super::pressure::{Profile, higher};
 use super::unit::{Unit, each_lane, has_virtual_registers};
 use crate::Report;
-use crate::finished::Pressure;
+use crate::finished::{self, Pressure};
 
 /// Virtual registers, or the physical ones of a function that has been allocated.
 #[derive(Clone, Debug, Serialize)]
@@ -57,6 +60,30 @@ pub struct LiveInstruction {
 }
 
 impl Liveness {
+    /// Of finished code. Its instructions are numbered from 0, and have no slots.
+    pub fn of_program(program: &Program, passes: Vec<Report>) -> Liveness {
+        let pressures = finished::pressure(program);
+        let written = program.code.len() - usize::from(program.implicit_end);
+        let targets: BTreeSet<u32> = program.code.iter().filter_map(|statement| statement.target).collect();
+        let instruction = |((statement, &pressure), index): ((&Statement, &Pressure), u32)| LiveInstruction {
+            index,
+            line: statement.line,
+            label: targets.contains(&index).then(|| format!("at{index}")),
+            text: match statement.target.filter(|_| statement.instruction.opcode.is_relative_branch()) {
+                Some(target) => statement.instruction.display_with(&format!("at{target}")).to_string(),
+                None => statement.instruction.to_string(),
+            },
+            pressure,
+        };
+        Liveness {
+            kernel: program.name.clone(),
+            passes,
+            registers: Vec::new(),
+            instructions: program.code[..written].iter().zip(&pressures).zip(0..).map(instruction).collect(),
+            peak: pressures.into_iter().fold(Pressure::default(), higher),
+        }
+    }
+
     pub(super) fn of(function: &Function, passes: Vec<Report>) -> Liveness {
         let (intervals, virtual_only) = (Intervals::of(function), has_virtual_registers(function));
         let shown =

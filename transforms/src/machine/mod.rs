@@ -175,6 +175,7 @@ fn lower(mut function: Function, done: &[Pass], stage: Stage, role: Role) -> Res
         if !has_run("coalesce") {
             run_pass(&mut function, &Pass::Coalesce { shared_half: SharedHalf::default() })?;
         }
+        control::fuse_save_and_mask(&mut function);
     } else if function.insts().any(|inst| inst.pseudo().is_some_and(|pseudo| pseudo != Pseudo::Copy)) {
         ssa::leave(&mut function);
     }

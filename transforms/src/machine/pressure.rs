@@ -53,7 +53,7 @@ impl Profile {
     }
 }
 
-fn higher(a: Pressure, b: Pressure) -> Pressure {
+pub fn higher(a: Pressure, b: Pressure) -> Pressure {
     Pressure { vgprs: a.vgprs.max(b.vgprs), sgprs: a.sgprs.max(b.sgprs) }
 }
 

@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use wavesim_isa::File;
 use wavesim_isa::mir::{Error, Function, Inst, Operand, Pseudo, RegClass, RegFlags, RegOperand, Span, VReg};
+use wavesim_isa::{File, Flags};
 
 use super::build::{self, op, read};
 use super::frame::Frame;
@@ -83,8 +83,11 @@ impl Spiller {
         // Operands that name the same lanes share a temporary, which keeps them tied.
         let mut temporaries: Vec<(RegOperand, RegOperand, bool)> = Vec::new();
         let (line, mut stores) = (inst.line, Vec::new());
+        let indexed = inst.opcode().is_some_and(|opcode| opcode.has(Flags::RELATIVE));
         for reg in inst.regs_mut() {
             let (Some(home), Some(vreg)) = (home(reg), reg.register.virt()) else { continue };
+            // The element that an indexed move names has to stay within its tuple.
+            let element = reg.sub.take_if(|_| indexed && !reg.flags.contains(RegFlags::DEF));
             let span = function.span(reg);
             let known = temporaries.iter().position(|(spilled, ..)| spilled.same_place(reg)).unwrap_or_else(|| {
                 let class = function.class(vreg);
@@ -99,7 +102,8 @@ impl Spiller {
             } else if reg.is_read() && !std::mem::replace(loaded, true) {
                 self.transfer(function, frame, (home, span), temporary.as_def(), line, code);
             }
-            *reg = temporary.with(if reg.is_def() { reg.flags - RegFlags::UNDEF - RegFlags::DEAD } else { reg.flags });
+            let flags = if reg.is_def() { reg.flags - RegFlags::UNDEF - RegFlags::DEAD } else { reg.flags };
+            *reg = RegOperand { sub: element, flags, ..*temporary };
         }
         code.push(inst);
         code.append(&mut stores);

@@ -1,0 +1,65 @@
+//! Real kernels, from each stage of llc to the host's answer.
+
+use wavesim_corpus::{Build, Case};
+use wavesim_isa::Program;
+
+use crate::support::{for_each_mir, judge, llc, to_mir, try_lower};
+
+const SSA: &str = "-stop-before=detect-dead-lanes";
+const BEFORE_COALESCER: &str = "-stop-before=register-coalescer";
+const ALLOCATED: &str = "-stop-before=prologepilog";
+
+fn gives_the_answer(case: &Case, mir: &str, passes: &str) -> Result<(), String> {
+    judge(case, &try_lower(mir, passes).map_err(|error| error.to_string())?.program)
+}
+
+#[test]
+fn from_ssa_form() {
+    for_each_mir(1, &[SSA], |case, _, mir| gives_the_answer(case, mir, ""));
+    for_each_mir(6, &[&format!("-mattr=-real-true16 {SSA}")], |case, _, mir| gives_the_answer(case, mir, ""));
+}
+
+#[test]
+fn from_before_and_after_the_coalescer() {
+    for_each_mir(2, &[BEFORE_COALESCER], |case, _, mir| gives_the_answer(case, mir, "coalesce:shared-half=merge"));
+    for_each_mir(3, &["-stop-after=register-coalescer"], |case, _, mir| gives_the_answer(case, mir, ""));
+}
+
+#[test]
+fn from_after_allocation_and_after_waits() {
+    let stops = [ALLOCATED, "-stop-after=postmisched", "-stop-after=si-insert-waitcnts"];
+    for_each_mir(3, &stops, |case, _, mir| gives_the_answer(case, mir, ""));
+}
+
+#[test]
+fn with_too_few_registers() {
+    for_each_mir(5, &[SSA], |case, _, mir| {
+        let tight = mir.replace("attributes #0 = {", "attributes #0 = { \"amdgpu-num-vgpr\"=\"12\"");
+        let wide = ["WMMA", "SI_CALL"].iter().any(|name| mir.contains(name));
+        gives_the_answer(case, if wide { mir } else { &tight }, "")
+    });
+}
+
+fn resumes(case: &Case, build: Build, written: &str, start: &str) -> Result<(), String> {
+    let Some(assembly) = llc(written, build, &format!("-verify-machineinstrs {start}")) else { return Ok(()) };
+    let mut program = Program::from_text("resumed.s", &assembly?).map_err(|error| error.to_string())?;
+    // llc-22 forgets the padding of the user SGPRs whenever it resumes MIR, its own too.
+    let padded = case.program(build).and_then(|whole| whole.descriptor).unwrap().user_sgpr_count;
+    program.descriptor.as_mut().unwrap().user_sgpr_count = padded;
+    judge(case, &program)
+}
+
+#[test]
+fn llc_resumes_what_we_write() {
+    for_each_mir(5, &[SSA], |case, build, mir| {
+        resumes(case, build, &to_mir(mir, "dead-lanes"), "-start-after=detect-dead-lanes")?;
+        resumes(case, build, &to_mir(mir, "dead-lanes,coalesce"), "-start-after=register-coalescer")
+    });
+    for_each_mir(7, &[BEFORE_COALESCER], |case, build, mir| {
+        let unindented: String = mir.lines().map(|line| format!("{}\n", line.trim_start())).collect();
+        resumes(case, build, &to_mir(&unindented, "coalesce"), "-start-after=register-coalescer")
+    });
+    for_each_mir(7, &["-stop-after=postmisched"], |case, build, mir| {
+        resumes(case, build, &to_mir(mir, ""), "-start-after=postmisched")
+    });
+}
