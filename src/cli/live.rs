@@ -3,22 +3,27 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use wavesim_isa::{LoadOptions, WaveSize, decode_text, mir};
+use wavesim_isa::{LoadOptions, WaveSize};
 use wavesim_transforms::machine::{self, LiveSegment, Liveness};
 use wavesim_transforms::{MirInput, Pass};
-use wavesim_workloads::{Build, Input, LaunchSpec};
+use wavesim_workloads::{Input, LaunchSpec};
 
+use super::options::BuildArgs;
 use super::{Status, output};
 
-/// Live ranges with their subranges, and register pressure by instruction
+/// Show live ranges with their subranges, and register pressure by instruction
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  wavesim live kernel.mir --passes coalesce
+  wavesim live kernel.ll --flags=-stop-after=machine-scheduler
+  wavesim live kernel.s --json")]
 pub struct Args {
-    /// MIR, assembly, a code object or LLVM IR; `-` is standard input
+    /// MIR, assembly, a code object or LLVM IR; - is standard input
     #[arg(value_name = "KERNEL")]
     file: PathBuf,
-    /// Built-in passes to run first
-    #[arg(long, value_name = "P,...")]
-    passes: Option<String>,
+    #[command(flatten)]
+    build: BuildArgs,
     /// One of several kernels in a file
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
@@ -44,26 +49,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 /// MIR is shown as MIR, unless a pass makes finished code of it.
 fn analyse(args: &Args) -> anyhow::Result<Liveness> {
-    let input = Input::read(&args.file)?;
-    let passes = Pass::parse_list(args.passes.as_deref().unwrap_or_default())?;
+    let (input, build) = (Input::read(&args.file)?, args.build.build());
+    let passes = Pass::parse_list(build.passes.as_deref().unwrap_or_default())?;
     let wave_size =
         args.wave_size.as_ref().map(|lanes| if lanes == "64" { WaveSize::Wave64 } else { WaveSize::Wave32 });
-    let text = decode_text(&input.name, &input.bytes).ok();
-    if let Some(text) = text.filter(|text| mir::is_mir(text) && passes.iter().all(Pass::needs_mir)) {
-        let mir = MirInput {
-            file: &input.name,
-            text: &text,
-            kernel: args.kernel.as_deref(),
-            options: LoadOptions { wave_size },
-        };
+    let lanes = wave_size.map(|wave| wave.lanes() as u32);
+    let spec = LaunchSpec { kernel: args.kernel.clone(), wave_size: lanes, ..LaunchSpec::default() };
+    if let Some((file, text)) = input.mir_text(&build, &spec)?.filter(|_| passes.iter().all(Pass::needs_mir)) {
+        let mir =
+            MirInput { file: &file, text: &text, kernel: args.kernel.as_deref(), options: LoadOptions { wave_size } };
         return Ok(machine::liveness(mir, &passes).map_err(wavesim_isa::Error::from)?);
     }
-    let spec = LaunchSpec {
-        kernel: args.kernel.clone(),
-        wave_size: wave_size.map(|wave| wave.lanes() as u32),
-        ..LaunchSpec::default()
-    };
-    let kernel = input.kernel(&Build { passes: args.passes.clone(), ..Build::default() }, &spec)?;
+    let kernel = input.kernel(&build, &spec)?;
     kernel.program.notes.iter().for_each(output::note);
     Ok(Liveness::of_program(&kernel.program, kernel.reports))
 }

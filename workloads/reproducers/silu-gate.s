@@ -52,13 +52,6 @@ silu_gate:                              ; @silu_gate
 	global_load_d16_hi_b16 v1, v0, s[2:3]
 	s_waitcnt vmcnt(0)
 	v_mul_f32_e32 v1, v2, v1
-	s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_2) | instid1(VALU_DEP_3)
-	v_bfe_u32 v2, v1, 16, 1
-	v_or_b32_e32 v3, 0x400000, v1
-	v_cmp_u_f32_e32 vcc_lo, v1, v1
-	v_add3_u32 v2, v2, v1, 0x7fff
-	s_delay_alu instid0(VALU_DEP_1)
-	v_cndmask_b32_e32 v1, v2, v3, vcc_lo
 	global_store_d16_hi_b16 v0, v1, s[4:5]
 	s_endpgm
 	.section	.rodata,"a",@progbits
@@ -120,7 +113,7 @@ silu_gate:                              ; @silu_gate
 	.set silu_gate.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Kernel info:
-; codeLenInByte = 324
+; codeLenInByte = 280
 ; TotalNumSgprs: 8
 ; NumVgprs: 8
 ; ScratchSize: 0

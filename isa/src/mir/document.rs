@@ -130,8 +130,8 @@ impl Module {
         Ok(function)
     }
 
-    /// The file with `function` in the place of the one of its name, such that llc can resume it.
-    pub fn write(&self, function: &Function) -> String {
+    /// The file with each of `functions` in the place of the one of its name, such that llc can resume it.
+    pub fn write(&self, functions: &[Function]) -> String {
         let mut text = String::new();
         if !self.ir.is_empty() {
             let indented = self.lines(self.ir.clone()).all(|(_, line)| line.is_empty() || line.starts_with("  "));
@@ -142,7 +142,7 @@ impl Module {
         }
         for document in &self.documents {
             text.push_str("---\n");
-            if document.name == function.name {
+            if let Some(function) = functions.iter().find(|function| function.name == document.name) {
                 text.push_str(&function.to_string());
             } else {
                 text.extend(self.lines(document.lines.clone()).map(|(_, line)| for_parser(line) + "\n"));

@@ -16,7 +16,7 @@ use super::timeline::Timeline;
 use super::unit::{each_lane, virtual_registers};
 use super::values::{LaneCopy, Origin, Undefined, Values};
 use super::{allocate, build, flags, ssa};
-use crate::report::counted;
+
 use crate::{Remark, SharedHalf};
 
 /// Leaves SSA form and joins copies. `cost` says what the rest of the back end makes of a function.
@@ -37,11 +37,7 @@ pub fn run(
     let Outcome { copies, joined, kept, shared } = outcome;
     let mut summary = format!("{joined} of {copies} copies joined");
     if !shared.is_empty() {
-        summary += &format!(
-            "; a shared half was {} for {}",
-            if kept { "kept" } else { "merged" },
-            counted(shared.len(), "load")
-        );
+        summary += &format!("; shared halves {}: {}", if kept { "kept" } else { "merged" }, shared.len());
     }
     (summary, shared)
 }

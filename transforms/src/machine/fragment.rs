@@ -5,7 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use wavesim_isa::mir::{Error, Field, Function, Inst, Operand, Pseudo, RegClass, RegFlags, RegOperand, Register, Span};
+use wavesim_isa::mir::{
+    Error, Field, Form, Function, Inst, Operand, Pseudo, RegClass, RegFlags, RegOperand, Register, Span,
+};
 use wavesim_isa::{Class, File, Flags, Instruction, Reg, RegSet};
 
 use super::allocate::alignment;
@@ -188,6 +190,9 @@ pub fn define_undefined(function: &mut Function, mut fragment: Option<&mut Fragm
     }
     let mut at_entry = if fragment.is_none() { never_written(function) } else { Vec::new() };
     build::rewrite(function, |function, mut inst, code| {
+        for piece in unset_stored_parts(function, &intervals, &undefined, &inst) {
+            code.extend(fill(function, piece, inst.line));
+        }
         for (at, kind @ (file, lanes, _)) in lacking(function, &inst) {
             let value = inputs[&kind].map_or_else(|| build::temporary(function, file, lanes), RegOperand::from);
             code.extend(value.register.virt().into_iter().flat_map(|_| fill(function, value, inst.line)));
@@ -202,6 +207,24 @@ pub fn define_undefined(function: &mut Function, mut fragment: Option<&mut Fragm
     function.blocks[0].code = at_entry;
     function.renumber();
     Ok(())
+}
+
+/// The parts of a store's data that have no value, if others do. They would end up in memory.
+fn unset_stored_parts(
+    function: &Function,
+    intervals: &Intervals,
+    undefined: &Undefined,
+    inst: &Inst,
+) -> Vec<RegOperand> {
+    let whole_dwords = |form: &&Form| stores(inst) && form.opcode.info().src.first().is_some_and(|ty| !ty.is_16_bit());
+    let at = inst.form().filter(whole_dwords).and_then(|form| form.position(Field::Src(Instruction::DATA)));
+    let Some(data) = at.and_then(|at| inst.operands[at].reg()).filter(|data| data.register.virt().is_some()) else {
+        return Vec::new();
+    };
+    let real = undefined.real_lanes(function, intervals, inst, data);
+    let unset = if real == 0 { 0 } else { function.lanes(data) & !real };
+    let pieces = (0..32).filter_map(|dword| Span::of(unset & Span::dwords(dword, 1).lanes()));
+    pieces.map(|piece| function.part(data.register.into(), piece)).collect()
 }
 
 /// Fills the physical registers that a kernel reads as `undef` and that nothing else would set.

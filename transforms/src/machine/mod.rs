@@ -48,7 +48,8 @@ use crate::{LaneMasks, MirInput, Pass, Report, SharedHalf, Transformed, finished
 
 /// Runs `passes`, and the rest of the back end.
 pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
-    let (module, mut function) = read(input)?;
+    let module = Module::parse(input.file, input.text)?;
+    let mut function = read(&module, input)?;
     let (on_mir, on_finished) = split(&function, passes)?;
     let mut fragment = (!fragment::is_kernel(&function)).then(|| Fragment::new(&mut function));
     let stage = Stage::of(&function);
@@ -82,27 +83,36 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
 }
 
 /// Runs `passes` and nothing else, and writes MIR that llc can resume.
+///
+/// llc resumes a whole file at one stage, so every function is taken there. If one is named, the
+/// reports are its own, and others that cannot be read are left as they are.
 pub fn to_mir(input: MirInput<'_>, passes: &[Pass]) -> Result<(String, Vec<Report>), Error> {
-    let (module, mut function) = read(input)?;
+    let module = Module::parse(input.file, input.text)?;
     if let Some(pass) = passes.iter().find(|pass| !pass.needs_mir()) {
-        return Err(function.invalid(
-            0,
-            format!("`{}` gives finished code, which can be written as assembly but not as MIR", pass.name()),
-        ));
+        let message = format!("`{}` gives finished code, which can be written as assembly but not as MIR", pass.name());
+        return Err(Error::Invalid(wavesim_isa::Error::in_file(input.file, message)));
     }
-    let reports = run_passes(&mut function, passes)?;
-    Ok((module.write(&function), reports))
+    let transform = |name| {
+        let mut function = read(&module, MirInput { kernel: Some(name), ..input })?;
+        run_passes(&mut function, passes).map(|reports| (function, reports))
+    };
+    let (asked, others) = match input.kernel {
+        Some(name) => (vec![name], module.function_names().into_iter().filter(|other| *other != name).collect()),
+        None => (module.function_names(), Vec::new()),
+    };
+    let (mut functions, reports): (Vec<_>, Vec<_>) = asked.into_iter().map(transform).collect::<Result<_, _>>()?;
+    functions.extend(others.into_iter().filter_map(|name| Some(transform(name).ok()?.0)));
+    Ok((module.write(&functions), reports.concat()))
 }
 
 /// The live ranges and the pressure after `passes`, all of which must work on MIR.
 pub fn liveness(input: MirInput<'_>, passes: &[Pass]) -> Result<Liveness, Error> {
-    let (_, mut function) = read(input)?;
+    let mut function = read(&Module::parse(input.file, input.text)?, input)?;
     let reports = run_passes(&mut function, passes)?;
     Ok(Liveness::of(&function, reports))
 }
 
-fn read(input: MirInput<'_>) -> Result<(Module, Function), Error> {
-    let module = Module::parse(input.file, input.text)?;
+fn read(module: &Module, input: MirInput<'_>) -> Result<Function, Error> {
     let mut function = module.function(input.kernel, input.options.wave_size)?;
     let intervals = Intervals::of(&function);
     verify::verify(&function, &intervals)?;
@@ -110,7 +120,7 @@ fn read(input: MirInput<'_>) -> Result<(Module, Function), Error> {
         let live_ins = fragment::live_ins(&function, &intervals);
         function.blocks[0].live_ins = live_ins.iter().map(|reg| (Register::Physical(reg), None)).collect();
     }
-    Ok((module, function))
+    Ok(function)
 }
 
 /// The passes on virtual registers, and those on finished code, which have to follow them.

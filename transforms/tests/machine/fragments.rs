@@ -1,6 +1,6 @@
 //! Reduced functions: their inputs and results, and divergence that real kernels seldom show.
 
-use wavesim_isa::Reg;
+use wavesim_isa::{Reg, RegSet};
 
 use crate::support::{listing, lower, run_fragment};
 
@@ -89,6 +89,17 @@ fn an_undefined_source_has_one_value_whatever_the_passes() {
     let results = ["coalesce", "dead-lanes"].map(|passes| run_fragment(&lower(mir, passes)));
     assert_eq!(results[0], results[1]);
     assert_eq!(results[0][1], (0..32).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_undefined_part_of_a_store_is_given_a_value() {
+    let mir = "%0:vgpr_32 = V_MOV_B32_e32 1
+               %1:vreg_64 = SUBREG_TO_REG 0, %0, %subreg.sub0
+               DS_WRITE_B64_gfx9 $vgpr0, %1, 0, 0";
+    let program = lower(mir, "").program;
+    let written: RegSet =
+        program.code.iter().flat_map(|statement| statement.instruction.written_regs(program.wave_size)).collect();
+    assert_eq!(written.vgprs().count(), 2);
 }
 
 #[test]

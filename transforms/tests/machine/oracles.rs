@@ -115,8 +115,9 @@ fn ranges_and_pressure_around_subreg_to_reg() {
 #[test]
 fn ranges_and_pressure_of_real_kernels() {
     for_each_mir(5, &["-stop-after=register-coalescer"], |_, build, mir| {
-        let parsable =
-            mir.replace("implicit $vcc_lo", "implicit $vcc").replace("implicit killed $vcc_lo", "implicit $vcc");
+        let widen =
+            |item: &str| if item.contains("implicit") { item.replace("$vcc_lo", "$vcc") } else { item.to_owned() };
+        let parsable: String = mir.split_inclusive([',', '\n']).map(widen).collect();
         if mir.contains("SI_CALL") { Ok(()) } else { agrees_with_llc(&parsable, build) }
     });
 }
