@@ -13,7 +13,7 @@ fn each_use_waits_for_its_own_load() {
     );
     assert_code(
         &checked(&before, "tighten-waits"),
-        "s_load_b32 s8, s[0:1], null
+        "s_load_b32 s8, s[0:1], 0x0
          global_load_b32 v1, v0, s[0:1]
          global_load_b32 v2, v0, s[2:3]
          v_mov_b32_e32 v3, 0

@@ -44,7 +44,7 @@ pub(super) fn carry_out(
         } else {
             let later = hoist.slice.iter().filter(|&&member| member > at);
             let lost = later.fold(Units::default(), |lost, &member| lost | nodes[member].claims());
-            if (node.effects.reads & renamer.stale).intersects(&lost) {
+            if (node.effects.reads & renamer.moved).intersects(&lost) {
                 return Err("its address passes through a value that other instructions need");
             }
             renamer.emit_in_place(node, &mut rest);
@@ -176,7 +176,8 @@ impl Renamer {
         // An accumulator is read through the destination, so it has to be there too.
         let mut inputs = results & node.effects.reads & tied(&node.item);
         for operand in sources(&mut instruction) {
-            if let Some(reg) = operand.reg().filter(|&reg| self.stale.intersects(&reg.into())) {
+            // A copy back does not help here: it runs after the slice.
+            if let Some(reg) = operand.reg().filter(|&reg| self.moved.intersects(&reg.into())) {
                 inputs |= reg.into();
                 *operand = self.map.translate(reg).ok_or(UNENCODABLE)?.into();
             }

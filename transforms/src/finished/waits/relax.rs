@@ -163,7 +163,7 @@ impl Relaxer {
         let mixes_queues = self.has_flat && Queue::Lds.limit(wait).is_some_and(|limit| limit > 0);
         let covers_ordered =
             debts.ledgers().any(|(queue, ledger)| ledger.covered_by(queue.limit(wait)) & ledger.ordered != 0);
-        let is_idle = |(queue, ledger): (Queue, &mut Ledger)| ledger.covered_by(queue.limit(wait)) & !ledger.owed == 0;
+        let is_idle = |(queue, ledger): (Queue, &mut Ledger)| ledger.covered_by(queue.limit(wait)) == 0;
         let is_for_earlier_code = self.is_fragment && debts.ledgers().all(is_idle);
         item.fence
             || wait.vscnt.is_some()
