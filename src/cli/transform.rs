@@ -1,10 +1,129 @@
 //! `wavesim transform`.
 
-use super::Status;
+use std::path::{Path, PathBuf};
 
+use anyhow::{bail, ensure};
+use wavesim_isa::{LoadOptions, Module, WaveSize, mir};
+use wavesim_transforms::finished::Function;
+use wavesim_transforms::{MirInput, Pass, Report, machine};
+use wavesim_workloads::{Build, Input, LaunchSpec, files};
+
+use super::{Status, output};
+
+/// How many of a pass's remarks are printed unless all are asked for.
+const FIRST_REMARKS: usize = 12;
+
+const PASSES: &str = "\
+Passes (the first value is the default):
+  split-ds2       order=address-last|low-first
+  schedule        vopd-guard=result|any-path|off, vopd=on|off
+  overlap-loads   vgprs=N
+  tighten-waits
+  coalesce        shared-half=auto|keep|merge     (MIR or LLVM IR)
+  dead-lanes      masks=by-source|by-slot         (MIR or LLVM IR)";
+
+/// Apply passes to a kernel, and write the result as assembly or MIR
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = PASSES)]
+pub struct Args {
+    /// Assembly, a code object, MIR or LLVM IR; - is standard input
+    #[arg(value_name = "KERNEL")]
+    file: PathBuf,
+    /// In order, each as NAME[:OPTION=VALUE]...
+    #[arg(long, value_name = "P,...")]
+    passes: Option<String>,
+    /// Where to write [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// What to write [default: MIR if OUT ends in .mir, else assembly]
+    #[arg(long, value_name = "WHAT")]
+    emit: Option<Emit>,
+    /// One of several kernels in a file
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// The wave size, where the file does not say
+    #[arg(long, value_name = "LANES", value_parser = ["32", "64"])]
+    wave_size: Option<String>,
+    /// Print every decision of every pass, not only the first few
+    #[arg(long)]
+    all_remarks: bool,
+    /// Print what the passes did as JSON, with the code in it unless OUT is given
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this command is not built yet")
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Emit {
+    Asm,
+    Mir,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let input = Input::read(&args.file)?;
+    let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let by_name = if file.is_some_and(|path| path.extension() == Some("mir".as_ref())) { Emit::Mir } else { Emit::Asm };
+    let (code, reports) = match args.emit.unwrap_or(by_name) {
+        Emit::Mir => to_mir(&args, &input)?,
+        Emit::Asm => {
+            file.map_or(Ok(()), |file| refuse_to_drop_kernels(&args, &input, file))?;
+            to_assembly(&args, &input)?
+        }
+    };
+    if file.is_some() || !args.json {
+        output::write(file, code.as_bytes())?;
+    }
+    if args.json {
+        output::print_json(&serde_json::json!({ "schema": 1, "passes": reports, "code": file.is_none().then_some(code) }))?;
+    } else {
+        reports.iter().for_each(|report| print_report(report, args.all_remarks));
+    }
+    Ok(Status::Fine)
+}
+
+impl Args {
+    fn load_options(&self) -> LoadOptions {
+        let size = |lanes: &String| if lanes == "64" { WaveSize::Wave64 } else { WaveSize::Wave32 };
+        LoadOptions { wave_size: self.wave_size.as_ref().map(size) }
+    }
+}
+
+fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
+    let wave_size = args.load_options().wave_size.map(|wave| wave.lanes() as u32);
+    let spec = LaunchSpec { kernel: args.kernel.clone(), wave_size, ..LaunchSpec::default() };
+    let kernel = input.kernel(&Build { passes: args.passes.clone(), ..Build::default() }, &spec)?;
+    kernel.program.notes.iter().for_each(output::note);
+    let assembly = match &kernel.program.source.text {
+        Some(text) if !kernel.reports.is_empty() => text.clone(),
+        _ => Function::from_program(&kernel.program)?.to_assembly(),
+    };
+    Ok((assembly, kernel.reports))
+}
+
+fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
+    let passes = Pass::parse_list(args.passes.as_deref().unwrap_or(""))?;
+    let text = files::decode(&input.bytes);
+    ensure!(mir::is_mir(&text), "{} is not MIR, so it cannot be written as MIR; use --emit asm", input.name);
+    let mir = MirInput { file: &input.name, text: &text, kernel: args.kernel.as_deref(), options: args.load_options() };
+    Ok(machine::to_mir(mir, &passes).map_err(wavesim_isa::Error::from)?)
+}
+
+/// The output holds one kernel, so it may not replace an input that holds more.
+fn refuse_to_drop_kernels(args: &Args, input: &Input, output: &Path) -> anyhow::Result<()> {
+    if output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output)) {
+        let module = Module::load(&input.name, &input.bytes, args.load_options());
+        if wavesim_isa::is_binary(&input.bytes) || !module.is_ok_and(|module| module.kernel_names().len() == 1) {
+            bail!("{} holds more than the assembly of one kernel, which would be lost; write to another file", input.name);
+        }
+    }
+    Ok(())
+}
+
+fn print_report(report: &Report, all: bool) {
+    let shown = if all { report.remarks.len() } else { report.remarks.len().min(FIRST_REMARKS) };
+    let mut text = format!("{report}\n");
+    text.extend(report.remarks[..shown].iter().map(|remark| format!("  {remark}\n")));
+    if shown < report.remarks.len() {
+        text += &format!("  and {} more; --all-remarks prints them\n", report.remarks.len() - shown);
+    }
+    output::print_error(&text);
 }

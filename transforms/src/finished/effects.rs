@@ -20,6 +20,10 @@ impl Units {
     pub const SGPRS: Units = Units([0, 0, 0, 0, 0, 0, 0, 0, !0, (1 << (Reg::SGPR_COUNT - 64)) - 1, 0]);
     pub const EXEC: Units = Units([0, 0, 0, 0, 0, 0, 0, 0, 0, 3 << (Reg::EXEC - 64), 0]);
 
+    pub fn first_vgprs(count: u32) -> Self {
+        (0..=u8::MAX).take(count as usize).map(|index| Reg::vector(index, 1)).collect()
+    }
+
     fn insert(&mut self, unit: usize) {
         self.0[unit / 64] |= 1 << (unit % 64);
     }

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use wavesim_isa::{Operand, Reg};
 
+use super::effects::Units;
 use super::{Address, Function, Item};
 
 pub(super) const RETURN_ADDRESS: Operand = Operand::Reg(Reg::scalar(30, 2));
@@ -21,6 +22,13 @@ pub(super) struct Flow {
 pub(super) trait State: Clone + Default + PartialEq {
     /// Weakens `self` so that it also holds on a path that arrives with `other`.
     fn join(&mut self, other: &Self);
+}
+
+/// The units of which something holds on at least one path.
+impl State for Units {
+    fn join(&mut self, other: &Self) {
+        *self |= *other;
+    }
 }
 
 impl Flow {

@@ -7,11 +7,10 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
-use wavesim_isa::{Flags, Opcode, Operand, Program, Reg, WaveSize};
+use wavesim_isa::{Flags, Opcode, Operand, Reg, WaveSize};
 
 use super::effects::{Effects, Units, sees_inactive_lanes};
-use super::flow::{Flow, State};
+use super::flow::Flow;
 use super::{Function, Item};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +18,12 @@ pub(super) struct Live {
     /// In the lanes that are on; scalar registers too.
     pub active: Units,
     inactive: Units,
+}
+
+impl Live {
+    pub fn in_any_lane(&self) -> Units {
+        self.active | self.inactive
+    }
 }
 
 pub(super) struct Liveness {
@@ -109,16 +114,9 @@ fn written_beyond_launch(function: &Function) -> Units {
 }
 
 /// The scalar registers that may lack a lane of the launch's EXEC.
-#[derive(Clone, Default, PartialEq)]
-struct Partial(Units);
+struct Partial<'a>(&'a mut Units);
 
-impl State for Partial {
-    fn join(&mut self, other: &Self) {
-        self.0 |= other.0;
-    }
-}
-
-impl Partial {
+impl Partial<'_> {
     fn is_full(&self, operand: Operand, wave: WaveSize) -> bool {
         let is_mask = |reg: Reg| usize::from(reg.dwords) == wave.halves() && !reg.is_null();
         operand.reg().is_some_and(|reg| is_mask(reg) && !self.0.intersects(&reg.into()))
@@ -133,15 +131,16 @@ impl Partial {
             s_and_saveexec_b32 | s_and_saveexec_b64 => self.is_full(Reg::exec(wave).into(), wave),
             _ => false,
         };
-        self.0 |= Effects::of(item, wave).writes;
-        self.0 -= item.instruction.dst.reg().into_iter().filter(|_| full).collect();
+        *self.0 |= Effects::of(item, wave).writes;
+        *self.0 -= item.instruction.dst.reg().into_iter().filter(|_| full).collect();
     }
 }
 
 fn where_all_lanes_are_on(function: &Function, flow: &Flow) -> Vec<Vec<bool>> {
     let wave = function.wave_size;
     let scalars = Units::from(Reg::scalar(0, Reg::EXEC));
-    let run = |block: usize, state: &mut Partial| -> Vec<bool> {
+    let run = |block: usize, partial: &mut Units| -> Vec<bool> {
+        let mut state = Partial(partial);
         let all_on = |item| {
             let on = state.is_full(Reg::exec(wave).into(), wave);
             state.step(item, wave);
@@ -149,52 +148,6 @@ fn where_all_lanes_are_on(function: &Function, flow: &Flow) -> Vec<Vec<bool>> {
         };
         function.blocks[block].items.iter().map(all_on).collect()
     };
-    let states = flow.forward(Partial(scalars), |block, state| drop(run(block, state)));
+    let states = flow.forward(scalars, |block, state| drop(run(block, state)));
     states.into_iter().enumerate().map(|(block, mut state)| run(block, &mut state)).collect()
-}
-
-/// The registers in use as an instruction issues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Pressure {
-    pub vgprs: u32,
-    pub sgprs: u32,
-}
-
-/// The units that may have been given a value.
-#[derive(Clone, Default, PartialEq)]
-struct Written(Units);
-
-impl State for Written {
-    fn join(&mut self, other: &Self) {
-        self.0 |= other.0;
-    }
-}
-
-/// One entry for each statement of `program.code`: the larger of what is live before it, and of
-/// what is live after it with its results. A VGPR counts if either half does.
-pub fn pressure(program: &Program) -> Vec<Pressure> {
-    let (function, statements) = Function::outline(program);
-    let wave = function.wave_size;
-    let liveness = Liveness::of(&function);
-    let named: Units = function.named_regs().collect();
-    // A VGPR that only some lanes write looks live from the start, where a kernel has only v0.
-    let given = if function.descriptor.is_some() { Units::from(Reg::vector(0, 1)) | Units::SGPRS } else { named };
-    let written = Flow::of(&function).forward(Written(given), |block, written| {
-        function.blocks[block].items.iter().for_each(|item| written.0 |= Effects::of(item, wave).writes);
-    });
-    let allocated: Units = (0..function.vgprs().min(256)).map(|index| Reg::vector(index as u8, 1)).collect();
-    let mut pressure = vec![Pressure::default(); program.code.len()];
-    let mut statements = statements.into_iter();
-    for (at, (block, Written(mut written))) in function.blocks.iter().zip(written).enumerate() {
-        let points = liveness.points(at, &block.items);
-        for ((item, live), statement) in block.items.iter().zip(points.windows(2)).zip(&mut statements) {
-            let writes = Effects::of(item, wave).writes;
-            let before = (live[0].active | live[0].inactive) & written;
-            written |= writes;
-            let after = (live[1].active | live[1].inactive | writes) & written;
-            let most = |file: Units| (before.widened() & file).len().max((after.widened() & file).len());
-            pressure[statement] = Pressure { vgprs: most(allocated) / 2, sgprs: most(Units::SGPRS & named) };
-        }
-    }
-    pressure
 }

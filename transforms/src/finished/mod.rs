@@ -15,6 +15,7 @@ mod hints;
 mod liveness;
 mod memory;
 mod overlap;
+mod pressure;
 mod read;
 mod regions;
 mod schedule;
@@ -23,7 +24,7 @@ mod waits;
 mod write;
 
 pub use function::{Address, Block, Data, Function, Item, MemoryFacts};
-pub use liveness::{Pressure, pressure};
+pub use pressure::{Pressure, live_ranges, pressure};
 
 use crate::{Pass, Report};
 

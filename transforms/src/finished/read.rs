@@ -4,7 +4,7 @@ use wavesim_isa::{Class, Error, Instruction, Opcode, Program, Reg};
 
 use super::addresses::{self, Reference};
 use super::effects::{Effects, Units};
-use super::flow::{Flow, RETURN_ADDRESS, State};
+use super::flow::{Flow, RETURN_ADDRESS};
 use super::{Block, Function, Item};
 
 /// The `s_trap` that aborts a kernel.
@@ -74,28 +74,17 @@ impl Function {
             + 2 * u8::from(descriptor.dispatch_ptr)
             + 2 * u8::from(descriptor.queue_ptr);
         let (pointer, wave) = (Reg::scalar(first, 2), self.wave_size);
-        let overwrites = |item: &Item| Effects::of(item, wave).writes.intersects(&Units::from(pointer));
-        let states = Flow::of(self).forward(Overwritten(false), |block, state| {
-            state.0 = state.0 || self.blocks[block].items.iter().any(overwrites);
+        let written = Flow::of(self).forward(Units::default(), |block, written| {
+            self.blocks[block].items.iter().for_each(|item| *written |= Effects::of(item, wave).writes);
         });
-        for (block, _) in self.blocks.iter_mut().zip(states).filter(|(_, overwritten)| !overwritten.0) {
+        for (block, mut written) in self.blocks.iter_mut().zip(written) {
             for item in &mut block.items {
                 let from_kernarg = item.instruction.src[Instruction::BASE] == pointer.into();
-                item.memory.invariant = item.class() == Class::ScalarLoad && from_kernarg;
-                if overwrites(item) {
-                    break;
-                }
+                let is_intact = !written.intersects(&pointer.into());
+                item.memory.invariant = item.class() == Class::ScalarLoad && from_kernarg && is_intact;
+                written |= Effects::of(item, wave).writes;
             }
         }
-    }
-}
-
-#[derive(Clone, Default, PartialEq)]
-struct Overwritten(bool);
-
-impl State for Overwritten {
-    fn join(&mut self, other: &Self) {
-        self.0 |= other.0;
     }
 }
 

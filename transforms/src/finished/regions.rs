@@ -1,7 +1,5 @@
 //! What the passes that reorder instructions have in common.
 
-use std::ops::Range;
-
 use wavesim_isa::{Format, Instruction, WaveSize};
 
 use super::clock::Clock;
@@ -14,8 +12,8 @@ use super::{Function, Item};
 pub(super) struct Region<'a> {
     pub nodes: &'a [Node],
     pub block: usize,
-    /// Its place among the block's items.
-    pub span: Range<usize>,
+    /// How many of the block's items there are up to its end.
+    pub end: usize,
     /// As the region starts.
     pub clock: &'a Clock,
 }
@@ -43,15 +41,10 @@ impl Function {
         let stays = |node: &Node| is_boundary(&node.item, node.effects.writes_exec());
         for (at, (block, pending)) in self.blocks.iter_mut().zip(pending).enumerate() {
             let nodes: Vec<Node> = block.items.drain(..).map(|item| Node::new(item, wave)).collect();
-            let (mut clock, mut start) = (Clock::new(pending), 0);
-            for nodes in nodes.chunk_by(|a, b| !stays(a) && !stays(b)).flat_map(|run| run.chunks(longest)) {
-                let span = start..start + nodes.len();
-                start = span.end;
-                let edited = if nodes.len() > 1 || nodes[0].item.instruction.dual.is_some() {
-                    edit(Region { nodes, block: at, span, clock: &clock })
-                } else {
-                    None
-                };
+            let (mut clock, mut end) = (Clock::new(pending), 0);
+            for nodes in nodes.chunk_by(|a, b| !stays(a) && !stays(b)).flat_map(|run| cut(run, longest)) {
+                end += nodes.len();
+                let edited = if stays(&nodes[0]) { None } else { edit(Region { nodes, block: at, end, clock: &clock }) };
                 for node in edited.as_deref().unwrap_or(nodes) {
                     clock.issue(node);
                     block.items.push(node.item.clone());
@@ -61,18 +54,33 @@ impl Function {
     }
 }
 
-/// The halves of a dual-issue pair, in an order that has the same effect. Halves that exchange
-/// registers have none.
-pub(super) fn unpair(node: &Node, wave: WaveSize) -> Option<[Node; 2]> {
-    let mut halves = node.item.instruction.operations().map(|instruction| Item { instruction, ..node.item.clone() });
-    let [x, y] = [halves.next()?, halves.next()?].map(|item| Node::new(item, wave));
-    let feeds = |a: &Node, b: &Node| a.effects.writes.intersects(&b.effects.reads);
-    match (feeds(&x, &y), feeds(&y, &x)) {
-        _ if [&x, &y].iter().any(|half| half.item.opcode().format() == Format::Vopd) => None,
-        (false, _) => Some([x, y]),
-        (true, false) => Some([y, x]),
-        (true, true) => None,
+/// Pieces of at most `longest` operations. A pair is two.
+fn cut(mut nodes: &[Node], longest: usize) -> impl Iterator<Item = &[Node]> {
+    std::iter::from_fn(move || {
+        let mut operations = 0;
+        let fits = |node: &&Node| {
+            operations += node.item.instruction.operations().count();
+            operations <= longest
+        };
+        let length = nodes.iter().take_while(fits).count();
+        nodes.split_off(..length).filter(|piece| !piece.is_empty())
+    })
+}
+
+/// The instruction, or the halves of a dual-issue pair in an order that has the same effect.
+/// Halves that exchange registers have no such order, and stay a pair.
+pub(super) fn singles(node: &Node, wave: WaveSize) -> Vec<Node> {
+    if node.item.instruction.dual.is_none() {
+        return vec![node.clone()];
     }
+    let half = |instruction| Node::new(Item { instruction, ..node.item.clone() }, wave);
+    let mut halves: Vec<Node> = node.item.instruction.operations().map(half).collect();
+    let first_feeds_second = |halves: &[Node]| halves[0].effects.writes.intersects(&halves[1].effects.reads);
+    if first_feeds_second(&halves) {
+        halves.reverse();
+    }
+    let exists_only_paired = halves.iter().any(|half| half.item.opcode().format() == Format::Vopd);
+    if exists_only_paired || first_feeds_second(&halves) { vec![node.clone()] } else { halves }
 }
 
 /// Two instructions as one pair, in whichever order the encoding allows.

@@ -8,12 +8,12 @@ mod rename;
 
 use std::collections::VecDeque;
 
-use wavesim_isa::{Class, Reg, WaveSize};
+use wavesim_isa::{Class, WaveSize};
 
 use super::effects::{Node, Units, sees_inactive_lanes};
 use super::liveness::Liveness;
 use super::memory::{MemoryOrder, Obstacle, Queue};
-use super::regions::{Region, pair, unpair};
+use super::regions::{Region, pair, singles};
 use super::{Function, Item};
 use crate::Remark;
 use crate::report::counted;
@@ -33,15 +33,14 @@ impl Function {
             liveness.points(at, &block.items).iter().map(|live| live.active).collect()
         };
         let live: Vec<Vec<Units>> = self.blocks.iter().enumerate().map(active).collect();
-        let vgprs: Units = (0..budget.min(256)).map(|index| Reg::vector(index as u8, 1)).collect();
         let mut overlapper = Overlapper {
             wave: self.wave_size,
             order: MemoryOrder::of(self),
-            usable: vgprs | Units::SGPRS,
+            usable: Units::first_vgprs(budget) | Units::SGPRS,
             hoisted: 0,
             remarks: Vec::new(),
         };
-        self.edit_regions(LONGEST_REGION, |region| overlapper.region(&region, live[region.block][region.span.end]));
+        self.edit_regions(LONGEST_REGION, |region| overlapper.region(&region, live[region.block][region.end]));
         self.finish();
         let loads = counted(overlapper.hoisted, "load");
         (format!("{loads} hoisted; {before} -> {} VGPRs, of a budget of {budget}", self.vgprs()), overlapper.remarks)
@@ -81,45 +80,45 @@ struct Stall {
 impl Overlapper {
     fn region(&mut self, region: &Region<'_>, live_out: Units) -> Option<Vec<Node>> {
         let wave = self.wave;
-        let singles = |node: &Node| unpair(node, wave).map_or_else(|| vec![node.clone()], Vec::from);
-        let mut nodes: Vec<Node> = region.nodes.iter().flat_map(singles).collect();
+        let mut nodes: Vec<Node> = region.nodes.iter().flat_map(|node| singles(node, wave)).collect();
         let had_pairs = nodes.len() > region.nodes.len();
-        let (mut moved, mut left) = (Vec::new(), Vec::new());
+        let mut outcomes = Vec::new();
         // Scalar loads feed the others, and vector loads have the most to gain from the budget.
         for class in [Class::ScalarLoad, Class::VmemLoad, Class::LdsLoad] {
-            let mut at = 0;
-            while at < nodes.len() {
-                let (length, item) = (nodes.len(), nodes[at].item.clone());
-                match (item.class() == class).then(|| self.hoist(&nodes, at, live_out)).flatten() {
-                    Some(Ok(hoisted)) => {
-                        moved.push(item.remark(format!("`{}` {}", item.opcode().name(), hoisted.account)));
-                        nodes = hoisted.nodes;
-                    }
-                    Some(Err(reason)) => left.push(item.remark(format!("`{}` stays: {reason}", item.opcode().name()))),
-                    None => {}
-                }
-                // Copies may have been added on either side, but no load comes between.
-                at += 1;
-                at += nodes[at..].iter().take(nodes.len() - length).take_while(|node| !node.is_load()).count();
+            let loads = |nodes: &[Node]| (0..nodes.len()).filter(|&at| nodes[at].item.class() == class).collect::<Vec<_>>();
+            // A hoist adds instructions, but leaves the later loads in their order.
+            for turn in 0..loads(&nodes).len() {
+                let at = loads(&nodes)[turn];
+                let load = nodes[at].item.clone();
+                outcomes.extend(self.hoist(&mut nodes, at, live_out).map(|outcome| (load, outcome)));
             }
         }
         if had_pairs {
             nodes = pair_neighbours(nodes, wave);
         }
-        let is_faster = !moved.is_empty() && region.clock.cost(&nodes) < region.clock.cost(region.nodes);
-        if is_faster {
-            self.hoisted += moved.len();
-            left.append(&mut moved);
-        }
-        left.sort_by_key(|remark| remark.line);
-        self.remarks.append(&mut left);
+        let moved = outcomes.iter().filter(|(_, outcome)| outcome.is_ok()).count();
+        let is_faster = moved > 0 && region.clock.cost(&nodes) < region.clock.cost(region.nodes);
+        self.hoisted += if is_faster { moved } else { 0 };
+        outcomes.sort_by_key(|(load, _)| load.line);
+        self.remarks.extend(outcomes.into_iter().map(|(load, outcome)| {
+            let account = match outcome {
+                Ok(account) if is_faster => account,
+                Ok(_) => "stays: moving it would gain nothing".to_owned(),
+                Err(reason) => format!("stays: {reason}"),
+            };
+            load.remark(format!("`{}` {account}", load.opcode().name()))
+        }));
         is_faster.then_some(nodes)
     }
 
-    /// Moves the load at `load` above as many stalls as it can. `None` if there is no stall above it.
-    fn hoist(&self, nodes: &[Node], load: usize, live_out: Units) -> Option<Result<Hoisted, String>> {
+    /// Moves the load at `load` above as many stalls as it can, and says what was done or why not.
+    /// `None` if there is no stall above it.
+    fn hoist(&self, nodes: &mut Vec<Node>, load: usize, live_out: Units) -> Option<Result<String, String>> {
         let stalls = stalls(&nodes[..load], nodes[load].item.class());
-        let (hoists, mut reason) = self.possible_hoists(nodes, load, stalls.last().map(|_| stalls.as_slice())?);
+        if stalls.is_empty() {
+ return None;
+}
+let (hoists, mut reason) = self.possible_hoists(nodes, load, &stalls);
         // The furthest move gains most. Shorter ones need their registers for less long.
         let tries = std::iter::successors(hoists.len().checked_sub(1), |&at| (at > 0).then_some(at / 2));
         for hoist in tries.map(|at| &hoists[at]) {
@@ -127,7 +126,8 @@ impl Overlapper {
                 Ok((edited, result)) => {
                     let renamed = result.map(|reg| format!(", into {reg}")).unwrap_or_default();
                     let account = format!("hoisted above {}{renamed}", nodes[hoist.to].item.mention());
-                    return Some(Ok(Hoisted { nodes: edited, account }));
+                    *nodes = edited;
+                    return Some(Ok(account));
                 }
                 Err(failure) => reason = failure.to_owned(),
             }
@@ -158,11 +158,6 @@ impl Overlapper {
         }
         (hoists, "its address needs an earlier load".to_owned())
     }
-}
-
-struct Hoisted {
-    nodes: Vec<Node>,
-    account: String,
 }
 
 fn describe(obstacle: Obstacle, item: &Item) -> String {

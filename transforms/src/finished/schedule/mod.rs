@@ -16,12 +16,11 @@ use wavesim_isa::WaveSize;
 use super::clock::Clock;
 use super::effects::Node;
 use super::memory::MemoryOrder;
-use super::regions::{Region, unpair};
+use super::regions::{Region, singles};
 use super::{Function, Item};
 use crate::report::counted;
 use crate::{Pass, Remark, Report, Schedule, VopdGuard};
 
-/// Splitting pairs can double a region, and its instructions must still fit in a [`Set`].
 const LONGEST_REGION: usize = Set::BITS as usize;
 
 impl Function {
@@ -45,30 +44,10 @@ struct Scheduler {
 }
 
 impl Scheduler {
-    fn region(&mut self, region: &Region<'_>) -> Vec<Node> {
-        let (mut clock, mut scheduled, mut rest) = (region.clock.clone(), Vec::new(), region.nodes);
-        while !rest.is_empty() {
-            let (mut singles, mut taken) = (Vec::new(), 0);
-            for node in rest {
-                let halves = unpair(node, self.wave).map_or_else(|| vec![node.clone()], Vec::from);
-                if singles.len() + halves.len() > LONGEST_REGION {
-                    break;
-                }
-                singles.extend(halves);
-                taken += 1;
-            }
-            let (original, later) = rest.split_at(taken);
-            for node in self.window(if self.options.vopd { original } else { &singles }, &singles, &clock) {
-                clock.issue(&node);
-                scheduled.push(node);
-            }
-            rest = later;
-        }
-        scheduled
-    }
-
-    /// The better of `original` and a new order of `singles`, which are the same instructions unpaired.
-    fn window(&mut self, original: &[Node], singles: &[Node], clock: &Clock) -> Vec<Node> {
+    /// The better of the old order and a new one.
+    fn region(&mut self, &Region { nodes, clock, .. }: &Region<'_>) -> Vec<Node> {
+        let singles: &[Node] = &nodes.iter().flat_map(|node| singles(node, self.wave)).collect::<Vec<_>>();
+        let original = if self.options.vopd { nodes } else { singles };
         let edges = graph::dependences(singles, &self.order);
         let (mut best, times) = list_schedule(singles, &edges, &[], clock);
         let mut attempts = Vec::new();
@@ -77,12 +56,10 @@ impl Scheduler {
         }
         let is_careful = self.options.guard == VopdGuard::Result || !self.options.vopd;
         let rank = |nodes: &[Node]| (clock.cost(nodes), nodes.len());
-        let mut paired = attempts.iter().any(|attempt| attempt.outcome.is_ok());
-        if paired {
-            let (with_pairs, _) = list_schedule(singles, &edges, &attempts, clock);
-            paired = !is_careful || rank(&with_pairs) <= rank(&best);
-            if paired {
-                best = with_pairs;
+        if attempts.iter().any(|attempt| attempt.outcome.is_ok()) {
+            let (paired, _) = list_schedule(singles, &edges, &attempts, clock);
+            if !is_careful || rank(&paired) <= rank(&best) {
+                best = paired;
             }
         }
         if is_careful && rank(original) <= rank(&best) {

@@ -68,7 +68,7 @@ impl<'a> Pairing<'a> {
     /// Tries independent instructions that have dual forms, nearest first. `times` says when each
     /// would issue with no pairs.
     pub fn choose(mut self, times: &[u32], wave: WaveSize) -> Vec<Attempt> {
-        let mut free: Vec<bool> = self.nodes.iter().map(|node| has_dual_form(node)).collect();
+        let mut free: Vec<bool> = self.nodes.iter().map(has_dual_form).collect();
         let mut attempts = Vec::new();
         for (a, b) in (1..=REACH).flat_map(|distance| (0..).zip(distance..self.nodes.len())) {
             let has_x = self.nodes[a].item.opcode().can_be_dual_x() || self.nodes[b].item.opcode().can_be_dual_x();

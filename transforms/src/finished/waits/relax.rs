@@ -12,7 +12,7 @@
 
 use std::ops::RangeInclusive;
 
-use wavesim_isa::{Class, Format, Opcode, Wait, WaveSize};
+use wavesim_isa::{Class, Format, Instruction, Opcode, Wait, WaveSize};
 
 use crate::finished::effects::{Effects, Units};
 use crate::finished::flow::{Flow, State};
@@ -152,7 +152,7 @@ impl Relaxer {
         };
         if let Some(imm) = debts.pay(due) {
             let at = out.len() - usize::from(out.last().is_some_and(Item::ends_block));
-            out.insert(at, Item::new(wavesim_isa::Instruction::new(Opcode::s_waitcnt)).control(Opcode::s_waitcnt, imm));
+            out.insert(at, Item::new(Instruction { imm, ..Instruction::new(Opcode::s_waitcnt) }));
         }
         out
     }
