@@ -2,36 +2,40 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
-use wavesim_isa::{LoadOptions, Module, WaveSize, mir};
+use anyhow::bail;
+use wavesim_isa::{LoadOptions, Module, WaveSize};
 use wavesim_transforms::finished::Function;
 use wavesim_transforms::{MirInput, Pass, Report, machine};
-use wavesim_workloads::{Build, Input, LaunchSpec, files};
+use wavesim_workloads::{Input, LaunchSpec};
 
+use super::options::BuildArgs;
 use super::{Status, output};
 
 /// How many of a pass's remarks are printed unless all are asked for.
 const FIRST_REMARKS: usize = 12;
 
-const PASSES: &str = "\
+const HELP: &str = "\
 Passes (the first value is the default):
   split-ds2       order=address-last|low-first
   schedule        vopd-guard=result|any-path|off, vopd=on|off
   overlap-loads   vgprs=N
   tighten-waits
   coalesce        shared-half=auto|keep|merge     (MIR or LLVM IR)
-  dead-lanes      masks=by-source|by-slot         (MIR or LLVM IR)";
+  dead-lanes      masks=by-source|by-slot         (MIR or LLVM IR)
+
+Examples:
+  wavesim transform kernel.s --passes overlap-loads,tighten-waits -o faster.s
+  wavesim transform kernel.mir --passes coalesce:shared-half=keep -o coalesced.mir";
 
 /// Apply passes to a kernel, and write the result as assembly or MIR
 #[derive(clap::Args)]
-#[command(after_help = PASSES)]
+#[command(after_help = HELP)]
 pub struct Args {
     /// Assembly, a code object, MIR or LLVM IR; - is standard input
     #[arg(value_name = "KERNEL")]
     file: PathBuf,
-    /// In order, each as NAME[:OPTION=VALUE]...
-    #[arg(long, value_name = "P,...")]
-    passes: Option<String>,
+    #[command(flatten)]
+    build: BuildArgs,
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -73,7 +77,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::write(file, code.as_bytes())?;
     }
     if args.json {
-        output::print_json(&serde_json::json!({ "schema": 1, "passes": reports, "code": file.is_none().then_some(code) }))?;
+        output::print_json(
+            &serde_json::json!({ "schema": 1, "passes": reports, "code": file.is_none().then_some(code) }),
+        )?;
     } else {
         reports.iter().for_each(|report| print_report(report, args.all_remarks));
     }
@@ -81,6 +87,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 impl Args {
+    fn spec(&self) -> LaunchSpec {
+        let wave_size = self.load_options().wave_size.map(|wave| wave.lanes() as u32);
+        LaunchSpec { kernel: self.kernel.clone(), wave_size, ..LaunchSpec::default() }
+    }
+
     fn load_options(&self) -> LoadOptions {
         let size = |lanes: &String| if lanes == "64" { WaveSize::Wave64 } else { WaveSize::Wave32 };
         LoadOptions { wave_size: self.wave_size.as_ref().map(size) }
@@ -88,9 +99,7 @@ impl Args {
 }
 
 fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
-    let wave_size = args.load_options().wave_size.map(|wave| wave.lanes() as u32);
-    let spec = LaunchSpec { kernel: args.kernel.clone(), wave_size, ..LaunchSpec::default() };
-    let kernel = input.kernel(&Build { passes: args.passes.clone(), ..Build::default() }, &spec)?;
+    let kernel = input.kernel(&args.build.build(), &args.spec())?;
     kernel.program.notes.iter().for_each(output::note);
     let assembly = match &kernel.program.source.text {
         Some(text) if !kernel.reports.is_empty() => text.clone(),
@@ -100,10 +109,12 @@ fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report
 }
 
 fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
-    let passes = Pass::parse_list(args.passes.as_deref().unwrap_or(""))?;
-    let text = files::decode(&input.bytes);
-    ensure!(mir::is_mir(&text), "{} is not MIR, so it cannot be written as MIR; use --emit asm", input.name);
-    let mir = MirInput { file: &input.name, text: &text, kernel: args.kernel.as_deref(), options: args.load_options() };
+    let build = args.build.build();
+    let passes = Pass::parse_list(build.passes.as_deref().unwrap_or(""))?;
+    let Some((name, text)) = input.mir_text(&build, &args.spec())? else {
+        bail!("{} gives finished code, which cannot be written as MIR; use --emit asm", input.name);
+    };
+    let mir = MirInput { file: &name, text: &text, kernel: args.kernel.as_deref(), options: args.load_options() };
     Ok(machine::to_mir(mir, &passes).map_err(wavesim_isa::Error::from)?)
 }
 
@@ -112,7 +123,10 @@ fn refuse_to_drop_kernels(args: &Args, input: &Input, output: &Path) -> anyhow::
     if output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output)) {
         let module = Module::load(&input.name, &input.bytes, args.load_options());
         if wavesim_isa::is_binary(&input.bytes) || !module.is_ok_and(|module| module.kernel_names().len() == 1) {
-            bail!("{} holds more than the assembly of one kernel, which would be lost; write to another file", input.name);
+            bail!(
+                "{} holds more than the assembly of one kernel, which would be lost; write to another file",
+                input.name
+            );
         }
     }
     Ok(())

@@ -6,6 +6,7 @@
 use wavesim_isa::Class;
 
 use super::effects::{Node, Units};
+use super::hazards::drains_valu;
 use super::memory::Queue;
 
 /// Cycles from an instruction's issue until its result can be used.
@@ -28,6 +29,8 @@ pub(super) struct Clock {
     ready: Box<[u32; Units::COUNT]>,
     /// When the last operation of each queue completes.
     drained: [u32; Queue::ALL.len()],
+    /// When the last VALU result is written, which every vector memory and LDS instruction awaits.
+    valu_done: u32,
     /// The units whose last writer is a vector memory load, and a scalar load.
     from_vmem: Units,
     from_scalar_load: Units,
@@ -40,6 +43,7 @@ impl Clock {
             now: 0,
             ready: Box::new([0; Units::COUNT]),
             drained: [0; Queue::ALL.len()],
+            valu_done: 0,
             from_vmem: pending[Queue::Vmem as usize],
             from_scalar_load: pending[Queue::Scalar as usize],
         };
@@ -58,6 +62,9 @@ impl Clock {
         }
         let awaited = node.effects.reads | overwrites;
         let mut time = awaited.iter().map(|unit| self.ready[unit]).fold(self.now, u32::max);
+        if drains_valu(&node.item) {
+            time = time.max(self.valu_done);
+        }
         let mut wait = node.item.wait().unwrap_or_default();
         if awaited.intersects(&self.from_scalar_load) {
             wait.lgkmcnt = Some(0);
@@ -77,6 +84,9 @@ impl Clock {
         }
         let (claims, done) = (node.claims(), time + latency(node.item.class()));
         claims.iter().for_each(|unit| self.ready[unit] = done);
+        if node.item.class().is_valu() {
+            self.valu_done = self.valu_done.max(done);
+        }
         self.from_vmem -= claims;
         for queue in Queue::ALL.into_iter().filter(|queue| queue.holds(&node.item)) {
             self.drained[queue as usize] = done;

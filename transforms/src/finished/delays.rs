@@ -1,7 +1,7 @@
 //! Inserts `s_delay_alu`, so that a wave waits for an ALU result before it issues and other waves
-//! can use the ALU meanwhile. It changes no result, so only the straight path is followed.
+//! can use the ALU meanwhile. It changes no result, so each block is looked at alone.
 
-use wavesim_isa::{Class, Delay};
+use wavesim_isa::{Class, Delay, WaveSize};
 
 use super::clock::latency;
 use super::effects::{Effects, Units};
@@ -53,14 +53,17 @@ impl Function {
     /// Gives a delay to each ALU instruction that needs one and has none.
     pub fn insert_delays(&mut self) {
         self.lift_hints();
-        let mut in_flight = Vec::new();
-        for item in self.blocks.iter_mut().flat_map(|block| &mut block.items) {
-            let effects = Effects::of(item, self.wave_size);
-            let delays = issue(item, &effects, &mut in_flight);
-            if item.hints.delays == [Delay::None; 2] && item.address_of.is_none() {
-                item.hints.delays = delays;
-                item.hints.shares_delay = true;
-            }
+        self.blocks.iter_mut().for_each(|block| add_delays(&mut block.items, self.wave_size));
+    }
+}
+
+pub(super) fn add_delays(items: &mut [Item], wave: WaveSize) {
+    let mut in_flight = Vec::new();
+    for item in items {
+        let delays = issue(item, &Effects::of(item, wave), &mut in_flight);
+        if item.hints.delays == [Delay::None; 2] && item.address_of.is_none() {
+            item.hints.delays = delays;
+            item.hints.shares_delay = true;
         }
     }
 }
@@ -68,7 +71,7 @@ impl Function {
 /// The delays that `item` needs. `in_flight` is oldest first.
 fn issue(item: &Item, effects: &Effects, in_flight: &mut Vec<InFlight>) -> [Delay; 2] {
     let own = Pipeline::of(item.class());
-    if drains_valu(item) || !item.falls_through() {
+    if drains_valu(item) {
         in_flight.clear();
     }
     let (mut delays, mut stall) = (Vec::new(), 0);
@@ -93,8 +96,9 @@ fn issue(item: &Item, effects: &Effects, in_flight: &mut Vec<InFlight>) -> [Dela
         producer.cycles_left > 0
     });
     if own.is_some() {
-        // SCC is forwarded at once.
-        let writes = effects.writes.regs().collect();
+        // SCC and a carry are forwarded at once, and hardware itself waits for EXEC.
+        let carry: Units = item.instruction.carry_out.reg().into_iter().collect();
+        let writes = (effects.writes - carry - Units::EXEC).regs().collect();
         in_flight.push(InFlight { class: item.class(), writes, cycles_left: latency(item.class()) - 1, distance: 1 });
     }
     std::array::from_fn(|slot| delays.get(slot).copied().unwrap_or(Delay::None))

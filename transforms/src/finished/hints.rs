@@ -3,8 +3,9 @@
 //! In between, any edit leaves both valid: a clause is cut where something comes between its
 //! members, and a delay travels with its instruction.
 
-use wavesim_isa::{Class, Delay, DelayAlu, Format, Opcode};
+use wavesim_isa::{Class, Delay, DelayAlu, Format, Opcode, WaveSize};
 
+use super::delays::add_delays;
 use super::effects::{Effects, Units};
 use super::function::Hints;
 use super::{Function, Item};
@@ -33,26 +34,24 @@ impl Function {
         }
     }
 
-    /// For a pass that reorders, after which the old hints mean nothing.
-    pub(super) fn forget_hints(&mut self) {
-        self.lift_hints();
-        self.blocks.iter_mut().flat_map(|block| &mut block.items).for_each(|item| item.hints = Hints::default());
+    pub(super) fn has_hints(&self) -> bool {
+        self.items().any(|item| item.hints != Hints::default())
     }
+}
 
-    /// Makes a clause of each run of independent loads of one kind.
-    pub(super) fn form_clauses(&mut self) {
-        for block in &mut self.blocks {
-            let (mut clause, mut open_kind, mut loaded) = (0, None, Units::default());
-            for item in &mut block.items {
-                let (kind, effects) = (clause_kind(item), Effects::of(item, self.wave_size));
-                if kind != open_kind || effects.reads.intersects(&loaded) {
-                    (clause, open_kind, loaded) = (clause + 1, kind, Units::default());
-                }
-                loaded |= effects.writes;
-                item.hints.clause = kind.map(|_| clause);
-            }
+/// Replaces the hints of a block whose order has changed. Each run of independent loads of one
+/// kind becomes a clause.
+pub(super) fn renew(items: &mut [Item], wave: WaveSize) {
+    let (mut clause, mut open_kind, mut loaded) = (0, None, Units::default());
+    for item in items.iter_mut() {
+        let (kind, effects) = (clause_kind(item), Effects::of(item, wave));
+        if kind != open_kind || effects.reads.intersects(&loaded) {
+            (clause, open_kind, loaded) = (clause + 1, kind, Units::default());
         }
+        loaded |= effects.writes;
+        item.hints = Hints { clause: kind.map(|_| clause), ..Hints::default() };
     }
+    add_delays(items, wave);
 }
 
 fn is_hint(item: &Item) -> bool {

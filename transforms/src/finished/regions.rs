@@ -6,7 +6,7 @@ use super::clock::Clock;
 use super::effects::Node;
 use super::memory::is_boundary;
 use super::waits::pending_at_block_starts;
-use super::{Function, Item};
+use super::{Function, Item, hints};
 
 /// A stretch of one block that runs under one EXEC and one mode, with no barrier in it.
 pub(super) struct Region<'a> {
@@ -19,24 +19,30 @@ pub(super) struct Region<'a> {
 }
 
 impl Function {
-    /// Takes out whatever depends on the order of instructions.
+    /// Takes out the waits and cures, which depend on the order of instructions.
     pub(super) fn loosen(&mut self) {
-        self.forget_hints();
+        self.lift_hints();
         self.strip_cures();
         self.relax_waits();
     }
 
-    /// Puts back what [`loosen`](Self::loosen) took out.
-    pub(super) fn finish(&mut self) {
+    /// Puts back what [`loosen`](Self::loosen) took out, and gives new hints to the `changed` blocks.
+    pub(super) fn finish(&mut self, changed: impl Fn(usize) -> bool) {
         self.restore_waits();
         self.cure_hazards();
-        self.form_clauses();
-        self.insert_delays();
+        for (_, block) in self.blocks.iter_mut().enumerate().filter(|&(at, _)| changed(at)) {
+            hints::renew(&mut block.items, self.wave_size);
+        }
     }
 
     /// Replaces each region for which `edit` has a better version. Regions are cut at `longest`
-    /// instructions, which keeps the work linear in the length of the program.
-    pub(super) fn edit_regions(&mut self, longest: usize, mut edit: impl FnMut(Region<'_>) -> Option<Vec<Node>>) {
+    /// instructions, which keeps the work linear in the length of the program. Returns which blocks changed.
+    pub(super) fn edit_regions(
+        &mut self,
+        longest: usize,
+        mut edit: impl FnMut(Region<'_>) -> Option<Vec<Node>>,
+    ) -> Vec<bool> {
+        let mut changed = vec![false; self.blocks.len()];
         let (wave, pending) = (self.wave_size, pending_at_block_starts(self));
         let stays = |node: &Node| is_boundary(&node.item, node.effects.writes_exec());
         for (at, (block, pending)) in self.blocks.iter_mut().zip(pending).enumerate() {
@@ -44,13 +50,16 @@ impl Function {
             let (mut clock, mut end) = (Clock::new(pending), 0);
             for nodes in nodes.chunk_by(|a, b| !stays(a) && !stays(b)).flat_map(|run| cut(run, longest)) {
                 end += nodes.len();
-                let edited = if stays(&nodes[0]) { None } else { edit(Region { nodes, block: at, end, clock: &clock }) };
+                let edited =
+                    if stays(&nodes[0]) { None } else { edit(Region { nodes, block: at, end, clock: &clock }) };
+                changed[at] |= edited.is_some();
                 for node in edited.as_deref().unwrap_or(nodes) {
                     clock.issue(node);
                     block.items.push(node.item.clone());
                 }
             }
         }
+        changed
     }
 }
 

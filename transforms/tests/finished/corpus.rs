@@ -28,7 +28,8 @@ fn refinished(program: &Program) -> Transformed {
     edited(program, |function| {
         function.strip_cures();
         // Only the waits themselves say how memory is ordered, so they stay where that matters.
-        let orders_memory = |name: &str| ["barrier", "atomic", "_inv", "vscnt", "flat_"].iter().any(|word| name.contains(word));
+        let orders_memory =
+            |name: &str| ["barrier", "atomic", "_inv", "vscnt", "flat_"].iter().any(|word| name.contains(word));
         if !function.items().any(|item| orders_memory(item.instruction.opcode.name())) {
             crate::support::strip_waits(function);
         }
@@ -53,9 +54,13 @@ fn judge(case: &Case, build: Build, passes: &[&'static str]) -> Vec<String> {
     for (passes, after) in versions(&program, passes) {
         let mut outcome = run(&after.program, &launch, Writeback::Late);
         // A warning about the algorithm, such as a read of padding, is the original's.
-        outcome.findings.retain(|new| !known.iter().any(|old| old.rule == new.rule && old.severity == Severity::Warning));
+        outcome
+            .findings
+            .retain(|new| !known.iter().any(|old| old.rule == new.rule && old.severity == Severity::Warning));
         let mut found = problems(&after.program, &outcome.findings);
-        found.extend(Some(static_problems(&after.program)).filter(|found| found.len() > known_statically).into_iter().flatten());
+        found.extend(
+            Some(static_problems(&after.program)).filter(|found| found.len() > known_statically).into_iter().flatten(),
+        );
         found.extend(case.verify(&outcome.execution).err());
         faults.extend(found.iter().take(2).map(|fault| format!("{} {build:?} {passes}: {fault}", case.name())));
     }
@@ -90,7 +95,9 @@ fn generated_kernels_keep_their_answers() {
 
 #[test]
 fn llvm_assembles_and_links_the_results() {
-    let (Some(mc), Some(lld)) = (wavesim_testkit::tool("llvm-mc-22"), wavesim_testkit::tool("ld.lld-22")) else { return };
+    let (Some(mc), Some(lld)) = (wavesim_testkit::tool("llvm-mc-22"), wavesim_testkit::tool("ld.lld-22")) else {
+        return;
+    };
     let folder = tempfile::tempdir().unwrap();
     let (object, linked) = (folder.path().join("k.o"), folder.path().join("k.hsaco"));
     for case in wavesim_corpus::cases() {

@@ -53,7 +53,10 @@ fn each_hazard_is_cured_to_the_edge_of_its_window_and_no_further() {
     }
     let select = "v_cndmask_b32_e64 v1, v2, v3, s[4:5]";
     cure(Wave64, format!("{select}\n s_mov_b64 s[4:5], 0\n +s_waitcnt_depctr depctr_sa_sdst(0)\n s_mov_b32 s6, s4"));
-    cure(Wave64, format!("{select}\n v_cmp_eq_u32_e64 s[4:5], v1, v2\n +s_waitcnt_depctr depctr_va_sdst(0)\n {select}"));
+    cure(
+        Wave64,
+        format!("{select}\n v_cmp_eq_u32_e64 s[4:5], v1, v2\n +s_waitcnt_depctr depctr_va_sdst(0)\n {select}"),
+    );
     cure(Wave32, "v_cmpx_eq_u32_e32 v0, v1\n +v_mov_b32_e32 v3, v3\n v_permlane64_b32 v2, v3".to_owned());
     let wmma = |a| format!("v_wmma_f32_16x16x16_f16 v[0:7], {a}, v[16:23], v[0:7]");
     cure(Wave32, format!("{}\n{}\n +v_nop\n{}", wmma("v[8:15]"), wmma("v[8:15]"), wmma("v[0:7]")));
@@ -63,7 +66,8 @@ fn each_hazard_is_cured_to_the_edge_of_its_window_and_no_further() {
 
 #[test]
 fn delays_name_the_producer_and_share_an_instruction() {
-    let before = fragment("v_mov_b32 v1, 0\n v_mov_b32 v2, 0\n v_mov_b32 v3, v1\n s_mov_b32 s4, 0\n v_or_b32 v4, v3, v2");
+    let before =
+        fragment("v_mov_b32 v1, 0\n v_mov_b32 v2, 0\n v_mov_b32 v3, v1\n s_mov_b32 s4, 0\n v_or_b32 v4, v3, v2");
     let after = edited(&before, Function::insert_delays).assembly;
     let delays: Vec<_> = after.lines().enumerate().filter(|(_, line)| line.contains("s_delay_alu")).collect();
     assert_eq!(delays, [(2, "\ts_delay_alu instid0(VALU_DEP_2) | instskip(SKIP_1) | instid1(VALU_DEP_1)")]);

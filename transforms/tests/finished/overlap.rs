@@ -60,7 +60,8 @@ fn a_load_stays_below_a_store_a_barrier_and_a_change_of_exec() {
     for obstacle in obstacles {
         let after = checked(&serial_loads(obstacle), "overlap-loads,schedule");
         let code = lines(&after.assembly);
-        let loads_before = code.iter().take_while(|&&line| line != obstacle).filter(|line| line.starts_with("global_load"));
+        let loads_before =
+            code.iter().take_while(|&&line| line != obstacle).filter(|line| line.starts_with("global_load"));
         assert_eq!(loads_before.count(), 1, "{}", after.assembly);
     }
     let before = serial_loads("ds_store_b32 v0, v2");
@@ -79,7 +80,9 @@ fn a_shared_half_is_copied() {
          v_mul_f32 v1, v2, v1",
     );
     let after = checked(&before, "overlap-loads");
-    assert!(after.assembly.contains("global_load_d16_hi_b16 v3") && after.assembly.contains("v_mov_b16_e32 v1.h, v3.h"));
+    assert!(
+        after.assembly.contains("global_load_d16_hi_b16 v3") && after.assembly.contains("v_mov_b16_e32 v1.h, v3.h")
+    );
     assert!(cycles_recovered(&before, &after) > 200);
 }
 

@@ -67,7 +67,9 @@ impl Generator {
         let mut line = template.replace("$vcc", vcc).replace("$exec", exec).replace("$w", bits);
         let (p, q) = (format!("v[{a}:{}]", a + 1), format!("v[{b}:{}]", b + 1));
         let [a, next, b, c] = [a, a + 1, b, c].map(|vgpr| format!("v{vgpr}"));
-        for (name, value) in ["$a", "$A", "$b", "$c", "$p", "$q", "$h", "$k", "$s", "$t"].iter().zip([a, next, b, c, p, q, h, k, s, t]) {
+        for (name, value) in
+            ["$a", "$A", "$b", "$c", "$p", "$q", "$h", "$k", "$s", "$t"].iter().zip([a, next, b, c, p, q, h, k, s, t])
+        {
             line = line.replace(name, &value);
         }
         self.text += &(line + "\n");
@@ -76,7 +78,8 @@ impl Generator {
     fn body(&mut self, depth: usize) {
         for _ in 0..4 + self.below(16) {
             let (label, saved) = (format!(".L{}", self.state), 12 + 2 * depth);
-            let mask = if self.wave == WaveSize::Wave64 { format!("s[{saved}:{}]", saved + 1) } else { format!("s{saved}") };
+            let mask =
+                if self.wave == WaveSize::Wave64 { format!("s[{saved}:{}]", saved + 1) } else { format!("s{saved}") };
             match self.below(if depth < 2 { 24 } else { 22 }) {
                 22 => {
                     self.emit(&format!("s_mov_$w {mask}, $exec\n v_cmpx_lt_u32 $a, $b\n s_cbranch_execz {label}"));
@@ -115,7 +118,9 @@ fn passes_keep_the_results_of_random_fragments() {
             function.cure_hazards();
         });
         assert_same(&unfinished, &finished, launch, &results);
-        for passes in ["split-ds2", "schedule", "overlap-loads", "schedule:vopd-guard=off,overlap-loads,split-ds2,tighten-waits"] {
+        for passes in
+            ["split-ds2", "schedule", "overlap-loads", "schedule:vopd-guard=off,overlap-loads,split-ds2,tighten-waits"]
+        {
             let after = edited(&finished.program, |function| {
                 function.live_out.clone_from(&results);
                 for pass in Pass::parse_list(passes).unwrap() {

@@ -12,7 +12,9 @@ fn with_no_pass_a_kernel_comes_back_as_it_was() {
         let after = transform(&before, "").program;
         assert_eq!((&before.descriptor, &before.metadata), (&after.descriptor, &after.metadata), "{}", case.name());
         if !before.code.iter().any(|statement| statement.instruction.opcode.name() == "s_getpc_b64") {
-            let code = |program: &wavesim_isa::Program| program.code.iter().map(|at| (at.instruction, at.origin.clone())).collect::<Vec<_>>();
+            let code = |program: &wavesim_isa::Program| {
+                program.code.iter().map(|at| (at.instruction, at.origin.clone())).collect::<Vec<_>>()
+            };
             let difference = code(&before).into_iter().zip(code(&after)).find(|(before, after)| before != after);
             assert_eq!(difference, None, "{}", case.name());
         }
@@ -37,7 +39,8 @@ fn a_table_is_still_found_after_the_code_has_grown() {
 
 #[test]
 fn an_address_that_cannot_be_followed_is_refused() {
-    let error = Function::from_program(&fragment("s_nop 0\n s_getpc_b64 s[4:5]\n s_load_b32 s6, s[4:5], 0x40")).unwrap_err();
+    let error =
+        Function::from_program(&fragment("s_nop 0\n s_getpc_b64 s[4:5]\n s_load_b32 s6, s[4:5], 0x40")).unwrap_err();
     assert_eq!(error.place.line, Some(2));
     assert!(error.message.contains("s_getpc_b64"));
 }

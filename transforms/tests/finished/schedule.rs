@@ -67,7 +67,9 @@ fn only_independent_and_legal_pairs_form() {
 
 #[test]
 fn vopd_off_splits_every_pair_but_an_exchange() {
-    let before = fragment("v_dual_mov_b32 v2, v1 :: v_dual_mov_b32 v3, v2\n s_nop 0\n v_dual_mov_b32 v4, v5 :: v_dual_mov_b32 v5, v4");
+    let before = fragment(
+        "v_dual_mov_b32 v2, v1 :: v_dual_mov_b32 v3, v2\n s_nop 0\n v_dual_mov_b32 v4, v5 :: v_dual_mov_b32 v5, v4",
+    );
     assert_code(
         &checked(&before, "schedule:vopd=off"),
         "v_mov_b32_e32 v3, v2\n v_mov_b32_e32 v2, v1\n s_nop 0\n v_dual_mov_b32 v4, v5 :: v_dual_mov_b32 v5, v4",
@@ -76,7 +78,8 @@ fn vopd_off_splits_every_pair_but_an_exchange() {
 
 #[test]
 fn a_long_block_is_scheduled_in_windows() {
-    let step = "global_load_b32 v1, v0, s[0:1]\n s_waitcnt vmcnt(0)\n v_dual_mov_b32 v2, v1 :: v_dual_add_nc_u32 v3, v3, v2\n";
+    let step =
+        "global_load_b32 v1, v0, s[0:1]\n s_waitcnt vmcnt(0)\n v_dual_mov_b32 v2, v1 :: v_dual_add_nc_u32 v3, v3, v2\n";
     let before = fragment(&step.repeat(300));
     assert_eq!(transform(&before, "schedule").assembly.matches("global_load").count(), 300);
     checked(&before, "schedule,overlap-loads");

@@ -40,7 +40,8 @@ pub fn strip_waits(function: &mut Function) {
 
 /// The instructions and labels of a text, without the scheduling hints.
 pub fn lines(text: &str) -> Vec<&str> {
-    let is_code = |line: &&str| !line.is_empty() && !["s_delay_alu", "s_clause", ";"].iter().any(|p| line.starts_with(p));
+    let is_code =
+        |line: &&str| !line.is_empty() && !["s_delay_alu", "s_clause", ";"].iter().any(|p| line.starts_with(p));
     text.lines().map(str::trim).filter(is_code).collect()
 }
 
@@ -60,7 +61,10 @@ pub fn launch(wave: WaveSize) -> Launch {
     let lanes = wave.lanes() as u32;
     let mut launch = Launch { block: [lanes, 1, 1], dynamic_lds_bytes: 1 << 16, ..Launch::default() };
     launch.lds = Some(noise(1, 1 << 16).into());
-    launch.memory.map("buffer", BUFFER, BUFFER_BYTES as u64, Contents::Bytes(Arc::new(noise(2, BUFFER_BYTES)))).unwrap();
+    launch
+        .memory
+        .map("buffer", BUFFER, BUFFER_BYTES as u64, Contents::Bytes(Arc::new(noise(2, BUFFER_BYTES))))
+        .unwrap();
     let values = |vgpr: u8| (0..lanes).map(|lane| hash(u64::from(vgpr) << 8 | u64::from(lane))).collect();
     launch.presets.extend((1..32).map(|vgpr| Preset::Vector(vgpr, values(vgpr))));
     launch.presets.extend((8..32).map(|sgpr| Preset::Scalar(Reg::scalar(sgpr, 1), hash(sgpr.into()).into())));

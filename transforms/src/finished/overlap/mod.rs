@@ -40,8 +40,9 @@ impl Function {
             hoisted: 0,
             remarks: Vec::new(),
         };
-        self.edit_regions(LONGEST_REGION, |region| overlapper.region(&region, live[region.block][region.end]));
-        self.finish();
+        let changed =
+            self.edit_regions(LONGEST_REGION, |region| overlapper.region(&region, live[region.block][region.end]));
+        self.finish(|block| changed[block]);
         let loads = counted(overlapper.hoisted, "load");
         (format!("{loads} hoisted; {before} -> {} VGPRs, of a budget of {budget}", self.vgprs()), overlapper.remarks)
     }
@@ -85,7 +86,8 @@ impl Overlapper {
         let mut outcomes = Vec::new();
         // Scalar loads feed the others, and vector loads have the most to gain from the budget.
         for class in [Class::ScalarLoad, Class::VmemLoad, Class::LdsLoad] {
-            let loads = |nodes: &[Node]| (0..nodes.len()).filter(|&at| nodes[at].item.class() == class).collect::<Vec<_>>();
+            let loads =
+                |nodes: &[Node]| (0..nodes.len()).filter(|&at| nodes[at].item.class() == class).collect::<Vec<_>>();
             // A hoist adds instructions, but leaves the later loads in their order.
             for turn in 0..loads(&nodes).len() {
                 let at = loads(&nodes)[turn];
@@ -116,9 +118,9 @@ impl Overlapper {
     fn hoist(&self, nodes: &mut Vec<Node>, load: usize, live_out: Units) -> Option<Result<String, String>> {
         let stalls = stalls(&nodes[..load], nodes[load].item.class());
         if stalls.is_empty() {
- return None;
-}
-let (hoists, mut reason) = self.possible_hoists(nodes, load, &stalls);
+            return None;
+        }
+        let (hoists, mut reason) = self.possible_hoists(nodes, load, &stalls);
         // The furthest move gains most. Shorter ones need their registers for less long.
         let tries = std::iter::successors(hoists.len().checked_sub(1), |&at| (at > 0).then_some(at / 2));
         for hoist in tries.map(|at| &hoists[at]) {

@@ -22,6 +22,8 @@ use crate::report::counted;
 use crate::{Pass, Remark, Report, Schedule, VopdGuard};
 
 const LONGEST_REGION: usize = Set::BITS as usize;
+/// The clock is taken to be off by one cycle in this many instructions.
+const DOUBT_PER: usize = 6;
 
 impl Function {
     /// Schedules the code, and then gives it its waits, hazard cures, clauses and delays.
@@ -29,8 +31,9 @@ impl Function {
         self.loosen();
         let mut scheduler =
             Scheduler { options, wave: self.wave_size, order: MemoryOrder::of(self), tally: Tally::default() };
-        self.edit_regions(LONGEST_REGION, |region| Some(scheduler.region(&region)));
-        self.finish();
+        let changed = self.edit_regions(LONGEST_REGION, |region| scheduler.region(&region));
+        let had_hints = self.has_hints();
+        self.finish(|block| changed[block] || !had_hints);
         let summary = scheduler.tally.summary();
         Report { pass: Pass::Schedule(options).to_string(), summary, remarks: scheduler.tally.remarks }
     }
@@ -44,8 +47,8 @@ struct Scheduler {
 }
 
 impl Scheduler {
-    /// The better of the old order and a new one.
-    fn region(&mut self, &Region { nodes, clock, .. }: &Region<'_>) -> Vec<Node> {
+    /// A new order, unless the old one is to stay.
+    fn region(&mut self, &Region { nodes, clock, .. }: &Region<'_>) -> Option<Vec<Node>> {
         let singles: &[Node] = &nodes.iter().flat_map(|node| singles(node, self.wave)).collect::<Vec<_>>();
         let original = if self.options.vopd { nodes } else { singles };
         let edges = graph::dependences(singles, &self.order);
@@ -62,7 +65,9 @@ impl Scheduler {
                 best = paired;
             }
         }
-        if is_careful && rank(original) <= rank(&best) {
+        // The clock is rough, so a gain that is small for the region's length is not worth a new order.
+        let doubt = if best.len() < original.len() { 0 } else { (original.len() / DOUBT_PER) as u32 };
+        if is_careful && rank(original) <= (clock.cost(&best) + doubt, best.len()) {
             best = original.to_vec();
         }
         for attempt in &mut attempts {
@@ -73,8 +78,9 @@ impl Scheduler {
         }
         self.tally.record(singles, &attempts);
         let instructions = |nodes: &[Node]| nodes.iter().map(|node| node.item.instruction).collect::<Vec<_>>();
-        self.tally.reordered += usize::from(instructions(&best) != instructions(original));
-        best
+        let is_new = instructions(&best) != instructions(nodes);
+        self.tally.reordered += usize::from(is_new);
+        is_new.then_some(best)
     }
 }
 
@@ -158,6 +164,6 @@ impl Tally {
         let reasons: Vec<_> = self.refused.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
         let reasons = if reasons.is_empty() { String::new() } else { format!(" ({})", reasons.join(", ")) };
         let (regions, tried) = (counted(self.reordered, "region"), counted(self.formed + refused, "pair"));
-        format!("{regions} reordered; {tried} tried, {} formed, {refused} refused{reasons}", self.formed)
+        format!("{regions} changed; {tried} tried, {} formed, {refused} refused{reasons}", self.formed)
     }
 }

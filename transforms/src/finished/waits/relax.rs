@@ -33,6 +33,8 @@ struct Ledger {
     ordered: Ages,
     /// Loaded, and not used since.
     unused_results: Units,
+    /// Of those, the ones that were loaded before a removed wait.
+    owed_results: Units,
 }
 
 impl Ledger {
@@ -48,6 +50,13 @@ impl Ledger {
         self.unused_results |= results;
     }
 
+    fn defer(&mut self, limit: Option<u8>) {
+        self.owed |= self.covered_by(limit);
+        if limit.is_some() {
+            self.owed_results = self.unused_results;
+        }
+    }
+
     fn covered_by(&self, limit: Option<u8>) -> Ages {
         limit.map_or(0, |limit| self.outstanding >> limit << limit)
     }
@@ -60,6 +69,7 @@ impl State for Debts {
     fn join(&mut self, other: &Self) {
         for (ledger, mut other) in self.0.iter_mut().zip(other.0) {
             ledger.unused_results |= other.unused_results;
+            ledger.owed_results |= other.owed_results;
             ledger.sets().into_iter().zip(other.sets()).for_each(|(set, other)| *set |= *other);
         }
     }
@@ -130,7 +140,7 @@ impl Relaxer {
             let follows_fence = out.last().map_or(self.is_callee[block], |last| last.fence);
             let fence = item.wait().is_some_and(|wait| follows_fence || self.is_fence(item, &wait, debts));
             if let Some(wait) = item.wait().filter(|_| !fence) {
-                debts.ledgers().for_each(|(queue, ledger)| ledger.owed |= ledger.covered_by(queue.limit(&wait)));
+                debts.ledgers().for_each(|(queue, ledger)| ledger.defer(queue.limit(&wait)));
                 continue;
             }
             debts.pass(&item.wait().unwrap_or_default());
@@ -139,6 +149,7 @@ impl Relaxer {
             let effects = Effects::of(item, self.wave);
             for (queue, ledger) in debts.ledgers() {
                 ledger.unused_results -= effects.touched();
+                ledger.owed_results -= effects.touched();
                 if queue.holds(item) {
                     ledger.issue(item, effects.writes);
                 }
@@ -148,7 +159,7 @@ impl Relaxer {
         // A wait that sank into a loop would be paid on every trip.
         let leaves = self.exits[block] && items.last().is_none_or(|last| last.class() != Class::End);
         let due = |_, ledger: &Ledger| {
-            if leaves || ledger.unused_results.intersects(&self.loop_uses[block]) { !0 } else { 0 }
+            if leaves || ledger.owed_results.intersects(&self.loop_uses[block]) { !0 } else { 0 }
         };
         if let Some(imm) = debts.pay(due) {
             let at = out.len() - usize::from(out.last().is_some_and(Item::ends_block));
