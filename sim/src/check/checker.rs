@@ -61,17 +61,21 @@ impl Observer for Checker<'_> {
         self.memo.advance(number, &self.facts, run.first, run.len, lanes(run.exec, access));
         self.positions[number] = (run.stop != Stop::End).then_some((run.next, run.exec_after));
         self.sample.ran(self.groups[id.group.0 as usize], run.first);
-        if let Some(access) = access {
-            self.check_access(id, run.first as usize, access, wave);
+        let facts = &self.facts[run.first as usize];
+        let event = access.map(|access| Event { facts, access, wave });
+        if let Some(event) = event.filter(|event| event.access.out_of_range | event.access.scratch != 0) {
+            self.findings.extend(addresses::out_of_range(self.program, self.launch, event));
+            self.findings.extend(addresses::scratch_swizzle(event));
+        }
+        if let Some(races) = &mut self.global_races {
+            self.findings.extend(races.ran(id, &self.facts[facts.index()..][..run.len as usize], event));
         }
         let Some(races) = &mut self.lds_races else { return };
-        let facts = &self.facts[run.first as usize];
         match run.stop {
             Stop::Barrier => races.arrive(id, self.memo.state(number).pending.lds_outstanding()),
             Stop::End => races.arrive(id, 0),
             Stop::None if facts.queues.contains(&Queue::Lds) => {
-                let event = access.filter(|_| facts.may_access_lds()).map(|access| Event { facts, access, wave });
-                self.findings.extend(races.issue(id, event, &self.facts));
+                self.findings.extend(races.issue(id, event.filter(|_| facts.may_access_lds()), &self.facts));
             }
             Stop::None => {}
         }
@@ -79,6 +83,9 @@ impl Observer for Checker<'_> {
 
     fn barrier_opened(&mut self, slot: GroupSlot) {
         if let Some(races) = &mut self.lds_races {
+            races.open_barrier(slot);
+        }
+        if let Some(races) = &mut self.global_races {
             races.open_barrier(slot);
         }
     }
@@ -103,7 +110,7 @@ impl<'a> Checker<'a> {
             positions: Vec::new(),
             memo: Memo::new(facts.len()),
             lds_races: wants_lds_races.then(|| LdsRaces::new(program, &facts, waves_per_group)).flatten(),
-            global_races: options.is_on(Rule::GlobalRace).then(GlobalRaces::default),
+            global_races: options.is_on(Rule::GlobalRace).then(|| GlobalRaces::new(program, &facts, waves_per_group)),
             sample: Sample::new(facts.len()),
             findings: Findings::default(),
             facts,
@@ -135,17 +142,6 @@ impl<'a> Checker<'a> {
         id.group.0 as usize * self.waves_per_group + id.wave as usize
     }
 
-    fn check_access(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
-        let event = Event { facts: &self.facts[index], access, wave };
-        if access.out_of_range | access.scratch != 0 {
-            self.findings.extend(addresses::out_of_range(self.program, self.launch, event));
-            self.findings.extend(addresses::scratch_swizzle(event));
-        }
-        if let Some(races) = self.global_races.as_mut().filter(|_| access.global != 0) {
-            self.findings.extend(races.access(id.group, event));
-        }
-    }
-
     /// An instruction that faults never completes its run, but a missing wait may be why it faulted.
     fn check_faulting_statement(&mut self, at: usize) {
         let stopped = self.positions.iter().enumerate().find_map(|(number, position)| {
@@ -167,15 +163,15 @@ impl<'a> Checker<'a> {
         let raced = found.iter().any(|finding| finding.rule == Rule::LdsRace);
         for finding in &mut found {
             *finding = match finding.rule {
-                Rule::OutOfRange => finding.clone().doubted(doubt_inputs(finding.at)).doubted(doubt_block),
-                Rule::LdsRace => finding.clone().doubted(doubt_block),
+                Rule::OutOfRange => finding.clone().doubted(doubt_block.or_else(|| doubt_inputs(finding.at))),
+                Rule::LdsRace | Rule::GlobalRace => finding.clone().doubted(doubt_block),
                 _ => continue,
             };
         }
         if options.is_on(Rule::UnsetData) && !raced {
-            let unset = unset::find((self.program, facts, graph), self.launch, &self.sample, execution);
+            let unset = unset::find(self.program, facts, graph, self.launch, &self.sample, execution);
             found.extend(unset.into_iter().map(|unset| match unset.load {
-                Some(load) => unset.finding.doubted(doubt_inputs(load)).doubted(doubt_block),
+                Some(load) => unset.finding.doubted(doubt_block.or_else(|| doubt_inputs(load))),
                 None => unset.finding,
             }));
         }

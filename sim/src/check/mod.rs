@@ -30,7 +30,7 @@ pub use rule::{Rule, UnknownRule};
 pub struct Options {
     /// The rules that are switched off.
     pub off: Vec<Rule>,
-    /// Look for races between workgroups, which takes memory for every global byte touched.
+    /// Look for races on global memory, which takes memory for every byte touched.
     pub global_races: bool,
     /// The user chose the inputs. Otherwise a read of LDS or scratch that is out of range or unset
     /// only draws a warning if they steered it.

@@ -44,7 +44,7 @@ rules! {
     Clause "clause" "an s_clause covers an instruction that may not be in a clause";
     ScratchSwizzle "scratch-swizzle" "a scratch access adds a VGPR and an SGPR offset with a carry out of bit 1";
     LdsRace "lds-race" "two waves touch the same LDS bytes in no fixed order, and one changes them";
-    GlobalRace "global-race" "two workgroups touch the same global bytes in no fixed order, and one changes them";
+    GlobalRace "global-race" "two waves touch the same global bytes in no fixed order, and one changes them";
     UnsetData "unset-data" "a value that was never written reaches a global store, an address or a branch";
     OutOfRange "out-of-range" "an access lies outside the LDS or scratch allocation";
     RegisterRange "register-range" "a VGPR lies beyond the count in the kernel descriptor";

@@ -52,7 +52,7 @@ impl Example {
         let groups = 1 + u32::from(text.contains("two workgroups"));
         let launch = launch(groups, waves * program.wave_size.lanes() as u32);
         let off = Vec::from_iter((!text.contains("strong-wait")).then_some(Rule::StrongWait));
-        let options = Options { off, global_races: groups > 1, ..Options::default() };
+        let options = Options { off, global_races: text.contains("global-race") || groups > 1, ..Options::default() };
         Example { text: text.to_owned(), program, launch, options }
     }
 

@@ -65,7 +65,9 @@ fn late_result(program: &Program, launch: &Launch) -> Option<Vec<(u64, Vec<u8>)>
 
 fn mutate(case: &Case, mut program: Program, tallies: &mut BTreeMap<Mutation, Tally>) {
     let launch = case.launch();
-    let checks = Options { off: vec![Rule::UnsetData, Rule::StrongWait], ..Options::default() };
+    let has_fence = program.code.iter().any(|statement| statement.instruction.opcode == Opcode::s_waitcnt_vscnt);
+    let checks =
+        Options { off: vec![Rule::UnsetData, Rule::StrongWait], global_races: has_fence, ..Options::default() };
     let options = wavesim_sim::Options { checks: Some(checks.clone()), ..Default::default() };
     let right = late_result(&program, &launch);
     assert!(right.is_some(), "{} faults", case.name());

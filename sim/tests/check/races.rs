@@ -168,3 +168,14 @@ fn the_last_workgroup_to_count_itself_may_read_the_others_results() {
         global_load_b64 v[8:9], v3, s[4:5] ; error: global-race",
     );
 }
+
+#[test]
+fn a_barrier_orders_only_the_global_stores_that_were_waited_for() {
+    check(&format!(
+        "{SETUP}
+        global_store_b32 v1, v0, s[4:5]
+        s_waitcnt_vscnt null, 0 ; cure
+        s_barrier
+        global_load_b32 v5, v4, s[4:5] ; error: global-race"
+    ));
+}

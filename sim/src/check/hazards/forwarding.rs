@@ -59,7 +59,11 @@ impl Pattern {
             .with_other(first.at as usize, "the write before EXEC changed")
             .with_cure(DRAIN)
             .doubted(self.across_call.then_some(ACROSS_CALL));
-        Some(finding.doubted((!llvm_agrees).then_some("LLVM does not count it: it sees only the latest write of an operand")))
+        Some(
+            finding.doubted(
+                (!llvm_agrees).then_some("LLVM does not count it: it sees only the latest write of an operand"),
+            ),
+        )
     }
 }
 

@@ -58,7 +58,9 @@ pub struct Unset {
 }
 
 pub fn find(
-    (program, facts, graph): (&Program, &[Facts], &Graph),
+    program: &Program,
+    facts: &[Facts],
+    graph: &Graph,
     launch: &Launch,
     sample: &Sample,
     execution: &Execution,
