@@ -23,8 +23,8 @@ const STAND_INS: u32 = 16;
 /// A launch with more workgroups is not watched, so that it can run in parallel.
 const MOST_WATCHED_GROUPS: u64 = 16;
 /// The work, in instructions, that trials may take by default; and what setting up a side costs in those units.
-const WORK: u64 = 400_000;
-const SET_UP: u64 = 2_000;
+const WORK: u64 = 240_000;
+const SET_UP: u64 = 2_500;
 /// The work up to which a comparison keeps to its usual least number of trials.
 const PATIENCE: u64 = 50_000_000;
 
@@ -43,6 +43,8 @@ pub(crate) struct Experiment<'a> {
 pub(crate) struct Attempt {
     pub execution: Execution,
     pub coverage: Coverage,
+    /// Some lane left its LDS or scratch.
+    pub strays: bool,
 }
 
 /// A short run of one workgroup, to judge inputs by.
@@ -212,11 +214,11 @@ impl<'a> Experiment<'a> {
         let (options, timing) = (exec::Options { budget, ..self.exec_options() }, self.quiet_timing());
         if self.is_large() {
             let execution = execute(program, launch, &options, timing.as_ref(), None);
-            return Attempt { coverage: Coverage::from_counts(&execution), execution };
+            return Attempt { coverage: Coverage::from_counts(&execution), execution, strays: false };
         }
         let mut watch = Watch::new(program);
         let execution = execute(program, launch, &options, timing.as_ref(), Some(&mut watch));
-        Attempt { execution, coverage: watch.coverage(program) }
+        Attempt { execution, coverage: watch.coverage(program), strays: watch.out_of_range }
     }
 
     /// The budget of an exploring trial, whose inputs may well make a loop endless.

@@ -169,7 +169,10 @@ impl Page {
                 )
             }),
             (evidence.discarded > 0).then(|| {
-                format!("BEFORE did not finish on {} more, which do not count.", counted(evidence.discarded, "trial"))
+                format!(
+                    "Set aside: {} on which BEFORE does not finish or has no defined result.",
+                    counted(evidence.discarded, "trial")
+                )
             }),
         ];
         for remark in remarks.into_iter().flatten() {

@@ -61,7 +61,7 @@ pub struct Comparison {
 pub struct Evidence {
     /// Those whose outputs were compared.
     pub trials: u32,
-    /// Those set aside because BEFORE did not finish on their inputs.
+    /// Those set aside because BEFORE did not finish on their inputs, or has no defined result.
     pub discarded: u32,
     /// Over all trials.
     pub bytes_compared: u64,

@@ -5,14 +5,15 @@ use std::ops::Range;
 use rayon::prelude::*;
 use wavesim_isa::Program;
 use wavesim_sim::exec::{self, Execution, Writeback};
+use wavesim_sim::memory::Memory;
 use wavesim_sim::timing::{self, Jitter};
-use wavesim_sim::{Fault, FaultKind};
+use wavesim_sim::{Fault, FaultKind, Fill, Launch};
 
 use super::outputs::{Judge, Tally};
 use super::writer::Search;
 use super::{Difference, Evidence, Mismatch};
 use crate::coverage::Coverage;
-use crate::experiment::Experiment;
+use crate::experiment::{Attempt, Experiment};
 use crate::inputs::Inputs;
 use crate::{Result, Run};
 
@@ -23,7 +24,7 @@ const LARGEST_BATCH: u32 = 256;
 
 /// How one trial went.
 pub enum Finish {
-    /// BEFORE did not finish, so the inputs are not ones that the kernel is meant for.
+    /// BEFORE did not finish or has no defined result, so the kernel is not meant for these inputs.
     Discarded,
     AfterFaults(Fault),
     /// AFTER stopped for a reason that says nothing about it.
@@ -106,7 +107,26 @@ impl<'a> Trials<'a> {
         let patience = (2 * ENDLESS * before.execution.instructions).max(ENDLESS * budget);
         let after =
             experiment.attempt(self.programs[1], &inputs.launch, if trial == 0 { most } else { patience.min(most) });
-        Ok((self.finish(&inputs, [&before.execution, &after.execution]), [before.coverage, after.coverage]))
+        let finish = self.finish(&inputs, [&before.execution, &after.execution]);
+        let differs = matches!(&finish, Finish::Compared(tally) if tally.mismatch().is_some());
+        let is_void = differs && trial > 0 && !experiment.plan.is_fragment && self.is_undefined(&inputs, &before);
+        Ok((if is_void { Finish::Discarded } else { finish }, [before.coverage, after.coverage]))
+    }
+
+    /// Whether these inputs take BEFORE out of its LDS, or make it store what it never set.
+    fn is_undefined(&self, inputs: &Inputs, before: &Attempt) -> bool {
+        let Fill::Garbage(seed) = inputs.launch.fill else { return before.strays };
+        let launch = Launch { fill: Fill::Garbage(!seed), ..inputs.launch.clone() };
+        let again = self.experiment.attempt(self.programs[0], &launch, self.experiment.exec_options().budget);
+        let stored = |memory: &Memory| {
+            let contents = |range: Range<u64>| {
+                let mut bytes = vec![0; (range.end - range.start) as usize];
+                memory.read(range.start, &mut bytes);
+                (range.start, bytes)
+            };
+            memory.written().into_iter().map(contents).collect::<Vec<_>>()
+        };
+        before.strays || stored(&before.execution.memory) != stored(&again.execution.memory)
     }
 
     pub fn finish(&self, inputs: &Inputs, executions: [&Execution; 2]) -> Finish {

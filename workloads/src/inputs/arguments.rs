@@ -77,6 +77,10 @@ fn inferred(survey: &Survey, spec: &LaunchSpec) -> Vec<Argument> {
 }
 
 impl Plan {
+    pub(super) fn declares_argument_at(&self, offset: u32) -> bool {
+        self.has_metadata && self.slots.iter().any(|slot| slot.offset == offset)
+    }
+
     pub(super) fn add_arguments(&mut self, programs: &[&Program], spec: &LaunchSpec) -> Result<()> {
         let lists: Vec<Vec<Argument>> = programs.iter().filter_map(|program| explicit(program)).collect();
         if let [first, second] = lists.as_slice()
@@ -85,6 +89,7 @@ impl Plan {
             self.notes.push("the two kernels declare different arguments; both are given the same bytes".into());
         }
         let longest = lists.into_iter().reduce(|first, second| if second.len() > first.len() { second } else { first });
+        self.has_metadata = longest.is_some();
         let arguments = longest.unwrap_or_else(|| inferred(&self.survey, spec));
         if arguments.iter().any(|argument| argument.offset.saturating_add(argument.size) > MOST_KERNARG_BYTES) {
             return Err(Error::Usage(format!("the metadata has more than {MOST_KERNARG_BYTES} bytes of arguments")));

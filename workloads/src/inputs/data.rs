@@ -68,12 +68,14 @@ impl Stream {
         let Purpose { uses, declared, .. } = purpose;
         let mut style = recipe.style(key);
         let float = declared.filter(|element| element.is_float()).or(uses.float());
+        // What decides a loop may be a key to compare as well as a count.
+        let is_wild = matches!(style, Style::Bits | Style::Edges | Style::Magnitudes);
         let wide = declared.is_none() && uses.contains(Uses::UPPER);
         let bytes = declared.map_or(if wide { 8 } else { purpose.bytes }, Element::bytes);
         let (kind, bytes) = match float {
             Some(element) if declared == float => (Kind::Float(element), element.bytes()),
             _ if uses.contains(Uses::POINTER) => (Kind::Pointer, 8),
-            _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && style != Style::Edges => {
+            _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && !is_wild => {
                 (index(recipe, style, uses, bytes), bytes)
             }
             // An integer buffer may hold floats, and then both readings get their turn.

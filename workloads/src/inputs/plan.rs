@@ -13,7 +13,7 @@ use super::registers::{Fragment, given_presets};
 use super::trial::Trial;
 use super::usage::{Cell, Origin, Survey, Usage, Uses};
 use super::{Buffer, Inputs, Value, data};
-use crate::spec::{Arg, Array, Element, Fill, Init, Register};
+use crate::spec::{Arg, Array, Dims, Element, Fill, Init, Register};
 use crate::{Error, LaunchSpec, Options, Result, Tolerance};
 
 /// How far an unbounded buffer reaches on each side of its pointer: a 32-bit index into 32-byte elements.
@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     pub(super) free_axes: [bool; 3],
     pub(super) free_shape: bool,
     pub(super) slots: Vec<Slot>,
+    /// The arguments were declared, and not inferred.
+    pub(super) has_metadata: bool,
     pub(super) regions: Vec<Region>,
     /// The uses of what loaded pointers lead to, if there are any.
     pub(super) heap: Option<Uses>,
@@ -103,12 +105,13 @@ impl Plan {
                 && programs.iter().any(|program| reads_item_y_or_z(program)),
             survey,
             slots: Vec::new(),
+            has_metadata: false,
             regions: Vec::new(),
             heap: None,
             shortest_buffer: None,
             lds_bytes: spec.lds.unwrap_or(0),
             given_registers: RegSet::default(),
-            notes: Vec::new(),
+            notes: programs.iter().find_map(|program| unsuited_block(program, block)).into_iter().collect(),
             argument_names: Vec::new(),
             varies: is_fragment && infers,
             is_fragment,
@@ -367,6 +370,17 @@ fn block(programs: &[&Program], spec: &LaunchSpec) -> Result<[u32; 3]> {
         1..=MOST_ITEMS => Ok(block),
         items => Err(Error::Usage(format!("a workgroup has 1 to {MOST_ITEMS} work-items, not {items}"))),
     }
+}
+
+/// The compiler may have counted on the size that the metadata gives.
+fn unsuited_block(program: &Program, block: [u32; 3]) -> Option<String> {
+    let metadata = program.metadata.as_ref()?;
+    let compiled_for = match (metadata.required_block, metadata.max_block) {
+        (Some(required), _) if required != block => Dims(required).to_string(),
+        (_, Some(most)) if most < block.iter().product() => format!("at most {most}"),
+        _ => return None,
+    };
+    Some(format!("the kernel was compiled for workgroups of {compiled_for}, not {}", Dims(block)))
 }
 
 /// Whether the code takes the y or z field out of the packed work-item id.

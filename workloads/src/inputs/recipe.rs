@@ -67,8 +67,12 @@ impl Recipe {
         self.single_style().map_or("a mixture of kinds", |(_, name)| name)
     }
 
-    /// Whether buffers start just below a multiple of 4 GiB, so that a lost carry shows.
-    pub fn straddles(&self) -> bool {
-        self.number % 4 == 3
+    /// In some trials buffers start this far below a multiple of 4 GiB, so that a lost carry shows.
+    pub fn straddle(&self) -> Option<u64> {
+        match self.number % 10 {
+            3 | 5 => Some(64),
+            7 => Some(16),
+            _ => None,
+        }
     }
 }

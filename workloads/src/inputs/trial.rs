@@ -46,7 +46,7 @@ impl<'a> Trial<'a> {
         let purpose = Purpose {
             uses,
             declared,
-            // Narrow loads may be pieces of something wider, and wide ones hold narrow elements.
+
             bytes: usage.narrowest.map_or(4, |bytes| bytes.min(4) as usize),
             constants: if own { &usage.constants } else { &survey.constants },
             range: self.plan.range,
@@ -61,7 +61,10 @@ impl<'a> Trial<'a> {
 
     pub fn address(&self, region: &Region) -> u64 {
         let address = region.buffer.address;
-        if region.buffer.size.is_none() && self.recipe.straddles() { (address >> 32 << 32) - 64 } else { address }
+        self.recipe
+            .straddle()
+            .filter(|_| region.buffer.size.is_none())
+            .map_or(address, |bytes| (address >> 32 << 32) - bytes)
     }
 
     /// The value of a scalar register, or of a word at a fixed place in memory.
@@ -82,13 +85,15 @@ impl<'a> Trial<'a> {
             _ if declared.is_some_and(Element::is_float) => return data(uses) as u32,
             _ if uses.contains(Uses::FORMAT) => RAW_BUFFER_FORMAT,
             _ if uses.contains(Uses::RECORDS) => 1 << 30,
-            _ if is_upper_word(uses) => self.upper_word(origin, uses, style).unwrap_or_else(|| data(uses) as u32),
+            _ if is_upper_word(uses) && self.may_be_upper(origin) => {
+                self.upper_word(origin, uses, style).unwrap_or_else(|| data(uses) as u32)
+            }
             _ if uses.intersects(Uses::ADDRESS | Uses::LOOP) => self.size(origin, uses, random),
             _ if uses.contains(Uses::F64_HIGH) => (data(Uses::F64_HIGH) >> 32) as u32,
             _ if uses.contains(Uses::F64_LOW) => return low_half_of_double(style, random),
             _ if uses.intersects(Uses::FLOAT) => return data(uses) as u32,
             _ if uses.contains(Uses::SHIFT) => [random as u32 & 31, 3][usize::from(self.recipe.is_typical())],
-            _ if uses.contains(Uses::LANE_MASK) => self.lane_mask(style, random),
+            _ if uses.contains(Uses::LANE_MASK) => lane_mask(style, random),
             _ if self.recipe.is_typical() => self.typical_integer(origin, uses, random),
             _ if uses.contains(Uses::GUARD) && random & 3 != 0 => self.size(origin, uses, random >> 2),
             _ => self.near_constant(origin, random).filter(|_| random >> 63 == 0).unwrap_or_else(|| data(uses) as u32),
@@ -96,19 +101,21 @@ impl<'a> Trial<'a> {
         if uses.contains(Uses::DIVISOR) { value.max(1) } else { value }
     }
 
+    /// A 64-bit operation may be given any word as a high half whose result is not wanted.
+    fn may_be_upper(&self, origin: &Origin) -> bool {
+        match origin {
+            Origin::Field(pointer, offset) => {
+                offset % 8 != 0 && !(**pointer == Origin::Kernarg && self.plan.declares_argument_at(*offset as u32))
+            }
+            _ => true,
+        }
+    }
+
     /// The high word of a 64-bit integer that must stay near its low word, if this is one.
     fn upper_word(&self, origin: &Origin, uses: Uses, style: Style) -> Option<u32> {
         let below = origin.beside(-1).map_or(Uses::empty(), |low| self.plan.survey.of(&low).uses);
         let wild = matches!(style, Style::Bits | Style::Edges | Style::Magnitudes);
         ((uses | below).intersects(Uses::STRUCTURE) || !wild).then_some(0)
-    }
-
-    fn lane_mask(&self, style: Style, random: u64) -> u32 {
-        match style {
-            Style::Uniform => 0,
-            Style::Positive => !0,
-            _ => random as u32,
-        }
     }
 
     fn typical_integer(&self, origin: &Origin, uses: Uses, random: u64) -> u32 {
@@ -248,6 +255,14 @@ impl<'a> Trial<'a> {
             (None, Some(_)) => format!("buffer of {}", self.buffer_stream(region).describe()),
             (None, None) => "buffer".into(),
         }
+    }
+}
+
+fn lane_mask(style: Style, random: u64) -> u32 {
+    match style {
+        Style::Uniform => 0,
+        Style::Positive => !0,
+        _ => random as u32,
     }
 }
 
