@@ -58,7 +58,10 @@ pub fn run(run: &Run, with_registers: bool) -> Value {
 }
 
 pub fn checked(checked: &Checked, with_registers: bool) -> Value {
-    joined(run(&checked.run, with_registers), json!({ "trials": checked.trials }))
+    joined(
+        run(&checked.run, with_registers),
+        json!({ "trials": checked.trials, "share_executed": checked.share_executed }),
+    )
 }
 
 pub fn examined(examined: &Examined) -> Value {

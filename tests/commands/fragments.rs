@@ -65,6 +65,7 @@ fn faults_that_need_particular_values_show() {
         ("v_rndne_f32 v1, v0", "v_rndne_f32 v1, v0", "v_add_f32 v1, 0.5, v0 / v_floor_f32 v1, v1"),
         ("v_mul_f32 v3, v0, v1 / v_add_f32 v3, v3, v2", "v_add_f32 v3, v3,", "v_fma_f32 v3, v0, v1,"),
         ("global_load_d16_b16 v1, v0, s[0:1]", "d16_b16", "u16"),
+        ("s_lshl_b64 s[0:1], s[2:3], s4", "s_lshl", "s_and_b32 s5, s4, 31 / s_lshl_b64 s[0:1], s[2:3], s5 ;"),
         ("ds_load_u8 v1, v0", "u8", "i8"),
         ("ds_store_b32 v0, v1 offset:4", ":4", ":8"),
         ("scratch_store_b32 off, v1, s32 offset:4", "v1", "v2"),

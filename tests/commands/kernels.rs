@@ -57,7 +57,7 @@ fn loaded_indices_and_pointers_lead_somewhere() {
     expect_edit("differs", &text, "v[2:3], off", "v[2:3], off offset:4");
 }
 
-/// Stores 1 where `mode` is 77, and otherwise 0.
+/// Inverts a word if `mode` passes the test, and otherwise clears it.
 fn by_mode(test: &str) -> String {
     let body = format!(
         "s_load_b128 s[4:7], s[0:1], 0 / v_mov_b32 v1, 0 / v_mov_b32 v2, 0 / s_waitcnt lgkmcnt(0) / {test} / \
@@ -70,7 +70,7 @@ fn by_mode(test: &str) -> String {
 #[test]
 fn a_path_behind_a_particular_argument_is_compared_and_checked() {
     let text = by_mode("s_cmp_eq_u32 s6, 77");
-    expect_edit("differs", &text, "v_not_b32", "v_bfrev_b32");
+    expect_edit("differs", &text, "v_not_b32 v2,", "v_add_nc_u32 v2, 1,");
     let racy = text.replace("s_waitcnt vmcnt(0)", "");
     expect("hazard", &text, &racy);
     pair(&racy, "").run("check a.s").expect(1).says("missing-wait");

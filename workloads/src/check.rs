@@ -13,8 +13,8 @@ pub struct Checked {
     /// The first trial, with the findings of all.
     pub run: Run,
     pub trials: u32,
-    /// How many instructions ran in some trial.
-    pub executed: usize,
+    /// The share of its instructions that ran in some trial, from 0 to 1.
+    pub share_executed: f64,
 }
 
 /// The findings on every path of a kernel.
@@ -35,8 +35,9 @@ pub fn check(kernel: &Kernel, spec: &LaunchSpec, options: &Options) -> Result<Ch
     let has_paths = program.code.iter().any(|statement| statement.target.is_some());
     let explores = has_paths && run.fault().is_none() && !run.is_sampled() && !experiment.is_large();
     let trials = if explores { experiment.trial_count(typical.instructions) } else { 1 };
+    let share = |coverage: &Coverage| coverage.executed(program) as f64 / coverage.reachable(program).max(1) as f64;
     if trials == 1 {
-        return Ok(Checked { executed: Coverage::from_counts(typical).count(), run, trials });
+        return Ok(Checked { share_executed: share(&Coverage::from_counts(typical)), run, trials });
     }
     let budget = experiment.exploring_budget(program, typical);
     let reach = |trial| {
@@ -50,7 +51,7 @@ pub fn check(kernel: &Kernel, spec: &LaunchSpec, options: &Options) -> Result<Ch
             merge_findings(&mut run.outcome.findings, experiment.findings_of(program, trial)?);
         }
     }
-    Ok(Checked { run, trials, executed: coverage.count() })
+    Ok(Checked { run, trials, share_executed: share(&coverage) })
 }
 
 /// Applies the wait and hazard rules to every path, and runs nothing.

@@ -1,6 +1,6 @@
 //! Which instructions and branch directions a trial reached.
 
-use wavesim_isa::Program;
+use wavesim_isa::{Opcode, Program};
 use wavesim_sim::exec::{Access, Execution, Observer, Run, Wave, WaveId};
 
 bitflags::bitflags! {
@@ -34,6 +34,17 @@ impl Coverage {
         (0..self.0.len()).filter(|&index| self.ran(index)).count()
     }
 
+    /// As `count`, without the end that a fragment is given.
+    pub fn executed(&self, program: &Program) -> usize {
+        own_statements(program).filter(|&index| self.ran(index)).count()
+    }
+
+    /// The instructions that might have run: all but the padding.
+    pub fn reachable(&self, program: &Program) -> usize {
+        let pads = |index: usize| matches!(program.code[index].instruction.opcode, Opcode::s_nop | Opcode::s_code_end);
+        own_statements(program).filter(|&index| self.ran(index) || !pads(index)).count()
+    }
+
     /// Adds what another trial reached, and says whether any of it is new.
     pub fn add(&mut self, other: &Coverage) -> bool {
         let mut grew = false;
@@ -43,6 +54,10 @@ impl Coverage {
         }
         grew
     }
+}
+
+fn own_statements(program: &Program) -> std::ops::Range<usize> {
+    0..program.code.len() - usize::from(program.implicit_end)
 }
 
 /// Records coverage, at a cost that does not depend on the length of a run.

@@ -51,7 +51,7 @@ pub fn checked(checked: &Checked, format: Format) -> String {
         page.inputs("Inputs", &run.inputs.values);
     }
     page.registers("Registers", run);
-    let reached = percent(checked.executed as f64 / program.code.len().max(1) as f64);
+    let reached = percent(checked.share_executed);
     let scope = match run.fault() {
         Some(_) => "before it stopped".to_owned(),
         None => {

@@ -12,7 +12,7 @@ mod witness;
 mod writer;
 
 use rayon::prelude::*;
-use wavesim_isa::Program;
+
 use wavesim_sim::exec::Writeback;
 
 pub use result::{
@@ -109,17 +109,12 @@ fn effective<'a>(trials: &'a Trials<'_>, side: usize) -> impl Iterator<Item = us
 fn finish_evidence(trials: &mut Trials<'_>) {
     for side in 0..2 {
         let (program, coverage) = (trials.programs[side], &trials.coverage[side]);
-        let written = written_length(program);
-        let not_run = effective(trials, side).filter(|&index| index < written && !coverage.ran(index)).collect();
-        trials.evidence.executed[side] = (0..written).filter(|&index| coverage.ran(index)).count();
-        trials.evidence.instructions[side] = written;
+
+        let not_run = effective(trials, side).filter(|&index| !coverage.ran(index)).collect();
+        trials.evidence.executed[side] = coverage.executed(program);
+        trials.evidence.instructions[side] = coverage.reachable(program);
         trials.evidence.changed_not_run[side] = not_run;
     }
-}
-
-/// The statements, without the end that a fragment is given.
-fn written_length(program: &Program) -> usize {
-    program.code.len() - usize::from(program.implicit_end)
 }
 
 /// Why trials that found no difference do not show that the outputs are equal.
@@ -167,7 +162,9 @@ fn notes(trials: &Trials<'_>, outputs: Outputs) -> Vec<String> {
     let options = trials.experiment.options;
     let mut notes = Vec::new();
     if options.tolerance != Tolerance::default() && trials.experiment.plan.varies && !options.moderate {
-        notes.push("with a tolerance, chosen floats are positive or whole numbers, so that sums do not cancel".into());
+        notes.push(
+            "with a tolerance, chosen floats are positive or multiples of a half, so that sums do not cancel".into(),
+        );
     }
     let spills = trials.programs.map(|program| program.code.iter().any(|s| outputs::is_scratch_store(&s.instruction)));
     if outputs == Outputs::Equal && trials.experiment.plan.is_fragment && spills[0] != spills[1] {

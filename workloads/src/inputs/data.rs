@@ -1,5 +1,7 @@
 //! Endless arrays of made-up data: each element is a function of a key and its index.
 
+use std::sync::OnceLock;
+
 use super::recipe::{Recipe, Style};
 use super::usage::Uses;
 use crate::spec::Element;
@@ -68,14 +70,14 @@ impl Stream {
         let Purpose { uses, declared, .. } = purpose;
         let mut style = recipe.style(key);
         let float = declared.filter(|element| element.is_float()).or(uses.float());
-        // What decides a loop may be a key to compare as well as a count.
-        let is_wild = matches!(style, Style::Bits | Style::Edges | Style::Magnitudes);
+
         let wide = declared.is_none() && uses.contains(Uses::UPPER);
         let bytes = declared.map_or(if wide { 8 } else { purpose.bytes }, Element::bytes);
         let (kind, bytes) = match float {
             Some(element) if declared == float => (Kind::Float(element), element.bytes()),
             _ if uses.contains(Uses::POINTER) => (Kind::Pointer, 8),
-            _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && !is_wild => {
+            // What decides a loop may be a key to compare as well as a count.
+            _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && !style.is_wild() => {
                 (index(recipe, style, uses, bytes), bytes)
             }
             // An integer buffer may hold floats, and then both readings get their turn.
@@ -86,10 +88,15 @@ impl Stream {
         };
         let floats = matches!(kind, Kind::Float(_)) || uses.intersects(Uses::FLOAT);
         style = match (purpose.range, style) {
-            (Range::Full, _) | (_, Style::Positive | Style::Small) => style,
-            (Range::StableFloats, Style::Tiny | Style::Edges) if floats => Style::Small,
-            (Range::StableFloats, _) if floats => Style::Positive,
-            (Range::StableFloats, _) => style,
+            // One style for all the floats of a trial: a small negative one could cancel a positive one.
+            (Range::StableFloats, _) if floats => {
+                if recipe.number % 3 == 2 {
+                    Style::Small
+                } else {
+                    Style::Positive
+                }
+            }
+            (Range::Full | Range::StableFloats, _) | (_, Style::Positive | Style::Small) => style,
             (Range::Moderate, Style::Tiny | Style::Edges) => Style::Tiny,
             (Range::Moderate, _) => [Style::Small, Style::Typical][usize::from(floats)],
         };
@@ -115,6 +122,33 @@ impl Stream {
         }
     }
 
+    /// For a buffer without an end, of which a strided kernel touches many pages for a few words in each.
+    ///
+    /// Only the pages near the start are drawn afresh. The others are words picked at random from the
+    /// first, which is several times faster.
+    pub fn into_pages(self) -> impl Fn(i64, &mut [u8]) + Send + Sync {
+        const PAGE: usize = 4096;
+        const NEAR: u64 = 2 * PAGE as u64;
+        let first = OnceLock::new();
+        move |offset, out| {
+            if offset.unsigned_abs() < NEAR && offset != 0 || matches!(self.kind, Kind::Index { .. }) {
+                return self.fill(offset, out);
+            }
+            let first: &[u8; PAGE] = first.get_or_init(|| {
+                let mut page = [0; PAGE];
+                self.fill(0, &mut page);
+                page
+            });
+            if offset == 0 && out.len() == PAGE {
+                return out.copy_from_slice(first);
+            }
+            let words = first.as_chunks::<8>().0;
+            fill_with::<8>(offset, out, |index| {
+                u64::from_le_bytes(words[hash(self.key, !index) as usize % words.len()])
+            });
+        }
+    }
+
     /// The bits for one register or scalar: an element, or as many as fill a word.
     pub fn word(&self, index: u64) -> u64 {
         let count = (4 / self.bytes).max(1) as u64;
@@ -124,7 +158,7 @@ impl Stream {
     #[inline]
     fn element(&self, index: u64) -> u64 {
         let random = hash(self.key, if self.style == Style::Uniform { 0 } else { index });
-        let listed = || self.list[((random >> 32) * self.list.len() as u64 >> 32) as usize];
+        let listed = || self.list[(((random >> 32) * self.list.len() as u64) >> 32) as usize];
         let bits = match (self.kind, self.style) {
             (Kind::Pointer, _) => (1 + (random >> 32) % 15) << 32 | random & 0xff0,
             (Kind::Index { count, step, first }, _) => {
@@ -221,8 +255,8 @@ fn float(element: Element, style: Style, random: u64) -> u64 {
     let spread = random >> 52 & 0x7ff;
     let exponent = match style {
         // Every finite exponent. Infinities and NaNs come with the edge values.
-        Style::Bits => spread * (2 * one + 1) >> 11,
-        Style::Magnitudes => one - one.min(32) + (spread * (2 * one.min(32) + 1) >> 11),
+        Style::Bits => (spread * (2 * one + 1)) >> 11,
+        Style::Magnitudes => one - one.min(32) + ((spread * (2 * one.min(32) + 1)) >> 11),
         _ => one - 2 + (spread & 3),
     };
     let sign = if style == Style::Positive { 0 } else { random >> 63 };

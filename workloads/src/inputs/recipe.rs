@@ -18,6 +18,11 @@ pub(crate) enum Style {
 }
 
 impl Style {
+    /// Whether values go far beyond what a kernel usually sees.
+    pub fn is_wild(self) -> bool {
+        matches!(self, Style::Bits | Style::Edges | Style::Magnitudes)
+    }
+
     const ALL: [(Style, &str); 9] = [
         (Style::Typical, "moderate values"),
         (Style::Bits, "random bits"),

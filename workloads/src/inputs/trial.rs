@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wavesim_sim::memory::{Contents, Memory};
 
-use super::data::{HEAP, Purpose, Stream, fill_with, hash};
+use super::data::{HEAP, Purpose, Range, Stream, fill_with, hash};
 use super::plan::{Plan, Region, Source};
 use super::recipe::{Recipe, Style};
 use super::usage::{Origin, Uses, is_upper_word};
@@ -15,6 +15,9 @@ use crate::spec::Element;
 const RAW_BUFFER_FORMAT: u32 = 0x3101_6fac;
 /// The bytes of a record, where a descriptor is indexed.
 const RECORD_STRIDE: u32 = 16;
+
+/// Fills a slice with the bytes at an offset from a pointer.
+type Fill = dyn Fn(i64, &mut [u8]) + Send + Sync;
 
 pub(super) struct Trial<'a> {
     pub plan: &'a Plan,
@@ -92,7 +95,7 @@ impl<'a> Trial<'a> {
             _ if uses.contains(Uses::F64_HIGH) => (data(Uses::F64_HIGH) >> 32) as u32,
             _ if uses.contains(Uses::F64_LOW) => return low_half_of_double(style, random),
             _ if uses.intersects(Uses::FLOAT) => return data(uses) as u32,
-            _ if uses.contains(Uses::SHIFT) => [random as u32 & 31, 3][usize::from(self.recipe.is_typical())],
+            _ if uses.contains(Uses::SHIFT) => self.shift(style, random),
             _ if uses.contains(Uses::LANE_MASK) => lane_mask(style, random),
             _ if self.recipe.is_typical() => self.typical_integer(origin, uses, random),
             _ if uses.contains(Uses::GUARD) && random & 3 != 0 => self.size(origin, uses, random >> 2),
@@ -114,8 +117,16 @@ impl<'a> Trial<'a> {
     /// The high word of a 64-bit integer that must stay near its low word, if this is one.
     fn upper_word(&self, origin: &Origin, uses: Uses, style: Style) -> Option<u32> {
         let below = origin.beside(-1).map_or(Uses::empty(), |low| self.plan.survey.of(&low).uses);
-        let wild = matches!(style, Style::Bits | Style::Edges | Style::Magnitudes);
-        ((uses | below).intersects(Uses::STRUCTURE) || !wild).then_some(0)
+
+        ((uses | below).intersects(Uses::STRUCTURE) || !style.is_wild()).then_some(0)
+    }
+
+    fn shift(&self, style: Style, random: u64) -> u32 {
+        match style {
+            _ if self.recipe.is_typical() => 3,
+            _ if style.is_wild() && self.plan.range != Range::Moderate => random as u32 % 80,
+            _ => random as u32 % 32,
+        }
     }
 
     fn typical_integer(&self, origin: &Origin, uses: Uses, random: u64) -> u32 {
@@ -210,6 +221,10 @@ impl<'a> Trial<'a> {
             }
             Source::Chosen => {
                 let stream = self.buffer_stream(region);
+                let fill: Box<Fill> = match region.buffer.size {
+                    Some(_) => Box::new(move |offset, out| stream.fill(offset, out)),
+                    None => Box::new(stream.into_pages()),
+                };
                 let fields = self.plan.survey.fields(&region.pointer);
                 let fields = fields.filter(|(_, usage)| match element {
                     Some(element) => !element.is_float() && usage.uses.intersects(Uses::STRUCTURE),
@@ -221,7 +236,7 @@ impl<'a> Trial<'a> {
                 values.extend(self.describe_fields(region, &fields));
                 Contents::Generated(Arc::new(move |offset, out: &mut [u8]| {
                     let start = offset as i64 - lead as i64;
-                    stream.fill(start, out);
+                    fill(start, out);
                     for &(at, word) in &fields {
                         let at = usize::try_from(at - start).ok();
                         if let Some(bytes) = at.and_then(|at| out.get_mut(at..at + 4)) {
