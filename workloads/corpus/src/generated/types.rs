@@ -40,7 +40,7 @@ pub(super) const TYPES: [Type; 14] = [
     of("f16x2", Class::RealPair, 4),
 ];
 
-// The holes in these forms are described at `Writer::fill`.
+// The holes in these forms are described at `Writer::fill`. They steer clear of the cases in `miscompiled/`.
 const INTEGER: &[&str] = &[
     "{x} + {x}",
     "{x} - {x}",
@@ -67,10 +67,10 @@ const INTEGER: &[&str] = &[
     "high_product({x}, {x})",
     "{x} + carries({x}, {x})",
     "__builtin_popcountg(plain({x}))",
-    "__builtin_clzg(plain({x}), -1)",
+    "__builtin_clzg(plain({x}), BITS<{type}> < 32 ? BITS<{type}> : -1)",
     "__builtin_ctzg(plain({x}), BITS<{type}>)",
     "__builtin_elementwise_bitreverse({x})",
-    "__builtin_bswap64({x}) >> (64 - BITS<{type}>)",
+    "__builtin_bswap32({x})",
     "{x} - ({if})",
 ];
 
