@@ -44,7 +44,9 @@ def sum_of_exp() -> Kernel:
 
 
 if __name__ == "__main__":
-    clang = "clang-22 -x ir -target amdgcn-amd-amdhsa -mcpu=gfx1100 -mcumode -nogpulib -O2 -fno-verbose-asm -w -S -o - -"
+    clang = (
+        "clang-22 -x ir -target amdgcn-amd-amdhsa -mcpu=gfx1100 -mcumode -nogpulib -O2 -fno-verbose-asm -w -S -o - -"
+    )
     for make in linear_relu, matmul_f16, sum_of_exp:
         kernel = make()
         heading = f"; Made by producers/tinygrad_kernels.py, for {kernel.groups} workgroups of {kernel.block}.\n"

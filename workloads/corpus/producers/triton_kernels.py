@@ -46,7 +46,9 @@ def build(kernel: Any, types: list[str], block: int, hints: bool = False) -> Com
         for index, name in enumerate(types)
     }
     source = ASTSource(kernel, signature, constexprs={"BLOCK": block}, attrs=attrs if hints else None)
-    return triton.compile(source, target=GPUTarget("hip", "gfx1100", 32), options={"num_warps": 4, "enable_fp_fusion": True})
+    return triton.compile(
+        source, target=GPUTarget("hip", "gfx1100", 32), options={"num_warps": 4, "enable_fp_fusion": True}
+    )
 
 
 def softmax() -> CompiledKernel:
