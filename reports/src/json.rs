@@ -7,6 +7,7 @@ use wavesim_sim::check::{Finding, Severity};
 use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
 use wavesim_workloads::compare::{Difference, Elsewhere, Location, Mismatch, ValueMismatch};
+use wavesim_workloads::llvm::Bisection;
 use wavesim_workloads::{Checked, Comparison, Error, Examined, Run, inputs};
 
 const SCHEMA: u32 = 1;
@@ -75,6 +76,19 @@ pub fn error(error: &Error) -> Value {
         Error::Input(error) => json!({ "file": error.place.file, "line": error.place.line, "message": error.message }),
         other => json!({ "file": null, "line": null, "message": other.to_string() }),
     }
+}
+
+pub fn bisection(bisection: &Bisection, with_registers: bool) -> Value {
+    let culprit = bisection.culprit.as_ref();
+    json!({
+        "pass": culprit.map(|culprit| &culprit.pass.name),
+        "instance": culprit.map(|culprit| culprit.pass.instance),
+        "enabled_by": culprit.and_then(|culprit| culprit.enabled_by.as_ref()).map(ToString::to_string),
+        "opt_bisect_limit": culprit.map(|culprit| culprit.limit),
+        "change": culprit.and_then(|culprit| culprit.change.as_ref()),
+        "suspects": bisection.suspects.iter().map(ToString::to_string).collect::<Value>(),
+        "comparison": comparison(&bisection.comparison, with_registers),
+    })
 }
 
 pub fn comparison(comparison: &Comparison, with_registers: bool) -> Value {

@@ -1,10 +1,67 @@
 //! `wavesim bisect`.
 
-use super::Status;
+use std::path::PathBuf;
 
+use wavesim_reports::{json, text};
+use wavesim_sim::exec::Writeback;
+use wavesim_workloads::llvm::{self, Llc};
+use wavesim_workloads::{Input, Options, Outputs};
+
+use super::compare::{Strictness, report_aside};
+use super::options::{LaunchArgs, ReportArgs, ThreadArgs};
+use super::{Status, progress};
+
+/// Find the LLVM pass after which the results differ from those at -O0
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  wavesim bisect kernel.ll
+  wavesim bisect kernel.ll --llc build/bin/llc --flags='-O3 -mattr=+wavefrontsize64'")]
+pub struct Args {
+    /// LLVM IR or bitcode; - is standard input
+    #[arg(value_name = "KERNEL")]
+    file: PathBuf,
+    /// The llc [default: $WAVESIM_LLC, else the newest on PATH]
+    #[arg(long, value_name = "PATH")]
+    llc: Option<PathBuf>,
+    /// llc's flags; the reference has them too, but with -O0
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Option<String>,
+    /// Decides the chosen inputs and the garbage
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The most instructions that one workgroup may execute [default: 20000000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    budget: Option<u64>,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
+    strictness: Strictness,
+    #[command(flatten)]
+    launch: LaunchArgs,
+    #[command(flatten)]
+    report: ReportArgs,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let (input, spec) = (Input::read(&args.file)?, args.strictness.narrow(args.launch.spec()?));
+    let options = args.strictness.apply(Options {
+        // So that a missing wait changes the result too.
+        writeback: Writeback::Late,
+        seed: args.seed,
+        budget: args.budget,
+        registers: args.report.registers,
+        ..Options::functional()
+    });
+    let flags = llvm::split_flags(args.flags.as_deref().unwrap_or_default())?;
+    let llc = Llc::find(args.llc.as_deref())?.with_flags(flags);
+    let bisection = progress::during(|| args.threads.install(|| Ok(llvm::bisect(&input, &llc, &spec, &options)?)))?;
+    args.report
+        .print(|| json::bisection(&bisection, options.registers), |format| text::bisection(&bisection, format))?;
+    report_aside(&bisection.comparison, args.report.json);
+    Ok(match bisection.comparison.outputs {
+        Outputs::Equal => Status::Fine,
+        Outputs::Differs => Status::Found,
+        Outputs::Inconclusive => Status::NoAnswer,
+    })
 }

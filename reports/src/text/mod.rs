@@ -1,11 +1,13 @@
 //! Results as text for a terminal. A report fits a screen unless its details are asked for.
 
+mod bisection;
 mod comparison;
 mod diagnostics;
 mod page;
 mod reproducers;
 mod run;
 
+pub use bisection::bisection;
 pub use comparison::comparison;
 pub use diagnostics::{fault, input_error, message};
 pub use page::{Format, printable};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wavesim_isa::Place;
 
-use super::{Error, Kind, input, locate, process};
+use super::{Error, Kind, input, locate, process, resume};
 
 #[derive(Clone, Debug)]
 pub struct Llc {
@@ -45,6 +45,13 @@ impl Llc {
         llc
     }
 
+    /// The same llc and flags, but at `-O0`.
+    pub(super) fn unoptimised(&self) -> Llc {
+        let mut llc = self.clone();
+        llc.flags.retain(|flag| !flag.starts_with("-O"));
+        llc.with_flags(["-O0"])
+    }
+
     /// Compiles IR or bitcode, or resumes MIR at the stage that it is in. `name` is for messages.
     pub fn compile(&self, name: &str, bytes: &[u8]) -> Result<Compiled, Error> {
         let kind = input::kind(bytes).unwrap_or(Kind::Ir);
@@ -57,7 +64,7 @@ impl Llc {
         if kind == Kind::Mir {
             let starts = ["start-before", "start-after", "run-pass", "passes"];
             command.args(["-x", "mir"]);
-            command.args(starts.iter().all(|flag| self.flag(flag).is_none()).then(|| input::resume_flag(text)));
+            command.args(starts.iter().all(|flag| self.flag(flag).is_none()).then(|| resume::resume_flag(text)));
         }
         command.args(["-o", "-"]);
 
@@ -67,7 +74,9 @@ impl Llc {
         if !output.status.success() || diagnostics.contains("is not a recognized processor") {
             return Err(self.refusal(name, text, &output).into());
         }
-        Ok(Compiled { text: String::from_utf8_lossy(&output.stdout).into_owned(), diagnostics })
+        let made = String::from_utf8_lossy(&output.stdout);
+        let text = if kind == Kind::Mir { resume::restore_user_sgprs(text, &made) } else { made.into_owned() };
+        Ok(Compiled { text, diagnostics })
     }
 
     /// The value of the last `-name=value` or `-name value`.

@@ -1,13 +1,16 @@
-//! Driving LLVM: `llc` turns IR, bitcode and MIR into assembly.
+//! Driving LLVM: `llc` turns IR, bitcode and MIR into assembly, and [`bisect`] finds a faulty pass.
 
+mod bisect;
 mod input;
 mod llc;
 mod locate;
 mod process;
+mod resume;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use bisect::{Bisection, Culprit, Pass, bisect};
 pub use input::{Kind, kind};
 pub use llc::{Compiled, Llc, split_flags};
 

@@ -1,0 +1,54 @@
+//! `wavesim bisect`, on faults that each stage of its search must find.
+
+use crate::{BYTE_SWAP, LEADING_ZEROS, SIGNED_CHOICE, with_kernel};
+
+/// The first load promises falsely that the value never changes, so the first pass to merge loads goes wrong.
+const FALSE_PROMISE: &str = "
+define amdgpu_kernel void @reload(ptr addrspace(1) %data) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %data, i32 %lane
+  %old = load i32, ptr addrspace(1) %at, !invariant.load !{}
+  %new = add i32 %old, 1
+  store volatile i32 %new, ptr addrspace(1) %at
+  br label %again
+again:
+  %reloaded = load i32, ptr addrspace(1) %at
+  %tripled = mul i32 %reloaded, 3
+  store i32 %tripled, ptr addrspace(1) %at
+  ret void
+}";
+
+#[test]
+fn names_a_pass_that_the_limit_does_not_reach() {
+    let Some(folder) = with_kernel(SIGNED_CHOICE) else { return };
+    let found = folder.run("bisect kernel.ll --json").expect(1).json();
+    assert_eq!(found["pass"], "detect-dead-lanes");
+    assert!(
+        found["change"].as_str().unwrap().lines().any(|line| line.starts_with("+dead") && line.contains("V_ADD_F16"))
+    );
+}
+
+#[test]
+fn names_a_pass_that_the_limit_reaches_in_a_module_of_several_kernels() {
+    let Some(folder) = with_kernel(format!("{LEADING_ZEROS}{FALSE_PROMISE}")) else { return };
+    folder.run("bisect kernel.ll --kernel reload").expect(1).says("early-cse: the results change").says("-%reloaded =");
+}
+
+#[test]
+fn names_instruction_selection() {
+    let Some(folder) = with_kernel(LEADING_ZEROS) else { return };
+    assert_eq!(folder.run("bisect kernel.ll --json").expect(1).json()["pass"], "amdgpu-isel");
+}
+
+#[test]
+fn names_no_pass_where_the_results_agree() {
+    let Some(folder) = with_kernel(BYTE_SWAP) else { return };
+    let found = folder.run("bisect kernel.ll --flags=-mattr=-real-true16 --json").expect(0).json();
+    assert_eq!(found.get("pass"), Some(&serde_json::Value::Null));
+}
+
+#[test]
+fn refuses_assembly() {
+    let Some(folder) = with_kernel("s_endpgm") else { return };
+    folder.run("bisect kernel.ll").expect(2).says("needs LLVM IR");
+}

@@ -1,0 +1,30 @@
+//! The commands that drive LLVM.
+
+mod bench;
+mod bisect;
+#[path = "../common/mod.rs"]
+mod common;
+mod input;
+mod recipes;
+
+use common::Folder;
+
+/// LLVM 22 takes a live f16 addition in this for dead.
+const SIGNED_CHOICE: &str = include_str!("../../workloads/corpus/miscompiled/signed-choice.ll");
+const LEADING_ZEROS: &str = include_str!("../../workloads/corpus/miscompiled/leading-zeros-i8.ll");
+/// Compiled rightly, except at -O0.
+const BYTE_SWAP: &str = include_str!("../../workloads/corpus/miscompiled/byte-swap-i64.ll");
+
+/// A folder with this `kernel.ll`, if LLVM is installed.
+fn with_kernel(ir: impl AsRef<[u8]>) -> Option<Folder> {
+    wavesim_testkit::tool("llc-22").map(|_| Folder::new().with("kernel.ll", ir))
+}
+
+/// Writes a shell script that can be run.
+#[cfg(unix)]
+fn script(folder: &Folder, name: &str, body: &str) {
+    // A child writes it: a file that this process has open, another thread's fork would keep busy.
+    let mut install = std::process::Command::new("sh");
+    install.args(["-c", r#"mkdir -p "${0%/*}" && cat > "$0" && chmod +x "$0""#]).arg(folder.path(name));
+    wavesim_testkit::pipe(&mut install, format!("#!/bin/sh\n{body}\n").as_bytes());
+}
