@@ -8,8 +8,7 @@ define amdgpu_kernel void @reload(ptr addrspace(1) %data) {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(1) %data, i32 %lane
   %old = load i32, ptr addrspace(1) %at, !invariant.load !{}
-  %new = add i32 %old, 1
-  store volatile i32 %new, ptr addrspace(1) %at
+  atomicrmw add ptr addrspace(1) %at, i32 %old monotonic
   br label %again
 again:
   %reloaded = load i32, ptr addrspace(1) %at
@@ -38,6 +37,12 @@ fn names_a_pass_that_the_limit_reaches_in_a_module_of_several_kernels() {
 fn names_instruction_selection() {
     let Some(folder) = with_kernel(LEADING_ZEROS) else { return };
     assert_eq!(folder.run("bisect kernel.ll --json").expect(1).json()["pass"], "amdgpu-isel");
+}
+
+#[test]
+fn names_a_stretch_where_no_pass_can_be_left_out() {
+    let Some(folder) = with_kernel(BYTE_SWAP) else { return };
+    folder.run("bisect kernel.ll --block 32").expect(1).says("no single pass").says("register-coalescer");
 }
 
 #[test]
