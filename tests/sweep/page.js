@@ -1,4 +1,4 @@
-// Uses the report as a reader does, and leaves the outcome in an attribute of the document.
+// Uses the report as a reader does, and writes the outcome to the console.
 
 const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
 const visible = (selector, root) => all(selector, root).filter((element) => element.checkVisibility());
@@ -11,9 +11,7 @@ function check(holds, what) {
 async function open(link) {
   link.click();
   const section = document.querySelector(link.hash);
-  // Messages, unlike timers, do not use up the browser's virtual time.
-  const { port1, port2 } = new MessageChannel();
-  while (!section.querySelector(".listing")) await new Promise((resume) => ((port1.onmessage = resume), port2.postMessage(0)));
+  while (!section.querySelector(".listing")) await new Promise((resume) => setTimeout(resume, 5));
   check(visible(".case").length === 1 && !visible("main").length, "only the chosen case is shown");
   return section;
 }
@@ -67,5 +65,4 @@ async function drive() {
   check(!performance.getEntriesByType("resource").length, "nothing is fetched");
 }
 
-const report = (outcome) => (document.documentElement.dataset.outcome = outcome);
-addEventListener("load", () => drive().then(() => report("all checks passed"), (error) => report(`failed: ${error.stack}`)));
+addEventListener("load", () => drive().then(() => console.log("all checks passed"), (error) => console.log(`${error}`)));

@@ -1,18 +1,21 @@
 //! The page in a browser, and the user's text in every format.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use super::*;
 
 /// Markup, a formula, a table's border, a code span and a terminal's escape.
 const NAME: &str = r#"=1+1 </script><img src=x onerror=\"window.ran=1\"> | `a` & \u{1b}[31m"#;
 
-fn swept() -> Folder {
+/// Has a pair with that name, a hazard, and a pair at each of these latencies.
+fn swept(latencies: &str) -> Folder {
     let sides = r#"before: (file: "a.s"), after: (file: "b.s")"#;
     let suite = format!(
         r#"(name: "{NAME}", cases: [
             (name: "{NAME}", about: "{NAME}", before: (file: "{NAME}", text: {SERIAL:?}), after: (file: "b.s")),
-            (name: "loads", {sides}, axes: {{"dram.latency": "990..=1009"}}),
+            (name: "loads", {sides}, axes: {{"dram.latency": "{latencies}"}}),
             (name: "unwaited", before: (file: "a.s"), after: (file: "c.s")),
         ])"#
     );
@@ -24,7 +27,7 @@ fn swept() -> Folder {
 
 #[test]
 fn the_users_text_stays_text() {
-    let folder = swept();
+    let folder = swept("990");
     for file in ["index.html", "trade-off.svg", "stalls.svg"] {
         let markup = text(&folder, &format!("out/{file}"));
         assert!(
@@ -54,17 +57,24 @@ fn the_timeline_accounts_for_every_stall() {
 #[test]
 fn the_page_works_in_chromium() {
     let Some(chromium) = wavesim_testkit::tool("chromium") else { return };
-    let folder = swept();
+    let folder = swept("990..=1009");
     let driven = format!("{}<script>{}</script>", text(&folder, "out/index.html"), include_str!("page.js"));
     let folder = folder.with("driven.html", driven);
-    let output = Command::new(chromium)
+    let mut browser = Command::new(chromium)
         .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"])
-        .args(["--host-resolver-rules=MAP * ~NOTFOUND", "--virtual-time-budget=600000", "--dump-dom"])
+        .args(["--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr"])
         .arg(format!("--user-data-dir={}", folder.path("profile").display()))
         .arg(folder.path("driven.html"))
-        .output()
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
         .unwrap();
-    let page = String::from_utf8_lossy(&output.stdout);
-    let outcome = page.split_once("data-outcome=\"").and_then(|(_, rest)| rest.split('"').next());
-    assert_eq!(outcome, Some("all checks passed"), "{}", String::from_utf8_lossy(&output.stderr));
+    // The first line on the page's console is the outcome, or an error in a script.
+    let log = BufReader::new(browser.stderr.take().unwrap());
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(log.lines().map_while(Result::ok).find(|line| line.contains(":CONSOLE"))));
+    let outcome = receiver.recv_timeout(Duration::from_secs(180));
+    browser.kill().unwrap();
+    browser.wait().unwrap();
+    assert!(matches!(&outcome, Ok(Some(line)) if line.contains("all checks passed")), "{outcome:?}");
 }

@@ -41,7 +41,7 @@ fn damaged_records_are_computed_again() {
 fn work_is_reused_only_while_all_its_inputs_are_unchanged() {
     let folder = overlapping(r#"launch: (mem: {"0x1000": "@data.bin"})"#).with("data.bin", [1; 64]);
     let reuses = |folder: &Folder, options: &str| {
-        folder.run(&format!("sweep suite.ron {options}")).stderr.contains("already done")
+        folder.run(&format!("sweep suite.ron --shard 1/1 {options}")).stderr.contains("already done")
     };
     assert!(!reuses(&folder, "") && reuses(&folder, "--threads 1"));
     for options in ["--seed 1", "--trials 3", "--set l2.latency=300", "--ulps 1", "--no-check"] {

@@ -60,7 +60,6 @@ fn placeholders_reach_generators_and_passes() {
         both: (generate: "shared-half:loads={loads}:trips=2"),
         before: (passes: "coalesce:shared-half=merge"),
         after: (passes: "coalesce:shared-half={choice}"),
-        launch: (block: [32]),
         axes: {"loads": [2, 6], "choice": ["merge", "keep"]},
         expect: equal,
     )])"#;

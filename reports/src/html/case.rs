@@ -6,7 +6,9 @@ use super::{Text, badge, figures, listing};
 use crate::plot;
 use crate::sweep::{grouped, timeline};
 
-const FIGURES: [(&str, fn(&Side) -> Option<u64>); 6] = [
+type Figure = fn(&Side) -> Option<u64>;
+
+const FIGURES: [(&str, Figure); 6] = [
     ("cycles", |side| side.cycles),
     ("stall cycles", |side| side.cycles.map(|_| side.stalls.total())),
     ("instructions", |side| Some(side.instructions)),
@@ -42,7 +44,7 @@ fn verdict(measured: &Measured) -> String {
 fn table(detail: &Detail) -> String {
     let mut html = String::from("<table class=\"figures\"><tr><th>");
     html.extend(FIGURES.map(|(title, _)| format!("<th class=\"figure\">{title}")));
-    let mut row = |label: &str, text: &dyn Fn(fn(&Side) -> Option<u64>) -> Option<String>| {
+    let mut row = |label: &str, text: &dyn Fn(Figure) -> Option<String>| {
         html += &format!("<tr><th>{label}");
         html.extend(FIGURES.map(|(_, figure)| format!("<td class=\"figure\">{}", text(figure).unwrap_or_default())));
     };

@@ -59,7 +59,7 @@ fn pressure(all: &[SideDetail]) -> Option<Plot> {
             let (start, live) = (points.last().map_or(0.0, |point| point.0), f64::from(run[0].live_vgprs));
             points.extend([(start, live), (start + run.len() as f64, live)]);
         }
-        plot.line(format!("{name}: {} allocated", side.figures.vgprs), points, pen);
+        plot.line(format!("{name}: {} used", side.figures.vgprs), points, pen);
     }
     for &(ceiling, waves) in steps.iter().filter(|&&(ceiling, _)| ceiling <= top) {
         plot.level(ceiling.into());

@@ -155,7 +155,7 @@ fn stall_bars(unit: &str, bars: &[Option<StallBar>]) -> Plot {
     let length = |bar: &StallBar| bar.stalls.total() as f64 / bar.unit;
     let longest = bars.iter().flatten().map(length).fold(1.0, f64::max);
     let labels = bars.iter().map(|bar| bar.as_ref().map_or_else(String::new, |bar| bar.label.clone()));
-    let mut plot = Plot::new("stalls", "Stalls by cause", Axis::from_zero(unit, [longest * 1.2]), Axis::rows(labels));
+    let mut plot = Plot::new("stalls", "Stalls by cause", Axis::from_zero(unit, [longest * 1.25]), Axis::rows(labels));
     let mut used = [false; STALL_GROUPS.len()];
     for (row, bar) in bars.iter().enumerate().filter_map(|(row, bar)| Some((row as f64, bar.as_ref()?))) {
         let mut groups = [0; STALL_GROUPS.len()];
@@ -188,9 +188,9 @@ fn distributions(title: &str, x: &str, y: &str, histograms: &[&[(u64, u64)]]) ->
         }
         let at = |percent: f64| points.iter().find(|point| point.1 >= percent).map_or(0.0, |point| point.0);
         let percentiles = [50.0, 90.0, 99.0].map(|percent| (at(percent), percent));
-        let quoted = percentiles.map(|(value, percent)| format!("p{percent} {}", axis::number(value)));
+        let quoted = percentiles.map(|(value, percent)| format!("p{percent} = {}", axis::number(value)));
         points.push((plot.x.range.end, 100.0));
-        plot.line(format!("{side}: {}", quoted.join(", ")), points, pen);
+        plot.line(format!("{side}: {}", quoted.join("; ")), points, pen);
         plot.marks.extend(percentiles.map(|point| Mark::Dot(point, pen.colour, Shape::Circle)));
     }
     Some(plot)

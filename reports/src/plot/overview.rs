@@ -72,7 +72,10 @@ fn stalls(timed: &[Timed]) -> Plot {
         let Measured { before, after, .. } = one.measured;
         let unit = before.stalls.total().max(1) as f64 / 100.0;
         let [first, second] = one.cycles.map(|cycles| number(cycles as f64));
-        let cost = format!("{second} cycles, {:+} VGPRs", one.measured.vgprs_added());
+        let cost = match one.measured.vgprs_added() {
+            0 => format!("{second} cycles"),
+            added => format!("{second} cycles, {added:+} VGPR"),
+        };
         let label = format!("{}   before", one.row.name);
         let before = StallBar { label, stalls: before.stalls, unit, note: format!("{first} cycles") };
         [None, Some(before), Some(StallBar { label: "after".into(), stalls: after.stalls, unit, note: cost })]
@@ -104,7 +107,7 @@ fn trade_off(timed: &[Timed]) -> Plot {
             plot.explain(label, Swatch::Dot(colour, shape));
         }
     }
-    let named = most_changed(timed).into_iter().filter(|one| one.row.point.is_empty());
+    let named = most_changed(timed).into_iter().filter(|one| one.row.point.is_empty() && one.ratio != 1.0);
     plot.marks.extend(named.map(|one| Mark::Text(point(&one), one.row.name.clone())));
     plot
 }
@@ -167,11 +170,12 @@ fn along(case: &[Timed], axis: &Varied, series: Option<&Varied>, full_gpu: bool)
     let y = Axis::around("cycles recovered, in %", lines.values().flatten().map(|point| point.1).chain([0.0]));
 
     let (name, setting) = (&case[0].row.case, if full_gpu { " on a full GPU" } else { "" });
+    let about = case[0].row.about.as_ref().map_or_else(String::new, |about| format!(": {about}"));
     let file = format!("{name}-by-{}{}", axis.name, if full_gpu { "-full-gpu" } else { "" });
     let mean =
         if pooled > 1 { format!("; each point is the geometric mean of up to {pooled} pairs") } else { "".into() };
     let mut plot = Plot::new(file, format!("Cycles recovered{setting}, against {}", axis.name), x, y)
-        .about(format!("{name}{mean}"));
+        .about(format!("{name}{about}{mean}"));
     plot.level(0.0);
     for (line, mut points) in lines {
         points.sort_by(|a, b| a.0.total_cmp(&b.0));

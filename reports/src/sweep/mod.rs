@@ -96,20 +96,12 @@ pub(crate) fn file_name(name: &str, taken: &mut BTreeSet<String>) -> String {
     candidates.find(|name| taken.insert(name.to_ascii_lowercase())).unwrap_or_default()
 }
 
-/// On one line, and with nothing that a terminal or an XML parser would act on.
+/// On one line, and with nothing that a terminal would act on or an XML parser refuse.
 pub(crate) fn printable(text: &str) -> String {
-    let clean = |c: char| match c {
-        '\n' | '\r' | '\t' => ' ',
-        '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    text.chars().map(clean).collect()
+    crate::text::printable(&text.replace(['\n', '\r'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }
 
-/// 1,234,567
+/// -1,234,567
 pub(crate) fn grouped(value: i64) -> String {
-    let digits = value.unsigned_abs().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{}{}", if value < 0 { "-" } else { "" }, groups.join(","))
+    format!("{}{}", if value < 0 { "-" } else { "" }, crate::text::number(value.unsigned_abs()))
 }

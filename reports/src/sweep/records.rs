@@ -111,7 +111,9 @@ fn cell(value: Option<impl ToString>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
 }
 
-const SIDE_COLUMNS: [(&str, fn(&Side) -> String); 7] = [
+type Cell = fn(&Side) -> String;
+
+const SIDE_COLUMNS: [(&str, Cell); 7] = [
     ("cycles", |side| cell(side.cycles)),
     ("stall_cycles", |side| cell(side.cycles.map(|_| side.stalls.total()))),
     ("full_gpu_cycles", |side| cell(side.full_gpu_cycles)),

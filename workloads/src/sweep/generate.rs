@@ -13,8 +13,14 @@ struct Family {
 const FAMILIES: [Family; 2] = [
     Family {
         name: "shared-half",
-        parameters: &[("loads", 4, 1..=32), ("pressure", 8, 1..=240), ("work", 4, 1..=256), ("trips", 8, 1..=1024)],
-        write: |values| shared_half(values[0], values[1], values[2], values[3]),
+        parameters: &[
+            ("loads", 4, 1..=32),
+            ("pressure", 8, 1..=240),
+            ("work", 4, 1..=256),
+            ("trips", 4, 1..=1024),
+            ("chase", 0, 0..=1024),
+        ],
+        write: |values| shared_half(values[0], values[1], values[2], values[3], values[4]),
     },
     Family {
         name: "descriptor-reuse",
@@ -58,11 +64,12 @@ impl FromStr for Generator {
     }
 }
 
-/// The start of a kernel of MIR that takes two pointers, up to its first instruction.
+/// The start of a kernel of MIR that takes two pointers and has one-wave workgroups, up to its first instruction.
 fn kernel_header(name: &str) -> String {
     format!(
         "--- |
-  define amdgpu_kernel void @{name}(ptr addrspace(1) %source, ptr addrspace(1) %result) {{ ret void }}
+  define amdgpu_kernel void @{name}(ptr addrspace(1) %source, ptr addrspace(1) %result) #0 {{ ret void }}
+  attributes #0 = {{ \"amdgpu-flat-work-group-size\"=\"32,32\" }}
 ...
 ---
 name: {name}
@@ -82,9 +89,10 @@ body: |
     )
 }
 
-/// MIR as it reaches the coalescer, for one-wave workgroups. Each of `trips` turns of a loop widens `loads` bf16 values
+/// MIR as it reaches the coalescer. Each of `trips` turns of a loop widens `loads` bf16 values
 /// by putting them above one shared zero half, and feeds each to `work` FMAs. `pressure` sums stay live throughout.
-fn shared_half(loads: u32, pressure: u32, work: u32, trips: u32) -> String {
+/// Then come `chase` loads from one cache line, each addressed by the last: a wait that only other waves can hide.
+fn shared_half(loads: u32, pressure: u32, work: u32, trips: u32, chase: u32) -> String {
     const FLOAT: &str = "0, 0, implicit $mode, implicit $exec";
     const ROW_BYTES: u32 = 64;
     let mut text = kernel_header("shared_half");
@@ -128,6 +136,15 @@ fn shared_half(loads: u32, pressure: u32, work: u32, trips: u32) -> String {
         let into = (sum - 1) / 2;
         line(format!("%sum{into}:vgpr_32 = nofpexcept V_ADD_F32_e64 0, %sum{into}, 0, %sum{sum}, {FLOAT}"));
     }
+    line("%link:vgpr_32 = COPY %sum0".into());
+    for _ in 0..chase {
+        line("%link:vgpr_32 = V_AND_B32_e64 60, %link, implicit $exec".into());
+        line(
+            "%link:vgpr_32 = GLOBAL_LOAD_DWORD_SADDR %source, %link, 0, 0, implicit $exec :: (load (s32), addrspace 1)"
+                .into(),
+        );
+    }
+    line("%sum0:vgpr_32 = V_ADD_U32_e64 %link, %sum0, 0, implicit $exec".into());
     line(
         "GLOBAL_STORE_SHORT_D16_HI_SADDR %at, %sum0, %result, 0, 0, implicit $exec :: (store (s16), addrspace 1)"
             .into(),
