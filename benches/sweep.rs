@@ -47,7 +47,7 @@ fn sweep(folder: &Path, paths: &[&str], threads: usize) -> Cost {
         // A child's peak memory counts from this process's, so only the start of a long file is kept.
         let file = std::fs::File::open(out.path().join("results.json")).expect("the sweep leaves its results");
         let mut results = Vec::new();
-        std::io::copy(&mut std::io::Read::take(file, 1 << 20), &mut results).expect("the results can be read");
+        std::io::copy(&mut std::io::Read::take(file, 2 << 20), &mut results).expect("the results can be read");
         Cost { seconds, mebibytes: usage.rusage.maxrss >> 20, results }
     };
     (0..RUNS).map(once).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("at least one run")

@@ -55,7 +55,7 @@ async function drive() {
 
   const named = await open(withText("#rows a", "=1+1"));
   checkCase(named);
-  check(named.querySelector("h1").textContent.includes("</script><img"), "a name is shown as it is");
+  check(named.querySelector("h1").textContent.includes("<\/script><img"), "a name is shown as it is");
   check(!window.ran && !all("img").length, "a name is not run");
 
   const hazard = await open(withText("#rows a", "unwaited"));

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use wavesim_workloads::sweep::{Detail, Judged, Judgement, Row, Sweep};
 
 use crate::plot::Plot;
-use crate::sweep::{Column, columns, headline, notable, printable, remarks};
+use crate::sweep::{Column, columns, headline, notable, printable, remarks, verdict};
 
 /// The most cases that have a section, and how many of those are not packed.
 const MOST_CASES: usize = 1000;
@@ -112,7 +112,7 @@ fn write_row(out: &mut dyn Write, row: &Row, judged: &Judged, columns: &[Column]
         false => write!(out, "<tr><td>{}", Text(&row.name))?,
     }
     let standing = judged.standing;
-    write!(out, "<td>{}<td data-value=\"{}\">{}", row.verdict_name(), standing as u8, badge(standing.name()))?;
+    write!(out, "<td>{}<td data-value=\"{}\">{}", verdict(row, judged), standing as u8, badge(standing.name()))?;
     for column in columns {
         match row.measured().and_then(|measured| (column.cell)(measured, judged)) {
             Some((value, text)) => write!(out, "<td class=\"figure\" data-value=\"{value:.4}\">{text}")?,

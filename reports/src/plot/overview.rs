@@ -76,7 +76,7 @@ fn stalls(timed: &[Timed]) -> Plot {
             0 => format!("{second} cycles"),
             added => format!("{second} cycles, {added:+} VGPR"),
         };
-        let label = format!("{}   before", one.row.name);
+        let label = format!("{}: before", one.row.name);
         let before = StallBar { label, stalls: before.stalls, unit, note: format!("{first} cycles") };
         [None, Some(before), Some(StallBar { label: "after".into(), stalls: after.stalls, unit, note: cost })]
     };

@@ -16,7 +16,7 @@ use crate::plot::{self, Plot};
 pub use folder::Folder;
 pub(crate) use perfetto::timeline;
 pub use records::{write_csv, write_json};
-pub(crate) use summary::{Column, columns, headline, remarks};
+pub(crate) use summary::{Column, columns, headline, remarks, verdict};
 pub use summary::{markdown, text};
 
 /// The most rows whose plots and timelines are also written as files.

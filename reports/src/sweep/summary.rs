@@ -1,5 +1,6 @@
 //! A sweep for people to read, the worst rows first: for a terminal, and as Markdown for a pull request.
 
+use wavesim_workloads::Verdict;
 use wavesim_workloads::sweep::{Judged, Judgement, Measured, Results, Row, Side, Standing};
 
 use super::{grouped, printable};
@@ -69,6 +70,16 @@ pub fn headline(judgement: &Judgement) -> String {
     format!("{}: {}.{mean}", pairs(judgement.rows.len()), counts.join(", "))
 }
 
+/// Says so where a bad verdict passes because the suite or the baseline has it.
+pub fn verdict(row: &Row, judged: &Judged) -> String {
+    let is_good = row.measured().is_some_and(|measured| matches!(measured.verdict, Verdict::Equal | Verdict::Fixed));
+    format!(
+        "{}{}",
+        row.verdict_name(),
+        if !is_good && judged.standing == Standing::Passed { " (expected)" } else { "" }
+    )
+}
+
 /// What was not compared: a heading for each kind, and its names.
 pub fn remarks<'a>(
     results: &'a Results,
@@ -118,7 +129,7 @@ impl Summary {
 
     fn add(&mut self, row: &Row, judged: &Judged, columns: &[Column], quote: fn(&str) -> String) {
         let figure = |column: &Column| row.measured().and_then(|m| (column.cell)(m, judged)).unwrap_or_default().1;
-        let words = [quote(&row.name), row.verdict_name().into(), judged.standing.name().into()];
+        let words = [quote(&row.name), verdict(row, judged), judged.standing.name().into()];
         self.table.push(words.into_iter().chain(columns.iter().map(figure)).collect());
         if judged.standing != Standing::Passed {
             let shortened = |reason: &str| quote(&reason.chars().take(400).collect::<String>());

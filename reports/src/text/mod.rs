@@ -10,6 +10,7 @@ mod run;
 pub use bisection::bisection;
 pub use comparison::comparison;
 pub use diagnostics::{fault, input_error, message};
+pub(crate) use page::number;
 pub use page::{Format, printable};
 pub use reproducers::reproducers;
 pub use run::{checked, examined, run};

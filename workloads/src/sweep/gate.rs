@@ -182,10 +182,10 @@ impl Gate {
         if let Some((slower, allowed)) = ratio.map(slowdown).zip(self.threshold.or(row.threshold).or(default))
             && slower > allowed
         {
-            return Some(format!("{slower:.1}% slower than {reference}, and {allowed}% is allowed"));
+            return Some(format!("{slower:.2}% slower than {reference}, and {allowed}% is allowed"));
         }
         let (gain, least) = (0.0 - slowdown(row.measured()?.ratio()?), row.min_gain?);
-        (gain < least).then(|| format!("recovers {gain:.1}% of the cycles, and {least}% is expected"))
+        (gain < least).then(|| format!("recovers {gain:.2}% of the cycles, and {least}% is expected"))
     }
 }
 
