@@ -29,13 +29,13 @@ pub fn run(function: &mut Function, frame: &mut Frame, vgpr_limit: u32) -> Resul
     loop {
         function.renumber();
         let problem = Problem::new(function, frame, &spiller, vgpr_limit);
-        let attempts = [Order::WidestFirst, Order::EarliestFirst].map(|order| problem.solve(order));
+        let attempts = [Order::Width, Order::Start].map(|order| problem.solve(order));
         let complete = attempts.into_iter().filter(|attempt| attempt.unplaced.is_empty());
         if let Some(best) = complete.min_by_key(|attempt| attempt.vgprs) {
             assign(function, &best.places);
             return Ok(Allocation { vgprs: best.vgprs, spills: spiller.count() });
         }
-        let by_worth = problem.solve(Order::MostUsedFirst);
+        let by_worth = problem.solve(Order::Worth);
         if by_worth.unplaced.is_empty() {
             assign(function, &by_worth.places);
             return Ok(Allocation { vgprs: by_worth.vgprs, spills: spiller.count() });
@@ -75,12 +75,13 @@ pub fn loop_depths(function: &Function) -> Vec<u32> {
     running.collect()
 }
 
+/// What decides which register is placed first.
 #[derive(Clone, Copy)]
 enum Order {
-    WidestFirst,
-    EarliestFirst,
+    Width,
+    Start,
     /// Leaves over the registers that are cheapest to spill.
-    MostUsedFirst,
+    Worth,
 }
 
 /// Where a register would like to be.
@@ -241,11 +242,11 @@ impl<'a> Problem<'a> {
         let length: u64 = demand.segments.iter().map(|&(_, start, end)| u64::from(end.0 - start.0)).sum();
         let worth = match order {
             _ if class.is_low() => u64::MAX,
-            Order::WidestFirst => class.width.max(2).into(),
-            Order::EarliestFirst => 0,
-            Order::MostUsedFirst => (demand.uses << 16) * u64::from(class.width) / (length + 1),
+            Order::Width => class.width.max(2).into(),
+            Order::Start => 0,
+            Order::Worth => (demand.uses << 16) * u64::from(class.width) / (length + 1),
         };
-        let waits = matches!(order, Order::MostUsedFirst) && self.spiller.may_spill(vreg);
+        let waits = matches!(order, Order::Worth) && self.spiller.may_spill(vreg);
         (waits, Reverse(worth), demand.segments.iter().map(|&(_, start, _)| start).min())
     }
 

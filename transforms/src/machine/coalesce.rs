@@ -198,7 +198,7 @@ fn agree(a: &Timeline<Origin>, b: &Timeline<Origin>) -> bool {
 
 /// The class of `outer` once `inner` lies in it from lane `offset`, if there is one.
 fn common_class(outer: &RegClass, inner: &RegClass, offset: u8) -> Option<RegClass> {
-    if offset + inner.width > outer.width || offset % allocate::alignment(inner) != 0 {
+    if offset + inner.width > outer.width || !offset.is_multiple_of(allocate::alignment(inner)) {
         return None;
     }
     match (outer.is_low() || inner.is_low(), outer.width) {

@@ -48,7 +48,7 @@ fn moves(function: &Function, to: RegOperand, from: RegOperand, line: u32) -> Ve
     let first = |reg: RegOperand| reg.register.physical().map_or(0, |reg: Reg| reg.first);
     let (name, step) = match function.file(&to) {
         File::Vector => ("V_MOV_B32_e32", 1),
-        File::Scalar if (dwords | first(to) | first(from)) % 2 == 0 => ("S_MOV_B64", 2),
+        File::Scalar if (dwords | first(to) | first(from)).is_multiple_of(2) => ("S_MOV_B64", 2),
         File::Scalar => ("S_MOV_B32", 1),
     };
     let piece = |dword| Span::dwords(dword, step);

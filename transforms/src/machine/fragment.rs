@@ -1,23 +1,18 @@
-//! What goes into and comes out of a function that is not a whole kernel, and what `undef` reads.
+//! What goes into and comes out of a function that is not a whole kernel.
 //!
 //! Two versions of a fragment are compared register by register, so its results and its undefined
 //! inputs are given physical registers that are chosen before any pass has run.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
-use wavesim_isa::mir::{
-    Error, Field, Form, Function, Inst, Operand, Pseudo, RegClass, RegFlags, RegOperand, Register, Span,
-};
-use wavesim_isa::{Class, File, Flags, Instruction, Reg, RegSet};
+use wavesim_isa::mir::{Error, Function, Inst, Operand, Pseudo, RegClass, RegFlags, RegOperand, Register, Span};
+use wavesim_isa::{Class, File, Reg, RegSet};
 
 use super::allocate::alignment;
-use super::build::{self, op};
+use super::build;
 use super::intervals::{Intervals, Slot};
 use super::unit::{Unit, each_lane, has_virtual_registers, read_counts};
 use super::values::Undefined;
-
-/// What a kernel's undefined operands hold. Each half is a moderate number as f16, bf16 and f32.
-const ARBITRARY: i64 = 0x3e5b_3e5b;
 
 pub fn stores(inst: &Inst) -> bool {
     matches!(inst.class(), Some(Class::VmemStore | Class::VmemAtomic | Class::LdsStore | Class::LdsAtomic))
@@ -28,7 +23,7 @@ pub fn observes(inst: &Inst) -> bool {
     inst.is(Pseudo::Return) || matches!(inst.class(), Some(Class::End)) || &*inst.name == "S_NOP"
 }
 
-fn is_data(register: Register) -> bool {
+pub fn is_data(register: Register) -> bool {
     register.virt().is_some()
         || register.physical().is_some_and(|reg| reg.file == File::Vector || reg.first < Reg::TTMP)
 }
@@ -79,7 +74,7 @@ impl Fragment {
         Fragment { next, physical }
     }
 
-    fn reserve(&mut self, function: &Function, file: File, lanes: u8) -> Result<Reg, Error> {
+    pub fn reserve(&mut self, function: &Function, file: File, lanes: u8) -> Result<Reg, Error> {
         let next = &mut self.next[file as usize];
         let first = next.next_multiple_of(alignment(&RegClass::plain(file, lanes)).max(2).into());
         *next = first + u16::from(lanes);
@@ -119,7 +114,7 @@ impl Fragment {
             }
             code.push(inst);
         });
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         homes.retain(|home| seen.insert(*home));
         if !self.physical {
             let uses = || homes.iter().map(|&home| Operand::from(RegOperand::from(home).with(RegFlags::IMPLICIT)));
@@ -159,100 +154,4 @@ pub fn add_missing_end(function: &mut Function) {
         let line = last.code.last().map_or(0, |inst| inst.line);
         last.code.push(Inst::new("S_ENDPGM", [Operand::Imm(0)], line));
     }
-}
-
-/// Gives every source that has no value at all an arbitrary one, the same in every version.
-///
-/// A kernel writes a constant just before the read. A fragment reads a register that nothing
-/// writes, one for each width and use, so that it is seeded like any other input.
-pub fn define_undefined(function: &mut Function, mut fragment: Option<&mut Fragment>) -> Result<(), Error> {
-    let intervals = Intervals::of(function);
-    let undefined = Undefined::find(function, &intervals);
-    let lacking = |function: &Function, inst: &Inst| -> Vec<(usize, (File, u8, Option<usize>))> {
-        // An indexed move names the first element only as the place to count from.
-        let Some(form) = inst.form().filter(|form| !form.opcode.has(Flags::RELATIVE)) else { return Vec::new() };
-        let sources = form.fields.iter().enumerate().filter(|&(at, _)| form.ties().all(|(tied, _)| tied != at));
-        let lack = |(at, field): (usize, &Field)| {
-            let (Field::Src(slot), Some(reg)) = (*field, inst.operands[at].reg()) else { return None };
-            let role = (form.opcode.class().is_memory() && slot != Instruction::DATA)
-                .then_some(4 * form.opcode.format() as usize + slot);
-            let none = reg.register.virt().is_some() && undefined.real_lanes(function, &intervals, inst, reg) == 0;
-            none.then(|| (at, (function.file(reg), function.span(reg).count, role)))
-        };
-        sources.filter_map(lack).collect()
-    };
-    let mut inputs: BTreeMap<_, Option<Reg>> =
-        function.insts().flat_map(|inst| lacking(function, inst)).map(|(_, kind)| (kind, None)).collect();
-    if let Some(fragment) = &mut fragment {
-        for (&(file, lanes, _), input) in &mut inputs {
-            *input = Some(fragment.reserve(function, file, lanes)?);
-        }
-    }
-    let mut at_entry = if fragment.is_none() { never_written(function) } else { Vec::new() };
-    build::rewrite(function, |function, mut inst, code| {
-        for piece in unset_stored_parts(function, &intervals, &undefined, &inst) {
-            code.extend(fill(function, piece, inst.line));
-        }
-        for (at, kind @ (file, lanes, _)) in lacking(function, &inst) {
-            let value = inputs[&kind].map_or_else(|| build::temporary(function, file, lanes), RegOperand::from);
-            code.extend(value.register.virt().into_iter().flat_map(|_| fill(function, value, inst.line)));
-            inst.operands[at] = value.into();
-        }
-        // A physical register keeps what it holds, so that nothing else is allocated to it.
-        if !(inst.is(Pseudo::ImplicitDef) && inst.reg(0).register.virt().is_none()) {
-            code.push(inst);
-        }
-    });
-    at_entry.append(&mut function.blocks[0].code);
-    function.blocks[0].code = at_entry;
-    function.renumber();
-    Ok(())
-}
-
-/// The parts of a store's data that have no value, if others do. They would end up in memory.
-fn unset_stored_parts(
-    function: &Function,
-    intervals: &Intervals,
-    undefined: &Undefined,
-    inst: &Inst,
-) -> Vec<RegOperand> {
-    let whole_dwords = |form: &&Form| stores(inst) && form.opcode.info().src.first().is_some_and(|ty| !ty.is_16_bit());
-    let at = inst.form().filter(whole_dwords).and_then(|form| form.position(Field::Src(Instruction::DATA)));
-    let Some(data) = at.and_then(|at| inst.operands[at].reg()).filter(|data| data.register.virt().is_some()) else {
-        return Vec::new();
-    };
-    let real = undefined.real_lanes(function, intervals, inst, data);
-    let unset = if real == 0 { 0 } else { function.lanes(data) & !real };
-    let pieces = (0..32).filter_map(|dword| Span::of(unset & Span::dwords(dword, 1).lanes()));
-    pieces.map(|piece| function.part(data.register.into(), piece)).collect()
-}
-
-/// Fills the physical registers that a kernel reads as `undef` and that nothing else would set.
-fn never_written(function: &Function) -> Vec<Inst> {
-    let Some(kernel) = &function.kernel else { return Vec::new() };
-    let writes = function.insts().filter(|inst| !inst.is(Pseudo::ImplicitDef)).flat_map(Inst::defs);
-    let mut set = kernel.entry_registers | writes.filter_map(|def| def.register.physical()).collect();
-    let mut code = Vec::new();
-    for inst in function.insts().filter(|inst| inst.form().is_some()) {
-        let reads = inst
-            .explicit()
-            .iter()
-            .filter_map(Operand::reg)
-            .filter(|reg| !reg.is_def() && reg.is_undef() && is_data(reg.register));
-        let unset = reads.filter_map(|reg| reg.register.physical()).collect::<RegSet>() - set;
-        code.extend(unset.iter().flat_map(|reg| fill(function, reg.into(), inst.line)));
-        set |= unset;
-    }
-    code
-}
-
-fn fill(function: &Function, reg: RegOperand, line: u32) -> Vec<Inst> {
-    let (zero, lanes) = (|| Operand::Imm(0), function.span(&reg).count);
-    if lanes == 1 {
-        return vec![op("V_MOV_B16_t16_e64", reg, [zero(), Operand::Imm(ARBITRARY & 0xffff), zero()], line)];
-    }
-    let name = if function.file(&reg) == File::Vector { "V_MOV_B32_e32" } else { "S_MOV_B32" };
-    (0..lanes / 2)
-        .map(|dword| op(name, function.part(reg, Span::dwords(dword, 1)), [Operand::Imm(ARBITRARY)], line))
-        .collect()
 }

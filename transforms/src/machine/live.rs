@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use wavesim_isa::mir::{Function, Lanes, Register, Span};
-use wavesim_isa::{Program, Statement};
+use wavesim_isa::{Part, Program, Reg, Statement};
 
 use super::intervals::{Intervals, Range};
 use super::pressure::{Profile, higher};
@@ -78,7 +78,7 @@ impl Liveness {
         Liveness {
             kernel: program.name.clone(),
             passes,
-            registers: Vec::new(),
+            registers: physical_registers(program),
             instructions: program.code[..written].iter().zip(&pressures).zip(0..).map(instruction).collect(),
             peak: pressures.into_iter().fold(Pressure::default(), higher),
         }
@@ -104,6 +104,31 @@ impl Liveness {
         }
         Liveness { kernel: function.name.clone(), passes, registers, instructions, peak: profile.peak() }
     }
+}
+
+/// A VGPR whose halves differ has them as subranges.
+fn physical_registers(program: &Program) -> Vec<LiveRegister> {
+    let spelt = |runs: &[std::ops::Range<usize>]| -> Vec<LiveSegment> {
+        runs.iter().map(|run| LiveSegment { start: run.start.to_string(), end: run.end.to_string() }).collect()
+    };
+    let ranges = finished::live_ranges(program);
+    let register = |halves: &[(Reg, Vec<std::ops::Range<usize>>)]| {
+        let mut whole: Vec<_> = halves.iter().flat_map(|(_, runs)| runs.clone()).collect();
+        whole.sort_by_key(|run| run.start);
+        whole.dedup_by(|next, kept| {
+            let joins = next.start <= kept.end;
+            kept.end = if joins { kept.end.max(next.end) } else { kept.end };
+            joins
+        });
+        let alike = halves[0].0.part == Part::Whole || matches!(halves, [(_, low), (_, high)] if low == high);
+        let subranges = halves.iter().filter(|_| !alike).map(|(half, runs)| {
+            let lanes = 1 << (half.first_lane() % 2);
+            LiveSubrange { mask: llvm_mask(lanes), name: name(lanes), segments: spelt(runs) }
+        });
+        let name = Reg { part: Part::Whole, ..halves[0].0 }.to_string();
+        LiveRegister { name, class: None, segments: spelt(&whole), subranges: subranges.collect() }
+    };
+    ranges.chunk_by(|a, b| a.0.overlaps(b.0)).map(register).collect()
 }
 
 fn register(function: &Function, intervals: &Intervals, unit: Unit) -> LiveRegister {

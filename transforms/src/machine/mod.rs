@@ -5,6 +5,7 @@
 //! pass that the user names takes the place of its default.
 
 mod allocate;
+mod arbitrary;
 mod build;
 mod coalesce;
 mod control;
@@ -53,10 +54,14 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
     let (on_mir, on_finished) = split(&function, passes)?;
     let mut fragment = (!fragment::is_kernel(&function)).then(|| Fragment::new(&mut function));
     let stage = Stage::of(&function);
-    let mut reports = run_passes(&mut function, on_mir)?;
-    let lowered = lower(function.clone(), on_mir, stage, Role::Entry(fragment.as_mut()))?;
+    let mut reports = run_with_defaults(&mut function, on_mir)?;
+    let lowered = lower(function.clone(), stage, Role::Entry(fragment.as_mut()))?;
     let live_out = lowered.live_out.clone();
-    let linked = link::run(&module, &function, lowered, |callee| lower(callee, &[], stage, Role::Callee))?;
+    let linked = link::run(&module, &function, lowered, |mut callee| {
+        verify::verify(&callee, &Intervals::of(&callee))?;
+        run_with_defaults(&mut callee, &[])?;
+        lower(callee, stage, Role::Callee)
+    })?;
 
     let kernel = function.kernel.clone().filter(|_| fragment.is_none());
     let mut code = finished::Function {
@@ -72,7 +77,6 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
         }),
         metadata: kernel.and_then(|kernel| kernel.metadata),
         live_out: live_out.clone().unwrap_or_default(),
-        ..Default::default()
     };
     let notes =
         finish::run(&mut code, stage, on_finished, &mut reports).map_err(|message| function.invalid(0, message))?;
@@ -139,6 +143,23 @@ fn run_passes(function: &mut Function, passes: &[Pass]) -> Result<Vec<Report>, E
     passes.iter().map(|pass| run_pass(function, pass)).collect()
 }
 
+/// Runs `named`, and the defaults of the passes that are not among them. Only the former report.
+fn run_with_defaults(function: &mut Function, named: &[Pass]) -> Result<Vec<Report>, Error> {
+    let unless_named =
+        |default: Pass| named.iter().all(|pass| pass.name() != default.name()).then_some((default, false));
+    let first = unless_named(Pass::DeadLanes { masks: LaneMasks::default() });
+    let last = unless_named(Pass::Coalesce { shared_half: SharedHalf::default() });
+    let mut reports = Vec::new();
+    for (pass, is_named) in first.into_iter().chain(named.iter().map(|&pass| (pass, true))).chain(last) {
+        let report = run_pass(function, &pass)?;
+        reports.extend(is_named.then_some(report));
+        if matches!(pass, Pass::DeadLanes { .. }) {
+            dead_code::remove(function);
+        }
+    }
+    Ok(reports)
+}
+
 fn run_pass(function: &mut Function, pass: &Pass) -> Result<Report, Error> {
     let (summary, remarks) = match *pass {
         _ if !has_virtual_registers(function) => {
@@ -167,8 +188,8 @@ struct Lowered {
     live_out: Option<Vec<wavesim_isa::Reg>>,
 }
 
-/// Takes a function from wherever the passes in `done` have left it to physical instructions.
-fn lower(mut function: Function, done: &[Pass], stage: Stage, role: Role) -> Result<Lowered, Error> {
+/// Takes a function that is coalesced, or already allocated, to physical instructions.
+fn lower(mut function: Function, stage: Stage, role: Role) -> Result<Lowered, Error> {
     let order_memory =
         stage == Stage::Allocated && !function.insts().any(|inst| inst.form().is_some_and(|form| form.is_soft_wait()));
     let (is_callee, mut fragment) = match role {
@@ -176,23 +197,12 @@ fn lower(mut function: Function, done: &[Pass], stage: Stage, role: Role) -> Res
         Role::Callee => (true, None),
     };
     let is_virtual = has_virtual_registers(&function);
-    if is_virtual {
-        let has_run = |name| done.iter().any(|pass| pass.name() == name);
-        if !has_run("dead-lanes") && !has_run("coalesce") && function.property("isSSA") != Some(false) {
-            run_pass(&mut function, &Pass::DeadLanes { masks: LaneMasks::default() })?;
-        }
-        dead_code::remove(&mut function);
-        if !has_run("coalesce") {
-            run_pass(&mut function, &Pass::Coalesce { shared_half: SharedHalf::default() })?;
-        }
-        control::fuse_save_and_mask(&mut function);
-    } else if function.insts().any(|inst| inst.pseudo().is_some_and(|pseudo| pseudo != Pseudo::Copy)) {
-        ssa::leave(&mut function);
-    }
+    ssa::leave(&mut function);
+    control::fuse_save_and_mask(&mut function);
     fragment::add_missing_end(&mut function);
     function.renumber();
     let live_out = fragment.as_mut().map(|fragment| fragment.pin_results(&mut function)).transpose()?.flatten();
-    fragment::define_undefined(&mut function, fragment)?;
+    arbitrary::supply(&mut function, fragment)?;
     let mut frame = Frame::lay_out(&mut function, is_callee)?;
     if is_virtual {
         schedule_and_allocate(&mut function, &mut frame)?;
