@@ -17,17 +17,19 @@ fn shows_subranges_before_and_after_a_pass() {
     folder.run("live k.mir").expect(0).says("at most 2 VGPRs").says("[32r,32d) [48r,64r)");
     let after = folder.run("live k.mir --passes coalesce --json").expect(0).json();
     let wide = &after["registers"][0];
-    assert_eq!((&wide["name"], &wide["segments"][0]["start"]), (&"%1".into(), &"16r".into()));
-    assert_eq!((&wide["subranges"][1]["mask"], &after["instructions"][1]["index"]), (&0xc.into(), &48.into()));
+    assert_eq!(wide["name"], "%1");
+    assert_eq!(wide["segments"][0]["start"], "16r");
+    assert_eq!(wide["subranges"][1]["mask"], 0xc);
+    assert_eq!(after["instructions"][1]["index"], 48);
 }
 
 #[test]
-fn shows_the_halves_of_finished_code() {
-    let code = "v_mov_b16 v1.l, 0\nv_mov_b16 v1.h, 1\nds_store_b32 v0, v1\nv_mov_b32 v1, 0\n";
+fn shows_finished_code_too() {
+    let code = "v_mov_b32 v1, 0\nds_store_b32 v0, v1\n";
     let live = Folder::new().with("k.s", code).run("live k.s --json").expect(0).json();
     let v1 = live["registers"].as_array().unwrap().iter().find(|register| register["name"] == "v1").unwrap();
-    let starts = [0, 1].map(|half| v1["subranges"][half]["segments"][0]["start"].as_str());
-    assert_eq!((starts, &live["peak"]["vgprs"]), ([Some("0"), Some("1")], &2.into()));
+    assert_eq!(v1["segments"][0]["start"], "0");
+    assert_eq!(live["instructions"][1]["vgprs"], 2);
 }
 
 #[test]

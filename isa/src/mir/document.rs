@@ -10,7 +10,9 @@ use crate::{Source, WaveSize};
 
 /// Whether `text` is MIR, and not assembly or LLVM IR.
 pub fn is_mir(text: &str) -> bool {
-    text.lines().map(|line| line.trim_start_matches('\u{feff}')).any(|line| starts_body(line) || body::is_code(line))
+    text.split(['\n', '\r'])
+        .map(|line| line.trim_start_matches('\u{feff}'))
+        .any(|line| starts_body(line) || body::is_code(line))
 }
 
 fn starts_body(line: &str) -> bool {
@@ -37,7 +39,7 @@ struct Document {
 
 impl Module {
     pub fn parse(name: &str, text: &str) -> Result<Module, Error> {
-        let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+        let text = crate::decode_text(name, text.as_bytes()).map_err(Error::Invalid)?.replace('\u{a0}', " ");
         let lines: Vec<&str> = text.lines().collect();
         let (mut ir, mut documents) = (0..0, Vec::new());
         for part in parts(&lines) {

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use super::operand::Spelt;
 use super::{Block, Function, Inst, Operand, RegFlags, RegOperand, Register};
+use crate::Opcode;
 
 const FLAG_WORDS: [(RegFlags, &str); 5] = [
     (RegFlags::DEAD, "dead "),
@@ -65,6 +66,17 @@ impl Function {
         text
     }
 
+    /// The adds count bytes from the `S_GETPC_B64`, so llc must not put anything between the three.
+    fn write_address(&self, f: &mut fmt::Formatter<'_>, getpc: &Inst, adds: [&Inst; 2]) -> fmt::Result {
+        writeln!(f, "    BUNDLE implicit-def {}, implicit-def $scc {{", self.show_place(&getpc.reg(0)))?;
+        writeln!(f, "      {}", self.show(getpc))?;
+        for add in adds {
+            let text = self.show(add).replacen("_U32 ", "_U32 internal ", 1);
+            writeln!(f, "      {}", text.replace("implicit $scc", "implicit internal $scc"))?;
+        }
+        writeln!(f, "    }}")
+    }
+
     fn write_block(&self, f: &mut fmt::Formatter<'_>, index: usize, block: &Block) -> fmt::Result {
         writeln!(f, "  bb.{}{}:", block.number, block.suffix)?;
         let bracketed = |text: &Option<String>, open, close| text.as_ref().map(|text| format!("{open}{text}{close}"));
@@ -83,7 +95,17 @@ impl Function {
         if !live_ins.is_empty() {
             writeln!(f, "    liveins: {}", live_ins.join(", "))?;
         }
-        for inst in &block.code {
+        let mut rest = &block.code[..];
+        while let [inst, later @ ..] = rest {
+            if let [low, high, after @ ..] = later
+                && inst.opcode() == Some(Opcode::s_getpc_b64)
+                && low.operands.iter().any(|operand| operand.symbol().is_some())
+            {
+                self.write_address(f, inst, [low, high])?;
+                rest = after;
+                continue;
+            }
+            rest = later;
             write!(f, "    {}", self.show(inst))?;
             let mut separator = if inst.operands.len() > results(inst) { "," } else { "" };
             for annotation in &inst.annotations {

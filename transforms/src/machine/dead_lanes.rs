@@ -233,7 +233,7 @@ impl<'a> Losses<'a> {
             (inst.line, format!("{} carried a value into {}, and is now undef", function.show_place(reg), inst.name))
         };
         let output = |inst: &&Inst| (inst.line, format!("lost its value: {}", function.show(inst)));
-        let all = self.reads.iter().map(read).chain(self.outputs.iter().map(output));
+        let all = self.outputs.iter().map(output).chain(self.reads.iter().map(read));
         all.map(|(line, message)| Remark { line: Some(line), message }).collect()
     }
 }

@@ -34,7 +34,7 @@ mod values;
 mod verify;
 
 use wavesim_isa::Descriptor;
-use wavesim_isa::mir::{Error, Function, Module, Pseudo, Register};
+use wavesim_isa::mir::{Error, Function, Module, Register};
 
 pub use live::{LiveInstruction, LiveRegister, LiveSegment, LiveSubrange, Liveness};
 

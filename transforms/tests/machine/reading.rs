@@ -30,6 +30,7 @@ fn a_pasted_file_reads_like_the_original() {
     let each_line = |change: fn(&str) -> String| original.lines().map(|line| change(line) + "\n").collect::<String>();
     let pasted = [
         each_line(|line| line.trim_start().to_owned()),
+        original.replace('\n', "\r"),
         each_line(|line| format!("\t{line}  \r")),
         each_line(|line| line.replace("  ", "\u{a0} ")),
         format!("\u{feff}This fails:\n```mir\n{original}```\nAny idea?"),
