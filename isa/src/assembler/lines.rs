@@ -2,6 +2,7 @@
 //! and the headers and addresses of an `llvm-objdump` listing.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{AtLine, Fault};
 use crate::error::invalid;
@@ -22,14 +23,34 @@ pub struct Cleaned<'a> {
     pub notes: Vec<String>,
 }
 
+/// How far an `llvm-objdump` listing has come.
+#[derive(Default)]
+struct Listing {
+    /// The address after the last instruction.
+    end: Option<u64>,
+    /// Where among the lines a `...` stood for zeros, whose count the next address gives.
+    zeros_at: Option<usize>,
+}
+
+impl Listing {
+    /// Takes the next instruction's addresses, and returns the first.
+    fn advance(&mut self, range: Range<u64>, number: u32, lines: &mut Vec<Line>) -> u64 {
+        if let Some((at, end)) = self.zeros_at.take().zip(self.end.replace(range.end)) {
+            let text = format!(".zero {}", range.start.saturating_sub(end)).into();
+            lines.insert(at, Line { text, number, listed_at: None });
+        }
+        range.start
+    }
+}
+
 pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
     let mut cleaned = Cleaned::default();
     let mut lines = fenced(text, &mut cleaned.notes)?.into_iter();
     let mut open_comment = None;
-    let mut in_listing = false;
+    let mut listing = Listing::default();
     while let Some((number, raw)) = lines.next() {
         if let Some(header) = listing_header(raw).filter(|_| open_comment.is_none()) {
-            in_listing = true;
+            
             cleaned.lines.extend(header.into_iter().map(|text| Line { text: text.into(), number, listed_at: None }));
             continue;
         }
@@ -37,8 +58,7 @@ pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
         let text = with_plain_spaces(code);
         match text.trim_ascii() {
             "" => {}
-            // This is how llvm-objdump shows a run of zeros.
-            "..." if in_listing && raw == "\t\t..." => {}
+            "..." if listing.end.is_some() && raw == "\t\t..." => listing.zeros_at = Some(cleaned.lines.len()),
             "..." | "…" | "[...]" | "(...)" | "[…]" | "<snip>" => {
                 let cause = invalid!("`{}` marks code that was left out; supply it, or remove the line", text.trim());
                 return Err(cause).at_line(number);
@@ -47,7 +67,10 @@ pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
                 cleaned.metadata.push((number, block(&mut lines, ".end_amdgpu_metadata", number)?));
             }
             ".amdgpu_pal_metadata" => _ = block(&mut lines, ".end_amdgpu_pal_metadata", number)?,
-            _ => cleaned.lines.push(Line { text, number, listed_at: listed_address(comment) }),
+            _ => {
+    let listed_at = listed_range(comment).map(|range| listing.advance(range, number, &mut cleaned.lines));
+    cleaned.lines.push(Line { text, number, listed_at });
+}
         }
     }
     match open_comment {
@@ -151,8 +174,10 @@ fn listing_header(line: &str) -> Option<Vec<String>> {
     Some(statements)
 }
 
-/// The address in a comment such as `// 000000001600: BFB00000`.
-fn listed_address(comment: &str) -> Option<u64> {
-    let (address, _) = comment.strip_prefix("// ")?.split_once(": ")?;
-    u64::from_str_radix(address, 16).ok().filter(|_| address.len() == 12)
+/// The addresses of the words in a comment such as `// 000000001600: BFB00000`.
+fn listed_range(comment: &str) -> Option<Range<u64>> {
+    let (address, words) = comment.strip_prefix("// ")?.split_once(": ")?;
+    let start = u64::from_str_radix(address, 16).ok().filter(|_| address.len() == 12)?;
+    let count = words.split_whitespace().take_while(|word| u32::from_str_radix(word, 16).is_ok()).count();
+    Some(start..start + 4 * count as u64)
 }

@@ -203,7 +203,7 @@ impl Listing<'_> {
         let is_padding = |item: &Item| match item.words(self.unit).next() {
             other if other != word => false,
             Some(NOP) => self.unit.function_at(item.address).is_none() && !self.unit.functions.is_empty(),
-            other => other == Some(CODE_END),
+            other => matches!(other, Some(CODE_END | 0)),
         };
         let further = items[1..].iter().take_while(|item| is_padding(item) && !self.labels.contains_key(&item.address));
         if is_padding(&items[0]) { 1 + further.count() } else { 1 }

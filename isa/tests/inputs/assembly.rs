@@ -164,6 +164,14 @@ fn an_objdump_listing_can_be_edited() {
 }
 
 #[test]
+fn an_objdump_listing_keeps_its_distances_across_zeros() {
+    let text = "f: s_call_b64 s[0:1], g\ns_endpgm\n.zero 64\ng: s_setpc_b64 s[0:1]";
+    let Some(object) = llvm::object(text, WaveSize::Wave32) else { return };
+    let listing = llvm::run("llvm-objdump-22", &["-d", "in"], &[("in", &object)]).unwrap();
+    assert_eq!(load(listing).code_bytes().unwrap(), load(text).code_bytes().unwrap());
+}
+
+#[test]
 fn other_targets_are_named() {
     let text = |target: &str| format!(".amdgcn_target \"{target}\"\ns_endpgm");
     assert!(program(text("amdgpu11.00-amd-amdhsa-unknown-gfx1100")).notes.is_empty());
