@@ -2,7 +2,10 @@
 
 use crate::Error;
 
-/// Decodes UTF-8, UTF-16 or UTF-32, drops byte-order marks, and ends every line with `\n` alone.
+/// Starts a terminal's colour code.
+const ESCAPE: &str = "\x1b[";
+
+/// Decodes UTF-8, UTF-16 or UTF-32, drops byte-order marks and colour codes, and ends each line with `\n`.
 ///
 /// Text that is not valid UTF-8 is taken as Latin-1, which keeps a stray accent in a comment from
 /// failing the file. Binary data is an error.
@@ -24,6 +27,9 @@ pub fn decode_text(name: &str, bytes: &[u8]) -> Result<String, Error> {
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     }
+    if text.contains(ESCAPE) {
+        text = without_colours(&text);
+    }
     if !text.is_ascii() {
         // Files that were joined keep a mark at the start of each part.
         text = text.trim_start_matches('\u{feff}').replace("\n\u{feff}", "\n");
@@ -43,6 +49,16 @@ pub(crate) fn hexadecimal(text: &str) -> Option<Vec<u8>> {
         bytes.extend(&value.to_le_bytes()[..digits.len().div_ceil(2)]);
     }
     Some(bytes)
+}
+
+fn without_colours(text: &str) -> String {
+    let mut parts = text.split(ESCAPE);
+    let first = parts.next();
+    let plain = parts.map(|part| {
+        let end = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        end.strip_prefix(['m', 'K']).unwrap_or(part)
+    });
+    first.into_iter().chain(plain).collect()
 }
 
 fn utf8_or_latin1(bytes: &[u8]) -> String {

@@ -50,7 +50,6 @@ pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
     let mut listing = Listing::default();
     while let Some((number, raw)) = lines.next() {
         if let Some(header) = listing_header(raw).filter(|_| open_comment.is_none()) {
-            
             cleaned.lines.extend(header.into_iter().map(|text| Line { text: text.into(), number, listed_at: None }));
             continue;
         }
@@ -68,9 +67,9 @@ pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
             }
             ".amdgpu_pal_metadata" => _ = block(&mut lines, ".end_amdgpu_pal_metadata", number)?,
             _ => {
-    let listed_at = listed_range(comment).map(|range| listing.advance(range, number, &mut cleaned.lines));
-    cleaned.lines.push(Line { text, number, listed_at });
-}
+                let listed_at = listed_range(comment).map(|range| listing.advance(range, number, &mut cleaned.lines));
+                cleaned.lines.push(Line { text, number, listed_at });
+            }
         }
     }
     match open_comment {

@@ -131,7 +131,8 @@ fn macros_and_directives_give_llvms_bytes() {
 fn text_reads_the_same_however_it_was_saved() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
     let marked = format!("\u{feff}{FRAGMENT}");
-    let variants: [Vec<u8>; 11] = [
+    let variants: [Vec<u8>; 12] = [
+        FRAGMENT.replace("v0", "\x1b[1;36mv0\x1b[0m").into(),
         marked.replace('\n', "\r\n").into(),
         FRAGMENT.replace('\n', "\r").into(),
         utf16(&marked, u16::to_le_bytes),
