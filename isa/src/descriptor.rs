@@ -110,7 +110,7 @@ impl RawDescriptor {
 
     /// Sets a field that is still zero.
     fn set(&mut self, at: usize, width: usize, value: u32) {
-        (0..width).for_each(|bit| self.0[(at + bit) / 8] |= (value >> bit) as u8 % 2 << ((at + bit) % 8));
+        (0..width).for_each(|bit| self.0[(at + bit) / 8] |= ((value >> bit) as u8 & 1) << ((at + bit) % 8));
     }
 
     pub fn entry_distance(&self) -> i64 {

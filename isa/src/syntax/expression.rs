@@ -68,13 +68,11 @@ const VERSIONS: [(&str, i64); 7] = [
     ("MDP_BIT", 0x8000),
 ];
 
+/// Gives a symbol's value. It is passed the depth reached, for its own evaluations.
+type Lookup<'a> = dyn FnMut(&str, Option<Specifier>, usize) -> Result<i64, Invalid> + 'a;
+
 impl Expr {
-    /// `lookup` gives a symbol's value; it is passed the depth reached, for its own evaluations.
-    pub fn evaluate(
-        &self,
-        depth: usize,
-        lookup: &mut dyn FnMut(&str, Option<Specifier>, usize) -> Result<i64, Invalid>,
-    ) -> Result<i64, Invalid> {
+    pub fn evaluate(&self, depth: usize, lookup: &mut Lookup) -> Result<i64, Invalid> {
         ensure!(depth <= limits::EXPRESSION_TERMS, "a symbol is defined in terms of itself, or too deeply");
         match self {
             Expr::Number(value) => Ok(*value),

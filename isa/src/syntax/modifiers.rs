@@ -34,8 +34,10 @@ const SWITCHES: [Switch; 13] = [
     ("offen", BUFFERS, |mods| &mut mods.offen),
 ];
 
-/// DPP controls: a name, its first code, and the range of the number that is added to that.
-const ROW_CONTROLS: [(&str, u16, Option<(i64, i64)>); 7] = [
+/// A DPP control: its name, its first code, and the range of the number that is added to that.
+type RowControl = (&'static str, u16, Option<(i64, i64)>);
+
+const ROW_CONTROLS: [RowControl; 7] = [
     ("row_shl", 0x100, Some((1, 15))),
     ("row_shr", 0x110, Some((1, 15))),
     ("row_ror", 0x120, Some((1, 15))),

@@ -26,8 +26,11 @@ fn tidied(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// For each line, LLVM's own spelling and its bytes, or `None` if it is refused.
-pub fn assemble(lines: &[String], wave: WaveSize) -> Option<Vec<Option<(String, Vec<u8>)>>> {
+/// LLVM's own spelling of an instruction, and its bytes.
+type Assembled = (String, Vec<u8>);
+
+/// A result for each line: `None` if it is refused.
+pub fn assemble(lines: &[String], wave: WaveSize) -> Option<Vec<Option<Assembled>>> {
     let (stdout, stderr) = outputs(mc(wave)?.arg("-show-encoding"), &(lines.join("\n") + "\n"));
     let errors = stderr.lines().filter(|line| line.contains(": error: "));
     let refused: HashSet<usize> = errors.map(|line| line.split(':').nth(1).unwrap().parse().unwrap()).collect();
