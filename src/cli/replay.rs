@@ -13,6 +13,10 @@ use super::{Status, output};
 
 /// Time a recorded path: the instructions that the waves of one SIMD executed
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  wavesim replay kernel.s path.csv
+  wavesim run kernel.s --trace trace.csv && wavesim replay kernel.s trace.csv --set valu.latency=4")]
 pub struct Args {
     /// Assembly, a code object, MIR or LLVM IR; `-` is standard input
     #[arg(value_name = "KERNEL")]

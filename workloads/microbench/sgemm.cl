@@ -52,6 +52,7 @@ SGEMM(32, 32) {
 #define PADDING (RUNG == 5 ? 4 : 0)
 #define AHEAD (RUNG >= 4)
 #define STEP 8
+#define UNROLL (RUNG == 5 ? 1 : STEP)
 #define LOADS (128 * STEP / ITEMS)
 #define COLUMNS (128 * 128 / ITEMS / 8)
 
@@ -82,7 +83,7 @@ SGEMM(ITEMS, 1) {
     if (AHEAD && first + STEP < depth) {
       LOAD(first + STEP);
     }
-#pragma unroll 1
+#pragma unroll UNROLL
     for (int k = 0; k < STEP; k++) EACH(i, 8) EACH(j, COLUMNS) sum[i][j] += a[k][ROW(i)] * b[k][COLUMN(j)];
     meet();
   }

@@ -135,7 +135,7 @@ impl<'a, 'm> Chip<'a, 'm> {
         }
     }
 
-    pub fn run(&mut self) -> Result<(), Fault> {
+    pub fn run(&mut self) -> Result<(), Box<Fault>> {
         // A shader engine has two arrays, and starts one wave in a cycle.
         let engines = u64::from(self.context.model.chip.shader_arrays).div_ceil(2);
         let cycles_per_wave = 1.0 / (engines as f64 * self.grid.part().chip_share);
@@ -161,7 +161,7 @@ impl<'a, 'm> Chip<'a, 'm> {
     }
 
     /// Runs a WGP until it is empty, or needs something beyond itself after the cycle `horizon`.
-    fn run_wgp(&mut self, wgp: usize, horizon: Cycle) -> Result<(), Fault> {
+    fn run_wgp(&mut self, wgp: usize, horizon: Cycle) -> Result<(), Box<Fault>> {
         let chip = self.context.model.chip;
         loop {
             let simds = &mut self.wgps[wgp].simds;
@@ -189,7 +189,7 @@ impl<'a, 'm> Chip<'a, 'm> {
         }
     }
 
-    fn attend(&mut self, wgp: usize, notice: Notice) -> Result<(), Fault> {
+    fn attend(&mut self, wgp: usize, notice: Notice) -> Result<(), Box<Fault>> {
         let (slot, chip) = (notice.id.group, self.context.model.chip);
         let group = &mut self.groups[slot.0 as usize];
         match notice.event {
@@ -242,7 +242,7 @@ impl<'a, 'm> Chip<'a, 'm> {
     }
 
     /// Starts the next workgroup, if there is one and it fits.
-    fn start_group(&mut self, wgp: usize, start: Cycle) -> Result<bool, Fault> {
+    fn start_group(&mut self, wgp: usize, start: Cycle) -> Result<bool, Box<Fault>> {
         let Some((half, simds)) = self.place(wgp) else { return Ok(false) };
         let Context { outside, program, .. } = &mut self.context;
         let Some(next) = self.grid.next(start, outside.instructions, &mut outside.memory) else { return Ok(false) };
@@ -285,12 +285,12 @@ impl<'a, 'm> Chip<'a, 'm> {
         let Context { model, ops, mut ledger, outside, .. } = self.context;
         let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
         let mut level_latencies = std::mem::take(&mut ledger.level_latencies);
-        let valu = |op: &Op| u32::from(op.kind == Kind::Valu);
+        let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
         let trans = |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.pace.issue) * model.valu.trans_interval;
         let units = [
             (Resource::Valu, ledger.sum(ops, |op| valu(op) * u32::from(op.pace.occupies))),
             (Resource::Trans, ledger.sum(ops, trans)),
-            (Resource::Salu, ledger.sum(ops, |op| u32::from(op.kind == Kind::Salu))),
+            (Resource::Salu, ledger.sum(ops, |op| u32::from(matches!(op.kind, Kind::Salu)))),
         ];
         let units = units.map(|(unit, cycles)| (unit, cycles as f64 / simds));
         let vopd_rate = ledger.sum(ops, |op| op.dual.into()) as f64 / ledger.sum(ops, valu).max(1) as f64;

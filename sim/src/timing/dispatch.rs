@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{Image, Program};
 
 use super::memory::{Memory, Tenant};
-use super::op::{Kind, Op, Port};
+use super::op::{Kind, Op};
 use super::simd::{Completion, MOST_SLOTS, Outside, Wave};
 use super::{Cause, Cycle, Jitter, LONG_AGO, Parameters};
 use crate::Fault;
@@ -93,7 +93,7 @@ impl<'a, 'm> Dispatch<'a, 'm> {
 
 impl Outside for Dispatch<'_, '_> {
     #[inline(never)]
-    fn advance(&mut self, wave: &Wave, now: Cycle) -> Result<Run, Fault> {
+    fn advance(&mut self, wave: &Wave, now: Cycle) -> Result<Run, Box<Fault>> {
         let run = self.machine.advance(wave.id, now as u64)?;
         self.instructions += u64::from(run.len);
         if self.holds.is_some() {
@@ -108,8 +108,8 @@ impl Outside for Dispatch<'_, '_> {
     }
 
     #[inline]
-    fn path_open(&self, simd: u32, port: Port) -> Cycle {
-        self.memory.path_open(simd, port)
+    fn path_open(&self, simd: u32) -> Cycle {
+        self.memory.path_open(simd)
     }
 
     fn access(&mut self, wave: &Wave, op: &Op, start: Cycle) -> Option<Completion> {

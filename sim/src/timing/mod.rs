@@ -49,7 +49,7 @@ pub fn time(program: &Program, launch: &Launch, options: &Options, machine: &mut
         false => Grid::whole(launch, model, occupancy),
     };
     let mut chip = Chip::new(program, launch, &ops, options, machine, grid);
-    chip.run()?;
+    chip.run().map_err(|fault| *fault)?;
     Ok(chip.finish())
 }
 
@@ -76,6 +76,6 @@ pub fn time_full_gpu(
     let options = Options { trace: None, timeline: 0, ..options.clone() };
     let mut machine = Machine::new(program, launch, exec, None);
     let mut chip = Chip::new(program, launch, &ops, &options, &mut machine, Grid::repeated(launch, model, occupancy));
-    chip.run()?;
+    chip.run().map_err(|fault| *fault)?;
     Ok(FullGpu { cycles_per_group: chip.grid().cycles_per_group(), occupancy })
 }

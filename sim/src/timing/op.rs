@@ -26,7 +26,9 @@ impl Port {
     pub const COUNT: usize = 8;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// With a tag of its own, which is quicker to test than one packed into the fields.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(super) enum Kind {
     Valu,
     Salu,

@@ -167,7 +167,7 @@ pub fn replay(program: &Program, path: &Path, model: &Model) -> Vec<u64> {
     context.outside.cycles
 }
 
-fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Fault> {
+fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Box<Fault>> {
     let mut queues = vec![VecDeque::new(); MOST_SLOTS];
     for (age, steps) in path.waves.iter().enumerate() {
         let first = &path.steps[steps[0]];
@@ -216,7 +216,7 @@ impl Recording<'_> {
 }
 
 impl Outside for Recording<'_> {
-    fn advance(&mut self, wave: &Wave, _now: Cycle) -> Result<Run, Fault> {
+    fn advance(&mut self, wave: &Wave, _now: Cycle) -> Result<Run, Box<Fault>> {
         let next = self.step(wave, 1);
         let statement = &self.program.code[wave.at as usize];
         let opcode = statement.instruction.opcode;

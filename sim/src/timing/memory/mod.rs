@@ -12,7 +12,7 @@ mod lanes;
 
 use wavesim_isa::{CachePolicy, Opcode};
 
-use super::op::{Port, Transfer};
+use super::op::Transfer;
 use super::sample::Sharing;
 use super::simd::{Completion, Wave};
 use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
@@ -50,8 +50,6 @@ pub(super) struct Tenant {
 
 struct Wgp {
     cus: [Cu; 2],
-    /// When each SIMD's latest LDS access starts.
-    lds_starts: [Cycle; 4],
     scalar: Cache,
     instruction: Cache,
 }
@@ -113,7 +111,6 @@ impl Memory {
             instruction.warm_lines = u64::from(model.fetch.preloaded) * 1024 / LINE_BYTES;
             Wgp {
                 cus: [cu(), cu()],
-                lds_starts: [0; 4],
                 scalar: cache(Level::Scalar, &model.scalar, SCALAR_LINE_BYTES, 1.0, 0),
                 instruction,
             }
@@ -147,12 +144,8 @@ impl Memory {
     }
 
     #[inline]
-    pub fn path_open(&self, simd: u32, port: Port) -> Cycle {
-        let (wgp, simd) = (&self.wgps[simd as usize / 4], simd as usize % 4);
-        match port {
-            Port::Lds => wgp.lds_starts[simd] - Cycle::from(self.model.lds.backlog),
-            _ => wgp.cus[simd / 2].l0.pipe.free() - Cycle::from(self.model.memory.backlog),
-        }
+    pub fn path_open(&self, simd: u32) -> Cycle {
+        self.wgps[simd as usize / 4].cus[simd as usize / 2 % 2].l0.pipe.free() - Cycle::from(self.model.memory.backlog)
     }
 
     /// Whether all that was fetched so far would fit in the Infinity Cache.
@@ -173,14 +166,12 @@ impl Memory {
         let further_dwords = if transfer.permutes { 0 } else { access.bytes.saturating_sub(1) / 4 };
         let latency = if transfer.writes { lds.store_latency } else { lds.latency };
         let latency = Cycle::from(latency + further_dwords * lds.dword_latency);
-        let wgp = &mut self.wgps[wave.simd as usize / 4];
-        let cu = &mut wgp.cus[tenant.half];
+        let cu = &mut self.wgps[wave.simd as usize / 4].cus[tenant.half];
         let last_pass = |pipe: &mut Pipe, passes: u32| {
             pipe.take(now, (passes * LDS_PASS_BYTES).into()) + Cycle::from(passes.max(1) - 1)
         };
         let last = last_pass(&mut cu.lds, passes.total);
         let unhindered = last_pass(&mut cu.lds_unhindered, passes.total - passes.conflicts);
-        wgp.lds_starts[wave.simd as usize % 4] = last + 1 - Cycle::from(passes.total);
         let conflict = (last - unhindered).clamp(0, u32::MAX.into()) as u32;
         Completion { done: last + latency, spread: passes.total.saturating_sub(1), conflict, level: Level::Lds }
     }

@@ -141,7 +141,6 @@ parameters! {
         store_latency: Cycles LATENCY,
         bandwidth: BytesPerCycle BANDWIDTH,
         wgp_mode_bandwidth: BytesPerCycle BANDWIDTH,
-        backlog: Cycles LATENCY,
     }
     Cache {
         size: KiB 1..=1_048_576,

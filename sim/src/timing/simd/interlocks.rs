@@ -3,7 +3,7 @@
 use wavesim_isa::{Delay, DepCtr, Wait};
 
 use super::super::ledger::Ledger;
-use super::super::op::{Kind, Op};
+use super::super::op::{Kind, Op, Port};
 use super::super::{Cause, Cycle, LONG_AGO, Parameters};
 use super::counters::{Counter, MOST_PENDING, Pending};
 use super::valu::Valu;
@@ -63,17 +63,17 @@ impl Interlocks<'_> {
 
     /// For an instruction that goes to a unit.
     #[inline(always)]
-    pub fn operands(&mut self, op: &Op) {
+    pub fn operands(&mut self, op: &Op, port: Port) {
         let salu_gap = Cycle::from(self.model.salu.to_other_units);
         if op.after_salu {
             self.hold(self.wave.scalar.last_execute + salu_gap, Cause::AluDependency);
         }
-        match op.kind {
-            Kind::Valu => {
+        match port {
+            Port::Valu | Port::LongValu | Port::Trans => {
                 self.hold(self.wave.sources_read, Cause::MemoryQueue);
                 self.exec_mask();
             }
-            Kind::Salu | Kind::Branch | Kind::ScalarLoad => self.scalar_operands(op),
+            Port::Scalar | Port::Branch => self.scalar_operands(op),
             _ => self.memory_operands(op),
         }
     }
@@ -85,17 +85,19 @@ impl Interlocks<'_> {
     }
 
     fn scalar_operands(&mut self, op: &Op) {
-        if op.kind == Kind::ScalarLoad {
+        if matches!(op.kind, Kind::ScalarLoad) {
             self.lgkm(MOST_PENDING - 2);
         }
         let (results, valu) = (&self.wave.vector, self.valu);
         let to_scalar = Cycle::from(self.model.valu.to_scalar);
         let vcc = match op.reads_vcc || op.writes_vcc {
             true => valu.execute(results.vcc_writer) + to_scalar,
-            false if op.kind == Kind::Salu => valu.execute(results.vcc_writer) - Cycle::from(self.model.valu.vcc_slack),
+            false if matches!(op.kind, Kind::Salu) => {
+                valu.execute(results.vcc_writer) - Cycle::from(self.model.valu.vcc_slack)
+            }
             false => LONG_AGO,
         };
-        let sgprs = if op.kind == Kind::Branch && op.scalar_reads.is_empty() {
+        let sgprs = if matches!(op.kind, Kind::Branch) && op.scalar_reads.is_empty() {
             LONG_AGO
         } else {
             valu.execute(results.sgpr_writer)

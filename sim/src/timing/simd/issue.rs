@@ -21,17 +21,25 @@ impl Units {
 
     /// Takes a wave past the instructions that need no unit, and makes it wait for the first that does.
     #[inline(never)]
-    pub(super) fn prepare<O: Outside>(&mut self, wave: &mut Wave, context: &mut Context<'_, O>) -> Result<(), Fault> {
+    pub(super) fn prepare<O: Outside>(
+        &mut self,
+        wave: &mut Wave,
+        context: &mut Context<'_, O>,
+    ) -> Result<(), Box<Fault>> {
         self.prepare_inline(wave, context)
     }
 
     /// Most instructions are plain VALU ones, so only their path has a copy of this.
     #[inline(always)]
-    fn prepare_inline<O: Outside>(&mut self, wave: &mut Wave, context: &mut Context<'_, O>) -> Result<(), Fault> {
+    fn prepare_inline<O: Outside>(&mut self, wave: &mut Wave, context: &mut Context<'_, O>) -> Result<(), Box<Fault>> {
         loop {
             let op = &context.ops[wave.at as usize];
             if let Some((until, cause)) = context.outside.hold(wave, op) {
                 context.ledger.hold_outside(wave, until, cause);
+            }
+            if op.port == Port::Valu && wave.exec != 0 {
+                self.await_port(wave, op, Port::Valu, context);
+                return Ok(());
             }
             if let Kind::Delay(delay) = op.kind {
                 if self.pass_delay(wave, op, delay, context)? {
@@ -45,13 +53,19 @@ impl Units {
                 }
                 return Ok(());
             }
-            let mut interlocks = self.interlocks(wave, context);
-            interlocks.operands(op);
-            interlocks.supply(op);
-            let at = self.earliest(wave, context);
-            self.ready.add(wave.slot, op.port, at);
+            self.await_port(wave, op, op.port, context);
             return Ok(());
         }
+    }
+
+    /// Puts a wave to sleep until only its port can keep it from issuing.
+    #[inline(always)]
+    fn await_port<O: Outside>(&mut self, wave: &mut Wave, op: &Op, port: Port, context: &mut Context<'_, O>) {
+        let mut interlocks = self.interlocks(wave, context);
+        interlocks.operands(op, port);
+        interlocks.supply(op);
+        let at = self.earliest(wave, context);
+        self.ready.add(wave.slot, port, at);
     }
 
     /// The earliest stamp for the wave's next instruction, once its interlocks are in place.
@@ -71,7 +85,7 @@ impl Units {
         op: &Op,
         delay: DelayAlu,
         context: &mut Context<'_, O>,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, Box<Fault>> {
         let mut interlocks = self.interlocks(wave, context);
         interlocks.fetch(op);
         if interlocks.wave.after_immediate {
@@ -89,7 +103,7 @@ impl Units {
     }
 
     /// Deals with an instruction that needs no unit. Returns whether the wave is ready to look at the next.
-    fn pass<O: Outside>(&mut self, wave: &mut Wave, op: &Op, context: &mut Context<'_, O>) -> Result<bool, Fault> {
+    fn pass<O: Outside>(&mut self, wave: &mut Wave, op: &Op, context: &mut Context<'_, O>) -> Result<bool, Box<Fault>> {
         let mut interlocks = self.interlocks(wave, context);
         match op.kind {
             Kind::Wait(wait) => interlocks.counters(wait),
@@ -131,7 +145,7 @@ impl Units {
         port: Port,
         now: Cycle,
         context: &mut Context<'_, O>,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, Box<Fault>> {
         self.ready.remove(wave.slot, port);
         let op = &context.ops[wave.at as usize];
         if matches!(port, Port::Vmem | Port::Lds | Port::Free) {
@@ -173,7 +187,7 @@ impl Units {
             Port::Vmem | Port::Lds => (port, Cause::MemoryQueue),
             _ => (port, Cause::UnitBusy),
         };
-        wave.held_outside |= cause == Cause::MemoryQueue && context.outside.path_open(self.index, port) > wave.ready;
+        wave.held_outside |= port == Port::Vmem && context.outside.path_open(self.index) > wave.ready;
         context.ledger.hold(wave, self.last_issue[unit as usize] + 1, Cause::Arbitration);
         context.ledger.hold(wave, now, cause);
     }
@@ -187,7 +201,7 @@ impl Units {
         port: Port,
         now: Cycle,
         context: &mut Context<'_, O>,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, Box<Fault>> {
         self.stamp(wave, op, now, context)?;
         let model = &context.model;
         context.ledger.issue(wave, now, true);
@@ -205,7 +219,7 @@ impl Units {
                     wave.exec_known = self.valu.execute(wave.vector.exec_writer) + Cycle::from(model.valu.to_exec);
                 }
             }
-            Port::Scalar if op.kind == Kind::Salu => {
+            Port::Scalar if matches!(op.kind, Kind::Salu) => {
                 self.salu.issue(op, wave.slot, &mut wave.scalar, now, model);
                 self.last_issue[port as usize] = now;
                 if op.writes_exec {
@@ -224,7 +238,7 @@ impl Units {
         op: &Op,
         now: Cycle,
         context: &mut Context<'_, O>,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, Box<Fault>> {
         self.stamp(wave, op, now, context)?;
         context.ledger.issue(wave, now, false);
         wave.after_immediate = true;
@@ -267,7 +281,7 @@ impl Units {
         op: &Op,
         now: Cycle,
         context: &mut Context<'_, O>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Box<Fault>> {
         let fetch = &context.model.fetch;
         if wave.left == 0 {
             wave.run = context.outside.advance(wave, now)?;
@@ -330,7 +344,7 @@ impl Units {
 
     fn issue_memory<O: Outside>(&mut self, wave: &mut Wave, op: &Op, now: Cycle, context: &mut Context<'_, O>) {
         self.last_issue[op.port as usize] = now;
-        let queued = if op.kind == Kind::ScalarLoad { 0 } else { self.read_sources(wave, op, now, context) };
+        let queued = if matches!(op.kind, Kind::ScalarLoad) { 0 } else { self.read_sources(wave, op, now, context) };
 
         // A clause keeps the port for as long as the wave has instructions for it.
         wave.clause_left = wave.clause_left.saturating_sub(1);

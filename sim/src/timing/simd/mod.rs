@@ -18,7 +18,7 @@ pub(super) use ready::MOST_SLOTS;
 pub(super) use wave::{Arrival, Wave};
 
 use super::ledger::Ledger;
-use super::op::{Op, Port};
+use super::op::{Kind, Op, Port};
 use super::{Cause, Cycle, LONG_AGO, Level, NEVER, Parameters};
 use crate::Fault;
 use crate::exec::{Run, WaveId};
@@ -26,10 +26,10 @@ use ready::{Ready, Slots};
 use salu::Salu;
 use valu::Valu;
 
-/// What a SIMD asks of the rest of the machine.
+/// What a SIMD asks of the rest of the machine. Faults are boxed, so that results stay in registers.
 pub(super) trait Outside {
     /// The wave's next statements, the first of which issues `now`.
-    fn advance(&mut self, wave: &Wave, now: Cycle) -> Result<Run, Fault>;
+    fn advance(&mut self, wave: &Wave, now: Cycle) -> Result<Run, Box<Fault>>;
 
     /// Until when the wave's next instruction is held up, if it is.
     fn hold(&mut self, _wave: &Wave, _op: &Op) -> Option<(Cycle, Cause)> {
@@ -41,8 +41,8 @@ pub(super) trait Outside {
         None
     }
 
-    /// When the path from a SIMD to LDS or to vector memory has room.
-    fn path_open(&self, _simd: u32, _port: Port) -> Cycle {
+    /// When the path from a SIMD to vector memory has room.
+    fn path_open(&self, _simd: u32) -> Cycle {
         LONG_AGO
     }
 
@@ -180,7 +180,7 @@ impl Units {
                 // Places come back in pairs.
                 let oldest = (self.memory_issued.wrapping_sub(model.memory.queue as usize) & !1) % MEMORY_HISTORY;
                 let room = self.memory_starts[oldest] + Cycle::from(model.memory.queue_refill);
-                room.max(context.outside.path_open(self.index, port))
+                if port == Port::Vmem { room.max(context.outside.path_open(self.index)) } else { room }
             }
             Port::Branch | Port::Free => LONG_AGO,
         }
@@ -209,7 +209,7 @@ impl Simd {
         self.units.at_barrier != 0
     }
 
-    pub fn start<O: Outside>(&mut self, mut arrival: Arrival, context: &mut Context<'_, O>) -> Result<(), Fault> {
+    pub fn start<O: Outside>(&mut self, mut arrival: Arrival, context: &mut Context<'_, O>) -> Result<(), Box<Fault>> {
         let slot = arrival.slot;
         while self.waves.len() <= slot {
             self.waves.push(Wave::vacant(self.units.index, self.waves.len()));
@@ -228,7 +228,7 @@ impl Simd {
         group: crate::exec::GroupSlot,
         at: Cycle,
         context: &mut Context<'_, O>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Box<Fault>> {
         for slot in ready::each(self.units.at_barrier) {
             let wave = &mut self.waves[slot];
             if wave.id.group == group {
@@ -241,14 +241,14 @@ impl Simd {
         Ok(())
     }
 
-    fn resume<O: Outside>(&mut self, slot: usize, context: &mut Context<'_, O>) -> Result<(), Fault> {
+    fn resume<O: Outside>(&mut self, slot: usize, context: &mut Context<'_, O>) -> Result<(), Box<Fault>> {
         self.units.prepare(&mut self.waves[slot], context)?;
         self.now = self.now.min(self.units.ready.next_wake());
         Ok(())
     }
 
     /// Issues instructions until a limit is reached or there is a notice.
-    pub fn run<O: Outside>(&mut self, limits: Limits, context: &mut Context<'_, O>) -> Result<Pause, Fault> {
+    pub fn run<O: Outside>(&mut self, limits: Limits, context: &mut Context<'_, O>) -> Result<Pause, Box<Fault>> {
         while self.now <= limits.any && context.notices.is_empty() {
             let now = self.now;
             self.units.ready.wake(now);
@@ -262,8 +262,8 @@ impl Simd {
                 self.units.ready.begin(now);
                 next = self.serve_others(others, now, context)?;
             }
-            if self.units.last_issue[Port::Valu as usize] < now {
-                next = next.min(self.serve(&[Port::Valu], now, context)?);
+            if others == 0 || self.units.last_issue[Port::Valu as usize] < now {
+                next = next.min(self.serve([Port::Valu], now, context)?);
             }
             self.now = next.min(self.units.ready.next_wake());
         }
@@ -277,19 +277,23 @@ impl Simd {
         awake: Slots,
         now: Cycle,
         context: &mut Context<'_, O>,
-    ) -> Result<Cycle, Fault> {
+    ) -> Result<Cycle, Box<Fault>> {
         let wanting = self.units.ready.wanting.map(|slots| slots & awake);
         let mut next = NEVER;
         if wanting[Port::Scalar as usize] != 0 {
-            next = self.serve(&[Port::Scalar], now, context)?;
+            next = self.serve([Port::Scalar], now, context)?;
         }
-        for port in [Port::Vmem, Port::Lds, Port::Branch] {
-            if wanting[port as usize] != 0 {
-                next = next.min(self.serve(&[port], now, context)?);
-            }
+        if wanting[Port::Vmem as usize] != 0 {
+            next = next.min(self.serve([Port::Vmem], now, context)?);
+        }
+        if wanting[Port::Lds as usize] != 0 {
+            next = next.min(self.serve([Port::Lds], now, context)?);
+        }
+        if wanting[Port::Branch as usize] != 0 {
+            next = next.min(self.serve([Port::Branch], now, context)?);
         }
         if wanting[Port::LongValu as usize] | wanting[Port::Trans as usize] != 0 {
-            next = next.min(self.serve(&[Port::Valu, Port::LongValu, Port::Trans], now, context)?);
+            next = next.min(self.serve([Port::Valu, Port::LongValu, Port::Trans], now, context)?);
         }
         for slot in ready::each(wanting[Port::Free as usize]) {
             self.units.try_issue(&mut self.waves[slot], Port::Free, now, context)?;
@@ -301,7 +305,7 @@ impl Simd {
     #[inline]
     fn must_pause(&self, awake: Slots, now: Cycle, limits: Limits, ops: &[Op]) -> Option<Pause> {
         let wanting = |port: Port| awake & self.units.ready.wanting[port as usize];
-        let loads = |slot: usize| ops[self.waves[slot].at as usize].kind == super::op::Kind::ScalarLoad;
+        let loads = |slot: usize| matches!(ops[self.waves[slot].at as usize].kind, Kind::ScalarLoad);
         let beyond_wgp =
             || wanting(Port::Vmem) | wanting(Port::Free) != 0 || ready::each(wanting(Port::Scalar)).any(loads);
         if now > limits.wgp && (wanting(Port::Lds) != 0 || beyond_wgp()) {
@@ -313,9 +317,14 @@ impl Simd {
 
     /// Lets the unit behind `ports` issue one instruction, and returns when it may next have one to issue.
     #[inline(always)]
-    fn serve<O: Outside>(&mut self, ports: &[Port], now: Cycle, context: &mut Context<'_, O>) -> Result<Cycle, Fault> {
+    fn serve<O: Outside, const N: usize>(
+        &mut self,
+        ports: [Port; N],
+        now: Cycle,
+        context: &mut Context<'_, O>,
+    ) -> Result<Cycle, Box<Fault>> {
         let (mut candidates, mut next) = (0, NEVER);
-        for &port in ports {
+        for port in ports {
             let waiting = self.units.ready.awake & self.units.ready.wanting[port as usize];
             if waiting != 0 {
                 match self.units.open(port, context) {
@@ -326,10 +335,7 @@ impl Simd {
         }
         while candidates != 0 {
             let slot = self.units.ready.first(candidates);
-            let port = match ports {
-                [only] => *only,
-                _ => context.ops[self.waves[slot].at as usize].port,
-            };
+            let port = if N == 1 { ports[0] } else { context.ops[self.waves[slot].at as usize].port };
             if self.units.try_issue(&mut self.waves[slot], port, now, context)? {
                 return Ok(if self.units.ready.awake != 0 { now + 1 } else { NEVER });
             }
