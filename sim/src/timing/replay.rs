@@ -126,6 +126,8 @@ impl Columns {
             let Some(text) = column.and_then(|column| record.get(column)).filter(|text| !text.is_empty()) else {
                 return Ok(None);
             };
+            // A data frame writes a column with gaps as floats.
+            let text = text.strip_suffix(".0").unwrap_or(text);
             let number =
                 text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |hex| i64::from_str_radix(hex, 16).ok());
             match number {

@@ -43,7 +43,7 @@ fn cycles(rows: &str) -> Result<Vec<u64>, String> {
 #[test]
 fn a_wait_lasts_no_longer_than_the_path_says() {
     assert_eq!(cycles("0,0,0,10,0\n0,0,8,,0\n0,0,12,,0\n0,0,16,,0").unwrap(), [10, 13, 18, 22]);
-    assert_eq!(cycles("0,0,0,10,0\n0,0,8,500,0\n0,0,12,,1\n0,0,16,,1").unwrap(), [10, 500, 501, 502]);
+    assert_eq!(cycles("0,0,0,10,0\n0,0,8,500.0,0\n0,0,12,,1\n0,0,16,,1").unwrap(), [10, 500, 501, 502]);
     assert_eq!(cycles("").unwrap(), []);
 }
 
