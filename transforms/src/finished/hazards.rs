@@ -46,7 +46,7 @@ enum Open {
 #[derive(Clone, Default, PartialEq)]
 struct Hazards {
     open: BTreeSet<Open>,
-    /// Read as lane masks, and not overwritten since.
+    /// Ever read as lane masks: nothing is known to end that, not even a cured overwrite.
     masks: Units,
     /// Masks that were overwritten, with no wait since: by a SALU, and by a VALU.
     salu_overwrote: Units,
@@ -186,11 +186,10 @@ impl Hazards {
     fn advance_over_valu(&mut self, item: &Item, wave: WaveSize) {
         let is_trans = item.class().is_transcendental();
         let results = || item.instruction.written_regs(wave).filter(|reg| reg.file == File::Vector);
-        let rewritten = |reg: Reg| results().any(|result| result == reg);
         let mut next = BTreeSet::new();
         for open in std::mem::take(&mut self.open) {
             if let Open::FirstWrite { reg: first, exec_changed: true, .. } = open {
-                let seconds = results().filter(|_| !rewritten(first));
+                let seconds = results().filter(|&second| second != first);
                 next.extend(seconds.map(|second| Open::BothWrites { first, second, valus: 0 }));
             }
             next.extend(match open {
@@ -237,7 +236,6 @@ impl Hazards {
         }
         if !item.class().is_memory() {
             let overwritten = self.masks & effects.writes;
-            self.masks -= overwritten;
             *(if is_valu { &mut self.valu_overwrote } else { &mut self.salu_overwrote }) |= overwritten;
         }
     }

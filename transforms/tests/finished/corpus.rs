@@ -4,8 +4,8 @@ use std::process::Command;
 
 use wavesim_corpus::{Build, Case};
 use wavesim_isa::{Program, WaveSize};
-use wavesim_sim::check::Severity;
 use wavesim_sim::exec::Writeback;
+use wavesim_sim::memory::Memory;
 use wavesim_transforms::Transformed;
 
 use crate::support::{edited, problems, run, static_problems, transform};
@@ -44,24 +44,37 @@ fn versions(program: &Program, passes: &[&'static str]) -> Vec<(&'static str, Tr
     transformed.chain([("new waits and cures", refinished(program))]).collect()
 }
 
+fn written(memory: &Memory) -> Vec<(u64, Vec<u8>)> {
+    let read = |range: std::ops::Range<u64>| {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        memory.read(range.start, &mut bytes);
+        (range.start, bytes)
+    };
+    memory.written().into_iter().map(read).collect()
+}
+
 /// Returns what is wrong.
 fn judge(case: &Case, build: Build, passes: &[&'static str]) -> Vec<String> {
     let Some(program) = case.program(build) else { return Vec::new() };
     let launch = case.launch();
     let mut faults = Vec::new();
-    let known = run(&program, &launch, Writeback::Early).findings;
+    let original = run(&program, &launch, Writeback::Early);
+    // Where the compiler's own code misses the host's answer, a pass must keep what that code gives.
+    let misses_answer = case.verify(&original.execution).is_err();
     let known_statically = static_problems(&program).len();
     for (passes, after) in versions(&program, passes) {
         let mut outcome = run(&after.program, &launch, Writeback::Late);
-        // A warning about the algorithm, such as a read of padding, is the original's.
-        outcome
-            .findings
-            .retain(|new| !known.iter().any(|old| old.rule == new.rule && old.severity == Severity::Warning));
+        outcome.findings.retain(|new| !original.findings.iter().any(|old| old.rule == new.rule));
         let mut found = problems(&after.program, &outcome.findings);
         found.extend(
             Some(static_problems(&after.program)).filter(|found| found.len() > known_statically).into_iter().flatten(),
         );
-        found.extend(case.verify(&outcome.execution).err());
+        if misses_answer {
+            let differs = written(&outcome.execution.memory) != written(&original.execution.memory);
+            found.extend(differs.then(|| "the output is not the original's".to_owned()));
+        } else {
+            found.extend(case.verify(&outcome.execution).err());
+        }
         faults.extend(found.iter().take(2).map(|fault| format!("{} {build:?} {passes}: {fault}", case.name())));
     }
     faults

@@ -51,7 +51,11 @@ fn each_hazard_is_cured_to_the_edge_of_its_window_and_no_further() {
         let writes = format!("v_mov_b32_e32 v1, 0\n{}s_mov_b64 exec, s[4:5]\nv_mov_b32_e32 v2, 0", fill(apart));
         cure(Wave64, format!("{writes}\n{}{}v_or_b32_e32 v3, v1, v2", fill(after), drain(apart <= 2 && after <= 4)));
     }
+    let exchange = "v_mov_b32_e32 v1, 0\n s_mov_b64 exec, s[4:5]\n v_swap_b32 v1, v2";
+    cure(Wave64, format!("{exchange}\n{}v_or_b32_e32 v3, v1, v2", drain(true)));
     let select = "v_cndmask_b32_e64 v1, v2, v3, s[4:5]";
+    let reuse = "s_mov_b32 s4, 0\n +s_waitcnt_depctr depctr_sa_sdst(0)\n s_mov_b32 s6, s4";
+    cure(Wave64, format!("{select}\n{reuse}\n{reuse}"));
     cure(Wave64, format!("{select}\n s_mov_b64 s[4:5], 0\n +s_waitcnt_depctr depctr_sa_sdst(0)\n s_mov_b32 s6, s4"));
     cure(
         Wave64,
