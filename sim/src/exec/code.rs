@@ -1,6 +1,7 @@
 //! A program, made ready to run: its steps, and the runs that they form.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use wavesim_isa::Opcode::{self, *};
 use wavesim_isa::{Class, Instruction, Program, Reg, Type};
@@ -11,7 +12,7 @@ use super::host::{Host, Step};
 use super::mode::Mode;
 use super::scalar::{self, Source};
 use super::vector::Lowering;
-use super::wave::{Layout, Wave};
+use super::wave::{Lanes, Layout, Wave};
 
 /// What a statement does after its steps, if it ends a run.
 pub(super) enum Exit {
@@ -62,10 +63,22 @@ pub(super) struct Block {
     pub continues: bool,
 }
 
+/// Where runs end.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Grain {
+    /// After every instruction.
+    Instruction,
+    /// As a [`Run`](super::Run) promises.
+    Observed,
+    /// Only where the steps cannot go on, since nobody is told.
+    Unobserved,
+}
+
 /// Valid under one MODE, so that no step has to look at it.
 pub(super) struct Code {
     pub mode: Mode,
     pub steps: Vec<Step>,
+    pub constants: Arc<[Lanes]>,
     /// By statement.
     pub blocks: Vec<Block>,
     /// By statement.
@@ -75,8 +88,8 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// `base` is the address of the image. With `stepwise`, every run is one instruction.
-    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, host: Host, stepwise: bool) -> Code {
+    /// `base` is the address of the image.
+    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, host: Host, grain: Grain) -> Code {
         let mut lowering = Lowering::new(host, layout, mode);
         let (mut blocks, mut exits) = (Vec::new(), Vec::new());
         for (index, statement) in program.code.iter().enumerate() {
@@ -94,16 +107,19 @@ impl Code {
             blocks.push(Block { steps, len: 1, continues: program.following(index).is_some() });
         }
         let exec = Reg::exec(layout.size);
-        for index in (1..blocks.len()).rev().filter(|_| !stepwise) {
+        for index in (1..blocks.len()).rev() {
             let (before, rest) = (&program.code[index - 1].instruction, blocks[index].clone());
-            let goes_on = matches!(exits[index - 1], Exit::Next)
-                && blocks[index - 1].continues
-                && !before.written_regs(layout.size).any(|reg| reg.overlaps(exec))
-                && !stands_alone(before.opcode);
-            if goes_on
-                && !stands_alone(program.code[index].instruction.opcode)
-                && !matches!(exits[index], Exit::Control | Exit::Unsupported)
-            {
+            let may_join = match grain {
+                Grain::Instruction => false,
+                Grain::Observed => {
+                    !before.written_regs(layout.size).any(|reg| reg.overlaps(exec))
+                        && !stands_alone(before.opcode)
+                        && !stands_alone(program.code[index].instruction.opcode)
+                        && !matches!(exits[index], Exit::Control | Exit::Unsupported)
+                }
+                Grain::Unobserved => true,
+            };
+            if may_join && matches!(exits[index - 1], Exit::Next) && blocks[index - 1].continues {
                 let steps = blocks[index - 1].steps.start..rest.steps.end;
                 blocks[index - 1] = Block { steps, len: rest.len + 1, ..rest };
             }
@@ -112,8 +128,16 @@ impl Code {
             mode,
             rows: layout.register_rows() + lowering.temporaries_needed(),
             steps: lowering.steps,
+            constants: lowering.constants.into(),
             blocks,
             exits,
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_steps(&self, block: &Block, wave: &mut Wave) {
+        for step in &self.steps[block.steps.start as usize..block.steps.end as usize] {
+            step(wave);
         }
     }
 }
@@ -130,7 +154,9 @@ fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowe
         _ if instruction.mods.gds || instruction.mods.tfe => Exit::Unsupported,
         _ if control::handles(instruction) => Exit::Control,
         _ if class.is_valu() => lowered(lowering.instruction(instruction).is_ok()),
-        _ if class.is_memory() => MemoryOp::new(instruction).map_or(Exit::Unsupported, |op| Exit::Memory(Box::new(op))),
+        _ if class.is_memory() => {
+            MemoryOp::new(instruction, lowering.host).map_or(Exit::Unsupported, |op| Exit::Memory(Box::new(op)))
+        }
         Class::Salu | Class::SaluMul => {
             lowered(scalar::step(instruction, next_address).map(|step| lowering.steps.push(step)).is_some())
         }

@@ -1,11 +1,12 @@
 //! Resident workgroups, and the loop that moves one wave on by one run.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use wavesim_isa::{Class, Image, Program};
 
 use super::access::{Lds, Scratch, Spaces};
-use super::code::{self, Code, Exit};
+use super::code::{self, Code, Exit, Grain};
 use super::progress::Progress;
 use super::start::{self, Template};
 use super::wave::{Remarks, Wave};
@@ -52,7 +53,7 @@ pub struct Machine<'a> {
     base: u64,
     /// One for each mode that a wave has been in.
     codes: Vec<Code>,
-    stepwise: bool,
+    grain: Grain,
     /// Whether a workgroup might wait for another.
     pub(super) groups_interact: bool,
     pub(super) memory: Memory,
@@ -84,12 +85,13 @@ impl<'a> Machine<'a> {
                 Ok(memory) => (memory, Ok(Template::new(program, launch))),
                 Err(why) => (Memory::default(), Err(why)),
             };
+        let stepwise =
+            options.writeback != Writeback::Early || observer.as_ref().is_some_and(|observer| observer.stepwise());
         Machine {
             program,
             launch,
             options: options.clone(),
-            stepwise: options.writeback != Writeback::Early
-                || observer.as_ref().is_some_and(|observer| observer.stepwise()),
+            grain: if stepwise { Grain::Instruction } else { Grain::Observed },
             observer,
             template,
             base: launch.code_address.unwrap_or(Image::BASE),
@@ -106,6 +108,14 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// For a caller that will not look at runs or accesses either, if there is no observer.
+    pub(super) fn untimed(mut self) -> Self {
+        if self.grain == Grain::Observed && self.observer.is_none() {
+            self.grain = Grain::Unobserved;
+        }
+        self
+    }
+
     /// Makes a workgroup resident, with its waves at the entry. `id` counts along x, then y, then z.
     pub fn start_group(&mut self, id: u64) -> Result<GroupSlot, Fault> {
         self.heed_cancel()?;
@@ -113,14 +123,14 @@ impl<'a> Machine<'a> {
         let template =
             self.template.as_ref().map_err(|why| Fault { kind: FaultKind::Launch, at: entry, message: why.clone() })?;
         let slot = self.free.pop().unwrap_or_else(|| {
-            let (waves, lds) = (template.waves.clone(), template.lds.clone());
+            let (waves, lds) = (template.waves.clone(), Lds::zeroed(template.lds.declared as u32));
             self.groups.push(Group { id, waves, contexts: Vec::new(), lds, instructions: 0, stores: 0 });
             GroupSlot(self.groups.len() as u32 - 1)
         });
         let group = &mut self.groups[slot.0 as usize];
         (group.id, group.instructions, group.stores) = (id, 0, 0);
         template.reset(&mut group.waves, id);
-        group.lds.bytes.copy_from_slice(&template.lds.bytes);
+        group.lds.reset_to(&template.lds);
         let (scratch, pending, progress) = (template.scratch.clone(), Pending::default(), Progress::default());
         group.contexts.clear();
         group.contexts.resize(
@@ -142,10 +152,13 @@ impl<'a> Machine<'a> {
         let wave = &mut group.waves[id.wave as usize];
         let mode = wave.mode.arithmetic();
         let code = self.codes.iter().position(|code| code.mode == mode).unwrap_or_else(|| {
-            self.codes.push(Code::new(self.program, self.base, wave.layout, mode, self.options.host, self.stepwise));
+            self.codes.push(Code::new(self.program, self.base, wave.layout, mode, self.options.host, self.grain));
             self.codes.len() - 1
         });
         wave.reserve_rows(self.codes[code].rows);
+        if !Arc::ptr_eq(&wave.constants, &self.codes[code].constants) {
+            wave.constants = self.codes[code].constants.clone();
+        }
         group.contexts[id.wave as usize].code = code;
     }
 
@@ -171,18 +184,39 @@ impl<'a> Machine<'a> {
         Ok(run)
     }
 
+    /// With nobody watching, goes through the runs that end in an access, and returns their instructions.
+    /// They are most of all runs, and need little of what [`run`](Self::run) does.
+    #[inline(always)]
+    pub(super) fn run_ahead(&mut self, id: WaveId) -> Result<u64, Fault> {
+        let group = &mut self.groups[id.group.0 as usize];
+        let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
+        let (code, mut next, mut executed) = (&self.codes[context.code], context.next as usize, 0);
+        let mut spaces = Spaces { global: &mut self.memory, lds: &mut group.lds, scratch: &mut context.scratch };
+        while self.grain == Grain::Unobserved {
+            let block = &code.blocks[next];
+            let last = next + block.len as usize - 1;
+            let (Exit::Memory(op), true) = (&code.exits[last], block.continues) else { break };
+            code.run_steps(block, wave);
+            self.run_counts[next] += 1;
+            op.run_unobserved(self.options.host, wave, &mut spaces, &mut self.access)
+                .map_err(|bad| bad.into_fault(last, spaces.global))?;
+            group.stores += u64::from(op.stores);
+            (next, executed) = (last + 1, executed + u64::from(block.len));
+        }
+        (context.next, group.instructions) = (next as u32, group.instructions + executed);
+        Ok(executed)
+    }
+
     #[inline(always)]
     pub(super) fn run(&mut self, id: WaveId, now: u64) -> Result<Run, Fault> {
-        if self.stepwise {
+        if self.grain == Grain::Instruction {
             self.before_step(id, now);
         }
         let group = &mut self.groups[id.group.0 as usize];
         let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
         let (code, first, exec) = (&self.codes[context.code], context.next, wave.exec());
         let block = &code.blocks[first as usize];
-        for step in &code.steps[block.steps.start as usize..block.steps.end as usize] {
-            step(wave);
-        }
+        code.run_steps(block, wave);
         self.run_counts[first as usize] += 1;
         group.instructions += u64::from(block.len);
 
@@ -201,7 +235,7 @@ impl<'a> Machine<'a> {
                 if let Some(old) = old {
                     context.pending.hold(instruction, &old, &self.access, wave);
                 }
-                group.stores += u64::from(op.stores());
+                group.stores += u64::from(op.stores);
                 access = Some(&self.access);
             }
             Exit::Branch { condition, target: known } => {
@@ -303,7 +337,7 @@ impl<'a> Machine<'a> {
         if self.groups_interact || self.groups.len() == 1 {
             return Ok(());
         }
-        let mut alone = Machine::new(self.program, self.launch, &self.options, None);
+        let mut alone = Machine::new(self.program, self.launch, &self.options, None).untimed();
         let group = self.groups[id.group.0 as usize].id;
         match untimed::run_groups(&mut alone, group..group + 1) {
             Err(fault) if matches!(fault.kind, FaultKind::Budget | FaultKind::Deadlock) => Err(fault),
@@ -357,7 +391,7 @@ impl<'a> Machine<'a> {
         if group.id == 0 && self.options.keep_first_group {
             self.first_group = Some(GroupState {
                 waves: group.waves.clone(),
-                lds: group.lds.bytes[..group.lds.declared as usize].to_vec(),
+                lds: group.lds.contents().to_vec(),
                 scratch: group.contexts.iter().map(|context| context.scratch.dwords.clone()).collect(),
             });
         }

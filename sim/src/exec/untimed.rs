@@ -30,7 +30,7 @@ pub fn execute<'a>(
     observer: Option<&'a mut dyn Observer>,
 ) -> Execution {
     let (observed, total) = (observer.is_some(), launch.group_count());
-    let mut machine = Machine::new(program, launch, options, observer);
+    let mut machine = Machine::new(program, launch, options, observer).untimed();
     let done = if observed || machine.groups_interact || total < 3 {
         run_groups(&mut machine, 0..total.max(1))
     } else {
@@ -53,7 +53,7 @@ fn run_in_parallel(machine: &mut Machine<'_>, program: &Program, launch: &Launch
     let boundary = |part: u64| 1 + (u128::from(total - 1) * u128::from(part) / u128::from(parts)) as u64;
     let memory = &machine.memory;
     let run_part = |part: u64| {
-        let mut worker = Machine::new(program, launch, options, None);
+        let mut worker = Machine::new(program, launch, options, None).untimed();
         worker.memory = memory.fork();
         run_groups(&mut worker, boundary(part)..boundary(part + 1)).ok()?;
         worker.memory.forget_unwritten_pages();
@@ -124,6 +124,7 @@ fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Res
 
 fn run_wave(machine: &mut Machine<'_>, id: WaveId, clock: &mut u64) -> Result<(), Fault> {
     loop {
+        *clock += machine.run_ahead(id)?;
         let run = machine.run(id, *clock)?;
         *clock += u64::from(run.len);
         let looped = run.next < run.first + run.len;

@@ -1,6 +1,7 @@
 //! The state of one wave.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use wavesim_isa::{Reg, WaveSize};
 
@@ -37,15 +38,22 @@ impl Lanes {
     pub fn update(&mut self, new: &Lanes, mask: u32) {
         if mask == u32::MAX {
             *self = *new;
-        } else {
-            // Arithmetic, because a choice would become a masked store, which is slow on AMD hosts.
-            for lane in 0..32 {
-                let take = u32::from(mask & Lanes::BIT[lane] != 0).wrapping_neg();
-                self[lane] ^= (self[lane] ^ new[lane]) & take;
-            }
+            return;
+        }
+        rarely();
+        // Opaque, or the compiler would see a choice and make masked stores, which are slow on AMD hosts.
+        let one = std::hint::black_box(1);
+        for lane in 0..32 {
+            let keep = (mask >> lane & 1).wrapping_sub(one);
+            self[lane] = self[lane] & keep | new[lane] & !keep;
         }
     }
 }
+
+/// Moves the code after it out of the straight path.
+#[cold]
+#[inline(always)]
+fn rarely() {}
 
 impl Deref for Lanes {
     type Target = [u32; 32];
@@ -124,6 +132,8 @@ pub struct Wave {
     /// By operand code, then the [`slot`]s.
     pub(crate) scalars: [u32; 256],
     pub(crate) rows: Vec<Lanes>,
+    /// The rows of the constants in the code that the wave is running.
+    pub(crate) constants: Arc<[Lanes]>,
     pub(crate) layout: Layout,
     pub(crate) mode: Mode,
     pub(crate) remarks: Remarks,
@@ -132,7 +142,14 @@ pub struct Wave {
 impl Wave {
     pub(crate) fn new(layout: Layout) -> Self {
         let rows = vec![Lanes::ZERO; layout.register_rows()];
-        let mut wave = Wave { scalars: [0; 256], rows, layout, mode: Mode::COMPILED, remarks: Remarks::empty() };
+        let mut wave = Wave {
+            scalars: [0; 256],
+            rows,
+            constants: Arc::default(),
+            layout,
+            mode: Mode::COMPILED,
+            remarks: Remarks::empty(),
+        };
         wave.set_pair(slot::ALL_LANES, u64::MAX);
         wave
     }
@@ -184,12 +201,22 @@ impl Wave {
 
     #[inline(always)]
     pub fn exec(&self) -> u64 {
-        self.pair(Reg::EXEC) & self.layout.size.all_lanes()
+        self.mask(Reg::EXEC)
     }
 
     #[inline(always)]
     pub fn vcc(&self) -> u64 {
-        self.pair(Reg::VCC) & self.layout.size.all_lanes()
+        self.mask(Reg::VCC)
+    }
+
+    #[inline(always)]
+    pub(crate) fn all_active(&self) -> bool {
+        self.exec_half(0) == u32::MAX && (self.layout.size == WaveSize::Wave32 || self.exec_half(1) == u32::MAX)
+    }
+
+    #[inline(always)]
+    fn mask(&self, first: u8) -> u64 {
+        if self.layout.size == WaveSize::Wave64 { self.pair(first) } else { self.scalar(first).into() }
     }
 
     #[inline(always)]

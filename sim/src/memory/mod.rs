@@ -143,10 +143,7 @@ impl Memory {
         mut lanes: u32,
         data: &mut [[u8; B]; 32],
     ) -> Result<(), LaneRefusal> {
-        if lanes == u32::MAX
-            && are_contiguous::<B>(addresses)
-            && self.load(addresses[0], data.as_flattened_mut()).is_ok()
-        {
+        if lanes == u32::MAX && self.gather_from_one_span(addresses, data).is_some() {
             return Ok(());
         }
         while lanes != 0 {
@@ -171,6 +168,29 @@ impl Memory {
             }
         }
         Ok(())
+    }
+
+    /// The usual case, in loops that vectorise. `None` if the lanes are not all in one piece of memory.
+    #[inline(always)]
+    fn gather_from_one_span<const B: usize>(&mut self, addresses: &[u64; 32], data: &mut [[u8; B]; 32]) -> Option<()> {
+        if are_contiguous::<B>(addresses) {
+            return self.load(addresses[0], data.as_flattened_mut()).ok();
+        }
+        let region = self.region(addresses[0]).ok()?;
+        let (start, bytes) = region.span(addresses[0]).ok()?;
+        let (mut offsets, mut beyond) = ([0; 32], 0);
+        for (offset, address) in offsets.iter_mut().zip(addresses) {
+            *offset = address.wrapping_sub(start) as u32;
+            beyond |= address.wrapping_sub(start) >> 32;
+        }
+        let (lowest, highest) =
+            offsets.iter().fold((u32::MAX, 0), |(low, high), &offset| (low.min(offset), high.max(offset)));
+        let bytes = bytes.get(..highest as usize + B).filter(|_| beyond == 0)?;
+        for (lane, offset) in data.iter_mut().zip(offsets) {
+            lane.copy_from_slice(&bytes[offset as usize..offset as usize + B]);
+        }
+        region.note_read(start + u64::from(lowest)..start + u64::from(highest) + B as u64);
+        Some(())
     }
 
     /// Stores `B` bytes for each lane of `lanes`. Of lanes with one address, the highest wins.

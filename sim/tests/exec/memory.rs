@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use wavesim_isa::Reg;
-use wavesim_sim::exec::{Execution, Options, Writeback};
+use wavesim_sim::exec::{Execution, Host, Options, Writeback};
 use wavesim_sim::memory::Contents;
-use wavesim_sim::{FaultKind, Launch, Preset};
+use wavesim_sim::{FaultKind, Fill, Launch, Preset};
 
 use crate::{each, first_wave, keeping_state, lanes, run, run_with, sgprs, wave64, with};
 
@@ -201,4 +201,43 @@ fn a_parallel_grid_gives_the_serial_result_even_if_workgroups_depend_on_each_oth
     launch.presets.push(sgprs(0, BUFFER + 10_800));
     let fault = pool.install(|| run_with(&chain(0), &launch, &Options::default())).fault.unwrap();
     assert!(fault.message.contains("offset 12000"), "{fault}");
+}
+
+#[test]
+fn lds_gives_the_same_on_every_host_whatever_the_pattern_of_addresses() {
+    // The second trip moves every address, and the third changes the pattern.
+    let text = "
+        s_mov_b32 s2, 2
+    .Ltrip:
+        ds_store_2addr_b32 v2, v0, v1 offset0:9 offset1:100
+        ds_load_b128 v[4:7], v2 offset:24
+        ds_load_2addr_b64 v[8:11], v2 offset0:50 offset1:1
+        v_add3_u32 v0, v0, v7, v8
+        v_add3_u32 v1, v1, v4, v11
+        v_lshl_add_u32 v2, v2, s3, 8
+        s_add_u32 s3, s3, s4
+        s_mov_b32 s4, 0
+        s_sub_u32 s2, s2, 1
+        s_cbranch_scc0 .Ltrip";
+    let patterns: [fn(u32) -> u32; 6] = [
+        |_| 8,
+        |lane| lane / 8 * 16,
+        |lane| lane % 16 * 4,
+        |lane| 4 * lane,
+        |lane| 252 - 4 * lane,
+        |lane| 900 - lane * lane % 40 * 12,
+    ];
+    for (pattern, size) in patterns.into_iter().flat_map(|pattern| [(pattern, 32), (pattern, 64)]) {
+        let mut launch = Launch { block: [size, 1, 1], fill: Fill::Garbage(1), ..counting() };
+        launch.presets.extend([Preset::Vector(2, each(64, pattern)), sgprs(2, 0), sgprs(4, 1)]);
+        let state = |host| {
+            let group = run_with(text, &launch, &Options { host, ..keeping_state() }).first_group.unwrap();
+            ((0..12).map(|vgpr| lanes(&group.waves[0], vgpr, 64)).collect::<Vec<_>>(), group.lds)
+        };
+        assert!(
+            Host::available().into_iter().all(|host| state(host) == state(Host::SCALAR)),
+            "{:?}",
+            each(size, pattern)
+        );
+    }
 }

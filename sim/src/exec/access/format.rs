@@ -91,7 +91,7 @@ impl Number {
 
 #[derive(Clone, Copy)]
 pub(in crate::exec) struct Conversion {
-    pub direction: Direction,
+    direction: Direction,
     reg: Reg,
     components: usize,
     /// Components take 16 bits of a register each.

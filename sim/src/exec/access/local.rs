@@ -3,36 +3,62 @@
 use crate::Fill;
 use crate::exec::start::{Place, initial_dword};
 
+/// Any 16-bit offset with the widest access, so that indexing by one needs no check.
+const LDS_SPAN: usize = (1 << 16) + 16;
+
 /// The LDS of one workgroup.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(in crate::exec) struct Lds {
-    /// The hardware allocates whole blocks, so this can be longer than `declared`.
-    pub bytes: Vec<u8>,
+    /// Empty if none is declared.
+    bytes: Vec<u8>,
     pub declared: u64,
+    /// The hardware allocates whole blocks.
+    allocated: usize,
 }
 
 impl Lds {
     const BLOCK: usize = 1024;
 
+    /// Zeroed pages cost the host nothing until they are touched.
+    pub fn zeroed(declared: u32) -> Lds {
+        let bytes = vec![0; if declared == 0 { 0 } else { LDS_SPAN }];
+        Lds { bytes, declared: declared.into(), allocated: (declared as usize).next_multiple_of(Lds::BLOCK) }
+    }
+
     pub fn new(declared: u32, fill: Fill, contents: &[u8]) -> Lds {
-        let mut bytes = vec![0; (declared as usize).next_multiple_of(Lds::BLOCK)];
-        let given = contents.len().min(bytes.len());
+        let mut lds = Lds::zeroed(declared);
+        let (given, bytes) = (contents.len().min(lds.allocated), &mut lds.bytes[..lds.allocated]);
         for (n, dword) in bytes.as_chunks_mut().0.iter_mut().enumerate().skip(given / 4) {
             *dword = initial_dword(fill, Place::Lds, n).to_le_bytes();
         }
         bytes[..given].copy_from_slice(&contents[..given]);
-        Lds { bytes, declared: declared.into() }
+        lds
+    }
+
+    /// `other` has the same size.
+    pub fn reset_to(&mut self, other: &Lds) {
+        self.bytes[..self.allocated].copy_from_slice(&other.bytes[..self.allocated]);
+    }
+
+    pub fn contents(&self) -> &[u8] {
+        &self.bytes[..self.declared as usize]
+    }
+
+    /// All the bytes, for a caller that has checked its offsets against the size.
+    #[inline(always)]
+    pub fn span(&mut self) -> Option<&mut [u8; LDS_SPAN]> {
+        self.bytes.first_chunk_mut()
     }
 
     #[inline(always)]
     pub fn load<const B: usize>(&self, address: u32) -> [u8; B] {
-        let found = self.bytes.get(address as usize..address as usize + B);
+        let found = self.bytes[..self.allocated].get(address as usize..address as usize + B);
         found.and_then(<[u8]>::first_chunk).copied().unwrap_or([0; B])
     }
 
     #[inline(always)]
     pub fn store<const B: usize>(&mut self, address: u32, data: &[u8; B]) {
-        if let Some(place) = self.bytes.get_mut(address as usize..address as usize + B) {
+        if let Some(place) = self.bytes[..self.allocated].get_mut(address as usize..address as usize + B) {
             place.copy_from_slice(data);
         }
     }

@@ -6,6 +6,7 @@
 mod address;
 mod atomic;
 mod buffer;
+mod direct;
 mod format;
 mod local;
 mod scalar_load;
@@ -19,8 +20,9 @@ pub(super) use local::{Lds, Scratch};
 use self::address::Addressing;
 use self::atomic::Atomic;
 use self::buffer::BufferAddressing;
+use self::direct::DirectLds;
 use self::scalar_load::ScalarLoad;
-use self::transfer::{Direction, Transfer};
+use self::transfer::Transfer;
 use super::Access;
 use super::host::Host;
 use super::vector::{permute_lanes, swizzle_source};
@@ -67,7 +69,56 @@ impl BadAccess {
 }
 
 /// A memory instruction, decoded.
-pub(super) enum MemoryOp {
+pub(super) struct MemoryOp {
+    /// A shorter way, which is open to most LDS accesses.
+    direct: Option<Box<DirectLds>>,
+    /// Whether it can change memory.
+    pub stores: bool,
+    action: Action,
+}
+
+impl MemoryOp {
+    /// `None` if the instruction has no meaning here.
+    pub fn new(instruction: &Instruction, host: Host) -> Option<MemoryOp> {
+        let (action, class) = (Action::new(instruction)?, instruction.opcode.class());
+        let stores = matches!(class, Class::LdsStore | Class::LdsAtomic | Class::VmemStore | Class::VmemAtomic);
+        let direct = match &action {
+            _ if host == Host::SCALAR || !class.is_lds() => None,
+            Action::Transfer(_, transfer) => DirectLds::new(instruction, &[*transfer]),
+            Action::TransferPair(_, pair) => DirectLds::new(instruction, pair),
+            _ => None,
+        };
+        Some(MemoryOp { direct: direct.map(Box::new), stores, action })
+    }
+
+    /// Executes the instruction, and describes it in `access`.
+    #[inline(always)]
+    pub fn run(
+        &self,
+        host: Host,
+        wave: &mut Wave,
+        spaces: &mut Spaces<'_>,
+        access: &mut Access,
+    ) -> Result<(), BadAccess> {
+        let done = self.direct.as_ref().is_some_and(|direct| direct.run(host, wave, spaces.lds, Some(access)));
+        if done { Ok(()) } else { self.action.run(host, wave, spaces, access) }
+    }
+
+    /// The same, but what `access` holds afterwards means nothing.
+    #[inline(always)]
+    pub fn run_unobserved(
+        &self,
+        host: Host,
+        wave: &mut Wave,
+        spaces: &mut Spaces<'_>,
+        access: &mut Access,
+    ) -> Result<(), BadAccess> {
+        let done = self.direct.as_ref().is_some_and(|direct| direct.run(host, wave, spaces.lds, None));
+        if done { Ok(()) } else { self.action.run(host, wave, spaces, access) }
+    }
+}
+
+enum Action {
     Transfer(Addressing, Transfer),
     /// The two-address LDS forms.
     TransferPair(Addressing, [Transfer; 2]),
@@ -90,15 +141,14 @@ fn vgpr(operand: Operand) -> Option<u8> {
     operand.vgpr().map(|reg| reg.first)
 }
 
-impl MemoryOp {
-    /// `None` if the instruction has no meaning here.
-    pub fn new(instruction: &Instruction) -> Option<MemoryOp> {
+impl Action {
+    fn new(instruction: &Instruction) -> Option<Action> {
         let (opcode, class) = (instruction.opcode, instruction.opcode.class());
         let is_atomic = matches!(class, Class::LdsAtomic | Class::VmemAtomic);
         Some(match opcode {
-            _ if class == Class::ScalarLoad => MemoryOp::ScalarLoad(ScalarLoad::new(instruction)?),
-            _ if class == Class::LdsPermute => MemoryOp::Permute(*instruction),
-            ds_append | ds_consume => MemoryOp::Counter {
+            _ if class == Class::ScalarLoad => Action::ScalarLoad(ScalarLoad::new(instruction)?),
+            _ if class == Class::LdsPermute => Action::Permute(*instruction),
+            ds_append | ds_consume => Action::Counter {
                 offset: instruction.imm as u32,
                 step: if opcode == ds_append { 1 } else { -1 },
                 dst: vgpr(instruction.dst)?,
@@ -106,78 +156,58 @@ impl MemoryOp {
             _ if opcode.has(Flags::DESCRIPTOR) => {
                 let addressing = BufferAddressing::new(instruction)?;
                 match () {
-                    _ if is_atomic => MemoryOp::BufferAtomic(addressing, Atomic::new(instruction)?),
+                    _ if is_atomic => Action::BufferAtomic(addressing, Atomic::new(instruction)?),
                     _ if opcode.name().contains("format") => {
-                        MemoryOp::BufferFormat(addressing, format::Conversion::new(instruction)?)
+                        Action::BufferFormat(addressing, format::Conversion::new(instruction)?)
                     }
-                    _ => MemoryOp::BufferTransfer(addressing, Transfer::new(instruction)?),
+                    _ => Action::BufferTransfer(addressing, Transfer::new(instruction)?),
                 }
             }
             _ if opcode.has(Flags::TWO_ADDRESSES) => {
                 let (addressing, halves) = (Addressing::new(instruction)?, split_pair(instruction));
                 match is_atomic {
-                    true => MemoryOp::ExchangePair(addressing, [Atomic::new(&halves[0])?, Atomic::new(&halves[1])?]),
-                    false => {
-                        MemoryOp::TransferPair(addressing, [Transfer::new(&halves[0])?, Transfer::new(&halves[1])?])
-                    }
+                    true => Action::ExchangePair(addressing, [Atomic::new(&halves[0])?, Atomic::new(&halves[1])?]),
+                    false => Action::TransferPair(addressing, [Transfer::new(&halves[0])?, Transfer::new(&halves[1])?]),
                 }
             }
-            _ if is_atomic => MemoryOp::Atomic(Addressing::new(instruction)?, Atomic::new(instruction)?),
-            _ => MemoryOp::Transfer(Addressing::new(instruction)?, Transfer::new(instruction)?),
+            _ if is_atomic => Action::Atomic(Addressing::new(instruction)?, Atomic::new(instruction)?),
+            _ => Action::Transfer(Addressing::new(instruction)?, Transfer::new(instruction)?),
         })
     }
 
-    /// Whether it can change memory.
-    pub fn stores(&self) -> bool {
+    fn run(&self, host: Host, wave: &mut Wave, spaces: &mut Spaces<'_>, access: &mut Access) -> Result<(), BadAccess> {
         match self {
-            MemoryOp::Transfer(_, transfer)
-            | MemoryOp::TransferPair(_, [transfer, _])
-            | MemoryOp::BufferTransfer(_, transfer) => transfer.direction == Direction::Store,
-            MemoryOp::BufferFormat(_, conversion) => conversion.direction == Direction::Store,
-            MemoryOp::Permute(_) | MemoryOp::ScalarLoad(_) => false,
-            _ => true,
-        }
-    }
-
-    pub fn run(
-        &self,
-        host: Host,
-        wave: &mut Wave,
-        spaces: &mut Spaces<'_>,
-        access: &mut Access,
-    ) -> Result<(), BadAccess> {
-        match self {
-            MemoryOp::Transfer(addressing, transfer) => {
+            Action::Transfer(addressing, transfer) => {
                 addressing.resolve(host, transfer.bytes, wave, spaces, access);
                 transfer.run(host, wave, spaces, access, 0)
             }
-            MemoryOp::TransferPair(addressing, [first, second]) => {
+            Action::TransferPair(addressing, [first, second]) => {
                 addressing.resolve(host, first.bytes, wave, spaces, access);
                 first.run(host, wave, spaces, access, 0)?;
                 second.run(host, wave, spaces, access, access.second.unwrap_or(0) as u32)
             }
-            MemoryOp::Atomic(addressing, atomic) => {
+            Action::Atomic(addressing, atomic) => {
                 addressing.resolve(host, atomic.bytes, wave, spaces, access);
                 atomic.run(wave, spaces, access)
             }
-            MemoryOp::ExchangePair(addressing, pair) => {
+            Action::ExchangePair(addressing, pair) => {
                 addressing.resolve(host, pair[0].bytes, wave, spaces, access);
                 atomic::exchange_pair(pair, wave, spaces, access)
             }
-            MemoryOp::BufferTransfer(addressing, transfer) => addressing.transfer(host, transfer, wave, spaces, access),
-            MemoryOp::BufferAtomic(addressing, atomic) => {
+            Action::BufferTransfer(addressing, transfer) => addressing.transfer(host, transfer, wave, spaces, access),
+            Action::BufferAtomic(addressing, atomic) => {
                 addressing.bind(wave).resolve(0, atomic.bytes, access);
                 atomic.run(wave, spaces, access)
             }
-            MemoryOp::BufferFormat(addressing, conversion) => {
+            Action::BufferFormat(addressing, conversion) => {
                 conversion.run(&addressing.bind(wave), wave, spaces, access)
             }
-            MemoryOp::ScalarLoad(load) => load.run(wave, spaces.global, access),
-            MemoryOp::Counter { offset, step, dst } => {
+            Action::ScalarLoad(load) => load.run(wave, spaces.global, access),
+            Action::Counter { offset, step, dst } => {
                 count_lanes(*offset, *step, *dst, wave, spaces.lds, access);
                 Ok(())
             }
-            MemoryOp::Permute(instruction) => {
+            Action::Permute(instruction) => {
                 access.reset(4);
                 (0..wave.layout.size.halves()).for_each(|half| permute(instruction, wave, half));
                 Ok(())

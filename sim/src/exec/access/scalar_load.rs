@@ -53,8 +53,8 @@ impl ScalarLoad {
             }
         }
         if !self.dst.is_null() {
-            for (index, dword) in self.dst.indices().zip(data.as_chunks().0) {
-                wave.set_scalar(index as u8, u32::from_le_bytes(*dword));
+            for (scalar, dword) in wave.scalars[self.dst.indices()].iter_mut().zip(data.as_chunks().0) {
+                *scalar = u32::from_le_bytes(*dword);
             }
         }
         Ok(())

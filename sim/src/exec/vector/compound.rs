@@ -100,7 +100,7 @@ impl Lowering {
         let mut half = |select: u8, negate: u8| {
             let operands = sources.iter().enumerate().map(|(n, source)| {
                 let signs = Signs { abs: false, neg: bit(negate, n) };
-                let value = self.modified_by(signs, bit(select, n), ty, source.clone());
+                let value = self.modified_by(signs, bit(select, n), ty, *source);
                 self.flushed(ty, value)
             });
             let operands: Vec<Input> = operands.collect();
@@ -115,7 +115,7 @@ impl Lowering {
     fn chained(&mut self, instruction: &Instruction, [first, second]: [Opcode; 2]) -> Result<(), Unknown> {
         let [a, b, c, unused] = self.inputs(instruction);
         let inner = self.evaluate(first, false, &[a, b])?;
-        self.compute(&Instruction { opcode: second, ..*instruction }, [inner, c, unused.clone(), unused])
+        self.compute(&Instruction { opcode: second, ..*instruction }, [inner, c, unused, unused])
     }
 
     /// An f32 fma whose sources may be halves, and whose result may be rounded again to one.
@@ -147,7 +147,7 @@ impl Lowering {
             let [low, high] = [mods.op_sel, mods.op_sel_hi].map(|select| 16 * u32::from(bit(select, n)));
             let flip = integer::pack(u32::from(bit(mods.neg, n)) << 15, u32::from(bit(mods.abs, n)) << 15);
             if (low, high, flip) != (0, 16, 0) {
-                input[0] = self.map(input[0].clone(), move |word| integer::pack(word >> low, word >> high) ^ flip);
+                input[0] = self.map(input[0], move |word| integer::pack(word >> low, word >> high) ^ flip);
             }
         }
         let addend = self.source(instruction, 2, Type::F32);
@@ -160,7 +160,7 @@ impl Lowering {
         let Some(dst) = instruction.dst.vgpr() else { return };
         let mixed = matches!(instruction.opcode, v_dot4_i32_iu8 | v_dot8_i32_iu4);
         let signed = [0, 1].map(|n| mixed && bit(instruction.mods.neg, n));
-        let rows = [0, 1, 2].map(|n| self.source(instruction, n, Type::B32)[0].clone());
+        let rows = [0, 1, 2].map(|n| self.source(instruction, n, Type::B32)[0]);
         let ports = self.ports(rows, self.register_target(dst, 0));
         self.steps.push(match (instruction.mods.clamp, mixed) {
             (false, _) => ports.vector(
@@ -181,7 +181,7 @@ impl Lowering {
         let pair = |reg: Reg, n: u8| Operand::from(Reg::vector(reg.first + 2 * n, 2));
         let results = (0..dst.dwords / 2).map(|n| {
             let sums = instruction.src[2].vgpr().map_or(instruction.src[2], |reg| pair(reg, n));
-            let inputs = [window.clone(), reference.clone(), self.fetch(sums, Type::B64), Input::default()];
+            let inputs = [window, reference, self.fetch(sums, Type::B64), Input::default()];
             let distances = move |window: u64, reference: u32, sums: u64| -> u64 {
                 let most = u64::MAX >> (64 - width);
                 let field = |at: u32| {
@@ -220,7 +220,7 @@ impl Lowering {
             _ => (m0 & 0x3ff, m0 >> 16 & 0x3ff),
         };
         let [dst, src] = [instruction.dst, instruction.src[0]].map(|operand| operand.vgpr().map(|reg| reg.first));
-        let fixed = (opcode == v_movreld_b32).then(|| self.source(instruction, 0, Type::B32)[0].clone());
+        let fixed = (opcode == v_movreld_b32).then(|| self.source(instruction, 0, Type::B32)[0]);
         let moved = match fixed {
             Some(row) => row,
             None => {

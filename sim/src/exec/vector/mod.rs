@@ -14,8 +14,6 @@ mod operands;
 mod ports;
 mod wmma;
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Type};
 
@@ -33,11 +31,12 @@ pub(super) struct Unknown;
 /// Collects the steps of a program.
 pub(super) struct Lowering {
     pub steps: Vec<Step>,
-    host: Host,
+    pub host: Host,
     layout: Layout,
     mode: Mode,
-    /// Shared among instructions, to keep them in the host's cache.
-    constants: FxHashMap<u32, Rc<Lanes>>,
+    pub constants: Vec<Lanes>,
+    /// Instructions share their constants, which keeps those in the host's cache.
+    constant_rows: FxHashMap<[u32; 32], Row>,
     /// The 32 lanes that steps are being made for.
     half: usize,
     /// The scalar slot that says which of them the instruction writes.
@@ -48,8 +47,19 @@ pub(super) struct Lowering {
 
 impl Lowering {
     pub fn new(host: Host, layout: Layout, mode: Mode) -> Self {
-        let (steps, constants) = Default::default();
-        Self { steps, host, layout, mode, constants, half: 0, active: Reg::EXEC, temporaries: 0, most_temporaries: 0 }
+        let (steps, constants, constant_rows) = Default::default();
+        Self {
+            steps,
+            host,
+            layout,
+            mode,
+            constants,
+            constant_rows,
+            half: 0,
+            active: Reg::EXEC,
+            temporaries: 0,
+            most_temporaries: 0,
+        }
     }
 
     /// How many rows beyond its registers a wave needs for the steps so far.
@@ -97,7 +107,7 @@ impl Lowering {
         }
         let mut inputs = self.inputs(y);
         for input in &mut inputs {
-            input[0] = self.map(input[0].clone(), |a: u32| a);
+            input[0] = self.map(input[0], |a: u32| a);
         }
         self.operation(x).and_then(|()| self.compute(y, inputs))
     }
@@ -151,7 +161,7 @@ impl Lowering {
 
     /// Applies an opcode with one result, which goes to temporaries.
     fn evaluate(&mut self, opcode: Opcode, clamp: bool, operands: &[Input]) -> Result<Input, Unknown> {
-        let inputs = std::array::from_fn(|n| operands.get(n).cloned().unwrap_or_else(|| self.zero()));
+        let inputs = std::array::from_fn(|n| operands.get(n).copied().unwrap_or_else(|| self.zero()));
         let low = self.temporary();
         let high = if opcode.info().dst == Some(Type::F64) { self.temporary() } else { low };
         self.apply(opcode, clamp, inputs, [low, high, low])?;
@@ -229,6 +239,13 @@ impl Lowering {
         }
     }
 
+    fn constant(&mut self, lanes: Lanes) -> Row {
+        *self.constant_rows.entry(lanes.0).or_insert_with(|| {
+            self.constants.push(lanes);
+            Row::constant(self.constants.len() - 1)
+        })
+    }
+
     fn register_target(&self, reg: Reg, dword: usize) -> Target {
         Target { row: self.layout.row(usize::from(reg.first) + dword, self.half) as u16, lanes: self.active }
     }
@@ -247,8 +264,8 @@ impl Lowering {
 
     /// A temporary row with `function` of each lane. Of a constant, it is worked out now.
     fn map(&mut self, row: Row, function: impl Fn(u32) -> u32 + 'static) -> Row {
-        if let Some(lanes) = row.as_constant() {
-            return Row::constant(Rc::new(Lanes::from_fn(|lane| function(lanes[lane]))));
+        if let Some(index) = row.as_constant() {
+            return self.constant(Lanes::from_fn(|lane| function(self.constants[index][lane])));
         }
         let target = self.temporary();
         let step = self.ports([row], target).vector(function);

@@ -1,7 +1,5 @@
 //! Brings an instruction's sources into rows, with their modifiers applied.
 
-use std::rc::Rc;
-
 use wavesim_isa::{Dpp, Flags, Instruction, Opcode, Operand, Part, Reg, Type};
 
 use super::ports::{Input, Row, Target};
@@ -14,7 +12,7 @@ impl Lowering {
     /// The sources in the order that the opcode's lane function takes them.
     pub(super) fn inputs(&mut self, instruction: &Instruction) -> [Input; 4] {
         let info = instruction.opcode.info();
-        let mut inputs: [Input; 4] = std::array::from_fn(|_| self.zero());
+        let mut inputs: [Input; 4] = [self.zero(); 4];
         for (n, &ty) in info.src.iter().enumerate() {
             let value = self.source(instruction, n, ty);
             inputs[n] = self.modified(instruction, n, ty, value);
@@ -23,13 +21,13 @@ impl Lowering {
         if let Some(ty) = info.dst.filter(|_| info.flags.contains(Flags::READS_DST)) {
             let accumulator = self.fetch(instruction.dst, ty);
             *next = self.modified_by(Signs::default(), in_high_half(instruction.dst), ty, accumulator);
-            *next = self.flushed(ty, next.clone());
+            *next = self.flushed(ty, *next);
         } else if info.flags.contains(Flags::READS_VCC) {
             *next = self.fetch(Reg::vcc(self.layout.size).into(), Type::Mask);
         } else if matches!(info.opcode, Opcode::v_mbcnt_lo_u32_b32 | Opcode::v_mbcnt_hi_u32_b32) {
             let counted_half = usize::from(info.opcode == Opcode::v_mbcnt_hi_u32_b32);
             let below = |lane: usize| (((1u64 << (32 * self.half + lane)) - 1) >> (32 * counted_half)) as u32;
-            next[0] = Row::constant(Rc::new(Lanes::from_fn(below)));
+            next[0] = self.constant(Lanes::from_fn(below));
         }
         if info.name.starts_with("v_subrev") {
             inputs.swap(0, 1);
@@ -44,10 +42,10 @@ impl Lowering {
         // Elsewhere an inline float fills only the low half of a packed operand.
         let fills_both = instruction.opcode.name().starts_with("v_dot") || instruction.opcode == Opcode::v_pk_fmac_f16;
         if fills_both && matches!((operand, ty), (Operand::Float(_), Type::PkF16 | Type::PkBf16)) {
-            value[0] = self.map(value[0].clone(), |low| low | low << 16);
+            value[0] = self.map(value[0], |low| low | low << 16);
         }
         if let Some(dpp) = instruction.dpp.filter(|_| n == 0) {
-            value[0] = self.through_dpp(dpp, value[0].clone()).as_row();
+            value[0] = self.through_dpp(dpp, value[0]).as_row();
         }
         value
     }
@@ -83,7 +81,7 @@ impl Lowering {
             (16 * u32::from(high_half), sign_bits * u32::from(signs.abs), sign_bits * u32::from(signs.neg));
         if shift | clear | flip != 0 {
             let signed = &mut value[usize::from(ty == Type::F64)];
-            *signed = self.map(signed.clone(), move |word| word >> shift & !clear ^ flip);
+            *signed = self.map(*signed, move |word| word >> shift & !clear ^ flip);
         }
         value
     }
@@ -91,8 +89,8 @@ impl Lowering {
     pub(super) fn flushed(&mut self, ty: Type, mut value: Input) -> Input {
         match ty {
             _ if !is_float(ty) || !self.mode.flushes_inputs(ty) => {}
-            Type::F16 => value[0] = self.map(value[0].clone(), |word| F16::new(word).flushed().word()),
-            Type::F32 => value[0] = self.map(value[0].clone(), |word| f32::from_bits(word).flushed().to_bits()),
+            Type::F16 => value[0] = self.map(value[0], |word| F16::new(word).flushed().word()),
+            Type::F32 => value[0] = self.map(value[0], |word| f32::from_bits(word).flushed().to_bits()),
             _ => value = self.map_value(value, |ports| ports.vector(f64::flushed)),
         }
         value
@@ -103,7 +101,7 @@ impl Lowering {
         let wide = ty != Type::Mask && ty.dwords(self.layout.size) > 1;
         if let Some(reg) = operand.vgpr() {
             let low = self.register_target(reg, 0).as_row();
-            return [low.clone(), if wide { self.register_target(reg, 1).as_row() } else { low }];
+            return [low, if wide { self.register_target(reg, 1).as_row() } else { low }];
         }
         let source = Source::new(operand, ty);
         if ty == Type::Mask {
@@ -114,7 +112,7 @@ impl Lowering {
 
     fn broadcast(&mut self, source: Source, dword: usize) -> Row {
         match source {
-            Source::Constant(bits) => self.constant((bits >> (32 * dword)) as u32),
+            Source::Constant(bits) => self.constant(Lanes([(bits >> (32 * dword)) as u32; 32])),
             Source::Slot(slot) => {
                 let target = self.temporary();
                 let (row, slot) = (usize::from(target.row), slot + dword as u8);
@@ -140,13 +138,8 @@ impl Lowering {
         target.as_row()
     }
 
-    fn constant(&mut self, bits: u32) -> Row {
-        Row::constant(self.constants.entry(bits).or_insert_with(|| Rc::new(Lanes([bits; 32]))).clone())
-    }
-
     pub(super) fn zero(&mut self) -> Input {
-        let zero = self.constant(0);
-        [zero.clone(), zero]
+        [self.constant(Lanes::ZERO); 2]
     }
 }
 

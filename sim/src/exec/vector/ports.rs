@@ -1,38 +1,30 @@
 //! Turns a function of one lane's values into a step over rows of 32 lanes.
 
-use std::rc::Rc;
-
 use crate::exec::host::{Host, Step};
 use crate::exec::math::F16;
 use crate::exec::wave::{Lanes, Wave, lanes_of, slot};
 
-/// A row that a step reads.
-#[derive(Clone, Default)]
-pub(super) struct Row {
-    index: u16,
-    /// Stands in for the wave's row. Choosing between two pointers costs a step almost nothing.
-    constant: Option<Rc<Lanes>>,
-}
+/// A row that a step reads: one of the wave's, or one of the constants that all waves share.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row(u32);
 
 impl Row {
-    pub fn of_wave(index: usize) -> Row {
-        Row { index: index as u16, constant: None }
+    const CONSTANT: u32 = 1 << 31;
+
+    pub fn constant(index: usize) -> Row {
+        Row(index as u32 | Row::CONSTANT)
     }
 
-    pub fn constant(lanes: Rc<Lanes>) -> Row {
-        Row { index: 0, constant: Some(lanes) }
-    }
-
-    pub fn as_constant(&self) -> Option<&Lanes> {
-        self.constant.as_deref()
+    /// Its index among the constants, if it is one.
+    pub fn as_constant(self) -> Option<usize> {
+        (self.0 >= Row::CONSTANT).then_some((self.0 & !Row::CONSTANT) as usize)
     }
 
     #[inline(always)]
-    pub fn read<'a>(&'a self, wave: &'a Wave) -> &'a Lanes {
-        match &self.constant {
-            Some(lanes) => lanes,
-            None => &wave.rows[usize::from(self.index)],
-        }
+    pub fn read(self, wave: &Wave) -> &Lanes {
+        // One loop serves both kinds of operand, and a branch here would cost more than its arithmetic.
+        let rows = std::hint::select_unpredictable(self.0 >= Row::CONSTANT, &wave.constants[..], &wave.rows[..]);
+        &rows[(self.0 & !Row::CONSTANT) as usize]
     }
 }
 
@@ -49,7 +41,7 @@ impl Target {
     }
 
     pub fn as_row(self) -> Row {
-        Row::of_wave(self.row.into())
+        Row(self.row.into())
     }
 
     #[inline(always)]
@@ -154,7 +146,7 @@ arity!(A 0, B 1, C 2);
 arity!(A 0, B 1, C 2, D 3);
 
 /// What a step is connected to.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Ports {
     pub host: Host,
     pub inputs: [Input; 4],
@@ -167,7 +159,7 @@ impl Ports {
         if self.host == Host::SCALAR {
             return self.scalar(function);
         }
-        let Ports { host, inputs, outputs } = self.clone();
+        let Ports { host, inputs, outputs } = *self;
         host.step(
             #[inline(always)]
             move |wave| {
@@ -196,7 +188,7 @@ impl Ports {
     }
 
     fn lane_by_lane(&self, output_dwords: usize, function: Box<DwordFn>) -> Step {
-        let Ports { inputs, outputs, .. } = self.clone();
+        let Ports { inputs, outputs, .. } = *self;
         Box::new(move |wave| {
             for lane in lanes_of(wave.scalar(outputs[0].lanes)) {
                 let result = function(inputs.each_ref().map(|input| pair(rows(input, 2, wave), lane)));
