@@ -51,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         (report_checked(&args, &checked, &errors)?, errors)
     };
     // A file that was not checked outweighs whatever the others show.
-    Ok(errors.into_iter().map(|error| report_error(&error.into())).last().unwrap_or(found))
+    Ok(errors.into_iter().fold(found, |_, error| report_error(&error.into())))
 }
 
 /// One bad file or kernel does not keep the others from being checked.

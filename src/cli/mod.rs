@@ -23,7 +23,6 @@ use clap::{CommandFactory, Parser};
 use wavesim_reports::text;
 use wavesim_workloads::Error;
 
-pub(crate) use options::ThreadArgs;
 pub(crate) use settings::{Settings, settings};
 
 /// The exit status.

@@ -176,7 +176,7 @@ pub struct SimulationArgs {
     /// Switch rules off
     #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
     allow: Vec<Rule>,
-    /// Also look for races between workgroups, on global memory
+    /// Also look for races on global memory
     #[arg(long)]
     global_races: bool,
     /// When a load's result reaches its register

@@ -3,6 +3,7 @@
 //! An [`Input`] file gives a [`Kernel`]. With a [`LaunchSpec`] and [`Options`], one kernel is
 //! [`run`] and two are [`compare`]d. The results are plain data.
 
+pub mod bare;
 mod check;
 pub mod compare;
 mod coverage;

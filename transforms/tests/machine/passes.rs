@@ -100,7 +100,7 @@ fn by_slot_deletes_a_live_add_and_says_so() {
     let expected: Vec<u32> = (0..32).map(|lane| if lane < 20 { 0x4200 } else { 0x4000 }).collect();
     let named_half = SELECT.replace("%chosen, %subreg", "%chosen.lo16, %subreg");
     for (mir, passes) in [(SELECT, ""), (SELECT, "dead-lanes"), (&named_half, "dead-lanes:masks=by-slot")] {
-        assert_eq!(run_fragment(&lower(mir, passes)), [expected.clone()], "{passes}");
+        assert_eq!(run_fragment(&lower(mir, passes)), std::slice::from_ref(&expected), "{passes}");
     }
 
     let faulty = lower(SELECT, "dead-lanes:masks=by-slot");

@@ -160,9 +160,9 @@ impl<'a> Trials<'a> {
             }
         };
         self.evidence.trials += 1;
-        for side in 0..2 {
+        for (side, covered) in coverage.iter().enumerate() {
             let finished = side == 0 || !matches!(mismatch, Some(Mismatch::Fault(_)));
-            if self.coverage[side].add(&coverage[side]) && trial > 0 && finished {
+            if self.coverage[side].add(covered) && trial > 0 && finished {
                 self.novel[side].push(trial);
             }
         }

@@ -50,6 +50,9 @@ impl Entry {
     }
 }
 
+/// A file and a kernel's name. Entries with the same key are partners.
+type Key = (PathBuf, Option<String>);
+
 /// With `only`, every file is taken to have that one kernel.
 pub fn pair(roots: [&Path; 2], only: Option<&str>) -> Result<Pairing> {
     if roots[0].is_dir() != roots[1].is_dir() {
@@ -58,7 +61,7 @@ pub fn pair(roots: [&Path; 2], only: Option<&str>) -> Result<Pairing> {
         return Err(Error::in_file(other, format!("{problem}, and the other side is the folder {}", folder.display())));
     }
     let (mut before, mut after) = (entries(roots[0], only)?, entries(roots[1], only)?);
-    let rounds: [fn(&Entry) -> Option<(PathBuf, Option<String>)>; 4] = [
+    let rounds: [fn(&Entry) -> Option<Key>; 4] = [
         |entry| Some((entry.file.clone(), entry.kernel.clone())),
         |entry| Some((entry.file.with_extension(""), entry.kernel.clone())),
         |entry| entry.alone.then(|| (entry.file.with_extension(""), None)),

@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("LLVM_PATH", "/usr/lib/llvm-22/lib/libLLVM.so.1")
+os.environ["CACHELEVEL"] = "0"
+
+
+@pytest.fixture
+def root():
+    return Path(__file__).parents[2]
+
+
+@pytest.fixture
+def saxpy(root):
+    """y = a * x + y, for workgroups of 128."""
+    return root / "workloads/corpus/assembly/saxpy.s"

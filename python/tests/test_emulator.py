@@ -1,0 +1,53 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import wavesim
+
+# out[32 * group + lane] = lane + a constant that lies after the code
+KERNEL = """
+    s_load_b64 s[4:5], s[0:1], 0
+    s_getpc_b64 s[6:7]
+.Lhere:
+    s_load_b32 s8, s[6:7], 244
+    v_lshl_add_u32 v1, s2, 5, v0
+    v_lshlrev_b32 v1, 2, v1
+    s_waitcnt lgkmcnt(0)
+    v_add_nc_u32 v0, s8, v0
+    ds_store_b32 v1, v0
+    ds_load_b32 v2, v1
+    s_waitcnt lgkmcnt(0)
+    global_store_b32 v1, v2, s[4:5]
+    s_endpgm
+"""
+
+
+@pytest.fixture
+def launch(tmp_path):
+    (tmp_path / "kernel.s").write_text(KERNEL)
+    subprocess.run([sys.executable, "-m", "wavesim", "asm", "kernel.s", "-o", "kernel.bin"], cwd=tmp_path, check=True)
+    code = np.frombuffer((tmp_path / "kernel.bin").read_bytes().ljust(256, b"\xff") + b"\x64\0\0\0", np.uint8)
+    out = np.zeros(64, np.uint32)
+    arguments = np.array([out.ctypes.data], np.uint64)
+    emulator = wavesim.Emulator()
+    emulator.valid_mem_ranges = {(array.ctypes.data, array.nbytes) for array in (out, arguments)}
+    emulator.rsrc2 = 2 << 1 | 1 << 7 | 1 << 15
+
+    def run(groups):
+        return emulator.run_asm(code.ctypes.data, code.nbytes, groups, 1, 1, 32, 1, 1, arguments.ctypes.data)
+
+    return emulator, run, out
+
+
+def test_a_kernel_works_on_the_memory_of_the_process(launch):
+    _, run, out = launch
+    assert run(2) == 0
+    np.testing.assert_array_equal(out, 100 + np.arange(64) % 32)
+
+
+def test_an_access_outside_the_ranges_is_an_error(launch):
+    emulator, run, out = launch
+    assert run(3) != 0
+    assert "global_store_b32" in emulator.error and "nothing is mapped" in emulator.error
+    assert not out.any()

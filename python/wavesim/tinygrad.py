@@ -1,0 +1,74 @@
+"""A tinygrad device whose kernels are compiled for gfx1100 and executed by wavesim.
+
+Importing this module adds the device `WAVESIM`. tinygrad compiles with the LLVM library that the
+environment variable LLVM_PATH names.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+from tinygrad.device import Allocator, Compiled, Program
+from tinygrad.renderer.llvmir import AMDLLVMRenderer
+
+from . import _calls
+from ._arguments import Argument
+from ._results import Run
+
+DEVICE = "WAVESIM"
+
+options: dict[str, Any] = {"functional": True, "budget": 2**32}
+"""Passed to `wavesim.run`. Without `functional`, tinygrad is told the predicted time of each kernel."""
+
+runs: list[Run] | None = None
+"""Set this to a list to collect the result of every kernel."""
+
+
+class _Allocator(Allocator):
+    def _alloc(self, size: int, options: Any) -> memoryview:
+        return memoryview(bytearray(size))
+
+    def _copyin(self, dest: memoryview, src: memoryview) -> None:
+        dest[:] = src
+
+    def _copyout(self, dest: memoryview, src: memoryview) -> None:
+        dest[:] = src
+
+    def _offset(self, buf: memoryview, size: int, offset: int) -> memoryview:
+        return buf[offset : offset + size]
+
+
+class _Program(Program):
+    def __init__(self, device: Any, elf: Any) -> None:
+        self.kernel = _calls.Kernel(elf.lib, label=elf.name)
+        self.signature = elf.signature
+
+    def __call__(
+        self,
+        *buffers: memoryview,
+        global_size: tuple[int, ...] = (1, 1, 1),
+        local_size: tuple[int, ...] | None = None,
+        vals: tuple[int, ...] = (),
+        **_: Any,
+    ) -> float:
+        arrays = [np.frombuffer(buffer, np.uint8) for buffer in buffers]
+        types = [dtype for _, _, dtype, _ in self.signature[len(buffers) :]]
+        scalars = [f"i{dtype.bitsize}:{value}" for dtype, value in zip(types, vals, strict=True)]
+        arguments: list[Argument] = [*arrays, *scalars]
+        result = _calls.run(self.kernel, arguments, groups=global_size, block=local_size or 1, **options)
+        # Buffers may overlap, so each gives back only the bytes that the kernel changed through it.
+        changes = [(array, result.output(position)) for position, array in enumerate(arrays)]
+        for array, output, changed in [(array, output, array != output) for array, output in changes]:
+            np.copyto(array, output, where=changed)
+        if runs is not None:
+            runs.append(result)
+        return (result.microseconds or 0.0) * 1e-6
+
+
+class WavesimDevice(Compiled):
+    def __init__(self, device: str) -> None:
+        super().__init__(device, _Allocator(self), [AMDLLVMRenderer], _Program, arch="gfx1100")
+
+
+# tinygrad finds a device by importing the module of its name.
+sys.modules["tinygrad.runtime.ops_wavesim"] = sys.modules[__name__]

@@ -1,0 +1,64 @@
+//! A kernel, and how it is to be built.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use wavesim_workloads::{Build, Input, LaunchSpec};
+
+use super::{Error, Result};
+
+/// Assembly, a code object, MIR or LLVM IR, told by its content. It is read when it is used.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub(super) input: Arc<Input>,
+    pub(super) build: Build,
+    name: Option<String>,
+}
+
+impl Kernel {
+    /// `label` stands for the file's name in messages.
+    pub fn new(label: impl Into<String>, contents: impl Into<Vec<u8>>) -> Self {
+        Self::of(Input::new(label, contents))
+    }
+
+    /// Reads a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Input::read(path.as_ref()).map(Self::of).map_err(Error::of)
+    }
+
+    fn of(input: Input) -> Self {
+        Self { input: Arc::new(input), build: Build::default(), name: None }
+    }
+
+    /// Picks one of several kernels in the file.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Applies built-in passes, given as for `--passes`.
+    pub fn passes(mut self, passes: impl Into<String>) -> Self {
+        self.build.passes = Some(passes.into());
+        self
+    }
+
+    /// Compiles LLVM IR or MIR with this llc.
+    pub fn llc(mut self, path: impl Into<PathBuf>) -> Self {
+        self.build.llc = Some(path.into());
+        self
+    }
+
+    /// Compiles LLVM IR or MIR with these flags.
+    pub fn llc_flags(mut self, flags: impl Into<String>) -> Self {
+        self.build.llc_flags = Some(flags.into());
+        self
+    }
+
+    /// `spec`, with this kernel's name if it has one.
+    pub(super) fn spec(&self, spec: &LaunchSpec) -> LaunchSpec {
+        LaunchSpec { kernel: self.name.clone().or_else(|| spec.kernel.clone()), ..spec.clone() }
+    }
+
+    pub(super) fn built(&self, spec: &LaunchSpec) -> Result<wavesim_workloads::Kernel> {
+        self.input.kernel(&self.build, &self.spec(spec)).map_err(Error::of)
+    }
+}
