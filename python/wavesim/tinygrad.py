@@ -1,7 +1,7 @@
 """A tinygrad device whose kernels are compiled for gfx1100 and executed by wavesim.
 
-Importing this module adds the device `WAVESIM`. tinygrad compiles with the LLVM library that the
-environment variable LLVM_PATH names.
+Importing this module adds the device `WAVESIM`, and makes it the default unless DEV names another.
+tinygrad compiles with the LLVM library that the environment variable LLVM_PATH names.
 """
 
 import sys
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from tinygrad.device import Allocator, Compiled, Program
+from tinygrad.helpers import DEV
 from tinygrad.renderer.llvmir import AMDLLVMRenderer
 
 from . import _calls
@@ -72,3 +73,5 @@ class WavesimDevice(Compiled):
 
 # tinygrad finds a device by importing the module of its name.
 sys.modules["tinygrad.runtime.ops_wavesim"] = sys.modules[__name__]
+if not DEV.device:
+    DEV.value = DEVICE
