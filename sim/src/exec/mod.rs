@@ -29,6 +29,7 @@ pub use host::Host;
 pub use machine::Machine;
 pub use start::defined_at_start;
 pub use untimed::execute;
+pub(crate) use untimed::first_group_instructions;
 pub use wave::Wave;
 
 use crate::Fault;

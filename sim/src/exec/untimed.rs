@@ -42,6 +42,13 @@ pub fn execute<'a>(
     machine.finish(done.err())
 }
 
+/// How many instructions the first workgroup executes alone, until its end or a fault.
+pub(crate) fn first_group_instructions(program: &Program, launch: &Launch) -> u64 {
+    let mut machine = Machine::new(program, launch, &Options::default(), None).untimed();
+    let fault = run_groups(&mut machine, 0..1).err();
+    machine.finish(fault).instructions
+}
+
 /// Runs what it can of the workgroups after the first, and returns those that are left.
 fn run_in_parallel(machine: &mut Machine<'_>, program: &Program, launch: &Launch, options: &Options) -> Range<u64> {
     let total = launch.group_count();

@@ -17,8 +17,14 @@ use super::{Cycle, Occupancy, Parameters, Part, Sample};
 use crate::exec::{self, Machine, Stop, WaveId};
 use crate::{Fault, Launch};
 
+/// If a round on a shader array has more instructions than this, one WGP stands in for the array.
+const LONGEST_ARRAY_ROUND: u64 = 12_000_000;
+
 /// A sample takes no further round after this many instructions.
 const SAMPLE_INSTRUCTIONS: u64 = 4_000_000;
+
+/// The same for a sample of one WGP, whose few workgroups in a round give a less steady pace.
+const ONE_WGP_INSTRUCTIONS: u64 = 35_000_000;
 
 /// The same for a full GPU, which every comparison times several times.
 const FULL_GPU_INSTRUCTIONS: u64 = 200_000;
@@ -67,10 +73,12 @@ impl Grid {
 
     /// A grid that does not fill the chip twice over, WGP for WGP, is timed whole.
     pub fn sampled(program: &Program, launch: &Launch, ops: &[Op], model: &Parameters, occupancy: Occupancy) -> Grid {
-        let (part, wgps) = (Part::shader_array(model), u128::from(model.chip.wgps));
+        let (array, wgps) = (Part::shader_array(model), u128::from(model.chip.wgps));
         if u128::from(launch.group_count()) <= 2 * wgps {
             return Grid::whole(launch, model, occupancy);
         }
+        let round = u64::from(occupancy.groups_per_wgp * array.wgps) * exec::first_group_instructions(program, launch);
+        let part = if round > LONGEST_ARRAY_ROUND { Part::one_wgp(model) } else { array };
         let share = (u128::from(launch.group_count()) * u128::from(part.wgps)).div_ceil(wgps) as u64;
         let full_rounds = (share - 1) / u64::from(occupancy.groups_per_wgp * part.wgps);
         let plan = Plan::Sample { share, current: 0, rounds: Spread::new(full_rounds) };
@@ -122,7 +130,8 @@ impl Grid {
                 }
                 if index % round == 0 {
                     let (last, tail) = ((*share - 1) / round, (*share - 1) % round + 1);
-                    let enough = index + tail >= 2 * round + round.div_ceil(4) && instructions > SAMPLE_INSTRUCTIONS;
+                    let plenty = if self.part.wgps == 1 { ONE_WGP_INSTRUCTIONS } else { SAMPLE_INSTRUCTIONS };
+                    let enough = index + tail >= 2 * round + round.div_ceil(4) && instructions > plenty;
                     *current = if enough { last } else { rounds.next().unwrap_or(last) };
                     if *current == last {
                         self.total = index + tail;

@@ -63,6 +63,14 @@ fn every_pair_with_a_change_races_but_two_atomics() {
 }
 
 #[test]
+fn a_coherent_flat_load_is_atomic() {
+    let load = "s_mov_b64 s[8:9], src_shared_base\n v_mov_b32 v4, s9\n flat_load_b32 v5, v[3:4]";
+    let after_an_atomic = |load: String| format!("{SETUP}\n {}", apart("ds_add_u32 v3, v0", &load));
+    check(&after_an_atomic(format!("{load} ; error: lds-race")));
+    assert_race_free(&after_an_atomic(format!("{load} glc")));
+}
+
+#[test]
 fn both_addresses_and_every_dword_are_watched() {
     let reader = "ds_load_b32 v5, v3 offset:44 ; error: lds-race";
     for store in ["ds_store_2addr_b64 v3, v[6:7], v[8:9] offset1:5", "ds_store_b128 v3, v[8:11] offset:32"] {

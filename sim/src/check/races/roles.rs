@@ -22,7 +22,10 @@ pub enum Role {
 
 /// The role of each statement.
 pub fn roles(program: &Program, facts: &[Facts]) -> Vec<Role> {
-    let mut roles: Vec<_> = facts.iter().map(|facts| if swaps(facts) { Role::Poll } else { Role::Data }).collect();
+    let mut roles: Vec<_> = facts
+        .iter()
+        .map(|facts| if swaps(facts) || loads_coherently(facts) { Role::Poll } else { Role::Data })
+        .collect();
     for (last, statement) in program.code.iter().enumerate().filter(|&(index, _)| !facts[index].calls()) {
         let first = statement.target.map(|first| first as usize).filter(|&first| first <= last);
         let body = first.map(|first| &facts[first..=last]).filter(|body| body.len() <= LONGEST_POLL);
@@ -44,6 +47,11 @@ pub fn roles(program: &Program, facts: &[Facts]) -> Vec<Role> {
 
 fn is_barrier(facts: &Facts) -> bool {
     facts.class == Class::Barrier
+}
+
+/// A flat load, unlike a DS one, says that it is atomic or volatile.
+fn loads_coherently(facts: &Facts) -> bool {
+    facts.class == Class::VmemLoad && facts.may_access_lds() && facts.instruction.mods.cache.glc
 }
 
 fn swaps(facts: &Facts) -> bool {
