@@ -111,6 +111,11 @@ impl Frame {
                         false => self.address(function, offset, inst.line, code),
                         true => self.address(function, offset, inst.line, &mut at_entry),
                     };
+                    if takes_only_a_vgpr(&inst, at) {
+                        let vgpr = build::temporary(function, File::Vector, 2);
+                        let address = std::mem::replace(&mut inst.operands[at], read(vgpr));
+                        code.push(op("V_MOV_B32_e32", vgpr, [address], inst.line));
+                    }
                 }
             }
             code.push(inst);
@@ -218,6 +223,11 @@ fn stack_id(operand: &Operand) -> Option<u32> {
 
 fn is_scratch(inst: &Inst) -> bool {
     inst.opcode().is_some_and(|opcode| opcode.format() == Format::Scratch)
+}
+
+/// The second source of a 32-bit encoding.
+fn takes_only_a_vgpr(inst: &Inst, at: usize) -> bool {
+    inst.name.ends_with("_e32") && inst.form().is_some_and(|form| form.fields.get(at) == Some(&Field::Src(1)))
 }
 
 fn is_literal(operand: &Operand) -> bool {

@@ -112,3 +112,18 @@ fn waits_are_added_only_before_the_stage_that_has_them() {
     assert_eq!(waits(&wrong_wait), ["s_waitcnt vmcnt(1)"]);
     assert_eq!(waits(&wrong_wait.replace("S_WAITCNT 2039\n", "").replace(&load(2), "")), ["s_waitcnt vmcnt(0)"]);
 }
+
+#[test]
+fn a_stack_object_may_stand_where_only_a_vgpr_can() {
+    let mir = "name: offset_in_frame
+stack:
+  - { id: 0, size: 128, alignment: 4 }
+body: |
+  bb.0:
+    %0:vgpr_32 = V_ADD_U32_e32 72, %stack.0, implicit $exec
+    %1:vgpr_32 = V_MOV_B32_e32 %stack.0, implicit $exec
+    %2:vgpr_32 = V_SUB_U32_e32 %0, %1, implicit $exec
+    S_NOP 0, implicit %2
+";
+    assert_eq!(run_fragment(&lower(mir, "")), [vec![72; 32]]);
+}
