@@ -57,6 +57,8 @@ impl Lowering<'_> {
                 self.push("S_MOV_B?_term", exec, [read(new)]);
                 self.branch("S_CBRANCH_EXECZ", &inst.operands[2]);
             }
+            // Left as it is, llc would resume past the pass that lowers it, and print no branch.
+            None if &*inst.name == "SI_WATERFALL_LOOP" => self.branch("S_CBRANCH_EXECNZ", &inst.operands[0]),
             Some(Pseudo::Else) => {
                 let taken = self.mask();
                 self.restore("S_OR_SAVEEXEC_B?", taken, [read(inst.reg(1))], inst.reg(1));

@@ -63,3 +63,10 @@ fn llc_resumes_what_we_write() {
         resumes(case, build, &to_mir(mir, ""), "-start-after=postmisched")
     });
 }
+
+#[test]
+fn llc_resumes_a_waterfall_loop() {
+    let case = wavesim_corpus::case("indirect_calls");
+    let Some(mir) = case.llc(Build::STORED, SSA) else { return };
+    resumes(&case, Build::STORED, &to_mir(&mir, "coalesce"), "-start-after=register-coalescer").unwrap();
+}
