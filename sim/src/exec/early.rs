@@ -44,18 +44,19 @@ impl Machine<'_> {
     ///
     /// `loaded` is told of each LDS load, and says whether it has room for another.
     #[inline(always)]
-    pub(crate) fn advance_early(&mut self, id: WaveId, loaded: impl FnMut(u32, &Access) -> bool) -> Option<Run> {
+    pub(crate) fn advance_early(
+        &mut self,
+        id: WaveId,
+        loaded: impl FnMut(u32, &Access) -> bool,
+    ) -> Result<Option<Run>, Box<crate::Fault>> {
         let group = &self.groups[id.group.0 as usize];
         let context = &group.contexts[id.wave as usize];
         let block = &self.codes[context.code].blocks[context.next as usize];
         let may_be_private = block.falls_through || group.lds_is_constant && block.access.is_some();
         if self.grain != Grain::Observed || !may_be_private {
-            return None;
+            return Ok(None);
         }
-        self.options.host.run(
-            #[inline(always)]
-            move || self.run_private_blocks(id, loaded),
-        )
+        Ok(self.run_private_blocks(id, loaded))
     }
 
     #[inline(always)]

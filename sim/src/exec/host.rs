@@ -35,6 +35,12 @@ impl Host {
         levels.into_iter().map(Host).collect()
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn has_avx2(self) -> bool {
+        matches!(self.0, Level::Avx2 | Level::Avx512)
+    }
+
     /// Runs `body`, which must be `#[inline(always)]`, compiled for this host.
     #[inline(always)]
     #[allow(unsafe_code)]
@@ -147,4 +153,4 @@ macro_rules! level {
 #[cfg(target_arch = "x86_64")]
 level!(avx2: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
 #[cfg(target_arch = "x86_64")]
-level!(avx512: "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512cd", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+level!(avx512: "avx2", "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512cd", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");

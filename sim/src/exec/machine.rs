@@ -3,17 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use wavesim_isa::{Class, Image, Program, Reg};
+use wavesim_isa::{Class, Image, Program};
 
 use super::access::{LdsPool, Scratch, Spaces};
 use super::code::{self, Block, Code, Exit, Grain};
 use super::progress::Progress;
 use super::start::{self, Template};
-use super::wave::{Remarks, Wave, slot};
+use super::wave::{Remarks, Wave};
 use super::writeback::{self, Pending};
 use super::{
-    Access, Execution, GroupSlot, GroupState, Observer, Options, Run, Stop, WaveId, Writeback, control, early,
-    prefetch, summary,
+    Access, Execution, GroupSlot, GroupState, Host, Observer, Options, Run, Stop, WaveId, Writeback, control, early,
+    summary,
 };
 use crate::memory::Memory;
 use crate::{Fault, FaultKind, Launch};
@@ -187,16 +187,8 @@ impl<'a> Machine<'a> {
         &self.groups[id.group.0 as usize].waves[id.wave as usize]
     }
 
-    /// Has the host fetch a wave that is soon to run.
-    #[inline]
-    pub(crate) fn prefetch(&self, id: WaveId) {
-        let group = &self.groups[id.group.0 as usize];
-        let wave = &group.waves[id.wave as usize];
-        prefetch(&group.contexts[id.wave as usize]);
-        prefetch(&wave.rows[..wave.rows.len().min(4)]);
-        // The first SGPRs, and from VCC to the last slot.
-        prefetch(&wave.scalars[..32]);
-        prefetch(&wave.scalars[usize::from(Reg::VCC)..=usize::from(slot::NEW_MASK)]);
+    pub(crate) fn host(&self) -> Host {
+        self.options.host
     }
 
     /// EXEC of a wave now.

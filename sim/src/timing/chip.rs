@@ -6,18 +6,17 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::Range;
 
 use wavesim_isa::Program;
 
 use super::dispatch::Dispatch;
-use super::ledger::Ledger;
+use super::ledger::{self, Ledger};
 use super::memory::{Memory, QUANTUM, Tenant};
 use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Parameters, Resource, Timing, Usage, occupancy};
-use crate::exec::{GroupSlot, Machine, WaveId};
+use crate::exec::{GroupSlot, Host, Machine, WaveId};
 use crate::{Fault, FaultKind, Launch};
 
 /// The part of the chip that is timed.
@@ -59,8 +58,8 @@ impl Part {
     }
 }
 
-struct Wgp {
-    simds: [Simd; 4],
+struct Wgp<'a> {
+    simds: [Simd<'a>; 4],
     /// For each SIMD, the slots of the waves that hold VGPRs.
     vgpr_holders: [u32; 4],
     /// The workgroups in each half of the LDS. In CU mode they run on the CU beside it.
@@ -77,10 +76,11 @@ struct Group {
     last_arrival: Cycle,
 }
 
-pub(super) struct Chip<'a, 'm> {
-    context: Context<'a, Dispatch<'a, 'm>>,
+/// See [`Outside::PLAIN`](super::simd::Outside::PLAIN).
+pub(super) struct Chip<'a, 'm, const PLAIN: bool> {
+    context: Context<'a, Dispatch<'a, 'm, PLAIN>>,
     grid: Grid,
-    wgps: Vec<Wgp>,
+    wgps: Vec<Wgp<'a>>,
     groups: Vec<Group>,
     footprint: Footprint,
     occupancy: Occupancy,
@@ -108,7 +108,7 @@ pub(super) fn fit(program: &Program, launch: &Launch, model: &super::Model) -> R
     Err(Fault { kind: FaultKind::Launch, at: program.entry, message })
 }
 
-impl<'a, 'm> Chip<'a, 'm> {
+impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     pub fn new(
         program: &'a Program,
         launch: &Launch,
@@ -122,17 +122,18 @@ impl<'a, 'm> Chip<'a, 'm> {
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, ops.len(), &footprint);
         memory.share(grid.take_sharing());
         let wgp = |index: u32| Wgp {
-            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32)),
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, ops)),
             vgpr_holders: [0; 4],
             groups: [0; 2],
             next_simd: 0,
         };
         let context = Context {
             model: **model,
+            host: machine.host(),
             program,
             ops,
             ledger: Ledger::new(program, options.trace.clone(), options.timeline),
-            outside: Dispatch::new(program, model, options.jitter, machine, memory),
+            outside: Dispatch::new(program, ops, options, machine, memory),
             notices: Vec::new(),
         };
         let without_vgprs = occupancy(model, &Footprint { vgprs: 1, ..footprint });
@@ -148,7 +149,8 @@ impl<'a, 'm> Chip<'a, 'm> {
         }
     }
 
-    pub fn run(&mut self) -> Result<(), Box<Fault>> {
+    /// Also returns the [pace](Grid::cycles_per_group).
+    pub fn run(mut self) -> Result<(Timing, f64), Box<Fault>> {
         // A shader engine has two arrays, and starts one wave in a cycle.
         let engines = u64::from(self.context.model.chip.shader_arrays).div_ceil(2);
         let cycles_per_wave = 1.0 / (engines as f64 * self.grid.part().chip_share);
@@ -158,13 +160,27 @@ impl<'a, 'm> Chip<'a, 'm> {
             }
         }
 
+        if PLAIN { self.context.host } else { Host::SCALAR }.run(
+            #[inline(always)]
+            || self.take_turns(),
+        )?;
+        let pace = self.grid.cycles_per_group();
+        Ok((self.finish(), pace))
+    }
+
+    #[inline(always)]
+    fn take_turns(&mut self) -> Result<(), Box<Fault>> {
         let mut turns: BinaryHeap<_> = (0..self.wgps.len()).map(|wgp| Reverse((self.now(wgp), wgp))).collect();
         while let Some(Reverse((_, wgp))) = turns.pop() {
-            let others = turns.peek().map_or(NEVER, |Reverse((now, _))| *now);
+            let mut horizon = NEVER;
             if let Some(&Reverse((now, next))) = turns.peek() {
-                self.prefetch(next, now + QUANTUM);
+                horizon = now + QUANTUM;
+                // Since its last turn, the other WGPs have pushed the next out of the host's caches.
+                for simd in &self.wgps[next].simds {
+                    simd.prefetch(horizon, &self.context.model);
+                }
             }
-            self.run_wgp(wgp, others + QUANTUM)?;
+            self.run_wgp(wgp, horizon)?;
             if self.now(wgp) < NEVER && !self.grid.is_measured() {
                 turns.push(Reverse((self.now(wgp), wgp)));
             }
@@ -172,18 +188,13 @@ impl<'a, 'm> Chip<'a, 'm> {
         Ok(())
     }
 
-    /// Since its last turn, the other WGPs have pushed this one out of the host's caches.
-    fn prefetch(&self, wgp: usize, horizon: Cycle) {
-        for simd in &self.wgps[wgp].simds {
-            simd.prefetch(horizon).for_each(|wave| self.context.outside.machine.prefetch(wave.id));
-        }
-    }
-
+    #[inline(always)]
     fn now(&self, wgp: usize) -> Cycle {
         self.wgps[wgp].simds.iter().map(Simd::now).min().unwrap_or(NEVER)
     }
 
     /// Runs a WGP until it is empty, or needs something beyond itself after the cycle `horizon`.
+    #[inline(always)]
     fn run_wgp(&mut self, wgp: usize, horizon: Cycle) -> Result<(), Box<Fault>> {
         let chip = self.context.model.chip;
         loop {
@@ -212,6 +223,7 @@ impl<'a, 'm> Chip<'a, 'm> {
         }
     }
 
+    #[inline(never)]
     fn attend(&mut self, wgp: usize, notice: Notice) -> Result<(), Box<Fault>> {
         let (slot, chip) = (notice.id.group, self.context.model.chip);
         let group = &mut self.groups[slot.0 as usize];
@@ -242,51 +254,54 @@ impl<'a, 'm> Chip<'a, 'm> {
         Ok(())
     }
 
-    /// How many more waves a SIMD can take.
-    fn room(&self, wgp: usize, simd: usize) -> u32 {
+    /// How many more waves each SIMD can take.
+    #[inline(always)]
+    fn room(&self, wgp: usize) -> [u32; 4] {
         let wgp = &self.wgps[wgp];
-        let by_vgprs = self.occupancy.waves_by_vgprs - wgp.vgpr_holders[simd].count_ones();
-        by_vgprs.min(self.context.model.simd.wave_slots - wgp.simds[simd].waves())
+        std::array::from_fn(|simd| {
+            let by_vgprs = self.occupancy.waves_by_vgprs - wgp.vgpr_holders[simd].count_ones();
+            by_vgprs.min(self.context.model.simd.wave_slots - wgp.simds[simd].waves())
+        })
     }
 
-    /// The half of the LDS that the next workgroup goes to, and the SIMDs that it may use.
-    fn place(&self, wgp: usize) -> Option<(usize, Range<usize>)> {
-        let groups = self.wgps[wgp].groups;
+    /// The half of the LDS that the next workgroup goes to, and the room on the SIMDs that it may use.
+    #[inline(always)]
+    fn place(&self, wgp: usize) -> Option<(usize, [u32; 4])> {
+        let (groups, room) = (self.wgps[wgp].groups, self.room(wgp));
         let emptier = usize::from(groups[1] < groups[0]);
         [emptier, 1 - emptier].into_iter().find_map(|half| {
-            let (simds, resident) = if self.footprint.wgp_mode {
-                (0..4, groups[0] + groups[1])
-            } else {
-                (2 * half..2 * half + 2, groups[half])
+            let (room, resident) = match half {
+                _ if self.footprint.wgp_mode => (room, groups[0] + groups[1]),
+                0 => ([room[0], room[1], 0, 0], groups[0]),
+                _ => ([0, 0, room[2], room[3]], groups[1]),
             };
-            let room: u32 = simds.clone().map(|simd| self.room(wgp, simd)).sum();
-            (resident < self.most_groups && room >= self.footprint.waves()).then_some((half, simds))
+            (resident < self.most_groups && room.iter().sum::<u32>() >= self.footprint.waves()).then_some((half, room))
         })
     }
 
     /// Starts the next workgroup, if there is one and it fits.
     fn start_group(&mut self, wgp: usize, start: Cycle) -> Result<bool, Box<Fault>> {
-        let Some((half, simds)) = self.place(wgp) else { return Ok(false) };
+        let Some((half, mut room)) = self.place(wgp) else { return Ok(false) };
         let Context { outside, program, .. } = &mut self.context;
         let Some(next) = self.grid.next(start, outside.instructions, &mut outside.memory) else { return Ok(false) };
         let (slot, entry) = (outside.machine.start_group(next.group)?, program.entry as u32);
         let GroupSlot(index) = slot;
         if self.groups.len() <= index as usize {
             self.groups.resize(index as usize + 1, Group::default());
-            outside.tenants.resize(index as usize + 1, Tenant::default());
         }
-        outside.tenants[index as usize] = Tenant { half, salt: next.salt };
         self.groups[index as usize] = Group { half, live: self.footprint.waves(), at_barrier: 0, last_arrival: start };
         self.wgps[wgp].groups[half] += 1;
 
         for wave in 0..self.footprint.waves() {
             // In turn among the SIMDs with the most room.
-            let turn = |simd: usize| (simd + 4 - self.wgps[wgp].next_simd) % 4;
-            let best = simds.clone().min_by_key(|&simd| (Reverse(self.room(wgp, simd)), turn(simd))).unwrap_or(0);
+            let in_turn = (0..4).rev().map(|nth| (self.wgps[wgp].next_simd + nth) % 4);
+            let best = in_turn.max_by_key(|&simd| room[simd]).unwrap_or(0);
+            room[best] -= 1;
             let (id, wgp) = (WaveId { group: slot, wave }, &mut self.wgps[wgp]);
             let arrival = Arrival {
                 number: self.waves_started,
                 id,
+                tenant: Tenant { half, salt: next.salt },
                 slot: wgp.simds[best].lowest_free_slot(),
                 start: start + Cycle::from(wave),
                 entry,
@@ -300,24 +315,21 @@ impl<'a, 'm> Chip<'a, 'm> {
         Ok(true)
     }
 
-    pub fn grid(&self) -> &Grid {
-        &self.grid
-    }
-
-    pub fn finish(self) -> Timing {
+    fn finish(self) -> Timing {
         let Context { model, ops, ledger, outside, .. } = self.context;
         let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
-        let mut level_latencies = ledger.level_latencies(ops);
+        let mut level_latencies = ledger::level_latencies(ops);
         let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
         let trans = |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.pace.issue) * model.valu.trans_interval;
         let units = [
-            (Resource::Valu, ledger.sum(ops, |op| valu(op) * u32::from(op.pace.occupies))),
-            (Resource::Trans, ledger.sum(ops, trans)),
-            (Resource::Salu, ledger.sum(ops, |op| u32::from(matches!(op.kind, Kind::Salu)))),
+            (Resource::Valu, ledger::sum_issued(ops, |op| valu(op) * u32::from(op.pace.occupies))),
+            (Resource::Trans, ledger::sum_issued(ops, trans)),
+            (Resource::Salu, ledger::sum_issued(ops, |op| u32::from(matches!(op.kind, Kind::Salu)))),
         ];
         let units = units.map(|(unit, cycles)| (unit, cycles as f64 / simds));
-        let vopd_rate = ledger.sum(ops, |op| op.dual.into()) as f64 / ledger.sum(ops, valu).max(1) as f64;
-        let mut timing = ledger.close(scale);
+        let vopd_rate =
+            ledger::sum_issued(ops, |op| op.dual.into()) as f64 / ledger::sum_issued(ops, valu).max(1) as f64;
+        let mut timing = ledger.close(ops, scale);
         timing.cycles += self.grid.untimed_cycles();
         timing.microseconds = timing.cycles as f64 / f64::from(model.chip.clock);
         timing.levels = outside.memory.traffic(scale, timing.microseconds, &mut level_latencies);

@@ -5,7 +5,6 @@ use std::io::Write;
 
 use wavesim_isa::Program;
 
-use super::op::Op;
 use super::simd::Wave;
 use super::{Cause, Cycle, Span, Stalls, Trace, WaveTimeline};
 
@@ -37,14 +36,14 @@ impl Detail {
         }
     }
 
-    pub fn begin(&mut self, wave: &Wave) {
+    pub fn begin(&mut self, wave: &Wave<'_>) {
         if self.timelines.len() < self.timeline_waves {
             let (simd, slot, start) = (wave.simd, wave.slot as u32, wave.start as u64);
             self.timelines.push(WaveTimeline { wave: wave.number, simd, slot, start, ..WaveTimeline::default() });
         }
     }
 
-    pub fn end(&mut self, wave: &Wave) {
+    pub fn end(&mut self, wave: &Wave<'_>) {
         self.stalled.remove(&wave.number);
         if let Some(timeline) = self.timelines.get_mut(wave.number as usize) {
             timeline.end = wave.ready as u64;
@@ -52,15 +51,15 @@ impl Detail {
     }
 
     /// The wave's timeline, if it has one with room left.
-    pub fn timeline(&mut self, wave: &Wave) -> Option<&mut WaveTimeline> {
+    pub fn timeline(&mut self, wave: &Wave<'_>) -> Option<&mut WaveTimeline> {
         let timeline = self.timelines.get_mut(wave.number as usize)?;
         timeline.truncated = timeline.spans.len() + timeline.accesses.len() >= MOST_TIMELINE_ENTRIES;
         (!timeline.truncated).then_some(timeline)
     }
 
     #[cold]
-    pub fn span(&mut self, wave: &Wave, until: Cycle, cause: Option<Cause>) {
-        let span = Span { start: wave.ready as u64, end: until as u64, cause, statement: wave.at as usize };
+    pub fn span(&mut self, wave: &Wave<'_>, until: Cycle, cause: Option<Cause>) {
+        let span = Span { start: wave.ready as u64, end: until as u64, cause, statement: wave.op.index as usize };
         if let Some(cause) = cause.filter(|_| self.trace.is_some()) {
             self.stalled.entry(wave.number).or_default()[cause] += span.end - span.start;
         }
@@ -76,17 +75,17 @@ impl Detail {
 
     /// The row names the longest of the stalls before it. With `not_before` and `skipped`, it can be replayed.
     #[cold]
-    pub fn row(&mut self, wave: &mut Wave, op: &Op, now: Cycle) {
+    pub fn row(&mut self, wave: &mut Wave<'_>, now: Cycle) {
         let Some(trace) = &self.trace else { return };
         let stalls = self.stalled.get_mut(&wave.number).map(std::mem::take).unwrap_or_default();
         let cause = stalls.iter().max_by_key(|&(_, cycles)| cycles).map_or("", |(cause, _)| cause.name());
-        let (number, slot, pc, simd) = (wave.number, wave.slot, self.pcs[wave.at as usize], wave.simd);
+        let (number, slot, pc, simd) = (wave.number, wave.slot, self.pcs[wave.op.index as usize], wave.simd);
         // Writing to a vector cannot fail.
         let _ = write!(self.rows, "{number},{slot},{pc},{now},{simd},{cause},{},", stalls.total());
         if std::mem::take(&mut wave.held_outside) {
             let _ = write!(self.rows, "{now}");
         }
-        let _ = writeln!(self.rows, ",{}", u8::from(op.skippable && wave.exec == 0));
+        let _ = writeln!(self.rows, ",{}", u8::from(wave.op.skippable && !wave.active));
         if self.rows.len() >= TRACE_BLOCK {
             trace.write(&self.rows);
             self.rows.clear();

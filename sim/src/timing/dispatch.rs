@@ -2,30 +2,39 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wavesim_isa::{Image, Program};
+use wavesim_isa::{Image, Opcode, Program};
 
-use super::memory::{Memory, Tenant};
-use super::op::{Kind, Op, Transfer};
+use super::memory::Memory;
+use super::op::{Kind, Op, Port};
 use super::simd::{Completion, MOST_SLOTS, Outside, Wave};
-use super::{Cause, Cycle, Jitter, LONG_AGO, Parameters};
+use super::{Cause, Cycle, Jitter, LONG_AGO, Options, Parameters};
 use crate::Fault;
 use crate::exec::{Machine, Run};
 
-pub(super) struct Dispatch<'a, 'm> {
+/// Whether a dispatch needs neither detail nor holds, so that it can take the quicker code.
+pub(super) fn is_plain(program: &Program, options: &Options) -> bool {
+    options.trace.is_none() && options.timeline == 0 && options.jitter.is_none() && !fetches(program, &options.model)
+}
+
+/// Whether the code may miss in the instruction cache.
+fn fetches(program: &Program, model: &Parameters) -> bool {
+    let code_bytes: u64 = program.code.iter().map(|statement| u64::from(statement.size)).sum();
+    code_bytes > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024
+}
+
+pub(super) struct Dispatch<'a, 'm, const PLAIN: bool> {
     pub machine: &'a mut Machine<'m>,
     pub memory: Memory,
-    /// By resident workgroup.
-    pub tenants: Vec<Tenant>,
     /// Executed so far.
     pub instructions: u64,
     program: &'a Program,
+    ops: &'a [Op],
     /// Absent when neither is in play, which is the usual case.
     holds: Option<Box<Holds>>,
 }
 
 /// Why waves may be held up between any two instructions.
 struct Holds {
-    /// The code may miss in the instruction cache.
     fetches: bool,
     jitter: Option<(Jitter, ChaCha8Rng)>,
     /// By SIMD and slot.
@@ -48,8 +57,8 @@ impl Holds {
     }
 
     #[cold]
-    fn next(&mut self, wave: &Wave, op: &Op) -> Option<(Cycle, Cause)> {
-        let accesses = matches!(op.kind, Kind::Lds(_) | Kind::Vmem(_) | Kind::ScalarLoad);
+    fn next(&mut self, wave: &Wave) -> Option<(Cycle, Cause)> {
+        let accesses = wave.op.is_access();
         let state = self.of(wave);
         let near_access = std::mem::replace(&mut state.after_access, accesses) || accesses;
         if state.code_arrives > wave.ready {
@@ -65,25 +74,29 @@ impl Holds {
     }
 }
 
-impl<'a, 'm> Dispatch<'a, 'm> {
+impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     pub fn new(
         program: &'a Program,
-        model: &Parameters,
-        jitter: Option<Jitter>,
+        ops: &'a [Op],
+        options: &Options,
         machine: &'a mut Machine<'m>,
         memory: Memory,
     ) -> Self {
-        let code_bytes: u64 = program.code.iter().map(|statement| u64::from(statement.size)).sum();
-        let fetches = code_bytes > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024;
-        let jitter = jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed)));
+        let fetches = fetches(program, &options.model);
+        let jitter = options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed)));
         let holds = (fetches || jitter.is_some()).then(|| Box::new(Holds { fetches, jitter, waves: Vec::new() }));
-        Self { machine, memory, tenants: Vec::new(), instructions: 0, program, holds }
+        Self { machine, memory, instructions: 0, program, ops, holds }
+    }
+
+    #[inline(always)]
+    fn holds(&mut self) -> Option<&mut Holds> {
+        self.holds.as_deref_mut().filter(|_| !PLAIN)
     }
 
     /// The first lanes stay on time, which widens the window in which a register is half written.
     #[inline(always)]
     fn jittered(&mut self, mut completion: Completion, start: Cycle) -> Completion {
-        if let Some((jitter, random)) = self.holds.as_mut().and_then(|holds| holds.jitter.as_mut()) {
+        if let Some((jitter, random)) = self.holds().and_then(|holds| holds.jitter.as_mut()) {
             let most =
                 (completion.done - start).min(u32::MAX.into()) * Cycle::from(jitter.latency_percent.min(10_000)) / 100;
             let late = random.random_range(0..=most.min(1 << 30));
@@ -91,6 +104,21 @@ impl<'a, 'm> Dispatch<'a, 'm> {
             completion.spread += late as u32;
         }
         completion
+    }
+
+    #[inline(never)]
+    fn advance_punctually(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Fault>> {
+        let (run, op) = (self.machine.advance(wave.id, now as u64)?, wave.op);
+        if op.is_access() {
+            self.machine.host().run(
+                #[inline(always)]
+                || self.memory.note(wave, op, self.machine.access()),
+            );
+        }
+        if self.holds().is_some() {
+            self.fetch(wave, &run, now);
+        }
+        Ok(run)
     }
 
     /// A run is known only once it has begun, so the wait for its code falls on its second instruction.
@@ -104,64 +132,59 @@ impl<'a, 'm> Dispatch<'a, 'm> {
     }
 }
 
-impl Outside for Dispatch<'_, '_> {
-    #[inline(never)]
+impl<const PLAIN: bool> Outside for Dispatch<'_, '_, PLAIN> {
+    const PLAIN: bool = PLAIN;
+
+    #[inline(always)]
     fn advance(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Fault>> {
+        wave.accesses.clear();
         // Fetch is timed run by run, so it needs them as they are.
-        let early = self.holds.is_none().then(|| {
-            wave.early_loads.clear();
-            self.machine.advance_early(wave.id, |at, access| {
-                wave.early_loads.push(self.memory.passes(at, access, false, false))
-            })
-        });
-        let run = match early.flatten() {
+        let early = match self.holds() {
+            Some(_) => None,
+            None => self.machine.advance_early(
+                wave.id,
+                #[inline(always)]
+                |at, access| {
+                    self.memory.note(wave, &self.ops[at as usize], access);
+                    wave.accesses.has_room()
+                },
+            )?,
+        };
+        let run = match early {
             Some(run) => run,
-            None => self.machine.advance(wave.id, now as u64)?,
+            None => self.advance_punctually(wave, now)?,
         };
         self.instructions += u64::from(run.len);
-        if self.holds.is_some() {
-            self.fetch(wave, &run, now);
-        }
         Ok(run)
     }
 
     #[inline(always)]
-    fn hold(&mut self, wave: &Wave, op: &Op) -> Option<(Cycle, Cause)> {
-        self.holds.as_mut()?.next(wave, op)
+    fn hold(&mut self, wave: &Wave) -> Option<(Cycle, Cause)> {
+        self.holds()?.next(wave)
     }
 
-    #[inline]
+    #[inline(always)]
     fn path_open(&self, simd: u32) -> Cycle {
         self.memory.path_open(simd)
     }
 
-    #[inline(never)]
-    fn access(&mut self, wave: &Wave, op: &Op, start: Cycle) -> Option<Completion> {
-        let (access, tenant) = (self.machine.access(), self.tenants[wave.id.group.0 as usize]);
-        let completion = match op.kind {
-            Kind::Vmem(transfer) => self.memory.vector(wave, tenant, access, transfer, start),
-            Kind::ScalarLoad => self.memory.scalar(wave, access, start),
-            Kind::Invalidate(opcode) => {
-                self.memory.invalidate(wave.simd, opcode);
-                return None;
-            }
+    #[inline(always)]
+    fn access(&mut self, wave: &mut Wave, port: Port, start: Cycle) -> Option<Completion> {
+        let completion = match (port, wave.op.kind) {
+            (Port::Lds, Kind::Lds(transfer)) => self.memory.lds(wave, transfer, start),
+            (Port::Vmem, Kind::Vmem(transfer)) => self.memory.vector(wave, transfer, start),
+            (Port::Scalar, _) => self.memory.scalar(wave, start),
             _ => return None,
         };
         Some(self.jittered(completion, start))
     }
 
     #[inline(always)]
-    fn access_lds(&mut self, wave: &mut Wave, transfer: Transfer, start: Cycle) -> Option<Completion> {
-        let tenant = self.tenants[wave.id.group.0 as usize];
-        let completion = match wave.early_loads.pop() {
-            Some(passes) => self.memory.lds(wave, tenant, passes, false, start),
-            None => self.memory.lds_access(wave, tenant, self.machine.access(), transfer, start),
-        };
-        Some(self.jittered(completion, start))
-    }
-
-    #[inline]
     fn returns(&mut self, wave: &Wave, first: Cycle, last: Cycle) {
         self.machine.load_returns(wave.id, first.max(0) as u64, last as u64);
+    }
+
+    fn invalidate(&mut self, wave: &Wave, opcode: Opcode) {
+        self.memory.invalidate(wave.simd, opcode);
     }
 }

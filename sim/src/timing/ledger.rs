@@ -1,5 +1,6 @@
 //! The accounts of a run: every cycle of every wave.
 
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use wavesim_isa::Program;
@@ -9,77 +10,100 @@ use super::op::{Kind, Op};
 use super::simd::Wave;
 use super::{Cause, Cycle, InFlight, Latencies, Level, Stalls, Timing, Trace, WaitedFor};
 
-pub(super) struct Ledger {
-    statements: Vec<Stalls>,
-    /// For each statement: the memory instruction that it waited for, the cause, and the cycles.
-    waits: Vec<Vec<(u32, Cause, u64)>>,
-    /// By statement, and by the level that served it.
-    latencies: Vec<[Latencies; Level::ALL.len()]>,
-    /// How often each statement went to its unit.
-    issued: Vec<u64>,
-    /// Cycles of instructions that needed no unit.
-    immediates: u64,
-    wave_cycles: u64,
-    waves: u64,
-    last_end: Cycle,
-    detail: Option<Box<Detail>>,
+/// What all waves have spent on one statement. It lies beside the statement, which they share.
+#[derive(Default)]
+#[repr(C)]
+pub(super) struct Account {
+    /// How often it went to its unit.
+    issued: Cell<u64>,
+    stalls: [Cell<u64>; Cause::ALL.len()],
+    /// The memory instruction that it waited for, the cause, and the cycles.
+    waits: RefCell<Vec<(u32, Cause, u64)>>,
+    /// By the level that served it.
+    latencies: RefCell<Vec<Tally>>,
 }
 
-impl Ledger {
-    pub fn new(program: &Program, trace: Option<Trace>, timeline_waves: usize) -> Self {
-        let statements = program.code.len();
-        let detailed = trace.is_some() || timeline_waves > 0;
-        Self {
-            statements: vec![Stalls::default(); statements],
-            waits: vec![Vec::new(); statements],
-            latencies: vec![Default::default(); statements],
-            issued: vec![0; statements],
-            immediates: 0,
-            wave_cycles: 0,
-            waves: 0,
-            last_end: 0,
-            detail: detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves))),
-        }
-    }
-
-    pub fn begin(&mut self, wave: &Wave) {
-        self.waves += 1;
-        if let Some(detail) = &mut self.detail {
-            detail.begin(wave);
-        }
-    }
-
-    pub fn end(&mut self, wave: &Wave) {
-        self.wave_cycles += (wave.ready - wave.start) as u64;
-        self.last_end = self.last_end.max(wave.ready);
-        if let Some(detail) = &mut self.detail {
-            detail.end(wave);
-        }
-    }
-
-    /// Keeps a wave from issuing before `until`, and charges the cycles that this adds to its next statement.
+impl Account {
     #[inline(always)]
-    pub fn hold(&mut self, wave: &mut Wave, until: Cycle, cause: Cause) {
-        if until > wave.ready {
-            self.statements[wave.at as usize][cause] += (until - wave.ready) as u64;
-            if let Some(detail) = &mut self.detail {
-                detail.span(wave, until, Some(cause));
-            }
-            wave.ready = until;
+    fn charge(&self, cause: Cause, cycles: Cycle) {
+        self.stalls[cause as usize].update(|sum| sum + cycles as u64);
+    }
+
+    fn latencies(&self) -> impl Iterator<Item = (usize, Latencies)> + use<> {
+        self.latencies.borrow().iter().map(Tally::histogram).collect::<Vec<_>>().into_iter().enumerate()
+    }
+}
+
+/// Counts the usual latencies one by one, which is much quicker than entering each in a histogram.
+#[derive(Clone, Default)]
+struct Tally {
+    /// By latency.
+    counts: Vec<u32>,
+    others: Latencies,
+}
+
+impl Tally {
+    const LONGEST: u64 = 4095;
+
+    #[cold]
+    fn make_room_and_record(&mut self, cycles: u64) {
+        if (self.counts.len() as u64..=Tally::LONGEST).contains(&cycles) {
+            self.counts.resize(cycles as usize + 1, 0);
         }
+        self.others.record(cycles);
+    }
+
+    fn histogram(&self) -> Latencies {
+        let mut all = self.others.clone();
+        let seen = (0..).zip(&self.counts).filter(|&(_, &count)| count > 0);
+        seen.for_each(|(cycles, &count)| all.record_times(cycles, count.into()));
+        all
+    }
+}
+
+/// Enters cycles in the account of a wave's next statement, and in the detail if that is kept.
+pub(super) struct Bookkeeper<'a>(Option<&'a mut Detail>);
+
+impl Bookkeeper<'_> {
+    /// Keeps a wave from issuing before `until`, and charges the cycles that this adds.
+    #[inline(always)]
+    pub fn hold(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
+        if until > wave.ready {
+            self.hold_blindly(wave, until, cause);
+        }
+    }
+
+    /// The same without a branch, for where the host could not predict whether any cycles are added.
+    #[inline(always)]
+    pub fn hold_blindly(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
+        let until = until.max(wave.ready);
+        if let Some(detail) = self.0.as_mut().filter(|_| until > wave.ready) {
+            detail.span(wave, until, Some(cause));
+        }
+        let cycles = until - std::mem::replace(&mut wave.ready, until);
+        wave.op.account.charge(cause, cycles);
     }
 
     /// The same for a cause that lies outside the SIMD.
-    pub fn hold_outside(&mut self, wave: &mut Wave, until: Cycle, cause: Cause) {
-        wave.held_outside |= until > wave.ready;
+    #[inline(always)]
+    pub fn hold_outside(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
+        self.note_outside(wave, until);
         self.hold(wave, until, cause);
     }
 
+    /// Tells the trace if something outside the SIMD lasts longer than what the wave has waited for so far.
+    #[inline(always)]
+    pub fn note_outside(&mut self, wave: &mut Wave<'_>, until: Cycle) {
+        if self.0.is_some() {
+            wave.held_outside |= until > wave.ready;
+        }
+    }
+
     /// The same for a wait on the memory instruction `access`.
-    #[inline]
-    pub fn hold_for(&mut self, wave: &mut Wave, until: Cycle, cause: Cause, access: u32) {
+    #[inline(always)]
+    pub fn hold_for(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause, access: u32) {
         if until > wave.ready {
-            let (waits, cycles) = (&mut self.waits[wave.at as usize], (until - wave.ready) as u64);
+            let (mut waits, cycles) = (wave.op.account.waits.borrow_mut(), (until - wave.ready) as u64);
             match waits.iter_mut().find(|wait| (wait.0, wait.1) == (access, cause)) {
                 Some(wait) => wait.2 += cycles,
                 None => waits.push((access, cause, cycles)),
@@ -90,80 +114,104 @@ impl Ledger {
 
     /// Records the cycle of a wave's next statement.
     #[inline(always)]
-    pub fn stamp(&mut self, wave: &mut Wave, op: &Op, now: Cycle) {
-        if let Some(detail) = &mut self.detail {
-            detail.row(wave, op, now);
+    pub fn stamp(&mut self, wave: &mut Wave<'_>, now: Cycle) {
+        if let Some(detail) = &mut self.0 {
+            detail.row(wave, now);
         }
     }
 
     /// Accounts for the cycle in which a wave issues.
     #[inline(always)]
-    pub fn issue(&mut self, wave: &mut Wave, now: Cycle, to_unit: bool) {
+    pub fn issue(&mut self, wave: &mut Wave<'_>, now: Cycle) {
         debug_assert_eq!(wave.ready, now, "a cycle has no account, or two");
-        *if to_unit { &mut self.issued[wave.at as usize] } else { &mut self.immediates } += 1;
-        if let Some(detail) = &mut self.detail {
+        if let Some(detail) = &mut self.0 {
             detail.span(wave, now + 1, None);
         }
         wave.ready = now + 1;
     }
 
-    /// The sum of `each` over all instructions that have gone to a unit.
-    pub fn sum(&self, ops: &[Op], each: impl Fn(&Op) -> u32) -> u64 {
-        ops.iter().zip(&self.issued).map(|(op, count)| u64::from(each(op)) * count).sum()
-    }
-
-    /// Those of the accesses that return something.
-    pub fn level_latencies(&self, ops: &[Op]) -> [Latencies; Level::ALL.len()] {
-        let mut levels = <[Latencies; Level::ALL.len()]>::default();
-        for (op, seen) in ops.iter().zip(&self.latencies) {
-            if !matches!(op.kind, Kind::Lds(transfer) | Kind::Vmem(transfer) if !transfer.returns) {
-                levels.iter_mut().zip(seen).for_each(|(all, seen)| all.add(seen));
-            }
-        }
-        levels
+    #[inline(always)]
+    pub fn issue_to_unit(&mut self, wave: &mut Wave<'_>, now: Cycle) {
+        wave.op.account.issued.update(|count| count + 1);
+        self.issue(wave, now);
     }
 
     #[inline(always)]
-    pub fn access(&mut self, wave: &Wave, level: Level, issue: Cycle, done: Cycle) {
-        self.latencies[wave.at as usize][level as usize].record((done - issue) as u64);
-        if let Some(timeline) = self.detail.as_mut().and_then(|detail| detail.timeline(wave)) {
-            timeline.accesses.push(InFlight {
-                statement: wave.at as usize,
-                start: issue as u64,
-                end: done as u64,
-                level,
-            });
+    pub fn access(&mut self, wave: &Wave<'_>, level: Level, issue: Cycle, done: Cycle) {
+        let (mut tallies, cycles) = (wave.op.account.latencies.borrow_mut(), (done - issue) as u64);
+        match tallies.get_mut(level as usize).and_then(|tally| tally.counts.get_mut(cycles as usize)) {
+            Some(count) if *count < u32::MAX => *count += 1,
+            _ => {
+                let levels = tallies.len().max(level as usize + 1);
+                tallies.resize_with(levels, Tally::default);
+                tallies[level as usize].make_room_and_record(cycles);
+            }
+        }
+        if let Some(timeline) = self.0.as_mut().and_then(|detail| detail.timeline(wave)) {
+            let statement = wave.op.index as usize;
+            timeline.accesses.push(InFlight { statement, start: issue as u64, end: done as u64, level });
+        }
+    }
+}
+
+/// What belongs to no one statement.
+pub(super) struct Ledger {
+    /// Cycles of instructions that needed no unit.
+    pub immediates: u64,
+    wave_cycles: u64,
+    waves: u64,
+    last_end: Cycle,
+    detail: Option<Box<Detail>>,
+}
+
+impl Ledger {
+    pub fn new(program: &Program, trace: Option<Trace>, timeline_waves: usize) -> Self {
+        let detailed = trace.is_some() || timeline_waves > 0;
+        let detail = detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves)));
+        Self { immediates: 0, wave_cycles: 0, waves: 0, last_end: 0, detail }
+    }
+
+    /// With a constant false, the code for the detail is left out.
+    #[inline(always)]
+    pub fn bookkeeper(&mut self, may_have_detail: bool) -> Bookkeeper<'_> {
+        Bookkeeper(self.detail.as_deref_mut().filter(|_| may_have_detail))
+    }
+
+    pub fn begin(&mut self, wave: &Wave<'_>) {
+        self.waves += 1;
+        if let Some(detail) = &mut self.detail {
+            detail.begin(wave);
+        }
+    }
+
+    pub fn end(&mut self, wave: &Wave<'_>) {
+        self.wave_cycles += (wave.ready - wave.start) as u64;
+        self.last_end = self.last_end.max(wave.ready);
+        if let Some(detail) = &mut self.detail {
+            detail.end(wave);
         }
     }
 
     /// Fills in what the waves did, with each count `scale` times as large.
-    pub fn close(self, scale: f64) -> Timing {
+    pub fn close(self, ops: &[Op], scale: f64) -> Timing {
         let scaled = |count: u64| (count as f64 * scale).round() as u64;
-        let mut statements = self.statements;
-        let mut totals = Stalls::default();
-        for stalls in &mut statements {
-            stalls.iter().for_each(|(cause, cycles)| stalls[cause] = scaled(cycles));
+        let (mut statements, mut totals) = (vec![Stalls::default(); ops.len()], Stalls::default());
+        let (mut waits, mut latencies) = (Vec::new(), BTreeMap::<usize, Latencies>::new());
+        for (index, (Op { account, .. }, stalls)) in ops.iter().zip(&mut statements).enumerate() {
+            for (cause, cycles) in Cause::ALL.into_iter().zip(&account.stalls).filter(|(_, cycles)| cycles.get() > 0) {
+                stalls[cause] = scaled(cycles.get());
+            }
             totals += *stalls;
-        }
-        let waits = self.waits.into_iter().enumerate().flat_map(|(wait, awaited)| {
-            let entry = move |(access, cause, cycles)| WaitedFor {
-                wait,
+            waits.extend(account.waits.borrow().iter().map(|&(access, cause, cycles)| WaitedFor {
+                wait: index,
                 access: access as usize,
                 cause,
                 cycles: scaled(cycles),
-            };
-            awaited.into_iter().map(entry)
-        });
-        let mut waits: Vec<WaitedFor> = waits.collect();
+            }));
+            account.latencies().for_each(|(_, seen)| latencies.entry(index).or_default().add(&seen));
+        }
         waits.sort_by_key(|wait| std::cmp::Reverse(wait.cycles));
-        let of_all_levels = |levels: [Latencies; Level::ALL.len()]| {
-            let mut all = Latencies::default();
-            levels.iter().for_each(|seen| all.add(seen));
-            all
-        };
-        let latencies: BTreeMap<_, _> =
-            self.latencies.into_iter().map(of_all_levels).enumerate().filter(|(_, seen)| seen.count() > 0).collect();
-        let issuing = scaled(self.immediates + self.issued.iter().sum::<u64>());
+        let issuing = scaled(self.immediates + sum_issued(ops, |_| 1));
         Timing {
             cycles: self.last_end as u64,
             waves: scaled(self.waves),
@@ -178,4 +226,20 @@ impl Ledger {
             ..Timing::default()
         }
     }
+}
+
+/// The sum of `each` over all instructions that have gone to a unit.
+pub(super) fn sum_issued(ops: &[Op], each: impl Fn(&Op) -> u32) -> u64 {
+    ops.iter().map(|op| u64::from(each(op)) * op.account.issued.get()).sum()
+}
+
+/// Those of the accesses that return something.
+pub(super) fn level_latencies(ops: &[Op]) -> [Latencies; Level::ALL.len()] {
+    let mut levels = <[Latencies; Level::ALL.len()]>::default();
+    for op in ops {
+        if !matches!(op.kind, Kind::Lds(transfer) | Kind::Vmem(transfer) if !transfer.returns) {
+            op.account.latencies().for_each(|(level, seen)| levels[level].add(&seen));
+        }
+    }
+    levels
 }

@@ -33,6 +33,7 @@ pub use results::{
 use crate::exec::{self, Machine};
 use crate::{Fault, Launch};
 use chip::{Chip, Part};
+use op::Op;
 use sample::Grid;
 
 /// Signed, since many rules count back from a time.
@@ -50,9 +51,23 @@ pub fn time(program: &Program, launch: &Launch, options: &Options, machine: &mut
         true => Grid::sampled(program, launch, &ops, model, occupancy),
         false => Grid::whole(launch, model, occupancy),
     };
-    let mut chip = Chip::new(program, launch, &ops, options, machine, grid);
-    chip.run().map_err(|fault| *fault)?;
-    Ok(chip.finish())
+    run_chip(program, launch, &ops, options, machine, grid).map(|(timing, _)| timing)
+}
+
+/// Also returns the [pace](Grid::cycles_per_group).
+fn run_chip(
+    program: &Program,
+    launch: &Launch,
+    ops: &[Op],
+    options: &Options,
+    machine: &mut Machine<'_>,
+    grid: Grid,
+) -> Result<(Timing, f64), Fault> {
+    match dispatch::is_plain(program, options) {
+        true => Chip::<true>::new(program, launch, ops, options, machine, grid).run(),
+        false => Chip::<false>::new(program, launch, ops, options, machine, grid).run(),
+    }
+    .map_err(|fault| *fault)
 }
 
 /// The pace of a kernel on a GPU that is kept full of it.
@@ -77,7 +92,7 @@ pub fn time_full_gpu(
     let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
     let options = Options { trace: None, timeline: 0, ..options.clone() };
     let mut machine = Machine::new(program, launch, exec, None);
-    let mut chip = Chip::new(program, launch, &ops, &options, &mut machine, Grid::repeated(launch, model, occupancy));
-    chip.run().map_err(|fault| *fault)?;
-    Ok(FullGpu { cycles_per_group: chip.grid().cycles_per_group(), occupancy })
+    let grid = Grid::repeated(launch, model, occupancy);
+    let (_, cycles_per_group) = run_chip(program, launch, &ops, &options, &mut machine, grid)?;
+    Ok(FullGpu { cycles_per_group, occupancy })
 }

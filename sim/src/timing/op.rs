@@ -1,11 +1,13 @@
 //! What the timing core needs to know of each statement, worked out once.
 
 use wavesim_isa::{
-    CachePolicy, Class, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Type, Wait, WaveSize,
-    message,
+    CachePolicy, Class, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Statement, Type,
+    Wait, WaveSize, message,
 };
 
 use super::Parameters;
+use super::ledger::Account;
+use super::simd::{BANKS, Placed};
 
 /// Where an instruction issues. The first three are one unit, which is ready for them at different times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +26,7 @@ pub(super) enum Port {
 
 impl Port {
     pub const COUNT: usize = 8;
+    pub const OF_THE_VALU: usize = 3;
 }
 
 /// With a tag of its own, which is quicker to test than one packed into the fields.
@@ -42,6 +45,9 @@ pub(super) enum Kind {
     Nop(u16),
     Clause(u8),
     Priority(u8),
+    /// The two commonest waits, for one counter.
+    LgkmWait(u8),
+    VmWait(u8),
     Wait(Wait),
     DepCtr(DepCtr),
     Barrier,
@@ -78,7 +84,17 @@ impl<T: Copy + Default, const N: usize> FromIterator<T> for Few<T, N> {
             *place = item;
             few.len += 1;
         }
+        let first = few.items[0];
+        few.items[few.len.into()..].fill(first);
         few
+    }
+}
+
+impl<T, const N: usize> Few<T, N> {
+    /// With the first item repeated to fill the room.
+    #[inline(always)]
+    pub fn padded(&self) -> &[T; N] {
+        &self.items
     }
 }
 
@@ -97,7 +113,15 @@ pub(super) struct Read {
     pub position: u8,
 }
 
-#[derive(Clone, Copy, Debug)]
+impl Read {
+    #[inline(always)]
+    pub fn bank(self) -> usize {
+        usize::from(self.vgpr) % BANKS
+    }
+}
+
+/// In the order written, so that what every instruction needs lies together.
+#[repr(C, align(64))]
 pub(super) struct Op {
     pub kind: Kind,
     pub port: Port,
@@ -113,7 +137,7 @@ pub(super) struct Op {
     pub writes_exec: bool,
     pub reads_scc: bool,
     pub writes_scc: bool,
-    pub dual: bool,
+    pub reads_are_placed: bool,
     pub pace: Pace,
     pub vector_reads: Few<Read, 6>,
     pub vector_writes: Few<u8, 8>,
@@ -122,6 +146,11 @@ pub(super) struct Op {
     /// As a lane mask.
     pub mask_read: Option<u8>,
     pub scalar_writes: Few<u8, 4>,
+    pub dual: bool,
+    /// Of the statement in the program's code.
+    pub index: u32,
+    pub placed_reads: Placed,
+    pub account: Account,
 }
 
 /// The cycles that an instruction takes in its unit.
@@ -141,14 +170,25 @@ pub(super) struct Pace {
     pub latency: u16,
 }
 
+impl Pace {
+    /// The result comes at most this long after the last pass of this instruction, or of any later one.
+    pub fn reach(self) -> u16 {
+        self.latency + self.span.saturating_sub(self.occupies)
+    }
+}
+
 pub(super) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
-    let decode =
-        |statement: &wavesim_isa::Statement| Op::new(&statement.instruction, statement.size, program.wave_size, model);
-    program.code.iter().map(decode).collect()
+    (0..).zip(&program.code).map(|(index, statement)| Op::new(index, statement, program.wave_size, model)).collect()
 }
 
 impl Op {
-    fn new(instruction: &Instruction, size: u8, wave: WaveSize, model: &Parameters) -> Op {
+    #[inline(always)]
+    pub fn is_access(&self) -> bool {
+        matches!(self.kind, Kind::Lds(_) | Kind::Vmem(_) | Kind::ScalarLoad)
+    }
+
+    fn new(index: u32, statement: &Statement, wave: WaveSize, model: &Parameters) -> Op {
+        let (instruction, size) = (&statement.instruction, statement.size);
         let (opcode, class) = (instruction.opcode, instruction.opcode.class());
         let (kind, port) = classify(instruction);
         let (reads, writes) = (instruction.reads(wave), instruction.writes(wave));
@@ -168,7 +208,10 @@ impl Op {
             Kind::Lds(_) | Kind::Vmem(_) => memory_pace(instruction, wave, model),
             _ => scalar_pace(class, model),
         };
+        let vector_reads: Few<Read, 6> = vector_reads(instruction).collect();
+        let (placed_reads, reads_are_placed) = Placed::new(&vector_reads);
         Op {
+            index,
             kind,
             port: if port == Port::Valu && pace.issue > 1 { Port::LongValu } else { port },
             size,
@@ -188,11 +231,14 @@ impl Op {
             writes_scc: writes.scc,
             dual: instruction.dual.is_some(),
             pace,
-            vector_reads: vector_reads(instruction).collect(),
+            vector_reads,
+            placed_reads,
+            reads_are_placed,
             vector_writes: writes.vgprs().collect(),
             scalar_reads,
             mask_read,
             scalar_writes: writes.scalars().collect(),
+            account: Account::default(),
         }
     }
 }
@@ -208,7 +254,7 @@ fn classify(instruction: &Instruction) -> (Kind, Port) {
         permutes: class == Class::LdsPermute,
         cache: instruction.mods.cache,
     };
-    let free = |kind| (kind, Port::Free);
+    let (free, none) = (|kind| (kind, Port::Free), Wait::default());
     match class {
         Class::Trans => (Kind::Valu, Port::Trans),
         _ if class.is_valu() => (Kind::Valu, Port::Valu),
@@ -232,7 +278,15 @@ fn classify(instruction: &Instruction) -> (Kind, Port) {
             Opcode::s_sleep => Kind::Nop(((imm as u16 & 0x7f) * 64).saturating_sub(32)),
             Opcode::s_clause => Kind::Clause((imm as u8 & 0x3f) + 1),
             Opcode::s_setprio => Kind::Priority(imm as u8 & 3),
-            _ => instruction.wait().map_or(Kind::Nop(0), Kind::Wait),
+            _ => match instruction.wait().map(|wait| Wait { expcnt: None, ..wait }) {
+                Some(wait @ Wait { lgkmcnt: Some(most), .. }) if wait == (Wait { lgkmcnt: Some(most), ..none }) => {
+                    Kind::LgkmWait(most)
+                }
+                Some(wait @ Wait { vmcnt: Some(most), .. }) if wait == (Wait { vmcnt: Some(most), ..none }) => {
+                    Kind::VmWait(most)
+                }
+                wait => wait.map_or(Kind::Nop(0), Kind::Wait),
+            },
         }),
     }
 }

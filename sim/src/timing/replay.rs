@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, VecDeque};
 use wavesim_isa::{Class, Error, Place, Program};
 
 use super::ledger::Ledger;
+use super::memory::Tenant;
 use super::op;
 use super::simd::{Arrival, Context, Event, Limits, MOST_SLOTS, Outside, Simd, Wave};
 use super::{Cycle, Model, NEVER};
 use crate::Fault;
-use crate::exec::{GroupSlot, Run, Stop, WaveId};
+use crate::exec::{GroupSlot, Host, Run, Stop, WaveId};
 
 /// Later times are refused, so that no sum of times can overflow.
 const LATEST: u64 = 1 << 48;
@@ -164,7 +165,15 @@ pub fn replay(program: &Program, path: &Path, model: &Model) -> Vec<u64> {
     let recording = Recording { program, path, done: vec![0; path.waves.len()], cycles: vec![0; path.steps.len()] };
     let ops = op::decode(program, model);
     let ledger = Ledger::new(program, None, 0);
-    let mut context = Context { model: **model, program, ops: &ops, ledger, outside: recording, notices: Vec::new() };
+    let mut context = Context {
+        model: **model,
+        program,
+        host: Host::default(),
+        ops: &ops,
+        ledger,
+        outside: recording,
+        notices: Vec::new(),
+    };
     play(path, &mut context).expect("a recording has no faults");
     context.outside.cycles
 }
@@ -176,13 +185,14 @@ fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Box
         queues[first.slot].push_back(Arrival {
             number: age as u64,
             id: WaveId { group: GroupSlot(0), wave: 0 },
+            tenant: Tenant::default(),
             slot: first.slot,
             start: 0,
             entry: first.statement,
             exec: u64::from(!first.skipped),
         });
     }
-    let mut simd = Simd::new(0);
+    let mut simd = Simd::new(0, context.ops);
     for arrival in queues.iter_mut().filter_map(VecDeque::pop_front) {
         simd.start(arrival, context)?;
     }
@@ -220,16 +230,17 @@ impl Recording<'_> {
 impl Outside for Recording<'_> {
     fn advance(&mut self, wave: &mut Wave, _now: Cycle) -> Result<Run, Box<Fault>> {
         let next = self.step(wave, 1);
-        let statement = &self.program.code[wave.at as usize];
+        let statement = &self.program.code[wave.op.index as usize];
         let opcode = statement.instruction.opcode;
-        let jumps = next.is_some_and(|next| next.statement != wave.at + 1) || opcode == wavesim_isa::Opcode::s_branch;
+        let jumps =
+            next.is_some_and(|next| next.statement != wave.op.index + 1) || opcode == wavesim_isa::Opcode::s_branch;
         Ok(Run {
-            first: wave.at,
+            first: wave.op.index,
             len: 1,
-            exec: wave.exec,
+            exec: wave.active.into(),
             exec_after: next.map_or(0, |next| u64::from(!next.skipped)),
             taken: jumps && opcode.class() == Class::Branch,
-            next: next.map_or(wave.at, |next| next.statement),
+            next: next.map_or(wave.op.index, |next| next.statement),
             stop: if next.is_some() { Stop::None } else { Stop::End },
         })
     }

@@ -240,10 +240,14 @@ pub struct Latencies(Option<Box<Histogram<u64>>>);
 
 impl Latencies {
     pub fn record(&mut self, cycles: u64) {
+        self.record_times(cycles, 1);
+    }
+
+    pub(super) fn record_times(&mut self, cycles: u64, times: u64) {
         let new = || Box::new(Histogram::new(2).expect("two significant figures are allowed"));
         let histogram = self.0.get_or_insert_with(new);
-        if histogram.record(cycles).is_err() {
-            histogram.saturating_record(cycles);
+        if histogram.record_n(cycles, times).is_err() {
+            histogram.saturating_record_n(cycles, times);
         }
     }
 

@@ -24,7 +24,7 @@ impl Pipe {
     }
 
     /// Returns when the transfer starts.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, now: Cycle, bytes: f64) -> Cycle {
         let earliest = now as f64 - self.slack;
         let start = if self.free > earliest { self.free } else { earliest };
@@ -33,7 +33,7 @@ impl Pipe {
         now.max(start as Cycle)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn free(&self) -> Cycle {
         self.free as Cycle
     }
@@ -48,38 +48,74 @@ const WAYS: usize = 8;
 /// Sets are allocated a page at a time, so that a small kernel does not pay for a large cache.
 const PAGE_SETS: u64 = 32;
 
-/// A line in a cache.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Way {
-    /// A hash of the line's address; zero if the way is empty.
-    tag: u32,
-    /// The low bits of the cycle in which the line arrives, and below them the level that it comes from.
-    arrival: u32,
-}
+/// When a line can be used, and where it came from.
+pub(super) type Served = (Cycle, Level);
 
-impl Way {
+/// The low bits of the cycle in which a line arrives, and below them the level that it comes from.
+pub(super) struct Arrival<'a>(&'a mut u32);
+
+impl Arrival<'_> {
     const LEVEL_BITS: u32 = 3;
 
-    #[inline]
-    pub fn fill(&mut self, at: Cycle, from: Level) {
-        self.arrival = (at as u32) << Self::LEVEL_BITS | from as u32;
+    #[inline(always)]
+    pub fn fill(self, (at, from): Served) -> Served {
+        *self.0 = (at as u32) << Self::LEVEL_BITS | from as u32;
+        (at, from)
     }
 
     /// When and from where the line arrives, if that is after `now`.
-    #[inline]
-    pub fn in_flight(&self, now: Cycle) -> Option<(Cycle, Level)> {
+    #[inline(always)]
+    fn in_flight(&self, now: Cycle) -> Option<Served> {
         // Times wrap, so one that seems far ahead is long past.
         const LONGEST_FLIGHT: u32 = 1 << 20;
-        let ahead = self.arrival.wrapping_sub((now as u32) << Self::LEVEL_BITS) >> Self::LEVEL_BITS;
-        let level = Level::ALL[self.arrival as usize % (1 << Self::LEVEL_BITS)];
+        let ahead = self.0.wrapping_sub((now as u32) << Self::LEVEL_BITS) >> Self::LEVEL_BITS;
+        let level = Level::ALL[*self.0 as usize % (1 << Self::LEVEL_BITS)];
         (1..LONGEST_FLIGHT).contains(&ahead).then_some((now + Cycle::from(ahead), level))
     }
+}
+
+pub(super) enum Found<'a> {
+    Hit(Served),
+    /// The line has been given a way, and the caller is to say when it arrives.
+    Miss(Arrival<'a>),
 }
 
 /// The most recently used way first.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Set([Way; WAYS]);
+struct Set {
+    /// A hash of each line's address; zero if the way is empty.
+    tags: [u32; WAYS],
+    arrivals: [u32; WAYS],
+}
+
+impl Set {
+    /// Finds a line, or makes room for it. Returns whether it was there.
+    #[inline(always)]
+    fn find(&mut self, tag: u32, keep: Keep) -> (bool, Arrival<'_>) {
+        if self.tags[0] == tag {
+            return (true, Arrival(&mut self.arrivals[0]));
+        }
+        let found = self.tags.iter().fold(false, |found, &other| found | (other == tag));
+        let mut at = WAYS - 1;
+        if found {
+            at = self.tags.iter().position(|&other| other == tag).unwrap_or(at);
+        }
+        if keep == Keep::Normally {
+            for ways in [&mut self.tags, &mut self.arrivals] {
+                let (old, moved) = (*ways, ways[at]);
+                match found {
+                    true => (0..at).for_each(|way| ways[way + 1] = old[way]),
+                    false => ways[1..].copy_from_slice(&old[..WAYS - 1]),
+                }
+                ways[0] = moved;
+            }
+            at = 0;
+        }
+        self.tags[at] = tag;
+        (found, Arrival(&mut self.arrivals[at]))
+    }
+}
 
 /// What a request does to a cache's contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,21 +136,22 @@ pub(super) struct Cache {
     /// This many more misses count as hits on lines that an earlier dispatch left.
     pub warm_lines: u64,
     page_count: u64,
-    page_sets: u64,
+    /// A page has this power of two of sets.
+    page_bits: u32,
     pages: Vec<Option<Box<[Set]>>>,
 }
 
 impl Cache {
     pub fn new(level: Level, lines: u64, latency: u32, pipe: Pipe) -> Self {
         let sets = (lines / WAYS as u64).max(1);
-        let page_sets = 1 << sets.min(PAGE_SETS).ilog2();
-        let page_count = (sets + page_sets / 2) / page_sets;
+        let page_bits = sets.min(PAGE_SETS).ilog2();
+        let page_count = (sets + (1 << page_bits) / 2) >> page_bits;
         let latency = latency.into();
-        Self { level, latency, pipe, requests: 0, hits: 0, warm_lines: 0, page_count, page_sets, pages: Vec::new() }
+        Self { level, latency, pipe, requests: 0, hits: 0, warm_lines: 0, page_count, page_bits, pages: Vec::new() }
     }
 
     pub fn lines(&self) -> u64 {
-        self.page_count * self.page_sets * WAYS as u64
+        (self.page_count << self.page_bits) * WAYS as u64
     }
 
     pub fn invalidate(&mut self) {
@@ -127,10 +164,10 @@ impl Cache {
     #[inline(always)]
     fn place(&self, line: u64) -> (usize, usize, u32) {
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-        let hash = (line >> self.page_sets.trailing_zeros()).wrapping_mul(GOLDEN_RATIO);
+        let hash = (line >> self.page_bits).wrapping_mul(GOLDEN_RATIO);
         let place = (hash >> 32) * self.page_count;
-        let rotation = ((place & 0xffff_ffff) * self.page_sets) >> 32;
-        let set = line.wrapping_add(rotation) & (self.page_sets - 1);
+        let rotation = (place & 0xffff_ffff) << self.page_bits >> 32;
+        let set = line.wrapping_add(rotation) & ((1 << self.page_bits) - 1);
         ((place >> 32) as usize, set as usize, (hash >> 32) as u32 ^ hash as u32 | 1)
     }
 
@@ -143,26 +180,31 @@ impl Cache {
         }
     }
 
-    /// Finds a line, or makes room for it. Returns whether it was there.
+    /// `saving` is taken off the latency.
     #[inline(always)]
-    pub fn find(&mut self, line: u64, keep: Keep) -> (bool, &mut Way) {
-        if self.pages.is_empty() {
-            self.pages.resize(self.page_count as usize, None);
-        }
+    pub fn look_up(&mut self, line: u64, keep: Keep, now: Cycle, saving: Cycle) -> Found<'_> {
         let (page, set, tag) = self.place(line);
-        let page = self.pages[page].get_or_insert_with(|| vec![Set::default(); self.page_sets as usize].into());
-        let ways = &mut page[set].0;
-        let found = ways.iter().position(|way| way.tag == tag);
-        let (mut at, old) = (found.unwrap_or(WAYS - 1), *ways);
-        if keep == Keep::Normally {
-            match found {
-                None => ways[1..].copy_from_slice(&old[..WAYS - 1]),
-                Some(found) => (0..found).rev().for_each(|way| ways[way + 1] = old[way]),
-            }
-            (ways[0], at) = (old[at], 0);
+        if self.pages.get(page).is_none_or(Option::is_none) {
+            self.add_page(page);
         }
-        ways[at].tag = tag;
+        let (found, way) = self.pages[page].as_deref_mut().unwrap_or_default()[set].find(tag, keep);
         self.requests += 1;
-        (found.is_some(), &mut ways[at])
+        if !found && self.warm_lines == 0 {
+            return Found::Miss(way);
+        }
+        let hit = (now + (self.latency - saving).max(1), self.level);
+        self.hits += 1;
+        Found::Hit(if found {
+            way.in_flight(hit.0).unwrap_or(hit)
+        } else {
+            self.warm_lines -= 1;
+            way.fill(hit)
+        })
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize) {
+        self.pages.resize(self.page_count as usize, None);
+        self.pages[page] = Some(vec![Set::default(); 1 << self.page_bits].into());
     }
 }

@@ -8,13 +8,13 @@ pub(super) const LINE_BYTES: u64 = 128;
 
 const BANKS: usize = 32;
 
-/// Replaces `lines` with those that an access touches in global memory and in scratch, each once.
+/// Appends the lines that an access touches in global memory and in scratch, in order and each once.
+#[inline(always)]
 pub(super) fn coalesce(access: &Access, scratch_base: u64, wave_lanes: u64, lines: &mut Vec<u64>) {
-    lines.clear();
-    let bytes = u64::from(access.bytes.max(1));
+    let (bytes, first) = (u64::from(access.bytes.max(1)), lines.len());
     let span = |address: u64, bytes: u64| address / LINE_BYTES..address.saturating_add(bytes - 1) / LINE_BYTES + 1;
     if let Some(length) = contiguous(access).filter(|_| access.scratch == 0) {
-        return lines.extend(span(access.addresses[0], length));
+        return span(access.addresses[0], length).for_each(|line| lines.push(line));
     }
     let (mut ascending, mut last) = (true, None);
     let mut add = |line: u64| {
@@ -39,12 +39,22 @@ pub(super) fn coalesce(access: &Access, scratch_base: u64, wave_lanes: u64, line
         }
     }
     if !ascending {
-        lines.sort_unstable();
-        lines.dedup();
+        sort_from(first, lines);
     }
 }
 
+fn sort_from(first: usize, lines: &mut Vec<u64>) {
+    lines[first..].sort_unstable();
+    let mut last = first;
+    for next in first + 1..lines.len() {
+        last += usize::from(lines[next] != lines[last]);
+        lines[last] = lines[next];
+    }
+    lines.truncate(last + 1);
+}
+
 /// The bytes covered, if all the lanes of a wave lie one after another.
+#[inline(always)]
 fn contiguous(access: &Access) -> Option<u64> {
     let lanes = [(u64::from(u32::MAX), 32), (u64::MAX, 64)].into_iter().find(|&(all, _)| all == access.global)?.1;
     let (addresses, bytes) = (&access.addresses[..lanes], u64::from(access.bytes.max(1)));
@@ -53,16 +63,17 @@ fn contiguous(access: &Access) -> Option<u64> {
 }
 
 /// The most lanes of a global access that have one address.
-pub(super) fn most_on_one_address(access: &Access) -> u32 {
+pub(super) fn most_on_one_address(access: &Access) -> u8 {
     let (mut addresses, count) = ([0; 64], access.global.count_ones() as usize);
     addresses.iter_mut().zip(lanes_of(access.global)).for_each(|(address, lane)| *address = access.addresses[lane]);
     addresses[..count].sort_unstable();
-    addresses[..count].chunk_by(u64::eq).map(<[u64]>::len).max().unwrap_or(0) as u32
+    addresses[..count].chunk_by(u64::eq).map(<[u64]>::len).max().unwrap_or(0) as u8
 }
 
 /// The passes of an LDS access through the banks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::timing) struct Passes {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Passes {
     pub total: u8,
     /// Those that conflicts added.
     pub conflicts: u8,

@@ -2,8 +2,8 @@
 
 use super::super::simd::Completion;
 use super::super::{Cycle, Level, model};
-use super::Passes;
 use super::cache::Pipe;
+use super::lanes::Passes;
 
 const PASS_BYTES: u32 = 128;
 

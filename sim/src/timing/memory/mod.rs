@@ -7,6 +7,7 @@
 //! Stores and atomics go to L2. A line that they bring into a cache is charged at once for being written back.
 //! There are no address translation, no DRAM banks and no channels.
 
+mod accesses;
 mod cache;
 mod lanes;
 mod lds;
@@ -14,14 +15,14 @@ mod outer;
 
 use wavesim_isa::{CachePolicy, Opcode};
 
-use super::op::Transfer;
+use super::op::{Kind, Op, Transfer};
 use super::sharing::Sharing;
 use super::simd::{Completion, Wave};
 use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
 use crate::exec::Access;
-use cache::{Cache, Keep, Pipe};
-pub(super) use lanes::Passes;
-use lanes::{LINE_BYTES, Pattern};
+pub(super) use accesses::Accesses;
+use cache::{Cache, Found, Keep, Pipe, Served};
+use lanes::{LINE_BYTES, Passes, Pattern};
 use lds::Lds;
 use outer::Outer;
 
@@ -37,7 +38,7 @@ const ATOMIC_UNITS: usize = 64;
 const SCRATCH_BASE: u64 = 1 << 60;
 
 /// What the memory system knows of a resident workgroup.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tenant {
     /// The half of its WGP's LDS that it is in.
     pub half: usize,
@@ -51,6 +52,8 @@ struct Wgp {
     lds: Lds,
     scalar: Cache,
     instruction: Cache,
+    /// The shader array that it is in.
+    array: usize,
 }
 
 pub(super) struct Memory {
@@ -62,7 +65,6 @@ pub(super) struct Memory {
     atomic_units: Vec<Pipe>,
     /// By statement.
     patterns: Vec<Pattern>,
-    lines: Vec<u64>,
 }
 
 /// One line's way through the caches.
@@ -91,7 +93,7 @@ impl Memory {
             let lines = (f64::from(given.size) * 1024.0 * share) as u64 / line_bytes;
             Cache::new(level, lines, given.latency, Pipe::new(f64::from(given.bandwidth) * share, slack))
         };
-        let wgp = |_| {
+        let wgp = |index: u32| {
             let mut instruction = cache(Level::Instruction, &model.instruction, LINE_BYTES, 1.0, 0);
             instruction.warm_lines = u64::from(model.fetch.preloaded) * 1024 / LINE_BYTES;
             Wgp {
@@ -99,6 +101,7 @@ impl Memory {
                 lds: Lds::new(&model.lds, footprint.wgp_mode),
                 scalar: cache(Level::Scalar, &model.scalar, SCALAR_LINE_BYTES, 1.0, 0),
                 instruction,
+                array: (index % part.arrays) as usize,
             }
         };
         let slack = if wgps > 1 { QUANTUM } else { 0 };
@@ -110,17 +113,12 @@ impl Memory {
             outer: Outer::new(model, part, caches, slack),
             atomic_units: vec![Pipe::new(part.chip_share, slack); ATOMIC_UNITS],
             patterns: vec![Pattern::default(); statements],
-            lines: Vec::new(),
         }
     }
 
-    fn l0(&mut self, simd: u32) -> &mut Cache {
-        &mut self.wgps[simd as usize / 4].l0[simd as usize / 2 % 2]
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn path_open(&self, simd: u32) -> Cycle {
-        self.wgps[simd as usize / 4].l0[simd as usize / 2 % 2].pipe.free() - Cycle::from(self.model.memory.backlog)
+        self.wgps[wgp_of(simd)].l0[cu_of(simd)].pipe.free() - Cycle::from(self.model.memory.backlog)
     }
 
     /// For a sample: how each statement's lines are shared with the rest of the chip.
@@ -134,94 +132,102 @@ impl Memory {
         self.outer.sharing.iter_mut().for_each(|sharing| sharing.earlier_round_is_in = keeper);
     }
 
+    /// Keeps what an instruction that has just been executed touches, until it issues.
     #[inline(always)]
-    pub fn passes(&mut self, statement: u32, access: &Access, stores: bool, atomic: bool) -> Passes {
-        self.patterns[statement as usize].passes(access, stores, atomic)
+    pub fn note(&mut self, wave: &mut Wave<'_>, op: &Op, access: &Access) {
+        match op.kind {
+            Kind::Lds(transfer) => wave.accesses.push_lds(self.passes(op, transfer, access)),
+            Kind::Vmem(transfer) => self.note_vector(wave, op, transfer, access),
+            _ => {
+                let address = (access.global != 0).then_some(access.addresses[0]);
+                wave.accesses.push(Passes::default(), 0, access.bytes as u16, |places| places.extend(address));
+            }
+        }
     }
 
-    pub fn lds_access(
-        &mut self,
-        wave: &Wave,
-        tenant: Tenant,
-        access: &Access,
-        transfer: Transfer,
-        now: Cycle,
-    ) -> Completion {
-        let passes = match transfer.permutes {
+    #[inline(always)]
+    fn passes(&mut self, op: &Op, transfer: Transfer, access: &Access) -> Passes {
+        match transfer.permutes {
             true => Passes { total: (self.wave_lanes / 32) as u8, ..Passes::default() },
-            false => self.passes(wave.at, access, transfer.writes, transfer.atomic),
-        };
-        self.lds(wave, tenant, passes, transfer.writes, now)
+            false => self.patterns[op.index as usize].passes(access, transfer.writes, transfer.atomic),
+        }
     }
 
     #[inline(always)]
-    pub fn lds(&mut self, wave: &Wave, tenant: Tenant, passes: Passes, stores: bool, now: Cycle) -> Completion {
-        self.wgps[wave.simd as usize / 4].lds.access(tenant.half, passes, stores, now, &self.model.lds)
+    fn note_vector(&mut self, wave: &mut Wave<'_>, op: &Op, transfer: Transfer, access: &Access) {
+        let passes =
+            if transfer.flat && access.lds != 0 { self.passes(op, transfer, access) } else { Passes::default() };
+        let turns = if transfer.atomic { lanes::most_on_one_address(access) } else { 0 };
+        let bytes = (access.global | access.scratch).count_ones() * access.bytes;
+        let scratch = SCRATCH_BASE + ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32);
+        let lines = wave.accesses.push(
+            passes,
+            turns,
+            bytes as u16,
+            #[inline(always)]
+            |lines| lanes::coalesce(access, scratch, self.wave_lanes, lines),
+        );
+        if wave.tenant.salt != 0 {
+            let global = lines.iter_mut().filter(|line| **line < SCRATCH_BASE / LINE_BYTES);
+            global.for_each(|line| *line = line.wrapping_add(wave.tenant.salt));
+        }
+        // The tags of the large caches are seldom in the host's, and one look-up would wait for the other.
+        if let [line] = *lines {
+            self.l1[self.wgps[wgp_of(wave.simd)].array].prefetch(line);
+            self.outer.l2.prefetch(line);
+            self.outer.mall.prefetch(line);
+        }
     }
 
-    pub fn vector(
-        &mut self,
-        wave: &Wave,
-        tenant: Tenant,
-        access: &Access,
-        transfer: Transfer,
-        now: Cycle,
-    ) -> Completion {
-        let mut lines = std::mem::take(&mut self.lines);
-        let scratch = SCRATCH_BASE + ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32);
-        lanes::coalesce(access, scratch, self.wave_lanes, &mut lines);
-        let data = u64::from((access.global | access.scratch).count_ones()) * u64::from(access.bytes);
-        let moved = data.max(lines.len() as u64 * LINE_BYTES);
-        let l0 = self.l0(wave.simd);
-        let start = l0.pipe.take(now, moved as f64);
+    /// This and the next two serve the wave's oldest access that has been noted.
+    #[inline(always)]
+    pub fn lds(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
+        let lds = &mut self.wgps[wgp_of(wave.simd)].lds;
+        lds.access(wave.tenant.half, wave.accesses.pop_lds(), transfer.writes, now, &self.model.lds)
+    }
+
+    #[inline(always)]
+    pub fn vector(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
+        let (summary, lines) = wave.accesses.pop();
+        let (data, line_bytes) = (u32::from(summary.bytes), lines.len() as u32 * LINE_BYTES as u32);
+        let l0 = &mut self.wgps[wgp_of(wave.simd)].l0[cu_of(wave.simd)];
+        let start = l0.pipe.take(now, data.max(line_bytes).into());
         let spread = (l0.pipe.free() - start - 1).max(0);
         let (mut done, mut level) = (start + l0.latency, Level::L0);
 
         // Half a line is the least that a store moves.
-        let bytes =
-            if transfer.writes && data <= lines.len() as u64 * LINE_BYTES / 2 { LINE_BYTES / 2 } else { LINE_BYTES };
-        let turns =
-            if transfer.atomic { lanes::most_on_one_address(access) * self.model.memory.atomic_interval } else { 0 };
-        let store = transfer.writes && !transfer.returns;
-        for line in &mut lines {
-            *line = if *line < SCRATCH_BASE / LINE_BYTES { line.wrapping_add(tenant.salt) } else { *line };
-        }
-        // The tags of the large caches are seldom in the host's, and one look-up would wait for the other.
-        if let [line] = lines[..] {
-            self.l1[wave.simd as usize / 4 % self.l1.len()].prefetch(line);
-            self.outer.l2.prefetch(line);
-            self.outer.mall.prefetch(line);
-        }
-        for &line in &lines {
-            let request =
-                Request { line, bytes: bytes as f64, policy: transfer.cache, saving: 0, store, statement: wave.at };
-            let served = if transfer.atomic {
-                let turn = self.atomic_units[line as usize % ATOMIC_UNITS].take(start, turns.into());
-                self.outer.serve(request, turn + Cycle::from(turns), &self.model)
-            } else if transfer.writes || transfer.cache.glc {
+        let bytes = LINE_BYTES as f64 * if transfer.writes && data <= line_bytes / 2 { 0.5 } else { 1.0 };
+        let (store, policy, statement) = (transfer.writes && !transfer.returns, transfer.cache, wave.op.index);
+        for &line in lines {
+            let request = Request { line, bytes, policy, saving: 0, store, statement };
+            let served = if transfer.writes || policy.glc {
+                let start = if transfer.atomic { self.take_turns(line, summary.turns, start) } else { start };
                 self.outer.serve(request, start, &self.model)
             } else {
                 self.inner(wave.simd, Level::L0, request, start)
             };
             (done, level) = (done.max(served.0), level.max(served.1));
         }
-        self.lines = lines;
-        if transfer.flat && access.lds != 0 {
-            let lds = self.lds_access(wave, tenant, access, transfer, now);
-            if access.global | access.scratch == 0 {
-                return lds;
+        if summary.passes.total > 0 {
+            let lds = &mut self.wgps[wgp_of(wave.simd)].lds;
+            let in_lds = lds.access(wave.tenant.half, summary.passes, transfer.writes, now, &self.model.lds);
+            if data == 0 {
+                return in_lds;
             }
         }
         Completion { done: done + spread, spread: spread as u32, conflict: 0, level }
     }
 
-    pub fn scalar(&mut self, wave: &Wave, access: &Access, now: Cycle) -> Completion {
-        let (address, bytes) = (access.addresses[0], u64::from(access.bytes.max(1)));
-        let scalar = &mut self.wgps[wave.simd as usize / 4].scalar;
-        let start = scalar.pipe.take(now, bytes.max(16) as f64);
+    #[inline(always)]
+    pub fn scalar(&mut self, wave: &mut Wave<'_>, now: Cycle) -> Completion {
+        let (summary, address) = wave.accesses.pop();
+        let (scalar, bytes) = (&mut self.wgps[wgp_of(wave.simd)].scalar, summary.bytes.max(1));
+        let start = scalar.pipe.take(now, bytes.max(16).into());
         let (mut done, mut level) = (start + scalar.latency, Level::Scalar);
-        if access.global != 0 {
-            for line in address / SCALAR_LINE_BYTES..=address.saturating_add(bytes - 1) / SCALAR_LINE_BYTES {
+        if let [address] = *address {
+            for line in
+                address / SCALAR_LINE_BYTES..address.saturating_add(u64::from(bytes) - 1) / SCALAR_LINE_BYTES + 1
+            {
                 let served = self.inner(wave.simd, Level::Scalar, self.plain(line, wave), start);
                 (done, level) = (done.max(served.0), level.max(served.1));
             }
@@ -229,8 +235,14 @@ impl Memory {
         Completion { done, spread: 0, conflict: 0, level }
     }
 
+    /// When the lanes of an atomic have all had their turn on a line.
+    fn take_turns(&mut self, line: u64, turns: u8, now: Cycle) -> Cycle {
+        let cycles = u32::from(turns) * self.model.memory.atomic_interval;
+        self.atomic_units[line as usize % ATOMIC_UNITS].take(now, cycles.into()) + Cycle::from(cycles)
+    }
+
     /// Fetches the code between two addresses and a little beyond, and returns when the former has arrived.
-    pub fn fetch(&mut self, wave: &Wave, first: u64, last: u64, now: Cycle) -> Cycle {
+    pub fn fetch(&mut self, wave: &Wave<'_>, first: u64, last: u64, now: Cycle) -> Cycle {
         let mut arrived = now;
         for line in first / LINE_BYTES..=(last + u64::from(self.model.fetch.prefetch)) / LINE_BYTES {
             let (at, level) = self.inner(wave.simd, Level::Instruction, self.plain(line, wave), now);
@@ -241,7 +253,8 @@ impl Memory {
         arrived
     }
 
-    fn plain(&self, line: u64, wave: &Wave) -> Request {
+    #[inline(always)]
+    fn plain(&self, line: u64, wave: &Wave<'_>) -> Request {
         let saving = self.model.memory.scalar_saving.into();
         Request {
             line,
@@ -249,35 +262,38 @@ impl Memory {
             policy: CachePolicy::default(),
             saving,
             store: false,
-            statement: wave.at,
+            statement: wave.op.index,
         }
     }
 
     pub fn invalidate(&mut self, simd: u32, opcode: Opcode) {
-        let (wgp, arrays) = (simd as usize / 4, self.l1.len());
+        let wgp = &mut self.wgps[wgp_of(simd)];
         match opcode {
-            Opcode::buffer_gl0_inv => self.l0(simd).invalidate(),
-            Opcode::buffer_gl1_inv | Opcode::s_gl1_inv => self.l1[wgp % arrays].invalidate(),
-            Opcode::s_dcache_inv => self.wgps[wgp].scalar.invalidate(),
+            Opcode::buffer_gl0_inv => wgp.l0[cu_of(simd)].invalidate(),
+            Opcode::buffer_gl1_inv | Opcode::s_gl1_inv => self.l1[wgp.array].invalidate(),
+            Opcode::s_dcache_inv => wgp.scalar.invalidate(),
             _ => {}
         }
     }
 
     /// A load through one of a WGP's own caches, and then GL1.
-    fn inner(&mut self, simd: u32, first: Level, request: Request, now: Cycle) -> (Cycle, Level) {
-        let (index, arrays) = (simd as usize / 4, self.l1.len());
-        let wgp = &mut self.wgps[index];
+    #[inline(always)]
+    fn inner(&mut self, simd: u32, first: Level, request: Request, now: Cycle) -> Served {
+        let wgp = &mut self.wgps[wgp_of(simd)];
         let (near, line) = match first {
             Level::Scalar => (&mut wgp.scalar, request.line / (LINE_BYTES / SCALAR_LINE_BYTES)),
             Level::Instruction => (&mut wgp.instruction, request.line),
-            _ => (&mut wgp.l0[simd as usize / 2 % 2], request.line),
+            _ => (&mut wgp.l0[cu_of(simd)], request.line),
         };
-        let (l1, keep) = (&mut self.l1[index % arrays], keep_if(!request.policy.slc));
-        through(near, request.line, Keep::Normally, now, 0, || {
-            let now = l1.pipe.take(now, request.bytes);
-            through(l1, line, keep, now, request.saving, || {
-                self.outer.serve(Request { line, ..request }, now, &self.model)
-            })
+        let (l1, keep) = (&mut self.l1[wgp.array], keep_if(!request.policy.slc));
+        let way = match near.look_up(request.line, Keep::Normally, now, 0) {
+            Found::Hit(served) => return served,
+            Found::Miss(way) => way,
+        };
+        let now = l1.pipe.take(now, request.bytes);
+        way.fill(match l1.look_up(line, keep, now, request.saving) {
+            Found::Hit(served) => served,
+            Found::Miss(way) => way.fill(self.outer.serve(Request { line, ..request }, now, &self.model)),
         })
     }
 
@@ -327,30 +343,18 @@ impl Memory {
     }
 }
 
-fn keep_if(wanted: bool) -> Keep {
-    if wanted { Keep::Normally } else { Keep::Briefly }
+#[inline(always)]
+fn wgp_of(simd: u32) -> usize {
+    simd as usize / 4
 }
 
-/// Looks a line up, and on a miss gets it from `beyond`. Returns when it can be used, and where it came from.
+/// Within its WGP.
 #[inline(always)]
-fn through(
-    cache: &mut Cache,
-    line: u64,
-    keep: Keep,
-    now: Cycle,
-    saving: Cycle,
-    beyond: impl FnOnce() -> (Cycle, Level),
-) -> (Cycle, Level) {
-    let (hit, warm) = ((now + (cache.latency - saving).max(1), cache.level), cache.warm_lines > 0);
-    let (found, way) = cache.find(line, keep);
-    if found {
-        let served = way.in_flight(hit.0).unwrap_or(hit);
-        cache.hits += 1;
-        return served;
-    }
-    let served = if warm { hit } else { beyond() };
-    way.fill(served.0, served.1);
-    cache.hits += u64::from(warm);
-    cache.warm_lines -= u64::from(warm);
-    served
+fn cu_of(simd: u32) -> usize {
+    simd as usize / 2 % 2
+}
+
+#[inline(always)]
+fn keep_if(wanted: bool) -> Keep {
+    if wanted { Keep::Normally } else { Keep::Briefly }
 }

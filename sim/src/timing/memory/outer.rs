@@ -2,9 +2,9 @@
 
 use super::super::sharing::Sharing;
 use super::super::{Caches, Cycle, Level, Parameters, Part};
-use super::cache::{Cache, Pipe};
+use super::cache::{Cache, Found, Pipe, Served};
 use super::lanes::LINE_BYTES;
-use super::{Request, keep_if, through};
+use super::{Request, keep_if};
 
 pub(super) struct Outer {
     pub l2: Cache,
@@ -31,27 +31,40 @@ impl Outer {
         Outer { l2, mall, dram, sharing: Vec::new(), chip_share, mall_requests: 0.0, dram_requests: 0.0 }
     }
 
-    pub fn serve(&mut self, request: Request, now: Cycle, model: &Parameters) -> (Cycle, Level) {
+    #[inline(always)]
+    pub fn serve(&mut self, request: Request, now: Cycle, model: &Parameters) -> Served {
+        let mut accepted = self.l2.pipe.take(now, request.bytes);
+        let served = self.load(request, &mut accepted, model);
+        if request.store { (accepted + Cycle::from(model.memory.store_latency), Level::L2) } else { served }
+    }
+
+    /// `accepted` moves on to when the farthest level that is asked takes the request.
+    #[inline(always)]
+    fn load(&mut self, request: Request, accepted: &mut Cycle, model: &Parameters) -> Served {
         let Request { line, policy, saving, .. } = request;
         let after = |start: Cycle, latency: u32| start + (Cycle::from(latency) - saving).max(1);
-        let mut accepted = self.l2.pipe.take(now, request.bytes);
-        let served = through(&mut self.l2, line, keep_if(!policy.slc), accepted, saving, || {
-            let sharing = self.sharing.get_mut(request.statement as usize);
-            let (weight, seen_before) = sharing.map_or((1.0, None), |sharing| (sharing.weight, sharing.seen_before()));
-            if seen_before == Some(Level::L2) {
-                return (after(accepted, model.l2.latency), Level::L2);
-            }
-            self.mall.warm_lines = self.mall.warm_lines.max(seen_before.is_some().into());
-            self.mall_requests += weight;
-            let bytes = LINE_BYTES as f64 * weight;
-            accepted = self.mall.pipe.take(accepted, bytes);
-            through(&mut self.mall, line, keep_if(!policy.dlc), accepted, saving, || {
+        let way = match self.l2.look_up(line, keep_if(!policy.slc), *accepted, saving) {
+            Found::Hit(served) => return served,
+            Found::Miss(way) => way,
+        };
+        let sharing = self.sharing.get_mut(request.statement as usize);
+        let (weight, seen_before) = sharing.map_or((1.0, None), |sharing| (sharing.weight, sharing.seen_before()));
+        match seen_before {
+            Some(Level::L2) => return way.fill((after(*accepted, model.l2.latency), Level::L2)),
+            Some(_) => self.mall.warm_lines = self.mall.warm_lines.max(1),
+            None => {}
+        }
+        self.mall_requests += weight;
+        let bytes = LINE_BYTES as f64 * weight;
+        *accepted = self.mall.pipe.take(*accepted, bytes);
+        way.fill(match self.mall.look_up(line, keep_if(!policy.dlc), *accepted, saving) {
+            Found::Hit(served) => served,
+            Found::Miss(way) => {
                 self.dram_requests += weight;
-                accepted = self.dram.take(accepted, bytes);
-                (after(accepted, model.dram.latency), Level::Dram)
-            })
-        });
-        if request.store { (accepted + Cycle::from(model.memory.store_latency), Level::L2) } else { served }
+                *accepted = self.dram.take(*accepted, bytes);
+                way.fill((after(*accepted, model.dram.latency), Level::Dram))
+            }
+        })
     }
 
     /// The nearest cache in which all that the chip has fetched so far would fit.

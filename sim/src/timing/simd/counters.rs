@@ -6,6 +6,9 @@ use crate::exec::prefetch;
 /// A counter is six bits wide, and an instruction that would overflow it waits.
 pub(super) const MOST_PENDING: u8 = 63;
 
+/// No wait can ask about an operation further back.
+const REMEMBERED: u8 = MOST_PENDING + 1;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Counter {
     Vm,
@@ -15,6 +18,8 @@ pub(super) enum Counter {
 }
 
 impl Counter {
+    const ALL: [Counter; 4] = [Counter::Vm, Counter::Vs, Counter::Ds, Counter::Km];
+
     #[inline(always)]
     pub fn cause(self) -> Cause {
         match self {
@@ -34,107 +39,105 @@ pub(super) struct Pending {
     pub conflict: u32,
 }
 
-/// Operations in order of completion. One stays until a wait covers it, even if it is long done.
-#[derive(Default)]
-struct Queue {
-    /// Those before `covered` have left.
-    operations: Vec<Pending>,
-    covered: usize,
-    /// When the last of them is done, or 0.
-    latest: Cycle,
+/// For each counter, a ring of operations in order of completion. One stays until a wait covers it, even if it is
+/// long done.
+#[repr(C, align(64))]
+pub(super) struct Counters {
+    /// When the last is done.
+    latest: [Cycle; 4],
+    /// The place after the last.
+    ends: [u8; 4],
+    lens: [u8; 4],
+    rings: Rings,
 }
 
-impl Queue {
+#[repr(align(64))]
+struct Rings([[Pending; REMEMBERED as usize]; 4]);
+
+impl Counters {
+    pub fn new() -> Counters {
+        Counters { latest: [0; 4], ends: [0; 4], lens: [0; 4], rings: Rings([[Pending::default(); _]; 4]) }
+    }
+
+    /// The operation that is `nth` from the end, counting from 1.
     #[inline(always)]
-    fn len(&self) -> usize {
-        self.operations.len() - self.covered
+    fn back(&mut self, counter: Counter, nth: u8) -> &mut Pending {
+        &mut self.rings.0[counter as usize][usize::from(self.ends[counter as usize].wrapping_sub(nth) % REMEMBERED)]
     }
 
     #[inline(always)]
-    fn first(&self) -> Option<&Pending> {
-        self.operations.get(self.covered)
+    fn len(&self, counter: Counter) -> u8 {
+        self.lens[counter as usize]
+    }
+
+    /// Returns when the operation is done, which but for a scalar one is not before an earlier one of its class.
+    #[inline(always)]
+    pub fn push(&mut self, counter: Counter, mut pending: Pending) -> Cycle {
+        let (index, mut nth) = (counter as usize, 1);
+        self.ends[index] = self.ends[index].wrapping_add(1);
+        self.lens[index] = (self.lens[index] + 1).min(REMEMBERED);
+        self.latest[index] = self.latest[index].max(pending.done);
+        if counter == Counter::Km {
+            while nth < self.len(counter) && self.back(counter, nth + 1).done > pending.done {
+                *self.back(counter, nth) = *self.back(counter, nth + 1);
+                nth += 1;
+            }
+        } else {
+            pending.done = self.latest[index];
+        }
+        *self.back(counter, nth) = pending;
+        pending.done
     }
 
     /// Leaves at most `most` operations, and returns the last of those that had to finish.
     #[inline(always)]
-    fn drain(&mut self, most: usize) -> Option<Pending> {
-        if self.len() <= most {
+    pub fn drain(&mut self, counter: Counter, most: u8) -> Option<Pending> {
+        if self.len(counter) <= most {
             return None;
         }
-        self.covered = self.operations.len() - most;
-        let last = self.operations[self.covered - 1];
-        if most == 0 {
-            self.clear();
-        } else if self.covered > MOST_PENDING.into() {
-            self.operations.drain(..std::mem::take(&mut self.covered));
-        }
+        let last = *self.back(counter, most + 1);
+        self.lens[counter as usize] = most;
+        // An empty ring starts again, so that little of it is ever touched.
+        self.ends[counter as usize] &= 0u8.wrapping_sub((most > 0).into());
         Some(last)
-    }
-
-    #[inline(always)]
-    fn clear(&mut self) {
-        self.operations.clear();
-        (self.covered, self.latest) = (0, 0);
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Counters([Queue; 4]);
-
-impl Counters {
-    /// Returns when the operation is done, which but for a scalar one is not before an earlier one of its class.
-    #[inline(always)]
-    pub fn push(&mut self, counter: Counter, mut pending: Pending) -> Cycle {
-        let queue = &mut self.0[counter as usize];
-        if counter == Counter::Km && pending.done < queue.latest {
-            let sooner = queue.operations[queue.covered..].partition_point(|earlier| earlier.done <= pending.done);
-            queue.operations.insert(queue.covered + sooner, pending);
-        } else {
-            pending.done = pending.done.max(queue.latest);
-            queue.latest = pending.done;
-            queue.operations.push(pending);
-        }
-        pending.done
-    }
-
-    #[inline(always)]
-    pub fn drain(&mut self, counter: Counter, most: u8) -> Option<Pending> {
-        self.0[counter as usize].drain(most.into())
     }
 
     /// The same for `lgkmcnt`, the sum of two counters.
     #[inline(always)]
     pub fn drain_lgkm(&mut self, most: u8) -> Option<(Counter, Pending)> {
-        let [_, _, lds, scalar] = &mut self.0;
-        match (lds.len(), scalar.len()) {
-            (_, 0) => Some(Counter::Ds).zip(lds.drain(most.into())),
-            (0, _) => Some(Counter::Km).zip(scalar.drain(most.into())),
+        match self.len(Counter::Km) {
+            0 => Some(Counter::Ds).zip(self.drain(Counter::Ds, most)),
             _ => self.drain_both(most),
         }
     }
 
     fn drain_both(&mut self, most: u8) -> Option<(Counter, Pending)> {
-        let [_, _, lds, scalar] = &mut self.0;
-        (most.into()..lds.len() + scalar.len()).fold(None, |_, _| {
-            if scalar.first().is_none_or(|scalar| lds.first().is_some_and(|lds| lds.done < scalar.done)) {
-                Some(Counter::Ds).zip(lds.drain(lds.len() - 1))
-            } else {
-                Some(Counter::Km).zip(scalar.drain(scalar.len() - 1))
-            }
+        if self.len(Counter::Ds) == 0 {
+            return Some(Counter::Km).zip(self.drain(Counter::Km, most));
+        }
+        (most..self.len(Counter::Ds) + self.len(Counter::Km)).fold(None, |_, _| {
+            let mut first = |counter| (self.len(counter) > 0).then(|| self.back(counter, self.len(counter)).done);
+            let (lds, scalar) = (first(Counter::Ds), first(Counter::Km));
+            let is_lds = scalar.is_none_or(|scalar| lds.is_some_and(|lds| lds < scalar));
+            let counter = if is_lds { Counter::Ds } else { Counter::Km };
+            Some(counter).zip(self.drain(counter, self.len(counter) - 1))
         })
     }
 
-    /// Forgets what no wait could ask about, after an operation that did not wait for room.
-    pub fn forget_oldest(&mut self) {
-        self.0.iter_mut().for_each(|queue| _ = queue.drain(usize::from(MOST_PENDING) + 1));
+    /// Those that have anything pending.
+    #[inline(always)]
+    pub fn busy(&self) -> impl Iterator<Item = Counter> + use<> {
+        let lens = self.lens;
+        Counter::ALL.into_iter().filter(move |&counter| lens[counter as usize] > 0)
     }
 
     pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(Queue::clear);
+        (self.latest, self.ends, self.lens) = ([0; 4], [0; 4], [0; 4]);
     }
 
-    /// Has the host fetch the end of each queue.
+    #[inline(always)]
     pub fn prefetch(&self) {
-        self.0.iter().filter_map(|queue| queue.operations.last()).for_each(prefetch);
+        prefetch(&self.latest);
+        self.rings.0.iter().for_each(|ring| prefetch(&ring[0]));
     }
 }

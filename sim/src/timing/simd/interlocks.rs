@@ -2,7 +2,7 @@
 
 use wavesim_isa::{Delay, DepCtr, Wait};
 
-use super::super::ledger::Ledger;
+use super::super::ledger::Bookkeeper;
 use super::super::op::{Kind, Op, Port};
 use super::super::{Cause, Cycle, LONG_AGO, Parameters};
 use super::counters::{Counter, MOST_PENDING, Pending};
@@ -10,17 +10,17 @@ use super::valu::Valu;
 use super::wave::Wave;
 
 /// Holds a wave back, and charges each wait to its cause.
-pub(super) struct Interlocks<'a> {
-    pub wave: &'a mut Wave,
+pub(super) struct Interlocks<'a, 'o> {
+    pub wave: &'a mut Wave<'o>,
     pub valu: &'a Valu,
     pub model: &'a Parameters,
-    pub ledger: &'a mut Ledger,
+    pub books: Bookkeeper<'a>,
 }
 
-impl Interlocks<'_> {
+impl Interlocks<'_, '_> {
     #[inline(always)]
     pub fn hold(&mut self, until: Cycle, cause: Cause) {
-        self.ledger.hold(self.wave, until, cause);
+        self.books.hold(self.wave, until, cause);
     }
 
     /// For any instruction: its bytes, and the part of an `s_delay_alu` that is meant for it.
@@ -74,7 +74,7 @@ impl Interlocks<'_> {
                 self.exec_mask();
             }
             Port::Scalar | Port::Branch => self.scalar_operands(op),
-            _ => self.memory_operands(op),
+            _ => self.memory_operands(op, port),
         }
     }
 
@@ -84,6 +84,7 @@ impl Interlocks<'_> {
         self.hold(self.wave.exec_known, Cause::AluDependency);
     }
 
+    #[inline(always)]
     fn scalar_operands(&mut self, op: &Op) {
         if matches!(op.kind, Kind::ScalarLoad) {
             self.lgkm(MOST_PENDING - 2);
@@ -107,31 +108,33 @@ impl Interlocks<'_> {
     }
 
     #[inline(always)]
-    fn memory_operands(&mut self, op: &Op) {
-        if let Kind::Vmem(transfer) = op.kind {
+    fn memory_operands(&mut self, op: &Op, port: Port) {
+        let mut counts_as_lds = true;
+        if let (Port::Vmem, Kind::Vmem(transfer)) = (port, op.kind) {
+            counts_as_lds = transfer.flat;
             self.counter(if transfer.returns { Counter::Vm } else { Counter::Vs }, MOST_PENDING - 1);
             self.hold(self.wave.lds_sources_read, Cause::MemoryQueue);
         }
-        if !matches!(op.kind, Kind::Vmem(transfer) if !transfer.flat) {
+        if counts_as_lds {
             self.lgkm(MOST_PENDING - 1);
         }
         self.exec_mask();
-        self.vector_results(0);
+        let written = self.vector_results(0);
+        self.books.hold_blindly(self.wave, written, Cause::AluDependency);
     }
 
-    /// Until all but the last `pending` of the wave's VALU instructions have written their results.
+    /// When all but the last `pending` of the wave's VALU instructions have written their results.
     #[inline(always)]
-    pub fn vector_results(&mut self, pending: u8) {
+    pub fn vector_results(&self, pending: u8) -> Cycle {
         let results = &self.wave.vector;
         let done =
             |serials: &[u32]| serials.get(usize::from(pending)).map_or(LONG_AGO, |&serial| self.valu.result(serial));
-        let written = done(&results.recent).max(done(&results.recent_trans)) + Cycle::from(self.model.valu.to_memory);
-        self.hold(written, Cause::AluDependency);
+        done(&results.recent).max(done(&results.recent_trans)) + Cycle::from(self.model.valu.to_memory)
     }
 
     pub fn dependency_counters(&mut self, wait: DepCtr) {
         if let Some(pending) = wait.va_vdst {
-            self.vector_results(pending);
+            self.hold(self.vector_results(pending), Cause::AluDependency);
         }
         let (results, valu) = (&self.wave.vector, self.valu);
         let to_scalar = Cycle::from(self.model.valu.to_scalar);
@@ -151,20 +154,20 @@ impl Interlocks<'_> {
         }
     }
 
+    /// For the wave's end.
     #[inline(always)]
-    pub fn counters(&mut self, wait: &Wait) {
-        match *wait {
-            Wait { lgkmcnt: Some(most), vmcnt: None, vscnt: None, dscnt: None, kmcnt: None, .. } => self.lgkm(most),
-            Wait { vmcnt: Some(most), lgkmcnt: None, vscnt: None, dscnt: None, kmcnt: None, .. } => {
-                self.counter(Counter::Vm, most)
-            }
-            _ => self.several_counters(wait),
+    pub fn all_counters(&mut self) {
+        let mut busy = self.wave.counters.busy();
+        match (busy.next(), busy.next()) {
+            (None, _) => {}
+            (Some(only), None) => self.counter(only, 0),
+            _ => self.counters(&Wait::ALL),
         }
     }
 
     /// Each counter is charged in the order in which they are satisfied.
     #[inline(never)]
-    pub fn several_counters(&mut self, wait: &Wait) {
+    pub fn counters(&mut self, wait: &Wait) {
         let counters = &mut self.wave.counters;
         let mut drain = |counter, most: Option<u8>| Some(counter).zip(counters.drain(counter, most?));
         let mut awaited = [
@@ -188,14 +191,14 @@ impl Interlocks<'_> {
     }
 
     #[inline(always)]
-    fn counter(&mut self, counter: Counter, most: u8) {
+    pub fn counter(&mut self, counter: Counter, most: u8) {
         if let Some(pending) = self.wave.counters.drain(counter, most) {
             self.await_memory(counter, pending);
         }
     }
 
     #[inline(always)]
-    fn lgkm(&mut self, most: u8) {
+    pub fn lgkm(&mut self, most: u8) {
         if let Some((counter, pending)) = self.wave.counters.drain_lgkm(most) {
             self.await_memory(counter, pending);
         }
@@ -205,8 +208,8 @@ impl Interlocks<'_> {
     fn await_memory(&mut self, counter: Counter, pending: Pending) {
         if pending.done > self.wave.ready {
             let unhindered = pending.done - Cycle::from(pending.conflict);
-            self.ledger.hold_for(self.wave, unhindered, counter.cause(), pending.statement);
-            self.ledger.hold_for(self.wave, pending.done, Cause::LdsConflict, pending.statement);
+            self.books.hold_for(self.wave, unhindered, counter.cause(), pending.statement);
+            self.books.hold_for(self.wave, pending.done, Cause::LdsConflict, pending.statement);
         }
     }
 }

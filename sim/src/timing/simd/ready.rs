@@ -1,32 +1,75 @@
 //! Which of a SIMD's waves could issue, and which of those goes first.
 
+use wavesim_isa::set_bits;
+
 use super::super::op::Port;
 use super::super::{Cycle, NEVER};
-use crate::exec::lanes_of;
 
 /// One bit for each wave slot.
 pub(super) type Slots = u32;
 
 pub(in crate::timing) const MOST_SLOTS: usize = Slots::BITS as usize;
 
+#[inline(always)]
+pub(super) fn each_slot(slots: Slots) -> impl Iterator<Item = usize> {
+    set_bits(slots.into()).map(|slot| slot % MOST_SLOTS)
+}
+
 /// Wake-ups this near are kept in a wheel with one place for each cycle.
 const WHEEL: Cycle = 64;
 
+/// In the order written, so that what every cycle needs lies together.
+#[repr(C)]
 pub(super) struct Ready {
     /// The first cycle that has not begun.
     floor: Cycle,
+    wheel_filled: u64,
+    first_far: Cycle,
     /// Waves that wait for nothing but their port.
     pub awake: Slots,
     /// The waves whose next instruction is for each port.
     pub wanting: [Slots; Port::COUNT],
     wheel: [Slots; WHEEL as usize],
-    wheel_filled: u64,
-    far: Slots,
-    far_times: [Cycle; MOST_SLOTS],
-    first_far: Cycle,
     /// For each wave, those that are served before it.
     ahead: [Slots; MOST_SLOTS],
+    highest_rank: u64,
+    far: Far,
     ranks: [u64; MOST_SLOTS],
+}
+
+/// The other wake-ups: a ring in order of time. Memory answers mostly in order, so most join at its end.
+#[repr(C)]
+struct Far {
+    first: usize,
+    end: usize,
+    slots: [u8; MOST_SLOTS],
+    times: [Cycle; MOST_SLOTS],
+}
+
+impl Far {
+    fn insert(&mut self, slot: usize, at: Cycle) {
+        let mut place = self.end;
+        while place > self.first && self.times[(place - 1) % MOST_SLOTS] > at {
+            let (from, to) = ((place - 1) % MOST_SLOTS, place % MOST_SLOTS);
+            (self.slots[to], self.times[to]) = (self.slots[from], self.times[from]);
+            place -= 1;
+        }
+        (self.slots[place % MOST_SLOTS], self.times[place % MOST_SLOTS]) = (slot as u8, at);
+        self.end += 1;
+    }
+
+    /// The waves that are due by a cycle, and when the next is.
+    #[inline(always)]
+    fn due_by(&self, cycle: Cycle) -> (Slots, Cycle) {
+        let mut due = 0;
+        for place in self.first..self.end {
+            match self.times[place % MOST_SLOTS] {
+                time if time <= cycle => due |= 1 << self.slots[place % MOST_SLOTS],
+                time => return (due, time),
+            }
+        }
+        (due, NEVER)
+    }
 }
 
 impl Ready {
@@ -37,16 +80,22 @@ impl Ready {
             wanting: [0; Port::COUNT],
             wheel: [0; WHEEL as usize],
             wheel_filled: 0,
-            far: 0,
-            far_times: [0; MOST_SLOTS],
+            far: Far { first: 0, end: 0, slots: [0; MOST_SLOTS], times: [0; MOST_SLOTS] },
             first_far: NEVER,
             ahead: [0; MOST_SLOTS],
+            highest_rank: 0,
             ranks: [0; MOST_SLOTS],
         }
     }
 
     pub fn floor(&self) -> Cycle {
         self.floor
+    }
+
+    /// Those that are awake and want this port.
+    #[inline(always)]
+    pub fn at(&self, port: Port) -> Slots {
+        self.awake & self.wanting[port as usize]
     }
 
     /// Makes a wave ask for `port` from cycle `at`.
@@ -59,10 +108,14 @@ impl Ready {
             self.wheel[place] |= bit;
             self.wheel_filled |= 1 << place;
         } else {
-            self.far |= bit;
-            self.far_times[slot % MOST_SLOTS] = at;
-            self.first_far = self.first_far.min(at);
+            self.add_far(slot, at);
         }
+    }
+
+    #[inline(never)]
+    fn add_far(&mut self, slot: usize, at: Cycle) {
+        self.far.insert(slot, at);
+        self.first_far = self.first_far.min(at);
     }
 
     /// Takes out a wave that is awake.
@@ -78,41 +131,30 @@ impl Ready {
         let place = (now & (WHEEL - 1)) as usize;
         self.awake |= std::mem::take(&mut self.wheel[place]);
         self.wheel_filled &= !(1 << place);
-        self.floor = now;
         if now >= self.first_far {
-            self.wake_far(now);
+            let (due, next) = self.far.due_by(now);
+            self.far.first += due.count_ones() as usize;
+            (self.awake, self.first_far) = (self.awake | due, next);
         }
     }
 
-    /// Closes the cycle `now` to new arrivals.
+    /// Closes the cycles before this one to new arrivals.
     #[inline(always)]
-    pub fn begin(&mut self, now: Cycle) {
-        self.floor = now + 1;
-    }
-
-    fn wake_far(&mut self, now: Cycle) {
-        self.first_far = NEVER;
-        for slot in lanes_of(self.far) {
-            match self.far_times[slot] {
-                due if due <= now => self.awake |= 1 << slot,
-                due => self.first_far = self.first_far.min(due),
-            }
-        }
-        self.far &= !self.awake;
+    pub fn close_before(&mut self, cycle: Cycle) {
+        self.floor = cycle;
     }
 
     #[inline(always)]
     pub fn next_wake(&self) -> Cycle {
-        match self.wheel_filled.rotate_right((self.floor & (WHEEL - 1)) as u32) {
-            0 => self.first_far,
-            filled => self.first_far.min(self.floor + Cycle::from(filled.trailing_zeros())),
-        }
+        let filled = self.wheel_filled.rotate_right((self.floor & (WHEEL - 1)) as u32);
+        let near = self.floor + Cycle::from(filled.trailing_zeros());
+        self.first_far.min(std::hint::select_unpredictable(filled == 0, NEVER, near))
     }
 
     /// Those that may be awake by the cycle `horizon`.
+    #[inline(always)]
     pub fn due_by(&self, horizon: Cycle) -> Slots {
-        let later = lanes_of(self.far).filter(|&slot| self.far_times[slot] > horizon);
-        later.fold(self.wanting.iter().fold(0, |all, slots| all | slots), |due, slot| due & !(1 << slot))
+        self.wheel.iter().fold(self.awake | self.far.due_by(horizon).0, |due, slots| due | slots)
     }
 
     /// The wave that is served first, of some that must not be none.
@@ -128,10 +170,14 @@ impl Ready {
     }
 
     /// Puts a wave behind those `resident` waves that have a lower rank, and before all others.
+    #[inline(always)]
     pub fn rank(&mut self, slot: usize, rank: u64, resident: Slots) {
         self.ranks[slot] = rank;
-        let ahead =
-            lanes_of(resident).filter(|&other| self.ranks[other] < rank).fold(0, |all: Slots, other| all | 1 << other);
+        let mut ahead = resident & !(1 << slot);
+        if rank <= self.highest_rank {
+            each_slot(ahead).for_each(|other| ahead &= !(Slots::from(self.ranks[other] > rank) << other));
+        }
+        self.highest_rank = self.highest_rank.max(rank);
         for (other, before) in self.ahead.iter_mut().enumerate() {
             *before = *before & !(1 << slot) | (!ahead >> other & 1) << slot;
         }

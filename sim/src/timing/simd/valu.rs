@@ -9,16 +9,18 @@
 //!
 //! The time of a read is given as the earliest cycle in which an instruction could execute with it.
 
+use std::hint::select_unpredictable;
+
 use wavesim_isa::Reg;
 
-use super::super::op::{Op, Pace, Port};
+use super::super::op::{Op, Pace, Port, Read};
 use super::super::{Cycle, LONG_AGO, Parameters};
-use super::bank::{Bank, Key};
-use crate::exec::{prefetch, prefetch_start};
+use super::Wave;
+use super::banks::{BANKS, Banks, Request};
+use crate::exec::{Host, prefetch, prefetch_start};
 
 /// Instructions that are remembered. Any older one has its result ready.
 const HISTORY: u32 = 32;
-const BANKS: usize = 4;
 
 /// Numbers a SIMD's VALU instructions in the order of their issue.
 pub(super) type Serial = u32;
@@ -52,8 +54,9 @@ impl Default for VectorResults {
 
 impl VectorResults {
     /// Has the host fetch what most instructions need: the first VGPRs and SGPRs, and VCC.
+    #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch_start(self, std::mem::offset_of!(Self, vgprs) + size_of::<[Serial; 96]>());
+        prefetch_start(self, std::mem::offset_of!(Self, vgprs) + size_of::<[Serial; 16]>());
         prefetch(&self.scalars[0]);
         prefetch(&self.scalars[usize::from(Reg::VCC)]);
     }
@@ -81,7 +84,7 @@ pub(super) struct Entry {
     pub execute: Cycle,
     /// When it would execute, but for its dependencies.
     staged: Cycle,
-    /// How often it reads each bank, and for those that it does read, the cycles from issue to after the last time.
+    /// How often it reads each bank, and for those that it does read, the low bits of the cycle after the last time.
     reads: [u8; BANKS],
     banks: [u32; BANKS],
     /// The instruction whose result comes last, and the cycles from its execution to that result.
@@ -105,7 +108,7 @@ impl Entry {
 
     #[inline(always)]
     fn leaves_bank(&self, bank: usize) -> Cycle {
-        self.issue + Cycle::from(self.banks[bank])
+        self.issue + Cycle::from(self.banks[bank].wrapping_sub(self.issue as u32))
     }
 }
 
@@ -119,23 +122,27 @@ struct Operands {
 impl Operands {
     #[inline(always)]
     fn depend(&mut self, ready: Cycle, producer: Serial, latency: u16) {
-        if ready > self.ready {
-            *self = Operands { ready, producer, latency };
-        }
+        let is_later = ready > self.ready;
+        self.producer = select_unpredictable(is_later, producer, self.producer);
+        self.latency = select_unpredictable(is_later, latency, self.latency);
+        self.ready = self.ready.max(ready);
     }
 }
 
+#[repr(C)]
 pub(super) struct Valu {
-    entries: [Entry; HISTORY as usize],
     next: Serial,
     /// When the next instruction can execute.
     free: Cycle,
-    banks: [Bank; BANKS],
+    /// The longest [reach](Pace::reach) in the program.
+    reach: Cycle,
+    banks: Banks,
+    entries: [Entry; HISTORY as usize],
 }
 
 impl Valu {
-    pub fn new() -> Self {
-        let past = LONG_AGO;
+    pub fn new(reach: u16) -> Self {
+        let (past, reach) = (LONG_AGO, reach.into());
         let entry = Entry {
             issue: past,
             execute: past,
@@ -146,7 +153,7 @@ impl Valu {
             reads: [0; BANKS],
             pace: Pace::default(),
         };
-        Self { entries: [entry; HISTORY as usize], next: HISTORY, free: past, banks: [Bank::IDLE; BANKS] }
+        Self { entries: [entry; HISTORY as usize], next: HISTORY, free: past, reach, banks: Banks::IDLE }
     }
 
     /// An instruction, unless it is too old to matter.
@@ -183,47 +190,73 @@ impl Valu {
         (back(depth + 1).execute + 1).max(back(depth).staged) + refill
     }
 
+    /// Has the host fetch what the next instruction will need.
+    #[inline(always)]
+    pub fn prefetch(&self, model: &Parameters) {
+        prefetch_start(self, std::mem::offset_of!(Self, entries));
+        for back in [0, 1, model.valu.read_ahead, model.valu.queue, model.valu.queue + 1] {
+            prefetch(self.at(self.next.wrapping_sub(back)));
+        }
+    }
+
     /// Whether it is a dependency that keeps the queue full.
+    #[inline(always)]
     pub fn stalled_by_dependency(&self, model: &Parameters) -> bool {
         let oldest = self.at(self.next.wrapping_sub(model.valu.queue + 1));
         oldest.execute > oldest.staged
     }
 
     #[inline(always)]
-    pub fn issue(&mut self, op: &Op, slot: usize, results: &mut VectorResults, now: Cycle, model: &Parameters) {
-        let serial = self.next;
-        let earliest_read = self.earliest_read(serial, now, model);
-        let (mut operands, mut last_read) = (Operands { ready: LONG_AGO, producer: 0, latency: 0 }, LONG_AGO);
-        let forwarded_after = earliest_read - Cycle::from(model.valu.forwarding);
-        let cached_from = earliest_read + Cycle::from(model.valu.cache_delay);
-        let mut reads = 0u32;
-        for read in op.vector_reads.iter() {
-            let writer = results.vgprs[usize::from(read.vgpr)];
-            let (bank, key) = (usize::from(read.vgpr) % BANKS, Key::new(slot, read.vgpr));
-            let producer = self.at(writer);
-            if (serial.wrapping_sub(writer) < HISTORY) & (producer.result() > forwarded_after) {
-                operands.depend(producer.result(), writer, producer.pace.latency);
-                self.banks[bank].keep(key, read.position, LONG_AGO);
-                continue;
+    pub fn issue(&mut self, wave: &mut Wave<'_>, port: Port, now: Cycle, model: &Parameters, host: Host) {
+        let (op, slot, results, serial) = (wave.op, wave.slot, &mut wave.vector, self.next);
+        let earliest = self.earliest_read(serial, now, model);
+        let (mut operands, mut forwarded) = (Operands { ready: LONG_AGO, producer: 0, latency: 0 }, 0);
+        let forwarded_after = earliest - Cycle::from(model.valu.forwarding);
+        if self.may_be_computing(op, results, forwarded_after) {
+            for (nth, read) in op.vector_reads.iter().enumerate() {
+                let writer = results.vgprs[usize::from(read.vgpr)];
+                let producer = self.at(writer);
+                let passes_on = (serial.wrapping_sub(writer) < HISTORY) & (producer.result() > forwarded_after);
+                operands.depend(
+                    select_unpredictable(passes_on, producer.result(), LONG_AGO),
+                    writer,
+                    producer.pace.latency,
+                );
+                forwarded |= u8::from(passes_on) << nth;
             }
-            let needed = self.banks[bank].look_up(key, read.position, earliest_read, cached_from);
-            let cycle = self.banks[bank].read_if(needed, earliest_read);
-            reads += u32::from(needed) << (8 * bank);
-            last_read = last_read.max(cycle);
         }
+        let (reads, placed) = (&op.vector_reads, op.reads_are_placed.then_some(&op.placed_reads));
+        let cache_delay = model.valu.cache_delay as i16;
+        let served = self.banks.read(Request { slot, reads, placed, forwarded, earliest, cache_delay }, host);
         if op.touches_scalars {
             self.track_scalars(op, results, &mut operands, model);
         }
-        op.vector_writes.iter().for_each(|&vgpr| results.vgprs[usize::from(vgpr)] = serial);
-        results.note(op.port, serial);
+        match op.vector_writes.padded() {
+            // Without a loop, whose end the host could not predict.
+            [first, second, ..] if (1..=2).contains(&op.vector_writes.len()) => {
+                (results.vgprs[usize::from(*first)], results.vgprs[usize::from(*second)]) = (serial, serial);
+            }
+            _ => op.vector_writes.iter().for_each(|&vgpr| results.vgprs[usize::from(vgpr)] = serial),
+        }
+
+        results.note(port, serial);
 
         let entry = self.at_mut(serial);
-        (entry.issue, entry.pace, entry.reads) = (now, op.pace, reads.to_le_bytes());
+        (entry.issue, entry.pace, entry.reads) = (now, op.pace, served.reads);
         (entry.producer, entry.producer_latency) = (operands.producer, operands.latency);
-        self.plan(serial, now, op.pace, last_read, operands.ready);
+        self.plan(serial, now, op.pace, served.last_read, operands.ready);
         self.next = serial.wrapping_add(1);
     }
 
+    /// False only if all the VGPRs that an instruction reads were written by the cycle `after`.
+    #[inline(always)]
+    fn may_be_computing(&self, op: &Op, results: &VectorResults, after: Cycle) -> bool {
+        let age = |read: &Read| self.next.wrapping_sub(results.vgprs[usize::from(read.vgpr)]);
+        let youngest = op.vector_reads.padded().iter().map(age).fold(HISTORY - 1, u32::min);
+        self.at(self.next.wrapping_sub(youngest)).execute + self.reach > after
+    }
+
+    #[inline(always)]
     fn track_scalars(&self, op: &Op, results: &mut VectorResults, operands: &mut Operands, model: &Parameters) {
         let mut read = |code: u8, latency: u32| {
             let writer = results.scalars[usize::from(code & 127)];
@@ -254,9 +287,7 @@ impl Valu {
     #[inline(always)]
     fn plan(&mut self, serial: Serial, issue: Cycle, pace: Pace, last_read: Cycle, operands: Cycle) {
         let (free, entry) = (self.free, &mut self.entries[(serial % HISTORY) as usize]);
-        for (left, bank) in entry.banks.iter_mut().zip(&self.banks) {
-            *left = (bank.free - issue) as u32;
-        }
+        entry.banks = self.banks.free.map(|free| free as u32);
         let staged = free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
         let start = staged.max(operands);
         entry.staged = staged + Cycle::from(pace.span);
@@ -264,18 +295,17 @@ impl Valu {
         self.free = start + Cycle::from(pace.occupies);
     }
 
-    /// Drops a register that a load will replace from the operand cache.
+    /// Drops the registers that a load will replace from the operand cache.
     #[inline(always)]
-    pub fn forget(&mut self, slot: usize, vgpr: u8) {
-        self.banks[usize::from(vgpr) % BANKS].forget(Key::new(slot, vgpr));
+    pub fn forget(&mut self, slot: usize, load: &Op) {
+        self.banks.forget(slot, load.vector_writes.padded()[0], load.vector_writes.len() as u8);
     }
 
-    /// Gives the bank of `vgpr` to a memory instruction in the cycle `at`.
+    /// Gives a bank to a memory instruction in the cycle `at`.
     #[inline(always)]
-    pub fn yield_bank(&mut self, vgpr: u8, at: Cycle, model: &Parameters) {
-        let bank = usize::from(vgpr) % BANKS;
-        let at = self.banks[bank].take(at);
-        if self.banks[bank].free > at {
+    pub fn yield_bank(&mut self, bank: usize, at: Cycle, model: &Parameters) {
+        let at = self.banks.take(bank, at);
+        if self.banks.free[bank] > at {
             self.plan_again(bank, at, model);
         }
     }
@@ -295,18 +325,14 @@ impl Valu {
         if self.earliest_read(next.wrapping_sub(first), reader.issue, model) > at {
             return;
         }
-        let free: [Cycle; BANKS] = std::array::from_fn(|bank| {
+        self.banks.free = std::array::from_fn(|bank| {
             readers(bank, first + 1).next().map_or(LONG_AGO, |(_, entry)| entry.leaves_bank(bank))
         });
-        self.banks.iter_mut().zip(free).for_each(|(bank, free)| bank.free = free);
         let before = self.at(next.wrapping_sub(first + 1));
         self.free = before.execute - Cycle::from(before.pace.span) + Cycle::from(before.pace.occupies);
         for serial in (1..=first).rev().map(|back| next.wrapping_sub(back)) {
             let Entry { issue, reads, producer, producer_latency, pace, .. } = *self.at(serial);
-            let (earliest_read, mut last_read) = (self.earliest_read(serial, issue, model), LONG_AGO);
-            for (bank, count) in reads.into_iter().enumerate() {
-                (0..count).for_each(|_| last_read = last_read.max(self.banks[bank].read_if(true, earliest_read)));
-            }
+            let last_read = self.banks.read_ports(reads, self.earliest_read(serial, issue, model));
             self.plan(serial, issue, pace, last_read, self.execute(producer) + Cycle::from(producer_latency));
         }
     }

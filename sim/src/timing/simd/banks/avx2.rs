@@ -1,0 +1,91 @@
+//! All of an instruction's reads at once, with a vector lane for each place of the cache, and then for each bank.
+//!
+//! Its one `unsafe` call enters code for AVX2, after a [`Host`] has vouched for that.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{BANKS, Banks, Cycle, LONG_AGO, Placed, Request, Served, slot_key};
+use crate::exec::Host;
+
+/// `None`, with nothing done, if the host lacks AVX2 or the order of the reads might matter.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn read(banks: &mut Banks, request: Request<'_>, elapsed: i16, host: Host) -> Option<Served> {
+    let placed = request.placed.filter(|_| host.has_avx2())?;
+    // SAFETY: the host has AVX2.
+    unsafe { read_placed(banks, placed, request, elapsed) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn read_placed(banks: &mut Banks, placed: &Placed, request: Request<'_>, elapsed: i16) -> Option<Served> {
+    let counts = look_up(banks, placed, request, elapsed)?;
+    let low_dwords = _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(counts, cast([0, 2, 4, 6, 0, 0, 0, 0])));
+    let reads: [u8; BANKS] = cast(_mm_cvtsi128_si32(_mm_shuffle_epi8(low_dwords, _mm_cvtsi32_si128(0x0c08_0400))));
+    let last_read = read_ports(banks, counts, request.earliest);
+    Some(Served { reads, last_read: last_read.unwrap_or_else(|| banks.read_ports(reads, request.earliest)) })
+}
+
+/// Returns how often each bank must be read.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up(banks: &mut Banks, placed: &Placed, request: Request<'_>, elapsed: i16) -> Option<__m256i> {
+    let (zero, placed, keys): (_, __m256i, __m256i) = (_mm256_setzero_si256(), cast(placed.0), cast(banks.keys));
+    let unused = _mm256_cmpeq_epi16(placed, zero);
+    let wanted = _mm256_or_si256(_mm256_and_si256(placed, _mm256_set1_epi16(0xff)), unused);
+    let wanted = _mm256_or_si256(wanted, _mm256_set1_epi16(slot_key(request.slot) as i16));
+
+    // A register that is cached under another position may be evicted by an earlier read.
+    let next = _mm256_or_si256(_mm256_srli_epi64::<16>(keys), _mm256_slli_epi64::<32>(keys));
+    let last = _mm256_or_si256(_mm256_srli_epi64::<32>(keys), _mm256_slli_epi64::<16>(keys));
+    let elsewhere = _mm256_or_si256(_mm256_cmpeq_epi16(wanted, next), _mm256_cmpeq_epi16(wanted, last));
+    if _mm256_movemask_epi8(elsewhere) != 0 {
+        return None;
+    }
+
+    let turns = _mm256_and_si256(placed, _mm256_set1_epi16((u16::from(request.forwarded) << 8) as i16));
+    let not_forwarded = _mm256_cmpeq_epi16(turns, zero);
+    let stays = _mm256_or_si256(unused, _mm256_and_si256(_mm256_cmpeq_epi16(wanted, keys), not_forwarded));
+    let new_waits =
+        _mm256_blendv_epi8(_mm256_set1_epi16(i16::MIN), _mm256_set1_epi16(request.cache_delay), not_forwarded);
+    let waits = _mm256_subs_epi16(cast(banks.waits), _mm256_set1_epi16(elapsed));
+    banks.keys = cast(_mm256_blendv_epi8(wanted, keys, unused));
+    banks.waits = cast(_mm256_blendv_epi8(new_waits, waits, stays));
+
+    let cached = _mm256_andnot_si256(_mm256_cmpgt_epi16(waits, zero), stays);
+    let needed = _mm256_andnot_si256(_mm256_or_si256(cached, unused), not_forwarded);
+    Some(_mm256_sad_epu8(_mm256_srli_epi16::<15>(needed), zero))
+}
+
+/// `None`, with nothing done, if a memory instruction has a bank for long or far ahead.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn read_ports(banks: &mut Banks, counts: __m256i, earliest: Cycle) -> Option<Cycle> {
+    let (zero, free, from): (_, __m256i, _) = (_mm256_setzero_si256(), cast(banks.free), _mm256_set1_epi64x(earliest));
+    let start = _mm256_blendv_epi8(from, free, _mm256_cmpgt_epi64(free, from));
+    let in_window = _mm256_sub_epi64(start, cast(banks.windows));
+    let mut open =
+        _mm256_andnot_si256(_mm256_srlv_epi64(cast(banks.taken), in_window), _mm256_set1_epi64x(i32::MAX.into()));
+    // Each read but the last takes the lowest bit: a true comparison is -1.
+    for earlier in [1, 2] {
+        open = _mm256_and_si256(open, _mm256_add_epi64(open, _mm256_cmpgt_epi64(counts, _mm256_set1_epi64x(earlier))));
+    }
+    let unknown = _mm256_or_si256(in_window, _mm256_cmpeq_epi64(open, zero));
+    if _mm256_movemask_pd(_mm256_castsi256_pd(unknown)) != 0 {
+        return None;
+    }
+
+    // The exponent of a power of two is the number of its bit, plus 127.
+    let lowest = _mm256_and_si256(open, _mm256_sub_epi64(zero, open));
+    let exponent = _mm256_srli_epi32::<23>(_mm256_castps_si256(_mm256_cvtepi32_ps(lowest)));
+    let end = _mm256_add_epi64(_mm256_sub_epi64(start, _mm256_set1_epi64x(126)), exponent);
+    let is_read = _mm256_cmpgt_epi64(counts, zero);
+    banks.free = cast(_mm256_blendv_epi8(free, end, is_read));
+
+    let spans = _mm256_and_si256(_mm256_sub_epi64(end, from), is_read);
+    let spans = _mm_max_epu32(_mm256_castsi256_si128(spans), _mm256_extracti128_si256::<1>(spans));
+    let longest = _mm_cvtsi128_si32(_mm_max_epu32(spans, _mm_unpackhi_epi64(spans, spans))) as u32;
+    Some(std::hint::select_unpredictable(longest == 0, LONG_AGO, earliest + Cycle::from(longest) - 1))
+}

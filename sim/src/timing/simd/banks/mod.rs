@@ -1,0 +1,202 @@
+//! The four banks of VGPRs: their read ports, and the operand cache in front of them.
+//!
+//! The cache has a *place* for each bank and operand position, with the register that was last read through it.
+//! What a read finds here follows no pattern that the host could predict, so this code chooses without branching.
+//! It is the reference for `avx2`, which does the usual instruction's reads all at once.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
+use std::hint::select_unpredictable;
+
+use super::super::op::Read;
+use super::super::{Cycle, LONG_AGO};
+use crate::exec::Host;
+
+pub(in crate::timing) const BANKS: usize = 4;
+
+/// By bank, then by position. The fourth position stands for none, and makes a bank one 64-bit word.
+type Places<T> = [[T; 4]; BANKS];
+
+/// A wave slot's part of a key, which the VGPR completes. An empty place holds zero, which no key is.
+#[inline(always)]
+fn slot_key(slot: usize) -> u16 {
+    (slot as u16 + 1) << 8
+}
+
+/// An instruction's reads, each in its place: the VGPR, and above it a bit for its turn among them.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(in crate::timing) struct Placed(Places<u16>);
+
+impl Placed {
+    /// Also returns whether each read has a place of its own.
+    pub fn new(reads: &[Read]) -> (Placed, bool) {
+        let (mut placed, mut distinct) = (Placed([[0; 4]; BANKS]), true);
+        for (nth, read) in reads.iter().enumerate() {
+            let place = &mut placed.0[read.bank()][usize::from(read.position)];
+            distinct &= std::mem::replace(place, 0x100 << nth | u16::from(read.vgpr)) == 0;
+        }
+        (placed, distinct)
+    }
+}
+
+/// One instruction's reads.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub slot: usize,
+    pub reads: &'a [Read],
+    /// Absent if two of them have one place.
+    pub placed: Option<&'a Placed>,
+    /// A bit for each of them that the ALU is still computing, and so passes on itself.
+    pub forwarded: u8,
+    pub earliest: Cycle,
+    /// From a read until the cache has the register.
+    pub cache_delay: i16,
+}
+
+/// What they took.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Served {
+    /// How often each bank had to be read.
+    pub reads: [u8; BANKS],
+    pub last_read: Cycle,
+}
+
+#[repr(C, align(32))]
+pub(super) struct Banks {
+    keys: Places<u16>,
+    /// The cycles from `as_of` until each can be used.
+    waits: Places<i16>,
+    /// When each bank can next be read.
+    pub free: [Cycle; BANKS],
+    /// A bit for each of the cycles from the window's start on in which a memory instruction takes the bank.
+    taken: [u64; BANKS],
+    windows: [Cycle; BANKS],
+    as_of: Cycle,
+}
+
+impl Banks {
+    pub const IDLE: Banks = Banks {
+        keys: [[0; 4]; BANKS],
+        waits: [[0; 4]; BANKS],
+        free: [LONG_AGO; BANKS],
+        taken: [0; BANKS],
+        windows: [LONG_AGO; BANKS],
+        as_of: 0,
+    };
+
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn read(&mut self, request: Request<'_>, host: Host) -> Served {
+        let elapsed = (request.earliest - self.as_of).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        self.as_of = request.earliest;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(served) = avx2::read(self, request, elapsed, host) {
+            return served;
+        }
+        let reads = self.look_up(request.slot, request.reads, request.forwarded, elapsed, request.cache_delay);
+        Served { reads, last_read: self.read_ports(reads, request.earliest) }
+    }
+
+    /// Returns the reads that the cache cannot serve.
+    #[inline(never)]
+    fn look_up(&mut self, slot: usize, reads: &[Read], forwarded: u8, elapsed: i16, delay: i16) -> [u8; BANKS] {
+        self.waits.as_flattened_mut().iter_mut().for_each(|wait| *wait = wait.saturating_sub(elapsed));
+        let mut needed = [0u8; BANKS];
+        for (nth, read) in reads.iter().enumerate() {
+            let (keys, waits) = (&mut self.keys[read.bank()], &mut self.waits[read.bank()]);
+            let (key, position) = (slot_key(slot) | u16::from(read.vgpr), usize::from(read.position) % 4);
+            let is_forwarded = forwarded >> nth & 1 != 0;
+            let found = (0..3).rev().fold(3, |found, place| select_unpredictable(keys[place] == key, place, found));
+            let is_needed = !is_forwarded & ((found == 3) | (waits[found] > 0));
+            let place = select_unpredictable(is_forwarded | (found == 3), position, 3);
+            (keys[place], waits[place]) = (key, select_unpredictable(is_forwarded, i16::MIN, delay));
+            keys[3] = 0;
+            needed[read.bank()] += u8::from(is_needed);
+        }
+        needed
+    }
+
+    /// Gives each bank's reads its first free cycles, and returns the last of them.
+    #[inline(never)]
+    pub fn read_ports(&mut self, reads: [u8; BANKS], earliest: Cycle) -> Cycle {
+        let mut last = LONG_AGO;
+        for (bank, count) in reads.into_iter().enumerate() {
+            for _ in 0..count {
+                let cycle = self.first_not_taken(bank, earliest.max(self.free[bank]));
+                (self.free[bank], last) = (cycle + 1, last.max(cycle));
+            }
+        }
+        last
+    }
+
+    /// Drops `count` registers from the cache, from `first` on.
+    #[inline(always)]
+    pub fn forget(&mut self, slot: usize, first: u8, count: u8) {
+        for key in self.keys.as_flattened_mut() {
+            *key = if key.wrapping_sub(slot_key(slot) | u16::from(first)) < count.into() { 0 } else { *key };
+        }
+    }
+
+    /// Gives a memory instruction the first cycle from `earliest` that no other has, and returns that.
+    #[inline(always)]
+    pub fn take(&mut self, bank: usize, earliest: Cycle) -> Cycle {
+        let cycle = self.first_not_taken(bank, earliest);
+        let (taken, window) = (&mut self.taken[bank], &mut self.windows[bank]);
+        let slide = (cycle - 63 - *window).max(0);
+        *window += slide;
+        *taken = select_unpredictable(slide < 64, taken.wrapping_shr(slide as u32), 0);
+        *taken |= 1u64.checked_shl((cycle - *window) as u32).unwrap_or(0);
+        cycle
+    }
+
+    #[inline(always)]
+    fn first_not_taken(&self, bank: usize, from: Cycle) -> Cycle {
+        let bit = (from - self.windows[bank]) as u64;
+        let taken = select_unpredictable(bit < 64, self.taken[bank].wrapping_shr(bit as u32), 0);
+        from + Cycle::from(taken.trailing_ones())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn every_host_serves_reads_as_the_scalar_one_does() {
+        for host in Host::available() {
+            let mut random = ChaCha8Rng::seed_from_u64(1);
+            let (mut reference, mut banks, mut earliest) = (Banks::IDLE, Banks::IDLE, 0);
+            for turn in 0..100_000 {
+                earliest += if turn % 1000 == 0 { 40_000 } else { random.random_range(-1..4) };
+                // Bursts of these fill a bank for longer than a word has bits.
+                let takes = if turn % 500 == 0 { 80 } else { random.random_range(0..2) };
+                let (bank, from) = (random.random_range(0..BANKS), earliest + random.random_range(0..8));
+                (0..takes).for_each(|_| assert_eq!(banks.take(bank, from), reference.take(bank, from)));
+
+                let mut reads: Vec<Read> = Vec::new();
+                for _ in 0..random.random_range(0..=6) {
+                    let vgpr = random.random_range(0..12u8).wrapping_sub(4);
+                    let position = if random.random_bool(0.9) { vgpr / 4 % 3 } else { random.random_range(0..3) };
+                    reads.extend(reads.iter().all(|read| read.vgpr != vgpr).then_some(Read { vgpr, position }));
+                }
+                let (placed, distinct) = Placed::new(&reads);
+                let request = Request {
+                    slot: [0, 0, 0, 31][random.random_range(0..4)],
+                    reads: &reads,
+                    placed: distinct.then_some(&placed),
+                    forwarded: random.random::<u8>() & random.random::<u8>(),
+                    earliest,
+                    cache_delay: random.random_range(0..4),
+                };
+                assert_eq!(banks.read(request, host), reference.read(request, Host::SCALAR), "{host:?}, turn {turn}");
+                let state = |banks: &Banks| (banks.keys, banks.waits.map(|[a, b, c, _]| [a, b, c]), banks.free);
+                assert_eq!(state(&banks), state(&reference), "{host:?}, turn {turn}");
+            }
+        }
+    }
+}
