@@ -75,7 +75,7 @@ impl Observer for Checker<'_> {
         }
     }
 
-    fn loaded_early(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
+    fn accessed_early(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
         self.accessed(id, index, access, wave);
     }
 

@@ -9,8 +9,9 @@ use wavesim_isa::{Class, Format, Program};
 use super::access::Spaces;
 use super::code::Grain;
 use super::{Access, Machine, Run, Stop, WaveId, prefetch};
+use crate::Fault;
 
-/// A run with this many LDS loads is taken to need most of the wave's registers.
+/// A private run with this many LDS loads is taken to need most of the wave's registers.
 const LOADS_OF_A_LONG_RUN: u32 = 3;
 
 /// For each statement, whether a wave that is there may change LDS before it reaches a barrier.
@@ -42,44 +43,69 @@ pub(super) fn may_change_lds(program: &Program) -> Vec<bool> {
 impl Machine<'_> {
     /// Executes as many of the wave's next runs as are private, and returns them as one, unless there are none.
     ///
-    /// `loaded` is told of each LDS load, and says whether it has room for another.
+    /// `accessed` is told of each access, and says whether it has room for another. The caller should be compiled for
+    /// the host.
     #[inline(always)]
     pub(crate) fn advance_early(
         &mut self,
         id: WaveId,
-        loaded: impl FnMut(u32, &Access) -> bool,
-    ) -> Result<Option<Run>, Box<crate::Fault>> {
-        let group = &self.groups[id.group.0 as usize];
-        let context = &group.contexts[id.wave as usize];
-        let block = &self.codes[context.code].blocks[context.next as usize];
-        let may_be_private = block.falls_through || group.lds_is_constant && block.access.is_some();
-        if self.grain != Grain::Observed || !may_be_private {
-            return Ok(None);
+        accessed: impl FnMut(u32, &Access) -> bool,
+    ) -> Result<Option<Run>, Box<Fault>> {
+        match self.grain {
+            Grain::Observed => self.run_blocks::<true>(id, accessed),
+            _ => Ok(None),
         }
-        Ok(self.run_private_blocks(id, loaded))
+    }
+
+    /// The same, private or not, up to and with the next instruction that branches, stops or changes EXEC.
+    #[inline(always)]
+    pub(crate) fn advance_straight(
+        &mut self,
+        id: WaveId,
+        mut accessed: impl FnMut(u32, &Access) -> bool,
+    ) -> Result<Run, Box<Fault>> {
+        let before = self.run_blocks::<false>(id, &mut accessed)?;
+        if let Some(run) = before.filter(|run| run.exec_after != run.exec) {
+            return Ok(run);
+        }
+        let last = self.advance(id, 0)?;
+        if self.program.code[last.first as usize].instruction.opcode.class().is_memory() {
+            accessed(last.first, &self.access);
+        }
+        Ok(before.map_or(last, |before| Run { first: before.first, len: before.len + last.len, ..last }))
     }
 
     #[inline(always)]
-    fn run_private_blocks(&mut self, id: WaveId, mut loaded: impl FnMut(u32, &Access) -> bool) -> Option<Run> {
+    fn run_blocks<const PRIVATE: bool>(
+        &mut self,
+        id: WaveId,
+        mut accessed: impl FnMut(u32, &Access) -> bool,
+    ) -> Result<Option<Run>, Box<Fault>> {
         let group = &mut self.groups[id.group.0 as usize];
         let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
         let (code, first, exec) = (&self.codes[context.code], context.next, wave.exec());
         // With no lane active a load is not issued, so nobody would ask for it.
-        let (mut next, mut loads, mut may_load) = (first, 0, group.lds_is_constant && exec != 0);
+        let (mut next, mut loads, mut may_access) = (first, 0, !PRIVATE || group.lds_is_constant && exec != 0);
+        let (watches_lds, lds_bytes) = (!PRIVATE && self.watches_lds && !group.lds_is_constant, self.lds.allocated());
         let mut spaces = Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut context.scratch };
         while wave.exec() == exec {
             let block = &code.blocks[next as usize];
             match &block.access {
                 None if block.falls_through => code.run_steps(block, wave),
-                Some(op) if may_load && op.loads_lds => {
-                    let done = op.run(self.options.host, wave, &mut spaces, &mut self.access, true);
-                    debug_assert!(done.is_ok(), "LDS refuses no access");
-                    may_load = loaded(next, &self.access);
+                // An observer needs a flat access as a run of its own, to see which counters it is in.
+                Some(op) if may_access && if PRIVATE { op.loads_lds } else { !op.is_flat } => {
+                    op.run(self.options.host, wave, &mut spaces, &mut self.access, true)
+                        .map_err(|bad| bad.into_fault(next as usize, spaces.global))?;
+                    may_access = accessed(next, &self.access);
                     if let Some(observer) = &mut self.observer {
-                        observer.loaded_early(id, next as usize, &self.access, wave);
+                        observer.accessed_early(id, next as usize, &self.access, wave);
                     }
+                    if watches_lds && self.access.lds != 0 {
+                        group.lds_phase.note(id.wave, &self.access, op.stores, lds_bytes);
+                    }
+                    group.stores += u64::from(!PRIVATE && op.stores);
                     loads += 1;
-                    if loads == LOADS_OF_A_LONG_RUN {
+                    if PRIVATE && loads == LOADS_OF_A_LONG_RUN {
                         prefetch(&wave.rows[..]);
                     }
                 }
@@ -88,7 +114,7 @@ impl Machine<'_> {
             self.run_counts[next as usize] += 1;
             next += block.len;
         }
-        let len = Some(next - first).filter(|&len| len > 0)?;
+        let Some(len) = Some(next - first).filter(|&len| len > 0) else { return Ok(None) };
         context.next = next;
         group.instructions += u64::from(len);
         self.until_probe = self.until_probe.saturating_sub(len.into());
@@ -96,6 +122,6 @@ impl Machine<'_> {
         if let Some(observer) = &mut self.observer {
             observer.ran(id, &run, None, wave);
         }
-        Some(run)
+        Ok(Some(run))
     }
 }

@@ -18,7 +18,7 @@ pub struct WaveId {
 /// Consecutive statements that one wave has just executed.
 ///
 /// A memory instruction, a barrier, a message, a clock read and the end are each a run of their
-/// own, but for LDS loads that are executed early. Only the last instruction of a run can branch or change EXEC.
+/// own, but for accesses that are executed early. Only the last instruction of a run can branch or change EXEC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
     /// Index into the program's code.
@@ -108,8 +108,8 @@ pub trait Observer {
     /// `access` is present if the run was a memory instruction.
     fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {}
 
-    /// An LDS load in the midst of a run that is executed ahead of its time. That run is reported afterwards.
-    fn loaded_early(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {}
+    /// An access in the midst of a run that is executed ahead of its time. That run is reported afterwards.
+    fn accessed_early(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {}
 
     fn barrier_opened(&mut self, slot: GroupSlot) {}
 

@@ -7,6 +7,7 @@ use wavesim_isa::{Class, Image, Program};
 
 use super::access::{LdsPool, Scratch, Spaces};
 use super::code::{self, Block, Code, Exit, Grain};
+use super::order::LdsPhase;
 use super::progress::Progress;
 use super::start::{self, Template};
 use super::wave::{Remarks, Wave};
@@ -40,6 +41,7 @@ pub(super) struct Group {
     pub stores: u64,
     /// No wave can change LDS before the next barrier.
     pub lds_is_constant: bool,
+    pub lds_phase: LdsPhase,
 }
 
 /// Executes waves in the order that its caller chooses.
@@ -63,6 +65,8 @@ pub struct Machine<'a> {
     free: Vec<GroupSlot>,
     /// By statement: whether a wave there may change LDS before a barrier. Empty if nothing loads from LDS.
     may_change_lds: Vec<bool>,
+    /// See [`Machine::watch_order`].
+    pub(super) watches_lds: bool,
     pub(super) access: Access,
     /// How often a run has started at each statement.
     pub(super) run_counts: Vec<u64>,
@@ -112,6 +116,7 @@ impl<'a> Machine<'a> {
             } else {
                 Vec::new()
             },
+            watches_lds: false,
             access: Access::default(),
             run_counts: vec![0; program.code.len()],
             remarks: Remarks::empty(),
@@ -143,6 +148,7 @@ impl<'a> Machine<'a> {
                 instructions: 0,
                 stores: 0,
                 lds_is_constant: false,
+                lds_phase: LdsPhase::default(),
             });
             GroupSlot(self.groups.len() as u32 - 1)
         });
@@ -189,6 +195,11 @@ impl<'a> Machine<'a> {
 
     pub(crate) fn host(&self) -> Host {
         self.options.host
+    }
+
+    #[inline]
+    pub(crate) fn stop(&self, id: WaveId) -> Stop {
+        self.groups[id.group.0 as usize].contexts[id.wave as usize].stop
     }
 
     /// EXEC of a wave now.
@@ -274,6 +285,9 @@ impl<'a> Machine<'a> {
                     context.pending.hold(instruction, &old, &self.access, wave);
                 }
                 group.stores += u64::from(op.stores);
+                if self.watches_lds && !group.lds_is_constant && self.access.lds != 0 {
+                    group.lds_phase.note(id.wave, &self.access, op.stores, self.lds.allocated());
+                }
                 access = Some(&self.access);
             }
             Exit::Branch { condition, target: known } => {
@@ -365,6 +379,7 @@ impl<'a> Machine<'a> {
 
     /// To be called once every wave of the group is at the barrier or has ended.
     pub fn open_barrier(&mut self, slot: GroupSlot) {
+        self.end_lds_phase(slot);
         let group = &mut self.groups[slot.0 as usize];
         let mut live = 0;
         group.lds_is_constant = true;
@@ -382,7 +397,9 @@ impl<'a> Machine<'a> {
 
     /// To be called once every wave of the group has ended.
     pub fn end_group(&mut self, slot: GroupSlot) {
+        self.end_lds_phase(slot);
         let group = &self.groups[slot.0 as usize];
+        self.remarks = group.waves.iter().fold(self.remarks, |all, wave| all | wave.remarks);
         if group.id == 0 && self.options.keep_first_group {
             self.first_group = Some(GroupState {
                 waves: group.waves.clone(),
@@ -394,6 +411,13 @@ impl<'a> Machine<'a> {
         self.free.push(slot);
         if let Some(observer) = &mut self.observer {
             observer.group_ended(slot);
+        }
+    }
+
+    fn end_lds_phase(&mut self, slot: GroupSlot) {
+        let group = &mut self.groups[slot.0 as usize];
+        if self.watches_lds && !group.lds_is_constant && group.lds_phase.end() {
+            self.remarks |= Remarks::LDS_ORDER_MAY_SHOW;
         }
     }
 

@@ -3,7 +3,7 @@
 //! A program is lowered once to steps, closures bound to their operands (`code`, `scalar`, `vector`,
 //! `access`). A [`Machine`] holds the resident workgroups and moves one wave on by one [`Run`] at a
 //! time. The order of the waves comes from the timing model, or from [`execute`] when there is none.
-//! What no other wave can see may run ahead of that order (`early`).
+//! What no other wave can see may run ahead of that order (`early`), and all may where it cannot show (`order`).
 //! Memory is sequentially consistent: no cache ever holds a stale value.
 
 mod access;
@@ -15,6 +15,7 @@ mod host;
 mod machine;
 mod math;
 mod mode;
+mod order;
 mod progress;
 mod scalar;
 mod start;
@@ -32,6 +33,7 @@ pub use host::Host;
 pub(crate) use host::{prefetch, prefetch_start};
 pub use machine::Machine;
 pub use mode::COMPILED_MODE;
+pub(crate) use order::order_may_show_at_once;
 pub use start::defined_at_start;
 pub use untimed::execute;
 pub(crate) use untimed::first_group_counts;

@@ -107,16 +107,15 @@ pub(super) fn run_groups(machine: &mut Machine<'_>, mut groups: Range<u64>) -> R
 
 /// Runs a workgroup until it ends (true), or one of its waves has given way (false).
 fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Result<bool, Fault> {
-    let stop = |machine: &Machine<'_>, wave: usize| machine.groups[slot.0 as usize].contexts[wave].stop;
-    let waves = machine.groups[slot.0 as usize].contexts.len();
+    let waves = machine.groups[slot.0 as usize].contexts.len() as u32;
     loop {
         let (mut gave_way, mut at_barrier) = (false, false);
-        for wave in 0..waves {
-            if stop(machine, wave) == Stop::None {
-                run_wave(machine, WaveId { group: slot, wave: wave as u32 }, clock)?;
+        for id in (0..waves).map(|wave| WaveId { group: slot, wave }) {
+            if machine.stop(id) == Stop::None {
+                run_wave(machine, id, clock)?;
             }
-            gave_way |= stop(machine, wave) == Stop::None;
-            at_barrier |= stop(machine, wave) == Stop::Barrier;
+            gave_way |= machine.stop(id) == Stop::None;
+            at_barrier |= machine.stop(id) == Stop::Barrier;
         }
         if gave_way {
             return Ok(false);

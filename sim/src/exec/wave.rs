@@ -118,6 +118,8 @@ bitflags::bitflags! {
         const TORN_READ = 1 << 4;
         const SCRATCH_OUT_OF_RANGE = 1 << 5;
         const UNBOUND_BUFFER = 1 << 6;
+        /// Only this one is not for the user.
+        const LDS_ORDER_MAY_SHOW = 1 << 7;
     }
 }
 

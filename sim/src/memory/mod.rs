@@ -234,6 +234,11 @@ impl Memory {
         Ok(())
     }
 
+    /// Whether a load may have seen a store, or a store has changed what another left.
+    pub(crate) fn order_may_show(&self) -> bool {
+        self.regions.iter().any(Region::order_may_show)
+    }
+
     /// A copy for a later part of the grid to run on, with nothing marked as read or written.
     pub(crate) fn fork(&self) -> Memory {
         Memory { regions: self.regions.iter().map(Region::fork).collect(), latest: 0 }

@@ -35,15 +35,19 @@ impl Page {
         page
     }
 
+    /// Returns whether this may have changed what an earlier store left.
     #[inline(always)]
-    fn store(&mut self, mut at: usize, bytes: &[u8]) {
-        let end = at + bytes.len();
-        self.bytes[at..end].copy_from_slice(bytes);
+    fn store(&mut self, start: usize, bytes: &[u8]) -> bool {
+        let (mut at, end, mut again) = (start, start + bytes.len(), 0);
         while at < end {
             let count = (64 - at % 64).min(end - at);
-            self.written[at / 64] |= u64::MAX >> (64 - count) << (at % 64);
+            let (word, bits) = (&mut self.written[at / 64], u64::MAX >> (64 - count) << (at % 64));
+            again |= std::mem::replace(word, *word | bits) & bits;
             at += count;
         }
+        let changes = again != 0 && self.bytes[start..end] != *bytes;
+        self.bytes[start..end].copy_from_slice(bytes);
+        changes
     }
 
     /// The stretches of written bytes, split at multiples of 64.
@@ -85,18 +89,32 @@ pub(super) struct Region {
     pub writable: Option<Vec<Range<u64>>>,
     /// Covers every address that has been loaded.
     pub read: Range<u64>,
+    /// The same for stores, and whether one may have changed what another left.
+    stored: Range<u64>,
+    rewritten: bool,
     contents: Contents,
     pages: IndexMap<u64, Box<Page>, FxBuildHasher>,
     /// By the low bits of a page's number, where it may be among the pages. This saves hashing.
     hints: [u32; HINTS],
 }
 
-const NOTHING_READ: Range<u64> = Range { start: u64::MAX, end: 0 };
+const NOTHING: Range<u64> = Range { start: u64::MAX, end: 0 };
 
 impl Region {
     pub fn new(name: &str, start: u64, size: u64, contents: Contents) -> Self {
         let (pages, hints) = (IndexMap::default(), [0; HINTS]);
-        Self { name: name.to_owned(), start, size, writable: None, read: NOTHING_READ, contents, pages, hints }
+        Self {
+            name: name.to_owned(),
+            start,
+            size,
+            writable: None,
+            read: NOTHING,
+            stored: NOTHING,
+            rewritten: false,
+            contents,
+            pages,
+            hints,
+        }
     }
 
     #[inline(always)]
@@ -182,13 +200,17 @@ impl Region {
         }
         let page = self.page(number)?;
         // Two calls, so that the usual one keeps its constant length.
-        if bytes.len() <= room {
-            page.store(at, bytes);
-            Ok(bytes.len())
-        } else {
-            page.store(at, &bytes[..room]);
-            Ok(room)
-        }
+        let (rewritten, stored) = match bytes.len() <= room {
+            true => (page.store(at, bytes), bytes.len()),
+            false => (page.store(at, &bytes[..room]), room),
+        };
+        self.rewritten |= rewritten;
+        self.stored = self.stored.start.min(address)..self.stored.end.max(address + stored as u64);
+        Ok(stored)
+    }
+
+    pub fn order_may_show(&self) -> bool {
+        self.rewritten || self.read.start < self.stored.end && self.stored.start < self.read.end
     }
 
     pub fn copy_out(&self, mut offset: u64, mut into: &mut [u8]) {
@@ -236,7 +258,7 @@ impl Region {
     }
 
     pub fn fork(&self) -> Region {
-        let mut fork = Region { read: NOTHING_READ, ..self.clone() };
+        let mut fork = Region { read: NOTHING, stored: NOTHING, rewritten: false, ..self.clone() };
         fork.pages.values_mut().for_each(|page| page.written.fill(0));
         fork
     }
@@ -251,7 +273,7 @@ impl Region {
             match self.pages.entry(number) {
                 Entry::Vacant(place) => drop(place.insert(page)),
                 Entry::Occupied(mut own) => {
-                    page.stretches().for_each(|stretch| own.get_mut().store(stretch.start, &page.bytes[stretch]));
+                    page.stretches().for_each(|stretch| _ = own.get_mut().store(stretch.start, &page.bytes[stretch]));
                 }
             }
         }

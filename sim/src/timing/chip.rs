@@ -15,7 +15,7 @@ use super::memory::{Memory, QUANTUM, Tenant};
 use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
-use super::{Cycle, Footprint, NEVER, Occupancy, Options, Parameters, Resource, Timing, Usage, occupancy};
+use super::{Cycle, Footprint, NEVER, Occupancy, Options, Order, Parameters, Resource, Timing, Usage, occupancy};
 use crate::exec::{GroupSlot, Host, Machine, WaveId};
 use crate::{Fault, FaultKind, Launch};
 
@@ -110,6 +110,7 @@ pub(super) fn fit(program: &Program, launch: &Launch, model: &super::Model) -> R
 
 impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     pub fn new(
+        order: Order,
         program: &'a Program,
         launch: &Launch,
         ops: &'a [Op],
@@ -119,7 +120,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     ) -> Self {
         let (model, footprint) = (&options.model, Footprint::of(program, launch));
         let wgps = grid.wgps_needed();
-        let mut memory = Memory::new(model, grid.part(), wgps, options.caches, ops.len(), &footprint);
+        let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());
         let wgp = |index: u32| Wgp {
             simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, ops)),
@@ -133,7 +134,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
             program,
             ops,
             ledger: Ledger::new(program, options.trace.clone(), options.timeline),
-            outside: Dispatch::new(program, ops, options, machine, memory),
+            outside: Dispatch::new(order, program, ops, options, machine, memory),
             notices: Vec::new(),
         };
         let without_vgprs = occupancy(model, &Footprint { vgprs: 1, ..footprint });
@@ -235,12 +236,12 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         group.last_arrival = group.last_arrival.max(notice.at);
         if group.live == 0 {
             self.wgps[wgp].groups[group.half] -= 1;
-            self.context.outside.machine.end_group(slot);
+            self.context.outside.end_group(slot);
         } else if group.at_barrier == group.live {
             group.at_barrier = 0;
             let latency = if self.footprint.waves() > 1 { chip.barrier_latency } else { 1 };
             let opens = group.last_arrival + Cycle::from(latency);
-            self.context.outside.machine.open_barrier(slot);
+            self.context.outside.open_barrier(slot);
             for simd in &mut self.wgps[wgp].simds {
                 simd.open_barrier(slot, opens, &mut self.context)?;
             }
@@ -284,7 +285,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let Some((half, mut room)) = self.place(wgp) else { return Ok(false) };
         let Context { outside, program, .. } = &mut self.context;
         let Some(next) = self.grid.next(start, outside.instructions, &mut outside.memory) else { return Ok(false) };
-        let (slot, entry) = (outside.machine.start_group(next.group)?, program.entry as u32);
+        let ((slot, active), entry) = (outside.start_group(next.group, self.footprint.waves())?, program.entry as u32);
         let GroupSlot(index) = slot;
         if self.groups.len() <= index as usize {
             self.groups.resize(index as usize + 1, Group::default());
@@ -305,7 +306,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
                 slot: wgp.simds[best].lowest_free_slot(),
                 start: start + Cycle::from(wave),
                 entry,
-                exec: self.context.outside.machine.exec_mask(id),
+                active: active >> wave & 1 != 0,
             };
             self.waves_started += 1;
             wgp.next_simd = (best + 1) % 4;

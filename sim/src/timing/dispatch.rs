@@ -6,14 +6,16 @@ use wavesim_isa::{Image, Opcode, Program};
 
 use super::memory::Memory;
 use super::op::{Kind, Op, Port};
+use super::rehearsal::Rehearsal;
+use super::script::{Scribe, Stretch};
 use super::simd::{Completion, MOST_SLOTS, Outside, Wave};
-use super::{Cause, Cycle, Jitter, LONG_AGO, Options, Parameters};
+use super::{Cause, Cycle, Jitter, LONG_AGO, Options, Order, Parameters};
 use crate::Fault;
-use crate::exec::{Machine, Run};
+use crate::exec::{GroupSlot, Machine, Run, WaveId};
 
-/// Whether a dispatch needs neither detail nor holds, so that it can take the quicker code.
-pub(super) fn is_plain(program: &Program, options: &Options) -> bool {
-    options.trace.is_none() && options.timeline == 0 && options.jitter.is_none() && !fetches(program, &options.model)
+/// Whether waves may be held up between any two instructions.
+pub(super) fn holds_waves_up(program: &Program, options: &Options) -> bool {
+    options.jitter.is_some() || fetches(program, &options.model)
 }
 
 /// Whether the code may miss in the instruction cache.
@@ -23,9 +25,12 @@ fn fetches(program: &Program, model: &Parameters) -> bool {
 }
 
 pub(super) struct Dispatch<'a, 'm, const PLAIN: bool> {
-    pub machine: &'a mut Machine<'m>,
+    machine: &'a mut Machine<'m>,
+    /// If there is one, workgroups have its slots and not the machine's.
+    rehearsal: Option<Rehearsal>,
+    scribe: Scribe,
     pub memory: Memory,
-    /// Executed so far.
+    /// Of the runs that have begun to issue.
     pub instructions: u64,
     program: &'a Program,
     ops: &'a [Op],
@@ -76,6 +81,7 @@ impl Holds {
 
 impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     pub fn new(
+        order: Order,
         program: &'a Program,
         ops: &'a [Op],
         options: &Options,
@@ -85,7 +91,35 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
         let fetches = fetches(program, &options.model);
         let jitter = options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed)));
         let holds = (fetches || jitter.is_some()).then(|| Box::new(Holds { fetches, jitter, waves: Vec::new() }));
-        Self { machine, memory, instructions: 0, program, ops, holds }
+        let rehearsal = (order == Order::Rehearsed).then(Rehearsal::default);
+        if rehearsal.is_some() {
+            machine.watch_order();
+        }
+        let scribe = Scribe::new(ops.len(), program.wave_size.lanes());
+        Self { machine, rehearsal, scribe, memory, instructions: 0, program, ops, holds }
+    }
+
+    /// Also returns a bit for each wave that starts with any lane active.
+    pub fn start_group(&mut self, group: u64, waves: u32) -> Result<(GroupSlot, u32), Box<Fault>> {
+        let slot = self.machine.start_group(group)?;
+        let is_active = |wave| self.machine.exec_mask(WaveId { group: slot, wave }) != 0;
+        let active = (0..waves).fold(0, |active, wave| active | u32::from(is_active(wave)) << wave);
+        let Some(rehearsal) = &mut self.rehearsal else { return Ok((slot, active)) };
+        let own = rehearsal.start_group(slot, waves);
+        self.rehearse(own).map(|()| (own, active))
+    }
+
+    pub fn open_barrier(&mut self, slot: GroupSlot) {
+        if self.rehearsal.is_none() {
+            self.machine.open_barrier(slot);
+        }
+    }
+
+    pub fn end_group(&mut self, slot: GroupSlot) {
+        match &mut self.rehearsal {
+            Some(rehearsal) => rehearsal.end_group(slot),
+            None => self.machine.end_group(slot),
+        }
     }
 
     #[inline(always)]
@@ -107,15 +141,18 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     }
 
     #[inline(never)]
-    fn advance_punctually(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Fault>> {
-        let (run, op) = (self.machine.advance(wave.id, now as u64)?, wave.op);
-        if op.is_access() {
-            self.machine.host().run(
-                #[inline(always)]
-                || self.memory.note(wave, op, self.machine.access()),
-            );
-        }
-        if self.holds().is_some() {
+    fn rehearse(&mut self, slot: GroupSlot) -> Result<(), Box<Fault>> {
+        let Some(rehearsal) = &mut self.rehearsal else { return Ok(()) };
+        rehearsal.execute(slot, self.machine, &mut self.scribe, self.ops)
+    }
+
+    /// Executes the run that is about to issue.
+    #[inline(never)]
+    fn execute(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Fault>> {
+        // Fetch is timed run by run, so it needs them as they are.
+        let may_be_early = self.holds().is_none();
+        let run = execute_run(wave, now, may_be_early, self.machine, &mut self.scribe, self.ops)?;
+        if !may_be_early {
             self.fetch(wave, &run, now);
         }
         Ok(run)
@@ -132,30 +169,59 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     }
 }
 
+/// Not generic, so that it is compiled once for each kind of host.
+fn execute_run(
+    wave: &mut Wave,
+    now: Cycle,
+    may_be_early: bool,
+    machine: &mut Machine<'_>,
+    scribe: &mut Scribe,
+    ops: &[Op],
+) -> Result<Run, Box<Fault>> {
+    wave.script.clear();
+    machine.host().run(
+        #[inline(always)]
+        || {
+            let early = match may_be_early {
+                true => machine.advance_early(
+                    wave.id,
+                    #[inline(always)]
+                    |at, access| {
+                        scribe.note(&mut wave.script, &ops[at as usize], access);
+                        wave.script.has_room()
+                    },
+                )?,
+                false => None,
+            };
+            if let Some(run) = early {
+                return Ok(run);
+            }
+            let run = machine.advance(wave.id, now as u64)?;
+            if wave.op.is_access() {
+                scribe.note(&mut wave.script, wave.op, machine.access());
+            }
+            Ok(run)
+        },
+    )
+}
+
 impl<const PLAIN: bool> Outside for Dispatch<'_, '_, PLAIN> {
     const PLAIN: bool = PLAIN;
 
     #[inline(always)]
-    fn advance(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Fault>> {
-        wave.accesses.clear();
-        // Fetch is timed run by run, so it needs them as they are.
-        let early = match self.holds() {
-            Some(_) => None,
-            None => self.machine.advance_early(
-                wave.id,
-                #[inline(always)]
-                |at, access| {
-                    self.memory.note(wave, &self.ops[at as usize], access);
-                    wave.accesses.has_room()
-                },
-            )?,
+    fn advance(&mut self, wave: &mut Wave, now: Cycle) -> Result<Stretch, Box<Fault>> {
+        let stretch = if self.rehearsal.is_some() {
+            while wave.script.is_empty() {
+                if self.rehearsal.as_mut().is_some_and(|rehearsal| !rehearsal.renew(wave.id, &mut wave.script)) {
+                    self.rehearse(wave.id.group)?;
+                }
+            }
+            wave.script.pop_run()
+        } else {
+            Stretch::of(&self.execute(wave, now)?)
         };
-        let run = match early {
-            Some(run) => run,
-            None => self.advance_punctually(wave, now)?,
-        };
-        self.instructions += u64::from(run.len);
-        Ok(run)
+        self.instructions += stretch.len() as u64;
+        Ok(stretch)
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use wavesim_isa::{Class, Error, Place, Program};
 use super::ledger::Ledger;
 use super::memory::Tenant;
 use super::op;
+use super::script::Stretch;
 use super::simd::{Arrival, Context, Event, Limits, MOST_SLOTS, Outside, Simd, Wave};
 use super::{Cycle, Model, NEVER};
 use crate::Fault;
@@ -189,7 +190,7 @@ fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Box
             slot: first.slot,
             start: 0,
             entry: first.statement,
-            exec: u64::from(!first.skipped),
+            active: !first.skipped,
         });
     }
     let mut simd = Simd::new(0, context.ops);
@@ -228,13 +229,13 @@ impl Recording<'_> {
 }
 
 impl Outside for Recording<'_> {
-    fn advance(&mut self, wave: &mut Wave, _now: Cycle) -> Result<Run, Box<Fault>> {
+    fn advance(&mut self, wave: &mut Wave, _now: Cycle) -> Result<Stretch, Box<Fault>> {
         let next = self.step(wave, 1);
         let statement = &self.program.code[wave.op.index as usize];
         let opcode = statement.instruction.opcode;
         let jumps =
             next.is_some_and(|next| next.statement != wave.op.index + 1) || opcode == wavesim_isa::Opcode::s_branch;
-        Ok(Run {
+        Ok(Stretch::of(&Run {
             first: wave.op.index,
             len: 1,
             exec: wave.active.into(),
@@ -242,7 +243,7 @@ impl Outside for Recording<'_> {
             taken: jumps && opcode.class() == Class::Branch,
             next: next.map_or(wave.op.index, |next| next.statement),
             stop: if next.is_some() { Stop::None } else { Stop::End },
-        })
+        }))
     }
 
     fn not_before(&self, wave: &Wave) -> Option<Cycle> {

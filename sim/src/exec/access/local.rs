@@ -37,6 +37,10 @@ impl LdsPool {
         self.bytes[start..][..self.initial.len()].copy_from_slice(&self.initial);
     }
 
+    pub fn allocated(&self) -> u32 {
+        self.initial.len() as u32
+    }
+
     #[inline(always)]
     pub fn of(&mut self, slot: GroupSlot) -> Lds<'_> {
         let allocated = self.initial.len();

@@ -13,7 +13,7 @@ mod scalar_load;
 mod transfer;
 
 use wavesim_isa::Opcode::*;
-use wavesim_isa::{Class, Flags, Instruction, Operand, Reg, Type};
+use wavesim_isa::{Class, Flags, Format, Instruction, Operand, Reg, Type};
 
 pub(super) use local::{LdsPool, Scratch};
 
@@ -76,6 +76,7 @@ pub(super) struct MemoryOp {
     /// Whether it can change memory.
     pub stores: bool,
     pub loads_lds: bool,
+    pub is_flat: bool,
     action: Action,
 }
 
@@ -90,7 +91,13 @@ impl MemoryOp {
             Action::TransferPair(_, pair) => DirectLds::new(instruction, pair),
             _ => None,
         };
-        Some(MemoryOp { direct, stores, loads_lds: class == Class::LdsLoad, action })
+        Some(MemoryOp {
+            direct,
+            stores,
+            loads_lds: class == Class::LdsLoad,
+            is_flat: instruction.opcode.format() == Format::Flat,
+            action,
+        })
     }
 
     /// Executes the instruction. What `access` holds afterwards means something only if it is `observed`.

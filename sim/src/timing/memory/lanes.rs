@@ -6,11 +6,14 @@ use crate::exec::{Access, lanes_of};
 
 pub(super) const LINE_BYTES: u64 = 128;
 
+/// Scratch lies above every address that a kernel can name.
+pub(super) const SCRATCH_BASE: u64 = 1 << 60;
+
 const BANKS: usize = 32;
 
 /// Appends the lines that an access touches in global memory and in scratch, in order and each once.
 #[inline(always)]
-pub(super) fn coalesce(access: &Access, scratch_base: u64, wave_lanes: u64, lines: &mut Vec<u64>) {
+pub(in crate::timing) fn coalesce(access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
     let (bytes, first) = (u64::from(access.bytes.max(1)), lines.len());
     let span = |address: u64, bytes: u64| address / LINE_BYTES..address.saturating_add(bytes - 1) / LINE_BYTES + 1;
     if let Some(length) = contiguous(access).filter(|_| access.scratch == 0) {
@@ -35,7 +38,7 @@ pub(super) fn coalesce(access: &Access, scratch_base: u64, wave_lanes: u64, line
     for dword in 0..bytes.div_ceil(4) {
         for lane in lanes_of(access.scratch & !access.out_of_range) {
             let place = (access.addresses[lane] / 4 + dword).wrapping_mul(wave_lanes).wrapping_add(lane as u64);
-            add(scratch_base.wrapping_add(place.wrapping_mul(4)) / LINE_BYTES);
+            add(SCRATCH_BASE.wrapping_add(place.wrapping_mul(4)) / LINE_BYTES);
         }
     }
     if !ascending {
@@ -63,7 +66,7 @@ fn contiguous(access: &Access) -> Option<u64> {
 }
 
 /// The most lanes of a global access that have one address.
-pub(super) fn most_on_one_address(access: &Access) -> u8 {
+pub(in crate::timing) fn most_on_one_address(access: &Access) -> u8 {
     let (mut addresses, count) = ([0; 64], access.global.count_ones() as usize);
     addresses.iter_mut().zip(lanes_of(access.global)).for_each(|(address, lane)| *address = access.addresses[lane]);
     addresses[..count].sort_unstable();
@@ -73,7 +76,7 @@ pub(super) fn most_on_one_address(access: &Access) -> u8 {
 /// The passes of an LDS access through the banks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Passes {
+pub(in crate::timing) struct Passes {
     pub total: u8,
     /// Those that conflicts added.
     pub conflicts: u8,
@@ -84,7 +87,7 @@ pub(super) struct Passes {
 /// The last address pattern of one LDS instruction. Moving all lanes by the same amount changes no conflict, and
 /// most instructions do only that.
 #[derive(Clone, Default)]
-pub(super) struct Pattern {
+pub(in crate::timing) struct Pattern {
     layout: Option<NonZeroU64>,
     misalignment: u8,
     passes: Passes,

@@ -7,7 +7,6 @@
 //! Stores and atomics go to L2. A line that they bring into a cache is charged at once for being written back.
 //! There are no address translation, no DRAM banks and no channels.
 
-mod accesses;
 mod cache;
 mod lanes;
 mod lds;
@@ -15,14 +14,13 @@ mod outer;
 
 use wavesim_isa::{CachePolicy, Opcode};
 
-use super::op::{Kind, Op, Transfer};
+use super::op::Transfer;
 use super::sharing::Sharing;
 use super::simd::{Completion, Wave};
 use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
-use crate::exec::Access;
-pub(super) use accesses::Accesses;
 use cache::{Cache, Found, Keep, Pipe, Served};
-use lanes::{LINE_BYTES, Passes, Pattern};
+use lanes::{LINE_BYTES, SCRATCH_BASE};
+pub(super) use lanes::{Passes, Pattern, coalesce, most_on_one_address};
 use lds::Lds;
 use outer::Outer;
 
@@ -33,9 +31,6 @@ const SCALAR_LINE_BYTES: u64 = 64;
 
 /// Atomics on lines that are this many apart wait for each other.
 const ATOMIC_UNITS: usize = 64;
-
-/// Scratch lies above every address that a kernel can name.
-const SCRATCH_BASE: u64 = 1 << 60;
 
 /// What the memory system knows of a resident workgroup.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,13 +53,10 @@ struct Wgp {
 
 pub(super) struct Memory {
     model: Parameters,
-    wave_lanes: u64,
     wgps: Vec<Wgp>,
     l1: Vec<Cache>,
     outer: Outer,
     atomic_units: Vec<Pipe>,
-    /// By statement.
-    patterns: Vec<Pattern>,
 }
 
 /// One line's way through the caches.
@@ -81,14 +73,7 @@ struct Request {
 }
 
 impl Memory {
-    pub fn new(
-        model: &Parameters,
-        part: Part,
-        wgps: u32,
-        caches: Caches,
-        statements: usize,
-        footprint: &Footprint,
-    ) -> Self {
+    pub fn new(model: &Parameters, part: Part, wgps: u32, caches: Caches, footprint: &Footprint) -> Self {
         let cache = |level, given: &model::Cache, line_bytes: u64, share: f64, slack| {
             let lines = (f64::from(given.size) * 1024.0 * share) as u64 / line_bytes;
             Cache::new(level, lines, given.latency, Pipe::new(f64::from(given.bandwidth) * share, slack))
@@ -107,12 +92,10 @@ impl Memory {
         let slack = if wgps > 1 { QUANTUM } else { 0 };
         Self {
             model: *model,
-            wave_lanes: footprint.wave_size.lanes() as u64,
             wgps: (0..wgps).map(wgp).collect(),
             l1: vec![cache(Level::L1, &model.l1, LINE_BYTES, part.array_share, slack); part.arrays as usize],
             outer: Outer::new(model, part, caches, slack),
             atomic_units: vec![Pipe::new(part.chip_share, slack); ATOMIC_UNITS],
-            patterns: vec![Pattern::default(); statements],
         }
     }
 
@@ -132,63 +115,16 @@ impl Memory {
         self.outer.sharing.iter_mut().for_each(|sharing| sharing.earlier_round_is_in = keeper);
     }
 
-    /// Keeps what an instruction that has just been executed touches, until it issues.
-    #[inline(always)]
-    pub fn note(&mut self, wave: &mut Wave<'_>, op: &Op, access: &Access) {
-        match op.kind {
-            Kind::Lds(transfer) => wave.accesses.push_lds(self.passes(op, transfer, access)),
-            Kind::Vmem(transfer) => self.note_vector(wave, op, transfer, access),
-            _ => {
-                let address = (access.global != 0).then_some(access.addresses[0]);
-                wave.accesses.push(Passes::default(), 0, access.bytes as u16, |places| places.extend(address));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn passes(&mut self, op: &Op, transfer: Transfer, access: &Access) -> Passes {
-        match transfer.permutes {
-            true => Passes { total: (self.wave_lanes / 32) as u8, ..Passes::default() },
-            false => self.patterns[op.index as usize].passes(access, transfer.writes, transfer.atomic),
-        }
-    }
-
-    #[inline(always)]
-    fn note_vector(&mut self, wave: &mut Wave<'_>, op: &Op, transfer: Transfer, access: &Access) {
-        let passes =
-            if transfer.flat && access.lds != 0 { self.passes(op, transfer, access) } else { Passes::default() };
-        let turns = if transfer.atomic { lanes::most_on_one_address(access) } else { 0 };
-        let bytes = (access.global | access.scratch).count_ones() * access.bytes;
-        let scratch = SCRATCH_BASE + ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32);
-        let lines = wave.accesses.push(
-            passes,
-            turns,
-            bytes as u16,
-            #[inline(always)]
-            |lines| lanes::coalesce(access, scratch, self.wave_lanes, lines),
-        );
-        if wave.tenant.salt != 0 {
-            let global = lines.iter_mut().filter(|line| **line < SCRATCH_BASE / LINE_BYTES);
-            global.for_each(|line| *line = line.wrapping_add(wave.tenant.salt));
-        }
-        // The tags of the large caches are seldom in the host's, and one look-up would wait for the other.
-        if let [line] = *lines {
-            self.l1[self.wgps[wgp_of(wave.simd)].array].prefetch(line);
-            self.outer.l2.prefetch(line);
-            self.outer.mall.prefetch(line);
-        }
-    }
-
-    /// This and the next two serve the wave's oldest access that has been noted.
+    /// This and the next two serve the wave's next access in its script.
     #[inline(always)]
     pub fn lds(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
         let lds = &mut self.wgps[wgp_of(wave.simd)].lds;
-        lds.access(wave.tenant.half, wave.accesses.pop_lds(), transfer.writes, now, &self.model.lds)
+        lds.access(wave.tenant.half, wave.script.pop_lds(), transfer.writes, now, &self.model.lds)
     }
 
     #[inline(always)]
     pub fn vector(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
-        let (summary, lines) = wave.accesses.pop();
+        let (summary, lines) = wave.script.pop_access();
         let (data, line_bytes) = (u32::from(summary.bytes), lines.len() as u32 * LINE_BYTES as u32);
         let l0 = &mut self.wgps[wgp_of(wave.simd)].l0[cu_of(wave.simd)];
         let start = l0.pipe.take(now, data.max(line_bytes).into());
@@ -198,7 +134,16 @@ impl Memory {
         // Half a line is the least that a store moves.
         let bytes = LINE_BYTES as f64 * if transfer.writes && data <= line_bytes / 2 { 0.5 } else { 1.0 };
         let (store, policy, statement) = (transfer.writes && !transfer.returns, transfer.cache, wave.op.index);
-        for &line in lines {
+        let scratch = ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32) / LINE_BYTES;
+        let own =
+            |line: u64| line.wrapping_add(if line < SCRATCH_BASE / LINE_BYTES { wave.tenant.salt } else { scratch });
+        // The tags of the large caches are seldom in the host's, and one look-up would wait for the other.
+        if let [line] = *lines {
+            self.l1[self.wgps[wgp_of(wave.simd)].array].prefetch(own(line));
+            self.outer.l2.prefetch(own(line));
+            self.outer.mall.prefetch(own(line));
+        }
+        for line in lines.iter().map(|&line| own(line)) {
             let request = Request { line, bytes, policy, saving: 0, store, statement };
             let served = if transfer.writes || policy.glc {
                 let start = if transfer.atomic { self.take_turns(line, summary.turns, start) } else { start };
@@ -220,7 +165,7 @@ impl Memory {
 
     #[inline(always)]
     pub fn scalar(&mut self, wave: &mut Wave<'_>, now: Cycle) -> Completion {
-        let (summary, address) = wave.accesses.pop();
+        let (summary, address) = wave.script.pop_access();
         let (scalar, bytes) = (&mut self.wgps[wgp_of(wave.simd)].scalar, summary.bytes.max(1));
         let start = scalar.pipe.take(now, bytes.max(16).into());
         let (mut done, mut level) = (start + scalar.latency, Level::Scalar);

@@ -4,10 +4,11 @@ use wavesim_isa::{Opcode, Program};
 
 use super::super::ledger::{Bookkeeper, Ledger};
 use super::super::op::{Op, Port};
+use super::super::script::Stretch;
 use super::super::{Cause, Cycle, LONG_AGO, Level, Parameters};
 use super::Wave;
 use crate::Fault;
-use crate::exec::{Host, Run, WaveId};
+use crate::exec::{Host, WaveId};
 
 /// A running dispatch, or a recorded path. Faults are boxed, so that results stay in registers.
 pub(in crate::timing) trait Outside {
@@ -15,7 +16,7 @@ pub(in crate::timing) trait Outside {
     const PLAIN: bool = false;
 
     /// The wave's next statements, the first of which issues `now`.
-    fn advance(&mut self, wave: &mut Wave<'_>, now: Cycle) -> Result<Run, Box<Fault>>;
+    fn advance(&mut self, wave: &mut Wave<'_>, now: Cycle) -> Result<Stretch, Box<Fault>>;
 
     /// Until when the wave's next instruction is held up, if it is.
     fn hold(&mut self, _wave: &Wave<'_>) -> Option<(Cycle, Cause)> {
@@ -137,14 +138,9 @@ impl<'a, O: Outside> Context<'a, O> {
 
     #[inline(never)]
     fn start_run(&mut self, wave: &mut Wave<'a>, now: Cycle) -> Result<(), Box<Fault>> {
-        self.apart(
-            #[inline(always)]
-            move |context| {
-                wave.run = context.outside.advance(wave, now)?;
-                let statements = &context.ops[wave.op.index as usize..][..wave.run.len.max(1) as usize];
-                (wave.rest, wave.executed) = (statements[1..].iter(), true);
-                Ok(())
-            },
-        )
+        wave.run = self.outside.advance(wave, now)?;
+        let statements = &self.ops[wave.op.index as usize..][..wave.run.len()];
+        (wave.rest, wave.executed) = (statements[1..].iter(), true);
+        Ok(())
     }
 }

@@ -5,7 +5,6 @@ use super::super::{Cause, Cycle, Level};
 use super::counters::{Counter, Pending};
 use super::{Completion, Context, Event, MEMORY_HISTORY, Outside, Units, Wave};
 use crate::Fault;
-use crate::exec::Stop;
 
 /// The wave's instruction buffer holds lines of this many bytes.
 const FETCH_LINE: u32 = 64;
@@ -156,8 +155,8 @@ impl Units {
             wave.op = next;
             return true;
         }
-        (wave.executed, wave.active) = (false, wave.run.exec_after != 0);
-        if wave.run.stop == Stop::None {
+        (wave.executed, wave.active) = (false, wave.run.active_after());
+        if wave.run.goes_on() {
             wave.op = &context.ops[wave.run.next as usize];
             return true;
         }
@@ -167,7 +166,7 @@ impl Units {
 
     #[inline(never)]
     fn stop<O: Outside>(&mut self, wave: &Wave<'_>, now: Cycle, context: &mut Context<'_, O>) {
-        if wave.run.stop == Stop::Barrier {
+        if wave.run.ends_in_barrier() {
             self.at_barrier |= 1 << wave.slot;
             context.notify(Event::AtBarrier, wave, now);
         } else {
@@ -183,7 +182,7 @@ impl Units {
         let (branch, at) = (context.model.branch, wave.op.index);
         self.last_issue[Port::Branch as usize] = now;
         let line = |statement: u32| i64::from(context.program.code[statement as usize].address / FETCH_LINE);
-        let taken = wave.rest.len() == 0 && wave.run.taken && wave.run.stop == Stop::None;
+        let taken = wave.rest.len() == 0 && wave.run.taken() && wave.run.goes_on();
         // A path cannot show that such a branch was taken.
         wave.held_outside |= taken && wave.run.next == at + 1;
         let buffered = -i64::from(branch.lines_behind)..=i64::from(branch.lines_ahead);
@@ -212,7 +211,7 @@ impl Units {
         if wave.clause_left > 0 {
             wave.clause_left -= 1;
             let follows = context.ops.get(op.index as usize + 1).is_some_and(|next| next.port == port);
-            let goes_on = wave.run.next == op.index + 1 && wave.run.stop == Stop::None && wave.run.exec_after != 0;
+            let goes_on = wave.run.next == op.index + 1 && wave.run.goes_on() && wave.run.active_after();
             if wave.clause_left > 0 && port != Port::Scalar && follows && (wave.rest.len() > 0 || goes_on) {
                 self.locked_out[port as usize] = !(1 << wave.slot);
             }

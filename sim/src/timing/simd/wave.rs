@@ -2,13 +2,14 @@
 
 use wavesim_isa::Delay;
 
-use super::super::memory::{Accesses, Tenant};
+use super::super::memory::Tenant;
 use super::super::op::Op;
+use super::super::script::{Script, Stretch};
 use super::super::{Cycle, LONG_AGO};
 use super::counters::Counters;
 use super::salu::ScalarResults;
 use super::valu::VectorResults;
-use crate::exec::{GroupSlot, Run, Stop, WaveId, prefetch_start};
+use crate::exec::{GroupSlot, WaveId, prefetch_start};
 
 /// A wave that is to start.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +21,8 @@ pub(in crate::timing) struct Arrival {
     pub slot: usize,
     pub start: Cycle,
     pub entry: u32,
-    pub exec: u64,
+    /// EXEC is not zero.
+    pub active: bool,
 }
 
 /// In the order written, so that what every instruction needs lies together.
@@ -53,10 +55,10 @@ pub(in crate::timing) struct Wave<'a> {
     pub held_outside: bool,
     pub(super) priority: u8,
     pub(super) clause_left: u8,
-    pub accesses: Accesses,
+    pub script: Script,
     pub tenant: Tenant,
     pub id: WaveId,
-    pub(super) run: Run,
+    pub(super) run: Stretch,
     pub number: u64,
     pub start: Cycle,
     pub(super) scalar: ScalarResults,
@@ -79,7 +81,7 @@ impl<'a> Wave<'a> {
             active: false,
             ready: 0,
             held_outside: false,
-            run: Run { first: 0, len: 0, exec: 0, exec_after: 0, taken: false, next: 0, stop: Stop::None },
+            run: Stretch::default(),
             priority: 0,
             immediate_from: LONG_AGO,
             after_immediate: false,
@@ -92,14 +94,14 @@ impl<'a> Wave<'a> {
             counters: Counters::new(),
             scalar: ScalarResults::default(),
             vector: VectorResults::default(),
-            accesses: Accesses::default(),
+            script: Script::default(),
         }
     }
 
     /// The times that the slot's last wave left behind are past, so they need no clearing.
     pub(super) fn begin(&mut self, arrival: Arrival, ops: &'a [Op]) {
         (self.number, self.id, self.tenant) = (arrival.number, arrival.id, arrival.tenant);
-        (self.op, self.executed, self.active) = (&ops[arrival.entry as usize], false, arrival.exec != 0);
+        (self.op, self.executed, self.active) = (&ops[arrival.entry as usize], false, arrival.active);
         (self.start, self.ready) = (arrival.start, arrival.start);
         (self.priority, self.clause_left, self.delay) = (0, 0, (Delay::None, 0));
         (self.after_immediate, self.held_outside) = (false, true);
@@ -112,7 +114,7 @@ impl<'a> Wave<'a> {
         prefetch_start(self, std::mem::offset_of!(Wave, vector));
         self.vector.prefetch();
         self.counters.prefetch();
-        self.accesses.prefetch();
+        self.script.prefetch();
     }
 
     /// The lower goes first.
