@@ -4,8 +4,7 @@
 //! they share in exact order of time. WGPs meet only in the outer caches and at the dispatcher, and do so within
 //! [`QUANTUM`] cycles of each other.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 
 use wavesim_isa::Program;
 
@@ -16,7 +15,7 @@ use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Order, Parameters, Resource, Timing, Usage, occupancy};
-use crate::exec::{GroupSlot, Host, Machine, WaveId};
+use crate::exec::{GroupSlot, Host, Machine, WaveId, prefetch_start};
 use crate::{Fault, FaultKind, Launch};
 
 /// The part of the chip that is timed.
@@ -171,22 +170,34 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
 
     #[inline(always)]
     fn take_turns(&mut self) -> Result<(), Box<Fault>> {
-        let mut turns: BinaryHeap<_> = (0..self.wgps.len()).map(|wgp| Reverse((self.now(wgp), wgp))).collect();
-        while let Some(Reverse((_, wgp))) = turns.pop() {
-            let mut horizon = NEVER;
-            if let Some(&Reverse((now, next))) = turns.peek() {
-                horizon = now + QUANTUM;
-                // Since its last turn, the other WGPs have pushed the next out of the host's caches.
-                for simd in &self.wgps[next].simds {
-                    simd.prefetch(horizon, &self.context.model);
-                }
-            }
-            self.run_wgp(wgp, horizon)?;
-            if self.now(wgp) < NEVER && !self.grid.is_measured() {
-                turns.push(Reverse((self.now(wgp), wgp)));
+        // In order of time. A WGP that has had its turn is mostly the last.
+        let mut turns: VecDeque<_> = (0..self.wgps.len()).map(|wgp| (self.now(wgp), wgp)).collect();
+        turns.make_contiguous().sort_unstable();
+        while let Some((_, wgp)) = turns.pop_front() {
+            self.prefetch(&turns);
+            self.run_wgp(wgp, turns.front().map_or(NEVER, |(now, _)| now + QUANTUM))?;
+            let turn = (self.now(wgp), wgp);
+            if turn.0 < NEVER && !self.grid.is_measured() {
+                let later = turns.iter().rev().take_while(|&&other| other > turn).count();
+                turns.insert(turns.len() - later, turn);
             }
         }
         Ok(())
+    }
+
+    /// Since their last turn, the other WGPs have pushed the next ones out of the host's caches.
+    #[inline(always)]
+    fn prefetch(&self, turns: &VecDeque<(Cycle, usize)>) {
+        if let Some(&(_, wgp)) = turns.get(2) {
+            self.wgps[wgp].simds.iter().for_each(|simd| prefetch_start(simd, 1));
+        }
+        if let Some(&(now, wgp)) = turns.get(1) {
+            self.wgps[wgp].simds.iter().for_each(|simd| simd.prefetch_units(now + QUANTUM));
+        }
+        if let Some(&(now, wgp)) = turns.front() {
+            self.wgps[wgp].simds.iter().for_each(|simd| simd.prefetch_waves(now + QUANTUM));
+            self.context.outside.memory.prefetch(wgp);
+        }
     }
 
     #[inline(always)]

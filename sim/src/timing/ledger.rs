@@ -14,13 +14,11 @@ use super::{Cause, Cycle, InFlight, Latencies, Level, Stalls, Timing, Trace, Wai
 #[derive(Default)]
 #[repr(C)]
 pub(super) struct Account {
-    /// How often it went to its unit.
-    issued: Cell<u64>,
+    /// By the level that served it.
+    latencies: RefCell<Vec<Tally>>,
     stalls: [Cell<u64>; Cause::ALL.len()],
     /// The memory instruction that it waited for, the cause, and the cycles.
     waits: RefCell<Vec<(u32, Cause, u64)>>,
-    /// By the level that served it.
-    latencies: RefCell<Vec<Tally>>,
 }
 
 impl Account {
@@ -84,7 +82,19 @@ impl Bookkeeper<'_> {
         wave.op.account.charge(cause, cycles);
     }
 
-    /// The same for a cause that lies outside the SIMD.
+    /// Charges the cycles until the wave issues `now`: those before `others_issued` to arbitration, the rest to `cause`.
+    #[inline(always)]
+    pub fn queue(&mut self, wave: &mut Wave<'_>, others_issued: Cycle, now: Cycle, cause: Cause) {
+        if self.0.is_some() {
+            self.hold(wave, others_issued, Cause::Arbitration);
+            return self.hold(wave, now, cause);
+        }
+        let (account, ready) = (&wave.op.account, std::mem::replace(&mut wave.ready, now));
+        account.charge(Cause::Arbitration, others_issued.max(ready) - ready);
+        account.charge(cause, now - others_issued.max(ready));
+    }
+
+    /// The same as `hold` for a cause that lies outside the SIMD.
     #[inline(always)]
     pub fn hold_outside(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
         self.note_outside(wave, until);
@@ -132,7 +142,7 @@ impl Bookkeeper<'_> {
 
     #[inline(always)]
     pub fn issue_to_unit(&mut self, wave: &mut Wave<'_>, now: Cycle) {
-        wave.op.account.issued.update(|count| count + 1);
+        wave.op.issued.update(|count| count + 1);
         self.issue(wave, now);
     }
 
@@ -230,7 +240,7 @@ impl Ledger {
 
 /// The sum of `each` over all instructions that have gone to a unit.
 pub(super) fn sum_issued(ops: &[Op], each: impl Fn(&Op) -> u32) -> u64 {
-    ops.iter().map(|op| u64::from(each(op)) * op.account.issued.get()).sum()
+    ops.iter().map(|op| u64::from(each(op)) * op.issued.get()).sum()
 }
 
 /// Those of the accesses that return something.

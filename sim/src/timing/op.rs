@@ -1,5 +1,7 @@
 //! What the timing core needs to know of each statement, worked out once.
 
+use std::cell::Cell;
+
 use wavesim_isa::{
     CachePolicy, Class, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Statement, Type,
     Wait, WaveSize, message,
@@ -7,7 +9,7 @@ use wavesim_isa::{
 
 use super::Parameters;
 use super::ledger::Account;
-use super::simd::{BANKS, Placed};
+use super::simd::{BANKS, Reads};
 
 /// Where an instruction issues. The first three are one unit, which is ready for them at different times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +98,11 @@ impl<T, const N: usize> Few<T, N> {
     pub fn padded(&self) -> &[T; N] {
         &self.items
     }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len.into()
+    }
 }
 
 impl<T, const N: usize> std::ops::Deref for Few<T, N> {
@@ -126,35 +133,39 @@ pub(super) struct Op {
     pub kind: Kind,
     pub port: Port,
     pub size: u8,
+    pub pace: Pace,
+    /// How often it has gone to its unit.
+    pub issued: Cell<u64>,
+    /// Of the statement in the program's code.
+    pub index: u32,
+    /// The statement of the nearest VALU instruction before it that writes a VGPR which it reads, or else 0.
+    /// If it reads or writes scalars, the greatest number.
+    pub last_producer: u32,
+    pub vector_writes: Few<u8, 8>,
     /// Does nothing when EXEC is zero.
     pub skippable: bool,
     /// Needs the wave's scalar results before it can issue.
     pub after_salu: bool,
     pub touches_scalars: bool,
+    pub writes_exec: bool,
     pub reads_vcc: bool,
     pub writes_vcc: bool,
-    pub reads_exec: bool,
-    pub writes_exec: bool,
-    pub reads_scc: bool,
-    pub writes_scc: bool,
-    pub reads_are_placed: bool,
-    pub pace: Pace,
-    pub vector_reads: Few<Read, 6>,
-    pub vector_writes: Few<u8, 8>,
+    pub vector_reads: Reads,
     /// As data.
     pub scalar_reads: Few<u8, 4>,
     /// As a lane mask.
     pub mask_read: Option<u8>,
     pub scalar_writes: Few<u8, 4>,
+    pub reads_exec: bool,
+    pub reads_scc: bool,
+    pub writes_scc: bool,
     pub dual: bool,
-    /// Of the statement in the program's code.
-    pub index: u32,
-    pub placed_reads: Placed,
     pub account: Account,
 }
 
 /// The cycles that an instruction takes in its unit.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(16))]
 pub(super) struct Pace {
     /// Until the unit can issue again.
     pub issue: u16,
@@ -178,7 +189,17 @@ impl Pace {
 }
 
 pub(super) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
-    (0..).zip(&program.code).map(|(index, statement)| Op::new(index, statement, program.wave_size, model)).collect()
+    let mut writers = [0; 256];
+    let decode = |(index, statement)| {
+        let mut op = Op::new(index, statement, program.wave_size, model);
+        if matches!(op.kind, Kind::Valu) {
+            let producers = op.vector_reads.iter().map(|read| writers[usize::from(read.vgpr)]);
+            op.last_producer = if op.touches_scalars { u32::MAX } else { producers.max().unwrap_or(0) };
+            op.vector_writes.iter().for_each(|&vgpr| writers[usize::from(vgpr)] = index);
+        }
+        op
+    };
+    (0..).zip(&program.code).map(decode).collect()
 }
 
 impl Op {
@@ -208,8 +229,6 @@ impl Op {
             Kind::Lds(_) | Kind::Vmem(_) => memory_pace(instruction, wave, model),
             _ => scalar_pace(class, model),
         };
-        let vector_reads: Few<Read, 6> = vector_reads(instruction).collect();
-        let (placed_reads, reads_are_placed) = Placed::new(&vector_reads);
         Op {
             index,
             kind,
@@ -231,9 +250,9 @@ impl Op {
             writes_scc: writes.scc,
             dual: instruction.dual.is_some(),
             pace,
-            vector_reads,
-            placed_reads,
-            reads_are_placed,
+            vector_reads: vector_reads(instruction).collect(),
+            last_producer: 0,
+            issued: Cell::new(0),
             vector_writes: writes.vgprs().collect(),
             scalar_reads,
             mask_read,

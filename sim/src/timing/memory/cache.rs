@@ -45,8 +45,10 @@ impl Pipe {
 
 const WAYS: usize = 8;
 
-/// Sets are allocated a page at a time, so that a small kernel does not pay for a large cache.
 const PAGE_SETS: u64 = 32;
+
+/// A cache of more pages allocates them one by one, so that a small kernel does not pay for it.
+const FEW_PAGES: u64 = 16;
 
 /// When a line can be used, and where it came from.
 pub(super) type Served = (Cycle, Level);
@@ -138,7 +140,9 @@ pub(super) struct Cache {
     page_count: u64,
     /// A page has this power of two of sets.
     page_bits: u32,
-    pages: Vec<Option<Box<[Set]>>>,
+    /// Where each page starts among the sets, if there are more than a few.
+    pages: Vec<u32>,
+    sets: Vec<Set>,
 }
 
 impl Cache {
@@ -147,7 +151,18 @@ impl Cache {
         let page_bits = sets.min(PAGE_SETS).ilog2();
         let page_count = (sets + (1 << page_bits) / 2) >> page_bits;
         let latency = latency.into();
-        Self { level, latency, pipe, requests: 0, hits: 0, warm_lines: 0, page_count, page_bits, pages: Vec::new() }
+        Self {
+            level,
+            latency,
+            pipe,
+            requests: 0,
+            hits: 0,
+            warm_lines: 0,
+            page_count,
+            page_bits,
+            pages: Vec::new(),
+            sets: Vec::new(),
+        }
     }
 
     pub fn lines(&self) -> u64 {
@@ -155,7 +170,7 @@ impl Cache {
     }
 
     pub fn invalidate(&mut self) {
-        self.pages.iter_mut().flatten().for_each(|page| page.fill(Set::default()));
+        self.sets.fill(Set::default());
     }
 
     /// The page, the set in it, and the tag of a line.
@@ -171,23 +186,32 @@ impl Cache {
         ((place >> 32) as usize, set as usize, (hash >> 32) as u32 ^ hash as u32 | 1)
     }
 
+    /// Beyond the sets, if the page has not been allocated.
+    #[inline(always)]
+    fn index(&self, page: usize, set: usize) -> usize {
+        match self.page_count {
+            ..=FEW_PAGES => (page << self.page_bits) + set,
+            _ => self.pages.get(page).copied().unwrap_or(u32::MAX) as usize + set,
+        }
+    }
+
     /// Has the host fetch the set that a line would be in.
     #[inline(always)]
     pub fn prefetch(&self, line: u64) {
         let (page, set, _) = self.place(line);
-        if let Some(Some(page)) = self.pages.get(page) {
-            prefetch(&page[set]);
-        }
+        self.sets.get(self.index(page, set)).into_iter().for_each(prefetch);
     }
 
     /// `saving` is taken off the latency.
     #[inline(always)]
     pub fn look_up(&mut self, line: u64, keep: Keep, now: Cycle, saving: Cycle) -> Found<'_> {
         let (page, set, tag) = self.place(line);
-        if self.pages.get(page).is_none_or(Option::is_none) {
+        let mut index = self.index(page, set);
+        if index >= self.sets.len() {
             self.add_page(page);
+            index = self.index(page, set);
         }
-        let (found, way) = self.pages[page].as_deref_mut().unwrap_or_default()[set].find(tag, keep);
+        let (found, way) = self.sets[index].find(tag, keep);
         self.requests += 1;
         if !found && self.warm_lines == 0 {
             return Found::Miss(way);
@@ -204,7 +228,11 @@ impl Cache {
 
     #[cold]
     fn add_page(&mut self, page: usize) {
-        self.pages.resize(self.page_count as usize, None);
-        self.pages[page] = Some(vec![Set::default(); 1 << self.page_bits].into());
+        let mut new_pages = self.page_count as usize;
+        if self.page_count > FEW_PAGES {
+            self.pages.resize(self.page_count as usize, u32::MAX);
+            (self.pages[page], new_pages) = (self.sets.len() as u32, 1);
+        }
+        self.sets.resize(self.sets.len() + (new_pages << self.page_bits), Set::default());
     }
 }

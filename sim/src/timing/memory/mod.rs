@@ -18,6 +18,7 @@ use super::op::Transfer;
 use super::sharing::Sharing;
 use super::simd::{Completion, Wave};
 use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
+use crate::exec::prefetch;
 use cache::{Cache, Found, Keep, Pipe, Served};
 use lanes::{LINE_BYTES, SCRATCH_BASE};
 pub(super) use lanes::{Passes, Pattern, coalesce, most_on_one_address};
@@ -102,6 +103,12 @@ impl Memory {
     #[inline(always)]
     pub fn path_open(&self, simd: u32) -> Cycle {
         self.wgps[wgp_of(simd)].l0[cu_of(simd)].pipe.free() - Cycle::from(self.model.memory.backlog)
+    }
+
+    /// Has the host fetch what a WGP has to itself, but for the tags.
+    #[inline(always)]
+    pub fn prefetch(&self, wgp: usize) {
+        prefetch(&self.wgps[wgp]);
     }
 
     /// For a sample: how each statement's lines are shared with the rest of the chip.

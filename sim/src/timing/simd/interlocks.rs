@@ -45,7 +45,7 @@ impl Interlocks<'_, '_> {
         }
     }
 
-    /// One dependency of an `s_delay_alu`. It counts from issue, unless the producer is stuck in the queue.
+    /// One dependency of an `s_delay_alu`.
     #[inline(always)]
     pub fn delay(&mut self, delay: Delay) {
         let results = &self.wave.vector;
@@ -55,10 +55,7 @@ impl Interlocks<'_, '_> {
             Delay::Salu(n) => return self.hold(self.wave.scalar.last_issue + 1 + Cycle::from(n), Cause::AluDependency),
             Delay::None | Delay::FmaAccumulate => return,
         };
-        if let Some(entry) = self.valu.entry(producer) {
-            let from_execute = entry.result() - Cycle::from(self.model.valu.delay_slack);
-            self.hold(from_execute.max(entry.issue + entry.duration()), Cause::AluDependency);
-        }
+        self.hold(self.valu.delay_ends(producer, self.model), Cause::AluDependency);
     }
 
     /// For an instruction that goes to a unit.

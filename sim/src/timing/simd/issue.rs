@@ -66,8 +66,7 @@ impl Units {
             let path_open = context.outside.path_open(self.index);
             context.books().note_outside(wave, path_open);
         }
-        context.books().hold_blindly(wave, self.last_issue[unit as usize] + 1, Cause::Arbitration);
-        context.books().hold_blindly(wave, now, cause);
+        context.books().queue(wave, self.last_issue[unit as usize] + 1, now, cause);
     }
 
     /// Sends an instruction to its unit. Returns whether the wave goes on.
@@ -157,6 +156,9 @@ impl Units {
         }
         (wave.executed, wave.active) = (false, wave.run.active_after());
         if wave.run.goes_on() {
+            if wave.run.next != wave.op.index + 1 {
+                wave.vector.unsettled_from = 0;
+            }
             wave.op = &context.ops[wave.run.next as usize];
             return true;
         }
@@ -252,6 +254,7 @@ impl Units {
             self.valu.yield_bank(read.bank(), cycle + late, model);
         }
         self.valu.forget(wave.slot, op);
+        self.valu.settle(wave, now, model);
         start - unhindered
     }
 }

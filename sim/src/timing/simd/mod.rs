@@ -17,13 +17,13 @@ mod salu;
 mod valu;
 mod wave;
 
-pub(super) use banks::{BANKS, Placed};
+pub(super) use banks::{BANKS, Reads};
 pub(super) use context::{Completion, Context, Event, Notice, Outside};
 pub(super) use ready::MOST_SLOTS;
 pub(super) use wave::{Arrival, Wave};
 
 use super::op::{Kind, Op, Port};
-use super::{Cause, Cycle, LONG_AGO, NEVER, Parameters};
+use super::{Cause, Cycle, LONG_AGO, NEVER};
 use crate::Fault;
 use crate::exec::{GroupSlot, prefetch_start};
 use ready::{Ready, Slots, each_slot};
@@ -112,9 +112,9 @@ impl Units {
         let model = &context.model;
         let free = |port: Port| self.free[port as usize];
         match port {
-            Port::Valu => free(Port::Valu).max(self.valu.open(model.valu.queue, model)),
+            Port::Valu => free(Port::Valu).max(self.valu.open(model.valu.queue)),
             Port::LongValu | Port::Trans => {
-                free(Port::Valu).max(free(Port::Trans)).max(self.valu.open(model.valu.long_queue, model))
+                free(Port::Valu).max(free(Port::Trans)).max(self.valu.open(model.valu.long_queue))
             }
             Port::Scalar => self.salu.open(model),
             Port::Vmem => self.memory_room.max(context.outside.path_open(self.index)),
@@ -149,12 +149,18 @@ impl<'a> Simd<'a> {
         self.units.at_barrier != 0
     }
 
-    /// Has the host fetch what the SIMD will need until the cycle `horizon`.
+    /// Has the host fetch what the SIMD will need until the cycle `horizon`, in two stages: the second reads the first.
     #[inline(always)]
-    pub fn prefetch(&self, horizon: Cycle, model: &Parameters) {
+    pub fn prefetch_units(&self, horizon: Cycle) {
         if self.now <= horizon {
             prefetch_start(&self.units, std::mem::offset_of!(Units, salu));
-            self.units.valu.prefetch(model);
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_waves(&self, horizon: Cycle) {
+        if self.now <= horizon {
+            self.units.valu.prefetch();
             each_slot(self.units.ready.due_by(horizon)).for_each(|slot| self.waves[slot].prefetch());
         }
     }
@@ -166,6 +172,7 @@ impl<'a> Simd<'a> {
             self.add_slot(&context.ops[arrival.entry as usize]);
         }
         arrival.start = arrival.start.max(self.units.ready.floor());
+        self.waves[slot].prefetch();
         self.waves[slot].begin(arrival, context.ops);
         self.units.resident |= 1 << slot;
         self.units.ready.rank(slot, self.waves[slot].rank(), self.units.resident);

@@ -10,10 +10,11 @@
 //! The time of a read is given as the earliest cycle in which an instruction could execute with it.
 
 use std::hint::select_unpredictable;
+use std::ops::{Index, IndexMut};
 
 use wavesim_isa::Reg;
 
-use super::super::op::{Op, Pace, Port, Read};
+use super::super::op::{Op, Pace, Port};
 use super::super::{Cycle, LONG_AGO, Parameters};
 use super::Wave;
 use super::banks::{BANKS, Banks, Request};
@@ -34,6 +35,15 @@ pub(super) struct VectorResults {
     pub sgpr_writer: Serial,
     pub vcc_writer: Serial,
     pub exec_writer: Serial,
+    /// Of any kind that was not skipped.
+    latest: Serial,
+    /// The wave has run straight on from the statement before this, and all its results until then are long written.
+    pub unsettled_from: u32,
+    writers: Writers,
+}
+
+#[repr(C, align(64))]
+struct Writers {
     vgprs: [Serial; 256],
     scalars: [Serial; 128],
 }
@@ -46,8 +56,9 @@ impl Default for VectorResults {
             sgpr_writer: 0,
             vcc_writer: 0,
             exec_writer: 0,
-            scalars: [0; 128],
-            vgprs: [0; 256],
+            latest: 0,
+            unsettled_from: 0,
+            writers: Writers { scalars: [0; 128], vgprs: [0; 256] },
         }
     }
 }
@@ -56,9 +67,10 @@ impl VectorResults {
     /// Has the host fetch what most instructions need: the first VGPRs and SGPRs, and VCC.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch_start(self, std::mem::offset_of!(Self, vgprs) + size_of::<[Serial; 16]>());
-        prefetch(&self.scalars[0]);
-        prefetch(&self.scalars[usize::from(Reg::VCC)]);
+        prefetch(&self.recent);
+        prefetch(&self.writers.vgprs[0]);
+        prefetch(&self.writers.scalars[0]);
+        prefetch(&self.writers.scalars[usize::from(Reg::VCC)]);
     }
 
     /// `s_delay_alu` counts an instruction that was skipped, though there is nothing to wait for.
@@ -76,43 +88,49 @@ impl VectorResults {
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Entry {
-    pub issue: Cycle,
-    /// The last pass.
-    pub execute: Cycle,
-    /// When it would execute, but for its dependencies.
-    staged: Cycle,
-    /// How often it reads each bank, and for those that it does read, the low bits of the cycle after the last time.
-    reads: [u8; BANKS],
+/// What it takes to plan an instruction again.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+struct Entry {
+    /// For the banks that it reads, the low bits of the cycle after the last time.
     banks: [u32; BANKS],
+    pace: Pace,
+    issue: Cycle,
+    /// How often it reads each bank.
+    reads: [u8; BANKS],
     /// The instruction whose result comes last, and the cycles from its execution to that result.
     producer: Serial,
     producer_latency: u16,
-    pace: Pace,
 }
 
 impl Entry {
-    /// When a dependent instruction can execute.
-    #[inline(always)]
-    pub fn result(&self) -> Cycle {
-        self.execute + Cycle::from(self.pace.latency)
-    }
-
-    /// From the first pass to the result.
-    #[inline(always)]
-    pub fn duration(&self) -> Cycle {
-        Cycle::from(self.pace.span + self.pace.latency)
-    }
-
     #[inline(always)]
     fn leaves_bank(&self, bank: usize) -> Cycle {
         self.issue + Cycle::from(self.banks[bank].wrapping_sub(self.issue as u32))
     }
 }
 
+/// A value for each instruction that is remembered.
+#[derive(Clone, Copy)]
+struct History<T>([T; HISTORY as usize]);
+
+impl<T> Index<Serial> for History<T> {
+    type Output = T;
+    #[inline(always)]
+    fn index(&self, serial: Serial) -> &T {
+        &self.0[(serial % HISTORY) as usize]
+    }
+}
+
+impl<T> IndexMut<Serial> for History<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, serial: Serial) -> &mut T {
+        &mut self.0[(serial % HISTORY) as usize]
+    }
+}
+
 /// The operand that arrives last.
+#[derive(Clone, Copy)]
 struct Operands {
     ready: Cycle,
     producer: Serial,
@@ -120,12 +138,13 @@ struct Operands {
 }
 
 impl Operands {
+    const READY: Operands = Operands { ready: LONG_AGO, producer: 0, latency: 0 };
+
     #[inline(always)]
     fn depend(&mut self, ready: Cycle, producer: Serial, latency: u16) {
-        let is_later = ready > self.ready;
-        self.producer = select_unpredictable(is_later, producer, self.producer);
-        self.latency = select_unpredictable(is_later, latency, self.latency);
-        self.ready = self.ready.max(ready);
+        if ready > self.ready {
+            *self = Operands { ready, producer, latency };
+        }
     }
 }
 
@@ -137,137 +156,160 @@ pub(super) struct Valu {
     /// The longest [reach](Pace::reach) in the program.
     reach: Cycle,
     banks: Banks,
-    entries: [Entry; HISTORY as usize],
+    /// Whether a dependency holds it up.
+    stalls: History<bool>,
+    /// The last pass.
+    executes: History<Cycle>,
+    /// When a dependent instruction can execute.
+    results: History<Cycle>,
+    /// When its place in the queue can be given away.
+    vacates: History<Cycle>,
+    entries: History<Entry>,
 }
 
 impl Valu {
     pub fn new(reach: u16) -> Self {
-        let (past, reach) = (LONG_AGO, reach.into());
-        let entry = Entry {
-            issue: past,
-            execute: past,
-            staged: past,
-            banks: [0; BANKS],
-            producer: 0,
-            producer_latency: 0,
-            reads: [0; BANKS],
-            pace: Pace::default(),
-        };
-        Self { entries: [entry; HISTORY as usize], next: HISTORY, free: past, reach, banks: Banks::IDLE }
-    }
-
-    /// An instruction, unless it is too old to matter.
-    #[inline(always)]
-    pub fn entry(&self, serial: Serial) -> Option<&Entry> {
-        (self.next.wrapping_sub(serial) < HISTORY).then(|| self.at(serial))
+        let past = History([LONG_AGO; _]);
+        Self {
+            next: HISTORY,
+            free: LONG_AGO,
+            reach: reach.into(),
+            banks: Banks::IDLE,
+            stalls: History([false; _]),
+            executes: past,
+            results: past,
+            vacates: past,
+            entries: History([Entry { issue: LONG_AGO, ..Entry::default() }; _]),
+        }
     }
 
     #[inline(always)]
-    fn at(&self, serial: Serial) -> &Entry {
-        &self.entries[(serial % HISTORY) as usize]
+    fn remembers(&self, serial: Serial) -> bool {
+        self.next.wrapping_sub(serial) < HISTORY
     }
 
     #[inline(always)]
-    fn at_mut(&mut self, serial: Serial) -> &mut Entry {
-        &mut self.entries[(serial % HISTORY) as usize]
+    fn back(&self, count: u32) -> Serial {
+        self.next.wrapping_sub(count)
     }
 
     #[inline(always)]
     pub fn execute(&self, serial: Serial) -> Cycle {
-        self.entry(serial).map_or(LONG_AGO, |entry| entry.execute)
+        select_unpredictable(self.remembers(serial), self.executes[serial], LONG_AGO)
     }
 
     #[inline(always)]
     pub fn result(&self, serial: Serial) -> Cycle {
-        self.entry(serial).map_or(LONG_AGO, Entry::result)
+        select_unpredictable(self.remembers(serial), self.results[serial], LONG_AGO)
+    }
+
+    /// When an `s_delay_alu` stops waiting for an instruction. It counts from issue, unless that is stuck in the queue.
+    #[inline(always)]
+    pub fn delay_ends(&self, serial: Serial, model: &Parameters) -> Cycle {
+        if !self.remembers(serial) {
+            return LONG_AGO;
+        }
+        let Entry { issue, pace, .. } = self.entries[serial];
+        (self.results[serial] - Cycle::from(model.valu.delay_slack)).max(issue + Cycle::from(pace.span + pace.latency))
     }
 
     /// When the queue has room for an instruction that needs `depth` of it.
     #[inline(always)]
-    pub fn open(&self, depth: u32, model: &Parameters) -> Cycle {
-        let back = |count: u32| self.at(self.next.wrapping_sub(count));
-        let refill = Cycle::from(model.valu.queue_refill);
-        (back(depth + 1).execute + 1).max(back(depth).staged) + refill
+    pub fn open(&self, depth: u32) -> Cycle {
+        self.vacates[self.back(depth)]
     }
 
     /// Has the host fetch what the next instruction will need.
     #[inline(always)]
-    pub fn prefetch(&self, model: &Parameters) {
+    pub fn prefetch(&self) {
         prefetch_start(self, std::mem::offset_of!(Self, entries));
-        for back in [0, 1, model.valu.read_ahead, model.valu.queue, model.valu.queue + 1] {
-            prefetch(self.at(self.next.wrapping_sub(back)));
-        }
     }
 
     /// Whether it is a dependency that keeps the queue full.
     #[inline(always)]
     pub fn stalled_by_dependency(&self, model: &Parameters) -> bool {
-        let oldest = self.at(self.next.wrapping_sub(model.valu.queue + 1));
-        oldest.execute > oldest.staged
+        self.stalls[self.back(model.valu.queue + 1)]
+    }
+
+    /// Notes, at a wave's memory instruction, if none of its results so far can matter to a later VALU instruction.
+    #[inline(always)]
+    pub fn settle(&self, wave: &mut Wave<'_>, now: Cycle, model: &Parameters) {
+        let (results, valu) = (&mut wave.vector, &model.valu);
+        let slack = (Cycle::from(valu.vector_lead) - Cycle::from(valu.forwarding) - self.reach).min(-1);
+        if self.execute(results.latest) <= now + slack {
+            results.unsettled_from = wave.op.index + 1;
+        }
     }
 
     #[inline(always)]
     pub fn issue(&mut self, wave: &mut Wave<'_>, port: Port, now: Cycle, model: &Parameters, host: Host) {
-        let (op, slot, results, serial) = (wave.op, wave.slot, &mut wave.vector, self.next);
+        let (op, results, serial) = (wave.op, &mut wave.vector, self.next);
         let earliest = self.earliest_read(serial, now, model);
-        let (mut operands, mut forwarded) = (Operands { ready: LONG_AGO, producer: 0, latency: 0 }, 0);
-        let forwarded_after = earliest - Cycle::from(model.valu.forwarding);
-        if self.may_be_computing(op, results, forwarded_after) {
-            for (nth, read) in op.vector_reads.iter().enumerate() {
-                let writer = results.vgprs[usize::from(read.vgpr)];
-                let producer = self.at(writer);
-                let passes_on = (serial.wrapping_sub(writer) < HISTORY) & (producer.result() > forwarded_after);
-                operands.depend(
-                    select_unpredictable(passes_on, producer.result(), LONG_AGO),
-                    writer,
-                    producer.pace.latency,
-                );
-                forwarded |= u8::from(passes_on) << nth;
-            }
-        }
-        let (reads, placed) = (&op.vector_reads, op.reads_are_placed.then_some(&op.placed_reads));
         let cache_delay = model.valu.cache_delay as i16;
-        let served = self.banks.read(Request { slot, reads, placed, forwarded, earliest, cache_delay }, host);
-        if op.touches_scalars {
-            self.track_scalars(op, results, &mut operands, model);
+        let mut request = Request { slot: wave.slot, reads: &op.vector_reads, forwarded: 0, earliest, cache_delay };
+        // Apart, so that the simpler case has code of its own.
+        if op.last_producer < results.unsettled_from {
+            self.enqueue(op, request, Operands::READY, now, model, host);
+        } else {
+            let mut operands = Operands::READY;
+            let forwarded_after = earliest - Cycle::from(model.valu.forwarding);
+            for (nth, read) in op.vector_reads.iter().enumerate() {
+                let writer = results.writers.vgprs[usize::from(read.vgpr)];
+                let result = self.results[writer];
+                if self.remembers(writer) & (result > forwarded_after) {
+                    operands.depend(result, writer, (result - self.executes[writer]) as u16);
+                    request.forwarded |= 1 << nth;
+                }
+            }
+            if op.touches_scalars {
+                self.track_scalars(op, results, &mut operands, model);
+            }
+            self.enqueue(op, request, operands, now, model, host);
         }
+        let vgprs = &mut results.writers.vgprs;
         match op.vector_writes.padded() {
             // Without a loop, whose end the host could not predict.
-            [first, second, ..] if (1..=2).contains(&op.vector_writes.len()) => {
-                (results.vgprs[usize::from(*first)], results.vgprs[usize::from(*second)]) = (serial, serial);
+            &[first, second, ..] if (1..=2).contains(&op.vector_writes.len()) => {
+                (vgprs[usize::from(first)], vgprs[usize::from(second)]) = (serial, serial);
             }
-            _ => op.vector_writes.iter().for_each(|&vgpr| results.vgprs[usize::from(vgpr)] = serial),
+            _ => op.vector_writes.iter().for_each(|&vgpr| vgprs[usize::from(vgpr)] = serial),
         }
-
         results.note(port, serial);
-
-        let entry = self.at_mut(serial);
-        (entry.issue, entry.pace, entry.reads) = (now, op.pace, served.reads);
-        (entry.producer, entry.producer_latency) = (operands.producer, operands.latency);
-        self.plan(serial, now, op.pace, served.last_read, operands.ready);
-        self.next = serial.wrapping_add(1);
+        results.latest = serial;
     }
 
-    /// False only if all the VGPRs that an instruction reads were written by the cycle `after`.
     #[inline(always)]
-    fn may_be_computing(&self, op: &Op, results: &VectorResults, after: Cycle) -> bool {
-        let age = |read: &Read| self.next.wrapping_sub(results.vgprs[usize::from(read.vgpr)]);
-        let youngest = op.vector_reads.padded().iter().map(age).fold(HISTORY - 1, u32::min);
-        self.at(self.next.wrapping_sub(youngest)).execute + self.reach > after
+    fn enqueue(
+        &mut self,
+        op: &Op,
+        request: Request<'_>,
+        operands: Operands,
+        now: Cycle,
+        model: &Parameters,
+        host: Host,
+    ) {
+        let (serial, served) = (self.next, self.banks.read(request, host));
+        let entry = &mut self.entries[serial];
+        (entry.issue, entry.pace, entry.reads) = (now, op.pace, served.reads);
+        (entry.producer, entry.producer_latency) = (operands.producer, operands.latency);
+        self.plan(serial, now, &op.pace, served.last_read, operands.ready, model);
+        self.next = serial.wrapping_add(1);
     }
 
     #[inline(always)]
     fn track_scalars(&self, op: &Op, results: &mut VectorResults, operands: &mut Operands, model: &Parameters) {
         let mut read = |code: u8, latency: u32| {
-            let writer = results.scalars[usize::from(code & 127)];
-            operands.depend(self.execute(writer) + Cycle::from(latency), writer, latency as u16);
+            let writer = results.writers.scalars[usize::from(code & 127)];
+            if self.remembers(writer) {
+                operands.depend(self.executes[writer] + Cycle::from(latency), writer, latency as u16);
+            }
         };
         op.scalar_reads.iter().for_each(|&code| read(code, model.valu.scalar_latency));
         if let Some(code) = op.mask_read {
             read(code, model.valu.mask_latency);
         }
         for &code in op.scalar_writes.iter() {
-            results.scalars[usize::from(code & 127)] = self.next;
+            results.writers.scalars[usize::from(code & 127)] = self.next;
             *match code & !1 {
                 Reg::VCC => &mut results.vcc_writer,
                 Reg::EXEC => &mut results.exec_writer,
@@ -279,19 +321,29 @@ impl Valu {
     /// Reads run only a few instructions ahead of execution.
     #[inline(always)]
     fn earliest_read(&self, serial: Serial, issue: Cycle, model: &Parameters) -> Cycle {
-        let ahead = self.at(serial.wrapping_sub(model.valu.read_ahead)).execute + Cycle::from(model.valu.read_gap);
+        let ahead = self.executes[serial.wrapping_sub(model.valu.read_ahead)] + Cycle::from(model.valu.read_gap);
         ahead.max(issue + Cycle::from(model.valu.vector_lead))
     }
 
     /// Decides when an instruction executes, after those before it.
     #[inline(always)]
-    fn plan(&mut self, serial: Serial, issue: Cycle, pace: Pace, last_read: Cycle, operands: Cycle) {
-        let (free, entry) = (self.free, &mut self.entries[(serial % HISTORY) as usize]);
-        entry.banks = self.banks.free.map(|free| free as u32);
-        let staged = free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
-        let start = staged.max(operands);
-        entry.staged = staged + Cycle::from(pace.span);
-        entry.execute = start + Cycle::from(pace.span);
+    fn plan(
+        &mut self,
+        serial: Serial,
+        issue: Cycle,
+        pace: &Pace,
+        last_read: Cycle,
+        operands: Cycle,
+        model: &Parameters,
+    ) {
+        self.entries[serial].banks = self.banks.free.map(|free| free as u32);
+        let staged = self.free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
+        let (start, span) = (staged.max(operands), Cycle::from(pace.span));
+        let after_previous = self.executes[serial.wrapping_sub(1)] + 1;
+        self.vacates[serial] = after_previous.max(staged + span) + Cycle::from(model.valu.queue_refill);
+        self.stalls[serial] = start > staged;
+        self.executes[serial] = start + span;
+        self.results[serial] = start + span + Cycle::from(pace.latency);
         self.free = start + Cycle::from(pace.occupies);
     }
 
@@ -313,27 +365,27 @@ impl Valu {
     /// Plans the queue anew, from the instruction that was to read `bank` in the cycle `at`, if there is one.
     #[inline(never)]
     fn plan_again(&mut self, bank: usize, at: Cycle, model: &Parameters) {
-        let next = self.next;
         let readers = |bank: usize, from: u32| {
-            let entries = (from..HISTORY * 3 / 4).map(|back| (back, self.at(next.wrapping_sub(back))));
+            let entries = (from..HISTORY * 3 / 4).map(|back| (back, &self.entries[self.back(back)]));
             entries.filter(move |(_, entry)| entry.reads[bank] > 0)
         };
         let Some((first, reader)) = readers(bank, 1).take_while(|(_, entry)| entry.leaves_bank(bank) > at).last()
         else {
             return;
         };
-        if self.earliest_read(next.wrapping_sub(first), reader.issue, model) > at {
+        if self.earliest_read(self.back(first), reader.issue, model) > at {
             return;
         }
         self.banks.free = std::array::from_fn(|bank| {
             readers(bank, first + 1).next().map_or(LONG_AGO, |(_, entry)| entry.leaves_bank(bank))
         });
-        let before = self.at(next.wrapping_sub(first + 1));
-        self.free = before.execute - Cycle::from(before.pace.span) + Cycle::from(before.pace.occupies);
-        for serial in (1..=first).rev().map(|back| next.wrapping_sub(back)) {
-            let Entry { issue, reads, producer, producer_latency, pace, .. } = *self.at(serial);
+        let (before, pace) = (self.executes[self.back(first + 1)], self.entries[self.back(first + 1)].pace);
+        self.free = before - Cycle::from(pace.span) + Cycle::from(pace.occupies);
+        for back in (1..first + 1).rev() {
+            let serial = self.back(back);
+            let Entry { issue, reads, producer, producer_latency, pace, .. } = self.entries[serial];
             let last_read = self.banks.read_ports(reads, self.earliest_read(serial, issue, model));
-            self.plan(serial, issue, pace, last_read, self.execute(producer) + Cycle::from(producer_latency));
+            self.plan(serial, issue, &pace, last_read, self.execute(producer) + Cycle::from(producer_latency), model);
         }
     }
 }

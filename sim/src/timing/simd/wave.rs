@@ -62,8 +62,8 @@ pub(in crate::timing) struct Wave<'a> {
     pub number: u64,
     pub start: Cycle,
     pub(super) scalar: ScalarResults,
-    pub(super) vector: VectorResults,
     pub(super) counters: Counters,
+    pub(super) vector: VectorResults,
 }
 
 impl<'a> Wave<'a> {
@@ -105,16 +105,16 @@ impl<'a> Wave<'a> {
         (self.start, self.ready) = (arrival.start, arrival.start);
         (self.priority, self.clause_left, self.delay) = (0, 0, (Delay::None, 0));
         (self.after_immediate, self.held_outside) = (false, true);
+        self.vector.unsettled_from = 0;
         self.counters.clear();
     }
 
     /// Has the host fetch what the next few instructions will need.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        prefetch_start(self, std::mem::offset_of!(Wave, vector));
+        prefetch_start(self, std::mem::offset_of!(Wave, counters));
         self.vector.prefetch();
         self.counters.prefetch();
-        self.script.prefetch();
     }
 
     /// The lower goes first.

@@ -6,40 +6,53 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{BANKS, Banks, Cycle, LONG_AGO, Placed, Request, Served, slot_key};
+use super::{BANKS, Banks, Cycle, LONG_AGO, Request, Served, slot_key};
 use crate::exec::Host;
 
 /// `None`, with nothing done, if the host lacks AVX2 or the order of the reads might matter.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(super) fn read(banks: &mut Banks, request: Request<'_>, elapsed: i16, host: Host) -> Option<Served> {
-    let placed = request.placed.filter(|_| host.has_avx2())?;
+    (request.reads.are_placed && host.has_avx2()).then_some(())?;
     // SAFETY: the host has AVX2.
-    unsafe { read_placed(banks, placed, request, elapsed) }
+    unsafe { read_placed(banks, request, elapsed) }
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn read_placed(banks: &mut Banks, placed: &Placed, request: Request<'_>, elapsed: i16) -> Option<Served> {
-    let counts = look_up(banks, placed, request, elapsed)?;
+fn read_placed(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<Served> {
+    let counts = look_up(banks, request, elapsed)?;
     let low_dwords = _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(counts, cast([0, 2, 4, 6, 0, 0, 0, 0])));
     let reads: [u8; BANKS] = cast(_mm_cvtsi128_si32(_mm_shuffle_epi8(low_dwords, _mm_cvtsi32_si128(0x0c08_0400))));
     let last_read = read_ports(banks, counts, request.earliest);
     Some(Served { reads, last_read: last_read.unwrap_or_else(|| banks.read_ports(reads, request.earliest)) })
 }
 
+/// The bytes of a shuffle that gives each position of a bank the key of another.
+const fn rotation(from: [u8; 3]) -> [u8; 32] {
+    let (mut bytes, mut at) = ([0x80; 32], 0);
+    while at < 32 {
+        if at % 8 < 6 {
+            bytes[at] = at as u8 & 9 | from[at % 8 / 2] << 1;
+        }
+        at += 1;
+    }
+    bytes
+}
+
 /// Returns how often each bank must be read.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn look_up(banks: &mut Banks, placed: &Placed, request: Request<'_>, elapsed: i16) -> Option<__m256i> {
-    let (zero, placed, keys): (_, __m256i, __m256i) = (_mm256_setzero_si256(), cast(placed.0), cast(banks.keys));
+fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m256i> {
+    let (zero, placed, keys): (_, __m256i, __m256i) =
+        (_mm256_setzero_si256(), cast(request.reads.placed), cast(banks.keys));
     let unused = _mm256_cmpeq_epi16(placed, zero);
     let wanted = _mm256_or_si256(_mm256_and_si256(placed, _mm256_set1_epi16(0xff)), unused);
     let wanted = _mm256_or_si256(wanted, _mm256_set1_epi16(slot_key(request.slot) as i16));
 
     // A register that is cached under another position may be evicted by an earlier read.
-    let next = _mm256_or_si256(_mm256_srli_epi64::<16>(keys), _mm256_slli_epi64::<32>(keys));
-    let last = _mm256_or_si256(_mm256_srli_epi64::<32>(keys), _mm256_slli_epi64::<16>(keys));
+    let next = _mm256_shuffle_epi8(keys, cast(const { rotation([1, 2, 0]) }));
+    let last = _mm256_shuffle_epi8(keys, cast(const { rotation([2, 0, 1]) }));
     let elsewhere = _mm256_or_si256(_mm256_cmpeq_epi16(wanted, next), _mm256_cmpeq_epi16(wanted, last));
     if _mm256_movemask_epi8(elsewhere) != 0 {
         return None;

@@ -9,7 +9,7 @@ mod avx2;
 
 use std::hint::select_unpredictable;
 
-use super::super::op::Read;
+use super::super::op::{Few, Read};
 use super::super::{Cycle, LONG_AGO};
 use crate::exec::Host;
 
@@ -24,30 +24,39 @@ fn slot_key(slot: usize) -> u16 {
     (slot as u16 + 1) << 8
 }
 
-/// An instruction's reads, each in its place: the VGPR, and above it a bit for its turn among them.
-#[derive(Clone, Copy)]
+/// The VGPRs that an instruction reads.
 #[repr(C, align(32))]
-pub(in crate::timing) struct Placed(Places<u16>);
+pub(in crate::timing) struct Reads {
+    /// Each in its place: the VGPR, and above it a bit for its turn among them.
+    placed: Places<u16>,
+    in_turn: Few<Read, 6>,
+    /// No two have one place.
+    are_placed: bool,
+}
 
-impl Placed {
-    /// Also returns whether each read has a place of its own.
-    pub fn new(reads: &[Read]) -> (Placed, bool) {
-        let (mut placed, mut distinct) = (Placed([[0; 4]; BANKS]), true);
-        for (nth, read) in reads.iter().enumerate() {
-            let place = &mut placed.0[read.bank()][usize::from(read.position)];
-            distinct &= std::mem::replace(place, 0x100 << nth | u16::from(read.vgpr)) == 0;
+impl FromIterator<Read> for Reads {
+    fn from_iter<I: IntoIterator<Item = Read>>(reads: I) -> Reads {
+        let mut all = Reads { placed: [[0; 4]; BANKS], in_turn: reads.into_iter().collect(), are_placed: true };
+        for (nth, read) in all.in_turn.iter().enumerate() {
+            let place = &mut all.placed[read.bank()][usize::from(read.position)];
+            all.are_placed &= std::mem::replace(place, 0x100 << nth | u16::from(read.vgpr)) == 0;
         }
-        (placed, distinct)
+        all
     }
 }
 
-/// One instruction's reads.
+impl Reads {
+    #[inline(always)]
+    pub fn iter(&self) -> std::slice::Iter<'_, Read> {
+        self.in_turn.iter()
+    }
+}
+
+/// One execution's reads.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
     pub slot: usize,
-    pub reads: &'a [Read],
-    /// Absent if two of them have one place.
-    pub placed: Option<&'a Placed>,
+    pub reads: &'a Reads,
     /// A bit for each of them that the ALU is still computing, and so passes on itself.
     pub forwarded: u8,
     pub earliest: Cycle,
@@ -89,7 +98,8 @@ impl Banks {
     #[inline(always)]
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub fn read(&mut self, request: Request<'_>, host: Host) -> Served {
-        let elapsed = (request.earliest - self.as_of).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        // Planning the queue again can move this back, but by less than the queue is long.
+        let elapsed = (request.earliest - self.as_of).min(i16::MAX.into()) as i16;
         self.as_of = request.earliest;
         #[cfg(target_arch = "x86_64")]
         if let Some(served) = avx2::read(self, request, elapsed, host) {
@@ -101,7 +111,7 @@ impl Banks {
 
     /// Returns the reads that the cache cannot serve.
     #[inline(never)]
-    fn look_up(&mut self, slot: usize, reads: &[Read], forwarded: u8, elapsed: i16, delay: i16) -> [u8; BANKS] {
+    fn look_up(&mut self, slot: usize, reads: &Reads, forwarded: u8, elapsed: i16, delay: i16) -> [u8; BANKS] {
         self.waits.as_flattened_mut().iter_mut().for_each(|wait| *wait = wait.saturating_sub(elapsed));
         let mut needed = [0u8; BANKS];
         for (nth, read) in reads.iter().enumerate() {
@@ -184,11 +194,10 @@ mod tests {
                     let position = if random.random_bool(0.9) { vgpr / 4 % 3 } else { random.random_range(0..3) };
                     reads.extend(reads.iter().all(|read| read.vgpr != vgpr).then_some(Read { vgpr, position }));
                 }
-                let (placed, distinct) = Placed::new(&reads);
+                let reads = reads.into_iter().collect();
                 let request = Request {
                     slot: [0, 0, 0, 31][random.random_range(0..4)],
                     reads: &reads,
-                    placed: distinct.then_some(&placed),
                     forwarded: random.random::<u8>() & random.random::<u8>(),
                     earliest,
                     cache_delay: random.random_range(0..4),
