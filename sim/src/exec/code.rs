@@ -76,6 +76,9 @@ pub(super) enum Grain {
     Instruction,
     /// As a [`Run`](super::Run) promises.
     Observed,
+    /// The same, but an access that is not flat joins what comes before it, for
+    /// [`advance_straight`](super::Machine::advance_straight).
+    Straight,
     /// Only where the steps cannot go on, since nobody is told.
     Unobserved,
 }
@@ -123,10 +126,11 @@ impl Code {
             let (before, rest) = (&program.code[index - 1].instruction, blocks[index].clone());
             let may_join = match grain {
                 Grain::Instruction => false,
-                Grain::Observed => {
+                Grain::Observed | Grain::Straight => {
+                    let joins_access = grain == Grain::Straight && rest.access.as_ref().is_some_and(|op| !op.is_flat);
                     !before.writes(layout.size).touches(exec)
                         && !stands_alone(before.opcode)
-                        && !stands_alone(program.code[index].instruction.opcode)
+                        && (joins_access || !stands_alone(program.code[index].instruction.opcode))
                         && !matches!(exits[index], Exit::Control | Exit::Unsupported)
                 }
                 Grain::Unobserved => true,

@@ -64,8 +64,16 @@ impl Machine<'_> {
         id: WaveId,
         mut accessed: impl FnMut(u32, &Access) -> bool,
     ) -> Result<Run, Box<Fault>> {
-        let before = self.run_blocks::<false>(id, &mut accessed)?;
-        if let Some(run) = before.filter(|run| run.exec_after != run.exec) {
+        let mut has_room = true;
+        let before = self.run_blocks::<false>(
+            id,
+            #[inline(always)]
+            |at, access| {
+                has_room = accessed(at, access);
+                has_room
+            },
+        )?;
+        if let Some(run) = before.filter(|run| run.exec_after != run.exec || !has_room) {
             return Ok(run);
         }
         let last = self.advance(id, 0)?;
@@ -94,11 +102,13 @@ impl Machine<'_> {
                 None if block.falls_through => code.run_steps(block, wave),
                 // An observer needs a flat access as a run of its own, to see which counters it is in.
                 Some(op) if may_access && if PRIVATE { op.loads_lds } else { !op.is_flat } => {
+                    let at = next + block.len - 1;
+                    code.run_steps(block, wave);
                     op.run(self.options.host, wave, &mut spaces, &mut self.access, true)
-                        .map_err(|bad| bad.into_fault(next as usize, spaces.global))?;
-                    may_access = accessed(next, &self.access);
+                        .map_err(|bad| bad.into_fault(at as usize, spaces.global))?;
+                    may_access = accessed(at, &self.access);
                     if let Some(observer) = &mut self.observer {
-                        observer.accessed_early(id, next as usize, &self.access, wave);
+                        observer.accessed_early(id, at as usize, &self.access, wave);
                     }
                     if watches_lds && self.access.lds != 0 {
                         group.lds_phase.note(id.wave, &self.access, op.stores, lds_bytes);

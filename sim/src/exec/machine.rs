@@ -416,7 +416,14 @@ impl<'a> Machine<'a> {
 
     fn end_lds_phase(&mut self, slot: GroupSlot) {
         let group = &mut self.groups[slot.0 as usize];
-        if self.watches_lds && !group.lds_is_constant && group.lds_phase.end() {
+        if self.watches_lds
+            && !group.lds_is_constant
+            && self.lds.allocated() > 0
+            && self.options.host.run(
+                #[inline(always)]
+                || group.lds_phase.end(),
+            )
+        {
             self.remarks |= Remarks::LDS_ORDER_MAY_SHOW;
         }
     }

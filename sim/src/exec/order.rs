@@ -6,6 +6,7 @@
 
 use wavesim_isa::{Class, Program};
 
+use super::code::Grain;
 use super::wave::Remarks;
 use super::{Access, Machine, Options, lanes_of, untimed};
 use crate::Launch;
@@ -16,11 +17,11 @@ const PIECE: u32 = 16;
 /// What a workgroup has done in LDS since its last barrier.
 #[derive(Default)]
 pub(super) struct LdsPhase {
-    /// By dword: one more than the wave that has stored to it, or zero.
-    writers: Vec<u8>,
+    /// By dword, a bit for each wave that has stored to it. Only those before `stored_end` have any.
+    writers: Vec<u32>,
+    stored_end: usize,
     /// A bit for each piece. A load counts for all between its lowest address and its highest.
     loaded: Vec<u64>,
-    two_writers: bool,
 }
 
 impl LdsPhase {
@@ -33,35 +34,30 @@ impl LdsPhase {
         }
         for distance in std::iter::once(0).chain(access.second) {
             match stores {
-                true => self.store(wave as u8 + 1, access, distance as u32),
+                true => self.store(1 << wave, access, distance as u32),
                 false => self.load(access, distance as u32),
             }
         }
     }
 
     #[inline(always)]
-    fn store(&mut self, writer: u8, access: &Access, distance: u32) {
-        for lane in lanes_of(access.lds) {
-            let address = (access.addresses[lane] as u32).wrapping_add(distance) as usize;
-            let end = (address + access.bytes as usize).div_ceil(4).min(self.writers.len());
-            for dword in address / 4..end {
-                let earlier = std::mem::replace(&mut self.writers[dword], writer);
-                self.two_writers |= (earlier != 0) & (earlier != writer);
-            }
+    fn store(&mut self, writer: u32, access: &Access, distance: u32) {
+        let (_, highest, any_bits) = survey(access, distance);
+        // The last byte is in a dword of its own only if the access is not aligned.
+        let last = (!any_bits.is_multiple_of(4)).then_some(access.bytes - 1);
+        for offset in (0..access.bytes).step_by(4).chain(last).map(|offset| offset.wrapping_add(distance)) {
+            for_each_address(access, |address| {
+                if let Some(writers) = self.writers.get_mut(address.wrapping_add(offset) as usize / 4) {
+                    *writers |= writer;
+                }
+            });
         }
+        self.stored_end = self.stored_end.max((highest as usize + access.bytes as usize).div_ceil(4));
     }
 
     #[inline(always)]
     fn load(&mut self, access: &Access, distance: u32) {
-        let (mut lowest, mut highest) = (u32::MAX, 0);
-        let mut include = |address: u64| {
-            let address = (address as u32).wrapping_add(distance);
-            (lowest, highest) = (lowest.min(address), highest.max(address));
-        };
-        match access.lds {
-            0xffff_ffff => access.addresses[..32].iter().copied().for_each(include),
-            lanes => lanes_of(lanes).for_each(|lane| include(access.addresses[lane])),
-        }
+        let (lowest, highest, _) = survey(access, distance);
         let (first, last) = (lowest / PIECE, highest.saturating_add(access.bytes - 1) / PIECE);
         for (word, bits) in (first / 64..last / 64 + 1).zip(self.loaded.iter_mut().skip(first as usize / 64)) {
             *bits |= u64::MAX << first.saturating_sub(64 * word) & u64::MAX >> (64 * word + 63).saturating_sub(last);
@@ -69,23 +65,45 @@ impl LdsPhase {
     }
 
     /// Starts the next phase, and returns whether the order may have shown in this one.
+    #[inline(always)]
     pub fn end(&mut self) -> bool {
-        let mut shows = std::mem::take(&mut self.two_writers);
-        for (loaded, writers) in self.loaded.iter_mut().zip(self.writers.chunks(64 * PIECE as usize / 4)) {
-            if *loaded != 0 && writers.iter().fold(0, |all, writer| all | writer) != 0 {
-                let pieces = writers.as_chunks::<{ PIECE as usize / 4 }>().0;
-                shows |= lanes_of(*loaded).any(|piece| pieces[piece] != [0; _]);
-            }
-            *loaded = 0;
+        let (end, mut shows) = (std::mem::take(&mut self.stored_end), false);
+        let words = self.loaded.iter().zip(self.writers.as_chunks_mut::<{ 64 * PIECE as usize / 4 }>().0);
+        for (&loaded, writers) in words.take(end.div_ceil(64 * PIECE as usize / 4)) {
+            let (any, several) =
+                writers.iter().fold((0, 0), |(any, several), &set| (any | set, several | set & set.wrapping_sub(1)));
+            let pieces = writers.as_chunks::<{ PIECE as usize / 4 }>().0;
+            shows |= several != 0 || any != 0 && lanes_of(loaded).any(|piece| pieces[piece] != [0; _]);
+            writers.fill(0);
         }
-        self.writers.fill(0);
+        self.loaded.fill(0);
         shows
     }
 }
 
+#[inline(always)]
+fn for_each_address(access: &Access, mut visit: impl FnMut(u32)) {
+    match access.lds {
+        0xffff_ffff => access.addresses[..32].iter().for_each(|&address| visit(address as u32)),
+        lanes => lanes_of(lanes).for_each(|lane| visit(access.addresses[lane] as u32)),
+    }
+}
+
+/// The lowest address, the highest, and all their bits together.
+#[inline(always)]
+fn survey(access: &Access, distance: u32) -> (u32, u32, u32) {
+    let (mut lowest, mut highest, mut bits) = (u32::MAX, 0, 0);
+    for_each_address(access, |address| {
+        let address = address.wrapping_add(distance);
+        (lowest, highest, bits) = (lowest.min(address), highest.max(address), bits | address);
+    });
+    (lowest, highest, bits)
+}
+
 impl Machine<'_> {
-    /// From now on, [`order_may_show`](Self::order_may_show) can tell.
+    /// From now on, [`order_may_show`](Self::order_may_show) can tell. No workgroup may have started.
     pub(crate) fn watch_order(&mut self) {
+        self.grain = Grain::Straight;
         self.watches_lds = self.launch.waves_per_group(self.program) > 1;
     }
 

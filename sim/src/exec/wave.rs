@@ -53,7 +53,7 @@ impl Lanes {
 /// Moves the code after it out of the straight path.
 #[cold]
 #[inline(always)]
-fn rarely() {}
+pub(super) fn rarely() {}
 
 impl Deref for Lanes {
     type Target = [u32; 32];
@@ -245,6 +245,13 @@ impl Wave {
     #[inline(always)]
     pub(crate) fn row_mut(&mut self, vgpr: u8, half: usize) -> &mut Lanes {
         &mut self.rows[self.layout.row(vgpr.into(), half)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn two_rows_mut(&mut self, vgpr: u8, half: usize) -> &mut [Lanes; 2] {
+        self.rows[self.layout.row(vgpr.into(), half)..]
+            .first_chunk_mut()
+            .expect("a wave has the VGPRs that its code names")
     }
 
     /// The VGPR `offset` places after `base`, if the wave has it.

@@ -123,6 +123,15 @@ impl Memory {
         Some(&mut self.regions[self.latest]).filter(|region| holds(region)).ok_or(Refusal::Unmapped)
     }
 
+    /// Loads bytes without copying them. `None` if they do not lie in one piece, or are not all there.
+    #[inline(always)]
+    pub(crate) fn bytes(&mut self, address: u64, len: u64) -> Option<&[u8]> {
+        let region = self.region(address).ok()?;
+        region.note_read(address..address + len.min(region.end() - address));
+        let (start, bytes) = region.span(address).ok()?;
+        bytes.get((address - start) as usize..(address - start + len) as usize)
+    }
+
     #[inline(always)]
     pub(crate) fn load(&mut self, mut address: u64, mut into: &mut [u8]) -> Result<(), Refusal> {
         while !into.is_empty() {
@@ -227,9 +236,13 @@ impl Memory {
             return Ok(());
         }
         while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            self.store(addresses[lane], &data[lane]).map_err(|refusal| (lane, refusal))?;
-            lanes &= lanes - 1;
+            let first = lanes.trailing_zeros() as usize;
+            let refused = |refusal| (first, refusal);
+            let left = self.region(addresses[first]).map_err(refused)?.scatter_in_page(addresses, lanes, data);
+            if left == lanes {
+                self.store(addresses[first], &data[first]).map_err(refused)?;
+            }
+            lanes = left & !(1 << first);
         }
         Ok(())
     }

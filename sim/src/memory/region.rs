@@ -132,6 +132,9 @@ impl Region {
     pub fn span(&mut self, address: u64) -> Result<(u64, &[u8]), Refusal> {
         let offset = address - self.start;
         let number = offset / PAGE as u64;
+        if self.pages.is_empty() && offset < self.given().len() as u64 {
+            return Ok((self.start, self.given()));
+        }
         if matches!(self.contents, Contents::Generated(_)) {
             let (start, len) = self.extent(number);
             return Ok((start, &self.page(number)?.bytes[..len]));
@@ -140,19 +143,22 @@ impl Region {
         if let Some(index) = self.find(number) {
             return Ok((start, &self.pages[index].bytes[..len]));
         }
-        let given = match &self.contents {
-            Contents::Bytes(bytes) => &bytes[..bytes.len().min(self.size as usize)],
-            _ => &[],
-        };
-        let page_offset = number as usize * PAGE;
+        let (given, page_offset) = (self.given(), number as usize * PAGE);
         Ok(match given.len() {
             known if known as u64 <= offset => {
                 let zeros_from = known.saturating_sub(page_offset);
                 (start + zeros_from as u64, &ZEROS[zeros_from..len])
             }
-            _ if self.pages.is_empty() => (self.start, given),
             known => (start, &given[page_offset..known.min(page_offset + len)]),
         })
+    }
+
+    #[inline(always)]
+    fn given(&self) -> &[u8] {
+        match &self.contents {
+            Contents::Bytes(bytes) => &bytes[..bytes.len().min(self.size as usize)],
+            _ => &[],
+        }
     }
 
     /// The address and length of a page.
@@ -204,9 +210,45 @@ impl Region {
             true => (page.store(at, bytes), bytes.len()),
             false => (page.store(at, &bytes[..room]), room),
         };
-        self.rewritten |= rewritten;
-        self.stored = self.stored.start.min(address)..self.stored.end.max(address + stored as u64);
+        self.note_stored(address..address + stored as u64, rewritten);
         Ok(stored)
+    }
+
+    /// Stores the first of `lanes`, which lies in this region, and those after it for as long as they lie within its
+    /// page. Returns the others: all of them, if the first needs the general way.
+    #[inline(always)]
+    pub fn scatter_in_page<const B: usize>(
+        &mut self,
+        addresses: &[u64; 32],
+        mut lanes: u32,
+        data: &[[u8; B]; 32],
+    ) -> u32 {
+        let number = (addresses[lanes.trailing_zeros() as usize] - self.start) / PAGE as u64;
+        let (start, len) = self.extent(number);
+        if self.writable.is_some() || len < B {
+            return lanes;
+        }
+        let Ok(page) = self.page(number) else { return lanes };
+        let (mut lowest, mut highest, mut rewritten) = (PAGE, 0, false);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            let at = addresses[lane].wrapping_sub(start) as usize;
+            if at > len.min(PAGE) - B {
+                break;
+            }
+            rewritten |= page.store(at, &data[lane]);
+            (lowest, highest, lanes) = (lowest.min(at), highest.max(at), lanes & (lanes - 1));
+        }
+        if lowest <= highest {
+            self.note_stored(start + lowest as u64..start + (highest + B) as u64, rewritten);
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    fn note_stored(&mut self, addresses: Range<u64>, rewritten: bool) {
+        self.stored = self.stored.start.min(addresses.start)..self.stored.end.max(addresses.end);
+        self.rewritten |= rewritten;
     }
 
     pub fn order_may_show(&self) -> bool {

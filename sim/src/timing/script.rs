@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::memory::{Passes, Pattern, coalesce, most_on_one_address};
+use super::memory::{Coverage, Passes, Pattern, most_on_one_address};
 use super::op::{Kind, Op, Transfer};
 use crate::exec::{Access, Run, Stop, prefetch};
 
@@ -149,11 +149,16 @@ pub(super) struct Scribe {
     wave_lanes: u64,
     /// By statement.
     patterns: Vec<Pattern>,
+    coverages: Vec<Coverage>,
 }
 
 impl Scribe {
     pub fn new(statements: usize, wave_lanes: usize) -> Scribe {
-        Scribe { wave_lanes: wave_lanes as u64, patterns: vec![Pattern::default(); statements] }
+        Scribe {
+            wave_lanes: wave_lanes as u64,
+            patterns: vec![Pattern::default(); statements],
+            coverages: vec![Coverage::default(); statements],
+        }
     }
 
     /// An instruction that is skipped does not ask for its access, so it must not be noted.
@@ -171,7 +176,7 @@ impl Scribe {
             }
             summary.turns = if transfer.atomic { most_on_one_address(access) } else { 0 };
             summary.bytes = ((access.global | access.scratch).count_ones() * access.bytes) as u16;
-            coalesce(access, self.wave_lanes, &mut script.words);
+            self.coverages[op.index as usize].lines(access, self.wave_lanes, &mut script.words);
         } else {
             summary.bytes = access.bytes as u16;
             script.words.extend((access.global != 0).then_some(access.addresses[0]));

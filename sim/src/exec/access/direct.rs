@@ -1,143 +1,98 @@
-//! A short way through LDS loads and stores of whole dwords, for a wave whose lanes are all active
-//! and in range. That is the inner loop of most tiled kernels.
-//!
-//! From one wave and one trip to the next, an instruction's addresses mostly move as a whole. So it
-//! remembers where its lanes lay relative to lane 0, and what follows from that.
+//! A short way through LDS and global accesses of whole dwords, for a wave whose lanes are all active and in one piece
+//! of memory. That is the inner loop of most kernels.
 
 use std::cell::RefCell;
 use std::num::NonZeroU64;
 
-use wavesim_isa::{Flags, Instruction};
+use wavesim_isa::{Flags, Format, Instruction, Type};
 
-use super::local::LDS_SPAN;
+use super::Spaces;
+use super::pattern::Layout;
 use super::transfer::{Direction, Transfer};
-use super::{Lds, vgpr};
 use crate::exec::Access;
-use crate::exec::host::{Host, Vector};
-use crate::exec::wave::{Lanes, Wave};
+use crate::exec::host::Host;
+use crate::exec::scalar::Source;
+use crate::exec::wave::Wave;
 
-/// The addresses of 32 lanes, relative to the wave's first.
-///
-/// In a tile, a lane's address mostly depends on its row alone, or on its column alone.
-#[derive(Default)]
-struct Pattern {
-    distances: [u32; 32],
-    /// The same, from the wave's lowest address.
-    places: [u16; 32],
-    /// Each eight lanes share an address.
-    by_rows: bool,
-    /// Lanes 16-31 repeat lanes 0-15.
-    by_columns: bool,
-    contiguous: bool,
+/// One dword of each lane, or for a load two that follow each other.
+#[derive(Clone, Copy, Default)]
+struct Piece {
+    vgpr: u8,
+    is_pair: bool,
+    /// From the lane's address.
+    offset: u32,
 }
 
-impl Pattern {
-    #[inline(always)]
-    fn matches(&self, addresses: &Lanes, first: u32) -> bool {
-        let mut differences = 0;
-        for lane in 0..32 {
-            differences |= addresses[lane].wrapping_sub(first) ^ self.distances[lane];
-        }
-        differences == 0
-    }
-
-    #[inline(always)]
-    fn of(addresses: &Lanes, first: u32) -> Pattern {
-        let distances = Lanes::from_fn(|lane| addresses[lane].wrapping_sub(first)).0;
-        let follows = |rule: Lanes| rule.0 == distances;
-        Pattern {
-            distances,
-            places: [0; 32],
-            by_rows: follows(Lanes::from_fn(|lane| distances[lane & !7])),
-            by_columns: follows(Lanes::from_fn(|lane| distances[lane & 15])),
-            contiguous: follows(Lanes::from_fn(|lane| distances[0].wrapping_add(4 * lane as u32))),
-        }
-    }
+/// What is added to the 32 bits in the address VGPR.
+#[derive(Clone, Copy)]
+enum Origin {
+    Lds,
+    /// The next VGPR, if `is_wide`, holds the high bits.
+    Global {
+        base: Source,
+        offset: i32,
+        is_wide: bool,
+    },
 }
 
-/// Where the lanes of a wave lay last time.
-#[derive(Default)]
-struct Layout {
-    lowest: i64,
-    highest: i64,
-    /// See [`Access::layout`].
-    name: Option<NonZeroU64>,
-    halves: [Pattern; 2],
-}
-
-impl Layout {
-    fn uniform() -> Layout {
-        Layout { halves: [0; 2].map(|_| Pattern::of(&Lanes::ZERO, 0)), ..Layout::default() }
-    }
-
-    #[inline(never)]
-    fn learn(&mut self, host: Host, wave: &Wave, address: u8) {
-        host.run(
-            #[inline(always)]
-            || {
-                let (first, mut lowest, mut highest) = (wave.row(address, 0)[0], 0, 0);
-                for (half, pattern) in self.halves.iter_mut().enumerate().take(wave.layout.size.halves()) {
-                    *pattern = Pattern::of(wave.row(address, half), first);
-                    for distance in pattern.distances {
-                        (lowest, highest) = (lowest.min(distance as i32), highest.max(distance as i32));
-                    }
-                }
-                for pattern in self.halves.iter_mut().take(wave.layout.size.halves()) {
-                    for (place, distance) in pattern.places.iter_mut().zip(pattern.distances) {
-                        *place = distance.wrapping_sub(lowest as u32) as u16;
-                    }
-                }
-                (self.lowest, self.highest, self.name) = (lowest.into(), highest.into(), None);
-            },
-        );
-    }
-}
-
-pub(super) struct DirectLds {
+pub(super) struct Direct {
     direction: Direction,
+    origin: Origin,
     address: u8,
-    /// The VGPR of each dword, and its offset from the lane's address.
-    dwords: [(u8, u16); 4],
-    dword_count: usize,
-    /// The end of the furthest dword.
-    reach: i64,
+    pieces: [Piece; 4],
+    piece_count: u8,
+    /// The end of the furthest piece.
+    reach: u32,
     layout: RefCell<Layout>,
     /// For the [`Access`].
     bytes: u32,
-    offsets: (u32, Option<i64>),
+    second: Option<i64>,
 }
 
-impl DirectLds {
+impl Direct {
     /// `transfers` has one entry for each address.
-    pub fn new(instruction: &Instruction, transfers: &[Transfer]) -> Option<DirectLds> {
+    pub fn new(instruction: &Instruction, transfers: &[Transfer]) -> Option<Direct> {
+        let (Transfer { direction, bytes, .. }, address) =
+            (transfers[0], instruction.src[Instruction::ADDRESS].vgpr()?);
         let paired = instruction.opcode.has(Flags::TWO_ADDRESSES);
-        let offsets = if paired { instruction.two_offsets() } else { [instruction.imm as u32; 2] };
-        let (mut dwords, mut dword_count) = ([(0, 0); 4], 0);
+        let (origin, offsets) = match instruction.opcode.format() {
+            _ if bytes < 4 || instruction.opcode.has(Flags::NO_ADDRESS) => return None,
+            Format::Ds => (Origin::Lds, if paired { instruction.two_offsets() } else { [instruction.imm as u32; 2] }),
+            Format::Global if direction == Direction::Load || bytes == 4 => {
+                let base = Source::new(instruction.src[Instruction::BASE], Type::B64);
+                (Origin::Global { base, offset: instruction.imm, is_wide: address.dwords == 2 }, [0; 2])
+            }
+            _ => return None,
+        };
+        let (mut pieces, mut count, mut reach) = ([Piece::default(); 4], 0, 0);
         for (transfer, offset) in transfers.iter().zip(offsets) {
-            for n in 0..transfer.reg.dwords {
-                *dwords.get_mut(dword_count)? = (transfer.reg.first + n, (offset + 4 * u32::from(n)).try_into().ok()?);
-                dword_count += 1;
+            for (vgpr, offset) in transfer.reg.indices().zip((offset..).step_by(4)) {
+                let continues = |last: &&mut Piece| {
+                    !last.is_pair && (usize::from(last.vgpr) + 1, last.offset + 4) == (vgpr, offset)
+                };
+                match pieces[..count].last_mut().filter(continues).filter(|_| direction == Direction::Load) {
+                    Some(last) => last.is_pair = true,
+                    None => {
+                        *pieces.get_mut(count)? = Piece { vgpr: vgpr as u8, is_pair: false, offset };
+                        count += 1;
+                    }
+                }
+                reach = reach.max(offset + 4);
             }
         }
-        Some(DirectLds {
-            direction: transfers[0].direction,
-            address: vgpr(instruction.src[Instruction::ADDRESS])?,
-            dwords,
-            dword_count,
-            reach: dwords.iter().map(|&(_, offset)| i64::from(offset) + 4).max()?,
-            layout: RefCell::new(Layout::uniform()),
-            bytes: Some(transfers[0].bytes).filter(|&bytes| bytes >= 4)?,
-            offsets: (offsets[0], paired.then(|| i64::from(offsets[1]) - i64::from(offsets[0]))),
-        })
+        let second = paired.then(|| i64::from(offsets[1]) - i64::from(offsets[0]));
+        let (address, piece_count, layout) = (address.first, count as u8, RefCell::default());
+        Some(Direct { direction, origin, address, pieces, piece_count, reach, layout, bytes, second })
     }
 
-    /// False, with nothing done, if this way is not open. The caller should be compiled for the host.
+    /// False if this way is not open, and the general one must do it all. The caller should be compiled for the host.
     #[inline(always)]
-    pub fn run(&self, host: Host, wave: &mut Wave, lds: &mut Lds, access: &mut Access, observed: bool) -> bool {
+    pub fn run(&self, host: Host, wave: &mut Wave, spaces: &mut Spaces<'_>, access: Option<&mut Access>) -> bool {
         match wave.layout.size.halves() {
-            1 => self.run_halves::<1>(host, wave, lds, observed.then_some(access)),
-            _ => self.run_halves::<2>(host, wave, lds, observed.then_some(access)),
+            1 => self.run_halves::<1>(host, wave, spaces, access),
+            _ => self.run_halves::<2>(host, wave, spaces, access),
         }
+        .is_some()
     }
 
     #[inline(always)]
@@ -145,78 +100,79 @@ impl DirectLds {
         &self,
         host: Host,
         wave: &mut Wave,
-        lds: &mut Lds,
+        spaces: &mut Spaces<'_>,
         access: Option<&mut Access>,
-    ) -> bool {
-        // Opaque, or the compiler would treat lane 0 apart and spoil the vector loops.
-        let (mut layout, first) = (self.layout.borrow_mut(), std::hint::black_box(wave.row(self.address, 0))[0]);
-        if (0..HALVES).any(|half| wave.exec_half(half) != u32::MAX) {
-            return false;
-        }
-        let mut matches = true;
-        for half in 0..HALVES {
-            matches &= layout.halves[half].matches(wave.row(self.address, half), first);
-        }
-        if !matches {
-            layout.learn(host, wave, self.address);
-        }
-        let (lowest, end) = (i64::from(first) + layout.lowest, i64::from(first) + layout.highest + self.reach);
-        let inside = lowest >= 0 && end <= lds.declared as i64;
-        let Some(bytes) = lds.span().filter(|_| inside) else { return false };
+    ) -> Option<()> {
+        (0..HALVES).all(|half| wave.exec_half(half) == u32::MAX).then_some(())?;
+        let layout = &mut *self.layout.borrow_mut();
+        let first = layout.follow::<HALVES>(host, wave, self.address);
+        let (lowest, highest) = layout.extremes(first)?;
+        let (origin, len) = (self.origin::<HALVES>(wave)?, u64::from(highest - lowest) + u64::from(self.reach));
         if let Some(access) = access {
-            self.describe::<HALVES>(wave, &mut layout, access);
+            self.describe::<HALVES>(origin.wrapping_add(first.into()), layout, access);
         }
-        for half in 0..HALVES {
-            match self.direction {
-                Direction::Load => self.load(wave, half, lowest as u16, &layout.halves[half], bytes),
-                Direction::Store => self.store(wave, half, lowest as u16, &layout.halves[half], bytes),
+        let start = origin.wrapping_add(lowest.into());
+        let window = match (self.origin, self.direction) {
+            (Origin::Lds, Direction::Load) => spaces.lds.bytes(start, len)?,
+            (Origin::Global { .. }, Direction::Load) => spaces.global.bytes(start, len)?,
+            (Origin::Lds, Direction::Store) => {
+                self.store::<HALVES>(wave, layout, spaces.lds.bytes(start, len)?);
+                return Some(());
+            }
+            (Origin::Global { .. }, Direction::Store) => {
+                for half in 0..HALVES {
+                    let start = origin.wrapping_add(first.wrapping_add_signed(layout.distances(half)[0]).into());
+                    let row = Some(wave.row(self.pieces[0].vgpr, half)).filter(|_| layout.is_contiguous(half))?;
+                    spaces.global.store(start, bytemuck::bytes_of(row)).ok()?;
+                }
+                return Some(());
+            }
+        };
+        self.load::<HALVES>(wave, layout, window);
+        Some(())
+    }
+
+    /// `None` if the lanes differ in their high bits.
+    #[inline(always)]
+    fn origin<const HALVES: usize>(&self, wave: &Wave) -> Option<u64> {
+        let Origin::Global { base, offset, is_wide } = self.origin else { return Some(0) };
+        let (mut high, mut differences) = (0, 0);
+        if is_wide {
+            high = std::hint::black_box(wave.row(self.address + 1, 0)[0]);
+            for half in 0..HALVES {
+                differences = wave.row(self.address + 1, half).iter().fold(differences, |all, bits| all | bits ^ high);
             }
         }
-        true
+        (differences == 0)
+            .then(|| base.read(wave).wrapping_add(u64::from(high) << 32).wrapping_add_signed(offset.into()))
     }
 
     #[inline(always)]
-    fn describe<const HALVES: usize>(&self, wave: &Wave, layout: &mut Layout, access: &mut Access) {
+    fn describe<const HALVES: usize>(&self, first: u64, layout: &mut Layout, access: &mut Access) {
         access.reset(self.bytes);
         if layout.name.is_none() {
             access.layouts += 1;
             layout.name = NonZeroU64::new(access.layouts);
         }
-        (access.lds, access.second, access.layout) = (u64::MAX >> (64 - 32 * HALVES), self.offsets.1, layout.name);
-        for half in 0..HALVES {
-            let row = *wave.row(self.address, half);
-            for lane in 0..32 {
-                access.addresses[32 * half + lane] = row[lane].wrapping_add(self.offsets.0).into();
+        (access.second, access.layout) = (self.second, layout.name);
+        let space = if matches!(self.origin, Origin::Lds) { &mut access.lds } else { &mut access.global };
+        *space = u64::MAX >> (64 - 32 * HALVES);
+        let first = first.wrapping_add(self.pieces[0].offset.into());
+        for (half, addresses) in access.addresses.as_chunks_mut::<32>().0.iter_mut().enumerate().take(HALVES) {
+            for (address, distance) in addresses.iter_mut().zip(*layout.distances(half)) {
+                *address = first.wrapping_add_signed(distance.into());
             }
         }
     }
 
-    /// Rows are written in whole vectors, since the host is slow to read one that was written in pieces.
     #[inline(always)]
-    fn load(&self, wave: &mut Wave, half: usize, lowest: u16, pattern: &Pattern, bytes: &[u8; LDS_SPAN]) {
-        let (dwords, places) = (&self.dwords[..self.dword_count], pattern.places.as_chunks::<8>().0);
-        let window = |offset: u16| &bytes[usize::from(lowest.wrapping_add(offset))..][..WINDOW];
-        if pattern.by_rows {
-            let places = [places[0][0], places[1][0], places[2][0], places[3][0]];
-            for &(vgpr, offset) in dwords {
-                for (vector, place) in vectors(wave, vgpr, half).iter_mut().zip(places) {
-                    *vector = bytemuck::cast([dword_at(window(offset), place); 8]);
-                }
-            }
-        } else if pattern.contiguous {
-            for &(vgpr, offset) in dwords {
-                *vectors(wave, vgpr, half) =
-                    bytemuck::pod_read_unaligned(&window(offset)[places[0][0].into()..][..128]);
-            }
-        } else {
-            for &(vgpr, offset) in dwords {
-                let (row, window) = (vectors(wave, vgpr, half), window(offset));
-                let (first, second) = (gather(window, &places[0]), gather(window, &places[1]));
-                (row[0], row[1]) = (first, second);
-                if pattern.by_columns {
-                    (row[2], row[3]) = (first, second);
-                } else {
-                    (row[2], row[3]) = (gather(window, &places[2]), gather(window, &places[3]));
+    fn load<const HALVES: usize>(&self, wave: &mut Wave, layout: &Layout, window: &[u8]) {
+        for half in 0..HALVES {
+            for piece in &self.pieces[..self.piece_count.into()] {
+                let window = &window[piece.offset as usize..];
+                match piece.is_pair {
+                    true => layout.load_pair(half, window, wave.two_rows_mut(piece.vgpr, half)),
+                    false => layout.load(half, window, wave.row_mut(piece.vgpr, half)),
                 }
             }
         }
@@ -224,39 +180,11 @@ impl DirectLds {
 
     /// Dword by dword: where the lanes overlap, the hardware's order is not specified either.
     #[inline(always)]
-    fn store(&self, wave: &Wave, half: usize, lowest: u16, pattern: &Pattern, bytes: &mut [u8; LDS_SPAN]) {
-        for &(vgpr, offset) in &self.dwords[..self.dword_count] {
-            let window = &mut bytes[usize::from(lowest.wrapping_add(offset))..][..WINDOW];
-            let row = wave.row(vgpr, half);
-            if pattern.contiguous {
-                window[pattern.places[0].into()..][..128].copy_from_slice(bytemuck::bytes_of(row));
-            } else {
-                for (&place, dword) in pattern.places.iter().zip(row.iter()) {
-                    window[place.into()..][..4].copy_from_slice(&dword.to_le_bytes());
-                }
+    fn store<const HALVES: usize>(&self, wave: &Wave, layout: &Layout, window: &mut [u8]) {
+        for half in 0..HALVES {
+            for piece in &self.pieces[..self.piece_count.into()] {
+                layout.store(half, &mut window[piece.offset as usize..], wave.row(piece.vgpr, half));
             }
         }
     }
-}
-
-/// As much of LDS as any 16-bit offset can reach, so that indexing by one needs no check.
-const WINDOW: usize = LDS_SPAN - (1 << 16);
-
-#[inline(always)]
-fn vectors(wave: &mut Wave, vgpr: u8, half: usize) -> &mut [Vector; 4] {
-    bytemuck::cast_mut(wave.row_mut(vgpr, half))
-}
-
-#[inline(always)]
-fn dword_at(window: &[u8], place: u16) -> u32 {
-    u32::from_le(bytemuck::pod_read_unaligned(&window[place.into()..][..4]))
-}
-
-#[inline(always)]
-fn gather(window: &[u8], places: &[u16; 8]) -> Vector {
-    let mut dwords = [0; 8];
-    for (dword, &place) in dwords.iter_mut().zip(places) {
-        *dword = dword_at(window, place);
-    }
-    bytemuck::cast(dwords)
 }

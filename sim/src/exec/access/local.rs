@@ -4,10 +4,7 @@ use crate::Fill;
 use crate::exec::GroupSlot;
 use crate::exec::start::{Place, initial_dword};
 
-/// Any two 16-bit offsets and a row of lanes, so that indexing by them needs no check.
-pub(super) const LDS_SPAN: usize = (2 << 16) + 128;
-
-/// The LDS of all resident workgroups, one after another, so that they share the room that [`LDS_SPAN`] asks for.
+/// The LDS of all resident workgroups, one after another.
 pub(in crate::exec) struct LdsPool {
     bytes: Vec<u8>,
     /// What a workgroup starts with. The hardware allocates whole blocks.
@@ -30,11 +27,9 @@ impl LdsPool {
 
     /// Makes a slot ready for a new workgroup.
     pub fn reset(&mut self, slot: GroupSlot) {
-        let start = slot.0 as usize * self.initial.len();
-        if self.declared > 0 && self.bytes.len() < start + LDS_SPAN {
-            self.bytes.resize(start + LDS_SPAN, 0);
-        }
-        self.bytes[start..][..self.initial.len()].copy_from_slice(&self.initial);
+        let (start, end) = (slot.0 as usize * self.initial.len(), (slot.0 as usize + 1) * self.initial.len());
+        self.bytes.resize(self.bytes.len().max(end), 0);
+        self.bytes[start..end].copy_from_slice(&self.initial);
     }
 
     pub fn allocated(&self) -> u32 {
@@ -44,16 +39,14 @@ impl LdsPool {
     #[inline(always)]
     pub fn of(&mut self, slot: GroupSlot) -> Lds<'_> {
         let allocated = self.initial.len();
-        Lds { bytes: &mut self.bytes[slot.0 as usize * allocated..], declared: self.declared.into(), allocated }
+        Lds { bytes: &mut self.bytes[slot.0 as usize * allocated..][..allocated], declared: self.declared.into() }
     }
 }
 
 /// The LDS of one workgroup.
 pub(in crate::exec) struct Lds<'a> {
-    /// Its own, and whatever follows.
     bytes: &'a mut [u8],
     pub declared: u64,
-    allocated: usize,
 }
 
 impl Lds<'_> {
@@ -61,21 +54,21 @@ impl Lds<'_> {
         &self.bytes[..self.declared as usize]
     }
 
-    /// All the bytes, for a caller that has checked its offsets against the size.
+    /// `None` unless they all lie within the declared size.
     #[inline(always)]
-    pub fn span(&mut self) -> Option<&mut [u8; LDS_SPAN]> {
-        self.bytes.first_chunk_mut()
+    pub fn bytes(&mut self, start: u64, len: u64) -> Option<&mut [u8]> {
+        self.bytes.get_mut(start as usize..(start + len) as usize).filter(|_| start + len <= self.declared)
     }
 
     #[inline(always)]
     pub fn load<const B: usize>(&self, address: u32) -> [u8; B] {
-        let found = self.bytes[..self.allocated].get(address as usize..address as usize + B);
+        let found = self.bytes.get(address as usize..address as usize + B);
         found.and_then(<[u8]>::first_chunk).copied().unwrap_or([0; B])
     }
 
     #[inline(always)]
     pub fn store<const B: usize>(&mut self, address: u32, data: &[u8; B]) {
-        if let Some(place) = self.bytes[..self.allocated].get_mut(address as usize..address as usize + B) {
+        if let Some(place) = self.bytes.get_mut(address as usize..address as usize + B) {
             place.copy_from_slice(data);
         }
     }

@@ -9,6 +9,7 @@ mod buffer;
 mod direct;
 mod format;
 mod local;
+mod pattern;
 mod scalar_load;
 mod transfer;
 
@@ -20,7 +21,7 @@ pub(super) use local::{LdsPool, Scratch};
 use self::address::Addressing;
 use self::atomic::Atomic;
 use self::buffer::BufferAddressing;
-use self::direct::DirectLds;
+use self::direct::Direct;
 use self::local::Lds;
 use self::scalar_load::ScalarLoad;
 use self::transfer::Transfer;
@@ -71,8 +72,8 @@ impl BadAccess {
 
 /// A memory instruction, decoded.
 pub(super) struct MemoryOp {
-    /// A shorter way, which is open to most LDS accesses.
-    direct: Option<DirectLds>,
+    /// A shorter way, which is open to most accesses.
+    direct: Option<Direct>,
     /// Whether it can change memory.
     pub stores: bool,
     pub loads_lds: bool,
@@ -86,9 +87,9 @@ impl MemoryOp {
         let (action, class) = (Action::new(instruction)?, instruction.opcode.class());
         let stores = matches!(class, Class::LdsStore | Class::LdsAtomic | Class::VmemStore | Class::VmemAtomic);
         let direct = match &action {
-            _ if host == Host::SCALAR || !class.is_lds() => None,
-            Action::Transfer(_, transfer) => DirectLds::new(instruction, &[*transfer]),
-            Action::TransferPair(_, pair) => DirectLds::new(instruction, pair),
+            _ if host == Host::SCALAR => None,
+            Action::Transfer(_, transfer) => Direct::new(instruction, &[*transfer]),
+            Action::TransferPair(_, pair) => Direct::new(instruction, pair),
             _ => None,
         };
         Some(MemoryOp {
@@ -113,7 +114,7 @@ impl MemoryOp {
         observed: bool,
     ) -> Result<(), BadAccess> {
         match &self.direct {
-            Some(direct) if direct.run(host, wave, &mut spaces.lds, access, observed) => Ok(()),
+            Some(direct) if direct.run(host, wave, spaces, observed.then_some(&mut *access)) => Ok(()),
             _ => self.action.run(host, wave, spaces, access),
         }
     }

@@ -44,6 +44,17 @@ impl ScalarLoad {
         access.reset(bytes);
         (access.global, access.addresses[0]) = ((bytes > 0).into(), address);
 
+        let whole = memory.bytes(address, bytes.into()).filter(|_| bytes == 4 * u32::from(self.dst.dwords));
+        match whole {
+            Some(data) => self.write(data, wave),
+            None => self.write(&Self::load_in_part(address, bytes, memory)?, wave),
+        }
+        Ok(())
+    }
+
+    /// What lies beyond `bytes`, or beyond a buffer's end, is zero.
+    #[cold]
+    fn load_in_part(address: u64, bytes: u32, memory: &mut Memory) -> Result<[u8; 64], BadAccess> {
         let mut data = [0; 64];
         if let Err(refusal) = memory.load(address, &mut data[..bytes as usize]) {
             // Compilers widen a scalar load within its alignment, so it may run a little past a buffer's end.
@@ -52,11 +63,15 @@ impl ScalarLoad {
                 return Err(BadAccess { lane: None, address, bytes, verb: "reads", refusal: Some(refusal) });
             }
         }
+        Ok(data)
+    }
+
+    #[inline(always)]
+    fn write(&self, data: &[u8], wave: &mut Wave) {
         if !self.dst.is_null() {
             for (scalar, dword) in wave.scalars[self.dst.indices()].iter_mut().zip(data.as_chunks().0) {
                 *scalar = u32::from_le_bytes(*dword);
             }
         }
-        Ok(())
     }
 }

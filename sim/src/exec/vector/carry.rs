@@ -1,12 +1,13 @@
 //! Additions with a carry as a single step. They make up every 64-bit address, and would otherwise take four.
 
-use wavesim_isa::{Instruction, Modifiers, Opcode, Operand, Type};
+use wavesim_isa::{Instruction, Modifiers, Opcode, Type};
 
-use super::ports::Row;
+use super::ports::{Row, Target};
 use super::{Lowering, mask_destination};
 use crate::exec::host::Host;
 use crate::exec::scalar::Source;
-use crate::exec::wave::{Lanes, Wave};
+use crate::exec::step::Step;
+use crate::exec::wave::{Lanes, Wave, slot};
 
 /// Only the lowest bit of `carry` counts.
 #[inline(always)]
@@ -21,12 +22,45 @@ enum Addend {
     Scalar(Source),
 }
 
-impl Addend {
+/// One addition, bound to its operands.
+#[derive(Clone, Copy)]
+struct Addition {
+    /// A scalar one comes first.
+    a: Addend,
+    b: Row,
+    carry_in: Source,
+    /// Of this half in the masks.
+    shift: usize,
+    target: Target,
+    carry_out: u8,
+}
+
+impl Addition {
+    fn step<const CARRY_IN: bool, const CARRY_OUT: bool>(self, host: Host) -> Step {
+        host.step(
+            #[inline(always)]
+            move |wave| match self.a {
+                Addend::Vector(row) => self.add::<CARRY_IN, CARRY_OUT>(*row.read(wave), wave),
+                Addend::Scalar(source) => self.add::<CARRY_IN, CARRY_OUT>(Lanes([source.dword(wave); 32]), wave),
+            },
+        )
+    }
+
     #[inline(always)]
-    fn read(self, wave: &Wave) -> Lanes {
-        match self {
-            Addend::Vector(row) => *row.read(wave),
-            Addend::Scalar(source) => Lanes([source.dword(wave); 32]),
+    fn add<const CARRY_IN: bool, const CARRY_OUT: bool>(&self, a: Lanes, wave: &mut Wave) {
+        let (b, carries) = (self.b.read(wave), if CARRY_IN { self.carry_in.read(wave) >> self.shift } else { 0 });
+        let (mut sums, mut carried) = (Lanes::ZERO, 0);
+        // Opaque, or the compiler would shift for each lane.
+        let bits = std::hint::black_box(&Lanes::BIT);
+        for lane in 0..32 {
+            let carry = CARRY_IN && carries as u32 & bits[lane] != 0;
+            sums[lane] = a[lane].wrapping_add(b[lane]).wrapping_add(carry.into());
+            let overflows = (sums[lane] < b[lane]) | (carry & (sums[lane] == b[lane]));
+            carried |= u32::from(overflows).wrapping_neg() & bits[lane];
+        }
+        self.target.write(&mut wave.rows, &wave.scalars, &sums);
+        if CARRY_OUT {
+            wave.set_scalar(self.carry_out, carried & wave.scalar(self.target.lanes));
         }
     }
 }
@@ -41,27 +75,23 @@ impl Lowering {
             Opcode::v_add_co_ci_u32 => Source::new(instruction.src[2], Type::Mask),
             _ => return None,
         };
-        let addend = |operand: Operand| match operand.vgpr() {
-            Some(reg) => Addend::Vector(self.register_target(reg, 0).as_row()),
-            None => Addend::Scalar(Source::new(operand, Type::B32)),
+        let [first, second] = [instruction.src[0], instruction.src[1]];
+        let (a, b) = if second.vgpr().is_some() { (first, second.vgpr()?) } else { (second, first.vgpr()?) };
+        let row = |reg| self.register_target(reg, 0).as_row();
+        let destination = mask_destination(instruction)?;
+        let addition = Addition {
+            a: a.vgpr().map_or(Addend::Scalar(Source::new(a, Type::B32)), |reg| Addend::Vector(row(reg))),
+            b: row(b),
+            carry_in,
+            shift: 32 * self.half,
+            target: self.register_target(instruction.dst.vgpr()?, 0),
+            carry_out: self.mask_slot(destination),
         };
-        let (a, b, shift) = (addend(instruction.src[0]), addend(instruction.src[1]), 32 * self.half);
-        let (target, carry_out) =
-            (self.register_target(instruction.dst.vgpr()?, 0), self.mask_slot(mask_destination(instruction)?));
-        self.steps.push(self.host.step(
-            #[inline(always)]
-            move |wave| {
-                let (a, b, carries) = (a.read(wave), b.read(wave), (carry_in.read(wave) >> shift) as u32);
-                let (mut sums, mut carried) = (Lanes::ZERO, 0);
-                for lane in 0..32 {
-                    let (sum, carry) = add_with_carry(a[lane], b[lane], carries >> lane);
-                    sums[lane] = sum;
-                    carried |= u32::from(carry) << lane;
-                }
-                target.write(&mut wave.rows, &wave.scalars, &sums);
-                wave.set_scalar(carry_out, carried & wave.scalar(target.lanes));
-            },
-        ));
+        self.steps.push(match (instruction.opcode, destination) {
+            (Opcode::v_add_co_u32, _) => addition.step::<false, true>(self.host),
+            (_, slot::DISCARD) => addition.step::<true, false>(self.host),
+            _ => addition.step::<true, true>(self.host),
+        });
         Some(())
     }
 }

@@ -5,6 +5,7 @@
 //! denormals) is one more step through a temporary row, so that each of those is written once and
 //! the opcodes stay pure functions of one lane. A wave64 gets the steps twice, once for each half.
 
+mod accumulate;
 mod carry;
 mod compare_ops;
 mod compound;
@@ -116,7 +117,12 @@ impl Lowering {
     }
 
     fn operation(&mut self, instruction: &Instruction) -> Result<(), Unknown> {
-        if let Some(done) = self.addition(instruction).map(Ok).or_else(|| self.compound(instruction)) {
+        if let Some(done) = self
+            .addition(instruction)
+            .or_else(|| self.accumulation(instruction))
+            .map(Ok)
+            .or_else(|| self.compound(instruction))
+        {
             return done;
         }
         let inputs = self.inputs(instruction);

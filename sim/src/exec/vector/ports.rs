@@ -1,9 +1,9 @@
 //! Turns a function of one lane's values into a step over rows of 32 lanes.
 
 use crate::exec::host::Host;
-use crate::exec::math::F16;
+use crate::exec::math::{F16, Float};
 use crate::exec::step::Step;
-use crate::exec::wave::{Lanes, Wave, lanes_of, slot};
+use crate::exec::wave::{Lanes, Wave, lanes_of, rarely, slot};
 
 /// A row that a step reads: one of the wave's, or one of the constants that all waves share.
 #[derive(Clone, Copy, Default)]
@@ -191,6 +191,31 @@ impl Ports {
                     if F::Output::DWORDS > 2 {
                         outputs[2].write(own, scalars, &third);
                     }
+                }
+            },
+        );
+        Step::wired(body, Wiring { inputs: self.inputs, outputs: self.outputs })
+    }
+
+    /// Adds the product of the first two inputs, which are the wave's own rows, to the output.
+    pub fn accumulate(&self) -> Step {
+        let body = self.host.body(
+            #[inline(always)]
+            |wave, steps| {
+                let rows = &mut wave.rows[..];
+                for Step { wiring: Wiring { inputs, outputs: [sum, ..] }, .. } in steps {
+                    let (a, b, c) =
+                        (&rows[inputs[0][0].0 as usize], &rows[inputs[1][0].0 as usize], &rows[usize::from(sum.row)]);
+                    let mut sums = [0.0; 32];
+                    for lane in 0..32 {
+                        sums[lane] = f32::from_bits(a[lane]).mul_add(f32::from_bits(b[lane]), f32::from_bits(c[lane]));
+                    }
+                    // One comparison tests two vectors.
+                    if (0..16).fold(false, |any, lane| any | sums[lane].is_nan() | sums[lane + 16].is_nan()) {
+                        rarely();
+                        sums = sums.map(f32::canonical);
+                    }
+                    sum.write(rows, &wave.scalars, &Lanes(bytemuck::cast(sums)));
                 }
             },
         );

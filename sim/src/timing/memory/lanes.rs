@@ -1,6 +1,7 @@
 //! From lane addresses to cache lines and LDS bank conflicts.
 
 use std::num::NonZeroU64;
+use std::ops::RangeInclusive;
 
 use crate::exec::{Access, lanes_of};
 
@@ -13,7 +14,7 @@ const BANKS: usize = 32;
 
 /// Appends the lines that an access touches in global memory and in scratch, in order and each once.
 #[inline(always)]
-pub(in crate::timing) fn coalesce(access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
+fn coalesce(access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
     let (bytes, first) = (u64::from(access.bytes.max(1)), lines.len());
     let span = |address: u64, bytes: u64| address / LINE_BYTES..address.saturating_add(bytes - 1) / LINE_BYTES + 1;
     if let Some(length) = contiguous(access).filter(|_| access.scratch == 0) {
@@ -56,6 +57,47 @@ fn sort_from(first: usize, lines: &mut Vec<u64>) {
     lines.truncate(last + 1);
 }
 
+/// The stretches of global memory that one instruction's lanes cover, from the first lane's address.
+#[derive(Clone, Default)]
+pub(in crate::timing) struct Coverage {
+    layout: Option<NonZeroU64>,
+    /// In order, and so far apart that no two share a line.
+    stretches: Vec<RangeInclusive<i64>>,
+}
+
+impl Coverage {
+    /// As [`coalesce`], which this saves for an access whose lanes lie as the last one's did.
+    #[inline(always)]
+    pub fn lines(&mut self, access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
+        if access.layout.is_none() {
+            return coalesce(access, wave_lanes, lines);
+        }
+        if access.layout != self.layout {
+            self.learn(access);
+        }
+        let line = |distance: &i64| access.addresses[0].wrapping_add_signed(*distance) / LINE_BYTES;
+        for stretch in &self.stretches {
+            (line(stretch.start())..line(stretch.end()) + 1).for_each(|line| lines.push(line));
+        }
+    }
+
+    fn learn(&mut self, access: &Access) {
+        let starts =
+            lanes_of(access.global).map(|lane| access.addresses[lane].wrapping_sub(access.addresses[0]) as i64);
+        self.layout = access.layout;
+        self.stretches.clear();
+        self.stretches.extend(starts.map(|start| start..=start + i64::from(access.bytes) - 1));
+        self.stretches.sort_unstable_by_key(|stretch| *stretch.start());
+        self.stretches.dedup_by(|next, last| {
+            let joins = next.start() - last.end() <= LINE_BYTES as i64;
+            if joins {
+                *last = *last.start()..=*next.end();
+            }
+            joins
+        });
+    }
+}
+
 /// The bytes covered, if all the lanes of a wave lie one after another.
 #[inline(always)]
 fn contiguous(access: &Access) -> Option<u64> {
@@ -89,6 +131,8 @@ pub(in crate::timing) struct Passes {
 #[derive(Clone, Default)]
 pub(in crate::timing) struct Pattern {
     layout: Option<NonZeroU64>,
+    /// The bits of an address within an element, and what they were in the first lane.
+    within: u8,
     misalignment: u8,
     passes: Passes,
     lanes: u64,
@@ -99,15 +143,16 @@ impl Pattern {
     /// Lanes of an atomic take turns even on one address; other lanes share a dword.
     #[inline(always)]
     pub fn passes(&mut self, access: &Access, stores: bool, atomic: bool) -> Passes {
-        let misalignment = (access.addresses[0] & u64::from(element_bytes(access) - 1)) as u8;
+        let misalignment = access.addresses[0] as u8 & self.within;
         if access.layout.is_none() || (access.layout, misalignment) != (self.layout, self.misalignment) {
-            (self.layout, self.misalignment) = (access.layout, misalignment);
             self.compare_lanes(access, stores, atomic);
         }
         self.passes
     }
 
     fn compare_lanes(&mut self, access: &Access, stores: bool, atomic: bool) {
+        self.within = element_bytes(access) as u8 - 1;
+        (self.layout, self.misalignment) = (access.layout, access.addresses[0] as u8 & self.within);
         let origin = access.addresses[access.lds.trailing_zeros() as usize % 64] as u32 & !(element_bytes(access) - 1);
         let mut changed = u32::from(self.lanes != access.lds || self.offsets.is_empty());
         self.offsets.resize(if access.lds >> 32 == 0 { 32 } else { 64 }, 0);

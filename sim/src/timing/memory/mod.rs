@@ -20,8 +20,8 @@ use super::simd::{Completion, Wave};
 use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
 use crate::exec::prefetch;
 use cache::{Cache, Found, Keep, Pipe, Served};
+pub(super) use lanes::{Coverage, Passes, Pattern, most_on_one_address};
 use lanes::{LINE_BYTES, SCRATCH_BASE};
-pub(super) use lanes::{Passes, Pattern, coalesce, most_on_one_address};
 use lds::Lds;
 use outer::Outer;
 
