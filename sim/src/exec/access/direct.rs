@@ -105,13 +105,12 @@ impl Direct {
     ) -> Option<()> {
         (0..HALVES).all(|half| wave.exec_half(half) == u32::MAX).then_some(())?;
         let layout = &mut *self.layout.borrow_mut();
-        let first = layout.follow::<HALVES>(host, wave, self.address);
-        let (lowest, highest) = layout.extremes(first)?;
-        let (origin, len) = (self.origin::<HALVES>(wave)?, u64::from(highest - lowest) + u64::from(self.reach));
+        let (lowest, spread) = layout.follow::<HALVES>(host, wave, self.address);
+        let start = self.origin::<HALVES>(wave)?.wrapping_add(lowest.into());
+        let len = u64::from(spread) + u64::from(self.reach);
         if let Some(access) = access {
-            self.describe::<HALVES>(origin.wrapping_add(first.into()), layout, access);
+            self.describe::<HALVES>(start, layout, access);
         }
-        let start = origin.wrapping_add(lowest.into());
         let window = match (self.origin, self.direction) {
             (Origin::Lds, Direction::Load) => spaces.lds.bytes(start, len)?,
             (Origin::Global { .. }, Direction::Load) => spaces.global.bytes(start, len)?,
@@ -121,7 +120,7 @@ impl Direct {
             }
             (Origin::Global { .. }, Direction::Store) => {
                 for half in 0..HALVES {
-                    let start = origin.wrapping_add(first.wrapping_add_signed(layout.distances(half)[0]).into());
+                    let start = start.wrapping_add(layout.places(half)[0].into());
                     let row = Some(wave.row(self.pieces[0].vgpr, half)).filter(|_| layout.is_contiguous(half))?;
                     spaces.global.store(start, bytemuck::bytes_of(row)).ok()?;
                 }
@@ -148,7 +147,7 @@ impl Direct {
     }
 
     #[inline(always)]
-    fn describe<const HALVES: usize>(&self, first: u64, layout: &mut Layout, access: &mut Access) {
+    fn describe<const HALVES: usize>(&self, start: u64, layout: &mut Layout, access: &mut Access) {
         access.reset(self.bytes);
         if layout.name.is_none() {
             access.layouts += 1;
@@ -157,10 +156,10 @@ impl Direct {
         (access.second, access.layout) = (self.second, layout.name);
         let space = if matches!(self.origin, Origin::Lds) { &mut access.lds } else { &mut access.global };
         *space = u64::MAX >> (64 - 32 * HALVES);
-        let first = first.wrapping_add(self.pieces[0].offset.into());
+        let start = start.wrapping_add(self.pieces[0].offset.into());
         for (half, addresses) in access.addresses.as_chunks_mut::<32>().0.iter_mut().enumerate().take(HALVES) {
-            for (address, distance) in addresses.iter_mut().zip(*layout.distances(half)) {
-                *address = first.wrapping_add_signed(distance.into());
+            for (address, place) in addresses.iter_mut().zip(*layout.places(half)) {
+                *address = start.wrapping_add(place.into());
             }
         }
     }

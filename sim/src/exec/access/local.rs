@@ -57,7 +57,7 @@ impl Lds<'_> {
     /// `None` unless they all lie within the declared size.
     #[inline(always)]
     pub fn bytes(&mut self, start: u64, len: u64) -> Option<&mut [u8]> {
-        self.bytes.get_mut(start as usize..(start + len) as usize).filter(|_| start + len <= self.declared)
+        (start + len <= self.declared).then(|| &mut self.bytes[start as usize..][..len as usize])
     }
 
     #[inline(always)]
