@@ -40,7 +40,7 @@ elements!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
 pub struct Options {
     flags: Vec<String>,
     /// By argument: the element type's name, and the bytes.
-    buffers: BTreeMap<String, (String, Arc<Vec<u8>>)>,
+    buffers: BTreeMap<String, (String, bytes::Bytes)>,
     cancel: Option<Arc<AtomicBool>>,
 }
 
@@ -78,7 +78,7 @@ impl Options {
 
     /// As [`buffer`](Self::buffer), from little-endian bytes of a type as `--arg` names it, such as `bf16`.
     pub fn buffer_of(mut self, argument: impl Display, element: &str, bytes: Vec<u8>) -> Self {
-        self.buffers.insert(argument.to_string(), (element.to_owned(), Arc::new(bytes)));
+        self.buffers.insert(argument.to_string(), (element.to_owned(), bytes.into()));
         self
     }
 

@@ -109,7 +109,7 @@ impl Run {
     /// That buffer's element type as `--arg` names it, if it is known, and its bytes.
     pub fn raw_output(&self, argument: impl fmt::Display) -> Result<(Option<&'static str>, Vec<u8>)> {
         let array = self.run.output(&argument.to_string()).map_err(Error::of)?;
-        Ok((array.element.map(|element| element.name()), std::sync::Arc::unwrap_or_clone(array.bytes)))
+        Ok((array.element.map(|element| element.name()), array.bytes.into()))
     }
 
     /// What `wavesim run --json` prints.

@@ -1,7 +1,6 @@
 //! One kernel, run once.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use wavesim_sim::check::Finding;
 use wavesim_sim::timing::{Model, Occupancy};
@@ -107,7 +106,7 @@ impl Run {
         let (size, shape) = self.extent(buffer)?;
         let mut bytes = vec![0; size as usize];
         self.outcome.execution.memory.read(buffer.address, &mut bytes);
-        Ok(Array { element: whole_elements(buffer, size), shape, bytes: Arc::new(bytes) })
+        Ok(Array { element: whole_elements(buffer, size), shape, bytes: bytes.into() })
     }
 
     /// The size and shape of a buffer.

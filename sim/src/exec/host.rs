@@ -1,6 +1,6 @@
 //! Compiles lane loops for the host's vector instructions, and picks among them at run time.
 //!
-//! This is the only `unsafe` code in execution. A function with `#[target_feature]` may be called
+//! That is `unsafe`: a function with `#[target_feature]` may be called
 //! only on a processor that has those features. `Host` can name such a level only through
 //! [`Host::available`], which asks the processor, so holding a `Host` is the proof. A prefetch is
 //! only a hint, and is safe for any address.
@@ -100,6 +100,17 @@ pub(crate) fn prefetch_start<T: ?Sized>(value: &T, bytes: usize) {
             std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
         }
     }
+}
+
+/// `value as i64` for one that is in range, without the tests for one that is not.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn truncate(value: f64) -> i64 {
+    // SAFETY: every x86-64 processor has SSE2, and the instruction is defined for any value.
+    #[cfg(target_arch = "x86_64")]
+    return unsafe { std::arch::x86_64::_mm_cvttsd_si64(std::arch::x86_64::_mm_set_sd(value)) };
+    #[cfg(not(target_arch = "x86_64"))]
+    return value as i64;
 }
 
 /// Eight lanes, as a type that the compiler will not take apart.

@@ -18,7 +18,7 @@ use crate::{Fault, Launch};
 /// The fewest instructions that are worth a part of their own.
 const SMALLEST_PART: u64 = 200_000;
 /// More parts than threads even out workgroups of different lengths.
-const PARTS_PER_THREAD: u64 = 4;
+const PARTS_PER_THREAD: u64 = 16;
 /// How many workgroups that wait for each other can be resident: about what the largest chip holds.
 const MOST_RESIDENT: usize = 1536;
 

@@ -16,7 +16,7 @@ pub type Generator = dyn Fn(u64, &mut [u8]) + Send + Sync;
 pub enum Contents {
     Zero,
     /// Followed by zeros.
-    Bytes(Arc<Vec<u8>>),
+    Bytes(bytes::Bytes),
     Generated(Arc<Generator>),
 }
 
@@ -63,7 +63,7 @@ impl Memory {
         bytes: Vec<u8>,
         writable: Vec<Range<u64>>,
     ) -> Result<(), String> {
-        let mut region = Region::new(name, address, bytes.len() as u64, Contents::Bytes(Arc::new(bytes)));
+        let mut region = Region::new(name, address, bytes.len() as u64, Contents::Bytes(bytes.into()));
         region.writable = Some(writable);
         self.insert(region)
     }

@@ -290,7 +290,8 @@ impl Region {
     }
 
     pub fn wrote_within(&self, addresses: &Range<u64>) -> bool {
-        self.pages.iter().any(|(&number, page)| {
+        let may = self.stored.start < addresses.end && addresses.start < self.stored.end;
+        may && self.pages.iter().any(|(&number, page)| {
             let base = self.extent(number).0;
             let meets = |span: Range<usize>| {
                 base + (span.start as u64) < addresses.end && addresses.start < base + span.end as u64

@@ -122,7 +122,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());
         let wgp = |index: u32| Wgp {
-            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, ops)),
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, ops, model)),
             vgpr_holders: [0; 4],
             groups: [0; 2],
             next_simd: 0,
@@ -174,8 +174,10 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let mut turns: VecDeque<_> = (0..self.wgps.len()).map(|wgp| (self.now(wgp), wgp)).collect();
         turns.make_contiguous().sort_unstable();
         while let Some((_, wgp)) = turns.pop_front() {
+            let horizon = turns.front().map_or(NEVER, |(now, _)| now + QUANTUM);
+            self.wgps[wgp].simds.iter().for_each(|simd| simd.prefetch_scripts(horizon));
             self.prefetch(&turns);
-            self.run_wgp(wgp, turns.front().map_or(NEVER, |(now, _)| now + QUANTUM))?;
+            self.run_wgp(wgp, horizon)?;
             let turn = (self.now(wgp), wgp);
             if turn.0 < NEVER && !self.grid.is_measured() {
                 let later = turns.iter().rev().take_while(|&&other| other > turn).count();
@@ -211,11 +213,10 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let chip = self.context.model.chip;
         loop {
             let simds = &mut self.wgps[wgp].simds;
-            let (mut first, mut now, mut others) = (0, NEVER, NEVER);
-            for (index, simd) in simds.iter().enumerate() {
-                others = others.min(simd.now().max(now));
-                (first, now) = if simd.now() < now { (index, simd.now()) } else { (first, now) };
-            }
+            // The earliest SIMD and the time of the next, without a branch.
+            let [a, b, c, d]: [Cycle; 4] = std::array::from_fn(|index| simds[index].now() << 2 | index as Cycle);
+            let (least, others) = (a.min(b).min(c.min(d)), a.min(b).max(c.min(d)).min(a.max(b).min(c.max(d))) >> 2);
+            let (first, now) = (least as usize % 4, least >> 2);
             if now == NEVER {
                 return Ok(());
             }

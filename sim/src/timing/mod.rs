@@ -42,7 +42,7 @@ use sample::Grid;
 type Cycle = i64;
 
 /// Both leave room to add and to scale without overflow.
-const NEVER: Cycle = 1 << 62;
+const NEVER: Cycle = 1 << 60;
 const LONG_AGO: Cycle = -(1 << 40);
 
 /// A smaller grid would not repay the look at its first workgroups.

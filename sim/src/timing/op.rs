@@ -144,6 +144,8 @@ pub(super) struct Op {
     pub vector_writes: Few<u8, 8>,
     /// Does nothing when EXEC is zero.
     pub skippable: bool,
+    /// False if its bytes are sure to have been fetched once the instruction before it has had its cycle.
+    pub may_await_fetch: bool,
     /// Needs the wave's scalar results before it can issue.
     pub after_salu: bool,
     pub touches_scalars: bool,
@@ -165,7 +167,6 @@ pub(super) struct Op {
 
 /// The cycles that an instruction takes in its unit.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(16))]
 pub(super) struct Pace {
     /// Until the unit can issue again.
     pub issue: u16,
@@ -189,9 +190,14 @@ impl Pace {
 }
 
 pub(super) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
-    let mut writers = [0; 256];
+    let largest = program.code.iter().map(|statement| u32::from(statement.size)).max().unwrap_or(0);
+    let fetched_in_time = model.fetch.bandwidth.saturating_sub(largest.saturating_sub(model.fetch.buffer));
+    let (mut writers, mut after_delay) = ([0; 256], false);
     let decode = |(index, statement)| {
         let mut op = Op::new(index, statement, program.wave_size, model);
+        // An `s_delay_alu` may take no cycle.
+        op.may_await_fetch = std::mem::replace(&mut after_delay, matches!(op.kind, Kind::Delay(_)))
+            || u32::from(op.size) > fetched_in_time;
         if matches!(op.kind, Kind::Valu) {
             let producers = op.vector_reads.iter().map(|read| writers[usize::from(read.vgpr)]);
             op.last_producer = if op.touches_scalars { u32::MAX } else { producers.max().unwrap_or(0) };
@@ -252,6 +258,7 @@ impl Op {
             pace,
             vector_reads: vector_reads(instruction).collect(),
             last_producer: 0,
+            may_await_fetch: true,
             issued: Cell::new(0),
             vector_writes: writes.vgprs().collect(),
             scalar_reads,

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::memory::{Coverage, Passes, Pattern, most_on_one_address};
 use super::op::{Kind, Op, Transfer};
-use crate::exec::{Access, Run, Stop, prefetch};
+use crate::exec::{Access, Run, Stop, prefetch, prefetch_start};
 
 /// What timing needs of a [`Run`].
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -115,8 +115,11 @@ impl Script {
 
     #[inline(always)]
     fn pop<T: Pod>(&mut self) -> T {
+        let word = &self.words[self.taken];
         self.taken += 1;
-        bytemuck::cast(self.words[self.taken - 1])
+        // It was written long ago, and has left the host's caches.
+        prefetch_start(word, 2 * 64);
+        bytemuck::cast(*word)
     }
 
     #[inline(always)]
@@ -140,7 +143,6 @@ impl Script {
     #[inline(always)]
     pub fn prefetch(&self) {
         self.words.get(self.taken).into_iter().for_each(prefetch);
-        self.words.get(self.taken + 7).into_iter().for_each(prefetch);
     }
 }
 

@@ -1,7 +1,5 @@
 //! Addressing, bounds, formats, atomics and the choice of writeback.
 
-use std::sync::Arc;
-
 use wavesim_isa::Reg;
 use wavesim_sim::exec::{Execution, Host, Options, Writeback};
 use wavesim_sim::memory::Contents;
@@ -15,7 +13,7 @@ const BUFFER: u64 = 0x1_0000_0f00;
 fn counting() -> Launch {
     let bytes = (1000..4000u32).flat_map(u32::to_le_bytes).collect();
     let mut launch = with([sgprs(0, BUFFER), Preset::Vector(1, each(64, |lane| 4 * lane))]);
-    launch.memory.map("the buffer", BUFFER, 12_000, Contents::Bytes(Arc::new(bytes))).unwrap();
+    launch.memory.map("the buffer", BUFFER, 12_000, Contents::Bytes(bytes.into())).unwrap();
     Launch { dynamic_lds_bytes: 1024, scratch_bytes: 64, ..launch }
 }
 

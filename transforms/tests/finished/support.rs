@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use wavesim_isa::{File, LoadOptions, Module, Program, Reg, WaveSize};
 use wavesim_sim::check::{self, Finding, Severity};
 use wavesim_sim::exec::{self, Writeback};
@@ -61,10 +59,7 @@ pub fn launch(wave: WaveSize) -> Launch {
     let lanes = wave.lanes() as u32;
     let mut launch = Launch { block: [lanes, 1, 1], dynamic_lds_bytes: 1 << 16, ..Launch::default() };
     launch.lds = Some(noise(1, 1 << 16).into());
-    launch
-        .memory
-        .map("buffer", BUFFER, BUFFER_BYTES as u64, Contents::Bytes(Arc::new(noise(2, BUFFER_BYTES))))
-        .unwrap();
+    launch.memory.map("buffer", BUFFER, BUFFER_BYTES as u64, Contents::Bytes(noise(2, BUFFER_BYTES).into())).unwrap();
     let values = |vgpr: u8| (0..lanes).map(|lane| hash(u64::from(vgpr) << 8 | u64::from(lane))).collect();
     launch.presets.extend((1..32).map(|vgpr| Preset::Vector(vgpr, values(vgpr))));
     launch.presets.extend((8..32).map(|sgpr| Preset::Scalar(Reg::scalar(sgpr, 1), hash(sgpr.into()).into())));

@@ -1,7 +1,5 @@
 //! A launch with its expected result, built argument by argument.
 
-use std::sync::Arc;
-
 use bytemuck::Pod;
 use wavesim_sim::memory::{Contents, Memory};
 use wavesim_sim::{Fill, Launch};
@@ -21,7 +19,7 @@ pub(crate) struct Problem {
 struct Buffer {
     name: &'static str,
     address: u64,
-    before: Arc<Vec<u8>>,
+    before: bytes::Bytes,
     /// None for one that must stay as it was.
     after: Option<Box<dyn Data + Send + Sync>>,
 }
@@ -74,7 +72,7 @@ impl Problem {
         // Just below a 4 GiB boundary, so that a lost carry in address arithmetic shows.
         let address = ((self.buffers.len() as u64 + 1) << 36) - 256;
         before.extend([UNWRITTEN; PADDING]);
-        self.buffers.push(Buffer { name, address, before: Arc::new(before), after });
+        self.buffers.push(Buffer { name, address, before: before.into(), after });
         self.value(address)
     }
 

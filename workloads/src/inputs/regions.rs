@@ -1,7 +1,6 @@
 //! The buffers of a plan: which there are, what they hold, and where they lie.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use wavesim_sim::memory::RESERVED;
 
@@ -29,7 +28,7 @@ pub(super) enum Source {
     Chosen,
     Zero,
     Iota(Element),
-    Bytes(Arc<Vec<u8>>),
+    Bytes(bytes::Bytes),
 }
 
 impl Plan {

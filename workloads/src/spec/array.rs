@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::sync::Arc;
+
+use bytes::Bytes;
 
 use super::Element;
 use crate::{Error, Result, files};
@@ -16,12 +17,12 @@ pub struct Array {
     /// Absent for raw bytes.
     pub element: Option<Element>,
     pub shape: Vec<u64>,
-    pub bytes: Arc<Vec<u8>>,
+    pub bytes: Bytes,
 }
 
 impl Array {
     /// A one-dimensional array.
-    pub fn new(element: Option<Element>, bytes: Arc<Vec<u8>>) -> Self {
+    pub fn new(element: Option<Element>, bytes: Bytes) -> Self {
         let len = bytes.len() / element.map_or(1, Element::bytes);
         Self { element, shape: vec![len as u64], bytes }
     }
@@ -36,12 +37,10 @@ impl Array {
             if is_npy(path) {
                 return Err(Error::in_file(path, "not a NumPy file: it does not begin as `numpy.save` writes"));
             }
-            file.read_to_end(&mut bytes).map_err(unreadable)?;
-            return Ok(Self::new(None, bytes.into()));
+            return Ok(Self::new(None, files::rest_of(file, bytes).map_err(unreadable)?));
         }
         let header = read_header(&mut file).map_err(|_| Error::in_file(path, "the NumPy header is cut short"))?;
-        bytes.clear();
-        file.read_to_end(&mut bytes).map_err(unreadable)?;
+        let bytes = files::rest_of(file, Vec::new()).map_err(unreadable)?;
         from_npy(&header, bytes).map_err(|message| Error::in_file(path, message))
     }
 }
@@ -60,7 +59,7 @@ fn read_header(file: &mut File) -> io::Result<String> {
     if got as u64 == length { Ok(header) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }
 
-fn from_npy(header: &str, mut bytes: Vec<u8>) -> Result<Array, String> {
+fn from_npy(header: &str, mut bytes: Bytes) -> Result<Array, String> {
     let header = header.replace('"', "'").replace(' ', "");
     let field = |start: &str, end: char| Some(header.split_once(start)?.1.split_once(end)?.0);
     let descr = field("'descr':'", '\'').ok_or("only arrays of plain numbers are read; use `tofile` for records")?;
@@ -81,9 +80,11 @@ fn from_npy(header: &str, mut bytes: Vec<u8>) -> Result<Array, String> {
         return Err(format!("the header promises {wanted} bytes of data, but there are {}", bytes.len()));
     }
     if descr.starts_with('>') {
-        bytes.chunks_exact_mut(element.bytes()).for_each(<[u8]>::reverse);
+        let mut swapped = Vec::from(bytes);
+        swapped.chunks_exact_mut(element.bytes()).for_each(<[u8]>::reverse);
+        bytes = swapped.into();
     }
-    Ok(Array { element: Some(element), shape, bytes: Arc::new(bytes) })
+    Ok(Array { element: Some(element), shape, bytes })
 }
 
 /// NumPy has no bf16, so those are stored as their bits.

@@ -1,7 +1,7 @@
 //! A set-associative cache of tags, and the bandwidth in front of it.
 
 use super::super::{Cycle, Level};
-use crate::exec::prefetch;
+use crate::exec::{prefetch, truncate};
 
 /// Something that moves bytes at a fixed rate, in order of arrival.
 #[derive(Clone, Debug)]
@@ -30,12 +30,12 @@ impl Pipe {
         let start = if self.free > earliest { self.free } else { earliest };
         self.free = start + bytes * self.cycles_per_byte;
         self.bytes += bytes;
-        now.max(start as Cycle)
+        now.max(truncate(start))
     }
 
     #[inline(always)]
     pub fn free(&self) -> Cycle {
-        self.free as Cycle
+        truncate(self.free)
     }
 
     pub fn busy_cycles(&self) -> f64 {

@@ -38,6 +38,9 @@ impl Interlocks<'_, '_> {
 
     #[inline(always)]
     pub fn fetch(&mut self, op: &Op) {
+        if !op.may_await_fetch {
+            return;
+        }
         let rate = i64::from(self.model.fetch.bandwidth);
         let needed = self.wave.fetched + i64::from(op.size);
         if needed > self.wave.ready * rate {
@@ -126,7 +129,13 @@ impl Interlocks<'_, '_> {
         let results = &self.wave.vector;
         let done =
             |serials: &[u32]| serials.get(usize::from(pending)).map_or(LONG_AGO, |&serial| self.valu.result(serial));
-        done(&results.recent).max(done(&results.recent_trans)) + Cycle::from(self.model.valu.to_memory)
+        // Most waves have no transcendental in flight, which the host can predict.
+        let trans = if pending == 0 && !self.valu.remembers(results.recent_trans[0]) {
+            LONG_AGO
+        } else {
+            done(&results.recent_trans)
+        };
+        done(&results.recent).max(trans) + Cycle::from(self.model.valu.to_memory)
     }
 
     pub fn dependency_counters(&mut self, wait: DepCtr) {

@@ -251,10 +251,10 @@ impl Units {
         let first = now + (start - unhindered) + Cycle::from(model.memory.bank_stage);
         for (cycle, read) in (first..).zip(op.vector_reads.iter()) {
             let late = if read.position > 0 { Cycle::from(model.memory.data_stage) } else { 0 };
-            self.valu.yield_bank(read.bank(), cycle + late, model);
+            self.valu.yield_bank(read.bank(), cycle + late, model, context.host);
         }
         self.valu.forget(wave.slot, op);
-        self.valu.settle(wave, now, model);
+        self.valu.settle(wave, now);
         start - unhindered
     }
 }

@@ -23,7 +23,7 @@ pub(super) use ready::MOST_SLOTS;
 pub(super) use wave::{Arrival, Wave};
 
 use super::op::{Kind, Op, Port};
-use super::{Cause, Cycle, LONG_AGO, NEVER};
+use super::{Cause, Cycle, LONG_AGO, NEVER, Parameters};
 use crate::Fault;
 use crate::exec::{GroupSlot, prefetch_start};
 use ready::{Ready, Slots, each_slot};
@@ -87,8 +87,7 @@ struct Units {
 }
 
 impl Units {
-    fn new(index: u32, ops: &[Op]) -> Self {
-        let latencies = ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.pace.reach());
+    fn new(index: u32, ops: &[Op], model: &Parameters) -> Self {
         Self {
             index,
             resident: 0,
@@ -97,7 +96,7 @@ impl Units {
             last_issue: [LONG_AGO; _],
             free: [LONG_AGO; _],
             locked_out: [0; _],
-            valu: Valu::new(latencies.max().unwrap_or(0)),
+            valu: Valu::new(ops, model),
             salu: Salu::new(),
             memory_starts: [LONG_AGO; _],
             memory_issued: 0,
@@ -125,8 +124,8 @@ impl Units {
 }
 
 impl<'a> Simd<'a> {
-    pub fn new(index: u32, ops: &[Op]) -> Self {
-        Self { now: NEVER, waves: Vec::new(), units: Units::new(index, ops) }
+    pub fn new(index: u32, ops: &[Op], model: &Parameters) -> Self {
+        Self { now: NEVER, waves: Vec::new(), units: Units::new(index, ops, model) }
     }
 
     /// The next cycle in which something may happen; `NEVER` if all waves wait at barriers.
@@ -149,7 +148,7 @@ impl<'a> Simd<'a> {
         self.units.at_barrier != 0
     }
 
-    /// Has the host fetch what the SIMD will need until the cycle `horizon`, in two stages: the second reads the first.
+    /// Has the host fetch what the SIMD will need until the cycle `horizon`, in three stages: each reads the one before.
     #[inline(always)]
     pub fn prefetch_units(&self, horizon: Cycle) {
         if self.now <= horizon {
@@ -162,6 +161,13 @@ impl<'a> Simd<'a> {
         if self.now <= horizon {
             self.units.valu.prefetch();
             each_slot(self.units.ready.due_by(horizon)).for_each(|slot| self.waves[slot].prefetch());
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_scripts(&self, horizon: Cycle) {
+        if self.now <= horizon {
+            each_slot(self.units.ready.due_by(horizon)).for_each(|slot| self.waves[slot].script.prefetch());
         }
     }
 
@@ -255,6 +261,11 @@ impl<'a> Simd<'a> {
         next = next.min(self.serve_apart(Port::Vmem, now, context)?);
         next = next.min(self.serve([Port::Lds], now, context)?);
         if rarer != 0 {
+            let at = |port: Port| self.units.ready.at(port);
+            let open = self.units.open(Port::LongValu, context);
+            if at(Port::Branch) | at(Port::Free) == 0 && open > now {
+                return Ok(next.min(open));
+            }
             next = next.min(context.apart(
                 #[inline(always)]
                 |context| self.serve_rarer(now, context),

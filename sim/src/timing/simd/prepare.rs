@@ -67,7 +67,6 @@ impl Units {
         if op.port == Port::Free || (op.skippable && !wave.active) {
             self.pass(wave, context)
         } else if op.port == Port::Vmem {
-            wave.script.prefetch();
             Ok(self.await_port(wave, Port::Vmem, context))
         } else {
             Ok(self.await_port(wave, op.port, context))

@@ -14,7 +14,7 @@ use std::ops::{Index, IndexMut};
 
 use wavesim_isa::Reg;
 
-use super::super::op::{Op, Pace, Port};
+use super::super::op::{Kind, Op, Pace, Port};
 use super::super::{Cycle, LONG_AGO, Parameters};
 use super::Wave;
 use super::banks::{BANKS, Banks, Request};
@@ -92,22 +92,15 @@ impl VectorResults {
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 struct Entry {
-    /// For the banks that it reads, the low bits of the cycle after the last time.
-    banks: [u32; BANKS],
-    pace: Pace,
+    /// When each bank is free after it.
+    banks: [Cycle; BANKS],
     issue: Cycle,
+    pace: Pace,
     /// How often it reads each bank.
     reads: [u8; BANKS],
     /// The instruction whose result comes last, and the cycles from its execution to that result.
     producer: Serial,
     producer_latency: u16,
-}
-
-impl Entry {
-    #[inline(always)]
-    fn leaves_bank(&self, bank: usize) -> Cycle {
-        self.issue + Cycle::from(self.banks[bank].wrapping_sub(self.issue as u32))
-    }
 }
 
 /// A value for each instruction that is remembered.
@@ -153,8 +146,8 @@ pub(super) struct Valu {
     next: Serial,
     /// When the next instruction can execute.
     free: Cycle,
-    /// The longest [reach](Pace::reach) in the program.
-    reach: Cycle,
+    /// No instruction after this cycle can be forwarded the result of one that executed so long before it.
+    settles_in: Cycle,
     banks: Banks,
     /// Whether a dependency holds it up.
     stalls: History<bool>,
@@ -168,23 +161,25 @@ pub(super) struct Valu {
 }
 
 impl Valu {
-    pub fn new(reach: u16) -> Self {
+    pub fn new(ops: &[Op], model: &Parameters) -> Self {
+        let reach = ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.pace.reach()).max().unwrap_or(0);
         let past = History([LONG_AGO; _]);
         Self {
             next: HISTORY,
             free: LONG_AGO,
-            reach: reach.into(),
+            settles_in: (Cycle::from(reach) + Cycle::from(model.valu.forwarding) - Cycle::from(model.valu.vector_lead))
+                .max(1),
             banks: Banks::IDLE,
             stalls: History([false; _]),
             executes: past,
             results: past,
             vacates: past,
-            entries: History([Entry { issue: LONG_AGO, ..Entry::default() }; _]),
+            entries: History([Entry { issue: LONG_AGO, banks: [LONG_AGO; _], ..Entry::default() }; _]),
         }
     }
 
     #[inline(always)]
-    fn remembers(&self, serial: Serial) -> bool {
+    pub fn remembers(&self, serial: Serial) -> bool {
         self.next.wrapping_sub(serial) < HISTORY
     }
 
@@ -233,11 +228,9 @@ impl Valu {
 
     /// Notes, at a wave's memory instruction, if none of its results so far can matter to a later VALU instruction.
     #[inline(always)]
-    pub fn settle(&self, wave: &mut Wave<'_>, now: Cycle, model: &Parameters) {
-        let (results, valu) = (&mut wave.vector, &model.valu);
-        let slack = (Cycle::from(valu.vector_lead) - Cycle::from(valu.forwarding) - self.reach).min(-1);
-        if self.execute(results.latest) <= now + slack {
-            results.unsettled_from = wave.op.index + 1;
+    pub fn settle(&self, wave: &mut Wave<'_>, now: Cycle) {
+        if self.execute(wave.vector.latest) + self.settles_in <= now {
+            wave.vector.unsettled_from = wave.op.index + 1;
         }
     }
 
@@ -336,7 +329,7 @@ impl Valu {
         operands: Cycle,
         model: &Parameters,
     ) {
-        self.entries[serial].banks = self.banks.free.map(|free| free as u32);
+        self.entries[serial].banks = self.banks.free;
         let staged = self.free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
         let (start, span) = (staged.max(operands), Cycle::from(pace.span));
         let after_previous = self.executes[serial.wrapping_sub(1)] + 1;
@@ -355,36 +348,36 @@ impl Valu {
 
     /// Gives a bank to a memory instruction in the cycle `at`.
     #[inline(always)]
-    pub fn yield_bank(&mut self, bank: usize, at: Cycle, model: &Parameters) {
+    pub fn yield_bank(&mut self, bank: usize, at: Cycle, model: &Parameters, host: Host) {
         let at = self.banks.take(bank, at);
         if self.banks.free[bank] > at {
-            self.plan_again(bank, at, model);
+            self.plan_again(bank, at, model, host);
         }
     }
 
     /// Plans the queue anew, from the instruction that was to read `bank` in the cycle `at`, if there is one.
     #[inline(never)]
-    fn plan_again(&mut self, bank: usize, at: Cycle, model: &Parameters) {
-        let readers = |bank: usize, from: u32| {
-            let entries = (from..HISTORY * 3 / 4).map(|back| (back, &self.entries[self.back(back)]));
-            entries.filter(move |(_, entry)| entry.reads[bank] > 0)
-        };
-        let Some((first, reader)) = readers(bank, 1).take_while(|(_, entry)| entry.leaves_bank(bank) > at).last()
-        else {
-            return;
-        };
-        if self.earliest_read(self.back(first), reader.issue, model) > at {
-            return;
+    fn plan_again(&mut self, bank: usize, at: Cycle, model: &Parameters, host: Host) {
+        let leaves_later = |back: &u32| self.entries[self.back(*back)].banks[bank % BANKS] > at;
+        let first = (2..HISTORY * 3 / 4).take_while(leaves_later).count() as u32 + 1;
+        if self.earliest_read(self.back(first), self.entries[self.back(first)].issue, model) <= at {
+            host.run(
+                #[inline(always)]
+                || self.plan_from(first, model, host),
+            );
         }
-        self.banks.free = std::array::from_fn(|bank| {
-            readers(bank, first + 1).next().map_or(LONG_AGO, |(_, entry)| entry.leaves_bank(bank))
-        });
+    }
+
+    /// From the instruction that is `first` from the end.
+    #[inline(always)]
+    fn plan_from(&mut self, first: u32, model: &Parameters, host: Host) {
+        self.banks.free = self.entries[self.back(first + 1)].banks;
         let (before, pace) = (self.executes[self.back(first + 1)], self.entries[self.back(first + 1)].pace);
         self.free = before - Cycle::from(pace.span) + Cycle::from(pace.occupies);
         for back in (1..first + 1).rev() {
             let serial = self.back(back);
             let Entry { issue, reads, producer, producer_latency, pace, .. } = self.entries[serial];
-            let last_read = self.banks.read_ports(reads, self.earliest_read(serial, issue, model));
+            let last_read = self.banks.read_again(reads, self.earliest_read(serial, issue, model), host);
             self.plan(serial, issue, &pace, last_read, self.execute(producer) + Cycle::from(producer_latency), model);
         }
     }

@@ -1,6 +1,6 @@
 //! All of an instruction's reads at once, with a vector lane for each place of the cache, and then for each bank.
 //!
-//! Its one `unsafe` call enters code for AVX2, after a [`Host`] has vouched for that.
+//! Its `unsafe` calls enter code for AVX2, after a [`Host`] has vouched for that.
 
 use std::arch::x86_64::*;
 
@@ -16,6 +16,15 @@ pub(super) fn read(banks: &mut Banks, request: Request<'_>, elapsed: i16, host: 
     (request.reads.are_placed && host.has_avx2()).then_some(())?;
     // SAFETY: the host has AVX2.
     unsafe { read_placed(banks, request, elapsed) }
+}
+
+/// The same for reads that are known to miss the cache.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn read_again(banks: &mut Banks, reads: [u8; BANKS], earliest: Cycle, host: Host) -> Option<Cycle> {
+    (u32::from_ne_bytes(reads) & 0xfcfc_fcfc == 0 && host.has_avx2()).then_some(())?;
+    // SAFETY: the host has AVX2.
+    unsafe { read_ports(banks, cast(reads.map(u64::from)), earliest) }
 }
 
 #[inline]
@@ -72,7 +81,7 @@ fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m2
     Some(_mm256_sad_epu8(_mm256_srli_epi16::<15>(needed), zero))
 }
 
-/// `None`, with nothing done, if a memory instruction has a bank for long or far ahead.
+/// No count may exceed three. `None`, with nothing done, if a memory instruction has a bank for long or far ahead.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn read_ports(banks: &mut Banks, counts: __m256i, earliest: Cycle) -> Option<Cycle> {

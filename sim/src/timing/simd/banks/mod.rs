@@ -109,6 +109,17 @@ impl Banks {
         Served { reads, last_read: self.read_ports(reads, request.earliest) }
     }
 
+    /// Repeats reads that the cache could not serve, and returns the cycle of the last.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn read_again(&mut self, reads: [u8; BANKS], earliest: Cycle, host: Host) -> Cycle {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(last) = avx2::read_again(self, reads, earliest, host) {
+            return last;
+        }
+        self.read_ports(reads, earliest)
+    }
+
     /// Returns the reads that the cache cannot serve.
     #[inline(never)]
     fn look_up(&mut self, slot: usize, reads: &Reads, forwarded: u8, elapsed: i16, delay: i16) -> [u8; BANKS] {
@@ -130,7 +141,7 @@ impl Banks {
 
     /// Gives each bank's reads its first free cycles, and returns the last of them.
     #[inline(never)]
-    pub fn read_ports(&mut self, reads: [u8; BANKS], earliest: Cycle) -> Cycle {
+    fn read_ports(&mut self, reads: [u8; BANKS], earliest: Cycle) -> Cycle {
         let mut last = LONG_AGO;
         for (bank, count) in reads.into_iter().enumerate() {
             for _ in 0..count {
@@ -152,6 +163,17 @@ impl Banks {
     /// Gives a memory instruction the first cycle from `earliest` that no other has, and returns that.
     #[inline(always)]
     pub fn take(&mut self, bank: usize, earliest: Cycle) -> Cycle {
+        let slide = earliest - 63 - self.windows[bank];
+        if slide <= 0 {
+            return self.take_among_others(bank, earliest);
+        }
+        self.taken[bank] = select_unpredictable(slide < 64, self.taken[bank].wrapping_shr(slide as u32), 0) | 1 << 63;
+        self.windows[bank] += slide;
+        earliest
+    }
+
+    #[cold]
+    fn take_among_others(&mut self, bank: usize, earliest: Cycle) -> Cycle {
         let cycle = self.first_not_taken(bank, earliest);
         let (taken, window) = (&mut self.taken[bank], &mut self.windows[bank]);
         let slide = (cycle - 63 - *window).max(0);
@@ -203,6 +225,11 @@ mod tests {
                     cache_delay: random.random_range(0..4),
                 };
                 assert_eq!(banks.read(request, host), reference.read(request, Host::SCALAR), "{host:?}, turn {turn}");
+                let again = [0; BANKS].map(|_| random.random_range(0..5) * u8::from(turn % 7 == 0));
+                assert_eq!(
+                    banks.read_again(again, earliest, host),
+                    reference.read_again(again, earliest, Host::SCALAR)
+                );
                 let state = |banks: &Banks| (banks.keys, banks.waits.map(|[a, b, c, _]| [a, b, c]), banks.free);
                 assert_eq!(state(&banks), state(&reference), "{host:?}, turn {turn}");
             }

@@ -1,5 +1,7 @@
 //! Reading and writing whole files.
 
+mod mapped;
+
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +11,8 @@ use tempfile::TempPath;
 use wavesim_sim::timing::Model;
 
 use crate::{Error, Result, suggestion};
+pub use mapped::allow_mapping;
+pub(crate) use mapped::rest_of;
 
 /// The name that messages use for standard input.
 pub const STDIN: &str = "<stdin>";
