@@ -113,9 +113,25 @@ pub(crate) fn truncate(value: f64) -> i64 {
     return value as i64;
 }
 
+/// `values.iter().position(|&value| value == wanted)`, for which the compiler finds no vector code.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn position_among_eight(values: &[u32; 8], wanted: u32) -> Option<usize> {
+    // SAFETY: every x86-64 processor has SSE2.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{__m128i, _mm_cmpeq_epi32, _mm_movemask_epi8, _mm_packs_epi32};
+        let ([low, high], wanted): ([__m128i; 2], _) = (bytemuck::cast(*values), bytemuck::cast([wanted; 4]));
+        let pairs = _mm_movemask_epi8(_mm_packs_epi32(_mm_cmpeq_epi32(low, wanted), _mm_cmpeq_epi32(high, wanted)));
+        (pairs != 0).then(|| pairs.trailing_zeros() as usize / 2 % 8)
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    values.iter().position(|&value| value == wanted)
+}
+
 /// Eight lanes, as a type that the compiler will not take apart.
 #[cfg(target_arch = "x86_64")]
-pub(super) type Vector = std::arch::x86_64::__m256i;
+pub(super) type Vector = std::arch::x86_64::__m256;
 #[cfg(not(target_arch = "x86_64"))]
 pub(super) type Vector = [u32; 8];
 

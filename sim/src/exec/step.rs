@@ -54,10 +54,15 @@ pub(super) fn batch(steps: &mut [Step]) {
 }
 
 const SITES: usize = 128;
+const LONG_BATCH: u32 = 3;
 
-/// Runs `steps` from the one at `next`.
+/// Runs `steps` from the one at `next`, which must exist.
 #[inline(always)]
 pub(super) fn run(steps: &[Step], mut next: usize, wave: &mut Wave) {
+    // Such a batch is mostly of the kernel's commonest opcode, so one place can call them all.
+    if steps[next].batch >= LONG_BATCH && next + steps[next].batch as usize == steps.len() {
+        return (steps[next].body)(wave, &steps[next..]);
+    }
     while next < steps.len() {
         let page = next / SITES * SITES;
         next = page + run_page(&steps[page..], next - page, wave);

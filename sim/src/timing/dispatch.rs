@@ -235,6 +235,11 @@ impl<const PLAIN: bool> Outside for Dispatch<'_, '_, PLAIN> {
     }
 
     #[inline(always)]
+    fn expect_access(&self, wave: &Wave) {
+        self.memory.prefetch_tags(wave);
+    }
+
+    #[inline(always)]
     fn access(&mut self, wave: &mut Wave, port: Port, start: Cycle) -> Option<Completion> {
         let completion = match (port, wave.op.kind) {
             (Port::Lds, Kind::Lds(transfer)) => self.memory.lds(wave, transfer, start),

@@ -139,6 +139,12 @@ impl Script {
         (summary, &self.words[first..self.taken])
     }
 
+    /// The first place of the access that is next. It is only a guess if something else is.
+    #[inline(always)]
+    pub fn next_place(&self) -> Option<u64> {
+        self.words.get(self.taken + 1).copied()
+    }
+
     /// Has the host fetch what is next.
     #[inline(always)]
     pub fn prefetch(&self) {

@@ -136,9 +136,9 @@ impl Layout {
     pub fn load_pair(&self, half: usize, window: &[u8], [low, high]: &mut [Lanes; 2]) {
         let (shape, low, high) = (self.shapes[half], vectors(low), vectors(high));
         if shape.by_rows {
-            let read = self.reader::<[u32; 2]>(half, window);
+            let (read, read_next) = (self.reader::<u32>(half, window), self.reader::<u32>(half, &window[4..]));
             for nth in 0..4 {
-                [low[nth], high[nth]] = read(8 * nth).map(|dword| bytemuck::cast([dword; 8]));
+                [low[nth], high[nth]] = [read(8 * nth), read_next(8 * nth)].map(|dword| bytemuck::cast([dword; 8]));
             }
             return;
         }
@@ -187,8 +187,7 @@ fn eight(read: &impl Fn(usize) -> u32, first: usize) -> Vector {
 fn eight_pairs(read: &impl Fn(usize) -> f64, first: usize) -> [Vector; 2] {
     let a: Vector = bytemuck::cast([read(first), read(first + 1), read(first + 4), read(first + 5)]);
     let b: Vector = bytemuck::cast([read(first + 2), read(first + 3), read(first + 6), read(first + 7)]);
-    // Opaque, or the compiler would pick the dwords one by one.
-    let [a, b]: [[f32; 8]; 2] = bytemuck::cast(std::hint::black_box([a, b]));
+    let (a, b): ([f32; 8], [f32; 8]) = (bytemuck::cast(a), bytemuck::cast(b));
     [
         bytemuck::cast([a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]]),
         bytemuck::cast([a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]]),

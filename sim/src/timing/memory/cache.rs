@@ -1,7 +1,7 @@
 //! A set-associative cache of tags, and the bandwidth in front of it.
 
 use super::super::{Cycle, Level};
-use crate::exec::{prefetch, truncate};
+use crate::exec::{position_among_eight, prefetch, truncate};
 
 /// Something that moves bytes at a fixed rate, in order of arrival.
 #[derive(Clone, Debug)]
@@ -95,22 +95,17 @@ impl Set {
     /// Finds a line, or makes room for it. Returns whether it was there.
     #[inline(always)]
     fn find(&mut self, tag: u32, keep: Keep) -> (bool, Arrival<'_>) {
-        if self.tags[0] == tag {
-            return (true, Arrival(&mut self.arrivals[0]));
-        }
-        let found = self.tags.iter().fold(false, |found, &other| found | (other == tag));
-        let mut at = WAYS - 1;
-        if found {
-            at = self.tags.iter().position(|&other| other == tag).unwrap_or(at);
-        }
+        let position = position_among_eight(&self.tags, tag);
+        let (found, mut at) = (position.is_some(), position.unwrap_or(WAYS - 1));
         if keep == Keep::Normally {
-            for ways in [&mut self.tags, &mut self.arrivals] {
-                let (old, moved) = (*ways, ways[at]);
-                match found {
-                    true => (0..at).for_each(|way| ways[way + 1] = old[way]),
-                    false => ways[1..].copy_from_slice(&old[..WAYS - 1]),
+            if found {
+                for way in (0..at).rev() {
+                    self.tags.swap(way, way + 1);
+                    self.arrivals.swap(way, way + 1);
                 }
-                ways[0] = moved;
+            } else {
+                self.tags.copy_within(..WAYS - 1, 1);
+                self.arrivals.copy_within(..WAYS - 1, 1);
             }
             at = 0;
         }

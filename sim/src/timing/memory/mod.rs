@@ -42,6 +42,24 @@ pub(super) struct Tenant {
     pub salt: u64,
 }
 
+/// What sets one wave's lines apart from another's.
+struct Owner {
+    salt: u64,
+    scratch: u64,
+}
+
+impl Owner {
+    #[inline(always)]
+    fn of(wave: &Wave<'_>) -> Owner {
+        Owner { salt: wave.tenant.salt, scratch: ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32) / LINE_BYTES }
+    }
+
+    #[inline(always)]
+    fn line(&self, line: u64) -> u64 {
+        line.wrapping_add(if line < SCRATCH_BASE / LINE_BYTES { self.salt } else { self.scratch })
+    }
+}
+
 struct Wgp {
     /// For each CU.
     l0: [Cache; 2],
@@ -122,6 +140,18 @@ impl Memory {
         self.outer.sharing.iter_mut().for_each(|sharing| sharing.earlier_round_is_in = keeper);
     }
 
+    /// Has the host fetch the tags for a wave's next vector access. One look-up would otherwise wait for the other.
+    #[inline(always)]
+    pub fn prefetch_tags(&self, wave: &Wave<'_>) {
+        if let Some(line) = wave.script.next_place().map(|line| Owner::of(wave).line(line)) {
+            let wgp = &self.wgps[wgp_of(wave.simd)];
+            wgp.l0[cu_of(wave.simd)].prefetch(line);
+            self.l1[wgp.array].prefetch(line);
+            self.outer.l2.prefetch(line);
+            self.outer.mall.prefetch(line);
+        }
+    }
+
     /// This and the next two serve the wave's next access in its script.
     #[inline(always)]
     pub fn lds(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
@@ -131,6 +161,7 @@ impl Memory {
 
     #[inline(always)]
     pub fn vector(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
+        let owner = Owner::of(wave);
         let (summary, lines) = wave.script.pop_access();
         let (data, line_bytes) = (u32::from(summary.bytes), lines.len() as u32 * LINE_BYTES as u32);
         let l0 = &mut self.wgps[wgp_of(wave.simd)].l0[cu_of(wave.simd)];
@@ -141,16 +172,7 @@ impl Memory {
         // Half a line is the least that a store moves.
         let bytes = LINE_BYTES as f64 * if transfer.writes && data <= line_bytes / 2 { 0.5 } else { 1.0 };
         let (store, policy, statement) = (transfer.writes && !transfer.returns, transfer.cache, wave.op.index);
-        let scratch = ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32) / LINE_BYTES;
-        let own =
-            |line: u64| line.wrapping_add(if line < SCRATCH_BASE / LINE_BYTES { wave.tenant.salt } else { scratch });
-        // The tags of the large caches are seldom in the host's, and one look-up would wait for the other.
-        if let [line] = *lines {
-            self.l1[self.wgps[wgp_of(wave.simd)].array].prefetch(own(line));
-            self.outer.l2.prefetch(own(line));
-            self.outer.mall.prefetch(own(line));
-        }
-        for line in lines.iter().map(|&line| own(line)) {
+        for line in lines.iter().map(|&line| owner.line(line)) {
             let request = Request { line, bytes, policy, saving: 0, store, statement };
             let served = if transfer.writes || policy.glc {
                 let start = if transfer.atomic { self.take_turns(line, summary.turns, start) } else { start };

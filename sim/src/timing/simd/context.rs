@@ -33,6 +33,9 @@ pub(in crate::timing) trait Outside {
         LONG_AGO
     }
 
+    /// A hint that the wave's next instruction is a vector access.
+    fn expect_access(&self, _wave: &Wave<'_>) {}
+
     /// Carries out the memory instruction that the wave is issuing to `port`, from the cycle `start`.
     fn access(&mut self, _wave: &mut Wave<'_>, _port: Port, _start: Cycle) -> Option<Completion> {
         None

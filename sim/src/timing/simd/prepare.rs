@@ -67,6 +67,7 @@ impl Units {
         if op.port == Port::Free || (op.skippable && !wave.active) {
             self.pass(wave, context)
         } else if op.port == Port::Vmem {
+            context.outside.expect_access(wave);
             Ok(self.await_port(wave, Port::Vmem, context))
         } else {
             Ok(self.await_port(wave, op.port, context))

@@ -59,16 +59,17 @@ fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m2
     let wanted = _mm256_or_si256(_mm256_and_si256(placed, _mm256_set1_epi16(0xff)), unused);
     let wanted = _mm256_or_si256(wanted, _mm256_set1_epi16(slot_key(request.slot) as i16));
 
+    let turns = _mm256_and_si256(placed, _mm256_set1_epi16((u16::from(request.forwarded) << 8) as i16));
+    let not_forwarded = _mm256_cmpeq_epi16(turns, zero);
+
     // A register that is cached under another position may be evicted by an earlier read.
     let next = _mm256_shuffle_epi8(keys, cast(const { rotation([1, 2, 0]) }));
     let last = _mm256_shuffle_epi8(keys, cast(const { rotation([2, 0, 1]) }));
     let elsewhere = _mm256_or_si256(_mm256_cmpeq_epi16(wanted, next), _mm256_cmpeq_epi16(wanted, last));
-    if _mm256_movemask_epi8(elsewhere) != 0 {
+    if _mm256_movemask_epi8(_mm256_and_si256(elsewhere, not_forwarded)) != 0 {
         return None;
     }
 
-    let turns = _mm256_and_si256(placed, _mm256_set1_epi16((u16::from(request.forwarded) << 8) as i16));
-    let not_forwarded = _mm256_cmpeq_epi16(turns, zero);
     let stays = _mm256_or_si256(unused, _mm256_and_si256(_mm256_cmpeq_epi16(wanted, keys), not_forwarded));
     let new_waits =
         _mm256_blendv_epi8(_mm256_set1_epi16(i16::MIN), _mm256_set1_epi16(request.cache_delay), not_forwarded);
