@@ -7,6 +7,7 @@
 pub mod check;
 pub mod exec;
 mod fault;
+mod intrinsics;
 mod launch;
 pub mod memory;
 mod simulate;

@@ -51,3 +51,105 @@ fn attempt(program: &Program, launch: &Launch, options: &Options, order: Order) 
     let findings = checker.map_or_else(Vec::new, |checker| checker.finish(&execution, timing.as_ref()));
     Some(Outcome { execution, timing, findings })
 }
+
+#[cfg(test)]
+mod tests {
+    use wavesim_isa::Reg;
+
+    use super::*;
+    use crate::Preset;
+    use crate::memory::Contents;
+
+    const INPUT: u64 = 1 << 32;
+    const OUTPUT: u64 = 2 << 32;
+
+    /// Forty workgroups of two waves. v1 is four times the work-item's index in its workgroup, and v2 in the grid; v3
+    /// is what the input has there. Only the last few workgroups run `late`, so a look at the first ones cannot tell.
+    fn grid(late: &str) -> (Program, Launch, Options) {
+        let text = format!(
+            "kernel:
+                v_lshlrev_b32 v1, 2, v0
+                v_lshl_add_u32 v2, s2, 8, v1
+                global_load_b32 v3, v2, s[4:5]
+                s_waitcnt vmcnt(0)
+                s_cmp_lt_u32 s2, 36
+                s_cbranch_scc1 .Lstore
+                {}
+            .Lstore:
+                s_waitcnt 0
+                global_store_b32 v2, v3, s[6:7]
+                s_endpgm
+            .amdhsa_kernel kernel
+                .amdhsa_user_sgpr_count 2
+                .amdhsa_wavefront_size32 1
+                .amdhsa_group_segment_fixed_size 2048
+                .amdhsa_next_free_vgpr 8
+                .amdhsa_next_free_sgpr 10
+            .end_amdhsa_kernel",
+            late.replace("; ", "\n")
+        );
+        let presets = vec![Preset::Scalar(Reg::scalar(4, 2), INPUT), Preset::Scalar(Reg::scalar(6, 2), OUTPUT)];
+        let mut launch = Launch { groups: [40, 1, 1], block: [64, 1, 1], presets, ..Launch::default() };
+        let counting: Vec<u8> = (1..=4096u32).flat_map(u32::to_le_bytes).collect();
+        launch.memory.map("input", INPUT, 1 << 14, Contents::Bytes(counting.into())).unwrap();
+        launch.memory.map("output", OUTPUT, 1 << 14, Contents::Zero).unwrap();
+        let timing = Some(timing::Options { timeline: 4, ..Default::default() });
+        let options = Options { timing, checks: Some(check::Options::default()), ..Options::default() };
+        (Program::from_text("kernel.s", &text).unwrap(), launch, options)
+    }
+
+    fn essentials(outcome: Outcome) -> impl PartialEq + std::fmt::Debug {
+        let mut memory = vec![0; 2 << 14];
+        outcome.execution.memory.read(INPUT, &mut memory[..1 << 14]);
+        outcome.execution.memory.read(OUTPUT, &mut memory[1 << 14..]);
+        let timing = outcome.timing.map(|timing| (timing.cycles, timing.statements, timing.timeline));
+        let findings: Vec<_> = outcome.findings.iter().map(|found| (found.rule, found.at, found.count)).collect();
+        (timing, findings, outcome.execution.counts, outcome.execution.fault, memory)
+    }
+
+    fn is_rehearsed(late: &str) -> bool {
+        let (program, launch, options) = grid(late);
+        let as_issued = attempt(&program, &launch, &options, Order::AsIssued).unwrap();
+        assert!(essentials(simulate(&program, &launch, &options)) == essentials(as_issued), "{late}");
+        timing::may_rehearse(&program, &launch, &options.exec, options.timing.as_ref().unwrap())
+            && attempt(&program, &launch, &options, Order::Rehearsed).is_some()
+    }
+
+    const BARRIER: &str = "s_waitcnt 0; s_barrier";
+
+    #[test]
+    fn waves_that_keep_apart_are_rehearsed() {
+        for late in [
+            "s_nop 0",
+            "v_mov_b32 v4, 0x3000; global_store_b32 v4, v4, s[6:7]",
+            &format!("ds_store_b32 v1, v3; {BARRIER}; v_xor_b32 v4, 128, v1; ds_load_b32 v3, v4"),
+            &format!("ds_store_b32 v1, v3; {BARRIER}; ds_store_b32 v1, v0 offset:256; ds_load_b32 v3, v1; {BARRIER}"),
+            "s_mov_b32 exec_lo, 0; ds_store_b32 v4, v3; global_load_b32 v3, v2, s[6:7]; s_mov_b32 exec_lo, -1",
+            "s_movk_i32 s8, 700; .Lmore: ds_load_b32 v4, v1; s_sub_u32 s8, s8, 1; s_cbranch_scc0 .Lmore",
+        ] {
+            assert!(is_rehearsed(late), "{late}");
+        }
+    }
+
+    #[test]
+    fn a_rehearsal_is_given_up_once_the_order_may_show() {
+        for late in [
+            "global_load_b32 v3, v1, s[6:7]",
+            "s_load_b32 s8, s[6:7]; s_waitcnt 0; v_mov_b32 v3, s8",
+            "global_store_b32 v1, v3, s[4:5]",
+            "global_store_b32 v1, v3, s[6:7]",
+            "v_lshlrev_b32 v4, 1, v1; global_store_b8 v4, v3, s[6:7] offset:1",
+            "global_atomic_add_u32 v1, v3, s[6:7]",
+            "ds_store_b32 v4, v3",
+            "ds_store_b32 v1, v3 offset:2",
+            "ds_store_2addr_b32 v1, v3, v0 offset1:32",
+            "ds_store_b32 v1, v3; v_xor_b32 v4, 128, v1; ds_load_b32 v3, v4",
+            "s_mov_b32 exec_lo, 1; ds_load_b32 v3, v1 offset:128; ds_store_b32 v1, v1",
+            "s_mov_b64 s[8:9], src_shared_base; v_mov_b32 v5, s9; flat_store_b32 v[4:5], v3",
+            "s_getreg_b32 s8, hwreg(HW_REG_SHADER_CYCLES); v_mov_b32 v3, s8",
+            "global_load_b32 v3, v[4:5], off",
+        ] {
+            assert!(!is_rehearsed(late), "{late}");
+        }
+    }
+}

@@ -18,6 +18,19 @@ fn folder() -> Folder {
 const SCALARS: &str = "--arg n=i32:4 --arg 3=f32:-0.5";
 const RESULT: [f32; 4] = [-0.5, -1.0, -1.5, -2.0];
 
+/// Such a file is mapped, not read.
+#[test]
+fn a_large_file_can_be_both_an_input_and_its_own_dump() {
+    let count = 5 << 20;
+    let data = [floats(&[1.0, 2.0, 3.0, 4.0]), vec![7; 4 * (count - 4)]].concat();
+    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({count},), }}\n");
+    for (name, file) in [("x.bin", data.clone()), ("x.npy", npy(&header, &data))] {
+        let folder = folder().with(name, file);
+        folder.run(&format!("run k.s --arg x=@{name} --arg y=@{name} {SCALARS} --dump y={name}")).expect(0);
+        assert!(folder.read(name).ends_with(&[&floats(&RESULT), &data[16..]].concat()), "{name}");
+    }
+}
+
 #[test]
 fn raw_and_numpy_files_go_in_and_out() {
     let big_endian: Vec<u8> = [1.0_f32, 2.0, 3.0, 4.0].iter().flat_map(|value| value.to_be_bytes()).collect();

@@ -2,14 +2,16 @@
 //!
 //! A timed chip takes thousands of waves in turn, an instruction or two each, and their registers do not fit in the
 //! host's caches. Doing a wave's private work in one go touches them once. Arithmetic is always private. So is an LDS
-//! load, while no wave of the workgroup can change LDS before the next barrier.
+//! load, while no wave of the workgroup can change LDS before the next barrier. Where the order of the waves cannot
+//! show at all (`order`), any access can go ahead.
 
 use wavesim_isa::{Class, Format, Program};
 
 use super::access::Spaces;
 use super::code::Grain;
-use super::{Access, Machine, Run, Stop, WaveId, prefetch};
+use super::{Access, Machine, Run, Stop, WaveId};
 use crate::Fault;
+use crate::intrinsics::prefetch;
 
 /// A private run with this many LDS loads is taken to need most of the wave's registers.
 const LOADS_OF_A_LONG_RUN: u32 = 3;

@@ -1,9 +1,8 @@
 //! Compiles lane loops for the host's vector instructions, and picks among them at run time.
 //!
-//! That is `unsafe`: a function with `#[target_feature]` may be called
-//! only on a processor that has those features. `Host` can name such a level only through
-//! [`Host::available`], which asks the processor, so holding a `Host` is the proof. A prefetch is
-//! only a hint, and is safe for any address.
+//! That is `unsafe`: a function with `#[target_feature]` may be called only on a processor that has those features.
+//! `Host` can name such a level only through [`Host::available`], which asks the processor, so holding a `Host` is the
+//! proof.
 
 use super::step::{Body, Step, for_each_step};
 use super::vector::Wiring;
@@ -80,53 +79,6 @@ impl Default for Host {
     fn default() -> Self {
         Host(wider_levels().last().unwrap_or(Level::Baseline))
     }
-}
-
-/// Asks the host to bring a value into its caches, without waiting for it.
-#[inline(always)]
-pub(crate) fn prefetch<T: ?Sized>(value: &T) {
-    prefetch_start(value, size_of_val(value));
-}
-
-/// The same for its first `bytes`.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub(crate) fn prefetch_start<T: ?Sized>(value: &T, bytes: usize) {
-    for line in 0..bytes.div_ceil(64) {
-        let _line = std::ptr::from_ref(value).cast::<i8>().wrapping_add(64 * line);
-        // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
-        }
-    }
-}
-
-/// `value as i64` for one that is in range, without the tests for one that is not.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub(crate) fn truncate(value: f64) -> i64 {
-    // SAFETY: every x86-64 processor has SSE2, and the instruction is defined for any value.
-    #[cfg(target_arch = "x86_64")]
-    return unsafe { std::arch::x86_64::_mm_cvttsd_si64(std::arch::x86_64::_mm_set_sd(value)) };
-    #[cfg(not(target_arch = "x86_64"))]
-    return value as i64;
-}
-
-/// `values.iter().position(|&value| value == wanted)`, for which the compiler finds no vector code.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub(crate) fn position_among_eight(values: &[u32; 8], wanted: u32) -> Option<usize> {
-    // SAFETY: every x86-64 processor has SSE2.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{__m128i, _mm_cmpeq_epi32, _mm_movemask_epi8, _mm_packs_epi32};
-        let ([low, high], wanted): ([__m128i; 2], _) = (bytemuck::cast(*values), bytemuck::cast([wanted; 4]));
-        let pairs = _mm_movemask_epi8(_mm_packs_epi32(_mm_cmpeq_epi32(low, wanted), _mm_cmpeq_epi32(high, wanted)));
-        (pairs != 0).then(|| pairs.trailing_zeros() as usize / 2 % 8)
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    values.iter().position(|&value| value == wanted)
 }
 
 /// Eight lanes, as a type that the compiler will not take apart.

@@ -30,7 +30,6 @@ use wavesim_isa::Opcode;
 
 pub use events::{Access, GroupSlot, Observer, Run, Stop, WaveId};
 pub use host::Host;
-pub(crate) use host::{position_among_eight, prefetch, prefetch_start, truncate};
 pub use machine::Machine;
 pub use mode::COMPILED_MODE;
 pub(crate) use order::order_may_show_at_once;

@@ -15,7 +15,8 @@ use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Order, Parameters, Resource, Timing, Usage, occupancy};
-use crate::exec::{GroupSlot, Host, Machine, WaveId, prefetch_start};
+use crate::exec::{GroupSlot, Host, Machine, WaveId};
+use crate::intrinsics::prefetch_start;
 use crate::{Fault, FaultKind, Launch};
 
 /// The part of the chip that is timed.
@@ -33,27 +34,21 @@ pub(super) struct Part {
 }
 
 impl Part {
+    fn new(wgps: u32, arrays: u32, array_share: f64, model: &Parameters) -> Part {
+        let chip_share = f64::from(wgps) / f64::from(model.chip.wgps);
+        Part { wgps, arrays, chip_share, array_share, cache_share: chip_share, reserve: 0 }
+    }
+
     pub fn whole(model: &Parameters) -> Part {
-        Part {
-            wgps: model.chip.wgps,
-            arrays: model.chip.shader_arrays,
-            chip_share: 1.0,
-            array_share: 1.0,
-            cache_share: 1.0,
-            reserve: 0,
-        }
+        Part::new(model.chip.wgps, model.chip.shader_arrays, 1.0, model)
     }
 
     pub fn shader_array(model: &Parameters) -> Part {
-        let wgps = model.chip.wgps.div_ceil(model.chip.shader_arrays);
-        let chip_share = f64::from(wgps) / f64::from(model.chip.wgps);
-        Part { wgps, arrays: 1, chip_share, array_share: 1.0, cache_share: chip_share, reserve: 0 }
+        Part::new(model.chip.wgps.div_ceil(model.chip.shader_arrays), 1, 1.0, model)
     }
 
     pub fn one_wgp(model: &Parameters) -> Part {
-        let array_share = f64::from(Part::shader_array(model).wgps).recip();
-        let chip_share = f64::from(model.chip.wgps).recip();
-        Part { wgps: 1, arrays: 1, chip_share, array_share, cache_share: chip_share, reserve: 0 }
+        Part::new(1, 1, f64::from(Part::shader_array(model).wgps).recip(), model)
     }
 }
 
@@ -118,11 +113,11 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         mut grid: Grid,
     ) -> Self {
         let (model, footprint) = (&options.model, Footprint::of(program, launch));
-        let wgps = grid.wgps_needed();
+        let (wgps, fitting) = (grid.wgps_needed(), occupancy(model, &footprint));
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());
         let wgp = |index: u32| Wgp {
-            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, ops, model)),
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, fitting.waves_per_simd, ops, model)),
             vgpr_holders: [0; 4],
             groups: [0; 2],
             next_simd: 0,
@@ -143,7 +138,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
             wgps: (0..wgps).map(wgp).collect(),
             groups: Vec::new(),
             footprint,
-            occupancy: occupancy(model, &footprint),
+            occupancy: fitting,
             most_groups: without_vgprs.groups_per_wgp / if footprint.wgp_mode { 1 } else { 2 },
             waves_started: 0,
         }

@@ -1,12 +1,14 @@
 //! Timing: the cycle in which each instruction issues, and why not sooner.
 //!
 //! The core is one SIMD (`simd`), which sees only statements (`op`) and knows nothing of values. [`time`] drives many
-//! of them from a running dispatch (`chip`, `dispatch`, `memory`); [`replay`] drives one from a recorded path. Every
-//! cycle of every wave goes to one account (`ledger`). All figures come from a [`Model`].
+//! of them from a running dispatch (`chip`, `dispatch`, `memory`), which may be executed well ahead (`rehearsal`,
+//! `script`); [`replay`] drives one from a recorded path. Every cycle of every wave goes to one account (`ledger`).
+//! All figures come from a [`Model`].
 
 mod chip;
 mod detail;
 mod dispatch;
+mod holds;
 mod ledger;
 mod memory;
 mod model;
@@ -35,6 +37,7 @@ pub use results::{
 use crate::exec::{self, Machine};
 use crate::{Fault, Launch};
 use chip::{Chip, Part};
+use holds::Holds;
 use op::Op;
 use sample::Grid;
 
@@ -61,7 +64,7 @@ pub(crate) fn may_rehearse(program: &Program, launch: &Launch, exec: &exec::Opti
     launch.group_count() >= FEWEST_REHEARSED_GROUPS
         && exec.writeback == exec::Writeback::Early
         && !options.sample
-        && !dispatch::holds_waves_up(program, options)
+        && Holds::new(program, options).is_none()
         // A trace that has been written cannot be taken back.
         && options.trace.is_none()
         && !exec::order_may_show_at_once(program, launch, exec)
@@ -98,7 +101,7 @@ fn run_chip(
     machine: &mut Machine<'_>,
     grid: Grid,
 ) -> Result<(Timing, f64), Fault> {
-    match options.trace.is_none() && options.timeline == 0 && !dispatch::holds_waves_up(program, options) {
+    match options.trace.is_none() && options.timeline == 0 && Holds::new(program, options).is_none() {
         true => Chip::<true>::new(order, program, launch, ops, options, machine, grid).run(),
         false => Chip::<false>::new(order, program, launch, ops, options, machine, grid).run(),
     }

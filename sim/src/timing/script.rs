@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::memory::{Coverage, Passes, Pattern, most_on_one_address};
 use super::op::{Kind, Op, Transfer};
-use crate::exec::{Access, Run, Stop, prefetch, prefetch_start};
+use crate::exec::{Access, Run, Stop};
+use crate::intrinsics::{prefetch, prefetch_start};
 
 /// What timing needs of a [`Run`].
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

@@ -11,7 +11,7 @@ const BUFFER: u64 = 0x1_0000_0f00;
 
 /// s[0:1] points at 3,000 dwords that hold 1000, 1001, ...; v1 is four times the lane.
 fn counting() -> Launch {
-    let bytes = (1000..4000u32).flat_map(u32::to_le_bytes).collect();
+    let bytes: Vec<u8> = (1000..4000u32).flat_map(u32::to_le_bytes).collect();
     let mut launch = with([sgprs(0, BUFFER), Preset::Vector(1, each(64, |lane| 4 * lane))]);
     launch.memory.map("the buffer", BUFFER, 12_000, Contents::Bytes(bytes.into())).unwrap();
     Launch { dynamic_lds_bytes: 1024, scratch_bytes: 64, ..launch }

@@ -25,12 +25,15 @@ fn essentials(outcome: &Outcome) -> impl PartialEq + std::fmt::Debug {
 
 #[test]
 fn the_corpus_gives_the_same_cycles_values_and_findings() {
-    for case in wavesim_corpus::cases() {
+    for (case, repeats) in wavesim_corpus::cases().iter().flat_map(|case| [(case, 1), (case, 16)]) {
         let Some(program) = case.program(Build::STORED) else { continue };
+        // A grid of this many workgroups is rehearsed, if the kernel allows it.
+        let mut launch = case.launch();
+        launch.groups[2] *= (repeats as u64).div_ceil(launch.group_count()) as u32;
         let [early, punctual] = both_ways(|timing| {
             let options =
                 wavesim_sim::Options { timing: Some(timing), checks: Some(Default::default()), ..Default::default() };
-            simulate(&program, &case.launch(), &options)
+            simulate(&program, &launch, &options)
         });
         assert!(essentials(&early) == essentials(&punctual), "{}", case.name());
     }

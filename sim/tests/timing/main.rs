@@ -2,6 +2,7 @@
 
 mod chip;
 mod early;
+mod hosts;
 mod memory;
 mod model;
 mod replay;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::exec::prefetch;
+use crate::intrinsics::prefetch;
 
 /// One access by one wave. The default comes before everything.
 #[derive(Clone, Copy, Debug, Default)]

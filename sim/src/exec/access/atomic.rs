@@ -3,9 +3,9 @@
 use wavesim_isa::{Instruction, Reg, Type};
 
 use super::{BadAccess, Lds, Spaces};
-use crate::exec::Access;
 use crate::exec::math::{Float, float};
 use crate::exec::wave::{Lanes, Wave, lanes_of};
+use crate::exec::{Access, Host};
 use crate::memory::Refusal;
 
 /// The new value from the old one and the two data operands. A 32-bit result is cut to size afterwards.
@@ -85,8 +85,8 @@ impl Atomic {
         })
     }
 
-    pub fn run(&self, wave: &mut Wave, spaces: &mut Spaces<'_>, access: &Access) -> Result<(), BadAccess> {
-        if self.bytes == 4 && !self.is_float && access.lds == wave.exec() {
+    pub fn run(&self, host: Host, wave: &mut Wave, spaces: &mut Spaces<'_>, access: &Access) -> Result<(), BadAccess> {
+        if self.bytes == 4 && !self.is_float && access.lds == wave.exec() && host != Host::SCALAR {
             self.update_lds_dwords(wave, &mut spaces.lds, access);
             return Ok(());
         }

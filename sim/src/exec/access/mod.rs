@@ -191,7 +191,7 @@ impl Action {
             }
             Action::Atomic(addressing, atomic) => {
                 addressing.resolve(host, atomic.bytes, wave, spaces, access);
-                atomic.run(wave, spaces, access)
+                atomic.run(host, wave, spaces, access)
             }
             Action::ExchangePair(addressing, pair) => {
                 addressing.resolve(host, pair[0].bytes, wave, spaces, access);
@@ -200,7 +200,7 @@ impl Action {
             Action::BufferTransfer(addressing, transfer) => addressing.transfer(host, transfer, wave, spaces, access),
             Action::BufferAtomic(addressing, atomic) => {
                 addressing.bind(wave).resolve(0, atomic.bytes, access);
-                atomic.run(wave, spaces, access)
+                atomic.run(host, wave, spaces, access)
             }
             Action::BufferFormat(addressing, conversion) => {
                 conversion.run(&addressing.bind(wave), wave, spaces, access)

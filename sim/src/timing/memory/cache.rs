@@ -1,7 +1,7 @@
 //! A set-associative cache of tags, and the bandwidth in front of it.
 
 use super::super::{Cycle, Level};
-use crate::exec::{position_among_eight, prefetch, truncate};
+use crate::intrinsics::{position_among_eight, prefetch, truncate};
 
 /// Something that moves bytes at a fixed rate, in order of arrival.
 #[derive(Clone, Debug)]

@@ -18,7 +18,7 @@ use super::op::Transfer;
 use super::sharing::Sharing;
 use super::simd::{Completion, Wave};
 use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
-use crate::exec::prefetch;
+use crate::intrinsics::prefetch;
 use cache::{Cache, Found, Keep, Pipe, Served};
 pub(super) use lanes::{Coverage, Passes, Pattern, most_on_one_address};
 use lanes::{LINE_BYTES, SCRATCH_BASE};

@@ -1,7 +1,7 @@
 //! The memory operations that a wave has in flight.
 
 use super::super::{Cause, Cycle};
-use crate::exec::prefetch;
+use crate::intrinsics::prefetch;
 
 /// A counter is six bits wide, and an instruction that would overflow it waits.
 pub(super) const MOST_PENDING: u8 = 63;

@@ -25,7 +25,8 @@ pub(super) use wave::{Arrival, Wave};
 use super::op::{Kind, Op, Port};
 use super::{Cause, Cycle, LONG_AGO, NEVER, Parameters};
 use crate::Fault;
-use crate::exec::{GroupSlot, prefetch_start};
+use crate::exec::GroupSlot;
+use crate::intrinsics::prefetch_start;
 use ready::{Ready, Slots, each_slot};
 use salu::Salu;
 use valu::Valu;
@@ -124,8 +125,8 @@ impl Units {
 }
 
 impl<'a> Simd<'a> {
-    pub fn new(index: u32, ops: &[Op], model: &Parameters) -> Self {
-        Self { now: NEVER, waves: Vec::new(), units: Units::new(index, ops, model) }
+    pub fn new(index: u32, usual_waves: u32, ops: &[Op], model: &Parameters) -> Self {
+        Self { now: NEVER, waves: Vec::with_capacity(usual_waves as usize), units: Units::new(index, ops, model) }
     }
 
     /// The next cycle in which something may happen; `NEVER` if all waves wait at barriers.

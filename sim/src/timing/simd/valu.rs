@@ -18,7 +18,8 @@ use super::super::op::{Kind, Op, Pace, Port};
 use super::super::{Cycle, LONG_AGO, Parameters};
 use super::Wave;
 use super::banks::{BANKS, Banks, Request};
-use crate::exec::{Host, prefetch, prefetch_start};
+use crate::exec::Host;
+use crate::intrinsics::{prefetch, prefetch_start};
 
 /// Instructions that are remembered. Any older one has its result ready.
 const HISTORY: u32 = 32;

@@ -9,7 +9,8 @@ use super::super::{Cycle, LONG_AGO};
 use super::counters::Counters;
 use super::salu::ScalarResults;
 use super::valu::VectorResults;
-use crate::exec::{GroupSlot, WaveId, prefetch_start};
+use crate::exec::{GroupSlot, WaveId};
+use crate::intrinsics::prefetch_start;
 
 /// A wave that is to start.
 #[derive(Clone, Copy, Debug)]

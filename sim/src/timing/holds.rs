@@ -1,0 +1,79 @@
+//! Why waves may be held up between any two instructions: code that has yet to be fetched, and injected noise.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wavesim_isa::{Image, Program};
+
+use super::memory::Memory;
+use super::simd::{Completion, MOST_SLOTS, Wave};
+use super::{Cause, Cycle, Jitter, LONG_AGO, Options};
+use crate::exec::Run;
+
+pub(super) struct Holds {
+    /// The code may miss in the instruction cache.
+    fetches: bool,
+    jitter: Option<(Jitter, ChaCha8Rng)>,
+    /// By SIMD and slot.
+    waves: Vec<WaveHolds>,
+}
+
+#[derive(Clone, Copy)]
+struct WaveHolds {
+    code_arrives: Cycle,
+    after_access: bool,
+}
+
+impl Holds {
+    /// `None` if neither is in play, which is the usual case.
+    pub fn new(program: &Program, options: &Options) -> Option<Holds> {
+        let (model, code_bytes) = (&options.model, program.code.iter().map(|statement| u64::from(statement.size)));
+        let fetches = code_bytes.sum::<u64>() > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024;
+        let jitter = options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed)));
+        (fetches || jitter.is_some()).then(|| Holds { fetches, jitter, waves: Vec::new() })
+    }
+
+    fn of(&mut self, wave: &Wave) -> &mut WaveHolds {
+        let index = wave.simd as usize * MOST_SLOTS + wave.slot;
+        if self.waves.len() <= index {
+            self.waves.resize(index + 1, WaveHolds { code_arrives: LONG_AGO, after_access: false });
+        }
+        &mut self.waves[index]
+    }
+
+    #[cold]
+    pub fn next(&mut self, wave: &Wave) -> Option<(Cycle, Cause)> {
+        let accesses = wave.op.is_access();
+        let state = self.of(wave);
+        let near_access = std::mem::replace(&mut state.after_access, accesses) || accesses;
+        if state.code_arrives > wave.ready {
+            return Some((state.code_arrives, Cause::Fetch));
+        }
+        let (jitter, random) = self.jitter.as_mut().filter(|_| near_access)?;
+        if random.random_range(0..100) >= jitter.hold_up_percent {
+            return None;
+        }
+        // Each power of two is as likely as the next, since a race may need ten cycles or a thousand.
+        let longest = jitter.longest_hold_up >> random.random_range(0..jitter.longest_hold_up.max(32).ilog2() - 3);
+        Some((wave.ready + Cycle::from(random.random_range(0..=longest)), Cause::Injected))
+    }
+
+    /// Delays an access. The first lanes stay on time, which widens the window in which a register is half written.
+    pub fn jitter(&mut self, completion: &mut Completion, start: Cycle) {
+        if let Some((jitter, random)) = &mut self.jitter {
+            let latency = (completion.done - start).min(u32::MAX.into());
+            let most = latency * Cycle::from(jitter.latency_percent.min(10_000)) / 100;
+            let late = random.random_range(0..=most.min(1 << 30));
+            completion.done += late;
+            completion.spread += late as u32;
+        }
+    }
+
+    /// A run is known only once it has begun, so the wait for its code falls on its second instruction.
+    pub fn fetch(&mut self, wave: &Wave, run: &Run, now: Cycle, program: &Program, memory: &mut Memory) {
+        if self.fetches {
+            let address = |statement: u32| Image::BASE + u64::from(program.code[statement as usize].address);
+            let (first, last) = (address(run.first), address(run.first + run.len.max(1) - 1));
+            self.of(wave).code_arrives = memory.fetch(wave, first, last, now);
+        }
+    }
+}
