@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use wavesim_isa::{
-    CachePolicy, Class, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Statement, Type,
-    Wait, WaveSize, message,
+    CachePolicy, Class, Delay, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Statement,
+    Type, Wait, WaveSize, message,
 };
 
 use super::Parameters;
@@ -42,7 +42,8 @@ pub(super) enum Kind {
     Lds(Transfer),
     Vmem(Transfer),
     Invalidate(Opcode),
-    Delay(DelayAlu),
+    /// What the next instruction waits for, and what a later one does, with its distance.
+    Delay(Dependency, (Dependency, u8)),
     /// Takes this many cycles more than any other instruction without a unit.
     Nop(u16),
     Clause(u8),
@@ -58,6 +59,30 @@ pub(super) enum Kind {
         frees_vgprs: bool,
     },
     End,
+}
+
+/// One half of an `s_delay_alu`.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Dependency {
+    None,
+    /// A place among the wave's recent vector instructions, of which the transcendentals come last.
+    Vector(u8),
+    SaluCycles(u8),
+}
+
+impl Dependency {
+    pub const FIRST_TRANS: usize = 4;
+}
+
+impl From<Delay> for Dependency {
+    fn from(delay: Delay) -> Dependency {
+        match delay {
+            Delay::Valu(back) => Dependency::Vector(back - 1),
+            Delay::Trans(back) => Dependency::Vector(Dependency::FIRST_TRANS as u8 + back - 1),
+            Delay::Salu(cycles) => Dependency::SaluCycles(cycles),
+            Delay::None | Delay::FmaAccumulate => Dependency::None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,7 +221,7 @@ pub(super) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
     let decode = |(index, statement)| {
         let mut op = Op::new(index, statement, program.wave_size, model);
         // An `s_delay_alu` may take no cycle.
-        op.may_await_fetch = std::mem::replace(&mut after_delay, matches!(op.kind, Kind::Delay(_)))
+        op.may_await_fetch = std::mem::replace(&mut after_delay, matches!(op.kind, Kind::Delay(..)))
             || u32::from(op.size) > fetched_in_time;
         if matches!(op.kind, Kind::Valu) {
             let producers = op.vector_reads.iter().map(|read| writers[usize::from(read.vgpr)]);
@@ -297,7 +322,10 @@ fn classify(instruction: &Instruction) -> (Kind, Port) {
             frees_vgprs: opcode == Opcode::s_sendmsg && imm == message::DEALLOC_VGPRS,
         }),
         _ => free(match opcode {
-            Opcode::s_delay_alu => Kind::Delay(DelayAlu::from_imm(imm)),
+            Opcode::s_delay_alu => {
+                let DelayAlu { first, skip, second } = DelayAlu::from_imm(imm);
+                Kind::Delay(first.into(), (second.into(), skip + 1))
+            }
             Opcode::s_waitcnt_depctr => Kind::DepCtr(DepCtr::from_imm(imm)),
             Opcode::s_nop => Kind::Nop(imm as u16 & 0xf),
             // It sleeps for between 64 (N - 1) and 64 N cycles.

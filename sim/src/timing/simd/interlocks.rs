@@ -1,9 +1,9 @@
 //! What a wave must wait for before its next instruction, whatever the other waves do.
 
-use wavesim_isa::{Delay, DepCtr, Wait};
+use wavesim_isa::{DepCtr, Wait};
 
 use super::super::ledger::Bookkeeper;
-use super::super::op::{Kind, Op, Port};
+use super::super::op::{Dependency, Kind, Op, Port};
 use super::super::{Cause, Cycle, LONG_AGO, Parameters};
 use super::counters::{Counter, MOST_PENDING, Pending};
 use super::valu::Valu;
@@ -50,15 +50,13 @@ impl Interlocks<'_, '_> {
 
     /// One dependency of an `s_delay_alu`.
     #[inline(always)]
-    pub fn delay(&mut self, delay: Delay) {
-        let results = &self.wave.vector;
-        let producer = match delay {
-            Delay::Valu(n) => results.recent[usize::from(n - 1)],
-            Delay::Trans(n) => results.recent_trans[usize::from(n - 1)],
-            Delay::Salu(n) => return self.hold(self.wave.scalar.last_issue + 1 + Cycle::from(n), Cause::AluDependency),
-            Delay::None | Delay::FmaAccumulate => return,
-        };
-        self.hold(self.valu.delay_ends(producer, self.model), Cause::AluDependency);
+    pub fn delay(&mut self, dependency: Dependency) {
+        if let Dependency::Vector(place) = dependency {
+            let producer = self.wave.vector.recent[usize::from(place) % 8];
+            self.hold(self.valu.delay_ends(producer, self.model), Cause::AluDependency);
+        } else if let Dependency::SaluCycles(cycles) = dependency {
+            self.hold(self.wave.scalar.last_issue + 1 + Cycle::from(cycles), Cause::AluDependency);
+        }
     }
 
     /// For an instruction that goes to a unit.
@@ -126,16 +124,12 @@ impl Interlocks<'_, '_> {
     /// When all but the last `pending` of the wave's VALU instructions have written their results.
     #[inline(always)]
     pub fn vector_results(&self, pending: u8) -> Cycle {
-        let results = &self.wave.vector;
+        let (plain, trans) = self.wave.vector.recent[..7].split_at(Dependency::FIRST_TRANS);
         let done =
             |serials: &[u32]| serials.get(usize::from(pending)).map_or(LONG_AGO, |&serial| self.valu.result(serial));
         // Most waves have no transcendental in flight, which the host can predict.
-        let trans = if pending == 0 && !self.valu.remembers(results.recent_trans[0]) {
-            LONG_AGO
-        } else {
-            done(&results.recent_trans)
-        };
-        done(&results.recent).max(trans) + Cycle::from(self.model.valu.to_memory)
+        let trans = if pending == 0 && !self.valu.remembers(trans[0]) { LONG_AGO } else { done(trans) };
+        done(plain).max(trans) + Cycle::from(self.model.valu.to_memory)
     }
 
     pub fn dependency_counters(&mut self, wait: DepCtr) {

@@ -1,6 +1,6 @@
 //! Taking a wave past the instructions that need no unit, and making it wait for the first that does.
 
-use super::super::op::{Kind, Port};
+use super::super::op::{Dependency, Kind, Port};
 use super::super::{Cause, Cycle};
 use super::counters::Counter;
 use super::interlocks::Interlocks;
@@ -45,8 +45,8 @@ impl Units {
             } else if let Kind::LgkmWait(most) = op.kind {
                 self.interlocks(wave, context).lgkm(most);
                 self.pass_wait(wave, context)?
-            } else if let Kind::Delay(delay) = op.kind {
-                self.pass_delay(wave, delay, context)?
+            } else if let Kind::Delay(next, later) = op.kind {
+                self.pass_delay(wave, next, later, context)?
             } else {
                 self.prepare_other(wave, context)?
             };
@@ -89,7 +89,8 @@ impl Units {
     fn pass_delay<'a, O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
-        delay: wavesim_isa::DelayAlu,
+        next: Dependency,
+        later: (Dependency, u8),
         context: &mut Context<'a, O>,
     ) -> Result<bool, Box<Fault>> {
         let (op, mut interlocks) = (wave.op, self.interlocks(wave, context));
@@ -97,12 +98,12 @@ impl Units {
         if std::mem::take(&mut interlocks.wave.after_immediate) {
             interlocks.hold(interlocks.wave.ready + 1, Cause::Control);
         }
-        wave.delay = (delay.second, delay.skip + 1);
+        wave.delay = later;
         let now = context.earliest(wave);
         context.stamp(wave, now)?;
         let goes_on = self.step(wave, now, context);
         if goes_on {
-            self.interlocks(wave, context).delay(delay.first);
+            self.interlocks(wave, context).delay(next);
         }
         Ok(goes_on)
     }

@@ -14,7 +14,7 @@ use std::ops::{Index, IndexMut};
 
 use wavesim_isa::Reg;
 
-use super::super::op::{Kind, Op, Pace, Port};
+use super::super::op::{Dependency, Kind, Op, Pace, Port};
 use super::super::{Cycle, LONG_AGO, Parameters};
 use super::Wave;
 use super::banks::{BANKS, Banks, Request};
@@ -30,9 +30,8 @@ pub(super) type Serial = u32;
 /// Which instructions produce one wave's vector results.
 #[repr(C)]
 pub(super) struct VectorResults {
-    /// The latest first, without transcendentals.
-    pub recent: [Serial; 4],
-    pub recent_trans: [Serial; 3],
+    /// Four that are not transcendental and four that are, each with the latest first.
+    pub recent: [Serial; 8],
     pub sgpr_writer: Serial,
     pub vcc_writer: Serial,
     pub exec_writer: Serial,
@@ -52,8 +51,7 @@ struct Writers {
 impl Default for VectorResults {
     fn default() -> Self {
         Self {
-            recent: [0; 4],
-            recent_trans: [0; 3],
+            recent: [0; 8],
             sgpr_writer: 0,
             vcc_writer: 0,
             exec_writer: 0,
@@ -81,11 +79,9 @@ impl VectorResults {
 
     #[inline(always)]
     fn note(&mut self, port: Port, serial: Serial) {
-        if port == Port::Trans {
-            self.recent_trans = [serial, self.recent_trans[0], self.recent_trans[1]];
-        } else {
-            self.recent = [serial, self.recent[0], self.recent[1], self.recent[2]];
-        }
+        let first = if port == Port::Trans { Dependency::FIRST_TRANS } else { 0 };
+        self.recent.copy_within(first..first + 3, first + 1);
+        self.recent[first] = serial;
     }
 }
 

@@ -1,9 +1,7 @@
 //! What timing remembers of one wave.
 
-use wavesim_isa::Delay;
-
 use super::super::memory::Tenant;
-use super::super::op::Op;
+use super::super::op::{Dependency, Op};
 use super::super::script::{Script, Stretch};
 use super::super::{Cycle, LONG_AGO};
 use super::counters::Counters;
@@ -46,7 +44,7 @@ pub(in crate::timing) struct Wave<'a> {
     pub slot: usize,
     pub simd: u32,
     /// The second dependency of an `s_delay_alu`, and the instructions to go until it applies.
-    pub(super) delay: (Delay, u8),
+    pub(super) delay: (Dependency, u8),
     /// Whether `op` is part of `run`, or is to start the next.
     pub(super) executed: bool,
     /// EXEC is not zero.
@@ -87,7 +85,7 @@ impl<'a> Wave<'a> {
             immediate_from: LONG_AGO,
             after_immediate: false,
             fetched: LONG_AGO,
-            delay: (Delay::None, 0),
+            delay: (Dependency::None, 0),
             clause_left: 0,
             sources_read: LONG_AGO,
             lds_sources_read: LONG_AGO,
@@ -104,7 +102,7 @@ impl<'a> Wave<'a> {
         (self.number, self.id, self.tenant) = (arrival.number, arrival.id, arrival.tenant);
         (self.op, self.executed, self.active) = (&ops[arrival.entry as usize], false, arrival.active);
         (self.start, self.ready) = (arrival.start, arrival.start);
-        (self.priority, self.clause_left, self.delay) = (0, 0, (Delay::None, 0));
+        (self.priority, self.clause_left, self.delay) = (0, 0, (Dependency::None, 0));
         (self.after_immediate, self.held_outside) = (false, true);
         self.vector.unsettled_from = 0;
         self.counters.clear();

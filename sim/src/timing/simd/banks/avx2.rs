@@ -88,9 +88,26 @@ fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m2
 fn read_ports(banks: &mut Banks, counts: __m256i, earliest: Cycle) -> Option<Cycle> {
     let (zero, free, from): (_, __m256i, _) = (_mm256_setzero_si256(), cast(banks.free), _mm256_set1_epi64x(earliest));
     let start = _mm256_blendv_epi8(from, free, _mm256_cmpgt_epi64(free, from));
-    let in_window = _mm256_sub_epi64(start, cast(banks.windows));
-    let mut open =
-        _mm256_andnot_si256(_mm256_srlv_epi64(cast(banks.taken), in_window), _mm256_set1_epi64x(i32::MAX.into()));
+    let end = match banks.last_taken < earliest {
+        true => _mm256_add_epi64(start, counts),
+        false => end_among_taken(banks, start, counts)?,
+    };
+    let is_read = _mm256_cmpgt_epi64(counts, zero);
+    banks.free = cast(_mm256_blendv_epi8(free, end, is_read));
+
+    let spans = _mm256_and_si256(_mm256_sub_epi64(end, from), is_read);
+    let spans = _mm_max_epu32(_mm256_castsi256_si128(spans), _mm256_extracti128_si256::<1>(spans));
+    let longest = _mm_cvtsi128_si32(_mm_max_epu32(spans, _mm_unpackhi_epi64(spans, spans))) as u32;
+    Some(std::hint::select_unpredictable(longest == 0, LONG_AGO, earliest + Cycle::from(longest) - 1))
+}
+
+/// The cycle after each bank's last read, where some are taken.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn end_among_taken(banks: &Banks, start: __m256i, counts: __m256i) -> Option<__m256i> {
+    let (zero, in_window) = (_mm256_setzero_si256(), _mm256_sub_epi64(start, cast(banks.windows)));
+    let taken = _mm256_srlv_epi64(cast(banks.taken), in_window);
+    let mut open = _mm256_andnot_si256(taken, _mm256_set1_epi64x(i32::MAX.into()));
     // Each read but the last takes the lowest bit: a true comparison is -1.
     for earlier in [1, 2] {
         open = _mm256_and_si256(open, _mm256_add_epi64(open, _mm256_cmpgt_epi64(counts, _mm256_set1_epi64x(earlier))));
@@ -99,16 +116,8 @@ fn read_ports(banks: &mut Banks, counts: __m256i, earliest: Cycle) -> Option<Cyc
     if _mm256_movemask_pd(_mm256_castsi256_pd(unknown)) != 0 {
         return None;
     }
-
     // The exponent of a power of two is the number of its bit, plus 127.
     let lowest = _mm256_and_si256(open, _mm256_sub_epi64(zero, open));
     let exponent = _mm256_srli_epi32::<23>(_mm256_castps_si256(_mm256_cvtepi32_ps(lowest)));
-    let end = _mm256_add_epi64(_mm256_sub_epi64(start, _mm256_set1_epi64x(126)), exponent);
-    let is_read = _mm256_cmpgt_epi64(counts, zero);
-    banks.free = cast(_mm256_blendv_epi8(free, end, is_read));
-
-    let spans = _mm256_and_si256(_mm256_sub_epi64(end, from), is_read);
-    let spans = _mm_max_epu32(_mm256_castsi256_si128(spans), _mm256_extracti128_si256::<1>(spans));
-    let longest = _mm_cvtsi128_si32(_mm_max_epu32(spans, _mm_unpackhi_epi64(spans, spans))) as u32;
-    Some(std::hint::select_unpredictable(longest == 0, LONG_AGO, earliest + Cycle::from(longest) - 1))
+    Some(_mm256_add_epi64(_mm256_sub_epi64(start, _mm256_set1_epi64x(126)), exponent))
 }

@@ -83,6 +83,8 @@ pub(super) struct Banks {
     taken: [u64; BANKS],
     windows: [Cycle; BANKS],
     as_of: Cycle,
+    /// No cycle after this is taken, in any bank.
+    last_taken: Cycle,
 }
 
 impl Banks {
@@ -93,6 +95,7 @@ impl Banks {
         taken: [0; BANKS],
         windows: [LONG_AGO; BANKS],
         as_of: 0,
+        last_taken: LONG_AGO,
     };
 
     #[inline(always)]
@@ -169,12 +172,14 @@ impl Banks {
         }
         self.taken[bank] = select_unpredictable(slide < 64, self.taken[bank].wrapping_shr(slide as u32), 0) | 1 << 63;
         self.windows[bank] += slide;
+        self.last_taken = self.last_taken.max(earliest);
         earliest
     }
 
     #[cold]
     fn take_among_others(&mut self, bank: usize, earliest: Cycle) -> Cycle {
         let cycle = self.first_not_taken(bank, earliest);
+        self.last_taken = self.last_taken.max(cycle);
         let (taken, window) = (&mut self.taken[bank], &mut self.windows[bank]);
         let slide = (cycle - 63 - *window).max(0);
         *window += slide;
