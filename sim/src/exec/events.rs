@@ -84,6 +84,14 @@ impl Default for Access {
 }
 
 impl Access {
+    /// The address of an access to scratch, if it is plain that all lanes have the same. That is how registers spill.
+    #[inline(always)]
+    pub(crate) fn uniform_scratch(&self) -> Option<u64> {
+        let (first, lanes) = (self.addresses[0], if self.scratch >> 32 == 0 { 32 } else { 64 });
+        let differ = || self.addresses[..lanes].iter().fold(0, |all, address| all | address ^ first) != 0;
+        (self.scratch != 0 && !differ()).then_some(first)
+    }
+
     /// Starts a new access, with no lane in any space.
     #[inline(always)]
     pub(super) fn reset(&mut self, bytes: u32) {

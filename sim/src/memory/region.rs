@@ -39,10 +39,18 @@ impl Page {
     #[inline(always)]
     fn store(&mut self, start: usize, bytes: &[u8]) -> bool {
         let (mut at, end, mut again) = (start, start + bytes.len(), 0);
-        while at < end {
-            let count = (64 - at % 64).min(end - at);
+        let mut mark = |at: usize, count: usize| {
             let (word, bits) = (&mut self.written[at / 64], u64::MAX >> (64 - count) << (at % 64));
             again |= std::mem::replace(word, *word | bits) & bits;
+        };
+        // Apart, so that the usual store of one lane keeps its constant length.
+        if (1..=64 - start % 64).contains(&bytes.len()) {
+            mark(start, bytes.len());
+            at = end;
+        }
+        while at < end {
+            let count = (64 - at % 64).min(end - at);
+            mark(at, count);
             at += count;
         }
         let changes = again != 0 && self.bytes[start..end] != *bytes;

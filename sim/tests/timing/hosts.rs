@@ -15,7 +15,15 @@ const DATA: u64 = (8 << 32) - 8192;
 const DATA_BYTES: u64 = 40_000;
 
 /// v1 is an offset, and v[2:3] the same as an address.
-const ACCESSES: [&str; 18] = [
+const ACCESSES: [&str; 26] = [
+    "global_load_d16_hi_b16 v8, v1, s[2:3] offset:1",
+    "global_load_i8 v9, v[2:3], off",
+    "ds_load_u16_d16 v10, v1 offset:6",
+    "scratch_store_b128 off, v[8:11], off offset:8",
+    "scratch_load_b64 v[9:10], off, s4",
+    "scratch_load_b96 v[8:10], off, off offset:12",
+    "scratch_store_b32 v7, v11, off offset:20",
+    "s_xor_b32 exec_lo, exec_lo, 0xff00",
     "global_load_b32 v8, v1, s[2:3] offset:-4",
     "global_load_b32 v2, v[2:3], off",
     "global_load_b64 v[8:9], v[2:3], off offset:130",
@@ -53,7 +61,7 @@ fn offsets(random: &mut ChaCha8Rng) -> Vec<u32> {
 fn every_host_gives_the_same_values_and_cycles() {
     let random = &mut ChaCha8Rng::seed_from_u64(1);
     let mut faults = 0;
-    for trial in 0..400 {
+    for trial in 0..600 {
         let accesses: Vec<_> = (0..4).map(|_| *ACCESSES.choose(random).unwrap()).collect();
         let address = "v_add_co_u32 v2, vcc, s2, v1\nv_add_co_ci_u32 v3, null, s3, v7, vcc\n";
         let wave = if trial % 2 == 0 { WaveSize::Wave32 } else { WaveSize::Wave64 };
@@ -70,7 +78,7 @@ fn every_host_gives_the_same_values_and_cycles() {
         let layouts = [(1, first.clone()), (5, first), (4, offsets(random))];
         launch.presets.extend(layouts.map(|(vgpr, offsets)| Preset::Vector(vgpr, offsets)));
         launch.presets.push(Preset::Scalar(Reg::scalar(2, 2), DATA));
-        launch.fill = Fill::Garbage(trial);
+        (launch.fill, launch.scratch_bytes) = (Fill::Garbage(trial), [20, 32][trial as usize / 2 % 2]);
         let noise: Vec<u8> = (0..DATA_BYTES - 5000).map(|_| random.random()).collect();
         launch.memory.map("data", DATA, DATA_BYTES, Contents::Bytes(noise.into())).unwrap();
 
@@ -82,7 +90,7 @@ fn every_host_gives_the_same_values_and_cycles() {
             execution.memory.read(DATA, &mut data);
             let state = execution.first_group.map(|group| {
                 let vgprs: Vec<_> = (0..12 * 64).map(|n| group.waves[0].vgpr((n / 64) as u8, n % 64)).collect();
-                (vgprs, group.lds)
+                (vgprs, group.lds, group.scratch)
             });
             let timing = outcome.timing.map(|timing| {
                 (timing.statements, timing.levels.iter().map(|level| (level.requests, level.hits)).collect::<Vec<_>>())
@@ -95,5 +103,5 @@ fn every_host_gives_the_same_values_and_cycles() {
             assert!(result(host) == reference, "{host:?} differs in trial {trial}:\n{text}");
         }
     }
-    assert!((10..200).contains(&faults), "{faults} trials ran off the buffer");
+    assert!((10..300).contains(&faults), "{faults} trials ran off the buffer");
 }

@@ -1,4 +1,4 @@
-//! A short way through LDS and global accesses of whole dwords, for a wave whose lanes are all active and in one piece
+//! A short way through LDS and global accesses, for a wave whose lanes are all active and in one piece
 //! of memory. That is the inner loop of most kernels.
 
 use std::cell::RefCell;
@@ -36,7 +36,8 @@ enum Origin {
 }
 
 pub(super) struct Direct {
-    direction: Direction,
+    /// That of the first address.
+    transfer: Transfer,
     origin: Origin,
     address: u8,
     pieces: [Piece; 4],
@@ -45,7 +46,6 @@ pub(super) struct Direct {
     reach: u32,
     layout: RefCell<Layout>,
     /// For the [`Access`].
-    bytes: u32,
     second: Option<i64>,
 }
 
@@ -56,7 +56,9 @@ impl Direct {
             (transfers[0], instruction.src[Instruction::ADDRESS].vgpr()?);
         let paired = instruction.opcode.has(Flags::TWO_ADDRESSES);
         let (origin, offsets) = match instruction.opcode.format() {
-            _ if bytes < 4 || instruction.opcode.has(Flags::NO_ADDRESS) => return None,
+            _ if bytes < 4 && direction == Direction::Store || instruction.opcode.has(Flags::NO_ADDRESS) => {
+                return None;
+            }
             Format::Ds => (Origin::Lds, if paired { instruction.two_offsets() } else { [instruction.imm as u32; 2] }),
             Format::Global if direction == Direction::Load || bytes == 4 => {
                 let base = Source::new(instruction.src[Instruction::BASE], Type::B64);
@@ -77,12 +79,12 @@ impl Direct {
                         count += 1;
                     }
                 }
-                reach = reach.max(offset + 4);
+                reach = reach.max(offset + bytes.min(4));
             }
         }
         let second = paired.then(|| i64::from(offsets[1]) - i64::from(offsets[0]));
         let (address, piece_count, layout) = (address.first, count as u8, RefCell::default());
-        Some(Direct { direction, origin, address, pieces, piece_count, reach, layout, bytes, second })
+        Some(Direct { transfer: transfers[0], origin, address, pieces, piece_count, reach, layout, second })
     }
 
     /// False if this way is not open, and the general one must do it all. The caller should be compiled for the host.
@@ -111,7 +113,7 @@ impl Direct {
         if let Some(access) = access {
             self.describe::<HALVES>(start, layout, access);
         }
-        let window = match (self.origin, self.direction) {
+        let window = match (self.origin, self.transfer.direction) {
             (Origin::Lds, Direction::Load) => spaces.lds.bytes(start, len)?,
             (Origin::Global { .. }, Direction::Load) => spaces.global.bytes(start, len)?,
             (Origin::Lds, Direction::Store) => {
@@ -127,7 +129,10 @@ impl Direct {
                 return Some(());
             }
         };
-        self.load::<HALVES>(wave, layout, window);
+        match self.transfer.bytes {
+            ..4 => self.load_narrow(host, wave, layout, window),
+            _ => self.load::<HALVES>(wave, layout, window),
+        }
         Some(())
     }
 
@@ -148,7 +153,7 @@ impl Direct {
 
     #[inline(always)]
     fn describe<const HALVES: usize>(&self, start: u64, layout: &mut Layout, access: &mut Access) {
-        access.reset(self.bytes);
+        access.reset(self.transfer.bytes);
         if layout.name.is_none() {
             access.layouts += 1;
             layout.name = NonZeroU64::new(access.layouts);
@@ -175,6 +180,22 @@ impl Direct {
                 }
             }
         }
+    }
+
+    #[inline(never)]
+    fn load_narrow(&self, host: Host, wave: &mut Wave, layout: &Layout, window: &[u8]) {
+        let window = &window[self.pieces[0].offset as usize..];
+        host.run(
+            #[inline(always)]
+            || {
+                for half in 0..wave.layout.size.halves() {
+                    match self.transfer.bytes {
+                        1 => self.transfer.write_registers(&layout.gather::<1>(half, window), wave, half),
+                        _ => self.transfer.write_registers(&layout.gather::<2>(half, window), wave, half),
+                    }
+                }
+            },
+        );
     }
 
     /// Dword by dword: where the lanes overlap, the hardware's order is not specified either.

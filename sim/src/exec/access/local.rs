@@ -99,6 +99,13 @@ impl Scratch {
         &mut self.dwords[index]
     }
 
+    /// The dword at an aligned address, of 32 lanes.
+    #[inline(always)]
+    pub fn row(&mut self, half: usize, address: usize) -> &mut [u32] {
+        self.dword(0, address);
+        &mut self.dwords[address / 4 * self.lanes + 32 * half..][..32]
+    }
+
     #[cold]
     fn grow(&mut self, len: usize) {
         let fill = self.fill;

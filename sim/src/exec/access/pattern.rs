@@ -152,6 +152,16 @@ impl Layout {
         }
     }
 
+    /// The same for less than a dword.
+    #[inline(always)]
+    pub fn gather<const B: usize>(&self, half: usize, window: &[u8]) -> [[u8; B]; 32] {
+        let (read, mut data) = (self.reader(half, window), [[0; B]; 32]);
+        for (lane, bytes) in data.iter_mut().enumerate() {
+            *bytes = read(lane);
+        }
+        data
+    }
+
     /// Of lanes with one address, the highest wins.
     #[inline(always)]
     #[allow(unsafe_code)]

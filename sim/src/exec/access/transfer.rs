@@ -72,6 +72,15 @@ impl Transfer {
         access: &Access,
         lds_offset: u32,
     ) -> Result<(), BadAccess> {
+        if access.scratch != 0
+            && host != Host::SCALAR
+            && host.run(
+                #[inline(always)]
+                || self.spill(wave, spaces, access),
+            )
+        {
+            return Ok(());
+        }
         for (half, addresses) in access.addresses.as_chunks().0.iter().enumerate().take(wave.layout.size.halves()) {
             let [global, lds, scratch] =
                 [access.global, access.lds, access.scratch].map(|lanes| (lanes >> (32 * half)) as u32);
@@ -93,6 +102,30 @@ impl Transfer {
             })?;
         }
         Ok(())
+    }
+
+    /// Moves whole rows to or from scratch. False, with nothing done, if the access is of another kind.
+    #[inline(always)]
+    fn spill(&self, wave: &mut Wave, spaces: &mut Spaces<'_>, access: &Access) -> bool {
+        let is_plain = self.bytes >= 4 && access.scratch == wave.exec() && access.out_of_range == 0;
+        let Some(address) = access.uniform_scratch().filter(|address| is_plain && address.is_multiple_of(4)) else {
+            return false;
+        };
+        for half in 0..wave.layout.size.halves() {
+            let exec = wave.exec_half(half);
+            for (vgpr, address) in self.reg.indices().zip((address as usize..).step_by(4)) {
+                let (row, place) = (wave.row_mut(vgpr as u8, half), spaces.scratch.row(half, address));
+                let mut spilt = Lanes::from_fn(|lane| place[lane]);
+                match self.direction {
+                    Direction::Load => row.update(&spilt, exec),
+                    Direction::Store => {
+                        spilt.update(row, exec);
+                        place.copy_from_slice(&spilt.0);
+                    }
+                }
+            }
+        }
+        true
     }
 
     #[inline(always)]
@@ -121,7 +154,7 @@ impl Transfer {
     }
 
     #[inline(always)]
-    fn write_registers<const B: usize>(&self, data: &[[u8; B]; 32], wave: &mut Wave, half: usize) {
+    pub fn write_registers<const B: usize>(&self, data: &[[u8; B]; 32], wave: &mut Wave, half: usize) {
         let exec = wave.exec_half(half);
         if B >= 4 {
             // One pass that fills every row lets the compiler transpose with shuffles.

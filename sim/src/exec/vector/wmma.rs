@@ -124,11 +124,18 @@ impl Wmma {
         let mut factor = [[0.0; 16]; 16];
         for (register, pair) in factor.chunks_exact_mut(2).enumerate() {
             let words = first_lanes(wave, first + register as u8);
-            for (half, elements) in pair.iter_mut().enumerate() {
-                for (element, word) in elements.iter_mut().zip(words) {
-                    *element = widen(self.inputs, (word ^ flip) >> (16 * half));
-                }
-            }
+            let halves: [u32; 32] =
+                bytemuck::cast([words.map(|word| word ^ flip), words.map(|word| (word ^ flip) >> 16)]);
+            // Opaque, and with the choice outside the loop, or the compiler would go lane by lane.
+            let halves = std::hint::black_box(&halves);
+            let widened = match self.inputs {
+                Element::F16 => Lanes::from_fn(
+                    #[inline(always)]
+                    |lane| widen(Element::F16, halves[lane]).to_bits(),
+                ),
+                _ => Lanes::from_fn(|lane| widen(Element::Bf16, halves[lane]).to_bits()),
+            };
+            pair.copy_from_slice(bytemuck::cast_slice(&widened.0));
         }
         factor
     }

@@ -36,8 +36,13 @@ fn coalesce(access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
         }
     }
     // Scratch interleaves the lanes dword by dword.
+    let mut in_scratch = access.scratch & !access.out_of_range;
+    if access.uniform_scratch().is_some() {
+        // The dwords of 32 lanes are then one line.
+        in_scratch = u64::from(in_scratch as u32 != 0) | u64::from(in_scratch >> 32 != 0) << 32;
+    }
     for dword in 0..bytes.div_ceil(4) {
-        for lane in lanes_of(access.scratch & !access.out_of_range) {
+        for lane in lanes_of(in_scratch) {
             let place = (access.addresses[lane] / 4 + dword).wrapping_mul(wave_lanes).wrapping_add(lane as u64);
             add(SCRATCH_BASE.wrapping_add(place.wrapping_mul(4)) / LINE_BYTES);
         }
