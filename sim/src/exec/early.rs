@@ -8,7 +8,7 @@
 use wavesim_isa::{Class, Format, Program};
 
 use super::access::Spaces;
-use super::code::Grain;
+use super::code::{Block, Grain};
 use super::{Access, Machine, Run, Stop, WaveId};
 use crate::Fault;
 use crate::intrinsics::prefetch;
@@ -93,7 +93,11 @@ impl Machine<'_> {
     ) -> Result<Option<Run>, Box<Fault>> {
         let group = &mut self.groups[id.group.0 as usize];
         let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
-        let (code, first, exec) = (&self.codes[context.code], context.next, wave.exec());
+        let (code, first) = (&self.codes[context.code], context.next);
+        if let Block { access: None, falls_through: false, .. } = code.blocks[first as usize] {
+            return Ok(None);
+        }
+        let exec = wave.exec();
         // With no lane active a load is not issued, so nobody would ask for it.
         let (mut next, mut loads, mut may_access) = (first, 0, !PRIVATE || group.lds_is_constant && exec != 0);
         let (watches_lds, lds_bytes) = (!PRIVATE && self.watches_lds && !group.lds_is_constant, self.lds.allocated());

@@ -35,10 +35,11 @@ impl Step {
     }
 }
 
-pub(super) fn for_each_step(body: impl Fn(&mut Wave) + 'static) -> impl Body {
+pub(super) fn for_each_step<F: Fn(&mut Wave) + 'static>(body: F) -> impl Body {
     #[inline(always)]
     move |wave: &mut Wave, steps: &[Step]| {
-        for _ in steps {
+        // A closure that has captured something is never batched, and so needs no loop.
+        for _ in 0..if size_of::<F>() == 0 { steps.len() } else { 1 } {
             body(wave);
         }
     }

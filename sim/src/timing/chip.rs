@@ -116,8 +116,10 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let (wgps, fitting) = (grid.wgps_needed(), occupancy(model, &footprint));
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());
+        let groups_per_wgp = launch.group_count().div_ceil(wgps.into()).min(fitting.groups_per_wgp.into()) as u32;
+        let usual_waves = (groups_per_wgp * footprint.waves()).div_ceil(4);
         let wgp = |index: u32| Wgp {
-            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, fitting.waves_per_simd, ops, model)),
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, usual_waves, ops, model)),
             vgpr_holders: [0; 4],
             groups: [0; 2],
             next_simd: 0,

@@ -85,8 +85,8 @@ pub(super) struct Script {
 }
 
 impl Script {
-    /// Bounds the memory that executing ahead takes, at 4 KiB or so.
-    const PLENTY: usize = 480;
+    /// Bounds the memory that executing ahead takes, at 2 KiB or so.
+    const PLENTY: usize = 240;
 
     #[inline(always)]
     pub fn clear(&mut self) {

@@ -225,6 +225,10 @@ impl Cache {
     fn add_page(&mut self, page: usize) {
         let mut new_pages = self.page_count as usize;
         if self.page_count > FEW_PAGES {
+            if self.sets.len() == (FEW_PAGES as usize) << self.page_bits {
+                // Growing step by step would leave as much again behind.
+                self.sets.reserve_exact(((self.page_count - FEW_PAGES) as usize) << self.page_bits);
+            }
             self.pages.resize(self.page_count as usize, u32::MAX);
             (self.pages[page], new_pages) = (self.sets.len() as u32, 1);
         }

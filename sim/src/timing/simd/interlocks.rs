@@ -53,7 +53,7 @@ impl Interlocks<'_, '_> {
     pub fn delay(&mut self, dependency: Dependency) {
         if let Dependency::Vector(place) = dependency {
             let producer = self.wave.vector.recent[usize::from(place) % 8];
-            self.hold(self.valu.delay_ends(producer, self.model), Cause::AluDependency);
+            self.hold(self.valu.delay_ends(producer), Cause::AluDependency);
         } else if let Dependency::SaluCycles(cycles) = dependency {
             self.hold(self.wave.scalar.last_issue + 1 + Cycle::from(cycles), Cause::AluDependency);
         }

@@ -56,7 +56,7 @@ impl Units {
         let (unit, cause) = match port {
             Port::Valu | Port::LongValu | Port::Trans => {
                 let busy = self.free[Port::Valu as usize].max(self.free[port as usize]) >= now;
-                let dependent = !busy & self.valu.stalled_by_dependency(&context.model);
+                let dependent = !busy & self.valu.stalled_by_dependency();
                 (Port::Valu, std::hint::select_unpredictable(dependent, Cause::AluDependency, Cause::UnitBusy))
             }
             Port::Vmem | Port::Lds => (port, Cause::MemoryQueue),
@@ -85,7 +85,7 @@ impl Units {
         (wave.immediate_from, wave.after_immediate) = (now + Cycle::from(model.simd.immediate_gap), false);
         match port {
             Port::Valu | Port::LongValu | Port::Trans => {
-                self.valu.issue(wave, port, now, model, context.host);
+                self.valu.issue(wave, port, now, context.host);
                 self.last_issue[Port::Valu as usize] = now;
                 self.free[Port::Valu as usize] = now + if port == Port::Valu { 1 } else { op.pace.issue.into() };
                 if port == Port::Trans {
@@ -251,7 +251,7 @@ impl Units {
         let first = now + (start - unhindered) + Cycle::from(model.memory.bank_stage);
         for (cycle, read) in (first..).zip(op.vector_reads.iter()) {
             let late = if read.position > 0 { Cycle::from(model.memory.data_stage) } else { 0 };
-            self.valu.yield_bank(read.bank(), cycle + late, model, context.host);
+            self.valu.yield_bank(read.bank(), cycle + late, context.host);
         }
         self.valu.forget(wave.slot, op);
         self.valu.settle(wave, now);

@@ -43,10 +43,12 @@ impl Salu {
     }
 
     /// When the queue has room for another instruction.
+    #[inline(always)]
     pub fn open(&self, model: &Parameters) -> Cycle {
         self.executes(model.salu.queue) + Cycle::from(model.salu.queue_refill)
     }
 
+    #[inline(always)]
     pub fn issue(&mut self, op: &Op, slot: usize, results: &mut ScalarResults, now: Cycle, model: &Parameters) {
         let ((forwarded, forwarded_until), mut hit) = (results.recent[0], true);
         for &sgpr in op.scalar_reads.iter() {
@@ -76,6 +78,7 @@ impl Salu {
     }
 
     /// Returns whether the register was cached, as it is afterwards.
+    #[inline(always)]
     fn read(&mut self, slot: usize, sgpr: u8, model: &Parameters) -> bool {
         let key = (slot as u16) << 8 | u16::from(sgpr);
         let hit = self.cached.iter().fold(false, |hit, &entry| hit | (entry == key));

@@ -138,13 +138,48 @@ impl Operands {
     }
 }
 
+/// The model's figures that most instructions need, in the types that they are used in.
+struct Figures {
+    vector_lead: Cycle,
+    read_gap: Cycle,
+    forwarding: Cycle,
+    queue_refill: Cycle,
+    delay_slack: Cycle,
+    /// No instruction after this cycle can be forwarded the result of one that executed so long before it.
+    settles_in: Cycle,
+    queue: u32,
+    read_ahead: u32,
+    scalar_latency: u16,
+    mask_latency: u16,
+    cache_delay: i16,
+}
+
+impl Figures {
+    fn new(ops: &[Op], model: &Parameters) -> Figures {
+        let reach = ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.pace.reach()).max().unwrap_or(0);
+        let valu = &model.valu;
+        Figures {
+            vector_lead: valu.vector_lead.into(),
+            read_gap: valu.read_gap.into(),
+            forwarding: valu.forwarding.into(),
+            queue_refill: valu.queue_refill.into(),
+            delay_slack: valu.delay_slack.into(),
+            settles_in: (u32::from(reach) + valu.forwarding).saturating_sub(valu.vector_lead).max(1).into(),
+            queue: valu.queue,
+            read_ahead: valu.read_ahead,
+            scalar_latency: valu.scalar_latency as u16,
+            mask_latency: valu.mask_latency as u16,
+            cache_delay: valu.cache_delay as i16,
+        }
+    }
+}
+
 #[repr(C)]
 pub(super) struct Valu {
     next: Serial,
     /// When the next instruction can execute.
     free: Cycle,
-    /// No instruction after this cycle can be forwarded the result of one that executed so long before it.
-    settles_in: Cycle,
+    model: Figures,
     banks: Banks,
     /// Whether a dependency holds it up.
     stalls: History<bool>,
@@ -159,13 +194,11 @@ pub(super) struct Valu {
 
 impl Valu {
     pub fn new(ops: &[Op], model: &Parameters) -> Self {
-        let reach = ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.pace.reach()).max().unwrap_or(0);
         let past = History([LONG_AGO; _]);
         Self {
             next: HISTORY,
             free: LONG_AGO,
-            settles_in: (Cycle::from(reach) + Cycle::from(model.valu.forwarding) - Cycle::from(model.valu.vector_lead))
-                .max(1),
+            model: Figures::new(ops, model),
             banks: Banks::IDLE,
             stalls: History([false; _]),
             executes: past,
@@ -197,12 +230,12 @@ impl Valu {
 
     /// When an `s_delay_alu` stops waiting for an instruction. It counts from issue, unless that is stuck in the queue.
     #[inline(always)]
-    pub fn delay_ends(&self, serial: Serial, model: &Parameters) -> Cycle {
+    pub fn delay_ends(&self, serial: Serial) -> Cycle {
         if !self.remembers(serial) {
             return LONG_AGO;
         }
         let Entry { issue, pace, .. } = self.entries[serial];
-        (self.results[serial] - Cycle::from(model.valu.delay_slack)).max(issue + Cycle::from(pace.span + pace.latency))
+        (self.results[serial] - self.model.delay_slack).max(issue + Cycle::from(pace.span + pace.latency))
     }
 
     /// When the queue has room for an instruction that needs `depth` of it.
@@ -219,30 +252,30 @@ impl Valu {
 
     /// Whether it is a dependency that keeps the queue full.
     #[inline(always)]
-    pub fn stalled_by_dependency(&self, model: &Parameters) -> bool {
-        self.stalls[self.back(model.valu.queue + 1)]
+    pub fn stalled_by_dependency(&self) -> bool {
+        self.stalls[self.back(self.model.queue + 1)]
     }
 
     /// Notes, at a wave's memory instruction, if none of its results so far can matter to a later VALU instruction.
     #[inline(always)]
     pub fn settle(&self, wave: &mut Wave<'_>, now: Cycle) {
-        if self.execute(wave.vector.latest) + self.settles_in <= now {
+        if self.execute(wave.vector.latest) + self.model.settles_in <= now {
             wave.vector.unsettled_from = wave.op.index + 1;
         }
     }
 
     #[inline(always)]
-    pub fn issue(&mut self, wave: &mut Wave<'_>, port: Port, now: Cycle, model: &Parameters, host: Host) {
+    pub fn issue(&mut self, wave: &mut Wave<'_>, port: Port, now: Cycle, host: Host) {
         let (op, results, serial) = (wave.op, &mut wave.vector, self.next);
-        let earliest = self.earliest_read(serial, now, model);
-        let cache_delay = model.valu.cache_delay as i16;
+        let earliest = self.earliest_read(serial, now);
+        let cache_delay = self.model.cache_delay;
         let mut request = Request { slot: wave.slot, reads: &op.vector_reads, forwarded: 0, earliest, cache_delay };
         // Apart, so that the simpler case has code of its own.
         if op.last_producer < results.unsettled_from {
-            self.enqueue(op, request, Operands::READY, now, model, host);
+            self.enqueue(op, request, Operands::READY, now, host);
         } else {
             let mut operands = Operands::READY;
-            let forwarded_after = earliest - Cycle::from(model.valu.forwarding);
+            let forwarded_after = earliest - self.model.forwarding;
             for (nth, read) in op.vector_reads.iter().enumerate() {
                 let writer = results.writers.vgprs[usize::from(read.vgpr)];
                 let result = self.results[writer];
@@ -252,9 +285,9 @@ impl Valu {
                 }
             }
             if op.touches_scalars {
-                self.track_scalars(op, results, &mut operands, model);
+                self.track_scalars(op, results, &mut operands);
             }
-            self.enqueue(op, request, operands, now, model, host);
+            self.enqueue(op, request, operands, now, host);
         }
         let vgprs = &mut results.writers.vgprs;
         match op.vector_writes.padded() {
@@ -269,34 +302,26 @@ impl Valu {
     }
 
     #[inline(always)]
-    fn enqueue(
-        &mut self,
-        op: &Op,
-        request: Request<'_>,
-        operands: Operands,
-        now: Cycle,
-        model: &Parameters,
-        host: Host,
-    ) {
+    fn enqueue(&mut self, op: &Op, request: Request<'_>, operands: Operands, now: Cycle, host: Host) {
         let (serial, served) = (self.next, self.banks.read(request, host));
         let entry = &mut self.entries[serial];
         (entry.issue, entry.pace, entry.reads) = (now, op.pace, served.reads);
         (entry.producer, entry.producer_latency) = (operands.producer, operands.latency);
-        self.plan(serial, now, &op.pace, served.last_read, operands.ready, model);
+        self.plan(serial, now, &op.pace, served.last_read, operands.ready);
         self.next = serial.wrapping_add(1);
     }
 
     #[inline(always)]
-    fn track_scalars(&self, op: &Op, results: &mut VectorResults, operands: &mut Operands, model: &Parameters) {
-        let mut read = |code: u8, latency: u32| {
+    fn track_scalars(&self, op: &Op, results: &mut VectorResults, operands: &mut Operands) {
+        let mut read = |code: u8, latency: u16| {
             let writer = results.writers.scalars[usize::from(code & 127)];
             if self.remembers(writer) {
-                operands.depend(self.executes[writer] + Cycle::from(latency), writer, latency as u16);
+                operands.depend(self.executes[writer] + Cycle::from(latency), writer, latency);
             }
         };
-        op.scalar_reads.iter().for_each(|&code| read(code, model.valu.scalar_latency));
+        op.scalar_reads.iter().for_each(|&code| read(code, self.model.scalar_latency));
         if let Some(code) = op.mask_read {
-            read(code, model.valu.mask_latency);
+            read(code, self.model.mask_latency);
         }
         for &code in op.scalar_writes.iter() {
             results.writers.scalars[usize::from(code & 127)] = self.next;
@@ -310,27 +335,19 @@ impl Valu {
 
     /// Reads run only a few instructions ahead of execution.
     #[inline(always)]
-    fn earliest_read(&self, serial: Serial, issue: Cycle, model: &Parameters) -> Cycle {
-        let ahead = self.executes[serial.wrapping_sub(model.valu.read_ahead)] + Cycle::from(model.valu.read_gap);
-        ahead.max(issue + Cycle::from(model.valu.vector_lead))
+    fn earliest_read(&self, serial: Serial, issue: Cycle) -> Cycle {
+        let ahead = self.executes[serial.wrapping_sub(self.model.read_ahead)] + self.model.read_gap;
+        ahead.max(issue + self.model.vector_lead)
     }
 
     /// Decides when an instruction executes, after those before it.
     #[inline(always)]
-    fn plan(
-        &mut self,
-        serial: Serial,
-        issue: Cycle,
-        pace: &Pace,
-        last_read: Cycle,
-        operands: Cycle,
-        model: &Parameters,
-    ) {
+    fn plan(&mut self, serial: Serial, issue: Cycle, pace: &Pace, last_read: Cycle, operands: Cycle) {
         self.entries[serial].banks = self.banks.free;
         let staged = self.free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
         let (start, span) = (staged.max(operands), Cycle::from(pace.span));
         let after_previous = self.executes[serial.wrapping_sub(1)] + 1;
-        self.vacates[serial] = after_previous.max(staged + span) + Cycle::from(model.valu.queue_refill);
+        self.vacates[serial] = after_previous.max(staged + span) + self.model.queue_refill;
         self.stalls[serial] = start > staged;
         self.executes[serial] = start + span;
         self.results[serial] = start + span + Cycle::from(pace.latency);
@@ -345,37 +362,37 @@ impl Valu {
 
     /// Gives a bank to a memory instruction in the cycle `at`.
     #[inline(always)]
-    pub fn yield_bank(&mut self, bank: usize, at: Cycle, model: &Parameters, host: Host) {
+    pub fn yield_bank(&mut self, bank: usize, at: Cycle, host: Host) {
         let at = self.banks.take(bank, at);
         if self.banks.free[bank] > at {
-            self.plan_again(bank, at, model, host);
+            self.plan_again(bank, at, host);
         }
     }
 
     /// Plans the queue anew, from the instruction that was to read `bank` in the cycle `at`, if there is one.
     #[inline(never)]
-    fn plan_again(&mut self, bank: usize, at: Cycle, model: &Parameters, host: Host) {
+    fn plan_again(&mut self, bank: usize, at: Cycle, host: Host) {
         let leaves_later = |back: &u32| self.entries[self.back(*back)].banks[bank % BANKS] > at;
         let first = (2..HISTORY * 3 / 4).take_while(leaves_later).count() as u32 + 1;
-        if self.earliest_read(self.back(first), self.entries[self.back(first)].issue, model) <= at {
+        if self.earliest_read(self.back(first), self.entries[self.back(first)].issue) <= at {
             host.run(
                 #[inline(always)]
-                || self.plan_from(first, model, host),
+                || self.plan_from(first, host),
             );
         }
     }
 
     /// From the instruction that is `first` from the end.
     #[inline(always)]
-    fn plan_from(&mut self, first: u32, model: &Parameters, host: Host) {
+    fn plan_from(&mut self, first: u32, host: Host) {
         self.banks.free = self.entries[self.back(first + 1)].banks;
         let (before, pace) = (self.executes[self.back(first + 1)], self.entries[self.back(first + 1)].pace);
         self.free = before - Cycle::from(pace.span) + Cycle::from(pace.occupies);
         for back in (1..first + 1).rev() {
             let serial = self.back(back);
             let Entry { issue, reads, producer, producer_latency, pace, .. } = self.entries[serial];
-            let last_read = self.banks.read_again(reads, self.earliest_read(serial, issue, model), host);
-            self.plan(serial, issue, &pace, last_read, self.execute(producer) + Cycle::from(producer_latency), model);
+            let last_read = self.banks.read_again(reads, self.earliest_read(serial, issue), host);
+            self.plan(serial, issue, &pace, last_read, self.execute(producer) + Cycle::from(producer_latency));
         }
     }
 }

@@ -31,6 +31,9 @@ pub(super) fn read_again(banks: &mut Banks, reads: [u8; BANKS], earliest: Cycle,
 #[target_feature(enable = "avx2")]
 fn read_placed(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<Served> {
     let counts = look_up(banks, request, elapsed)?;
+    if _mm256_testz_si256(counts, counts) != 0 {
+        return Some(Served { reads: [0; BANKS], last_read: LONG_AGO });
+    }
     let low_dwords = _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(counts, cast([0, 2, 4, 6, 0, 0, 0, 0])));
     let reads: [u8; BANKS] = cast(_mm_cvtsi128_si32(_mm_shuffle_epi8(low_dwords, _mm_cvtsi32_si128(0x0c08_0400))));
     let last_read = read_ports(banks, counts, request.earliest);
