@@ -39,67 +39,79 @@ pub(super) struct Pending {
     pub conflict: u32,
 }
 
-/// For each counter, a ring of operations in order of completion. One stays until a wait covers it, even if it is
-/// long done.
-#[repr(C, align(64))]
-pub(super) struct Counters {
+/// Operations in order of completion. One stays until a wait covers it, even if it is long done.
+struct Ring {
+    /// A power of two of them.
+    places: Box<[Pending]>,
     /// When the last is done.
-    latest: [Cycle; 4],
+    latest: Cycle,
     /// The place after the last.
-    ends: [u8; 4],
-    lens: [u8; 4],
-    rings: Rings,
+    end: u8,
+    len: u8,
+}
+
+impl Ring {
+    /// The operation that is `nth` from the end, counting from 1.
+    #[inline(always)]
+    fn back(&mut self, nth: u8) -> &mut Pending {
+        let mask = self.places.len().wrapping_sub(1);
+        &mut self.places[usize::from(self.end.wrapping_sub(nth)) & mask]
+    }
+
+    /// Grows, or else forgets the oldest.
+    #[cold]
+    fn make_room(&mut self) {
+        if self.len == REMEMBERED {
+            self.len -= 1;
+        } else {
+            let mut places: Vec<_> = (1..=self.len).rev().map(|nth| *self.back(nth)).collect();
+            places.resize(2 * places.len(), Pending::default());
+            (self.places, self.end) = (places.into(), self.len);
+        }
+    }
 }
 
 #[repr(align(64))]
-struct Rings([[Pending; REMEMBERED as usize]; 4]);
+pub(super) struct Counters([Ring; 4]);
 
 impl Counters {
     pub fn new() -> Counters {
-        Counters { latest: [0; 4], ends: [0; 4], lens: [0; 4], rings: Rings([[Pending::default(); _]; 4]) }
-    }
-
-    /// The operation that is `nth` from the end, counting from 1.
-    #[inline(always)]
-    fn back(&mut self, counter: Counter, nth: u8) -> &mut Pending {
-        &mut self.rings.0[counter as usize][usize::from(self.ends[counter as usize].wrapping_sub(nth) % REMEMBERED)]
+        Counters(Counter::ALL.map(|_| Ring { places: [Pending::default(); 4].into(), latest: 0, end: 0, len: 0 }))
     }
 
     #[inline(always)]
     fn len(&self, counter: Counter) -> u8 {
-        self.lens[counter as usize]
+        self.0[counter as usize].len
     }
 
     /// Returns when the operation is done, which but for a scalar one is not before an earlier one of its class.
     #[inline(always)]
     pub fn push(&mut self, counter: Counter, mut pending: Pending) -> Cycle {
-        let (index, mut nth) = (counter as usize, 1);
-        self.ends[index] = self.ends[index].wrapping_add(1);
-        self.lens[index] = (self.lens[index] + 1).min(REMEMBERED);
-        self.latest[index] = self.latest[index].max(pending.done);
+        let (ring, mut nth) = (&mut self.0[counter as usize], 1);
+        if usize::from(ring.len) == ring.places.len() {
+            ring.make_room();
+        }
+        (ring.end, ring.len, ring.latest) = (ring.end.wrapping_add(1), ring.len + 1, ring.latest.max(pending.done));
         if counter == Counter::Km {
-            while nth < self.len(counter) && self.back(counter, nth + 1).done > pending.done {
-                *self.back(counter, nth) = *self.back(counter, nth + 1);
+            while nth < ring.len && ring.back(nth + 1).done > pending.done {
+                *ring.back(nth) = *ring.back(nth + 1);
                 nth += 1;
             }
         } else {
-            pending.done = self.latest[index];
+            pending.done = ring.latest;
         }
-        *self.back(counter, nth) = pending;
+        *ring.back(nth) = pending;
         pending.done
     }
 
     /// Leaves at most `most` operations, and returns the last of those that had to finish.
     #[inline(always)]
     pub fn drain(&mut self, counter: Counter, most: u8) -> Option<Pending> {
-        if self.len(counter) <= most {
-            return None;
-        }
-        let last = *self.back(counter, most + 1);
-        self.lens[counter as usize] = most;
-        // An empty ring starts again, so that little of it is ever touched.
-        self.ends[counter as usize] &= 0u8.wrapping_sub((most > 0).into());
-        Some(last)
+        let ring = &mut self.0[counter as usize];
+        (ring.len > most).then(|| {
+            ring.len = most;
+            *ring.back(most + 1)
+        })
     }
 
     /// The same for `lgkmcnt`, the sum of two counters.
@@ -116,8 +128,7 @@ impl Counters {
             return Some(Counter::Km).zip(self.drain(Counter::Km, most));
         }
         (most..self.len(Counter::Ds) + self.len(Counter::Km)).fold(None, |_, _| {
-            let mut first = |counter| (self.len(counter) > 0).then(|| self.back(counter, self.len(counter)).done);
-            let (lds, scalar) = (first(Counter::Ds), first(Counter::Km));
+            let [_, _, lds, scalar] = self.0.each_mut().map(|ring| (ring.len > 0).then(|| ring.back(ring.len).done));
             let is_lds = scalar.is_none_or(|scalar| lds.is_some_and(|lds| lds < scalar));
             let counter = if is_lds { Counter::Ds } else { Counter::Km };
             Some(counter).zip(self.drain(counter, self.len(counter) - 1))
@@ -127,17 +138,17 @@ impl Counters {
     /// Those that have anything pending.
     #[inline(always)]
     pub fn busy(&self) -> impl Iterator<Item = Counter> + use<> {
-        let lens = self.lens;
+        let lens = self.0.each_ref().map(|ring| ring.len);
         Counter::ALL.into_iter().filter(move |&counter| lens[counter as usize] > 0)
     }
 
     pub fn clear(&mut self) {
-        (self.latest, self.ends, self.lens) = ([0; 4], [0; 4], [0; 4]);
+        self.0.iter_mut().for_each(|ring| (ring.latest, ring.len) = (0, 0));
     }
 
+    /// Has the host fetch the end of each ring.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch(&self.latest);
-        self.rings.0.iter().for_each(|ring| prefetch(&ring[0]));
+        self.0.iter().for_each(|ring| prefetch(&ring.places[usize::from(ring.end) & (ring.places.len() - 1)]));
     }
 }

@@ -166,9 +166,9 @@ impl<'a> Simd<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch_scripts(&self, horizon: Cycle) {
+    pub fn prefetch_further(&self, horizon: Cycle) {
         if self.now <= horizon {
-            each_slot(self.units.ready.due_by(horizon)).for_each(|slot| self.waves[slot].script.prefetch());
+            each_slot(self.units.ready.due_by(horizon)).for_each(|slot| self.waves[slot].prefetch_further());
         }
     }
 

@@ -111,8 +111,14 @@ impl<'a> Wave<'a> {
     /// Has the host fetch what the next few instructions will need.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        prefetch_start(self, std::mem::offset_of!(Wave, counters));
+        prefetch_start(self, std::mem::offset_of!(Wave, vector));
         self.vector.prefetch();
+    }
+
+    /// The same for what it points to.
+    #[inline(always)]
+    pub(super) fn prefetch_further(&self) {
+        self.script.prefetch();
         self.counters.prefetch();
     }
 
