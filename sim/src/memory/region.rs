@@ -35,9 +35,9 @@ impl Page {
         page
     }
 
-    /// Returns whether this may have changed what an earlier store left.
+    /// Sets `rewritten` if this may change what an earlier store left.
     #[inline(always)]
-    fn store(&mut self, start: usize, bytes: &[u8]) -> bool {
+    fn store(&mut self, start: usize, bytes: &[u8], rewritten: &mut bool) {
         let (mut at, end, mut again) = (start, start + bytes.len(), 0);
         let mut mark = |at: usize, count: usize| {
             let (word, bits) = (&mut self.written[at / 64], u64::MAX >> (64 - count) << (at % 64));
@@ -53,9 +53,10 @@ impl Page {
             mark(at, count);
             at += count;
         }
-        let changes = again != 0 && self.bytes[start..end] != *bytes;
+        if again != 0 && !*rewritten {
+            *rewritten = self.bytes[start..end] != *bytes;
+        }
         self.bytes[start..end].copy_from_slice(bytes);
-        changes
     }
 
     /// The stretches of written bytes, split at multiples of 64.
@@ -212,12 +213,13 @@ impl Region {
         if self.writable.as_ref().is_some_and(|ranges| !ranges.iter().any(covers)) {
             return Err(Refusal::ReadOnly);
         }
-        let page = self.page(number)?;
+        let (mut rewritten, page) = (self.rewritten, self.page(number)?);
         // Two calls, so that the usual one keeps its constant length.
-        let (rewritten, stored) = match bytes.len() <= room {
-            true => (page.store(at, bytes), bytes.len()),
-            false => (page.store(at, &bytes[..room]), room),
-        };
+        match bytes.len() <= room {
+            true => page.store(at, bytes, &mut rewritten),
+            false => page.store(at, &bytes[..room], &mut rewritten),
+        }
+        let stored = bytes.len().min(room);
         self.note_stored(address..address + stored as u64, rewritten);
         Ok(stored)
     }
@@ -236,15 +238,15 @@ impl Region {
         if self.writable.is_some() || len < B {
             return lanes;
         }
+        let (mut lowest, mut highest, mut rewritten) = (PAGE, 0, self.rewritten);
         let Ok(page) = self.page(number) else { return lanes };
-        let (mut lowest, mut highest, mut rewritten) = (PAGE, 0, false);
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
             let at = addresses[lane].wrapping_sub(start) as usize;
             if at > len.min(PAGE) - B {
                 break;
             }
-            rewritten |= page.store(at, &data[lane]);
+            page.store(at, &data[lane], &mut rewritten);
             (lowest, highest, lanes) = (lowest.min(at), highest.max(at), lanes & (lanes - 1));
         }
         if lowest <= highest {
@@ -256,7 +258,7 @@ impl Region {
     #[inline(always)]
     fn note_stored(&mut self, addresses: Range<u64>, rewritten: bool) {
         self.stored = self.stored.start.min(addresses.start)..self.stored.end.max(addresses.end);
-        self.rewritten |= rewritten;
+        self.rewritten = rewritten;
     }
 
     pub fn order_may_show(&self) -> bool {
@@ -324,7 +326,9 @@ impl Region {
             match self.pages.entry(number) {
                 Entry::Vacant(place) => drop(place.insert(page)),
                 Entry::Occupied(mut own) => {
-                    page.stretches().for_each(|stretch| _ = own.get_mut().store(stretch.start, &page.bytes[stretch]));
+                    page.stretches().for_each(|stretch| {
+                        own.get_mut().store(stretch.start, &page.bytes[stretch], &mut self.rewritten)
+                    });
                 }
             }
         }
