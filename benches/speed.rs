@@ -98,7 +98,7 @@ fn kernels(folder: &Path) {
                     "--threads",
                     threads,
                 ]);
-                let spent = cost(run.args(flags).args(arguments.iter().flat_map(|argument| ["--arg", argument])), 3);
+                let spent = cost(run.args(flags).args(arguments.iter().flat_map(|argument| ["--arg", argument])), 5);
                 let read = |file: &str| std::fs::read(folder.join(file)).expect("the file was written");
                 assert!(read("out.bin") == read("expected.bin"), "{name} gives a wrong result");
                 spent

@@ -43,8 +43,8 @@ impl LdsPhase {
     #[inline(always)]
     fn store(&mut self, writer: u32, access: &Access, distance: u32) {
         let (_, highest, any_bits) = survey(access, distance);
-        // The last byte is in a dword of its own only if the access is not aligned.
         let all_writers = &mut self.writers[..];
+        // The last byte is in a dword of its own only if the access is not aligned.
         let last = (!any_bits.is_multiple_of(4)).then_some(access.bytes - 1);
         for offset in (0..access.bytes).step_by(4).chain(last).map(|offset| offset.wrapping_add(distance)) {
             for_each_address(access, |address| {

@@ -13,7 +13,7 @@ use super::ledger::{self, Ledger};
 use super::memory::{Memory, QUANTUM, Tenant};
 use super::op::{Kind, Op, Port};
 use super::sample::Grid;
-use super::simd::{Arrival, Context, Event, Limits, Notice, Pause, Simd};
+use super::simd::{Arrival, Context, Event, Figures, Limits, Notice, Pause, Simd};
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Order, Parameters, Resource, Timing, Usage, occupancy};
 use crate::exec::{GroupSlot, Host, Machine, WaveId};
 use crate::intrinsics::prefetch_start;
@@ -117,9 +117,9 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());
         let groups_per_wgp = launch.group_count().div_ceil(wgps.into()).min(fitting.groups_per_wgp.into()) as u32;
-        let usual_waves = (groups_per_wgp * footprint.waves()).div_ceil(4);
+        let (usual_waves, valu) = ((groups_per_wgp * footprint.waves()).div_ceil(4), Figures::new(ops, model));
         let wgp = |index: u32| Wgp {
-            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, usual_waves, ops, model)),
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, usual_waves, valu)),
             vgpr_holders: [0; 4],
             groups: [0; 2],
             next_simd: 0,

@@ -8,7 +8,7 @@ use super::ledger::Ledger;
 use super::memory::Tenant;
 use super::op;
 use super::script::Stretch;
-use super::simd::{Arrival, Context, Event, Limits, MOST_SLOTS, Outside, Simd, Wave};
+use super::simd::{Arrival, Context, Event, Figures, Limits, MOST_SLOTS, Outside, Simd, Wave};
 use super::{Cycle, Model, NEVER};
 use crate::Fault;
 use crate::exec::{GroupSlot, Host, Run, Stop, WaveId};
@@ -193,7 +193,7 @@ fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Box
             active: !first.skipped,
         });
     }
-    let mut simd = Simd::new(0, 0, context.ops, &context.model);
+    let mut simd = Simd::new(0, 0, Figures::new(context.ops, &context.model));
     for arrival in queues.iter_mut().filter_map(VecDeque::pop_front) {
         simd.start(arrival, context)?;
     }

@@ -20,10 +20,11 @@ mod wave;
 pub(super) use banks::{BANKS, Reads};
 pub(super) use context::{Completion, Context, Event, Notice, Outside};
 pub(super) use ready::MOST_SLOTS;
+pub(super) use valu::Figures;
 pub(super) use wave::{Arrival, Wave};
 
 use super::op::{Kind, Op, Port};
-use super::{Cause, Cycle, LONG_AGO, NEVER, Parameters};
+use super::{Cause, Cycle, LONG_AGO, NEVER};
 use crate::Fault;
 use crate::exec::GroupSlot;
 use crate::intrinsics::prefetch_start;
@@ -88,7 +89,7 @@ struct Units {
 }
 
 impl Units {
-    fn new(index: u32, ops: &[Op], model: &Parameters) -> Self {
+    fn new(index: u32, valu: Figures) -> Self {
         Self {
             index,
             resident: 0,
@@ -97,7 +98,7 @@ impl Units {
             last_issue: [LONG_AGO; _],
             free: [LONG_AGO; _],
             locked_out: [0; _],
-            valu: Valu::new(ops, model),
+            valu: Valu::new(valu),
             salu: Salu::new(),
             memory_starts: [LONG_AGO; _],
             memory_issued: 0,
@@ -125,8 +126,8 @@ impl Units {
 }
 
 impl<'a> Simd<'a> {
-    pub fn new(index: u32, usual_waves: u32, ops: &[Op], model: &Parameters) -> Self {
-        Self { now: NEVER, waves: Vec::with_capacity(usual_waves as usize), units: Units::new(index, ops, model) }
+    pub fn new(index: u32, usual_waves: u32, valu: Figures) -> Self {
+        Self { now: NEVER, waves: Vec::with_capacity(usual_waves as usize), units: Units::new(index, valu) }
     }
 
     /// The next cycle in which something may happen; `NEVER` if all waves wait at barriers.

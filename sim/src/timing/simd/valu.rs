@@ -139,13 +139,14 @@ impl Operands {
 }
 
 /// The model's figures that most instructions need, in the types that they are used in.
-struct Figures {
+#[derive(Clone, Copy)]
+pub(in crate::timing) struct Figures {
     vector_lead: Cycle,
     read_gap: Cycle,
     forwarding: Cycle,
     queue_refill: Cycle,
     delay_slack: Cycle,
-    /// No instruction after this cycle can be forwarded the result of one that executed so long before it.
+    /// A result is not forwarded to any instruction that issues more than this long after its execution.
     settles_in: Cycle,
     queue: u32,
     read_ahead: u32,
@@ -155,7 +156,7 @@ struct Figures {
 }
 
 impl Figures {
-    fn new(ops: &[Op], model: &Parameters) -> Figures {
+    pub fn new(ops: &[Op], model: &Parameters) -> Figures {
         let reach = ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.pace.reach()).max().unwrap_or(0);
         let valu = &model.valu;
         Figures {
@@ -193,12 +194,12 @@ pub(super) struct Valu {
 }
 
 impl Valu {
-    pub fn new(ops: &[Op], model: &Parameters) -> Self {
+    pub fn new(model: Figures) -> Self {
         let past = History([LONG_AGO; _]);
         Self {
             next: HISTORY,
             free: LONG_AGO,
-            model: Figures::new(ops, model),
+            model,
             banks: Banks::IDLE,
             stalls: History([false; _]),
             executes: past,

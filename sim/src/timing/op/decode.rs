@@ -1,220 +1,16 @@
-//! What the timing core needs to know of each statement, worked out once.
+//! Works out an [`Op`] from its statement and the model.
 
 use std::cell::Cell;
 
 use wavesim_isa::{
-    CachePolicy, Class, Delay, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Statement,
-    Type, Wait, WaveSize, message,
+    Class, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Statement, Type, Wait, WaveSize,
+    message,
 };
 
-use super::Parameters;
-use super::ledger::Account;
-use super::simd::{BANKS, Reads};
+use super::{Account, Few, Kind, Op, Pace, Port, Read, Transfer};
+use crate::timing::Parameters;
 
-/// Where an instruction issues. The first three are one unit, which is ready for them at different times.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Port {
-    Valu,
-    /// Takes the VALU for several cycles.
-    LongValu,
-    Trans,
-    Scalar,
-    Vmem,
-    Lds,
-    Branch,
-    /// No unit: any number of waves in a cycle.
-    Free,
-}
-
-impl Port {
-    pub const COUNT: usize = 8;
-    pub const OF_THE_VALU: usize = 3;
-}
-
-/// With a tag of its own, which is quicker to test than one packed into the fields.
-#[derive(Clone, Copy, Debug)]
-#[repr(u8)]
-pub(super) enum Kind {
-    Valu,
-    Salu,
-    Branch,
-    ScalarLoad,
-    Lds(Transfer),
-    Vmem(Transfer),
-    Invalidate(Opcode),
-    /// What the next instruction waits for, and what a later one does, with its distance.
-    Delay(Dependency, (Dependency, u8)),
-    /// Takes this many cycles more than any other instruction without a unit.
-    Nop(u16),
-    Clause(u8),
-    Priority(u8),
-    /// The two commonest waits, for one counter.
-    LgkmWait(u8),
-    VmWait(u8),
-    Wait(Wait),
-    DepCtr(DepCtr),
-    Barrier,
-    Message {
-        returns: bool,
-        frees_vgprs: bool,
-    },
-    End,
-}
-
-/// One half of an `s_delay_alu`.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Dependency {
-    None,
-    /// A place among the wave's recent vector instructions, of which the transcendentals come last.
-    Vector(u8),
-    SaluCycles(u8),
-}
-
-impl Dependency {
-    pub const FIRST_TRANS: usize = 4;
-}
-
-impl From<Delay> for Dependency {
-    fn from(delay: Delay) -> Dependency {
-        match delay {
-            Delay::Valu(back) => Dependency::Vector(back - 1),
-            Delay::Trans(back) => Dependency::Vector(Dependency::FIRST_TRANS as u8 + back - 1),
-            Delay::Salu(cycles) => Dependency::SaluCycles(cycles),
-            Delay::None | Delay::FmaAccumulate => Dependency::None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Transfer {
-    pub returns: bool,
-    pub writes: bool,
-    pub atomic: bool,
-    /// Counts in `lgkmcnt` too.
-    pub flat: bool,
-    /// Crosses lanes without touching the LDS banks.
-    pub permutes: bool,
-    pub cache: CachePolicy,
-}
-
-/// A short list without allocation. What does not fit is dropped.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Few<T, const N: usize> {
-    items: [T; N],
-    len: u8,
-}
-
-impl<T: Copy + Default, const N: usize> FromIterator<T> for Few<T, N> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut few = Few { items: [T::default(); N], len: 0 };
-        for (place, item) in few.items.iter_mut().zip(items) {
-            *place = item;
-            few.len += 1;
-        }
-        let first = few.items[0];
-        few.items[few.len.into()..].fill(first);
-        few
-    }
-}
-
-impl<T, const N: usize> Few<T, N> {
-    /// With the first item repeated to fill the room.
-    #[inline(always)]
-    pub fn padded(&self) -> &[T; N] {
-        &self.items
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len.into()
-    }
-}
-
-impl<T, const N: usize> std::ops::Deref for Few<T, N> {
-    type Target = [T];
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        &self.items[..usize::from(self.len).min(N)]
-    }
-}
-
-/// A VGPR that is read, and the operand position through which it arrives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Read {
-    pub vgpr: u8,
-    pub position: u8,
-}
-
-impl Read {
-    #[inline(always)]
-    pub fn bank(self) -> usize {
-        usize::from(self.vgpr) % BANKS
-    }
-}
-
-/// In the order written, so that what every instruction needs lies together.
-#[repr(C, align(64))]
-pub(super) struct Op {
-    pub kind: Kind,
-    pub port: Port,
-    pub size: u8,
-    pub pace: Pace,
-    /// How often it has gone to its unit.
-    pub issued: Cell<u64>,
-    /// Of the statement in the program's code.
-    pub index: u32,
-    /// The statement of the nearest VALU instruction before it that writes a VGPR which it reads, or else 0.
-    /// If it reads or writes scalars, the greatest number.
-    pub last_producer: u32,
-    pub vector_writes: Few<u8, 8>,
-    /// Does nothing when EXEC is zero.
-    pub skippable: bool,
-    /// False if its bytes are sure to have been fetched once the instruction before it has had its cycle.
-    pub may_await_fetch: bool,
-    /// Needs the wave's scalar results before it can issue.
-    pub after_salu: bool,
-    pub touches_scalars: bool,
-    pub writes_exec: bool,
-    pub reads_vcc: bool,
-    pub writes_vcc: bool,
-    pub vector_reads: Reads,
-    /// As data.
-    pub scalar_reads: Few<u8, 4>,
-    /// As a lane mask.
-    pub mask_read: Option<u8>,
-    pub scalar_writes: Few<u8, 4>,
-    pub reads_exec: bool,
-    pub reads_scc: bool,
-    pub writes_scc: bool,
-    pub dual: bool,
-    pub account: Account,
-}
-
-/// The cycles that an instruction takes in its unit.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pace {
-    /// Until the unit can issue again.
-    pub issue: u16,
-    /// From issue to the first pass, if nothing is in the way and no VGPR needs reading.
-    pub lead: u16,
-    /// From the last VGPR read to the first pass, beyond the usual.
-    pub extra: u16,
-    /// Until the next instruction can have its first pass.
-    pub occupies: u16,
-    /// From the first pass to the last.
-    pub span: u16,
-    /// From the last pass until a dependent instruction can have its first.
-    pub latency: u16,
-}
-
-impl Pace {
-    /// The result comes at most this long after the last pass of this instruction, or of any later one.
-    pub fn reach(self) -> u16 {
-        self.latency + self.span.saturating_sub(self.occupies)
-    }
-}
-
-pub(super) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
+pub(in crate::timing) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
     let largest = program.code.iter().map(|statement| u32::from(statement.size)).max().unwrap_or(0);
     let fetched_in_time = model.fetch.bandwidth.saturating_sub(largest.saturating_sub(model.fetch.buffer));
     let (mut writers, mut after_delay) = ([0; 256], false);
@@ -234,11 +30,6 @@ pub(super) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
 }
 
 impl Op {
-    #[inline(always)]
-    pub fn is_access(&self) -> bool {
-        matches!(self.kind, Kind::Lds(_) | Kind::Vmem(_) | Kind::ScalarLoad)
-    }
-
     fn new(index: u32, statement: &Statement, wave: WaveSize, model: &Parameters) -> Op {
         let (instruction, size) = (&statement.instruction, statement.size);
         let (opcode, class) = (instruction.opcode, instruction.opcode.class());
