@@ -3,19 +3,20 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use wavesim_isa::{Class, Image, Program};
+use wavesim_isa::{Class, Image, Program, Reg};
 
 use super::access::{LdsPool, Scratch, Spaces};
 use super::code::{self, Block, Code, Exit, Grain};
 use super::order::LdsPhase;
 use super::progress::Progress;
 use super::start::{self, Template};
-use super::wave::{Remarks, Wave};
+use super::wave::{Remarks, Wave, slot};
 use super::writeback::{self, Pending};
 use super::{
     Access, Execution, GroupSlot, GroupState, Host, Observer, Options, Run, Stop, WaveId, Writeback, control, early,
     summary,
 };
+use crate::intrinsics::prefetch;
 use crate::memory::Memory;
 use crate::{Fault, FaultKind, Launch};
 
@@ -200,6 +201,18 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(crate) fn stop(&self, id: WaveId) -> Stop {
         self.groups[id.group.0 as usize].contexts[id.wave as usize].stop
+    }
+
+    /// Has the host fetch a wave that is soon to run.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: WaveId) {
+        let group = &self.groups[id.group.0 as usize];
+        let wave = &group.waves[id.wave as usize];
+        prefetch(&group.contexts[id.wave as usize]);
+        prefetch(&wave.rows[..wave.rows.len().min(4)]);
+        // The first SGPRs, and from VCC to the last slot.
+        prefetch(&wave.scalars[..32]);
+        prefetch(&wave.scalars[usize::from(Reg::VCC)..=usize::from(slot::NEW_MASK)]);
     }
 
     /// EXEC of a wave now.

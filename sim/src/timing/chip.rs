@@ -172,7 +172,10 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         turns.make_contiguous().sort_unstable();
         while let Some((_, wgp)) = turns.pop_front() {
             let horizon = turns.front().map_or(NEVER, |(now, _)| now + QUANTUM);
-            self.wgps[wgp].simds.iter().for_each(|simd| simd.prefetch_further(horizon));
+            self.wgps[wgp]
+                .simds
+                .iter()
+                .for_each(|simd| simd.prefetch_further(horizon, |id| self.context.outside.prefetch(id)));
             self.prefetch(&turns);
             self.run_wgp(wgp, horizon)?;
             let turn = (self.now(wgp), wgp);

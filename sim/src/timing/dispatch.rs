@@ -66,6 +66,14 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
         }
     }
 
+    /// Has the host fetch the registers of a wave that is soon to run, if they will be needed.
+    #[inline(always)]
+    pub fn prefetch(&self, id: WaveId) {
+        if self.rehearsal.is_none() {
+            self.machine.prefetch(id);
+        }
+    }
+
     #[inline(always)]
     fn holds(&mut self) -> Option<&mut Holds> {
         self.holds.as_deref_mut().filter(|_| !PLAIN)
@@ -83,6 +91,9 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
         // Fetch is timed run by run, so it needs them as they are.
         let may_be_early = self.holds().is_none();
         let run = execute_run(wave, now, may_be_early, self.machine, &mut self.scribe, self.ops)?;
+        if wave.op.port == Port::Vmem {
+            self.memory.prefetch_tags(wave);
+        }
         if let Some(holds) = &mut self.holds {
             holds.fetch(wave, &run, now, self.program, &mut self.memory);
         }

@@ -26,7 +26,7 @@ pub(super) use wave::{Arrival, Wave};
 use super::op::{Kind, Op, Port};
 use super::{Cause, Cycle, LONG_AGO, NEVER};
 use crate::Fault;
-use crate::exec::GroupSlot;
+use crate::exec::{GroupSlot, WaveId};
 use crate::intrinsics::prefetch_start;
 use ready::{Ready, Slots, each_slot};
 use salu::Salu;
@@ -167,9 +167,12 @@ impl<'a> Simd<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch_further(&self, horizon: Cycle) {
+    pub fn prefetch_further(&self, horizon: Cycle, also: impl Fn(WaveId)) {
         if self.now <= horizon {
-            each_slot(self.units.ready.due_by(horizon)).for_each(|slot| self.waves[slot].prefetch_further());
+            for wave in each_slot(self.units.ready.due_by(horizon)).map(|slot| &self.waves[slot]) {
+                wave.prefetch_further();
+                also(wave.id);
+            }
         }
     }
 
