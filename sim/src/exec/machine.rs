@@ -431,7 +431,6 @@ impl<'a> Machine<'a> {
         let group = &mut self.groups[slot.0 as usize];
         if self.watches_lds
             && !group.lds_is_constant
-            && self.lds.allocated() > 0
             && self.options.host.run(
                 #[inline(always)]
                 || group.lds_phase.end(),

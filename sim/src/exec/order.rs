@@ -105,7 +105,7 @@ impl Machine<'_> {
     /// From now on, [`order_may_show`](Self::order_may_show) can tell. No workgroup may have started.
     pub(crate) fn watch_order(&mut self) {
         self.grain = Grain::Straight;
-        self.watches_lds = self.launch.waves_per_group(self.program) > 1;
+        self.watches_lds = self.launch.waves_per_group(self.program) > 1 && self.lds.allocated() > 0;
     }
 
     /// In what has been executed, but for LDS accesses since a workgroup's last barrier.

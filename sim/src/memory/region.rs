@@ -262,7 +262,7 @@ impl Region {
     }
 
     pub fn order_may_show(&self) -> bool {
-        self.rewritten || self.read.start < self.stored.end && self.stored.start < self.read.end
+        self.rewritten || overlap(&self.read, &self.stored)
     }
 
     pub fn copy_out(&self, mut offset: u64, mut into: &mut [u8]) {
@@ -300,14 +300,13 @@ impl Region {
     }
 
     pub fn wrote_within(&self, addresses: &Range<u64>) -> bool {
-        let may = self.stored.start < addresses.end && addresses.start < self.stored.end;
-        may && self.pages.iter().any(|(&number, page)| {
-            let base = self.extent(number).0;
-            let meets = |span: Range<usize>| {
-                base + (span.start as u64) < addresses.end && addresses.start < base + span.end as u64
-            };
-            meets(0..PAGE) && page.stretches().any(meets)
-        })
+        overlap(&self.stored, addresses)
+            && self.pages.iter().any(|(&number, page)| {
+                let base = self.extent(number).0;
+                let meets =
+                    |span: Range<usize>| overlap(&(base + span.start as u64..base + span.end as u64), addresses);
+                meets(0..PAGE) && page.stretches().any(meets)
+            })
     }
 
     pub fn fork(&self) -> Region {
@@ -333,6 +332,10 @@ impl Region {
             }
         }
     }
+}
+
+fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
+    a.start < b.end && b.start < a.end
 }
 
 impl fmt::Debug for Region {

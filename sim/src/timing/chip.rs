@@ -15,7 +15,7 @@ use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Figures, Limits, Notice, Pause, Simd};
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Order, Parameters, Resource, Timing, Usage, occupancy};
-use crate::exec::{GroupSlot, Host, Machine, WaveId};
+use crate::exec::{GroupSlot, Machine, WaveId};
 use crate::intrinsics::prefetch_start;
 use crate::{Fault, FaultKind, Launch};
 
@@ -157,7 +157,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
             }
         }
 
-        if PLAIN { self.context.host } else { Host::SCALAR }.run(
+        self.context.compiled_for().run(
             #[inline(always)]
             || self.take_turns(),
         )?;

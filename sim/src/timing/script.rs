@@ -170,7 +170,7 @@ impl Scribe {
         }
     }
 
-    /// An instruction that is skipped does not ask for its access, so it must not be noted.
+    /// An instruction that is skipped does not ask for its access, so it must not be noted before another.
     #[inline(always)]
     pub fn note(&mut self, script: &mut Script, op: &Op, access: &Access) {
         let (mut summary, at) = (Summary::default(), script.words.len());

@@ -54,8 +54,8 @@ impl Addition {
         let bits = std::hint::black_box(&Lanes::BIT);
         for lane in 0..32 {
             let carry = CARRY_IN && carries as u32 & bits[lane] != 0;
-            sums[lane] = a[lane].wrapping_add(b[lane]).wrapping_add(carry.into());
-            let overflows = (sums[lane] < b[lane]) | (carry & (sums[lane] == b[lane]));
+            let (sum, overflows) = add_with_carry(a[lane], b[lane], carry.into());
+            sums[lane] = sum;
             carried |= u32::from(overflows).wrapping_neg() & bits[lane];
         }
         self.target.write(&mut wave.rows, &wave.scalars, &sums);

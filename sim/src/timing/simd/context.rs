@@ -92,11 +92,16 @@ impl<'a, O: Outside> Context<'a, O> {
         self.ledger.bookkeeper(!O::PLAIN)
     }
 
+    /// Only a plain run has code for each kind of host.
+    #[inline(always)]
+    pub fn compiled_for(&self) -> Host {
+        if O::PLAIN { self.host } else { Host::SCALAR }
+    }
+
     /// Calls `body`, which must be `#[inline(always)]`, as a function of its own.
     #[inline(always)]
     pub fn apart<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
-        let host = if O::PLAIN { self.host } else { Host::SCALAR };
-        host.run(
+        self.compiled_for().run(
             #[inline(always)]
             move || body(self),
         )
