@@ -117,16 +117,17 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());
         let groups_per_wgp = launch.group_count().div_ceil(wgps.into()).min(fitting.groups_per_wgp.into()) as u32;
-        let (usual_waves, valu) = ((groups_per_wgp * footprint.waves()).div_ceil(4), Figures::new(ops, model));
+        let (usual_waves, figures) = ((groups_per_wgp * footprint.waves()).div_ceil(4), Figures::new(ops, model));
+        let host = machine.host();
         let wgp = |index: u32| Wgp {
-            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, usual_waves, valu)),
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, usual_waves, figures, host)),
             vgpr_holders: [0; 4],
             groups: [0; 2],
             next_simd: 0,
         };
         let context = Context {
             model: **model,
-            host: machine.host(),
+            host,
             program,
             ops,
             ledger: Ledger::new(program, options.trace.clone(), options.timeline),

@@ -193,7 +193,7 @@ fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Box
             active: !first.skipped,
         });
     }
-    let mut simd = Simd::new(0, 0, Figures::new(context.ops, &context.model));
+    let mut simd = Simd::new(0, 0, Figures::new(context.ops, &context.model), context.host);
     for arrival in queues.iter_mut().filter_map(VecDeque::pop_front) {
         simd.start(arrival, context)?;
     }

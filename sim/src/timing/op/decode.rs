@@ -26,7 +26,13 @@ pub(in crate::timing) fn decode(program: &Program, model: &Parameters) -> Vec<Op
         }
         op
     };
-    (0..).zip(&program.code).map(decode).collect()
+    let mut ops: Vec<Op> = (0..).zip(&program.code).map(decode).collect();
+    for next in 1..ops.len() {
+        let (op, Op { port, after_salu, may_await_fetch, writes_exec, .. }) = (&ops[next - 1], &ops[next]);
+        let is_free = *port == Port::Valu && !(after_salu | may_await_fetch | writes_exec);
+        ops[next - 1].leads_on = op.port == Port::Valu && !op.writes_exec && is_free;
+    }
+    ops
 }
 
 impl Op {
@@ -64,6 +70,8 @@ impl Op {
                 _ => false,
             },
             touches_scalars,
+            writes_one_or_two: (1..=2).contains(&writes.vgprs().count()),
+            leads_on: false,
             reads_vcc: reads.touches(Reg::scalar(Reg::VCC, 2)),
             writes_vcc,
             reads_exec: reads.touches(Reg::scalar(Reg::EXEC, 2)),
@@ -215,10 +223,10 @@ fn memory_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) ->
     let late = (class.is_lds() && class != Class::LdsStore) || (class == Class::VmemStore && scalar_base);
     let lead = model.memory.lead + u32::from(late);
     let occupies = vgprs.max(1) * wave.halves() as u32;
-    Pace { issue: 1, lead: lead as u16, occupies: occupies as u16, ..Pace::default() }
+    Pace { issue: 1, lead: lead as u16, occupies: occupies as u16, ..Pace::NONE }
 }
 
 fn scalar_pace(class: Class, model: &Parameters) -> Pace {
     let latency = if class == Class::SaluMul { model.salu.multiply_latency } else { model.salu.latency };
-    Pace { issue: 1, lead: model.salu.lead as u16, occupies: 1, latency: latency as u16, ..Pace::default() }
+    Pace { issue: 1, lead: model.salu.lead as u16, occupies: 1, latency: latency as u16, ..Pace::NONE }
 }

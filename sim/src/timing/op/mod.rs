@@ -134,15 +134,19 @@ pub(super) struct Op {
     /// Needs the wave's scalar results before it can issue.
     pub after_salu: bool,
     pub touches_scalars: bool,
+    /// VGPRs.
+    pub writes_one_or_two: bool,
+    /// It and the next statement are plain VALU instructions, and nothing but the VALU can hold up the latter.
+    pub leads_on: bool,
     pub writes_exec: bool,
-    pub reads_vcc: bool,
-    pub writes_vcc: bool,
     pub vector_reads: Reads,
     /// As data.
     pub scalar_reads: Few<u8, 4>,
     /// As a lane mask.
     pub mask_read: Option<u8>,
     pub scalar_writes: Few<u8, 4>,
+    pub reads_vcc: bool,
+    pub writes_vcc: bool,
     pub reads_exec: bool,
     pub reads_scc: bool,
     pub writes_scc: bool,
@@ -158,7 +162,7 @@ impl Op {
 }
 
 /// The cycles that an instruction takes in its unit.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
     /// Until the unit can issue again.
     pub issue: u16,
@@ -175,6 +179,8 @@ pub(super) struct Pace {
 }
 
 impl Pace {
+    pub const NONE: Pace = Pace { issue: 0, lead: 0, extra: 0, occupies: 0, span: 0, latency: 0 };
+
     /// The result comes at most this long after the last pass of this instruction, or of any later one.
     pub fn reach(self) -> u16 {
         self.latency + self.span.saturating_sub(self.occupies)

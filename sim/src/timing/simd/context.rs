@@ -6,7 +6,7 @@ use super::super::ledger::{Bookkeeper, Ledger};
 use super::super::op::{Op, Port};
 use super::super::script::Stretch;
 use super::super::{Cause, Cycle, LONG_AGO, Level, Parameters};
-use super::Wave;
+use super::{Figures, Wave};
 use crate::Fault;
 use crate::exec::{Host, WaveId};
 
@@ -122,13 +122,11 @@ impl<'a, O: Outside> Context<'a, O> {
 
     /// Has the wave's next instruction executed, if it starts a run, and records its cycle.
     #[inline(always)]
-    pub(super) fn stamp(&mut self, wave: &mut Wave<'a>, now: Cycle) -> Result<(), Box<Fault>> {
+    pub(super) fn stamp(&mut self, wave: &mut Wave<'a>, now: Cycle, figures: &Figures) -> Result<(), Box<Fault>> {
         if !wave.executed {
             self.start_run(wave, now)?;
         }
-        let fetch = &self.model.fetch;
-        let buffered = now * i64::from(fetch.bandwidth) - i64::from(fetch.buffer);
-        wave.fetched = wave.fetched.max(buffered) + i64::from(wave.op.size);
+        wave.take_bytes(wave.op, now, figures);
         self.books().stamp(wave, now);
         self.outside.issued(wave, now);
         Ok(())
@@ -136,8 +134,13 @@ impl<'a, O: Outside> Context<'a, O> {
 
     /// The same for an instruction that needs no unit, and also accounts for that cycle.
     #[inline(always)]
-    pub(super) fn stamp_immediate(&mut self, wave: &mut Wave<'a>, now: Cycle) -> Result<(), Box<Fault>> {
-        self.stamp(wave, now)?;
+    pub(super) fn stamp_immediate(
+        &mut self,
+        wave: &mut Wave<'a>,
+        now: Cycle,
+        figures: &Figures,
+    ) -> Result<(), Box<Fault>> {
+        self.stamp(wave, now, figures)?;
         self.books().issue(wave, now);
         self.ledger.immediates += 1;
         wave.after_immediate = true;

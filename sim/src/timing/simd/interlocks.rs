@@ -6,13 +6,15 @@ use super::super::ledger::Bookkeeper;
 use super::super::op::{Dependency, Kind, Op, Port};
 use super::super::{Cause, Cycle, LONG_AGO, Parameters};
 use super::counters::{Counter, MOST_PENDING, Pending};
+use super::figures::Figures;
 use super::valu::Valu;
 use super::wave::Wave;
 
 /// Holds a wave back, and charges each wait to its cause.
 pub(super) struct Interlocks<'a, 'o> {
     pub wave: &'a mut Wave<'o>,
-    pub valu: &'a Valu,
+    pub valu: &'a Valu<'o>,
+    pub figures: &'a Figures,
     pub model: &'a Parameters,
     pub books: Bookkeeper<'a>,
 }
@@ -41,8 +43,8 @@ impl Interlocks<'_, '_> {
         if !op.may_await_fetch {
             return;
         }
-        let rate = i64::from(self.model.fetch.bandwidth);
-        let needed = self.wave.fetched + i64::from(op.size);
+        let rate = self.figures.fetch_bandwidth;
+        let needed = self.wave.fetched + i64::from(op.size) - self.figures.fetch_buffer;
         if needed > self.wave.ready * rate {
             self.hold((needed + rate - 1) / rate, Cause::Fetch);
         }
@@ -124,12 +126,7 @@ impl Interlocks<'_, '_> {
     /// When all but the last `pending` of the wave's VALU instructions have written their results.
     #[inline(always)]
     pub fn vector_results(&self, pending: u8) -> Cycle {
-        let (plain, trans) = self.wave.vector.recent[..7].split_at(Dependency::FIRST_TRANS);
-        let done =
-            |serials: &[u32]| serials.get(usize::from(pending)).map_or(LONG_AGO, |&serial| self.valu.result(serial));
-        // Most waves have no transcendental in flight, which the host can predict.
-        let trans = if pending == 0 && !self.valu.remembers(trans[0]) { LONG_AGO } else { done(trans) };
-        done(plain).max(trans) + Cycle::from(self.model.valu.to_memory)
+        self.valu.written(&self.wave.vector, pending)
     }
 
     pub fn dependency_counters(&mut self, wait: DepCtr) {

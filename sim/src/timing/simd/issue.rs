@@ -9,10 +9,10 @@ use crate::Fault;
 /// The wave's instruction buffer holds lines of this many bytes.
 const FETCH_LINE: u32 = 64;
 
-impl Units {
+impl<'a> Units<'a> {
     /// Issues the next instruction of a wave that has won its port, unless the VALU has fallen behind meanwhile.
     #[inline(always)]
-    pub(super) fn try_issue<'a, O: Outside>(
+    pub(super) fn try_issue<O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
         port: Port,
@@ -37,7 +37,7 @@ impl Units {
             _ => self.issue(wave, port, now, context)?,
         };
         match goes_on {
-            true if matches!(port, Port::Valu | Port::Lds) => self.prepare_inline(wave, context)?,
+            true if port == Port::Lds => self.prepare_inline(wave, context)?,
             true => self.prepare(wave, context)?,
             false => {}
         }
@@ -46,7 +46,7 @@ impl Units {
 
     /// Accounts for the cycles in which a wave was ready and its port was not.
     #[inline(always)]
-    fn charge_queueing<O: Outside>(
+    pub(super) fn charge_queueing<O: Outside>(
         &mut self,
         wave: &mut Wave<'_>,
         port: Port,
@@ -71,7 +71,7 @@ impl Units {
 
     /// Sends an instruction to its unit. Returns whether the wave goes on.
     #[inline(always)]
-    fn issue<'a, O: Outside>(
+    fn issue<O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
         port: Port,
@@ -79,13 +79,13 @@ impl Units {
         context: &mut Context<'a, O>,
     ) -> Result<bool, Box<Fault>> {
         let op = wave.op;
-        context.stamp(wave, now)?;
+        context.stamp(wave, now, &self.figures)?;
         context.books().issue_to_unit(wave, now);
         let model = &context.model;
-        (wave.immediate_from, wave.after_immediate) = (now + Cycle::from(model.simd.immediate_gap), false);
+        (wave.immediate_from, wave.after_immediate) = (now + self.figures.immediate_gap, false);
         match port {
             Port::Valu | Port::LongValu | Port::Trans => {
-                self.valu.issue(wave, port, now, context.host);
+                self.valu.issue(op, wave, port, now);
                 self.last_issue[Port::Valu as usize] = now;
                 self.free[Port::Valu as usize] = now + if port == Port::Valu { 1 } else { op.pace.issue.into() };
                 if port == Port::Trans {
@@ -111,14 +111,14 @@ impl Units {
 
     /// The same for an instruction that needs no unit.
     #[inline(always)]
-    pub(super) fn issue_immediate<'a, O: Outside>(
+    pub(super) fn issue_immediate<O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
         now: Cycle,
         context: &mut Context<'a, O>,
     ) -> Result<bool, Box<Fault>> {
         let op = wave.op;
-        context.stamp_immediate(wave, now)?;
+        context.stamp_immediate(wave, now, &self.figures)?;
         match op.kind {
             Kind::Clause(length) => wave.clause_left = length,
             Kind::Priority(priority) => {
@@ -144,12 +144,7 @@ impl Units {
 
     /// Moves on to the wave's next statement. Returns false if the wave has ended or is at a barrier.
     #[inline(always)]
-    pub(super) fn step<'a, O: Outside>(
-        &mut self,
-        wave: &mut Wave<'a>,
-        now: Cycle,
-        context: &mut Context<'a, O>,
-    ) -> bool {
+    pub(super) fn step<O: Outside>(&mut self, wave: &mut Wave<'a>, now: Cycle, context: &mut Context<'a, O>) -> bool {
         if let Some(next) = wave.rest.next() {
             wave.op = next;
             return true;
@@ -206,7 +201,7 @@ impl Units {
         context: &mut Context<'_, O>,
     ) {
         self.last_issue[port as usize] = now;
-        let queued = if port == Port::Scalar { 0 } else { self.read_sources(wave, op, port, now, context) };
+        let queued = if port == Port::Scalar { 0 } else { self.read_sources(wave, op, port, now) };
 
         // A clause keeps the port for as long as the wave has instructions for it.
         self.locked_out[port as usize] = 0;
@@ -227,33 +222,26 @@ impl Units {
 
     /// Vector memory and LDS instructions read their VGPRs in order. Returns how long this one waits for its turn.
     #[inline(always)]
-    fn read_sources<O: Outside>(
-        &mut self,
-        wave: &mut Wave<'_>,
-        op: &Op,
-        port: Port,
-        now: Cycle,
-        context: &mut Context<'_, O>,
-    ) -> Cycle {
-        let model = &context.model;
+    fn read_sources(&mut self, wave: &mut Wave<'_>, op: &Op, port: Port, now: Cycle) -> Cycle {
+        let model = &self.figures.memory;
         let unhindered = now + Cycle::from(op.pace.lead);
         let start = unhindered.max(self.memory_free);
         self.memory_free = start + Cycle::from(op.pace.occupies);
         self.memory_starts[self.memory_issued % MEMORY_HISTORY] = start;
         self.memory_issued = self.memory_issued.wrapping_add(1);
         // Places in the queue come back in pairs.
-        let oldest = (self.memory_issued.wrapping_sub(model.memory.queue as usize) & !1) % MEMORY_HISTORY;
-        self.memory_room = self.memory_starts[oldest] + Cycle::from(model.memory.queue_refill);
-        wave.sources_read = self.memory_free.max(start + 2) + Cycle::from(model.memory.to_valu);
+        let oldest = (self.memory_issued.wrapping_sub(model.queue) & !1) % MEMORY_HISTORY;
+        self.memory_room = self.memory_starts[oldest] + model.queue_refill;
+        wave.sources_read = self.memory_free.max(start + 2) + model.to_valu;
         if port == Port::Lds {
             wave.lds_sources_read = wave.sources_read;
         }
-        let first = now + (start - unhindered) + Cycle::from(model.memory.bank_stage);
+        let first = now + (start - unhindered) + model.bank_stage;
         for (cycle, read) in (first..).zip(op.vector_reads.iter()) {
-            let late = if read.position > 0 { Cycle::from(model.memory.data_stage) } else { 0 };
-            self.valu.yield_bank(read.bank(), cycle + late, context.host);
+            let late = if read.position > 0 { model.data_stage } else { 0 };
+            self.valu.yield_bank(read.bank(), cycle + late);
         }
-        self.valu.forget(wave.slot, op);
+        self.valu.forget(&wave.owner, op);
         self.valu.settle(wave, now);
         start - unhindered
     }

@@ -9,24 +9,26 @@
 mod banks;
 mod context;
 mod counters;
+mod figures;
 mod interlocks;
 mod issue;
 mod prepare;
 mod ready;
 mod salu;
+mod streak;
 mod valu;
 mod wave;
 
 pub(super) use banks::{BANKS, Reads};
 pub(super) use context::{Completion, Context, Event, Notice, Outside};
+pub(super) use figures::Figures;
 pub(super) use ready::MOST_SLOTS;
-pub(super) use valu::Figures;
 pub(super) use wave::{Arrival, Wave};
 
 use super::op::{Kind, Op, Port};
 use super::{Cause, Cycle, LONG_AGO, NEVER};
 use crate::Fault;
-use crate::exec::{GroupSlot, WaveId};
+use crate::exec::{GroupSlot, Host, WaveId};
 use crate::intrinsics::prefetch_start;
 use ready::{Ready, Slots, each_slot};
 use salu::Salu;
@@ -63,12 +65,12 @@ pub(super) struct Simd<'a> {
     now: Cycle,
     /// By slot.
     waves: Vec<Wave<'a>>,
-    units: Units,
+    units: Units<'a>,
 }
 
 /// What the waves of a SIMD share. In the order written, so that what every cycle needs lies together.
 #[repr(C)]
-struct Units {
+struct Units<'a> {
     /// Of the SIMD, counted over the chip.
     index: u32,
     resident: Slots,
@@ -83,13 +85,14 @@ struct Units {
     memory_free: Cycle,
     memory_issued: usize,
     memory_starts: [Cycle; MEMORY_HISTORY],
+    figures: Figures,
     ready: Ready,
     salu: Salu,
-    valu: Valu,
+    valu: Valu<'a>,
 }
 
-impl Units {
-    fn new(index: u32, valu: Figures) -> Self {
+impl Units<'_> {
+    fn new(index: u32, figures: Figures, host: Host) -> Self {
         Self {
             index,
             resident: 0,
@@ -98,7 +101,8 @@ impl Units {
             last_issue: [LONG_AGO; _],
             free: [LONG_AGO; _],
             locked_out: [0; _],
-            valu: Valu::new(valu),
+            valu: Valu::new(figures.valu, host),
+            figures,
             salu: Salu::new(),
             memory_starts: [LONG_AGO; _],
             memory_issued: 0,
@@ -113,10 +117,8 @@ impl Units {
         let model = &context.model;
         let free = |port: Port| self.free[port as usize];
         match port {
-            Port::Valu => free(Port::Valu).max(self.valu.open(model.valu.queue)),
-            Port::LongValu | Port::Trans => {
-                free(Port::Valu).max(free(Port::Trans)).max(self.valu.open(model.valu.long_queue))
-            }
+            Port::Valu => free(Port::Valu).max(self.valu.open(port)),
+            Port::LongValu | Port::Trans => free(Port::Valu).max(free(Port::Trans)).max(self.valu.open(port)),
             Port::Scalar => self.salu.open(model),
             Port::Vmem => self.memory_room.max(context.outside.path_open(self.index)),
             Port::Lds => self.memory_room,
@@ -126,8 +128,8 @@ impl Units {
 }
 
 impl<'a> Simd<'a> {
-    pub fn new(index: u32, usual_waves: u32, valu: Figures) -> Self {
-        Self { now: NEVER, waves: Vec::with_capacity(usual_waves as usize), units: Units::new(index, valu) }
+    pub fn new(index: u32, usual_waves: u32, figures: Figures, host: Host) -> Self {
+        Self { now: NEVER, waves: Vec::with_capacity(usual_waves as usize), units: Units::new(index, figures, host) }
     }
 
     /// The next cycle in which something may happen; `NEVER` if all waves wait at barriers.
@@ -232,24 +234,54 @@ impl<'a> Simd<'a> {
             }
             self.units.ready.wake(now);
             let others = self.units.ready.awake & !self.units.ready.wanting[Port::Valu as usize];
-            let (mut next, mut valu_is_served) = (NEVER, false);
-            if others == 0 {
-                self.units.ready.close_before(now + 1);
-            } else if let Some(pause) = self.must_pause(now, limits) {
-                self.units.ready.close_before(now);
-                break pause;
-            } else {
+            let (mut next, mut until) = (NEVER, limits.any + 1);
+            if others != 0 {
+                if let Some(pause) = self.must_pause(now, limits) {
+                    self.units.ready.close_before(now);
+                    break pause;
+                }
                 self.units.ready.close_before(now + 1);
                 next = self.serve_others(others, now, context)?;
-                valu_is_served = self.units.last_issue[Port::Valu as usize] >= now;
+                let ready = &self.units.ready;
+                if self.units.last_issue[Port::Valu as usize] >= now || ready.at(Port::Valu) == 0 {
+                    now = next.min(ready.next_wake());
+                    continue;
+                }
+                if ready.awake != ready.at(Port::Valu) || !context.notices.is_empty() {
+                    until = now;
+                }
             }
-            if !valu_is_served {
-                next = next.min(self.serve([Port::Valu], now, context)?);
-            }
-            now = next.min(self.units.ready.next_wake());
+            self.units.ready.close_before(now + 1);
+            now = self.serve_valu(now, until, next, context)?.min(self.units.ready.next_wake());
         };
         self.now = now;
         Ok(pause)
+    }
+
+    /// As [`serve`](Self::serve), but it may go on until before the cycle `until`. The other ports are `due` again then.
+    #[inline(always)]
+    fn serve_valu<O: Outside>(
+        &mut self,
+        now: Cycle,
+        until: Cycle,
+        due: Cycle,
+        context: &mut Context<'a, O>,
+    ) -> Result<Cycle, Box<Fault>> {
+        if !O::PLAIN {
+            return Ok(due.min(self.serve([Port::Valu], now, context)?));
+        }
+        let (candidates, open) = (self.units.ready.at(Port::Valu), self.units.open(Port::Valu, context));
+        if candidates == 0 {
+            return Ok(due);
+        }
+        if open > now {
+            return Ok(due.min(open));
+        }
+        let (slot, until) = (self.units.ready.first(candidates), until.min(self.units.ready.next_wake()));
+        self.units.ready.remove(slot, Port::Valu);
+        let last = self.units.issue_streak(&mut self.waves[slot], now, until, context)?;
+        let goes_on = (self.units.ready.awake != 0) | (due == last + 1);
+        Ok(std::hint::select_unpredictable(goes_on, last + 1, NEVER))
     }
 
     /// Serves all that is not a plain VALU instruction. Memory goes before the VALU, since it may take a bank from it.
@@ -262,8 +294,11 @@ impl<'a> Simd<'a> {
     ) -> Result<Cycle, Box<Fault>> {
         let wanting = |port: Port| self.units.ready.wanting[port as usize];
         let rarer = awake & !(wanting(Port::Lds) | wanting(Port::Vmem) | wanting(Port::Scalar));
-        let mut next = self.serve_apart(Port::Scalar, now, context)?;
-        next = next.min(self.serve_apart(Port::Vmem, now, context)?);
+        let mut next = NEVER;
+        if awake & (wanting(Port::Vmem) | wanting(Port::Scalar)) != 0 {
+            next = self.serve_apart(Port::Scalar, now, context)?;
+            next = next.min(self.serve_apart(Port::Vmem, now, context)?);
+        }
         next = next.min(self.serve([Port::Lds], now, context)?);
         if rarer != 0 {
             let at = |port: Port| self.units.ready.at(port);
@@ -323,7 +358,7 @@ impl<'a> Simd<'a> {
         let loads = |slot: usize| matches!(self.waves[slot].op.kind, Kind::ScalarLoad);
         let beyond_wgp = || at(Port::Vmem) | at(Port::Free) != 0 || each_slot(at(Port::Scalar)).any(loads);
         if now > limits.wgp {
-            (at(Port::Lds) | at(Port::Vmem) != 0 || beyond_wgp()).then_some(Pause::Wgp)
+            (at(Port::Lds) != 0 || beyond_wgp()).then_some(Pause::Wgp)
         } else {
             (now > limits.chip && beyond_wgp()).then_some(Pause::Chip)
         }

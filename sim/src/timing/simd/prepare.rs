@@ -7,18 +7,24 @@ use super::interlocks::Interlocks;
 use super::{Context, Outside, Units, Wave};
 use crate::Fault;
 
-impl Units {
+impl<'a> Units<'a> {
     #[inline(always)]
-    pub(super) fn interlocks<'a, 'o, O: Outside>(
-        &'a self,
-        wave: &'a mut Wave<'o>,
-        context: &'a mut Context<'_, O>,
-    ) -> Interlocks<'a, 'o> {
-        Interlocks { wave, valu: &self.valu, model: &context.model, books: context.ledger.bookkeeper(!O::PLAIN) }
+    pub(super) fn interlocks<'i, O: Outside>(
+        &'i self,
+        wave: &'i mut Wave<'a>,
+        context: &'i mut Context<'_, O>,
+    ) -> Interlocks<'i, 'a> {
+        Interlocks {
+            wave,
+            valu: &self.valu,
+            figures: &self.figures,
+            model: &context.model,
+            books: context.ledger.bookkeeper(!O::PLAIN),
+        }
     }
 
     #[inline(never)]
-    pub(super) fn prepare<'a, O: Outside>(
+    pub(super) fn prepare<O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
         context: &mut Context<'a, O>,
@@ -28,7 +34,7 @@ impl Units {
 
     /// Most instructions are plain VALU or LDS ones, so only their paths have a copy of this.
     #[inline(always)]
-    pub(super) fn prepare_inline<'a, O: Outside>(
+    pub(super) fn prepare_inline<O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
         context: &mut Context<'a, O>,
@@ -58,7 +64,7 @@ impl Units {
 
     /// This and the next few return whether the wave is ready to look at another instruction.
     #[inline(never)]
-    fn prepare_other<'a, O: Outside>(
+    fn prepare_other<O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
         context: &mut Context<'a, O>,
@@ -76,7 +82,7 @@ impl Units {
 
     /// Puts a wave to sleep until only its port can keep it from issuing.
     #[inline(always)]
-    fn await_port<O: Outside>(&mut self, wave: &mut Wave<'_>, port: Port, context: &mut Context<'_, O>) -> bool {
+    fn await_port<O: Outside>(&mut self, wave: &mut Wave<'a>, port: Port, context: &mut Context<'_, O>) -> bool {
         let (op, mut interlocks) = (wave.op, self.interlocks(wave, context));
         interlocks.operands(op, port);
         interlocks.supply(op);
@@ -86,7 +92,7 @@ impl Units {
 
     /// An `s_delay_alu` takes no cycle of its own, but for one after an instruction without a unit.
     #[inline(always)]
-    fn pass_delay<'a, O: Outside>(
+    fn pass_delay<O: Outside>(
         &mut self,
         wave: &mut Wave<'a>,
         next: Dependency,
@@ -100,7 +106,7 @@ impl Units {
         }
         wave.delay = later;
         let now = context.earliest(wave);
-        context.stamp(wave, now)?;
+        context.stamp(wave, now, &self.figures)?;
         let goes_on = self.step(wave, now, context);
         if goes_on {
             self.interlocks(wave, context).delay(next);
@@ -110,22 +116,18 @@ impl Units {
 
     /// The rest of a wait, once its counters are satisfied.
     #[inline(always)]
-    fn pass_wait<'a, O: Outside>(
-        &mut self,
-        wave: &mut Wave<'a>,
-        context: &mut Context<'a, O>,
-    ) -> Result<bool, Box<Fault>> {
+    fn pass_wait<O: Outside>(&mut self, wave: &mut Wave<'a>, context: &mut Context<'a, O>) -> Result<bool, Box<Fault>> {
         let op = wave.op;
         self.interlocks(wave, context).supply(op);
         context.books().hold_blindly(wave, wave.immediate_from, Cause::Control);
         let now = context.earliest(wave);
-        context.stamp_immediate(wave, now)?;
+        context.stamp_immediate(wave, now, &self.figures)?;
         Ok(self.step(wave, now, context))
     }
 
     /// Any other instruction that needs no unit.
     #[inline(always)]
-    fn pass<'a, O: Outside>(&mut self, wave: &mut Wave<'a>, context: &mut Context<'a, O>) -> Result<bool, Box<Fault>> {
+    fn pass<O: Outside>(&mut self, wave: &mut Wave<'a>, context: &mut Context<'a, O>) -> Result<bool, Box<Fault>> {
         let (op, mut interlocks) = (wave.op, self.interlocks(wave, context));
         match op.kind {
             Kind::VmWait(most) => interlocks.counter(Counter::Vm, most),

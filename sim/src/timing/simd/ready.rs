@@ -23,6 +23,8 @@ const WHEEL: Cycle = 64;
 pub(super) struct Ready {
     /// The first cycle that has not begun.
     floor: Cycle,
+    /// When the next wave wakes.
+    next_wake: Cycle,
     wheel_filled: u64,
     first_far: Cycle,
     /// Waves that wait for nothing but their port.
@@ -76,6 +78,7 @@ impl Ready {
     pub fn new() -> Self {
         Self {
             floor: 0,
+            next_wake: NEVER,
             awake: 0,
             wanting: [0; Port::COUNT],
             wheel: [0; WHEEL as usize],
@@ -103,8 +106,10 @@ impl Ready {
     pub fn add(&mut self, slot: usize, port: Port, at: Cycle) {
         let bit = 1 << slot;
         self.wanting[port as usize] |= bit;
+        let at = at.max(self.floor);
+        self.next_wake = self.next_wake.min(at);
         if at - self.floor < WHEEL {
-            let place = (at.max(self.floor) & (WHEEL - 1)) as usize;
+            let place = (at & (WHEEL - 1)) as usize;
             self.wheel[place] |= bit;
             self.wheel_filled |= 1 << place;
         } else {
@@ -136,6 +141,9 @@ impl Ready {
             self.far.first += due.count_ones() as usize;
             (self.awake, self.first_far) = (self.awake | due, next);
         }
+        let filled = self.wheel_filled.rotate_right(place as u32);
+        let near = now + Cycle::from(filled.trailing_zeros());
+        self.next_wake = self.first_far.min(std::hint::select_unpredictable(filled == 0, Cycle::MAX, near));
     }
 
     /// Closes the cycles before this one to new arrivals.
@@ -146,9 +154,7 @@ impl Ready {
 
     #[inline(always)]
     pub fn next_wake(&self) -> Cycle {
-        let filled = self.wheel_filled.rotate_right((self.floor & (WHEEL - 1)) as u32);
-        let near = self.floor + Cycle::from(filled.trailing_zeros());
-        self.first_far.min(std::hint::select_unpredictable(filled == 0, NEVER, near))
+        self.next_wake
     }
 
     /// Those that may be awake by the cycle `horizon`.

@@ -14,10 +14,11 @@ use std::ops::{Index, IndexMut};
 
 use wavesim_isa::Reg;
 
-use super::super::op::{Dependency, Kind, Op, Pace, Port};
-use super::super::{Cycle, LONG_AGO, Parameters};
+use super::super::op::{Dependency, Op, Pace, Port};
+use super::super::{Cycle, LONG_AGO};
 use super::Wave;
-use super::banks::{BANKS, Banks, Request};
+use super::banks::{BANKS, Banks, Owner, Request};
+use super::figures::ValuFigures;
 use crate::exec::Host;
 use crate::intrinsics::{prefetch, prefetch_start};
 
@@ -86,18 +87,27 @@ impl VectorResults {
 }
 
 /// What it takes to plan an instruction again.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Entry {
+struct Entry<'a> {
     /// When each bank is free after it.
     banks: [Cycle; BANKS],
     issue: Cycle,
-    pace: Pace,
+    pace: &'a Pace,
     /// How often it reads each bank.
     reads: [u8; BANKS],
-    /// The instruction whose result comes last, and the cycles from its execution to that result.
-    producer: Serial,
-    producer_latency: u16,
+    producer: Producer,
+}
+
+/// The instruction whose result comes last, and the cycles from its execution to that result.
+#[derive(Clone, Copy)]
+struct Producer {
+    serial: Serial,
+    latency: u32,
+}
+
+impl Producer {
+    const NONE: Producer = Producer { serial: 0, latency: 0 };
 }
 
 /// A value for each instruction that is remembered.
@@ -123,64 +133,29 @@ impl<T> IndexMut<Serial> for History<T> {
 #[derive(Clone, Copy)]
 struct Operands {
     ready: Cycle,
-    producer: Serial,
-    latency: u16,
+    producer: Producer,
 }
 
 impl Operands {
-    const READY: Operands = Operands { ready: LONG_AGO, producer: 0, latency: 0 };
+    /// The earliest of all times, so that the compiler can drop the comparisons with it.
+    const READY: Operands = Operands { ready: Cycle::MIN, producer: Producer::NONE };
 
     #[inline(always)]
-    fn depend(&mut self, ready: Cycle, producer: Serial, latency: u16) {
+    fn depend(&mut self, ready: Cycle, serial: Serial, latency: u16) {
         if ready > self.ready {
-            *self = Operands { ready, producer, latency };
-        }
-    }
-}
-
-/// The model's figures that most instructions need, in the types that they are used in.
-#[derive(Clone, Copy)]
-pub(in crate::timing) struct Figures {
-    vector_lead: Cycle,
-    read_gap: Cycle,
-    forwarding: Cycle,
-    queue_refill: Cycle,
-    delay_slack: Cycle,
-    /// A result is not forwarded to any instruction that issues more than this long after its execution.
-    settles_in: Cycle,
-    queue: u32,
-    read_ahead: u32,
-    scalar_latency: u16,
-    mask_latency: u16,
-    cache_delay: i16,
-}
-
-impl Figures {
-    pub fn new(ops: &[Op], model: &Parameters) -> Figures {
-        let reach = ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.pace.reach()).max().unwrap_or(0);
-        let valu = &model.valu;
-        Figures {
-            vector_lead: valu.vector_lead.into(),
-            read_gap: valu.read_gap.into(),
-            forwarding: valu.forwarding.into(),
-            queue_refill: valu.queue_refill.into(),
-            delay_slack: valu.delay_slack.into(),
-            settles_in: (u32::from(reach) + valu.forwarding).saturating_sub(valu.vector_lead).max(1).into(),
-            queue: valu.queue,
-            read_ahead: valu.read_ahead,
-            scalar_latency: valu.scalar_latency as u16,
-            mask_latency: valu.mask_latency as u16,
-            cache_delay: valu.cache_delay as i16,
+            *self = Operands { ready, producer: Producer { serial, latency: latency.into() } };
         }
     }
 }
 
 #[repr(C)]
-pub(super) struct Valu {
+pub(super) struct Valu<'a> {
     next: Serial,
     /// When the next instruction can execute.
     free: Cycle,
-    model: Figures,
+    /// The last pass of the latest instruction.
+    last_execute: Cycle,
+    model: ValuFigures,
     banks: Banks,
     /// Whether a dependency holds it up.
     stalls: History<bool>,
@@ -190,22 +165,31 @@ pub(super) struct Valu {
     results: History<Cycle>,
     /// When its place in the queue can be given away.
     vacates: History<Cycle>,
-    entries: History<Entry>,
+    entries: History<Entry<'a>>,
 }
 
-impl Valu {
-    pub fn new(model: Figures) -> Self {
+impl<'a> Valu<'a> {
+    pub fn new(model: ValuFigures, host: Host) -> Self {
         let past = History([LONG_AGO; _]);
         Self {
             next: HISTORY,
             free: LONG_AGO,
             model,
-            banks: Banks::IDLE,
+            last_execute: LONG_AGO,
+            banks: Banks::new(model.cache_delay, host),
             stalls: History([false; _]),
             executes: past,
             results: past,
             vacates: past,
-            entries: History([Entry { issue: LONG_AGO, banks: [LONG_AGO; _], ..Entry::default() }; _]),
+            entries: History(
+                [Entry {
+                    issue: LONG_AGO,
+                    banks: [LONG_AGO; _],
+                    pace: &Pace::NONE,
+                    reads: [0; _],
+                    producer: Producer::NONE,
+                }; _],
+            ),
         }
     }
 
@@ -239,10 +223,19 @@ impl Valu {
         (self.results[serial] - self.model.delay_slack).max(issue + Cycle::from(pace.span + pace.latency))
     }
 
-    /// When the queue has room for an instruction that needs `depth` of it.
+    /// When the queue has room for an instruction from this port.
     #[inline(always)]
-    pub fn open(&self, depth: u32) -> Cycle {
-        self.vacates[self.back(depth)]
+    pub fn open(&self, port: Port) -> Cycle {
+        self.vacates[self.back(if port == Port::Valu { self.model.queue } else { self.model.long_queue })]
+    }
+
+    /// When a memory instruction can have the results of all but the last `pending` of a wave's instructions.
+    #[inline(always)]
+    pub fn written(&self, results: &VectorResults, pending: u8) -> Cycle {
+        let (plain, trans) = results.recent[..7].split_at(Dependency::FIRST_TRANS);
+        let done = |serials: &[u32]| serials.get(usize::from(pending)).map_or(LONG_AGO, |&serial| self.result(serial));
+        let latest = if self.model.has_trans { done(plain).max(done(trans)) } else { done(plain) };
+        latest + self.model.to_memory
     }
 
     /// Has the host fetch what the next instruction will need.
@@ -266,14 +259,13 @@ impl Valu {
     }
 
     #[inline(always)]
-    pub fn issue(&mut self, wave: &mut Wave<'_>, port: Port, now: Cycle, host: Host) {
-        let (op, results, serial) = (wave.op, &mut wave.vector, self.next);
+    pub fn issue(&mut self, op: &'a Op, wave: &mut Wave<'_>, port: Port, now: Cycle) {
+        let (results, serial) = (&mut wave.vector, self.next);
         let earliest = self.earliest_read(serial, now);
-        let cache_delay = self.model.cache_delay;
-        let mut request = Request { slot: wave.slot, reads: &op.vector_reads, forwarded: 0, earliest, cache_delay };
+        let mut request = Request { owner: &wave.owner, reads: &op.vector_reads, forwarded: 0, earliest };
         // Apart, so that the simpler case has code of its own.
         if op.last_producer < results.unsettled_from {
-            self.enqueue(op, request, Operands::READY, now, host);
+            self.enqueue(serial, op, request, Operands::READY, now);
         } else {
             let mut operands = Operands::READY;
             let forwarded_after = earliest - self.model.forwarding;
@@ -288,12 +280,12 @@ impl Valu {
             if op.touches_scalars {
                 self.track_scalars(op, results, &mut operands);
             }
-            self.enqueue(op, request, operands, now, host);
+            self.enqueue(serial, op, request, operands, now);
         }
         let vgprs = &mut results.writers.vgprs;
         match op.vector_writes.padded() {
             // Without a loop, whose end the host could not predict.
-            &[first, second, ..] if (1..=2).contains(&op.vector_writes.len()) => {
+            &[first, second, ..] if op.writes_one_or_two => {
                 (vgprs[usize::from(first)], vgprs[usize::from(second)]) = (serial, serial);
             }
             _ => op.vector_writes.iter().for_each(|&vgpr| vgprs[usize::from(vgpr)] = serial),
@@ -303,11 +295,10 @@ impl Valu {
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, op: &Op, request: Request<'_>, operands: Operands, now: Cycle, host: Host) {
-        let (serial, served) = (self.next, self.banks.read(request, host));
+    fn enqueue(&mut self, serial: Serial, op: &'a Op, request: Request<'_>, operands: Operands, now: Cycle) {
+        let served = self.banks.read(request);
         let entry = &mut self.entries[serial];
-        (entry.issue, entry.pace, entry.reads) = (now, op.pace, served.reads);
-        (entry.producer, entry.producer_latency) = (operands.producer, operands.latency);
+        (entry.issue, entry.pace, entry.reads, entry.producer) = (now, &op.pace, served.reads, operands.producer);
         self.plan(serial, now, &op.pace, served.last_read, operands.ready);
         self.next = serial.wrapping_add(1);
     }
@@ -347,7 +338,7 @@ impl Valu {
         self.entries[serial].banks = self.banks.free;
         let staged = self.free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
         let (start, span) = (staged.max(operands), Cycle::from(pace.span));
-        let after_previous = self.executes[serial.wrapping_sub(1)] + 1;
+        let after_previous = std::mem::replace(&mut self.last_execute, start + span) + 1;
         self.vacates[serial] = after_previous.max(staged + span) + self.model.queue_refill;
         self.stalls[serial] = start > staged;
         self.executes[serial] = start + span;
@@ -357,43 +348,44 @@ impl Valu {
 
     /// Drops the registers that a load will replace from the operand cache.
     #[inline(always)]
-    pub fn forget(&mut self, slot: usize, load: &Op) {
-        self.banks.forget(slot, load.vector_writes.padded()[0], load.vector_writes.len() as u8);
+    pub fn forget(&mut self, owner: &Owner, load: &Op) {
+        self.banks.forget(owner, load.vector_writes.padded()[0], load.vector_writes.len() as u8);
     }
 
     /// Gives a bank to a memory instruction in the cycle `at`.
     #[inline(always)]
-    pub fn yield_bank(&mut self, bank: usize, at: Cycle, host: Host) {
+    pub fn yield_bank(&mut self, bank: usize, at: Cycle) {
         let at = self.banks.take(bank, at);
         if self.banks.free[bank] > at {
-            self.plan_again(bank, at, host);
+            self.plan_again(bank, at);
         }
     }
 
     /// Plans the queue anew, from the instruction that was to read `bank` in the cycle `at`, if there is one.
     #[inline(never)]
-    fn plan_again(&mut self, bank: usize, at: Cycle, host: Host) {
+    fn plan_again(&mut self, bank: usize, at: Cycle) {
         let leaves_later = |back: &u32| self.entries[self.back(*back)].banks[bank % BANKS] > at;
         let first = (2..HISTORY * 3 / 4).take_while(leaves_later).count() as u32 + 1;
         if self.earliest_read(self.back(first), self.entries[self.back(first)].issue) <= at {
-            host.run(
+            self.banks.host.run(
                 #[inline(always)]
-                || self.plan_from(first, host),
+                || self.plan_from(first),
             );
         }
     }
 
     /// From the instruction that is `first` from the end.
     #[inline(always)]
-    fn plan_from(&mut self, first: u32, host: Host) {
+    fn plan_from(&mut self, first: u32) {
         self.banks.free = self.entries[self.back(first + 1)].banks;
         let (before, pace) = (self.executes[self.back(first + 1)], self.entries[self.back(first + 1)].pace);
+        self.last_execute = before;
         self.free = before - Cycle::from(pace.span) + Cycle::from(pace.occupies);
         for back in (1..first + 1).rev() {
             let serial = self.back(back);
-            let Entry { issue, reads, producer, producer_latency, pace, .. } = self.entries[serial];
-            let last_read = self.banks.read_again(reads, self.earliest_read(serial, issue), host);
-            self.plan(serial, issue, &pace, last_read, self.execute(producer) + Cycle::from(producer_latency));
+            let Entry { issue, reads, producer, pace, .. } = self.entries[serial];
+            let last_read = self.banks.read_again(reads, self.earliest_read(serial, issue));
+            self.plan(serial, issue, pace, last_read, self.execute(producer.serial) + Cycle::from(producer.latency));
         }
     }
 }

@@ -4,7 +4,9 @@ use super::super::memory::Tenant;
 use super::super::op::{Dependency, Op};
 use super::super::script::{Script, Stretch};
 use super::super::{Cycle, LONG_AGO};
+use super::banks::Owner;
 use super::counters::Counters;
+use super::figures::Figures;
 use super::salu::ScalarResults;
 use super::valu::VectorResults;
 use crate::exec::{GroupSlot, WaveId};
@@ -35,7 +37,7 @@ pub(in crate::timing) struct Wave<'a> {
     pub ready: Cycle,
     /// The earliest cycle for an instruction that needs no unit.
     pub(super) immediate_from: Cycle,
-    /// The cycle in which the instructions so far have been fetched, times the bytes fetched in a cycle.
+    /// The cycle in which the instructions so far and a buffer more have been fetched, times the bytes fetched in a cycle.
     pub(super) fetched: i64,
     /// When the wave's memory instructions have read their VGPRs.
     pub(super) sources_read: Cycle,
@@ -43,6 +45,7 @@ pub(in crate::timing) struct Wave<'a> {
     pub(super) lds_sources_read: Cycle,
     pub slot: usize,
     pub simd: u32,
+    pub(super) owner: Owner,
     /// The second dependency of an `s_delay_alu`, and the instructions to go until it applies.
     pub(super) delay: (Dependency, u8),
     /// Whether `op` is part of `run`, or is to start the next.
@@ -73,6 +76,7 @@ impl<'a> Wave<'a> {
             tenant: Tenant::default(),
             simd,
             slot,
+            owner: Owner::of_slot(slot),
             start: 0,
             op,
             rest: [].iter(),
@@ -120,6 +124,12 @@ impl<'a> Wave<'a> {
     pub(super) fn prefetch_further(&self) {
         self.script.prefetch();
         self.counters.prefetch();
+    }
+
+    /// Takes an instruction that issues `now` out of the buffer.
+    #[inline(always)]
+    pub(super) fn take_bytes(&mut self, op: &Op, now: Cycle, figures: &Figures) {
+        self.fetched = self.fetched.max(now * figures.fetch_bandwidth) + i64::from(op.size);
     }
 
     /// The lower goes first.

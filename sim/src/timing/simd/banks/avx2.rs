@@ -1,19 +1,18 @@
 //! All of an instruction's reads at once, with a vector lane for each place of the cache, and then for each bank.
 //!
-//! Its `unsafe` calls enter code for AVX2, after a [`Host`] has vouched for that.
+//! Its `unsafe` calls enter code for AVX2, after a [`Host`](crate::exec::Host) has vouched for that.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{BANKS, Banks, Cycle, LONG_AGO, Request, Served, slot_key};
-use crate::exec::Host;
+use super::{BANKS, Banks, Cycle, LONG_AGO, Request, Served};
 
 /// `None`, with nothing done, if the host lacks AVX2 or the order of the reads might matter.
 #[inline(always)]
 #[allow(unsafe_code)]
-pub(super) fn read(banks: &mut Banks, request: Request<'_>, elapsed: i16, host: Host) -> Option<Served> {
-    (request.reads.are_placed && host.has_avx2()).then_some(())?;
+pub(super) fn read(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<Served> {
+    (request.reads.are_placed && banks.host.has_avx2()).then_some(())?;
     // SAFETY: the host has AVX2.
     unsafe { read_placed(banks, request, elapsed) }
 }
@@ -21,10 +20,14 @@ pub(super) fn read(banks: &mut Banks, request: Request<'_>, elapsed: i16, host: 
 /// The same for reads that are known to miss the cache.
 #[inline(always)]
 #[allow(unsafe_code)]
-pub(super) fn read_again(banks: &mut Banks, reads: [u8; BANKS], earliest: Cycle, host: Host) -> Option<Cycle> {
-    (u32::from_ne_bytes(reads) & 0xfcfc_fcfc == 0 && host.has_avx2()).then_some(())?;
+pub(super) fn read_again(banks: &mut Banks, reads: [u8; BANKS], earliest: Cycle) -> Option<Cycle> {
+    (u32::from_ne_bytes(reads) & 0xfcfc_fcfc == 0 && banks.host.has_avx2()).then_some(())?;
     // SAFETY: the host has AVX2.
-    unsafe { read_ports(banks, cast(reads.map(u64::from)), earliest) }
+    if reads == [0; BANKS] {
+        Some(LONG_AGO)
+    } else {
+        unsafe { read_ports(banks, cast(reads.map(u64::from)), earliest) }
+    }
 }
 
 #[inline]
@@ -58,12 +61,11 @@ const fn rotation(from: [u8; 3]) -> [u8; 32] {
 fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m256i> {
     let (zero, placed, keys): (_, __m256i, __m256i) =
         (_mm256_setzero_si256(), cast(request.reads.placed), cast(banks.keys));
-    let unused = _mm256_cmpeq_epi16(placed, zero);
-    let wanted = _mm256_or_si256(_mm256_and_si256(placed, _mm256_set1_epi16(0xff)), unused);
-    let wanted = _mm256_or_si256(wanted, _mm256_set1_epi16(slot_key(request.slot) as i16));
+    let unused = _mm256_srai_epi16::<15>(placed);
+    let wanted = _mm256_or_si256(placed, _mm256_set1_epi32(cast(request.owner.0)));
 
-    let turns = _mm256_and_si256(placed, _mm256_set1_epi16((u16::from(request.forwarded) << 8) as i16));
-    let not_forwarded = _mm256_cmpeq_epi16(turns, zero);
+    let turns = _mm_and_si128(cast(request.reads.turns), _mm_set1_epi8(request.forwarded as i8));
+    let not_forwarded = _mm256_cvtepi8_epi16(_mm_cmpeq_epi8(turns, _mm_setzero_si128()));
 
     // A register that is cached under another position may be evicted by an earlier read.
     let next = _mm256_shuffle_epi8(keys, cast(const { rotation([1, 2, 0]) }));
@@ -74,8 +76,7 @@ fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m2
     }
 
     let stays = _mm256_or_si256(unused, _mm256_and_si256(_mm256_cmpeq_epi16(wanted, keys), not_forwarded));
-    let new_waits =
-        _mm256_blendv_epi8(_mm256_set1_epi16(i16::MIN), _mm256_set1_epi16(request.cache_delay), not_forwarded);
+    let new_waits = _mm256_blendv_epi8(_mm256_set1_epi16(i16::MIN), cast(banks.delays), not_forwarded);
     let waits = _mm256_subs_epi16(cast(banks.waits), _mm256_set1_epi16(elapsed));
     banks.keys = cast(_mm256_blendv_epi8(wanted, keys, unused));
     banks.waits = cast(_mm256_blendv_epi8(new_waits, waits, stays));
@@ -85,7 +86,7 @@ fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m2
     Some(_mm256_sad_epu8(_mm256_srli_epi16::<15>(needed), zero))
 }
 
-/// No count may exceed three. `None`, with nothing done, if a memory instruction has a bank for long or far ahead.
+/// Some count must be above zero, and none above three. `None`, with nothing done, if a memory instruction has a bank for long or far ahead.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn read_ports(banks: &mut Banks, counts: __m256i, earliest: Cycle) -> Option<Cycle> {
@@ -101,7 +102,7 @@ fn read_ports(banks: &mut Banks, counts: __m256i, earliest: Cycle) -> Option<Cyc
     let spans = _mm256_and_si256(_mm256_sub_epi64(end, from), is_read);
     let spans = _mm_max_epu32(_mm256_castsi256_si128(spans), _mm256_extracti128_si256::<1>(spans));
     let longest = _mm_cvtsi128_si32(_mm_max_epu32(spans, _mm_unpackhi_epi64(spans, spans))) as u32;
-    Some(std::hint::select_unpredictable(longest == 0, LONG_AGO, earliest + Cycle::from(longest) - 1))
+    Some(earliest + Cycle::from(longest) - 1)
 }
 
 /// The cycle after each bank's last read, where some are taken.

@@ -19,16 +19,32 @@ pub(in crate::timing) const BANKS: usize = 4;
 type Places<T> = [[T; 4]; BANKS];
 
 /// A wave slot's part of a key, which the VGPR completes. An empty place holds zero, which no key is.
-#[inline(always)]
-fn slot_key(slot: usize) -> u16 {
-    (slot as u16 + 1) << 8
+///
+/// Twice, since a host can spread 32 bits over a vector as it loads them.
+#[derive(Clone, Copy)]
+pub(super) struct Owner([u16; 2]);
+
+impl Owner {
+    pub fn of_slot(slot: usize) -> Owner {
+        Owner([(slot as u16 + 1) << 8; 2])
+    }
+
+    #[inline(always)]
+    fn key(&self, vgpr: u8) -> u16 {
+        self.0[0] | u16::from(vgpr)
+    }
 }
+
+/// In a place through which nothing is read.
+const UNUSED: u16 = u16::MAX;
 
 /// The VGPRs that an instruction reads.
 #[repr(C, align(32))]
 pub(in crate::timing) struct Reads {
-    /// Each in its place: the VGPR, and above it a bit for its turn among them.
+    /// Each in its place.
     placed: Places<u16>,
+    /// A bit for its turn among them.
+    turns: Places<u8>,
     in_turn: Few<Read, 6>,
     /// No two have one place.
     are_placed: bool,
@@ -36,10 +52,12 @@ pub(in crate::timing) struct Reads {
 
 impl FromIterator<Read> for Reads {
     fn from_iter<I: IntoIterator<Item = Read>>(reads: I) -> Reads {
-        let mut all = Reads { placed: [[0; 4]; BANKS], in_turn: reads.into_iter().collect(), are_placed: true };
+        let in_turn = reads.into_iter().collect();
+        let mut all = Reads { placed: [[UNUSED; 4]; BANKS], turns: [[0; 4]; BANKS], in_turn, are_placed: true };
         for (nth, read) in all.in_turn.iter().enumerate() {
-            let place = &mut all.placed[read.bank()][usize::from(read.position)];
-            all.are_placed &= std::mem::replace(place, 0x100 << nth | u16::from(read.vgpr)) == 0;
+            let (bank, position) = (read.bank(), usize::from(read.position));
+            all.are_placed &= std::mem::replace(&mut all.placed[bank][position], read.vgpr.into()) == UNUSED;
+            all.turns[bank][position] = 1 << nth;
         }
         all
     }
@@ -55,13 +73,11 @@ impl Reads {
 /// One execution's reads.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
-    pub slot: usize,
+    pub owner: &'a Owner,
     pub reads: &'a Reads,
     /// A bit for each of them that the ALU is still computing, and so passes on itself.
     pub forwarded: u8,
     pub earliest: Cycle,
-    /// From a read until the cache has the register.
-    pub cache_delay: i16,
 }
 
 /// What they took.
@@ -77,6 +93,8 @@ pub(super) struct Banks {
     keys: Places<u16>,
     /// The cycles from `as_of` until each can be used.
     waits: Places<i16>,
+    /// From a read until the cache has the register.
+    delays: Places<i16>,
     /// When each bank can next be read.
     pub free: [Cycle; BANKS],
     /// A bit for each of the cycles from the window's start on in which a memory instruction takes the bank.
@@ -85,39 +103,42 @@ pub(super) struct Banks {
     as_of: Cycle,
     /// No cycle after this is taken, in any bank.
     last_taken: Cycle,
+    pub host: Host,
 }
 
 impl Banks {
-    pub const IDLE: Banks = Banks {
-        keys: [[0; 4]; BANKS],
-        waits: [[0; 4]; BANKS],
-        free: [LONG_AGO; BANKS],
-        taken: [0; BANKS],
-        windows: [LONG_AGO; BANKS],
-        as_of: 0,
-        last_taken: LONG_AGO,
-    };
+    pub fn new(cache_delay: i16, host: Host) -> Banks {
+        Banks {
+            delays: [[cache_delay; 4]; BANKS],
+            keys: [[0; 4]; BANKS],
+            waits: [[0; 4]; BANKS],
+            free: [LONG_AGO; BANKS],
+            taken: [0; BANKS],
+            windows: [LONG_AGO; BANKS],
+            as_of: 0,
+            last_taken: LONG_AGO,
+            host,
+        }
+    }
 
     #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    pub fn read(&mut self, request: Request<'_>, host: Host) -> Served {
+    pub fn read(&mut self, request: Request<'_>) -> Served {
         // Planning the queue again can move this back, but by less than the queue is long.
         let elapsed = (request.earliest - self.as_of).min(i16::MAX.into()) as i16;
         self.as_of = request.earliest;
         #[cfg(target_arch = "x86_64")]
-        if let Some(served) = avx2::read(self, request, elapsed, host) {
+        if let Some(served) = avx2::read(self, request, elapsed) {
             return served;
         }
-        let reads = self.look_up(request.slot, request.reads, request.forwarded, elapsed, request.cache_delay);
+        let reads = self.look_up(request.owner, request.reads, request.forwarded, elapsed);
         Served { reads, last_read: self.read_ports(reads, request.earliest) }
     }
 
     /// Repeats reads that the cache could not serve, and returns the cycle of the last.
     #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    pub fn read_again(&mut self, reads: [u8; BANKS], earliest: Cycle, host: Host) -> Cycle {
+    pub fn read_again(&mut self, reads: [u8; BANKS], earliest: Cycle) -> Cycle {
         #[cfg(target_arch = "x86_64")]
-        if let Some(last) = avx2::read_again(self, reads, earliest, host) {
+        if let Some(last) = avx2::read_again(self, reads, earliest) {
             return last;
         }
         self.read_ports(reads, earliest)
@@ -125,12 +146,12 @@ impl Banks {
 
     /// Returns the reads that the cache cannot serve.
     #[inline(never)]
-    fn look_up(&mut self, slot: usize, reads: &Reads, forwarded: u8, elapsed: i16, delay: i16) -> [u8; BANKS] {
+    fn look_up(&mut self, owner: &Owner, reads: &Reads, forwarded: u8, elapsed: i16) -> [u8; BANKS] {
         self.waits.as_flattened_mut().iter_mut().for_each(|wait| *wait = wait.saturating_sub(elapsed));
-        let mut needed = [0u8; BANKS];
+        let (mut needed, delay) = ([0u8; BANKS], self.delays[0][0]);
         for (nth, read) in reads.iter().enumerate() {
             let (keys, waits) = (&mut self.keys[read.bank()], &mut self.waits[read.bank()]);
-            let (key, position) = (slot_key(slot) | u16::from(read.vgpr), usize::from(read.position) % 4);
+            let (key, position) = (owner.key(read.vgpr), usize::from(read.position) % 4);
             let is_forwarded = forwarded >> nth & 1 != 0;
             let found = (0..3).rev().fold(3, |found, place| select_unpredictable(keys[place] == key, place, found));
             let is_needed = !is_forwarded & ((found == 3) | (waits[found] > 0));
@@ -157,9 +178,9 @@ impl Banks {
 
     /// Drops `count` registers from the cache, from `first` on.
     #[inline(always)]
-    pub fn forget(&mut self, slot: usize, first: u8, count: u8) {
+    pub fn forget(&mut self, owner: &Owner, first: u8, count: u8) {
         for key in self.keys.as_flattened_mut() {
-            *key = if key.wrapping_sub(slot_key(slot) | u16::from(first)) < count.into() { 0 } else { *key };
+            *key = if key.wrapping_sub(owner.key(first)) < count.into() { 0 } else { *key };
         }
     }
 
@@ -207,7 +228,7 @@ mod tests {
     fn every_host_serves_reads_as_the_scalar_one_does() {
         for host in Host::available() {
             let mut random = ChaCha8Rng::seed_from_u64(1);
-            let (mut reference, mut banks, mut earliest) = (Banks::IDLE, Banks::IDLE, 0);
+            let (mut reference, mut banks, mut earliest) = (Banks::new(2, Host::SCALAR), Banks::new(2, host), 0);
             for turn in 0..100_000 {
                 earliest += if turn % 1000 == 0 { 40_000 } else { random.random_range(-1..4) };
                 // Bursts of these fill a bank for longer than a word has bits.
@@ -223,18 +244,14 @@ mod tests {
                 }
                 let reads = reads.into_iter().collect();
                 let request = Request {
-                    slot: [0, 0, 0, 31][random.random_range(0..4)],
+                    owner: &Owner::of_slot([0, 0, 0, 31][random.random_range(0..4)]),
                     reads: &reads,
                     forwarded: random.random::<u8>() & random.random::<u8>(),
                     earliest,
-                    cache_delay: random.random_range(0..4),
                 };
-                assert_eq!(banks.read(request, host), reference.read(request, Host::SCALAR), "{host:?}, turn {turn}");
+                assert_eq!(banks.read(request), reference.read(request), "{host:?}, turn {turn}");
                 let again = [0; BANKS].map(|_| random.random_range(0..5) * u8::from(turn % 7 == 0));
-                assert_eq!(
-                    banks.read_again(again, earliest, host),
-                    reference.read_again(again, earliest, Host::SCALAR)
-                );
+                assert_eq!(banks.read_again(again, earliest), reference.read_again(again, earliest));
                 let state = |banks: &Banks| (banks.keys, banks.waits.map(|[a, b, c, _]| [a, b, c]), banks.free);
                 assert_eq!(state(&banks), state(&reference), "{host:?}, turn {turn}");
             }
