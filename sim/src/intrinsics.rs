@@ -10,15 +10,19 @@ pub(crate) fn prefetch<T: ?Sized>(value: &T) {
 
 /// The same for its first `bytes`.
 #[inline(always)]
-#[allow(unsafe_code)]
 pub(crate) fn prefetch_start<T: ?Sized>(value: &T, bytes: usize) {
-    for line in 0..bytes.div_ceil(64) {
-        let _line = std::ptr::from_ref(value).cast::<i8>().wrapping_add(64 * line);
-        // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
-        }
+    (0..bytes.div_ceil(64)).for_each(|line| prefetch_after(value, 64 * line));
+}
+
+/// The same for the one line that is `bytes` after its start, which may be beyond it.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch_after<T: ?Sized>(value: &T, bytes: usize) {
+    let _line = std::ptr::from_ref(value).cast::<i8>().wrapping_add(bytes);
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
     }
 }
 

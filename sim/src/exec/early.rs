@@ -9,7 +9,7 @@ use wavesim_isa::{Class, Format, Program};
 
 use super::access::Spaces;
 use super::code::{Block, Grain};
-use super::{Access, Machine, Run, Stop, WaveId};
+use super::{Listener, Machine, Run, Stop, WaveId};
 use crate::Fault;
 use crate::intrinsics::prefetch;
 
@@ -45,42 +45,29 @@ pub(super) fn may_change_lds(program: &Program) -> Vec<bool> {
 impl Machine<'_> {
     /// Executes as many of the wave's next runs as are private, and returns them as one, unless there are none.
     ///
-    /// `accessed` is told of each access, and says whether it has room for another. The caller should be compiled for
-    /// the host.
+    /// The caller should be compiled for the host.
     #[inline(always)]
     pub(crate) fn advance_early(
         &mut self,
         id: WaveId,
-        accessed: impl FnMut(u32, &Access) -> bool,
+        listener: &mut impl Listener,
     ) -> Result<Option<Run>, Box<Fault>> {
         match self.grain {
-            Grain::Observed => self.run_blocks::<true>(id, accessed),
+            Grain::Observed => self.run_blocks::<true>(id, listener),
             _ => Ok(None),
         }
     }
 
     /// The same, private or not, up to and with the next instruction that branches, stops or changes EXEC.
     #[inline(always)]
-    pub(crate) fn advance_straight(
-        &mut self,
-        id: WaveId,
-        mut accessed: impl FnMut(u32, &Access) -> bool,
-    ) -> Result<Run, Box<Fault>> {
-        let mut has_room = true;
-        let before = self.run_blocks::<false>(
-            id,
-            #[inline(always)]
-            |at, access| {
-                has_room = accessed(at, access);
-                has_room
-            },
-        )?;
-        if let Some(run) = before.filter(|run| run.exec_after != run.exec || !has_room) {
+    pub(crate) fn advance_straight(&mut self, id: WaveId, listener: &mut impl Listener) -> Result<Run, Box<Fault>> {
+        let before = self.run_blocks::<false>(id, listener)?;
+        if let Some(run) = before.filter(|run| run.exec_after != run.exec || !listener.has_room()) {
             return Ok(run);
         }
         let last = self.advance(id, 0)?;
         if self.program.code[last.first as usize].instruction.opcode.class().is_memory() {
-            accessed(last.first, &self.access);
+            listener.accessed(last.first, &self.access);
         }
         Ok(before.map_or(last, |before| Run { first: before.first, len: before.len + last.len, ..last }))
     }
@@ -89,7 +76,7 @@ impl Machine<'_> {
     fn run_blocks<const PRIVATE: bool>(
         &mut self,
         id: WaveId,
-        mut accessed: impl FnMut(u32, &Access) -> bool,
+        listener: &mut impl Listener,
     ) -> Result<Option<Run>, Box<Fault>> {
         let group = &mut self.groups[id.group.0 as usize];
         let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
@@ -102,33 +89,46 @@ impl Machine<'_> {
         let (mut next, mut loads, mut may_access) = (first, 0, !PRIVATE || group.lds_is_constant && exec != 0);
         let (watches_lds, lds_bytes) = (!PRIVATE && self.watches_lds && !group.lds_is_constant, self.lds.allocated());
         let mut spaces = Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut context.scratch };
+        let (host, is_watched) = (self.options.host, watches_lds || self.observer.is_some());
+        let (blocks, counts) = (&code.blocks[..], &mut self.run_counts[..]);
         while wave.exec() == exec {
-            let block = &code.blocks[next as usize];
-            match &block.access {
-                None if block.falls_through => code.run_steps(block, wave),
+            let (block, count) = (&blocks[next as usize], &mut counts[next as usize]);
+            let op = match &block.access {
+                None if block.falls_through => None,
                 // An observer needs a flat access as a run of its own, to see which counters it is in.
-                Some(op) if may_access && if PRIVATE { op.loads_lds } else { !op.is_flat } => {
-                    let at = next + block.len - 1;
-                    code.run_steps(block, wave);
-                    op.run(self.options.host, wave, &mut spaces, &mut self.access, true)
-                        .map_err(|bad| bad.into_fault(at as usize, spaces.global))?;
-                    may_access = accessed(at, &self.access);
-                    if let Some(observer) = &mut self.observer {
-                        observer.accessed_early(id, at as usize, &self.access, wave);
+                Some(op) if may_access && if PRIVATE { op.loads_lds } else { !op.is_flat } => Some(op),
+                _ => break,
+            };
+            code.run_steps(block, wave);
+            next += block.len;
+            if let Some(op) = op {
+                let (at, access) = (next - 1, &mut self.access);
+                let loaded = match &op.direct {
+                    Some(direct) => direct.load_lds(host, wave, &mut spaces.lds).map(|outline| (direct, outline)),
+                    None => None,
+                };
+                if is_watched || !loaded.is_some_and(|(_, outline)| listener.recognises(at, outline)) {
+                    match loaded {
+                        Some((direct, outline)) => direct.describe_load(wave, outline, access),
+                        None => op
+                            .run(host, wave, &mut spaces, access, true)
+                            .map_err(|bad| bad.into_fault(at as usize, spaces.global))?,
                     }
-                    if watches_lds && self.access.lds != 0 {
-                        group.lds_phase.note(id.wave, &self.access, op.stores, lds_bytes);
+                    listener.accessed(at, access);
+                    if let Some(observer) = &mut self.observer {
+                        observer.accessed_early(id, at as usize, access, wave);
+                    }
+                    if watches_lds && access.lds != 0 {
+                        group.lds_phase.note(id.wave, access, op.stores, lds_bytes);
                     }
                     group.stores += u64::from(!PRIVATE && op.stores);
-                    loads += 1;
-                    if PRIVATE && loads == LOADS_OF_A_LONG_RUN {
-                        prefetch(&wave.rows[..]);
-                    }
                 }
-                _ => break,
+                (may_access, loads) = (listener.has_room(), loads + 1);
+                if PRIVATE && loads == LOADS_OF_A_LONG_RUN {
+                    prefetch(&wave.rows[..]);
+                }
             }
-            self.run_counts[next as usize] += 1;
-            next += block.len;
+            *count += 1;
         }
         let Some(len) = Some(next - first).filter(|&len| len > 0) else { return Ok(None) };
         context.next = next;

@@ -100,6 +100,26 @@ impl Access {
     }
 }
 
+/// The little that tells an access from an earlier one of its statement, if their layouts are the same.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    /// See [`Access::layout`].
+    pub layout: Option<NonZeroU64>,
+    /// The first lane's address.
+    pub first: u64,
+}
+
+/// Is told of the accesses in a run that is executed ahead of its time.
+pub(crate) trait Listener {
+    /// For an LDS load. False if it needs to know more, which it is then told by [`accessed`](Self::accessed).
+    fn recognises(&mut self, statement: u32, outline: Outline) -> bool;
+
+    fn accessed(&mut self, statement: u32, access: &Access);
+
+    /// For another access.
+    fn has_room(&self) -> bool;
+}
+
 /// Watches execution. The handlers default to nothing.
 #[allow(unused_variables)]
 pub trait Observer {

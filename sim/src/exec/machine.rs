@@ -252,6 +252,9 @@ impl<'a> Machine<'a> {
                     code.run_steps(block, wave);
                     counts[next] += 1;
                     next += block.len as usize;
+                    if op.direct.as_ref().and_then(|direct| direct.load_lds(host, wave, &mut spaces.lds)).is_some() {
+                        continue;
+                    }
                     op.run(host, wave, &mut spaces, access, false)
                         .map_err(|bad| bad.into_fault(next - 1, spaces.global))?;
                     stores += u64::from(op.stores);
@@ -288,11 +291,7 @@ impl<'a> Machine<'a> {
                 let old = (self.options.writeback != Writeback::Early).then(|| writeback::contents(instruction, wave));
                 let mut spaces =
                     Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut context.scratch };
-                let (host, described) = (self.options.host, &mut self.access);
-                let done = host.run(
-                    #[inline(always)]
-                    || op.run(host, wave, &mut spaces, described, true),
-                );
+                let done = op.run(self.options.host, wave, &mut spaces, &mut self.access, true);
                 done.map_err(|bad| bad.into_fault(last, &self.memory))?;
                 if let Some(old) = old {
                     context.pending.hold(instruction, &old, &self.access, wave);

@@ -29,6 +29,7 @@ mod writeback;
 use wavesim_isa::Opcode;
 
 pub use events::{Access, GroupSlot, Observer, Run, Stop, WaveId};
+pub(crate) use events::{Listener, Outline};
 pub use host::Host;
 pub use machine::Machine;
 pub use mode::COMPILED_MODE;

@@ -6,22 +6,21 @@ use super::holds::Holds;
 use super::memory::Memory;
 use super::op::{Kind, Op, Port};
 use super::rehearsal::Rehearsal;
-use super::script::{Scribe, Stretch};
+use super::script::{Habits, Scribe, Stretch};
 use super::simd::{Completion, Outside, Wave};
 use super::{Cause, Cycle, Options, Order};
 use crate::Fault;
-use crate::exec::{GroupSlot, Machine, Run, WaveId};
+use crate::exec::{GroupSlot, Listener, Machine, Run, WaveId};
 
 pub(super) struct Dispatch<'a, 'm, const PLAIN: bool> {
     machine: &'a mut Machine<'m>,
     /// If there is one, workgroups have its slots and not the machine's.
     rehearsal: Option<Rehearsal>,
-    scribe: Scribe,
+    habits: Habits<'a>,
     pub memory: Memory,
     /// Of the runs that have begun to issue.
     pub instructions: u64,
     program: &'a Program,
-    ops: &'a [Op],
     holds: Option<Box<Holds>>,
 }
 
@@ -39,8 +38,8 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
         if rehearsal.is_some() {
             machine.watch_order();
         }
-        let scribe = Scribe::new(ops.len(), program.wave_size.lanes());
-        Self { machine, rehearsal, scribe, memory, instructions: 0, program, ops, holds }
+        let habits = Habits::new(ops, program.wave_size.lanes());
+        Self { machine, rehearsal, habits, memory, instructions: 0, program, holds }
     }
 
     /// Also returns a bit for each wave that starts with any lane active.
@@ -82,7 +81,7 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     #[inline(never)]
     fn rehearse(&mut self, slot: GroupSlot) -> Result<(), Box<Fault>> {
         let Some(rehearsal) = &mut self.rehearsal else { return Ok(()) };
-        rehearsal.execute(slot, self.machine, &mut self.scribe, self.ops)
+        rehearsal.execute(slot, self.machine, &mut self.habits)
     }
 
     /// Executes the run that is about to issue.
@@ -90,7 +89,7 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     fn execute(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Fault>> {
         // Fetch is timed run by run, so it needs them as they are.
         let may_be_early = self.holds().is_none();
-        let run = execute_run(wave, now, may_be_early, self.machine, &mut self.scribe, self.ops)?;
+        let run = execute_run(wave, now, may_be_early, self.machine, &mut self.habits)?;
         if wave.op.port == Port::Vmem {
             self.memory.prefetch_tags(wave);
         }
@@ -107,30 +106,19 @@ fn execute_run(
     now: Cycle,
     may_be_early: bool,
     machine: &mut Machine<'_>,
-    scribe: &mut Scribe,
-    ops: &[Op],
+    habits: &mut Habits<'_>,
 ) -> Result<Run, Box<Fault>> {
     wave.script.clear();
     machine.host().run(
         #[inline(always)]
         || {
-            let early = match may_be_early {
-                true => machine.advance_early(
-                    wave.id,
-                    #[inline(always)]
-                    |at, access| {
-                        scribe.note(&mut wave.script, &ops[at as usize], access);
-                        wave.script.has_room()
-                    },
-                )?,
-                false => None,
-            };
-            if let Some(run) = early {
+            let mut scribe = Scribe { script: &mut wave.script, habits, active: wave.active };
+            if may_be_early && let Some(run) = machine.advance_early(wave.id, &mut scribe)? {
                 return Ok(run);
             }
             let run = machine.advance(wave.id, now as u64)?;
             if wave.op.is_access() {
-                scribe.note(&mut wave.script, wave.op, machine.access());
+                scribe.accessed(wave.op.index, machine.access());
             }
             Ok(run)
         },

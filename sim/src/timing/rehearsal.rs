@@ -5,8 +5,7 @@
 //! its first cycle is timed. This is sound only while the order of the waves cannot show (`exec::order`). Once it may,
 //! the rehearsal ends in a fault, and the dispatch must be run again without one.
 
-use super::op::Op;
-use super::script::{Scribe, Script};
+use super::script::{Habits, Scribe, Script};
 use crate::exec::{GroupSlot, Machine, Stop, WaveId};
 use crate::{Fault, FaultKind};
 
@@ -61,12 +60,11 @@ impl Rehearsal {
         &mut self,
         slot: GroupSlot,
         machine: &mut Machine<'_>,
-        scribe: &mut Scribe,
-        ops: &[Op],
+        habits: &mut Habits<'_>,
     ) -> Result<(), Box<Fault>> {
         machine.host().run(
             #[inline(always)]
-            || self.execute_on_host(slot, machine, scribe, ops),
+            || self.execute_on_host(slot, machine, habits),
         )
     }
 
@@ -75,8 +73,7 @@ impl Rehearsal {
         &mut self,
         slot: GroupSlot,
         machine: &mut Machine<'_>,
-        scribe: &mut Scribe,
-        ops: &[Op],
+        habits: &mut Habits<'_>,
     ) -> Result<(), Box<Fault>> {
         let group = &mut self.groups[slot.0 as usize];
         let executing = group.executing.expect("a wave's last script holds its end");
@@ -90,7 +87,7 @@ impl Rehearsal {
                     script.clear();
                 }
                 while stop == Stop::None && script.has_room() {
-                    stop = record_run(script, id, machine, scribe, ops)?;
+                    stop = record_run(script, id, machine, habits)?;
                 }
                 (running, at_barrier) = (running || stop == Stop::None, at_barrier || stop == Stop::Barrier);
             }
@@ -116,25 +113,12 @@ fn record_run(
     script: &mut Script,
     id: WaveId,
     machine: &mut Machine<'_>,
-    scribe: &mut Scribe,
-    ops: &[Op],
+    habits: &mut Habits<'_>,
 ) -> Result<Stop, Box<Fault>> {
-    let active = machine.exec_mask(id) != 0;
-    let run = script.push_run(
+    let mut scribe = Scribe { script, habits, active: machine.exec_mask(id) != 0 };
+    let run = scribe.note_run(
         #[inline(always)]
-        |script| {
-            machine.advance_straight(
-                id,
-                #[inline(always)]
-                |at, access| {
-                    let op = &ops[at as usize];
-                    if active || !op.skippable {
-                        scribe.note(script, op, access);
-                    }
-                    script.has_room()
-                },
-            )
-        },
+        |scribe| machine.advance_straight(id, scribe),
     )?;
     Ok(run.stop)
 }

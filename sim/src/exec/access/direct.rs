@@ -7,12 +7,13 @@ use std::num::NonZeroU64;
 use wavesim_isa::{Flags, Format, Instruction, Type};
 
 use super::Spaces;
+use super::local::Lds;
 use super::pattern::Layout;
 use super::transfer::{Direction, Transfer};
-use crate::exec::Access;
 use crate::exec::host::Host;
 use crate::exec::scalar::Source;
 use crate::exec::wave::Wave;
+use crate::exec::{Access, Outline};
 
 /// One dword of each lane, or for a load two that follow each other.
 #[derive(Clone, Copy, Default)]
@@ -35,23 +36,26 @@ enum Origin {
     },
 }
 
-pub(super) struct Direct {
+/// In the order written, so that what an LDS load needs lies together.
+#[repr(C)]
+pub(in crate::exec) struct Direct {
+    pieces: [Piece; 4],
+    piece_count: u8,
+    address: u8,
+    loads_lds_dwords: bool,
+    /// The end of the furthest piece.
+    reach: u32,
+    /// For the [`Access`].
+    second: Option<i64>,
+    layout: RefCell<Layout>,
     /// That of the first address.
     transfer: Transfer,
     origin: Origin,
-    address: u8,
-    pieces: [Piece; 4],
-    piece_count: u8,
-    /// The end of the furthest piece.
-    reach: u32,
-    layout: RefCell<Layout>,
-    /// For the [`Access`].
-    second: Option<i64>,
 }
 
 impl Direct {
     /// `transfers` has one entry for each address.
-    pub fn new(instruction: &Instruction, transfers: &[Transfer]) -> Option<Direct> {
+    pub(super) fn new(instruction: &Instruction, transfers: &[Transfer]) -> Option<Direct> {
         let (Transfer { direction, bytes, .. }, address) =
             (transfers[0], instruction.src[Instruction::ADDRESS].vgpr()?);
         let paired = instruction.opcode.has(Flags::TWO_ADDRESSES);
@@ -84,16 +88,68 @@ impl Direct {
         }
         let second = paired.then(|| i64::from(offsets[1]) - i64::from(offsets[0]));
         let (address, piece_count, layout) = (address.first, count as u8, RefCell::default());
-        Some(Direct { transfer: transfers[0], origin, address, pieces, piece_count, reach, layout, second })
+        let loads_lds_dwords = matches!(origin, Origin::Lds) && direction == Direction::Load && bytes >= 4;
+        Some(Direct {
+            transfer: transfers[0],
+            loads_lds_dwords,
+            origin,
+            address,
+            pieces,
+            piece_count,
+            reach,
+            layout,
+            second,
+        })
     }
 
-    /// False if this way is not open, and the general one must do it all. The caller should be compiled for the host.
+    /// As [`run`](Self::run) with no description, but only for the commonest access: a load of whole dwords from LDS.
+    /// The caller should be compiled for the host.
+    #[inline(always)]
+    pub fn load_lds(&self, host: Host, wave: &mut Wave, lds: &mut Lds<'_>) -> Option<Outline> {
+        match wave.layout.size.halves() {
+            _ if !self.loads_lds_dwords => None,
+            1 => self.load_lds_halves::<1>(host, wave, lds),
+            _ => self.load_lds_halves::<2>(host, wave, lds),
+        }
+    }
+
+    #[inline(always)]
+    fn load_lds_halves<const HALVES: usize>(&self, host: Host, wave: &mut Wave, lds: &mut Lds<'_>) -> Option<Outline> {
+        let layout = &mut *self.layout.borrow_mut();
+        let (lowest, len) = self.follow::<HALVES>(host, wave, layout)?;
+        self.load::<HALVES>(wave, layout, lds.bytes(lowest, len)?);
+        Some(Outline { layout: layout.name, first: lowest + u64::from(layout.places(0)[0] + self.pieces[0].offset) })
+    }
+
+    /// For the load that [`load_lds`](Self::load_lds) has just done.
+    #[inline(always)]
+    pub fn describe_load(&self, wave: &Wave, outline: Outline, access: &mut Access) {
+        let layout = &mut *self.layout.borrow_mut();
+        let lowest = outline.first - u64::from(layout.places(0)[0] + self.pieces[0].offset);
+        match wave.layout.size.halves() {
+            1 => self.describe::<1>(lowest, layout, access),
+            _ => self.describe::<2>(lowest, layout, access),
+        }
+    }
+
+    /// The lowest address in the VGPR, and the bytes from there to the last that is touched. `None` unless all lanes are.
+    #[inline(always)]
+    fn follow<const HALVES: usize>(&self, host: Host, wave: &Wave, layout: &mut Layout) -> Option<(u64, u64)> {
+        (0..HALVES).all(|half| wave.exec_half(half) == u32::MAX).then_some(())?;
+        let (lowest, spread) = layout.follow::<HALVES>(host, wave, self.address);
+        Some((lowest.into(), u64::from(spread) + u64::from(self.reach)))
+    }
+
+    /// False if this way is not open, and the general one must do it all.
     #[inline(always)]
     pub fn run(&self, host: Host, wave: &mut Wave, spaces: &mut Spaces<'_>, access: Option<&mut Access>) -> bool {
-        match wave.layout.size.halves() {
-            1 => self.run_halves::<1>(host, wave, spaces, access),
-            _ => self.run_halves::<2>(host, wave, spaces, access),
-        }
+        host.run(
+            #[inline(always)]
+            move || match wave.layout.size.halves() {
+                1 => self.run_halves::<1>(host, wave, spaces, access),
+                _ => self.run_halves::<2>(host, wave, spaces, access),
+            },
+        )
         .is_some()
     }
 
@@ -105,11 +161,9 @@ impl Direct {
         spaces: &mut Spaces<'_>,
         access: Option<&mut Access>,
     ) -> Option<()> {
-        (0..HALVES).all(|half| wave.exec_half(half) == u32::MAX).then_some(())?;
         let layout = &mut *self.layout.borrow_mut();
-        let (lowest, spread) = layout.follow::<HALVES>(host, wave, self.address);
-        let start = self.origin::<HALVES>(wave)?.wrapping_add(lowest.into());
-        let len = u64::from(spread) + u64::from(self.reach);
+        let (lowest, len) = self.follow::<HALVES>(host, wave, layout)?;
+        let start = self.origin::<HALVES>(wave)?.wrapping_add(lowest);
         if let Some(access) = access {
             self.describe::<HALVES>(start, layout, access);
         }

@@ -57,7 +57,8 @@ impl Lds<'_> {
     /// `None` unless they all lie within the declared size.
     #[inline(always)]
     pub fn bytes(&mut self, start: u64, len: u64) -> Option<&mut [u8]> {
-        (start + len <= self.declared).then(|| &mut self.bytes[start as usize..][..len as usize])
+        let end = start + len;
+        self.bytes.get_mut(start as usize..end as usize).filter(|_| end <= self.declared)
     }
 
     #[inline(always)]

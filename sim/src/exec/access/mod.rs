@@ -71,13 +71,14 @@ impl BadAccess {
 }
 
 /// A memory instruction, decoded.
+#[repr(C)]
 pub(super) struct MemoryOp {
-    /// A shorter way, which is open to most accesses.
-    direct: Option<Direct>,
     /// Whether it can change memory.
     pub stores: bool,
     pub loads_lds: bool,
     pub is_flat: bool,
+    /// A shorter way, which is open to most accesses.
+    pub direct: Option<Direct>,
     action: Action,
 }
 
@@ -102,8 +103,6 @@ impl MemoryOp {
     }
 
     /// Executes the instruction. What `access` holds afterwards means something only if it is `observed`.
-    ///
-    /// The caller should be compiled for the host.
     #[inline(always)]
     pub fn run(
         &self,
@@ -113,10 +112,9 @@ impl MemoryOp {
         access: &mut Access,
         observed: bool,
     ) -> Result<(), BadAccess> {
-        match &self.direct {
-            Some(direct) if direct.run(host, wave, spaces, observed.then_some(&mut *access)) => Ok(()),
-            _ => self.action.run(host, wave, spaces, access),
-        }
+        let done =
+            self.direct.as_ref().is_some_and(|direct| direct.run(host, wave, spaces, observed.then_some(access)));
+        if done { Ok(()) } else { self.action.run(host, wave, spaces, access) }
     }
 }
 

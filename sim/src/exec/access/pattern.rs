@@ -9,8 +9,6 @@
 
 use std::num::NonZeroU64;
 
-use bytemuck::Pod;
-
 use crate::exec::host::{Host, Vector};
 use crate::exec::wave::{Lanes, Wave};
 
@@ -104,20 +102,21 @@ impl Layout {
         self.places[half].0[lane] as usize
     }
 
-    /// Reads for each lane. `window` starts at the lowest address.
+    /// Finds each lane's bytes. `window` starts at the lowest address.
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn reader<T: Pod>(&self, half: usize, window: &[u8]) -> impl Fn(usize) -> T {
-        assert!(self.spread as usize + size_of::<T>() <= window.len());
-        // SAFETY: the place is at most `spread` (see the module's comment), and any bytes are a `T`.
+    fn finder<'w, const B: usize>(&self, half: usize, window: &'w [u8]) -> impl Fn(usize) -> &'w [u8; B] {
+        assert!(self.spread as usize + B <= window.len());
+        // SAFETY: the place is at most `spread` (see the module's comment).
         #[inline(always)]
-        move |lane| unsafe { window.as_ptr().add(self.place(half, lane)).cast::<T>().read_unaligned() }
+        move |lane| unsafe { &*window.as_ptr().add(self.place(half, lane)).cast() }
     }
 
     /// Rows are written in whole vectors, since the host is slow to read one that was written in pieces.
     #[inline(always)]
     pub fn load(&self, half: usize, window: &[u8], row: &mut Lanes) {
-        let (shape, read, vectors) = (self.shapes[half], self.reader::<u32>(half, window), vectors(row));
+        let (shape, find, vectors) = (self.shapes[half], self.finder(half, window), vectors(row));
+        let read = |lane| u32::from_le_bytes(*find(lane));
         if shape.contiguous {
             *vectors = bytemuck::pod_read_unaligned(&window[self.place(half, 0)..][..128]);
         } else if shape.by_rows {
@@ -135,14 +134,15 @@ impl Layout {
     #[inline(always)]
     pub fn load_pair(&self, half: usize, window: &[u8], [low, high]: &mut [Lanes; 2]) {
         let (shape, low, high) = (self.shapes[half], vectors(low), vectors(high));
+        let find = self.finder::<8>(half, window);
         if shape.by_rows {
-            let (read, read_next) = (self.reader::<u32>(half, window), self.reader::<u32>(half, &window[4..]));
             for nth in 0..4 {
-                [low[nth], high[nth]] = [read(8 * nth), read_next(8 * nth)].map(|dword| bytemuck::cast([dword; 8]));
+                let dwords = find(8 * nth).as_chunks().0;
+                [low[nth], high[nth]] = [0, 1].map(|dword| bytemuck::cast([u32::from_le_bytes(dwords[dword]); 8]));
             }
             return;
         }
-        let read = self.reader::<f64>(half, window);
+        let read = |lane| f64::from_le_bytes(*find(lane));
         let (first, second) = (eight_pairs(&read, 0), eight_pairs(&read, 8));
         ([low[0], high[0]], [low[1], high[1]]) = (first, second);
         if shape.by_columns {
@@ -155,9 +155,9 @@ impl Layout {
     /// The same for less than a dword.
     #[inline(always)]
     pub fn gather<const B: usize>(&self, half: usize, window: &[u8]) -> [[u8; B]; 32] {
-        let (read, mut data) = (self.reader(half, window), [[0; B]; 32]);
+        let (find, mut data) = (self.finder(half, window), [[0; B]; 32]);
         for (lane, bytes) in data.iter_mut().enumerate() {
-            *bytes = read(lane);
+            *bytes = *find(lane);
         }
         data
     }

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 
-use crate::exec::{Access, lanes_of};
+use crate::exec::{Access, Outline, lanes_of};
 
 pub(super) const LINE_BYTES: u64 = 128;
 
@@ -12,10 +12,11 @@ pub(super) const SCRATCH_BASE: u64 = 1 << 60;
 
 const BANKS: usize = 32;
 
-/// Appends the lines that an access touches in global memory and in scratch, in order and each once.
+/// Lists the lines that an access touches in global memory and in scratch, in order and each once.
 #[inline(always)]
 fn coalesce(access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
-    let (bytes, first) = (u64::from(access.bytes.max(1)), lines.len());
+    let bytes = u64::from(access.bytes.max(1));
+    lines.clear();
     let span = |address: u64, bytes: u64| address / LINE_BYTES..address.saturating_add(bytes - 1) / LINE_BYTES + 1;
     if let Some(length) = contiguous(access).filter(|_| access.scratch == 0) {
         return span(access.addresses[0], length).for_each(|line| lines.push(line));
@@ -48,18 +49,9 @@ fn coalesce(access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
         }
     }
     if !ascending {
-        sort_from(first, lines);
+        lines.sort_unstable();
+        lines.dedup();
     }
-}
-
-fn sort_from(first: usize, lines: &mut Vec<u64>) {
-    lines[first..].sort_unstable();
-    let mut last = first;
-    for next in first + 1..lines.len() {
-        last += usize::from(lines[next] != lines[last]);
-        lines[last] = lines[next];
-    }
-    lines.truncate(last + 1);
 }
 
 /// The stretches of global memory that one instruction's lanes cover, from the first lane's address.
@@ -68,21 +60,24 @@ pub(in crate::timing) struct Coverage {
     layout: Option<NonZeroU64>,
     /// In order, and so far apart that no two share a line.
     stretches: Vec<RangeInclusive<i64>>,
+    /// Of the last access that had no layout.
+    lines: Vec<u64>,
 }
 
 impl Coverage {
     /// As [`coalesce`], which this saves for an access whose lanes lie as the last one's did.
     #[inline(always)]
-    pub fn lines(&mut self, access: &Access, wave_lanes: u64, lines: &mut Vec<u64>) {
+    pub fn lines(&mut self, access: &Access, wave_lanes: u64, mut add: impl FnMut(u64)) {
         if access.layout.is_none() {
-            return coalesce(access, wave_lanes, lines);
+            coalesce(access, wave_lanes, &mut self.lines);
+            return self.lines.iter().copied().for_each(add);
         }
         if access.layout != self.layout {
             self.learn(access);
         }
         let line = |distance: &i64| access.addresses[0].wrapping_add_signed(*distance) / LINE_BYTES;
         for stretch in &self.stretches {
-            (line(stretch.start())..line(stretch.end()) + 1).for_each(|line| lines.push(line));
+            (line(stretch.start())..line(stretch.end()) + 1).for_each(&mut add);
         }
     }
 
@@ -129,6 +124,8 @@ pub(in crate::timing) struct Passes {
     pub conflicts: u8,
     /// The dwords of an element after its first.
     pub further_dwords: u8,
+    /// For an atomic outside LDS, the most lanes that have one address.
+    pub turns: u8,
 }
 
 /// The last address pattern of one LDS instruction. Moving all lanes by the same amount changes no conflict, and
@@ -148,11 +145,17 @@ impl Pattern {
     /// Lanes of an atomic take turns even on one address; other lanes share a dword.
     #[inline(always)]
     pub fn passes(&mut self, access: &Access, stores: bool, atomic: bool) -> Passes {
-        let misalignment = access.addresses[0] as u8 & self.within;
-        if access.layout.is_none() || (access.layout, misalignment) != (self.layout, self.misalignment) {
+        if self.recall(Outline { layout: access.layout, first: access.addresses[0] }).is_none() {
             self.compare_lanes(access, stores, atomic);
         }
         self.passes
+    }
+
+    /// The passes of an access that is like the last.
+    #[inline(always)]
+    pub fn recall(&self, Outline { layout, first }: Outline) -> Option<Passes> {
+        let is_alike = layout.is_some() && layout == self.layout && first as u8 & self.within == self.misalignment;
+        is_alike.then_some(self.passes)
     }
 
     fn compare_lanes(&mut self, access: &Access, stores: bool, atomic: bool) {
@@ -205,5 +208,5 @@ fn count_passes(access: &Access, stores: bool, atomic: bool) -> Passes {
     }
     let addresses = 1 + u8::from(access.second.is_some());
     let further_dwords = (access.bytes.saturating_sub(1) / 4) as u8;
-    Passes { total: passes.total * addresses, conflicts: passes.conflicts * addresses, further_dwords }
+    Passes { total: passes.total * addresses, conflicts: passes.conflicts * addresses, further_dwords, turns: 0 }
 }

@@ -15,6 +15,7 @@ mod outer;
 use wavesim_isa::{CachePolicy, Opcode};
 
 use super::op::Transfer;
+use super::script::Place;
 use super::sharing::Sharing;
 use super::simd::{Completion, Wave};
 use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
@@ -172,10 +173,10 @@ impl Memory {
         // Half a line is the least that a store moves.
         let bytes = LINE_BYTES as f64 * if transfer.writes && data <= line_bytes / 2 { 0.5 } else { 1.0 };
         let (store, policy, statement) = (transfer.writes && !transfer.returns, transfer.cache, wave.op.index);
-        for line in lines.iter().map(|&line| owner.line(line)) {
+        for line in lines.iter().map(|line| owner.line(line.get())) {
             let request = Request { line, bytes, policy, saving: 0, store, statement };
             let served = if transfer.writes || policy.glc {
-                let start = if transfer.atomic { self.take_turns(line, summary.turns, start) } else { start };
+                let start = if transfer.atomic { self.take_turns(line, summary.passes.turns, start) } else { start };
                 self.outer.serve(request, start, &self.model)
             } else {
                 self.inner(wave.simd, Level::L0, request, start)
@@ -198,7 +199,7 @@ impl Memory {
         let (scalar, bytes) = (&mut self.wgps[wgp_of(wave.simd)].scalar, summary.bytes.max(1));
         let start = scalar.pipe.take(now, bytes.max(16).into());
         let (mut done, mut level) = (start + scalar.latency, Level::Scalar);
-        if let [address] = *address {
+        if let Some(address) = address.first().map(Place::get) {
             for line in
                 address / SCALAR_LINE_BYTES..address.saturating_add(u64::from(bytes) - 1) / SCALAR_LINE_BYTES + 1
             {
