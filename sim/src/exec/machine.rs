@@ -21,7 +21,6 @@ use crate::memory::Memory;
 use crate::{Fault, FaultKind, Launch};
 
 /// What a wave has beside its registers.
-#[derive(Clone)]
 pub(super) struct Context {
     /// The statement to run next.
     pub next: u32,
@@ -158,12 +157,15 @@ impl<'a> Machine<'a> {
         group.lds_is_constant = self.may_change_lds.get(entry) == Some(&false);
         template.reset(&mut group.waves, id);
         self.lds.reset(slot);
-        let (scratch, pending, progress) = (template.scratch.clone(), Pending::default(), Progress::default());
         group.contexts.clear();
-        group.contexts.resize(
-            group.waves.len(),
-            Context { next: entry as u32, stop: Stop::None, code: 0, scratch, pending, progress },
-        );
+        group.contexts.extend(group.waves.iter().map(|_| Context {
+            next: entry as u32,
+            stop: Stop::None,
+            code: 0,
+            scratch: template.scratch.unused(),
+            pending: Pending::default(),
+            progress: Progress::default(),
+        }));
         for wave in 0..group.waves.len() as u32 {
             self.select_code(WaveId { group: slot, wave });
         }

@@ -38,6 +38,14 @@ impl Source {
         }
     }
 
+    /// One dword of it. The host is slow to load two that were stored apart, as a wave32's masks are.
+    pub fn part(self, dword: usize) -> Source {
+        match self {
+            Source::Constant(bits) => Source::Constant(bits >> (32 * dword)),
+            Source::Slot(slot) => Source::Slot(slot.wrapping_add(dword as u8)),
+        }
+    }
+
     #[inline(always)]
     pub fn dword(self, wave: &Wave) -> u32 {
         match self {

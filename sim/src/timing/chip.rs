@@ -332,7 +332,6 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     fn finish(self) -> Timing {
         let Context { model, ops, ledger, outside, .. } = self.context;
         let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
-        let mut level_latencies = ledger::level_latencies(ops);
         let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
         let trans = |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.pace.issue) * model.valu.trans_interval;
         let units = [
@@ -343,7 +342,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let units = units.map(|(unit, cycles)| (unit, cycles as f64 / simds));
         let vopd_rate =
             ledger::sum_issued(ops, |op| op.dual.into()) as f64 / ledger::sum_issued(ops, valu).max(1) as f64;
-        let mut timing = ledger.close(ops, scale);
+        let (mut timing, mut level_latencies) = ledger.close(ops, scale);
         timing.cycles += self.grid.untimed_cycles();
         timing.microseconds = timing.cycles as f64 / f64::from(model.chip.clock);
         timing.levels = outside.memory.traffic(scale, timing.microseconds, &mut level_latencies);

@@ -1,66 +1,42 @@
 //! The accounts of a run: every cycle of every wave.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::Cell;
 
 use wavesim_isa::Program;
 
 use super::detail::Detail;
-use super::op::{Kind, Op};
+use super::op::Op;
 use super::simd::Wave;
+use super::tally::Tallies;
 use super::{Cause, Cycle, InFlight, Latencies, Level, Stalls, Timing, Trace, WaitedFor};
 
-/// What all waves have spent on one statement. It lies beside the statement, which they share.
+/// The cycles that all waves have spent on one statement, by cause. It lies beside the statement, which they share.
 #[derive(Default)]
-#[repr(C)]
-pub(super) struct Account {
-    /// By the level that served it.
-    latencies: RefCell<Vec<Tally>>,
-    stalls: [Cell<u64>; Cause::ALL.len()],
-    /// The memory instruction that it waited for, the cause, and the cycles.
-    waits: RefCell<Vec<(u32, Cause, u64)>>,
-}
+pub(super) struct Account([Cell<u64>; Cause::ALL.len()]);
 
 impl Account {
     #[inline(always)]
     fn charge(&self, cause: Cause, cycles: Cycle) {
-        self.stalls[cause as usize].update(|sum| sum + cycles as u64);
-    }
-
-    fn latencies(&self) -> impl Iterator<Item = (usize, Latencies)> + use<> {
-        self.latencies.borrow().iter().map(Tally::histogram).collect::<Vec<_>>().into_iter().enumerate()
+        self.0[cause as usize].update(|sum| sum + cycles as u64);
     }
 }
 
-/// Counts the usual latencies one by one, which is much quicker than entering each in a histogram.
-#[derive(Clone, Default)]
-struct Tally {
-    /// By latency.
-    counts: Vec<u32>,
-    others: Latencies,
-}
-
-impl Tally {
-    const LONGEST: u64 = 4095;
-
-    #[cold]
-    fn make_room_and_record(&mut self, cycles: u64) {
-        if (self.counts.len() as u64..=Tally::LONGEST).contains(&cycles) {
-            self.counts.resize(cycles as usize + 1, 0);
-        }
-        self.others.record(cycles);
-    }
-
-    fn histogram(&self) -> Latencies {
-        let mut all = self.others.clone();
-        let seen = (0..).zip(&self.counts).filter(|&(_, &count)| count > 0);
-        seen.for_each(|(cycles, &count)| all.record_times(cycles, count.into()));
-        all
-    }
+/// What one statement has waited for one memory instruction.
+#[derive(Clone, Copy)]
+struct Awaited {
+    access: u32,
+    cause: Cause,
+    cycles: u64,
+    /// Those that LDS bank conflicts added.
+    conflicts: u64,
 }
 
 /// Enters cycles in the account of a wave's next statement, and in the detail if that is kept.
-pub(super) struct Bookkeeper<'a>(Option<&'a mut Detail>);
+pub(super) struct Bookkeeper<'a> {
+    detail: Option<&'a mut Detail>,
+    awaited: &'a mut Vec<Vec<Awaited>>,
+    tallies: &'a mut Tallies,
+}
 
 impl Bookkeeper<'_> {
     /// Keeps a wave from issuing before `until`, and charges the cycles that this adds.
@@ -75,7 +51,7 @@ impl Bookkeeper<'_> {
     #[inline(always)]
     pub fn hold_blindly(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
         let until = until.max(wave.ready);
-        if let Some(detail) = self.0.as_mut().filter(|_| until > wave.ready) {
+        if let Some(detail) = self.detail.as_mut().filter(|_| until > wave.ready) {
             detail.span(wave, until, Some(cause));
         }
         let cycles = until - std::mem::replace(&mut wave.ready, until);
@@ -85,7 +61,7 @@ impl Bookkeeper<'_> {
     /// Charges the cycles until the wave issues `now`: those before `others_issued` to arbitration, the rest to `cause`.
     #[inline(always)]
     pub fn queue(&mut self, wave: &mut Wave<'_>, others_issued: Cycle, now: Cycle, cause: Cause) {
-        if self.0.is_some() {
+        if self.detail.is_some() {
             self.hold(wave, others_issued, Cause::Arbitration);
             return self.hold(wave, now, cause);
         }
@@ -104,28 +80,31 @@ impl Bookkeeper<'_> {
     /// Tells the trace if something outside the SIMD lasts longer than what the wave has waited for so far.
     #[inline(always)]
     pub fn note_outside(&mut self, wave: &mut Wave<'_>, until: Cycle) {
-        if self.0.is_some() {
+        if self.detail.is_some() {
             wave.held_outside |= until > wave.ready;
         }
     }
 
-    /// The same for a wait on the memory instruction `access`.
+    /// The same for a wait on the memory instruction `access`, which bank conflicts make last from `unhindered` to `done`.
     #[inline(always)]
-    pub fn hold_for(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause, access: u32) {
-        if until > wave.ready {
-            let (mut waits, cycles) = (wave.op.account.waits.borrow_mut(), (until - wave.ready) as u64);
-            match waits.iter_mut().find(|wait| (wait.0, wait.1) == (access, cause)) {
-                Some(wait) => wait.2 += cycles,
-                None => waits.push((access, cause, cycles)),
+    pub fn hold_for(&mut self, wave: &mut Wave<'_>, access: u32, cause: Cause, unhindered: Cycle, done: Cycle) {
+        let (all, unhindered) = (&mut self.awaited[wave.op.index as usize], unhindered.max(wave.ready));
+        let (cycles, conflicts) = ((unhindered - wave.ready) as u64, (done - unhindered) as u64);
+        match all.iter_mut().find(|awaited| (awaited.access, awaited.cause) == (access, cause)) {
+            Some(awaited) => {
+                (awaited.cycles, awaited.conflicts) = (awaited.cycles + cycles, awaited.conflicts + conflicts)
             }
-            self.hold_outside(wave, until, cause);
+            None => all.push(Awaited { access, cause, cycles, conflicts }),
         }
+        self.note_outside(wave, done);
+        self.hold_blindly(wave, unhindered, cause);
+        self.hold_blindly(wave, done, Cause::LdsConflict);
     }
 
     /// Records the cycle of a wave's next statement.
     #[inline(always)]
     pub fn stamp(&mut self, wave: &mut Wave<'_>, now: Cycle) {
-        if let Some(detail) = &mut self.0 {
+        if let Some(detail) = &mut self.detail {
             detail.row(wave, now);
         }
     }
@@ -134,7 +113,7 @@ impl Bookkeeper<'_> {
     #[inline(always)]
     pub fn issue(&mut self, wave: &mut Wave<'_>, now: Cycle) {
         debug_assert_eq!(wave.ready, now, "a cycle has no account, or two");
-        if let Some(detail) = &mut self.0 {
+        if let Some(detail) = &mut self.detail {
             detail.span(wave, now + 1, None);
         }
         wave.ready = now + 1;
@@ -148,16 +127,8 @@ impl Bookkeeper<'_> {
 
     #[inline(always)]
     pub fn access(&mut self, wave: &Wave<'_>, level: Level, issue: Cycle, done: Cycle) {
-        let (mut tallies, cycles) = (wave.op.account.latencies.borrow_mut(), (done - issue) as u64);
-        match tallies.get_mut(level as usize).and_then(|tally| tally.counts.get_mut(cycles as usize)) {
-            Some(count) if *count < u32::MAX => *count += 1,
-            _ => {
-                let levels = tallies.len().max(level as usize + 1);
-                tallies.resize_with(levels, Tally::default);
-                tallies[level as usize].make_room_and_record(cycles);
-            }
-        }
-        if let Some(timeline) = self.0.as_mut().and_then(|detail| detail.timeline(wave)) {
+        self.tallies.record(wave.op.index, level, (done - issue) as u64);
+        if let Some(timeline) = self.detail.as_mut().and_then(|detail| detail.timeline(wave)) {
             let statement = wave.op.index as usize;
             timeline.accesses.push(InFlight { statement, start: issue as u64, end: done as u64, level });
         }
@@ -171,6 +142,9 @@ pub(super) struct Ledger {
     wave_cycles: u64,
     waves: u64,
     last_end: Cycle,
+    /// By statement.
+    awaited: Vec<Vec<Awaited>>,
+    tallies: Tallies,
     detail: Option<Box<Detail>>,
 }
 
@@ -178,13 +152,15 @@ impl Ledger {
     pub fn new(program: &Program, trace: Option<Trace>, timeline_waves: usize) -> Self {
         let detailed = trace.is_some() || timeline_waves > 0;
         let detail = detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves)));
-        Self { immediates: 0, wave_cycles: 0, waves: 0, last_end: 0, detail }
+        let (awaited, tallies) = (vec![Vec::new(); program.code.len()], Tallies::new(program.code.len()));
+        Self { immediates: 0, wave_cycles: 0, waves: 0, last_end: 0, awaited, tallies, detail }
     }
 
     /// With a constant false, the code for the detail is left out.
     #[inline(always)]
     pub fn bookkeeper(&mut self, may_have_detail: bool) -> Bookkeeper<'_> {
-        Bookkeeper(self.detail.as_deref_mut().filter(|_| may_have_detail))
+        let detail = self.detail.as_deref_mut().filter(|_| may_have_detail);
+        Bookkeeper { detail, awaited: &mut self.awaited, tallies: &mut self.tallies }
     }
 
     pub fn begin(&mut self, wave: &Wave<'_>) {
@@ -202,27 +178,30 @@ impl Ledger {
         }
     }
 
-    /// Fills in what the waves did, with each count `scale` times as large.
-    pub fn close(self, ops: &[Op], scale: f64) -> Timing {
+    /// Fills in what the waves did, with each count `scale` times as large. Also returns the latencies of each level.
+    pub fn close(self, ops: &[Op], scale: f64) -> (Timing, [Latencies; Level::ALL.len()]) {
         let scaled = |count: u64| (count as f64 * scale).round() as u64;
         let (mut statements, mut totals) = (vec![Stalls::default(); ops.len()], Stalls::default());
-        let (mut waits, mut latencies) = (Vec::new(), BTreeMap::<usize, Latencies>::new());
+        let (mut waits, (latencies, levels)) = (Vec::new(), self.tallies.close(ops));
         for (index, (Op { account, .. }, stalls)) in ops.iter().zip(&mut statements).enumerate() {
-            for (cause, cycles) in Cause::ALL.into_iter().zip(&account.stalls).filter(|(_, cycles)| cycles.get() > 0) {
+            for (cause, cycles) in Cause::ALL.into_iter().zip(&account.0).filter(|(_, cycles)| cycles.get() > 0) {
                 stalls[cause] = scaled(cycles.get());
             }
             totals += *stalls;
-            waits.extend(account.waits.borrow().iter().map(|&(access, cause, cycles)| WaitedFor {
-                wait: index,
-                access: access as usize,
-                cause,
-                cycles: scaled(cycles),
-            }));
-            account.latencies().for_each(|(_, seen)| latencies.entry(index).or_default().add(&seen));
+            for &Awaited { access, cause, cycles, conflicts } in &self.awaited[index] {
+                let parts = [(cause, cycles), (Cause::LdsConflict, conflicts)].into_iter().filter(|part| part.1 > 0);
+                let access = access as usize;
+                waits.extend(parts.map(|(cause, cycles)| WaitedFor {
+                    wait: index,
+                    access,
+                    cause,
+                    cycles: scaled(cycles),
+                }));
+            }
         }
         waits.sort_by_key(|wait| std::cmp::Reverse(wait.cycles));
         let issuing = scaled(self.immediates + sum_issued(ops, |_| 1));
-        Timing {
+        let timing = Timing {
             cycles: self.last_end as u64,
             waves: scaled(self.waves),
             // Scaled accounts are rounded one by one, and must still add up.
@@ -234,22 +213,12 @@ impl Ledger {
             latencies,
             timeline: self.detail.map_or_else(Vec::new, |mut detail| std::mem::take(&mut detail.timelines)),
             ..Timing::default()
-        }
+        };
+        (timing, levels)
     }
 }
 
 /// The sum of `each` over all instructions that have gone to a unit.
 pub(super) fn sum_issued(ops: &[Op], each: impl Fn(&Op) -> u32) -> u64 {
     ops.iter().map(|op| u64::from(each(op)) * op.issued.get()).sum()
-}
-
-/// Those of the accesses that return something.
-pub(super) fn level_latencies(ops: &[Op]) -> [Latencies; Level::ALL.len()] {
-    let mut levels = <[Latencies; Level::ALL.len()]>::default();
-    for op in ops {
-        if !matches!(op.kind, Kind::Lds(transfer) | Kind::Vmem(transfer) if !transfer.returns) {
-            op.account.latencies().for_each(|(level, seen)| levels[level].add(&seen));
-        }
-    }
-    levels
 }

@@ -22,6 +22,7 @@ mod sample;
 mod script;
 mod sharing;
 mod simd;
+mod tally;
 
 use wavesim_isa::Program;
 

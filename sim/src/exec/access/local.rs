@@ -76,7 +76,7 @@ impl Lds<'_> {
 }
 
 /// The scratch of one wave, which grows as it is used.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(in crate::exec) struct Scratch {
     /// Interleaved as on the hardware: dword 0 of every lane, then dword 1.
     pub dwords: Vec<u32>,
@@ -89,6 +89,12 @@ pub(in crate::exec) struct Scratch {
 impl Scratch {
     pub fn new(size: u32, lanes: usize, fill: Fill) -> Scratch {
         Scratch { dwords: Vec::new(), size: u64::from(size).next_multiple_of(4), lanes, fill }
+    }
+
+    /// Another of its kind.
+    #[inline(always)]
+    pub fn unused(&self) -> Scratch {
+        Scratch { dwords: Vec::new(), ..*self }
     }
 
     #[inline(always)]

@@ -28,9 +28,8 @@ struct Addition {
     /// A scalar one comes first.
     a: Addend,
     b: Row,
+    /// This half of the mask.
     carry_in: Source,
-    /// Of this half in the masks.
-    shift: usize,
     target: Target,
     carry_out: u8,
 }
@@ -48,12 +47,12 @@ impl Addition {
 
     #[inline(always)]
     fn add<const CARRY_IN: bool, const CARRY_OUT: bool>(&self, a: Lanes, wave: &mut Wave) {
-        let (b, carries) = (self.b.read(wave), if CARRY_IN { self.carry_in.read(wave) >> self.shift } else { 0 });
+        let (b, carries) = (self.b.read(wave), if CARRY_IN { self.carry_in.dword(wave) } else { 0 });
         let (mut sums, mut carried) = (Lanes::ZERO, 0);
         // Opaque, or the compiler would shift for each lane.
         let bits = std::hint::black_box(&Lanes::BIT);
         for lane in 0..32 {
-            let carry = CARRY_IN && carries as u32 & bits[lane] != 0;
+            let carry = CARRY_IN && carries & bits[lane] != 0;
             let (sum, overflows) = add_with_carry(a[lane], b[lane], carry.into());
             sums[lane] = sum;
             carried |= u32::from(overflows).wrapping_neg() & bits[lane];
@@ -72,7 +71,7 @@ impl Lowering {
         let carry_in = match instruction.opcode {
             _ if !is_plain || self.host == Host::SCALAR => return None,
             Opcode::v_add_co_u32 => Source::Constant(0),
-            Opcode::v_add_co_ci_u32 => Source::new(instruction.src[2], Type::Mask),
+            Opcode::v_add_co_ci_u32 => Source::new(instruction.src[2], Type::Mask).part(self.half),
             _ => return None,
         };
         let [first, second] = [instruction.src[0], instruction.src[1]];
@@ -83,7 +82,6 @@ impl Lowering {
             a: a.vgpr().map_or(Addend::Scalar(Source::new(a, Type::B32)), |reg| Addend::Vector(row(reg))),
             b: row(b),
             carry_in,
-            shift: 32 * self.half,
             target: self.register_target(instruction.dst.vgpr()?, 0),
             carry_out: self.mask_slot(destination),
         };

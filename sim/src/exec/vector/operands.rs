@@ -126,11 +126,11 @@ impl Lowering {
     }
 
     fn expand_mask(&mut self, source: Source) -> Row {
-        let (target, shift) = (self.temporary(), 32 * self.half);
+        let (target, source) = (self.temporary(), source.part(self.half));
         self.steps.push(self.host.step(
             #[inline(always)]
             move |wave| {
-                let mask = (source.read(wave) >> shift) as u32;
+                let mask = source.dword(wave);
                 let truth = Lanes::from_fn(|lane| u32::from(mask & Lanes::BIT[lane] != 0).wrapping_neg());
                 wave.rows[usize::from(target.row)] = truth;
             },

@@ -54,7 +54,7 @@ impl Interlocks<'_, '_> {
     #[inline(always)]
     pub fn delay(&mut self, dependency: Dependency) {
         if let Dependency::Vector(place) = dependency {
-            let producer = self.wave.vector.recent[usize::from(place) % 8];
+            let producer = self.wave.vector.recent(place.into());
             self.hold(self.valu.delay_ends(producer), Cause::AluDependency);
         } else if let Dependency::SaluCycles(cycles) = dependency {
             self.hold(self.wave.scalar.last_issue + 1 + Cycle::from(cycles), Cause::AluDependency);
@@ -138,7 +138,7 @@ impl Interlocks<'_, '_> {
         let waits = [
             (wait.va_sdst, valu.execute(results.sgpr_writer) + to_scalar, Cause::AluDependency),
             (wait.va_vcc, valu.execute(results.vcc_writer) + to_scalar, Cause::AluDependency),
-            (wait.va_ssrc, valu.execute(results.recent[0]), Cause::AluDependency),
+            (wait.va_ssrc, valu.execute(results.recent(0)), Cause::AluDependency),
             (
                 wait.sa_sdst,
                 self.wave.scalar.last_execute + Cycle::from(self.model.salu.to_other_units),
@@ -205,8 +205,7 @@ impl Interlocks<'_, '_> {
     fn await_memory(&mut self, counter: Counter, pending: Pending) {
         if pending.done > self.wave.ready {
             let unhindered = pending.done - Cycle::from(pending.conflict);
-            self.books.hold_for(self.wave, unhindered, counter.cause(), pending.statement);
-            self.books.hold_for(self.wave, pending.done, Cause::LdsConflict, pending.statement);
+            self.books.hold_for(self.wave, pending.statement, counter.cause(), unhindered, pending.done);
         }
     }
 }

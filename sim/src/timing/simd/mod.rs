@@ -25,7 +25,9 @@ pub(super) use figures::Figures;
 pub(super) use ready::MOST_SLOTS;
 pub(super) use wave::{Arrival, Wave};
 
-use super::op::{Kind, Op, Port};
+use std::hint::select_unpredictable;
+
+use super::op::{Op, Port};
 use super::{Cause, Cycle, LONG_AGO, NEVER};
 use crate::Fault;
 use crate::exec::{GroupSlot, Host, WaveId};
@@ -75,6 +77,8 @@ struct Units<'a> {
     index: u32,
     resident: Slots,
     at_barrier: Slots,
+    /// Of the waves that want the scalar port, those that want it for a load.
+    loading: Slots,
     /// The waves that a clause keeps from each port.
     locked_out: [Slots; Port::COUNT],
     /// When the VALU and the transcendental unit can next issue, queues aside.
@@ -97,6 +101,7 @@ impl Units<'_> {
             index,
             resident: 0,
             at_barrier: 0,
+            loading: 0,
             ready: Ready::new(),
             last_issue: [LONG_AGO; _],
             free: [LONG_AGO; _],
@@ -281,7 +286,7 @@ impl<'a> Simd<'a> {
         self.units.ready.remove(slot, Port::Valu);
         let last = self.units.issue_streak(&mut self.waves[slot], now, until, context)?;
         let goes_on = (self.units.ready.awake != 0) | (due == last + 1);
-        Ok(std::hint::select_unpredictable(goes_on, last + 1, NEVER))
+        Ok(select_unpredictable(goes_on, last + 1, NEVER))
     }
 
     /// Serves all that is not a plain VALU instruction. Memory goes before the VALU, since it may take a bank from it.
@@ -355,13 +360,11 @@ impl<'a> Simd<'a> {
     #[inline(always)]
     fn must_pause(&self, now: Cycle, limits: Limits) -> Option<Pause> {
         let at = |port: Port| self.units.ready.at(port);
-        let loads = |slot: usize| matches!(self.waves[slot].op.kind, Kind::ScalarLoad);
-        let beyond_wgp = || at(Port::Vmem) | at(Port::Free) != 0 || each_slot(at(Port::Scalar)).any(loads);
-        if now > limits.wgp {
-            (at(Port::Lds) != 0 || beyond_wgp()).then_some(Pause::Wgp)
-        } else {
-            (now > limits.chip && beyond_wgp()).then_some(Pause::Chip)
-        }
+        let beyond_wgp = at(Port::Vmem) | at(Port::Free) | at(Port::Scalar) & self.units.loading;
+        // With one branch, since the host could predict none of the tests.
+        let for_wgp = select_unpredictable(now > limits.wgp, beyond_wgp | at(Port::Lds), 0);
+        let for_chip = select_unpredictable(now > limits.chip, beyond_wgp, 0);
+        (for_wgp | for_chip != 0).then_some(if now > limits.wgp { Pause::Wgp } else { Pause::Chip })
     }
 
     /// Lets the unit behind `ports` issue one instruction, and returns when it may next have one to issue.
@@ -394,7 +397,7 @@ impl<'a> Simd<'a> {
             };
             self.units.ready.remove(slot, port);
             if self.units.try_issue(wave, port, now, context)? {
-                return Ok(std::hint::select_unpredictable(self.units.ready.awake != 0, now + 1, NEVER));
+                return Ok(select_unpredictable(self.units.ready.awake != 0, now + 1, NEVER));
             }
             candidates &= !(1 << slot);
         }

@@ -76,6 +76,8 @@ impl<'a> Units<'a> {
             context.outside.expect_access(wave);
             Ok(self.await_port(wave, Port::Vmem, context))
         } else {
+            self.loading =
+                self.loading & !(1 << wave.slot) | u32::from(matches!(op.kind, Kind::ScalarLoad)) << wave.slot;
             Ok(self.await_port(wave, op.port, context))
         }
     }

@@ -24,7 +24,8 @@ impl<'a> Units<'a> {
         loop {
             op.issued.update(|count| count + 1);
             self.valu.issue(op, wave, Port::Valu, now);
-            if !(op.leads_on & (now + 1 < until) & (self.valu.open(Port::Valu) <= now + 1)) {
+            // The host cannot predict any of the three, so they share one branch: a negative number ends the streak.
+            if (Cycle::from(op.leads_on) - 1) | (until - (now + 2)) | (now + 1 - self.valu.open(Port::Valu)) < 0 {
                 break;
             }
             let Some(next) = wave.rest.next() else { break };

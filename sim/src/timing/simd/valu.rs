@@ -31,8 +31,9 @@ pub(super) type Serial = u32;
 /// Which instructions produce one wave's vector results.
 #[repr(C)]
 pub(super) struct VectorResults {
-    /// Four that are not transcendental and four that are, each with the latest first.
-    pub recent: [Serial; 8],
+    /// Four that are not transcendental and four that are, each with the latest first. In pairs, since the host is slow to
+    /// load what was stored in other pieces.
+    recent: [u64; 4],
     pub sgpr_writer: Serial,
     pub vcc_writer: Serial,
     pub exec_writer: Serial,
@@ -52,7 +53,7 @@ struct Writers {
 impl Default for VectorResults {
     fn default() -> Self {
         Self {
-            recent: [0; 8],
+            recent: [0; 4],
             sgpr_writer: 0,
             vcc_writer: 0,
             exec_writer: 0,
@@ -80,9 +81,15 @@ impl VectorResults {
 
     #[inline(always)]
     fn note(&mut self, port: Port, serial: Serial) {
-        let first = if port == Port::Trans { Dependency::FIRST_TRANS } else { 0 };
-        self.recent.copy_within(first..first + 3, first + 1);
-        self.recent[first] = serial;
+        let first = if port == Port::Trans { Dependency::FIRST_TRANS / 2 } else { 0 };
+        let [newer, older] = [self.recent[first], self.recent[first + 1]];
+        [self.recent[first], self.recent[first + 1]] = [newer << 32 | u64::from(serial), older << 32 | newer >> 32];
+    }
+
+    /// By its [place](Dependency::Vector).
+    #[inline(always)]
+    pub fn recent(&self, place: usize) -> Serial {
+        (self.recent[place / 2 % 4] >> (place % 2 * 32)) as Serial
     }
 }
 
@@ -232,10 +239,12 @@ impl<'a> Valu<'a> {
     /// When a memory instruction can have the results of all but the last `pending` of a wave's instructions.
     #[inline(always)]
     pub fn written(&self, results: &VectorResults, pending: u8) -> Cycle {
-        let (plain, trans) = results.recent[..7].split_at(Dependency::FIRST_TRANS);
-        let done = |serials: &[u32]| serials.get(usize::from(pending)).map_or(LONG_AGO, |&serial| self.result(serial));
-        let latest = if self.model.has_trans { done(plain).max(done(trans)) } else { done(plain) };
-        latest + self.model.to_memory
+        let done = |first: usize, known: u8| match pending < known {
+            true => self.result(results.recent(first + usize::from(pending))),
+            false => LONG_AGO,
+        };
+        let (plain, trans) = (done(0, 4), || done(Dependency::FIRST_TRANS, 3));
+        self.model.to_memory + if self.model.has_trans { plain.max(trans()) } else { plain }
     }
 
     /// Has the host fetch what the next instruction will need.

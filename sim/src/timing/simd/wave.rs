@@ -66,6 +66,8 @@ pub(in crate::timing) struct Wave<'a> {
     pub(super) scalar: ScalarResults,
     pub(super) counters: Counters,
     pub(super) vector: VectorResults,
+    /// With a power of two for their size, all waves would compete for the same few sets of the host's cache.
+    _stagger: [u8; 64],
 }
 
 impl<'a> Wave<'a> {
@@ -98,6 +100,7 @@ impl<'a> Wave<'a> {
             scalar: ScalarResults::default(),
             vector: VectorResults::default(),
             script: Script::default(),
+            _stagger: [0; _],
         }
     }
 

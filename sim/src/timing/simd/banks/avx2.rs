@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{BANKS, Banks, Cycle, LONG_AGO, Request, Served};
+use super::{BANKS, Banks, Cycle, LONG_AGO, Request, Served, UNUSED};
 
 /// `None`, with nothing done, if the host lacks AVX2 or the order of the reads might matter.
 #[inline(always)]
@@ -62,10 +62,11 @@ fn look_up(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<__m2
     let (zero, placed, keys): (_, __m256i, __m256i) =
         (_mm256_setzero_si256(), cast(request.reads.placed), cast(banks.keys));
     let unused = _mm256_srai_epi16::<15>(placed);
-    let wanted = _mm256_or_si256(placed, _mm256_set1_epi32(cast(request.owner.0)));
+    let wanted = _mm256_and_si256(placed, _mm256_set1_epi16((UNUSED | 0xff) as i16));
+    let wanted = _mm256_or_si256(wanted, _mm256_set1_epi32(cast(request.owner.0)));
 
-    let turns = _mm_and_si128(cast(request.reads.turns), _mm_set1_epi8(request.forwarded as i8));
-    let not_forwarded = _mm256_cvtepi8_epi16(_mm_cmpeq_epi8(turns, _mm_setzero_si128()));
+    let turns = _mm256_and_si256(placed, _mm256_set1_epi16((u16::from(request.forwarded & 0x3f) << 8) as i16));
+    let not_forwarded = _mm256_cmpeq_epi16(turns, zero);
 
     // A register that is cached under another position may be evicted by an earlier read.
     let next = _mm256_shuffle_epi8(keys, cast(const { rotation([1, 2, 0]) }));

@@ -35,16 +35,14 @@ impl Owner {
     }
 }
 
-/// In a place through which nothing is read.
-const UNUSED: u16 = u16::MAX;
+/// In a place through which nothing is read. No key has this bit.
+const UNUSED: u16 = 1 << 15;
 
 /// The VGPRs that an instruction reads.
 #[repr(C, align(32))]
 pub(in crate::timing) struct Reads {
-    /// Each in its place.
+    /// Each in its place: the VGPR, and above it a bit for its turn among them.
     placed: Places<u16>,
-    /// A bit for its turn among them.
-    turns: Places<u8>,
     in_turn: Few<Read, 6>,
     /// No two have one place.
     are_placed: bool,
@@ -53,11 +51,10 @@ pub(in crate::timing) struct Reads {
 impl FromIterator<Read> for Reads {
     fn from_iter<I: IntoIterator<Item = Read>>(reads: I) -> Reads {
         let in_turn = reads.into_iter().collect();
-        let mut all = Reads { placed: [[UNUSED; 4]; BANKS], turns: [[0; 4]; BANKS], in_turn, are_placed: true };
+        let mut all = Reads { placed: [[UNUSED; 4]; BANKS], in_turn, are_placed: true };
         for (nth, read) in all.in_turn.iter().enumerate() {
-            let (bank, position) = (read.bank(), usize::from(read.position));
-            all.are_placed &= std::mem::replace(&mut all.placed[bank][position], read.vgpr.into()) == UNUSED;
-            all.turns[bank][position] = 1 << nth;
+            let place = &mut all.placed[read.bank()][usize::from(read.position)];
+            all.are_placed &= std::mem::replace(place, 0x100 << nth | u16::from(read.vgpr)) == UNUSED;
         }
         all
     }
