@@ -196,6 +196,10 @@ impl<'a> Machine<'a> {
         &self.groups[id.group.0 as usize].waves[id.wave as usize]
     }
 
+    pub(crate) fn writeback(&self) -> Writeback {
+        self.options.writeback
+    }
+
     pub(crate) fn host(&self) -> Host {
         self.options.host
     }

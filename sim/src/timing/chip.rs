@@ -13,7 +13,7 @@ use super::ledger::{self, Ledger};
 use super::memory::{Memory, QUANTUM, Tenant};
 use super::op::{Kind, Op, Port};
 use super::sample::Grid;
-use super::simd::{Arrival, Context, Event, Figures, Limits, Notice, Pause, Simd};
+use super::simd::{Arrival, Context, Event, Figures, Limits, Notice, Outside, Pause, Simd};
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Order, Parameters, Resource, Timing, Usage, occupancy};
 use crate::exec::{GroupSlot, Machine, WaveId};
 use crate::intrinsics::prefetch_start;
@@ -59,6 +59,32 @@ struct Wgp<'a> {
     /// The workgroups in each half of the LDS. In CU mode they run on the CU beside it.
     groups: [u32; 2],
     next_simd: usize,
+}
+
+impl<'a> Wgp<'a> {
+    /// Runs until there is a notice. False if it is empty first, or needs something beyond itself after `horizon`.
+    #[inline(always)]
+    fn run_to_notice(&mut self, horizon: Cycle, context: &mut Context<'a, impl Outside>) -> Result<bool, Box<Fault>> {
+        // The soonest that another SIMD could start a wave on one, or wake a wave that is at a barrier.
+        let chip = context.model.chip;
+        let reaches = [chip.launch_latency, chip.barrier_latency.min(chip.launch_latency)].map(Cycle::from);
+        let mut turns: [Cycle; 4] = std::array::from_fn(|index| self.simds[index].now() << 2 | index as Cycle);
+        loop {
+            // The earliest SIMD and the time of the next, without a branch.
+            let [a, b, c, d] = turns;
+            let (least, others) = (a.min(b).min(c.min(d)), a.min(b).max(c.min(d)).min(a.max(b).min(c.max(d))) >> 2);
+            if least >= NEVER << 2 {
+                return Ok(false);
+            }
+            let (first, simd) = (least & 3, &mut self.simds[least as usize % 4]);
+            let any = (others + reaches[usize::from(simd.has_waves_at_barrier())]).min(NEVER) - 1;
+            let pause = simd.run(Limits { any, wgp: others, chip: horizon }, context)?;
+            if pause == Pause::Chip || !context.notices.is_empty() {
+                return Ok(pause != Pause::Chip);
+            }
+            turns[first as usize % 4] = simd.now() << 2 | first;
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -211,23 +237,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     /// Runs a WGP until it is empty, or needs something beyond itself after the cycle `horizon`.
     #[inline(always)]
     fn run_wgp(&mut self, wgp: usize, horizon: Cycle) -> Result<(), Box<Fault>> {
-        let chip = self.context.model.chip;
-        loop {
-            let simds = &mut self.wgps[wgp].simds;
-            // The earliest SIMD and the time of the next, without a branch.
-            let [a, b, c, d]: [Cycle; 4] = std::array::from_fn(|index| simds[index].now() << 2 | index as Cycle);
-            let (least, others) = (a.min(b).min(c.min(d)), a.min(b).max(c.min(d)).min(a.max(b).min(c.max(d))) >> 2);
-            let (first, now) = (least as usize % 4, least >> 2);
-            if now == NEVER {
-                return Ok(());
-            }
-            // The soonest that another SIMD could wake a wave here, or start one.
-            let waits = simds[first].has_waves_at_barrier();
-            let reach = if waits { chip.barrier_latency.min(chip.launch_latency) } else { chip.launch_latency };
-            let any = (others + Cycle::from(reach) - 1).min(NEVER - 1);
-            if simds[first].run(Limits { any, wgp: others, chip: horizon }, &mut self.context)? == Pause::Chip {
-                return Ok(());
-            }
+        while self.wgps[wgp].run_to_notice(horizon, &mut self.context)? {
             while let Some(notice) = self.context.notices.pop() {
                 self.attend(wgp, notice)?;
                 if self.grid.is_measured() {
@@ -235,6 +245,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
                 }
             }
         }
+        Ok(())
     }
 
     #[inline(never)]
@@ -333,9 +344,9 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let Context { model, ops, ledger, outside, .. } = self.context;
         let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
         let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
-        let trans = |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.pace.issue) * model.valu.trans_interval;
+        let trans = |op: &Op| u32::from(op.port == Port::Trans) * op.pace.issue as u32 * model.valu.trans_interval;
         let units = [
-            (Resource::Valu, ledger::sum_issued(ops, |op| valu(op) * u32::from(op.pace.occupies))),
+            (Resource::Valu, ledger::sum_issued(ops, |op| valu(op) * op.pace.occupies as u32)),
             (Resource::Trans, ledger::sum_issued(ops, trans)),
             (Resource::Salu, ledger::sum_issued(ops, |op| u32::from(matches!(op.kind, Kind::Salu)))),
         ];

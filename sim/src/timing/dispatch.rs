@@ -175,7 +175,9 @@ impl<const PLAIN: bool> Outside for Dispatch<'_, '_, PLAIN> {
 
     #[inline(always)]
     fn returns(&mut self, wave: &Wave, first: Cycle, last: Cycle) {
-        self.machine.load_returns(wave.id, first.max(0) as u64, last as u64);
+        if !PLAIN {
+            self.machine.load_returns(wave.id, first.max(0) as u64, last as u64);
+        }
     }
 
     fn invalidate(&mut self, wave: &Wave, opcode: Opcode) {

@@ -6,7 +6,7 @@ use wavesim_isa::{Image, Program};
 
 use super::memory::Memory;
 use super::simd::{Completion, MOST_SLOTS, Wave};
-use super::{Cause, Cycle, Jitter, LONG_AGO, Options};
+use super::{Cause, Cycle, Jitter, LONG_AGO, Options, Parameters};
 use crate::exec::Run;
 
 pub(super) struct Holds {
@@ -23,13 +23,23 @@ struct WaveHolds {
     after_access: bool,
 }
 
+fn may_miss(program: &Program, model: &Parameters) -> bool {
+    let code_bytes: u64 = program.code.iter().map(|statement| u64::from(statement.size)).sum();
+    code_bytes > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024
+}
+
 impl Holds {
-    /// `None` if neither is in play, which is the usual case.
+    /// Usually neither is in play.
+    pub fn are_needed(program: &Program, options: &Options) -> bool {
+        options.jitter.is_some() || may_miss(program, &options.model)
+    }
+
     pub fn new(program: &Program, options: &Options) -> Option<Holds> {
-        let (model, code_bytes) = (&options.model, program.code.iter().map(|statement| u64::from(statement.size)));
-        let fetches = code_bytes.sum::<u64>() > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024;
-        let jitter = options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed)));
-        (fetches || jitter.is_some()).then(|| Holds { fetches, jitter, waves: Vec::new() })
+        Holds::are_needed(program, options).then(|| Holds {
+            fetches: may_miss(program, &options.model),
+            jitter: options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed))),
+            waves: Vec::new(),
+        })
     }
 
     fn of(&mut self, wave: &Wave) -> &mut WaveHolds {

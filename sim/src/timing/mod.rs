@@ -65,7 +65,7 @@ pub(crate) fn may_rehearse(program: &Program, launch: &Launch, exec: &exec::Opti
     launch.group_count() >= FEWEST_REHEARSED_GROUPS
         && exec.writeback == exec::Writeback::Early
         && !options.sample
-        && Holds::new(program, options).is_none()
+        && !Holds::are_needed(program, options)
         // A trace that has been written cannot be taken back.
         && options.trace.is_none()
         && !exec::order_may_show_at_once(program, launch, exec)
@@ -102,7 +102,8 @@ fn run_chip(
     machine: &mut Machine<'_>,
     grid: Grid,
 ) -> Result<(Timing, f64), Fault> {
-    match options.trace.is_none() && options.timeline == 0 && Holds::new(program, options).is_none() {
+    let has_detail = options.trace.is_some() || options.timeline > 0;
+    match !has_detail && machine.writeback() != exec::Writeback::Timed && !Holds::are_needed(program, options) {
         true => Chip::<true>::new(order, program, launch, ops, options, machine, grid).run(),
         false => Chip::<false>::new(order, program, launch, ops, options, machine, grid).run(),
     }

@@ -198,7 +198,9 @@ fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Box
         simd.start(arrival, context)?;
     }
     while simd.now() != NEVER || !context.notices.is_empty() {
-        simd.run(Limits::NONE, context)?;
+        if context.notices.is_empty() {
+            simd.run(Limits::NONE, context)?;
+        }
         for notice in std::mem::take(&mut context.notices).into_iter().filter(|notice| notice.event == Event::Ended) {
             if let Some(arrival) = queues[notice.slot].pop_front() {
                 simd.start(Arrival { start: notice.at + 1, ..arrival }, context)?;

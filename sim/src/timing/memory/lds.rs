@@ -2,64 +2,93 @@
 
 use super::super::simd::Completion;
 use super::super::{Cycle, Level, model};
-use super::cache::Pipe;
 use super::lanes::Passes;
+use crate::intrinsics::truncate;
 
-const PASS_BYTES: u32 = 128;
+const PASS_BYTES: f64 = 128.0;
 
-/// Where passes queue.
-#[derive(Clone)]
-struct Queues {
-    halves: [Pipe; 2],
-    /// In WGP mode, where any SIMD reaches either half, the two also share a path.
-    shared: Option<Pipe>,
+/// A figure as it is, and as it would be if no access had conflicts.
+type Both<T> = [T; 2];
+
+/// Where passes wait for their turn.
+#[derive(Clone, Copy)]
+struct Queue {
+    free: Both<f64>,
+    passes: Both<u64>,
+    cycles_per_pass: f64,
 }
 
-impl Queues {
-    /// Returns the cycle of the last pass.
+impl Queue {
+    fn new(bytes_per_cycle: u32) -> Queue {
+        Queue { free: [0.0; 2], passes: [0; 2], cycles_per_pass: PASS_BYTES * f64::from(bytes_per_cycle).recip() }
+    }
+
+    /// Returns the time of the first pass.
     #[inline(always)]
-    fn take(&mut self, half: usize, passes: u32, now: Cycle) -> Cycle {
-        let bytes = (passes * PASS_BYTES).into();
-        let admitted = self.shared.as_mut().map_or(now, |shared| shared.take(now, bytes));
-        self.halves[half].take(now, bytes).max(admitted) + Cycle::from(passes.max(1) - 1)
+    fn take(&mut self, passes: Both<u8>, now: f64) -> Both<f64> {
+        let starts = self.free.map(|free| later(free, now));
+        for which in 0..2 {
+            self.free[which] = starts[which] + f64::from(passes[which]) * self.cycles_per_pass;
+            self.passes[which] += u64::from(passes[which]);
+        }
+        starts
+    }
+
+    fn busy_cycles(&self) -> f64 {
+        self.passes[0] as f64 * self.cycles_per_pass
     }
 }
 
+/// Unlike `f64::max`, one instruction.
+#[inline(always)]
+fn later(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
 pub(super) struct Lds {
-    queues: Queues,
-    /// As they would be if no access had conflicts.
-    unhindered: Queues,
+    halves: [Queue; 2],
+    /// In WGP mode, where any SIMD reaches either half, the two also share a path.
+    shared: Option<Queue>,
     pub requests: u64,
-    pub without_conflict: u64,
+    pub with_conflict: u64,
 }
 
 impl Lds {
     pub fn new(model: &model::Lds, wgp_mode: bool) -> Lds {
-        let half = Pipe::new(if wgp_mode { model.wgp_mode_bandwidth } else { model.bandwidth }.into(), 0);
-        let shared = wgp_mode.then(|| Pipe::new(model.wgp_mode_total.into(), 0));
-        let queues = Queues { halves: [half.clone(), half], shared };
-        Lds { unhindered: queues.clone(), queues, requests: 0, without_conflict: 0 }
+        let half = Queue::new(if wgp_mode { model.wgp_mode_bandwidth } else { model.bandwidth });
+        Lds {
+            halves: [half; 2],
+            shared: wgp_mode.then(|| Queue::new(model.wgp_mode_total)),
+            requests: 0,
+            with_conflict: 0,
+        }
     }
 
     #[inline(always)]
     pub fn access(&mut self, half: usize, passes: Passes, stores: bool, now: Cycle, model: &model::Lds) -> Completion {
-        let [total, conflicts, further_dwords] = [passes.total, passes.conflicts, passes.further_dwords].map(u32::from);
         self.requests += 1;
-        self.without_conflict += u64::from(conflicts == 0);
-        let latency = if stores { model.store_latency } else { model.latency } + further_dwords * model.dword_latency;
-        let last = self.queues.take(half, total, now);
-        let conflict = (last - self.unhindered.take(half, total - conflicts, now)).clamp(0, u32::MAX.into()) as u32;
-        Completion { done: last + Cycle::from(latency), spread: total.saturating_sub(1), conflict, level: Level::Lds }
+        self.with_conflict += u64::from(passes.conflicts != 0);
+        let counts = [passes.total, passes.total - passes.conflicts];
+        let mut starts = self.halves[half % 2].take(counts, now as f64);
+        if let Some(shared) = &mut self.shared {
+            let admitted = shared.take(counts, now as f64);
+            starts = [0, 1].map(|which| later(starts[which], admitted[which]));
+        }
+        let (first, spread) = (truncate(starts[0]), u32::from(passes.total.saturating_sub(1)));
+        let conflict = (first - truncate(starts[1]) + Cycle::from(passes.conflicts)).min(u32::MAX.into()) as u32;
+        let latency = if stores { model.store_latency } else { model.latency };
+        let latency = latency + u32::from(passes.further_dwords) * model.dword_latency;
+        Completion { done: first + Cycle::from(spread + latency), spread, conflict, level: Level::Lds }
     }
 
     /// Without what conflicts added.
     pub fn bytes(&self) -> f64 {
-        self.unhindered.halves.iter().map(|half| half.bytes).sum()
+        self.halves.iter().map(|half| half.passes[1] as f64 * PASS_BYTES).sum()
     }
 
     /// Of the busier: the shared path, or the mean of the halves.
     pub fn busy_cycles(&self) -> f64 {
-        let halves = self.queues.halves.iter().map(Pipe::busy_cycles).sum::<f64>() / 2.0;
-        self.queues.shared.as_ref().map_or(halves, |shared| shared.busy_cycles().max(halves))
+        let halves = self.halves.iter().map(Queue::busy_cycles).sum::<f64>() / 2.0;
+        self.shared.as_ref().map_or(halves, |shared| shared.busy_cycles().max(halves))
     }
 }

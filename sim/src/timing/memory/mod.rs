@@ -276,7 +276,7 @@ impl Memory {
     pub fn traffic(&self, scale: f64, microseconds: f64, latencies: &mut [Latencies]) -> Vec<Traffic> {
         let totals = |level: Level| match level {
             Level::Lds => self.wgps.iter().fold((0, 0, 0.0), |sum, Wgp { lds, .. }| {
-                (sum.0 + lds.requests, sum.1 + lds.without_conflict, sum.2 + lds.bytes())
+                (sum.0 + lds.requests, sum.1 + lds.requests - lds.with_conflict, sum.2 + lds.bytes())
             }),
             Level::L2 | Level::Mall | Level::Dram => self.outer.totals(level),
             _ => self

@@ -12,7 +12,7 @@ use crate::exec::{Host, WaveId};
 
 /// A running dispatch, or a recorded path. Faults are boxed, so that results stay in registers.
 pub(in crate::timing) trait Outside {
-    /// The run has no trace, no timeline and no holds. Its code is then compiled without them, and for each kind of host.
+    /// The run has no trace, timeline, holds or timed writeback. Its code is then compiled without them, and for each kind of host.
     const PLAIN: bool = false;
 
     /// The wave's next statements, the first of which issues `now`.

@@ -84,6 +84,11 @@ impl Counters {
         self.0[counter as usize].len
     }
 
+    #[inline(always)]
+    pub fn lgkm(&self) -> u8 {
+        self.len(Counter::Ds) + self.len(Counter::Km)
+    }
+
     /// Returns when the operation is done, which but for a scalar one is not before an earlier one of its class.
     #[inline(always)]
     pub fn push(&mut self, counter: Counter, mut pending: Pending) -> Cycle {
@@ -127,7 +132,7 @@ impl Counters {
         if self.len(Counter::Ds) == 0 {
             return Some(Counter::Km).zip(self.drain(Counter::Km, most));
         }
-        (most..self.len(Counter::Ds) + self.len(Counter::Km)).fold(None, |_, _| {
+        (most..self.lgkm()).fold(None, |_, _| {
             let [_, _, lds, scalar] = self.0.each_mut().map(|ring| (ring.len > 0).then(|| ring.back(ring.len).done));
             let is_lds = scalar.is_none_or(|scalar| lds.is_some_and(|lds| lds < scalar));
             let counter = if is_lds { Counter::Ds } else { Counter::Km };

@@ -115,7 +115,7 @@ impl Interlocks<'_, '_> {
             self.counter(if transfer.returns { Counter::Vm } else { Counter::Vs }, MOST_PENDING - 1);
             self.hold(self.wave.lds_sources_read, Cause::MemoryQueue);
         }
-        if counts_as_lds {
+        if counts_as_lds && self.wave.counters.lgkm() >= MOST_PENDING {
             self.lgkm(MOST_PENDING - 1);
         }
         self.exec_mask();

@@ -1,6 +1,6 @@
 //! Sending a wave's next instruction on its way.
 
-use super::super::op::{Kind, Op, Port, Transfer};
+use super::super::op::{Kind, Op, Port, Read, Transfer};
 use super::super::{Cause, Cycle, Level};
 use super::counters::{Counter, Pending};
 use super::{Completion, Context, Event, MEMORY_HISTORY, Outside, Units, Wave};
@@ -87,10 +87,9 @@ impl<'a> Units<'a> {
             Port::Valu | Port::LongValu | Port::Trans => {
                 self.valu.issue(op, wave, port, now);
                 self.last_issue[Port::Valu as usize] = now;
-                self.free[Port::Valu as usize] = now + if port == Port::Valu { 1 } else { op.pace.issue.into() };
+                self.free[Port::Valu as usize] = now + if port == Port::Valu { 1 } else { op.pace.issue };
                 if port == Port::Trans {
-                    let interval = u32::from(op.pace.issue) * model.valu.trans_interval;
-                    self.free[Port::Trans as usize] = now + Cycle::from(interval);
+                    self.free[Port::Trans as usize] = now + op.pace.issue * Cycle::from(model.valu.trans_interval);
                 }
                 if op.writes_exec {
                     wave.exec_known = self.valu.execute(wave.vector.exec_writer) + Cycle::from(model.valu.to_exec);
@@ -224,9 +223,9 @@ impl<'a> Units<'a> {
     #[inline(always)]
     fn read_sources(&mut self, wave: &mut Wave<'_>, op: &Op, port: Port, now: Cycle) -> Cycle {
         let model = &self.figures.memory;
-        let unhindered = now + Cycle::from(op.pace.lead);
+        let unhindered = now + op.pace.lead;
         let start = unhindered.max(self.memory_free);
-        self.memory_free = start + Cycle::from(op.pace.occupies);
+        self.memory_free = start + op.pace.occupies;
         self.memory_starts[self.memory_issued % MEMORY_HISTORY] = start;
         self.memory_issued = self.memory_issued.wrapping_add(1);
         // Places in the queue come back in pairs.
@@ -237,9 +236,14 @@ impl<'a> Units<'a> {
             wave.lds_sources_read = wave.sources_read;
         }
         let first = now + (start - unhindered) + model.bank_stage;
-        for (cycle, read) in (first..).zip(op.vector_reads.iter()) {
-            let late = if read.position > 0 { model.data_stage } else { 0 };
-            self.valu.yield_bank(read.bank(), cycle + late);
+        match op.vector_reads.in_turn() {
+            // Most have nothing but an address.
+            [address @ Read { position: 0, .. }] => self.valu.yield_bank(address.bank(), first),
+            reads => {
+                for (cycle, read) in (first..).zip(reads) {
+                    self.valu.yield_bank(read.bank(), cycle + if read.position > 0 { model.data_stage } else { 0 });
+                }
+            }
         }
         self.valu.forget(&wave.owner, op);
         self.valu.settle(wave, now);

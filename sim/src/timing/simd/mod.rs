@@ -229,35 +229,41 @@ impl<'a> Simd<'a> {
         Ok(())
     }
 
-    /// Issues instructions until a limit is reached or there is a notice. The caller should be compiled for the host.
+    /// Issues instructions from [`now`](Self::now) until a limit is reached or there is a notice, of which there may be none
+    /// so far. The caller should be compiled for the host.
     #[inline(always)]
     pub fn run<O: Outside>(&mut self, limits: Limits, context: &mut Context<'a, O>) -> Result<Pause, Box<Fault>> {
-        let mut now = self.now;
-        let pause = loop {
-            if now > limits.any || !context.notices.is_empty() {
-                break Pause::Wgp;
-            }
+        let (mut now, mut end) = (self.now, limits.any + 1);
+        // After a pause, the waves are mostly awake already.
+        if now >= self.units.ready.next_wake() {
             self.units.ready.wake(now);
+        }
+        let pause = loop {
             let others = self.units.ready.awake & !self.units.ready.wanting[Port::Valu as usize];
-            let (mut next, mut until) = (NEVER, limits.any + 1);
+            self.units.ready.close_before(now + 1);
+            let (mut next, mut until, mut is_valu_due) = (NEVER, end, true);
             if others != 0 {
                 if let Some(pause) = self.must_pause(now, limits) {
                     self.units.ready.close_before(now);
                     break pause;
                 }
-                self.units.ready.close_before(now + 1);
                 next = self.serve_others(others, now, context)?;
-                let ready = &self.units.ready;
-                if self.units.last_issue[Port::Valu as usize] >= now || ready.at(Port::Valu) == 0 {
-                    now = next.min(ready.next_wake());
-                    continue;
+                let Units { ready, last_issue, .. } = &self.units;
+                is_valu_due = ready.at(Port::Valu) != 0 && last_issue[Port::Valu as usize] < now;
+                if !context.notices.is_empty() {
+                    end = LONG_AGO;
                 }
-                if ready.awake != ready.at(Port::Valu) || !context.notices.is_empty() {
-                    until = now;
-                }
+                until = select_unpredictable(ready.awake == ready.at(Port::Valu), end, LONG_AGO);
             }
-            self.units.ready.close_before(now + 1);
-            now = self.serve_valu(now, until, next, context)?.min(self.units.ready.next_wake());
+            if is_valu_due {
+                next = self.serve_valu(now, until, next, context)?;
+            }
+            now = next.min(self.units.ready.next_wake());
+            // In a dispatch, only an instruction without a unit gives notice.
+            if now >= end || !O::PLAIN && !context.notices.is_empty() {
+                break Pause::Wgp;
+            }
+            self.units.ready.wake(now);
         };
         self.now = now;
         Ok(pause)
@@ -360,11 +366,12 @@ impl<'a> Simd<'a> {
     #[inline(always)]
     fn must_pause(&self, now: Cycle, limits: Limits) -> Option<Pause> {
         let at = |port: Port| self.units.ready.at(port);
-        let beyond_wgp = at(Port::Vmem) | at(Port::Free) | at(Port::Scalar) & self.units.loading;
-        // With one branch, since the host could predict none of the tests.
-        let for_wgp = select_unpredictable(now > limits.wgp, beyond_wgp | at(Port::Lds), 0);
-        let for_chip = select_unpredictable(now > limits.chip, beyond_wgp, 0);
-        (for_wgp | for_chip != 0).then_some(if now > limits.wgp { Pause::Wgp } else { Pause::Chip })
+        let beyond_wgp = || at(Port::Vmem) | at(Port::Free) | at(Port::Scalar) & self.units.loading != 0;
+        if now > limits.wgp {
+            (at(Port::Lds) != 0 || beyond_wgp()).then_some(Pause::Wgp)
+        } else {
+            (now > limits.chip && beyond_wgp()).then_some(Pause::Chip)
+        }
     }
 
     /// Lets the unit behind `ports` issue one instruction, and returns when it may next have one to issue.

@@ -17,7 +17,7 @@ use wavesim_isa::Reg;
 use super::super::op::{Dependency, Op, Pace, Port};
 use super::super::{Cycle, LONG_AGO};
 use super::Wave;
-use super::banks::{BANKS, Banks, Owner, Request};
+use super::banks::{BANKS, Banks, Counts, Owner, Request};
 use super::figures::ValuFigures;
 use crate::exec::Host;
 use crate::intrinsics::{prefetch, prefetch_start};
@@ -93,28 +93,26 @@ impl VectorResults {
     }
 }
 
-/// What it takes to plan an instruction again.
+/// What an instruction asked of the banks, and when each was free after it.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Entry<'a> {
-    /// When each bank is free after it.
-    banks: [Cycle; BANKS],
-    issue: Cycle,
-    pace: &'a Pace,
-    /// How often it reads each bank.
-    reads: [u8; BANKS],
-    producer: Producer,
+struct BankUse {
+    reads: Counts,
+    free: [Cycle; BANKS],
 }
 
 /// The instruction whose result comes last, and the cycles from its execution to that result.
 #[derive(Clone, Copy)]
+#[repr(C, align(8))]
 struct Producer {
     serial: Serial,
-    latency: u32,
+    latency: u16,
+    /// Whether that holds up the instruction that needs it.
+    stalls: bool,
 }
 
 impl Producer {
-    const NONE: Producer = Producer { serial: 0, latency: 0 };
+    const NONE: Producer = Producer { serial: 0, latency: 0, stalls: false };
 }
 
 /// A value for each instruction that is remembered.
@@ -150,7 +148,7 @@ impl Operands {
     #[inline(always)]
     fn depend(&mut self, ready: Cycle, serial: Serial, latency: u16) {
         if ready > self.ready {
-            *self = Operands { ready, producer: Producer { serial, latency: latency.into() } };
+            *self = Operands { ready, producer: Producer { serial, latency, stalls: false } };
         }
     }
 }
@@ -164,15 +162,16 @@ pub(super) struct Valu<'a> {
     last_execute: Cycle,
     model: ValuFigures,
     banks: Banks,
-    /// Whether a dependency holds it up.
-    stalls: History<bool>,
     /// The last pass.
     executes: History<Cycle>,
     /// When a dependent instruction can execute.
     results: History<Cycle>,
     /// When its place in the queue can be given away.
     vacates: History<Cycle>,
-    entries: History<Entry<'a>>,
+    issues: History<Cycle>,
+    paces: History<&'a Pace>,
+    producers: History<Producer>,
+    bank_uses: History<BankUse>,
 }
 
 impl<'a> Valu<'a> {
@@ -184,19 +183,13 @@ impl<'a> Valu<'a> {
             model,
             last_execute: LONG_AGO,
             banks: Banks::new(model.cache_delay, host),
-            stalls: History([false; _]),
             executes: past,
             results: past,
             vacates: past,
-            entries: History(
-                [Entry {
-                    issue: LONG_AGO,
-                    banks: [LONG_AGO; _],
-                    pace: &Pace::NONE,
-                    reads: [0; _],
-                    producer: Producer::NONE,
-                }; _],
-            ),
+            issues: past,
+            paces: History([&Pace::NONE; _]),
+            producers: History([Producer::NONE; _]),
+            bank_uses: History([BankUse { reads: [0; _], free: [LONG_AGO; _] }; _]),
         }
     }
 
@@ -226,8 +219,8 @@ impl<'a> Valu<'a> {
         if !self.remembers(serial) {
             return LONG_AGO;
         }
-        let Entry { issue, pace, .. } = self.entries[serial];
-        (self.results[serial] - self.model.delay_slack).max(issue + Cycle::from(pace.span + pace.latency))
+        let (issue, pace) = (self.issues[serial], self.paces[serial]);
+        (self.results[serial] - self.model.delay_slack).max(issue + pace.span + pace.latency)
     }
 
     /// When the queue has room for an instruction from this port.
@@ -250,13 +243,13 @@ impl<'a> Valu<'a> {
     /// Has the host fetch what the next instruction will need.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch_start(self, std::mem::offset_of!(Self, entries));
+        prefetch_start(self, std::mem::offset_of!(Self, issues));
     }
 
     /// Whether it is a dependency that keeps the queue full.
     #[inline(always)]
     pub fn stalled_by_dependency(&self) -> bool {
-        self.stalls[self.back(self.model.queue + 1)]
+        self.producers[self.back(self.model.queue + 1)].stalls
     }
 
     /// Notes, at a wave's memory instruction, if none of its results so far can matter to a later VALU instruction.
@@ -278,7 +271,7 @@ impl<'a> Valu<'a> {
         } else {
             let mut operands = Operands::READY;
             let forwarded_after = earliest - self.model.forwarding;
-            for (nth, read) in op.vector_reads.iter().enumerate() {
+            for (nth, read) in op.vector_reads.in_turn().iter().enumerate() {
                 let writer = results.writers.vgprs[usize::from(read.vgpr)];
                 let result = self.results[writer];
                 if self.remembers(writer) & (result > forwarded_after) {
@@ -306,8 +299,8 @@ impl<'a> Valu<'a> {
     #[inline(always)]
     fn enqueue(&mut self, serial: Serial, op: &'a Op, request: Request<'_>, operands: Operands, now: Cycle) {
         let served = self.banks.read(request);
-        let entry = &mut self.entries[serial];
-        (entry.issue, entry.pace, entry.reads, entry.producer) = (now, &op.pace, served.reads, operands.producer);
+        (self.issues[serial], self.paces[serial], self.producers[serial]) = (now, &op.pace, operands.producer);
+        self.bank_uses[serial].reads = served.reads;
         self.plan(serial, now, &op.pace, served.last_read, operands.ready);
         self.next = serial.wrapping_add(1);
     }
@@ -344,15 +337,15 @@ impl<'a> Valu<'a> {
     /// Decides when an instruction executes, after those before it.
     #[inline(always)]
     fn plan(&mut self, serial: Serial, issue: Cycle, pace: &Pace, last_read: Cycle, operands: Cycle) {
-        self.entries[serial].banks = self.banks.free;
-        let staged = self.free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
-        let (start, span) = (staged.max(operands), Cycle::from(pace.span));
+        self.bank_uses[serial].free = self.banks.free;
+        let staged = self.free.max(issue + pace.lead).max(last_read + pace.extra);
+        let (start, span) = (staged.max(operands), pace.span);
         let after_previous = std::mem::replace(&mut self.last_execute, start + span) + 1;
         self.vacates[serial] = after_previous.max(staged + span) + self.model.queue_refill;
-        self.stalls[serial] = start > staged;
+        self.producers[serial].stalls = start > staged;
         self.executes[serial] = start + span;
-        self.results[serial] = start + span + Cycle::from(pace.latency);
-        self.free = start + Cycle::from(pace.occupies);
+        self.results[serial] = start + span + pace.latency;
+        self.free = start + pace.occupies;
     }
 
     /// Drops the registers that a load will replace from the operand cache.
@@ -373,9 +366,9 @@ impl<'a> Valu<'a> {
     /// Plans the queue anew, from the instruction that was to read `bank` in the cycle `at`, if there is one.
     #[inline(never)]
     fn plan_again(&mut self, bank: usize, at: Cycle) {
-        let leaves_later = |back: &u32| self.entries[self.back(*back)].banks[bank % BANKS] > at;
+        let leaves_later = |back: &u32| self.bank_uses[self.back(*back)].free[bank % BANKS] > at;
         let first = (2..HISTORY * 3 / 4).take_while(leaves_later).count() as u32 + 1;
-        if self.earliest_read(self.back(first), self.entries[self.back(first)].issue) <= at {
+        if self.earliest_read(self.back(first), self.issues[self.back(first)]) <= at {
             self.banks.host.run(
                 #[inline(always)]
                 || self.plan_from(first),
@@ -386,14 +379,14 @@ impl<'a> Valu<'a> {
     /// From the instruction that is `first` from the end.
     #[inline(always)]
     fn plan_from(&mut self, first: u32) {
-        self.banks.free = self.entries[self.back(first + 1)].banks;
-        let (before, pace) = (self.executes[self.back(first + 1)], self.entries[self.back(first + 1)].pace);
+        self.banks.free = self.bank_uses[self.back(first + 1)].free;
+        let (before, pace) = (self.executes[self.back(first + 1)], self.paces[self.back(first + 1)]);
         self.last_execute = before;
-        self.free = before - Cycle::from(pace.span) + Cycle::from(pace.occupies);
+        self.free = before - pace.span + pace.occupies;
         for back in (1..first + 1).rev() {
             let serial = self.back(back);
-            let Entry { issue, reads, producer, pace, .. } = self.entries[serial];
-            let last_read = self.banks.read_again(reads, self.earliest_read(serial, issue));
+            let (issue, pace, producer) = (self.issues[serial], self.paces[serial], self.producers[serial]);
+            let last_read = self.banks.read_again(self.bank_uses[serial].reads, self.earliest_read(serial, issue));
             self.plan(serial, issue, pace, last_read, self.execute(producer.serial) + Cycle::from(producer.latency));
         }
     }

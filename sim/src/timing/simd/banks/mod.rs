@@ -18,6 +18,9 @@ pub(in crate::timing) const BANKS: usize = 4;
 /// By bank, then by position. The fourth position stands for none, and makes a bank one 64-bit word.
 type Places<T> = [[T; 4]; BANKS];
 
+/// How often each bank is read.
+pub(super) type Counts = [u64; BANKS];
+
 /// A wave slot's part of a key, which the VGPR completes. An empty place holds zero, which no key is.
 ///
 /// Twice, since a host can spread 32 bits over a vector as it loads them.
@@ -62,8 +65,8 @@ impl FromIterator<Read> for Reads {
 
 impl Reads {
     #[inline(always)]
-    pub fn iter(&self) -> std::slice::Iter<'_, Read> {
-        self.in_turn.iter()
+    pub fn in_turn(&self) -> &[Read] {
+        &self.in_turn
     }
 }
 
@@ -80,8 +83,7 @@ pub(super) struct Request<'a> {
 /// What they took.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Served {
-    /// How often each bank had to be read.
-    pub reads: [u8; BANKS],
+    pub reads: Counts,
     pub last_read: Cycle,
 }
 
@@ -133,7 +135,7 @@ impl Banks {
 
     /// Repeats reads that the cache could not serve, and returns the cycle of the last.
     #[inline(always)]
-    pub fn read_again(&mut self, reads: [u8; BANKS], earliest: Cycle) -> Cycle {
+    pub fn read_again(&mut self, reads: Counts, earliest: Cycle) -> Cycle {
         #[cfg(target_arch = "x86_64")]
         if let Some(last) = avx2::read_again(self, reads, earliest) {
             return last;
@@ -143,10 +145,10 @@ impl Banks {
 
     /// Returns the reads that the cache cannot serve.
     #[inline(never)]
-    fn look_up(&mut self, owner: &Owner, reads: &Reads, forwarded: u8, elapsed: i16) -> [u8; BANKS] {
+    fn look_up(&mut self, owner: &Owner, reads: &Reads, forwarded: u8, elapsed: i16) -> Counts {
         self.waits.as_flattened_mut().iter_mut().for_each(|wait| *wait = wait.saturating_sub(elapsed));
-        let (mut needed, delay) = ([0u8; BANKS], self.delays[0][0]);
-        for (nth, read) in reads.iter().enumerate() {
+        let (mut needed, delay) = ([0; BANKS], self.delays[0][0]);
+        for (nth, read) in reads.in_turn().iter().enumerate() {
             let (keys, waits) = (&mut self.keys[read.bank()], &mut self.waits[read.bank()]);
             let (key, position) = (owner.key(read.vgpr), usize::from(read.position) % 4);
             let is_forwarded = forwarded >> nth & 1 != 0;
@@ -155,14 +157,14 @@ impl Banks {
             let place = select_unpredictable(is_forwarded | (found == 3), position, 3);
             (keys[place], waits[place]) = (key, select_unpredictable(is_forwarded, i16::MIN, delay));
             keys[3] = 0;
-            needed[read.bank()] += u8::from(is_needed);
+            needed[read.bank()] += u64::from(is_needed);
         }
         needed
     }
 
     /// Gives each bank's reads its first free cycles, and returns the last of them.
     #[inline(never)]
-    fn read_ports(&mut self, reads: [u8; BANKS], earliest: Cycle) -> Cycle {
+    fn read_ports(&mut self, reads: Counts, earliest: Cycle) -> Cycle {
         let mut last = LONG_AGO;
         for (bank, count) in reads.into_iter().enumerate() {
             for _ in 0..count {
@@ -247,7 +249,7 @@ mod tests {
                     earliest,
                 };
                 assert_eq!(banks.read(request), reference.read(request), "{host:?}, turn {turn}");
-                let again = [0; BANKS].map(|_| random.random_range(0..5) * u8::from(turn % 7 == 0));
+                let again = [0; BANKS].map(|_| random.random_range(0..5) * u64::from(turn % 7 == 0));
                 assert_eq!(banks.read_again(again, earliest), reference.read_again(again, earliest));
                 let state = |banks: &Banks| (banks.keys, banks.waits.map(|[a, b, c, _]| [a, b, c]), banks.free);
                 assert_eq!(state(&banks), state(&reference), "{host:?}, turn {turn}");
