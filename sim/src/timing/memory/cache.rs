@@ -98,11 +98,14 @@ impl Set {
         let position = position_among_eight(&self.tags, tag);
         let (found, mut at) = (position.is_some(), position.unwrap_or(WAYS - 1));
         if keep == Keep::Normally {
-            // The ways before it move back by one. Without a loop, whose end the host could not predict.
-            let moves: [u32; WAYS] = std::array::from_fn(|way| u32::from(way as i32 <= at as i32).wrapping_neg());
-            for ways in [&mut self.tags, &mut self.arrivals] {
-                let moved: [u32; WAYS] = std::array::from_fn(|way| ways[way.checked_sub(1).unwrap_or(at)]);
-                *ways = std::array::from_fn(|way| moved[way] & moves[way] | ways[way] & !moves[way]);
+            if found {
+                for way in (0..at).rev() {
+                    self.tags.swap(way, way + 1);
+                    self.arrivals.swap(way, way + 1);
+                }
+            } else {
+                self.tags.copy_within(..WAYS - 1, 1);
+                self.arrivals.copy_within(..WAYS - 1, 1);
             }
             at = 0;
         }
