@@ -344,9 +344,9 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let Context { model, ops, ledger, outside, .. } = self.context;
         let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
         let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
-        let trans = |op: &Op| u32::from(op.port == Port::Trans) * op.pace.issue as u32 * model.valu.trans_interval;
+        let trans = |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.pace.issue) * model.valu.trans_interval;
         let units = [
-            (Resource::Valu, ledger::sum_issued(ops, |op| valu(op) * op.pace.occupies as u32)),
+            (Resource::Valu, ledger::sum_issued(ops, |op| valu(op) * u32::from(op.pace.occupies))),
             (Resource::Trans, ledger::sum_issued(ops, trans)),
             (Resource::Salu, ledger::sum_issued(ops, |op| u32::from(matches!(op.kind, Kind::Salu)))),
         ];

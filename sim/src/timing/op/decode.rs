@@ -8,7 +8,7 @@ use wavesim_isa::{
 };
 
 use super::{Account, Few, Kind, Op, Pace, Port, Read, Transfer};
-use crate::timing::{Cycle, Parameters};
+use crate::timing::Parameters;
 
 pub(in crate::timing) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
     let largest = program.code.iter().map(|statement| u32::from(statement.size)).max().unwrap_or(0);
@@ -202,7 +202,7 @@ fn valu_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> P
         true => extra + valu.register_lead,
         false => extra + valu.lead,
     };
-    let [issue, lead, extra, occupies, span, latency] = [issue, lead, extra, occupies, span, latency].map(Cycle::from);
+    let [issue, lead, extra, occupies, span, latency] = [issue, lead, extra, occupies, span, latency].map(|n| n as u16);
     Pace { issue, lead, extra, occupies, span, latency }
 }
 
@@ -223,10 +223,10 @@ fn memory_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) ->
     let late = (class.is_lds() && class != Class::LdsStore) || (class == Class::VmemStore && scalar_base);
     let lead = model.memory.lead + u32::from(late);
     let occupies = vgprs.max(1) * wave.halves() as u32;
-    Pace { issue: 1, lead: lead.into(), occupies: occupies.into(), ..Pace::NONE }
+    Pace { issue: 1, lead: lead as u16, occupies: occupies as u16, ..Pace::NONE }
 }
 
 fn scalar_pace(class: Class, model: &Parameters) -> Pace {
     let latency = if class == Class::SaluMul { model.salu.multiply_latency } else { model.salu.latency };
-    Pace { issue: 1, lead: model.salu.lead.into(), occupies: 1, latency: latency.into(), ..Pace::NONE }
+    Pace { issue: 1, lead: model.salu.lead as u16, occupies: 1, latency: latency as u16, ..Pace::NONE }
 }

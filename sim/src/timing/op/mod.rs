@@ -7,7 +7,6 @@ use std::cell::Cell;
 
 use wavesim_isa::{CachePolicy, Delay, DepCtr, Opcode, Wait};
 
-use super::Cycle;
 use super::ledger::Account;
 use super::simd::{BANKS, Reads};
 pub(super) use decode::decode;
@@ -119,6 +118,7 @@ pub(super) struct Op {
     pub kind: Kind,
     pub port: Port,
     pub size: u8,
+    pub pace: Pace,
     /// How often it has gone to its unit.
     pub issued: Cell<u64>,
     /// Of the statement in the program's code.
@@ -140,7 +140,6 @@ pub(super) struct Op {
     pub leads_on: bool,
     pub writes_exec: bool,
     pub vector_reads: Reads,
-    pub pace: Pace,
     /// As data.
     pub scalar_reads: Few<u8, 4>,
     /// As a lane mask.
@@ -166,24 +165,24 @@ impl Op {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
     /// Until the unit can issue again.
-    pub issue: Cycle,
+    pub issue: u16,
     /// From issue to the first pass, if nothing is in the way and no VGPR needs reading.
-    pub lead: Cycle,
+    pub lead: u16,
     /// From the last VGPR read to the first pass, beyond the usual.
-    pub extra: Cycle,
+    pub extra: u16,
     /// Until the next instruction can have its first pass.
-    pub occupies: Cycle,
+    pub occupies: u16,
     /// From the first pass to the last.
-    pub span: Cycle,
+    pub span: u16,
     /// From the last pass until a dependent instruction can have its first.
-    pub latency: Cycle,
+    pub latency: u16,
 }
 
 impl Pace {
     pub const NONE: Pace = Pace { issue: 0, lead: 0, extra: 0, occupies: 0, span: 0, latency: 0 };
 
     /// The result comes at most this long after the last pass of this instruction, or of any later one.
-    pub fn reach(self) -> Cycle {
-        self.latency + (self.span - self.occupies).max(0)
+    pub fn reach(self) -> u16 {
+        self.latency + self.span.saturating_sub(self.occupies)
     }
 }

@@ -56,7 +56,7 @@ impl Figures {
                 queue_refill: valu.queue_refill.into(),
                 delay_slack: valu.delay_slack.into(),
                 to_memory: valu.to_memory.into(),
-                settles_in: (reach + Cycle::from(valu.forwarding) - Cycle::from(valu.vector_lead)).max(1),
+                settles_in: (u32::from(reach) + valu.forwarding).saturating_sub(valu.vector_lead).max(1).into(),
                 queue: valu.queue,
                 long_queue: valu.long_queue,
                 read_ahead: valu.read_ahead,

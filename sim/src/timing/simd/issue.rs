@@ -87,9 +87,10 @@ impl<'a> Units<'a> {
             Port::Valu | Port::LongValu | Port::Trans => {
                 self.valu.issue(op, wave, port, now);
                 self.last_issue[Port::Valu as usize] = now;
-                self.free[Port::Valu as usize] = now + if port == Port::Valu { 1 } else { op.pace.issue };
+                self.free[Port::Valu as usize] = now + if port == Port::Valu { 1 } else { Cycle::from(op.pace.issue) };
                 if port == Port::Trans {
-                    self.free[Port::Trans as usize] = now + op.pace.issue * Cycle::from(model.valu.trans_interval);
+                    self.free[Port::Trans as usize] =
+                        now + Cycle::from(op.pace.issue) * Cycle::from(model.valu.trans_interval);
                 }
                 if op.writes_exec {
                     wave.exec_known = self.valu.execute(wave.vector.exec_writer) + Cycle::from(model.valu.to_exec);
@@ -223,9 +224,9 @@ impl<'a> Units<'a> {
     #[inline(always)]
     fn read_sources(&mut self, wave: &mut Wave<'_>, op: &Op, port: Port, now: Cycle) -> Cycle {
         let model = &self.figures.memory;
-        let unhindered = now + op.pace.lead;
+        let unhindered = now + Cycle::from(op.pace.lead);
         let start = unhindered.max(self.memory_free);
-        self.memory_free = start + op.pace.occupies;
+        self.memory_free = start + Cycle::from(op.pace.occupies);
         self.memory_starts[self.memory_issued % MEMORY_HISTORY] = start;
         self.memory_issued = self.memory_issued.wrapping_add(1);
         // Places in the queue come back in pairs.

@@ -54,7 +54,7 @@ impl Salu {
         for &sgpr in op.scalar_reads.iter() {
             hit &= self.read(slot, sgpr, model) || (now < forwarded_until && forwarded >> (sgpr & 127) & 1 != 0);
         }
-        let lead = if hit { op.pace.lead } else { Cycle::from(model.salu.uncached_lead) };
+        let lead = if hit { op.pace.lead.into() } else { Cycle::from(model.salu.uncached_lead) };
         let mut execute = (now + lead).max(self.executes(1) + 1);
         let set = |codes: &[u8]| codes.iter().fold(0, |set: u128, code| set | 1 << (code & 127));
         let reads = set(&op.scalar_reads);
@@ -67,7 +67,7 @@ impl Salu {
             execute = execute.max(results.scc);
         }
 
-        let ready = execute + op.pace.latency;
+        let ready = execute + Cycle::from(op.pace.latency);
         results.recent = [(set(&op.scalar_writes), ready), results.recent[0]];
         (results.last_issue, results.last_execute) = (now, execute);
         if op.writes_scc {

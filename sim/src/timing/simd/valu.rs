@@ -93,14 +93,6 @@ impl VectorResults {
     }
 }
 
-/// What an instruction asked of the banks, and when each was free after it.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct BankUse {
-    reads: Counts,
-    free: [Cycle; BANKS],
-}
-
 /// The instruction whose result comes last, and the cycles from its execution to that result.
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
@@ -117,6 +109,7 @@ impl Producer {
 
 /// A value for each instruction that is remembered.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct History<T>([T; HISTORY as usize]);
 
 impl<T> Index<Serial> for History<T> {
@@ -171,7 +164,9 @@ pub(super) struct Valu<'a> {
     issues: History<Cycle>,
     paces: History<&'a Pace>,
     producers: History<Producer>,
-    bank_uses: History<BankUse>,
+    reads: History<Counts>,
+    /// When each bank is free after it.
+    banks_free: History<[Cycle; BANKS]>,
 }
 
 impl<'a> Valu<'a> {
@@ -189,7 +184,8 @@ impl<'a> Valu<'a> {
             issues: past,
             paces: History([&Pace::NONE; _]),
             producers: History([Producer::NONE; _]),
-            bank_uses: History([BankUse { reads: [0; _], free: [LONG_AGO; _] }; _]),
+            reads: History([[0; _]; _]),
+            banks_free: History([[LONG_AGO; _]; _]),
         }
     }
 
@@ -220,7 +216,7 @@ impl<'a> Valu<'a> {
             return LONG_AGO;
         }
         let (issue, pace) = (self.issues[serial], self.paces[serial]);
-        (self.results[serial] - self.model.delay_slack).max(issue + pace.span + pace.latency)
+        (self.results[serial] - self.model.delay_slack).max(issue + Cycle::from(pace.span) + Cycle::from(pace.latency))
     }
 
     /// When the queue has room for an instruction from this port.
@@ -300,7 +296,7 @@ impl<'a> Valu<'a> {
     fn enqueue(&mut self, serial: Serial, op: &'a Op, request: Request<'_>, operands: Operands, now: Cycle) {
         let served = self.banks.read(request);
         (self.issues[serial], self.paces[serial], self.producers[serial]) = (now, &op.pace, operands.producer);
-        self.bank_uses[serial].reads = served.reads;
+        self.reads[serial] = served.reads;
         self.plan(serial, now, &op.pace, served.last_read, operands.ready);
         self.next = serial.wrapping_add(1);
     }
@@ -337,15 +333,15 @@ impl<'a> Valu<'a> {
     /// Decides when an instruction executes, after those before it.
     #[inline(always)]
     fn plan(&mut self, serial: Serial, issue: Cycle, pace: &Pace, last_read: Cycle, operands: Cycle) {
-        self.bank_uses[serial].free = self.banks.free;
-        let staged = self.free.max(issue + pace.lead).max(last_read + pace.extra);
-        let (start, span) = (staged.max(operands), pace.span);
+        self.banks_free[serial] = self.banks.free;
+        let staged = self.free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
+        let (start, span) = (staged.max(operands), Cycle::from(pace.span));
         let after_previous = std::mem::replace(&mut self.last_execute, start + span) + 1;
         self.vacates[serial] = after_previous.max(staged + span) + self.model.queue_refill;
         self.producers[serial].stalls = start > staged;
         self.executes[serial] = start + span;
-        self.results[serial] = start + span + pace.latency;
-        self.free = start + pace.occupies;
+        self.results[serial] = start + span + Cycle::from(pace.latency);
+        self.free = start + Cycle::from(pace.occupies);
     }
 
     /// Drops the registers that a load will replace from the operand cache.
@@ -366,7 +362,7 @@ impl<'a> Valu<'a> {
     /// Plans the queue anew, from the instruction that was to read `bank` in the cycle `at`, if there is one.
     #[inline(never)]
     fn plan_again(&mut self, bank: usize, at: Cycle) {
-        let leaves_later = |back: &u32| self.bank_uses[self.back(*back)].free[bank % BANKS] > at;
+        let leaves_later = |back: &u32| self.banks_free[self.back(*back)][bank % BANKS] > at;
         let first = (2..HISTORY * 3 / 4).take_while(leaves_later).count() as u32 + 1;
         if self.earliest_read(self.back(first), self.issues[self.back(first)]) <= at {
             self.banks.host.run(
@@ -379,14 +375,14 @@ impl<'a> Valu<'a> {
     /// From the instruction that is `first` from the end.
     #[inline(always)]
     fn plan_from(&mut self, first: u32) {
-        self.banks.free = self.bank_uses[self.back(first + 1)].free;
+        self.banks.free = self.banks_free[self.back(first + 1)];
         let (before, pace) = (self.executes[self.back(first + 1)], self.paces[self.back(first + 1)]);
         self.last_execute = before;
-        self.free = before - pace.span + pace.occupies;
+        self.free = before - Cycle::from(pace.span) + Cycle::from(pace.occupies);
         for back in (1..first + 1).rev() {
             let serial = self.back(back);
             let (issue, pace, producer) = (self.issues[serial], self.paces[serial], self.producers[serial]);
-            let last_read = self.banks.read_again(self.bank_uses[serial].reads, self.earliest_read(serial, issue));
+            let last_read = self.banks.read_again(self.reads[serial], self.earliest_read(serial, issue));
             self.plan(serial, issue, pace, last_read, self.execute(producer.serial) + Cycle::from(producer.latency));
         }
     }

@@ -21,18 +21,12 @@ pub(super) fn read(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Opt
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(super) fn read_again(banks: &mut Banks, reads: Counts, earliest: Cycle) -> Option<Cycle> {
-    banks.host.has_avx2().then_some(())?;
+    (u32::from_ne_bytes(reads) & 0xfcfc_fcfc == 0 && banks.host.has_avx2()).then_some(())?;
     // SAFETY: the host has AVX2.
-    unsafe { read_counted(banks, cast(reads), earliest) }
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn read_counted(banks: &mut Banks, counts: __m256i, earliest: Cycle) -> Option<Cycle> {
-    match _mm256_testz_si256(counts, _mm256_set1_epi64x(!3)) != 0 {
-        true if _mm256_testz_si256(counts, counts) != 0 => Some(LONG_AGO),
-        true => read_ports(banks, counts, earliest),
-        false => None,
+    if reads == [0; BANKS] {
+        Some(LONG_AGO)
+    } else {
+        unsafe { read_ports(banks, cast(reads.map(u64::from)), earliest) }
     }
 }
 
@@ -43,7 +37,8 @@ fn read_placed(banks: &mut Banks, request: Request<'_>, elapsed: i16) -> Option<
     if _mm256_testz_si256(counts, counts) != 0 {
         return Some(Served { reads: [0; BANKS], last_read: LONG_AGO });
     }
-    let reads = cast(counts);
+    let low_dwords = _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(counts, cast([0, 2, 4, 6, 0, 0, 0, 0])));
+    let reads: Counts = cast(_mm_cvtsi128_si32(_mm_shuffle_epi8(low_dwords, _mm_cvtsi32_si128(0x0c08_0400))));
     let last_read = read_ports(banks, counts, request.earliest);
     Some(Served { reads, last_read: last_read.unwrap_or_else(|| banks.read_ports(reads, request.earliest)) })
 }

@@ -19,7 +19,7 @@ pub(in crate::timing) const BANKS: usize = 4;
 type Places<T> = [[T; 4]; BANKS];
 
 /// How often each bank is read.
-pub(super) type Counts = [u64; BANKS];
+pub(super) type Counts = [u8; BANKS];
 
 /// A wave slot's part of a key, which the VGPR completes. An empty place holds zero, which no key is.
 ///
@@ -157,7 +157,7 @@ impl Banks {
             let place = select_unpredictable(is_forwarded | (found == 3), position, 3);
             (keys[place], waits[place]) = (key, select_unpredictable(is_forwarded, i16::MIN, delay));
             keys[3] = 0;
-            needed[read.bank()] += u64::from(is_needed);
+            needed[read.bank()] += u8::from(is_needed);
         }
         needed
     }
@@ -249,7 +249,7 @@ mod tests {
                     earliest,
                 };
                 assert_eq!(banks.read(request), reference.read(request), "{host:?}, turn {turn}");
-                let again = [0; BANKS].map(|_| random.random_range(0..5) * u64::from(turn % 7 == 0));
+                let again = [0; BANKS].map(|_| random.random_range(0..5) * u8::from(turn % 7 == 0));
                 assert_eq!(banks.read_again(again, earliest), reference.read_again(again, earliest));
                 let state = |banks: &Banks| (banks.keys, banks.waits.map(|[a, b, c, _]| [a, b, c]), banks.free);
                 assert_eq!(state(&banks), state(&reference), "{host:?}, turn {turn}");
