@@ -3,8 +3,8 @@
 use wavesim_isa::Program;
 
 use crate::check::{self, Checker, Finding, Rule};
-use crate::exec::{self, Execution, Machine, Observer};
-use crate::timing::{self, Order, Timing};
+use crate::exec::{self, Execution, Machine, Observer, Watch};
+use crate::timing::{self, Timing};
 use crate::{FaultKind, Launch};
 
 #[derive(Clone, Debug, Default)]
@@ -25,25 +25,34 @@ pub struct Outcome {
 }
 
 pub fn simulate(program: &Program, launch: &Launch, options: &Options) -> Outcome {
+    plan_rehearsal(program, launch, options)
+        .and_then(|watch| attempt(program, launch, options, Some(watch)))
+        .or_else(|| attempt(program, launch, options, None))
+        .expect("only a rehearsal fails")
+}
+
+/// `None` unless one is allowed, and likely to succeed.
+fn plan_rehearsal(program: &Program, launch: &Launch, options: &Options) -> Option<Watch> {
     // The check for races on global memory needs every access as a run of its own.
     let follows_races = options.checks.as_ref().is_some_and(|checks| checks.is_on(Rule::GlobalRace));
-    let may_rehearse = |timing| timing::may_rehearse(program, launch, &options.exec, timing);
-    let rehearsed = (!follows_races && options.timing.as_ref().is_some_and(may_rehearse))
-        .then(|| attempt(program, launch, options, Order::Rehearsed));
-    rehearsed.flatten().or_else(|| attempt(program, launch, options, Order::AsIssued)).expect("only a rehearsal fails")
+    let is_allowed = !follows_races && timing::may_rehearse(program, launch, &options.exec, options.timing.as_ref()?);
+    is_allowed.then(|| Watch::plan(program, launch, &options.exec))?
 }
 
 /// `None` after a fault in a rehearsal, which may be the rehearsal's own, and comes at the wrong time if not.
-fn attempt(program: &Program, launch: &Launch, options: &Options, order: Order) -> Option<Outcome> {
+fn attempt(program: &Program, launch: &Launch, options: &Options, rehearsal: Option<Watch>) -> Option<Outcome> {
     let mut checker = options.checks.as_ref().map(|checks| Checker::new(program, launch, checks));
     let observer = checker.as_mut().map(|checker| checker as &mut dyn Observer);
     let (execution, timing) = match &options.timing {
         None => (exec::execute(program, launch, &options.exec, observer), None),
         Some(timing) => {
             let mut machine = Machine::new(program, launch, &options.exec, observer);
-            match timing::time_in(order, program, launch, timing, &mut machine) {
+            if let Some(watch) = rehearsal {
+                machine.watch_order(watch);
+            }
+            match timing::time(program, launch, timing, &mut machine) {
                 Ok(timing) => (machine.finish(None), Some(timing)),
-                Err(fault) if order == Order::Rehearsed && fault.kind != FaultKind::Cancelled => return None,
+                Err(fault) if machine.watches_order() && fault.kind != FaultKind::Cancelled => return None,
                 Err(fault) => (machine.finish(Some(fault)), None),
             }
         }
@@ -65,13 +74,14 @@ mod tests {
 
     /// Forty workgroups of two waves. v1 is four times the work-item's index in its workgroup, and v2 in the grid; v3
     /// is what the input has there. Only the last few workgroups run `late`, so a look at the first ones cannot tell.
-    fn grid(late: &str) -> (Program, Launch, Options) {
+    fn grid(always: &str, late: &str) -> (Program, Launch, Options) {
         let text = format!(
             "kernel:
                 v_lshlrev_b32 v1, 2, v0
                 v_lshl_add_u32 v2, s2, 8, v1
                 global_load_b32 v3, v2, s[4:5]
                 s_waitcnt vmcnt(0)
+                {}
                 s_cmp_lt_u32 s2, 36
                 s_cbranch_scc1 .Lstore
                 {}
@@ -84,8 +94,9 @@ mod tests {
                 .amdhsa_wavefront_size32 1
                 .amdhsa_group_segment_fixed_size 2048
                 .amdhsa_next_free_vgpr 8
-                .amdhsa_next_free_sgpr 10
+                .amdhsa_next_free_sgpr 16
             .end_amdhsa_kernel",
+            always.replace("; ", "\n"),
             late.replace("; ", "\n")
         );
         let presets = vec![Preset::Scalar(Reg::scalar(4, 2), INPUT), Preset::Scalar(Reg::scalar(6, 2), OUTPUT)];
@@ -107,12 +118,12 @@ mod tests {
         (timing, findings, outcome.execution.counts, outcome.execution.fault, memory)
     }
 
-    fn is_rehearsed(late: &str) -> bool {
-        let (program, launch, options) = grid(late);
-        let as_issued = attempt(&program, &launch, &options, Order::AsIssued).unwrap();
+    fn is_rehearsed(always: &str, late: &str) -> bool {
+        let (program, launch, options) = grid(always, late);
+        let as_issued = attempt(&program, &launch, &options, None).unwrap();
         assert!(essentials(simulate(&program, &launch, &options)) == essentials(as_issued), "{late}");
-        timing::may_rehearse(&program, &launch, &options.exec, options.timing.as_ref().unwrap())
-            && attempt(&program, &launch, &options, Order::Rehearsed).is_some()
+        let watch = plan_rehearsal(&program, &launch, &options);
+        watch.is_some() && attempt(&program, &launch, &options, watch).is_some()
     }
 
     const BARRIER: &str = "s_waitcnt 0; s_barrier";
@@ -127,7 +138,42 @@ mod tests {
             "s_mov_b32 exec_lo, 0; ds_store_b32 v4, v3; global_load_b32 v3, v2, s[6:7]; s_mov_b32 exec_lo, -1",
             "s_movk_i32 s8, 700; .Lmore: ds_load_b32 v4, v1; s_sub_u32 s8, s8, 1; s_cbranch_scc0 .Lmore",
         ] {
-            assert!(is_rehearsed(late), "{late}");
+            assert!(is_rehearsed("", late), "{late}");
+        }
+    }
+
+    /// Loads what the wave will store to, and stores it once already.
+    const IN_PLACE: &str =
+        "global_load_b32 v4, v2, s[6:7]; s_waitcnt 0; v_add_nc_u32 v3, v3, v4; global_store_b32 v2, v2, s[6:7]";
+
+    #[test]
+    fn work_in_place_is_rehearsed_while_each_wave_keeps_to_its_own_bytes() {
+        for late in [
+            "s_nop 0",
+            "global_load_b32 v3, v2, s[6:7]",
+            "v_xor_b32 v4, 124, v2; global_load_b32 v3, v4, s[6:7]",
+            "v_add_nc_u32 v4, 0x2800, v1; global_load_b32 v3, v4, s[6:7]",
+            "global_load_b32 v3, v1, s[4:5]",
+        ] {
+            assert!(is_rehearsed(IN_PLACE, late), "{late}");
+        }
+        // Each lane's first dword is its own, and its second another wave's.
+        let swizzled = "s_mov_b32 s12, s6; s_or_b32 s13, s7, 0x40000000; s_mov_b32 s14, -1; s_mov_b32 s15, 0x20414000; \
+                        v_readfirstlane_b32 s8, v2; buffer_load_b64 v[3:4], off, s[12:15], s8; v_mov_b32 v3, v4";
+        for late in [
+            "global_load_b32 v3, v1, s[6:7]",
+            "v_xor_b32 v4, 128, v2; global_load_b32 v3, v4, s[6:7]",
+            "global_load_b32 v3, v2, s[6:7] offset:1",
+            "global_load_b64 v[3:4], v2, s[6:7]",
+            "s_load_b32 s8, s[6:7]; s_waitcnt 0; v_mov_b32 v3, s8",
+            "v_add_nc_u32 v4, 0x2800, v1; global_store_b32 v4, v3, s[6:7]",
+            "v_add_nc_u32 v4, 0x2800, v1; global_load_b32 v3, v4, s[6:7]; s_cmp_eq_u32 s2, 39; s_cbranch_scc0 .Lstore; \
+             global_store_b32 v4, v2, s[6:7]",
+            "v_add_co_u32 v4, vcc_lo, s6, v1; v_mov_b32 v5, s7; flat_load_b32 v3, v[4:5]",
+            "global_store_b32 v1, v3, s[4:5]",
+            swizzled,
+        ] {
+            assert!(!is_rehearsed(IN_PLACE, late), "{late}");
         }
     }
 
@@ -149,7 +195,7 @@ mod tests {
             "s_getreg_b32 s8, hwreg(HW_REG_SHADER_CYCLES); v_mov_b32 v3, s8",
             "global_load_b32 v3, v[4:5], off",
         ] {
-            assert!(!is_rehearsed(late), "{late}");
+            assert!(!is_rehearsed("", late), "{late}");
         }
     }
 }

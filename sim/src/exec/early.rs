@@ -121,6 +121,9 @@ impl Machine<'_> {
                     if watches_lds && access.lds != 0 {
                         group.lds_phase.note(id.wave, access, op.stores, lds_bytes);
                     }
+                    if let Some(owners) = self.owners.as_mut().filter(|_| !PRIVATE) {
+                        owners.note(group.first_wave + u64::from(id.wave), access, op.stores);
+                    }
                     group.stores += u64::from(!PRIVATE && op.stores);
                 }
                 (may_access, loads) = (listener.has_room(), loads + 1);

@@ -63,6 +63,8 @@ pub struct Access {
     /// Names how the lanes lie relative to each other. Two accesses of one machine with the same name differ only by
     /// where they start, so what was worked out for one holds for the other.
     pub layout: Option<NonZeroU64>,
+    /// The lanes went to other addresses too, as in a wide buffer access that is swizzled or partly out of bounds.
+    pub(super) has_more: bool,
     /// The names that have been given out.
     pub(super) layouts: u64,
 }
@@ -78,6 +80,7 @@ impl Default for Access {
             addresses: [0; 64],
             second: None,
             layout: None,
+            has_more: false,
             layouts: 0,
         }
     }
@@ -96,7 +99,7 @@ impl Access {
     #[inline(always)]
     pub(super) fn reset(&mut self, bytes: u32) {
         (self.bytes, self.global, self.lds, self.scratch, self.out_of_range, self.second) = (bytes, 0, 0, 0, 0, None);
-        self.layout = None;
+        (self.layout, self.has_more) = (None, false);
     }
 }
 

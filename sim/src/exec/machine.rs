@@ -7,7 +7,7 @@ use wavesim_isa::{Class, Image, Program, Reg};
 
 use super::access::{LdsPool, Scratch, Spaces};
 use super::code::{self, Block, Code, Exit, Grain};
-use super::order::LdsPhase;
+use super::order::{LdsPhase, Owners};
 use super::progress::Progress;
 use super::start::{self, Template};
 use super::wave::{Remarks, Wave, slot};
@@ -34,6 +34,8 @@ pub(super) struct Context {
 
 pub(super) struct Group {
     pub id: u64,
+    /// Counted over the grid.
+    pub first_wave: u64,
     pub waves: Vec<Wave>,
     pub contexts: Vec<Context>,
     pub instructions: u64,
@@ -67,6 +69,7 @@ pub struct Machine<'a> {
     may_change_lds: Vec<bool>,
     /// See [`Machine::watch_order`].
     pub(super) watches_lds: bool,
+    pub(super) owners: Option<Owners>,
     pub(super) access: Access,
     /// How often a run has started at each statement.
     pub(super) run_counts: Vec<u64>,
@@ -117,6 +120,7 @@ impl<'a> Machine<'a> {
                 Vec::new()
             },
             watches_lds: false,
+            owners: None,
             access: Access::default(),
             run_counts: vec![0; program.code.len()],
             remarks: Remarks::empty(),
@@ -143,6 +147,7 @@ impl<'a> Machine<'a> {
             let waves = template.waves.clone();
             self.groups.push(Group {
                 id,
+                first_wave: 0,
                 waves,
                 contexts: Vec::new(),
                 instructions: 0,
@@ -154,6 +159,7 @@ impl<'a> Machine<'a> {
         });
         let group = &mut self.groups[slot.0 as usize];
         (group.id, group.instructions, group.stores) = (id, 0, 0);
+        group.first_wave = id.wrapping_mul(group.waves.len() as u64);
         group.lds_is_constant = self.may_change_lds.get(entry) == Some(&false);
         template.reset(&mut group.waves, id);
         self.lds.reset(slot);
@@ -305,6 +311,9 @@ impl<'a> Machine<'a> {
                 group.stores += u64::from(op.stores);
                 if self.watches_lds && !group.lds_is_constant && self.access.lds != 0 {
                     group.lds_phase.note(id.wave, &self.access, op.stores, self.lds.allocated());
+                }
+                if let Some(owners) = &mut self.owners {
+                    owners.note(group.first_wave + u64::from(id.wave), &self.access, op.stores);
                 }
                 access = Some(&self.access);
             }

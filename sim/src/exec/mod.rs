@@ -33,7 +33,7 @@ pub(crate) use events::{Listener, Outline};
 pub use host::Host;
 pub use machine::Machine;
 pub use mode::COMPILED_MODE;
-pub(crate) use order::order_may_show_at_once;
+pub(crate) use order::Watch;
 pub use start::defined_at_start;
 pub use untimed::execute;
 pub(crate) use untimed::first_group_counts;

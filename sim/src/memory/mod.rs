@@ -247,9 +247,9 @@ impl Memory {
         Ok(())
     }
 
-    /// Whether a load may have seen a store, or a store has changed what another left.
-    pub(crate) fn order_may_show(&self) -> bool {
-        self.regions.iter().any(Region::order_may_show)
+    /// The regions in which a load may have seen a store, or a store has changed what another left.
+    pub(crate) fn reused(&self) -> impl Iterator<Item = Range<u64>> {
+        self.regions.iter().filter(|region| region.is_reused()).map(|region| region.start..region.end())
     }
 
     /// A copy for a later part of the grid to run on, with nothing marked as read or written.

@@ -261,7 +261,7 @@ impl Region {
         self.rewritten = rewritten;
     }
 
-    pub fn order_may_show(&self) -> bool {
+    pub fn is_reused(&self) -> bool {
         self.rewritten || overlap(&self.read, &self.stored)
     }
 

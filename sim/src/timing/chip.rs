@@ -14,7 +14,7 @@ use super::memory::{Memory, QUANTUM, Tenant};
 use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Figures, Limits, Notice, Outside, Pause, Simd};
-use super::{Cycle, Footprint, NEVER, Occupancy, Options, Order, Parameters, Resource, Timing, Usage, occupancy};
+use super::{Cycle, Footprint, NEVER, Occupancy, Options, Parameters, Resource, Timing, Usage, occupancy};
 use crate::exec::{GroupSlot, Machine, WaveId};
 use crate::intrinsics::prefetch_start;
 use crate::{Fault, FaultKind, Launch};
@@ -130,7 +130,6 @@ pub(super) fn fit(program: &Program, launch: &Launch, model: &super::Model) -> R
 
 impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     pub fn new(
-        order: Order,
         program: &'a Program,
         launch: &Launch,
         ops: &'a [Op],
@@ -157,7 +156,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
             program,
             ops,
             ledger: Ledger::new(program, options.trace.clone(), options.timeline),
-            outside: Dispatch::new(order, program, ops, options, machine, memory),
+            outside: Dispatch::new(program, ops, options, machine, memory),
             notices: Vec::new(),
         };
         let without_vgprs = occupancy(model, &Footprint { vgprs: 1, ..footprint });

@@ -8,7 +8,7 @@ use super::op::{Kind, Op, Port};
 use super::rehearsal::Rehearsal;
 use super::script::{Habits, Scribe, Stretch};
 use super::simd::{Completion, Outside, Wave};
-use super::{Cause, Cycle, Options, Order};
+use super::{Cause, Cycle, Options};
 use crate::Fault;
 use crate::exec::{GroupSlot, Listener, Machine, Run, WaveId};
 
@@ -26,7 +26,6 @@ pub(super) struct Dispatch<'a, 'm, const PLAIN: bool> {
 
 impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     pub fn new(
-        order: Order,
         program: &'a Program,
         ops: &'a [Op],
         options: &Options,
@@ -34,10 +33,7 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
         memory: Memory,
     ) -> Self {
         let holds = Holds::new(program, options).map(Box::new);
-        let rehearsal = (order == Order::Rehearsed).then(Rehearsal::default);
-        if rehearsal.is_some() {
-            machine.watch_order();
-        }
+        let rehearsal = machine.watches_order().then(Rehearsal::default);
         let habits = Habits::new(ops, program.wave_size.lanes());
         Self { machine, rehearsal, habits, memory, instructions: 0, program, holds }
     }

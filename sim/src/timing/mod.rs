@@ -52,15 +52,7 @@ const LONG_AGO: Cycle = -(1 << 40);
 /// A smaller grid would not repay the look at its first workgroups.
 const FEWEST_REHEARSED_GROUPS: u64 = 16;
 
-/// In which the waves are executed.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Order {
-    AsIssued,
-    /// See `rehearsal`.
-    Rehearsed,
-}
-
-/// Whether a rehearsal is allowed, and likely to succeed.
+/// Whether the options allow a rehearsal, and the grid is worth one.
 pub(crate) fn may_rehearse(program: &Program, launch: &Launch, exec: &exec::Options, options: &Options) -> bool {
     launch.group_count() >= FEWEST_REHEARSED_GROUPS
         && exec.writeback == exec::Writeback::Early
@@ -68,33 +60,21 @@ pub(crate) fn may_rehearse(program: &Program, launch: &Launch, exec: &exec::Opti
         && !Holds::are_needed(program, options)
         // A trace that has been written cannot be taken back.
         && options.trace.is_none()
-        && !exec::order_may_show_at_once(program, launch, exec)
 }
 
-/// Times a dispatch, and has `machine` execute each instruction as it issues.
+/// Times a dispatch, and has `machine` execute each instruction as it issues, or ahead of that if it watches the order.
 pub fn time(program: &Program, launch: &Launch, options: &Options, machine: &mut Machine<'_>) -> Result<Timing, Fault> {
-    time_in(Order::AsIssued, program, launch, options, machine)
-}
-
-pub(crate) fn time_in(
-    order: Order,
-    program: &Program,
-    launch: &Launch,
-    options: &Options,
-    machine: &mut Machine<'_>,
-) -> Result<Timing, Fault> {
     let model = &options.model;
     let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
     let grid = match options.sample {
         true => Grid::sampled(program, launch, &ops, model, occupancy),
         false => Grid::whole(launch, model, occupancy),
     };
-    run_chip(order, program, launch, &ops, options, machine, grid).map(|(timing, _)| timing)
+    run_chip(program, launch, &ops, options, machine, grid).map(|(timing, _)| timing)
 }
 
 /// Also returns the [pace](Grid::cycles_per_group).
 fn run_chip(
-    order: Order,
     program: &Program,
     launch: &Launch,
     ops: &[Op],
@@ -104,8 +84,8 @@ fn run_chip(
 ) -> Result<(Timing, f64), Fault> {
     let has_detail = options.trace.is_some() || options.timeline > 0;
     match !has_detail && machine.writeback() != exec::Writeback::Timed && !Holds::are_needed(program, options) {
-        true => Chip::<true>::new(order, program, launch, ops, options, machine, grid).run(),
-        false => Chip::<false>::new(order, program, launch, ops, options, machine, grid).run(),
+        true => Chip::<true>::new(program, launch, ops, options, machine, grid).run(),
+        false => Chip::<false>::new(program, launch, ops, options, machine, grid).run(),
     }
     .map_err(|fault| *fault)
 }
@@ -133,6 +113,6 @@ pub fn time_full_gpu(
     let options = Options { trace: None, timeline: 0, ..options.clone() };
     let mut machine = Machine::new(program, launch, exec, None);
     let grid = Grid::repeated(launch, model, occupancy);
-    let (_, cycles_per_group) = run_chip(Order::AsIssued, program, launch, &ops, &options, &mut machine, grid)?;
+    let (_, cycles_per_group) = run_chip(program, launch, &ops, &options, &mut machine, grid)?;
     Ok(FullGpu { cycles_per_group, occupancy })
 }

@@ -142,6 +142,7 @@ impl BufferAddressing {
             bound.resolve(4 * n, 4, access);
             transfer.dword(n).run(host, wave, spaces, access, 0)?;
         }
+        access.has_more = true;
         Ok(())
     }
 }

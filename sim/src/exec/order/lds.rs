@@ -1,22 +1,13 @@
-//! Notices when the order of the waves may show in the result.
-//!
-//! It cannot, if no wave sees what another stores, unless a barrier lies between the two, and no two store different
-//! values to one place. Any order then gives the values of any other, so the timing model need not dictate one.
-//! The tests here are quick and err on the side of "may show".
+//! Whether the waves of a workgroup meet in LDS between two barriers.
 
-use wavesim_isa::{Class, Program};
-
-use super::code::Grain;
-use super::wave::Remarks;
-use super::{Access, Machine, Options, lanes_of, untimed};
-use crate::Launch;
+use crate::exec::{Access, lanes_of};
 
 /// Loads are followed in pieces of this many bytes.
 const PIECE: u32 = 16;
 
 /// What a workgroup has done in LDS since its last barrier.
 #[derive(Default)]
-pub(super) struct LdsPhase {
+pub(in crate::exec) struct LdsPhase {
     /// By dword, a bit for each wave that has stored to it. Only those before `stored_end` have any.
     writers: Vec<u32>,
     stored_end: usize,
@@ -99,30 +90,4 @@ fn survey(access: &Access, distance: u32) -> (u32, u32, u32) {
         (lowest, highest, bits) = (lowest.min(address), highest.max(address), bits | address);
     });
     (lowest, highest, bits)
-}
-
-impl Machine<'_> {
-    /// From now on, [`order_may_show`](Self::order_may_show) can tell. No workgroup may have started.
-    pub(crate) fn watch_order(&mut self) {
-        self.grain = Grain::Straight;
-        self.watches_lds = self.launch.waves_per_group(self.program) > 1 && self.lds.allocated() > 0;
-    }
-
-    /// In what has been executed, but for LDS accesses since a workgroup's last barrier.
-    pub(crate) fn order_may_show(&self) -> bool {
-        self.remarks.intersects(Remarks::LDS_ORDER_MAY_SHOW | Remarks::READ_CLOCK) || self.memory.order_may_show()
-    }
-}
-
-/// Whether the order may show in the first two workgroups, or they fault. If not, it seldom does in the others.
-pub(crate) fn order_may_show_at_once(program: &Program, launch: &Launch, options: &Options) -> bool {
-    let is_atomic = |class| matches!(class, Class::LdsAtomic | Class::VmemAtomic);
-    if program.code.iter().any(|statement| is_atomic(statement.instruction.opcode.class())) {
-        return true;
-    }
-    let mut machine = Machine::new(program, launch, options, None);
-    machine.watch_order();
-    machine.groups_interact
-        || untimed::run_groups(&mut machine, 0..launch.group_count().min(2)).is_err()
-        || machine.order_may_show()
 }
