@@ -1,9 +1,10 @@
 import os
+import platform
 from pathlib import Path
 
 import pytest
 
-os.environ.setdefault("LLVM_PATH", "/usr/lib/llvm-22/lib/libLLVM.so.1")
+os.environ.setdefault("LLVM_PATH", f"/usr/lib/{platform.machine()}-linux-gnu/libLLVM-22.so")
 os.environ["CACHELEVEL"] = "0"
 
 

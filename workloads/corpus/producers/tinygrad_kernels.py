@@ -1,6 +1,7 @@
 """The corpus's tinygrad kernels. Run this file to write their assembly again; it needs LLVM 22 and no GPU."""
 
 import os
+import platform
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 # tinygrad reads these as it is imported. Its NULL device compiles kernels and runs nothing.
 os.environ["DEV"] = "NULL:AMDLLVM:gfx1100"
 os.environ["CACHELEVEL"] = "0"
-os.environ.setdefault("LLVM_PATH", "/usr/lib/llvm-22/lib/libLLVM.so.1")
+os.environ.setdefault("LLVM_PATH", f"/usr/lib/{platform.machine()}-linux-gnu/libLLVM-22.so")
 
 from tinygrad import Tensor, dtypes
 from tinygrad.engine.realize import compile_linear
