@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use wavesim_isa::Opcode::{self, *};
-use wavesim_isa::{Class, Instruction, Program, Reg, Type};
+use wavesim_isa::{Class, Instruction, Program, Reg, Type, WaveSize};
 
 use super::access::MemoryOp;
 use super::control;
@@ -14,7 +14,7 @@ use super::mode::Mode;
 use super::scalar::{self, Source};
 use super::step::{self, Step};
 use super::vector::Lowering;
-use super::wave::{Lanes, Layout, Wave};
+use super::wave::{Lanes, Layout, Wave, slot};
 
 /// What a statement does after its steps, if it ends a run.
 pub(super) enum Exit {
@@ -36,23 +36,29 @@ pub(super) enum Exit {
     Unsupported,
 }
 
+/// Whether any bit is set in two scalar slots, or none. Every branch tests that, so none needs code of its own.
 #[derive(Clone, Copy)]
-pub(super) enum Condition {
-    Always(bool),
-    Scc(bool),
-    AnyVcc(bool),
-    AnyExec(bool),
+pub(super) struct Condition {
+    slots: [u8; 2],
+    any: bool,
 }
 
 impl Condition {
+    fn always(holds: bool) -> Condition {
+        Condition { slots: [slot::ALL_LANES; 2], any: holds }
+    }
+
+    fn scc(set: bool) -> Condition {
+        Condition { slots: [slot::SCC; 2], any: set }
+    }
+
+    fn lanes(mask: Reg, any: bool) -> Condition {
+        Condition { slots: [mask.first, mask.first + mask.dwords - 1], any }
+    }
+
     #[inline(always)]
     pub fn holds(self, wave: &Wave) -> bool {
-        match self {
-            Condition::Always(holds) => holds,
-            Condition::Scc(set) => wave.scc() == set,
-            Condition::AnyVcc(any) => (wave.vcc() != 0) == any,
-            Condition::AnyExec(any) => (wave.exec() != 0) == any,
-        }
+        (wave.scalar(self.slots[0]) | wave.scalar(self.slots[1]) != 0) == self.any
     }
 }
 
@@ -65,8 +71,10 @@ pub(super) struct Block {
     pub continues: bool,
     /// Whether it ends in nothing but going on to that statement.
     pub falls_through: bool,
-    /// Or in this access before going on. Both repeat its [`Exit`], to save a look-up where time counts.
+    /// Or in this access before going on.
     pub access: Option<Rc<MemoryOp>>,
+    /// Or in a branch that cannot leave the code. All three repeat its [`Exit`], to save a look-up where time counts.
+    pub branch: Option<(Condition, u32)>,
 }
 
 /// Where runs end.
@@ -108,7 +116,7 @@ impl Code {
             exits.push(match lower(&statement.instruction, statement.target, next_address, &mut lowering) {
                 // A function pasted as a fragment returns to a caller that is not there.
                 Exit::Jump { .. } if to_implicit_end => {
-                    Exit::Branch { condition: Condition::Always(true), target: statement.target }
+                    Exit::Branch { condition: Condition::always(true), target: statement.target }
                 }
                 exit => exit,
             });
@@ -118,8 +126,12 @@ impl Code {
                 Exit::Memory(op) if continues => Some(op.clone()),
                 _ => None,
             };
+            let branch = match *exit {
+                Exit::Branch { condition, target: Some(target) } if continues => Some((condition, target)),
+                _ => None,
+            };
             let falls_through = continues && matches!(exit, Exit::Next);
-            blocks.push(Block { steps, len: 1, continues, falls_through, access });
+            blocks.push(Block { steps, len: 1, continues, falls_through, access, branch });
         }
         let exec = Reg::exec(layout.size);
         for index in (1..blocks.len()).rev() {
@@ -142,7 +154,7 @@ impl Code {
         }
         let mut first = 0;
         while let Some(block) = blocks.get(first) {
-            step::batch(&mut lowering.steps[block.steps.start as usize..block.steps.end as usize]);
+            lowering.batch_accumulations(&block.steps);
             first += block.len as usize;
         }
         Code {
@@ -181,7 +193,7 @@ fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowe
         Class::Salu | Class::SaluMul => {
             lowered(scalar::step(instruction, next_address).map(|step| lowering.steps.push(step)).is_some())
         }
-        Class::Branch => branch(instruction, target, next_address),
+        Class::Branch => branch(instruction, target, next_address, lowering.layout.size),
         Class::Barrier => Exit::Barrier,
         Class::End => Exit::End,
         // These change timing at most: caches here are always coherent.
@@ -190,7 +202,7 @@ fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowe
     }
 }
 
-fn branch(instruction: &Instruction, target: Option<u32>, next_address: u64) -> Exit {
+fn branch(instruction: &Instruction, target: Option<u32>, next_address: u64, size: WaveSize) -> Exit {
     let link = scalar::destination(instruction.dst);
     let condition = match instruction.opcode {
         s_setpc_b64 | s_swappc_b64 => return Exit::Jump { target: Source::new(instruction.src[0], Type::B64), link },
@@ -198,16 +210,16 @@ fn branch(instruction: &Instruction, target: Option<u32>, next_address: u64) -> 
             let target = next_address.wrapping_add_signed(4 * i64::from(instruction.imm as i16));
             return Exit::Jump { target: Source::Constant(target), link };
         }
-        s_branch => Condition::Always(true),
-        s_cbranch_scc0 => Condition::Scc(false),
-        s_cbranch_scc1 => Condition::Scc(true),
-        s_cbranch_vccz => Condition::AnyVcc(false),
-        s_cbranch_vccnz => Condition::AnyVcc(true),
-        s_cbranch_execz => Condition::AnyExec(false),
-        s_cbranch_execnz => Condition::AnyExec(true),
+        s_branch => Condition::always(true),
+        s_cbranch_scc0 => Condition::scc(false),
+        s_cbranch_scc1 => Condition::scc(true),
+        s_cbranch_vccz => Condition::lanes(Reg::vcc(size), false),
+        s_cbranch_vccnz => Condition::lanes(Reg::vcc(size), true),
+        s_cbranch_execz => Condition::lanes(Reg::exec(size), false),
+        s_cbranch_execnz => Condition::lanes(Reg::exec(size), true),
         // No debugger is attached.
         s_cbranch_cdbgsys | s_cbranch_cdbguser | s_cbranch_cdbgsys_or_user | s_cbranch_cdbgsys_and_user => {
-            Condition::Always(false)
+            Condition::always(false)
         }
         _ => return Exit::Unsupported,
     };

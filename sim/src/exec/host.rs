@@ -4,8 +4,7 @@
 //! `Host` can name such a level only through [`Host::available`], which asks the processor, so holding a `Host` is the
 //! proof.
 
-use super::step::{Body, Step, for_each_step};
-use super::vector::Wiring;
+use super::step::{Body, Step};
 use super::wave::Wave;
 
 /// The instructions that lane loops run on. Every choice gives the same results.
@@ -56,21 +55,17 @@ impl Host {
     }
 
     /// As [`run`](Self::run), with the choice made once.
-    pub(super) fn step(self, body: impl Fn(&mut Wave) + 'static) -> Step {
-        Step::wired(self.body(for_each_step(body)), Wiring::default())
-    }
-
     #[allow(unsafe_code)]
-    pub(super) fn body(self, body: impl Fn(&mut Wave, &[Step]) + 'static) -> Box<dyn Body> {
-        match self.0 {
-            Level::Scalar | Level::Baseline => Box::new(body),
+    pub(super) fn step(self, body: impl Fn(&mut Wave) + 'static) -> Step {
+        Step::boxed(match self.0 {
+            Level::Scalar | Level::Baseline => Box::new(body) as Body,
             // SAFETY: this level was detected (see the module's comment).
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { avx2::body(body) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => unsafe { avx512::body(body) },
-        }
+        })
     }
 }
 
@@ -109,7 +104,7 @@ fn wider_levels() -> impl Iterator<Item = Level> {
 macro_rules! level {
     ($name:ident: $($feature:tt),*) => {
         mod $name {
-            use super::{Body, Step, Wave};
+            use super::{Body, Wave};
 
             pub fn detected() -> bool {
                 $(std::arch::is_x86_feature_detected!($feature))&&*
@@ -122,8 +117,8 @@ macro_rules! level {
 
             $(#[target_feature(enable = $feature)])*
             #[allow(clippy::redundant_closure, reason = "a closure inherits the features; `body` does not")]
-            pub fn body(body: impl Fn(&mut Wave, &[Step]) + 'static) -> Box<dyn Body> {
-                Box::new(move |wave: &mut Wave, steps: &[Step]| body(wave, steps))
+            pub fn body(body: impl Fn(&mut Wave) + 'static) -> Body {
+                Box::new(move |wave: &mut Wave| body(wave))
             }
         }
     };

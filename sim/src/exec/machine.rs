@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use wavesim_isa::{Class, Image, Program, Reg};
 
 use super::access::{LdsPool, Scratch, Spaces};
-use super::code::{self, Block, Code, Exit, Grain};
+use super::code::{self, Code, Exit, Grain};
 use super::order::{LdsPhase, Owners};
 use super::progress::Progress;
 use super::start::{self, Template};
@@ -242,42 +242,6 @@ impl<'a> Machine<'a> {
             None => self.probe(id)?,
         }
         Ok(run)
-    }
-
-    /// With nobody watching, goes through the runs that end in an access, and returns their instructions.
-    /// They are most of all runs, and need little of what [`run`](Self::run) does.
-    #[inline(always)]
-    pub(super) fn run_unobserved(&mut self, id: WaveId) -> Result<u64, Fault> {
-        let (group, host) = (&mut self.groups[id.group.0 as usize], self.options.host);
-        let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
-        let (code, first) = (&self.codes[context.code], context.next as usize);
-        if self.grain != Grain::Unobserved || code.blocks[first].access.is_none() {
-            return Ok(0);
-        }
-        let mut spaces = Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut context.scratch };
-        let (blocks, counts, access) = (&code.blocks[..], &mut self.run_counts[..], &mut self.access);
-        let (next, stores) = host.run(
-            #[inline(always)]
-            move || {
-                let (mut next, mut stores) = (first, 0);
-                while let block @ Block { access: Some(op), .. } = &blocks[next] {
-                    code.run_steps(block, wave);
-                    counts[next] += 1;
-                    next += block.len as usize;
-                    if op.direct.as_ref().and_then(|direct| direct.load_lds(host, wave, &mut spaces.lds)).is_some() {
-                        continue;
-                    }
-                    op.run(host, wave, &mut spaces, access, false)
-                        .map_err(|bad| bad.into_fault(next - 1, spaces.global))?;
-                    stores += u64::from(op.stores);
-                }
-                Ok((next, stores))
-            },
-        )?;
-        let executed = (next - first) as u64;
-        (context.next, group.instructions, group.stores) =
-            (next as u32, group.instructions + executed, group.stores + stores);
-        Ok(executed)
     }
 
     #[inline(always)]

@@ -26,10 +26,21 @@ impl Progress {
     /// Counts a backward branch to `target`. True if the wave has just been seen to repeat itself.
     #[inline(always)]
     pub fn branched_back(&mut self, wave: &Wave, target: u32, stores: u64) -> bool {
+        let is_due = self.look_is_due();
+        self.count_branch_back();
+        is_due && self.look(wave, target, stores)
+    }
+
+    /// Whether the next backward branch needs more than to be counted.
+    #[inline(always)]
+    pub fn look_is_due(&self) -> bool {
+        let next = self.backward_branches.wrapping_add(1);
+        next % LAP <= LONGEST_ROUND && next >= LAP
+    }
+
+    #[inline(always)]
+    pub fn count_branch_back(&mut self) {
         self.backward_branches = self.backward_branches.wrapping_add(1);
-        self.backward_branches >= LAP
-            && self.backward_branches % LAP <= LONGEST_ROUND
-            && self.look(wave, target, stores)
     }
 
     /// Whether the last backward branch ended a look.

@@ -1,68 +1,39 @@
 //! The pieces that instructions are lowered to, and the loop that runs them.
 
-use std::any::Any;
-
-use super::vector::Wiring;
 use super::wave::Wave;
 
-/// Does the steps that it is given: its own, and any after it that differ only in their wiring.
-pub(super) trait Body: Fn(&mut Wave, &[Step]) + Any {}
-
-impl<F: Fn(&mut Wave, &[Step]) + Any> Body for F {}
+pub(super) type Body = Box<dyn Fn(&mut Wave)>;
 
 /// A piece of an instruction, bound to its operands.
 pub(crate) struct Step {
-    body: Box<dyn Body>,
-    pub(super) wiring: Wiring,
-    /// How many steps one call does, from this one on.
-    batch: u32,
+    body: Body,
+    /// How many steps the body does, from this one on.
+    batch: usize,
 }
 
 impl Step {
-    /// A step that holds its operands itself.
     pub(super) fn new(body: impl Fn(&mut Wave) + 'static) -> Step {
-        Step::wired(Box::new(for_each_step(body)), Wiring::default())
+        Step::boxed(Box::new(body))
     }
 
-    pub(super) fn wired(body: Box<dyn Body>, wiring: Wiring) -> Step {
-        Step { body, wiring, batch: 1 }
+    pub(super) fn boxed(body: Body) -> Step {
+        Step { body, batch: 1 }
     }
 
-    /// Closures of one type do the same unless they have captured something.
-    fn shares_body(&self, other: &Step) -> bool {
-        let [own, others] = [self, other].map(|step| (&*step.body as &dyn Any).type_id());
-        size_of_val(&*self.body) == 0 && own == others
-    }
-}
-
-pub(super) fn for_each_step<F: Fn(&mut Wave) + 'static>(body: F) -> impl Body {
-    #[inline(always)]
-    move |wave: &mut Wave, steps: &[Step]| {
-        // A closure that has captured something is never batched, and so needs no loop.
-        for _ in 0..if size_of::<F>() == 0 { steps.len() } else { 1 } {
-            body(wave);
-        }
-    }
-}
-
-/// Lets neighbours with one body share a call. No run may end before the last of `steps`.
-pub(super) fn batch(steps: &mut [Step]) {
-    for next in (1..steps.len()).rev() {
-        if steps[next].shares_body(&steps[next - 1]) {
-            steps[next - 1].batch = steps[next].batch + 1;
-        }
+    /// For one that also does the steps after it, `batch` in all. No run may end before the last of them.
+    pub(super) fn of_batch(self, batch: usize) -> Step {
+        Step { batch, ..self }
     }
 }
 
 const SITES: usize = 128;
-const LONG_BATCH: u32 = 3;
 
 /// Runs `steps` from the one at `next`, which must exist.
 #[inline(always)]
 pub(super) fn run(steps: &[Step], mut next: usize, wave: &mut Wave) {
-    // Such a batch is mostly of the kernel's commonest opcode, so one place can call them all.
-    if steps[next].batch >= LONG_BATCH && next + steps[next].batch as usize == steps.len() {
-        return (steps[next].body)(wave, &steps[next..]);
+    // All batches have the same code, so one place can call them.
+    if steps[next].batch > 1 && next + steps[next].batch == steps.len() {
+        return (steps[next].body)(wave);
     }
     while next < steps.len() {
         let page = next / SITES * SITES;
@@ -79,8 +50,8 @@ fn run_page(steps: &[Step], mut next: usize, wave: &mut Wave) -> usize {
     macro_rules! sites {
         ($at:expr;) => {
             let step = &steps[$at];
-            next = $at + step.batch as usize;
-            (step.body)(wave, &steps[$at..next]);
+            next = $at + step.batch;
+            (step.body)(wave);
             if next == steps.len() {
                 return next;
             }

@@ -12,6 +12,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 use wavesim_isa::Program;
 
+use super::access::Spaces;
+use super::code::{Block, Grain};
 use super::{Execution, GroupSlot, Machine, Observer, Options, Stop, WaveId};
 use crate::{Fault, Launch};
 
@@ -130,7 +132,7 @@ fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Res
 
 fn run_wave(machine: &mut Machine<'_>, id: WaveId, clock: &mut u64) -> Result<(), Fault> {
     loop {
-        *clock += machine.run_unobserved(id)?;
+        *clock += run_unobserved(machine, id)?;
         let run = machine.run(id, *clock)?;
         *clock += u64::from(run.len);
         let looped = run.next < run.first + run.len;
@@ -140,4 +142,56 @@ fn run_wave(machine: &mut Machine<'_>, id: WaveId, clock: &mut u64) -> Result<()
             return Ok(());
         }
     }
+}
+
+/// With nobody watching, goes through the runs that end in an access or a branch, and returns their instructions.
+/// They are nearly all runs, and need little of what [`Machine::run`] does.
+#[inline(always)]
+fn run_unobserved(machine: &mut Machine<'_>, id: WaveId) -> Result<u64, Fault> {
+    let (group, host) = (&mut machine.groups[id.group.0 as usize], machine.options.host);
+    let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
+    let (code, first) = (&machine.codes[context.code], context.next as usize);
+    if machine.grain != Grain::Unobserved || matches!(code.blocks[first], Block { access: None, branch: None, .. }) {
+        return Ok(0);
+    }
+    let mut spaces =
+        Spaces { global: &mut machine.memory, lds: machine.lds.of(id.group), scratch: &mut context.scratch };
+    let (blocks, counts, access) = (&code.blocks[..], &mut machine.run_counts[..], &mut machine.access);
+    let (progress, allowed) = (&mut context.progress, machine.options.budget.saturating_sub(group.instructions));
+    let (next, executed, stores) = host.run(
+        #[inline(always)]
+        move || {
+            let (mut next, mut executed, mut stores) = (first, 0, 0);
+            loop {
+                while let block @ Block { access: Some(op), .. } = &blocks[next] {
+                    code.run_steps(block, wave);
+                    counts[next] += 1;
+                    (next, executed) = (next + block.len as usize, executed + u64::from(block.len));
+                    if op.direct.as_ref().and_then(|direct| direct.load_lds(host, wave, &mut spaces.lds)).is_some() {
+                        continue;
+                    }
+                    op.run(host, wave, &mut spaces, access, false)
+                        .map_err(|bad| bad.into_fault(next - 1, spaces.global))?;
+                    stores += u64::from(op.stores);
+                }
+                let block = &blocks[next];
+                let is_routine = executed + u64::from(block.len) <= allowed && !progress.look_is_due();
+                let Some((condition, target)) = block.branch.filter(|_| is_routine) else {
+                    return Ok((next, executed, stores));
+                };
+                code.run_steps(block, wave);
+                counts[next] += 1;
+                (next, executed) = (next + block.len as usize, executed + u64::from(block.len));
+                if condition.holds(wave) {
+                    if (target as usize) < next {
+                        progress.count_branch_back();
+                    }
+                    next = target as usize;
+                }
+            }
+        },
+    )?;
+    (context.next, group.instructions, group.stores) =
+        (next as u32, group.instructions + executed, group.stores + stores);
+    Ok(executed)
 }

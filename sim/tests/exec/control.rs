@@ -1,9 +1,10 @@
-//! Barriers, polling, and runs that cannot finish.
+//! Branches, barriers, polling, and runs that cannot finish.
 
+use wavesim_isa::Reg;
 use wavesim_sim::exec::Options;
 use wavesim_sim::{Fault, FaultKind, Launch};
 
-use crate::{keeping_state, run_with};
+use crate::{keeping_state, run, run_with, sgprs, with};
 
 fn four_waves() -> Launch {
     Launch { block: [128, 1, 1], dynamic_lds_bytes: 1024, ..Launch::default() }
@@ -28,6 +29,30 @@ fn polling(others: &str) -> String {
             v_cmp_eq_u32 vcc_lo, 0, v2
             s_cbranch_vccnz .Lpoll"
     )
+}
+
+#[test]
+fn a_branch_tests_as_many_lanes_as_the_wave_has() {
+    for (name, register) in [("vcc", Reg::VCC), ("exec", Reg::EXEC)] {
+        for (width, mask) in [32, 64].into_iter().flat_map(|w| [0, 1, 1 << 31, 1 << 32, 1 << 63].map(|m| (w, m))) {
+            let is_taken = |test: &str| {
+                let text = format!("s_mov_b32 s0, 1\ns_cbranch_{name}{test} .Lend\ns_mov_b32 s0, 0\n.Lend: s_endpgm");
+                run(&text, &Launch { block: [width, 1, 1], ..with([sgprs(register, mask)]) }).scalar(0) == 1
+            };
+            let any = mask << (64 - width) != 0;
+            assert_eq!([is_taken("nz"), is_taken("z")], [any, !any], "{name} = {mask:#x} in wave{width}");
+        }
+    }
+}
+
+#[test]
+fn a_loop_stops_at_its_first_branch_beyond_the_budget() {
+    let text = ".Lcount: s_add_u32 s0, s0, 1\ns_nop 0\ns_nop 0\ns_branch .Lcount";
+    for budget in (0..10).chain(70_000..70_010) {
+        let execution = run_with(text, &Launch::default(), &Options { budget, ..Options::default() });
+        assert_eq!(execution.fault.unwrap().kind, FaultKind::Budget);
+        assert_eq!(execution.instructions, (budget + 1).next_multiple_of(4));
+    }
 }
 
 #[test]

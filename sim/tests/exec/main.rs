@@ -1,5 +1,6 @@
 //! Execution, held against soft float, the host's arithmetic and the plain scalar path.
 
+mod accumulation;
 mod control;
 mod every_opcode;
 mod float;

@@ -53,10 +53,10 @@ pub(super) fn arithmetic(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> 
     let ieee = mode.ieee();
     let legacy_mul = move |a: f32, b: f32| if a == 0.0 || b == 0.0 { 0.0 } else { soft::mul(a, b, mode) };
     Some(match opcode {
-        v_add_f32 => p.vector(|a: f32, b: f32| (a + b).canonical()),
-        v_sub_f32 | v_subrev_f32 => p.vector(|a: f32, b: f32| (a - b).canonical()),
-        v_mul_f32 => p.vector(|a: f32, b: f32| (a * b).canonical()),
-        v_fma_f32 | v_fmac_f32 | v_fmaak_f32 | v_fmamk_f32 => p.vector(|a: f32, b, c| a.mul_add(b, c).canonical()),
+        v_add_f32 => p.f32_arithmetic(|a: f32, b: f32| a + b),
+        v_sub_f32 | v_subrev_f32 => p.f32_arithmetic(|a: f32, b: f32| a - b),
+        v_mul_f32 => p.f32_arithmetic(|a: f32, b: f32| a * b),
+        v_fma_f32 | v_fmac_f32 | v_fmaak_f32 | v_fmamk_f32 => p.f32_arithmetic(|a: f32, b, c| a.mul_add(b, c)),
         v_add_f64 => p.vector(|a: f64, b: f64| (a + b).canonical()),
         v_mul_f64 => p.vector(|a: f64, b: f64| (a * b).canonical()),
         v_fma_f64 => p.vector(|a: f64, b, c| a.mul_add(b, c).canonical()),

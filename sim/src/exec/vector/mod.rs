@@ -19,6 +19,7 @@ mod wmma;
 use rustc_hash::FxHashMap;
 use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Type};
 
+use self::accumulate::Product;
 use self::ports::{Input, Ports, Row, Target};
 use super::host::Host;
 use super::math::{F16, Float, float};
@@ -27,7 +28,6 @@ use super::step::Step;
 use super::wave::{Lanes, Layout, slot};
 
 pub(super) use cross_lane::{permute_lanes, swizzle_source};
-pub(super) use ports::Wiring;
 
 /// There is no meaning for this opcode.
 pub(super) struct Unknown;
@@ -36,11 +36,13 @@ pub(super) struct Unknown;
 pub(super) struct Lowering {
     pub steps: Vec<Step>,
     pub host: Host,
-    layout: Layout,
+    pub layout: Layout,
     mode: Mode,
     pub constants: Vec<Lanes>,
     /// Instructions share their constants, which keeps those in the host's cache.
     constant_rows: FxHashMap<[u32; 32], Row>,
+    /// Each after the index of its step.
+    products: Vec<(usize, Product)>,
     /// The 32 lanes that steps are being made for.
     half: usize,
     /// The scalar slot that says which of them the instruction writes.
@@ -51,7 +53,7 @@ pub(super) struct Lowering {
 
 impl Lowering {
     pub fn new(host: Host, layout: Layout, mode: Mode) -> Self {
-        let (steps, constants, constant_rows) = Default::default();
+        let (steps, constants, constant_rows, products) = Default::default();
         Self {
             steps,
             host,
@@ -59,6 +61,7 @@ impl Lowering {
             mode,
             constants,
             constant_rows,
+            products,
             half: 0,
             active: Reg::EXEC,
             temporaries: 0,

@@ -148,13 +148,6 @@ arity!(A 0, B 1);
 arity!(A 0, B 1, C 2);
 arity!(A 0, B 1, C 2, D 3);
 
-/// The rows of a step that can share its code with others.
-#[derive(Clone, Copy, Default)]
-pub(in crate::exec) struct Wiring {
-    inputs: [Input; 4],
-    outputs: [Target; 3],
-}
-
 /// What a step is connected to.
 #[derive(Clone, Copy)]
 pub(super) struct Ports {
@@ -169,57 +162,43 @@ impl Ports {
         if self.host == Host::SCALAR {
             return self.scalar(function);
         }
-        let body = self.host.body(
-            #[inline(always)]
-            move |wave, steps| {
-                let (scalars, own, constants) = (&wave.scalars, &mut wave.rows[..], &wave.constants[..]);
-                for step in steps {
-                    let Wiring { inputs: [a, b, c, d], outputs } = &step.wiring;
-                    let (a, b) =
-                        (rows(a, F::INPUT_DWORDS[0], own, constants), rows(b, F::INPUT_DWORDS[1], own, constants));
-                    let (c, d) =
-                        (rows(c, F::INPUT_DWORDS[2], own, constants), rows(d, F::INPUT_DWORDS[3], own, constants));
-                    let (mut first, mut second, mut third) = (Lanes::ZERO, Lanes::ZERO, Lanes::ZERO);
-                    for lane in 0..32 {
-                        let dwords = [pair(a, lane), pair(b, lane), pair(c, lane), pair(d, lane)];
-                        [first[lane], second[lane], third[lane]] = function.apply(dwords).to_dwords();
-                    }
-                    outputs[0].write(own, scalars, &first);
-                    if F::Output::DWORDS > 1 {
-                        outputs[1].write(own, scalars, &second);
-                    }
-                    if F::Output::DWORDS > 2 {
-                        outputs[2].write(own, scalars, &third);
-                    }
-                }
-            },
-        );
-        Step::wired(body, Wiring { inputs: self.inputs, outputs: self.outputs })
+        self.all_lanes::<false, _, _>(function)
     }
 
-    /// Adds the product of the first two inputs, which are the wave's own rows, to the output.
-    pub fn accumulate(&self) -> Step {
-        let body = self.host.body(
+    /// As [`vector`](Self::vector), with every NaN in the result made [canonical](Float::canonical).
+    pub fn f32_arithmetic<Operands, F: LaneFn<Operands, Output = f32>>(&self, function: F) -> Step {
+        if self.host == Host::SCALAR {
+            return self.lane_by_lane(1, Box::new(move |dwords| function.apply(*dwords).canonical().to_dwords()));
+        }
+        self.all_lanes::<true, _, _>(function)
+    }
+
+    fn all_lanes<const CANONICAL: bool, Operands, F: LaneFn<Operands>>(&self, function: F) -> Step {
+        let Ports { host, inputs, outputs } = *self;
+        host.step(
             #[inline(always)]
-            |wave, steps| {
-                let rows = &mut wave.rows[..];
-                for Step { wiring: Wiring { inputs, outputs: [sum, ..] }, .. } in steps {
-                    let (a, b, c) =
-                        (&rows[inputs[0][0].0 as usize], &rows[inputs[1][0].0 as usize], &rows[usize::from(sum.row)]);
-                    let mut sums = [0.0; 32];
-                    for lane in 0..32 {
-                        sums[lane] = f32::from_bits(a[lane]).mul_add(f32::from_bits(b[lane]), f32::from_bits(c[lane]));
-                    }
-                    // One comparison tests two vectors.
-                    if (0..16).fold(false, |any, lane| any | sums[lane].is_nan() | sums[lane + 16].is_nan()) {
-                        rarely();
-                        sums = sums.map(f32::canonical);
-                    }
-                    sum.write(rows, &wave.scalars, &Lanes(bytemuck::cast(sums)));
+            move |wave| {
+                let (scalars, own, constants) = (&wave.scalars, &mut wave.rows[..], &wave.constants[..]);
+                let [a, b, c, d] = &inputs;
+                let (a, b) = (rows(a, F::INPUT_DWORDS[0], own, constants), rows(b, F::INPUT_DWORDS[1], own, constants));
+                let (c, d) = (rows(c, F::INPUT_DWORDS[2], own, constants), rows(d, F::INPUT_DWORDS[3], own, constants));
+                let (mut first, mut second, mut third) = (Lanes::ZERO, Lanes::ZERO, Lanes::ZERO);
+                for lane in 0..32 {
+                    let dwords = [pair(a, lane), pair(b, lane), pair(c, lane), pair(d, lane)];
+                    [first[lane], second[lane], third[lane]] = function.apply(dwords).to_dwords();
+                }
+                if CANONICAL {
+                    first = with_canonical_nans(bytemuck::cast(first));
+                }
+                outputs[0].write(own, scalars, &first);
+                if F::Output::DWORDS > 1 {
+                    outputs[1].write(own, scalars, &second);
+                }
+                if F::Output::DWORDS > 2 {
+                    outputs[2].write(own, scalars, &third);
                 }
             },
-        );
-        Step::wired(body, Wiring { inputs: self.inputs, outputs: self.outputs })
+        )
     }
 
     /// One call for each active lane: for what is rare or would not vectorise, and for the reference host.
@@ -241,6 +220,19 @@ impl Ports {
             }
         })
     }
+}
+
+/// With a branch, so that the next instruction need not wait for the test.
+#[inline(always)]
+pub(super) fn with_canonical_nans(mut values: [f32; 32]) -> Lanes {
+    // One comparison tests two vectors.
+    if (0..16).fold(false, |any, lane| any | values[lane].is_nan() | values[lane + 16].is_nan()) {
+        rarely();
+        for value in &mut values {
+            *value = value.canonical();
+        }
+    }
+    bytemuck::cast(values)
 }
 
 type DwordFn = dyn Fn(&[[u32; 2]; 4]) -> [u32; 3];
