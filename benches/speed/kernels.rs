@@ -1,0 +1,86 @@
+//! The three large kernels, beside native code and llvm-mca.
+
+use std::path::{Path, PathBuf};
+
+use crate::cost::{command, cost, wavesim};
+
+struct Kernel {
+    name: &'static str,
+    groups: &'static str,
+    arguments: &'static [&'static str],
+    instructions: f64,
+}
+
+const KERNELS: [Kernel; 3] = [
+    Kernel { name: "alu", groups: "96", arguments: &["0=f32[24576]:zero", "1=u32:5000"], instructions: 96_017_664.0 },
+    Kernel {
+        name: "sgemm",
+        groups: "16,16",
+        arguments: &["0=f32[1048576]:zero", "1=@x.bin", "2=@y.bin", "3=u32:1024"],
+        instructions: 47_026_176.0,
+    },
+    Kernel {
+        name: "stream",
+        groups: "65536",
+        arguments: &["0=f32[16777216]:zero", "1=@x.bin", "2=@y.bin"],
+        instructions: 11_534_336.0,
+    },
+];
+
+const MODES: [(&str, &[&str]); 3] = [("functional", &["--functional"]), ("timed", &["--no-check"]), ("checked", &[])];
+const TARGET: &str = "-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1100 -mcumode -nogpulib -O3 -w -S";
+
+fn source(file: &str) -> PathBuf {
+    wavesim_testkit::root().join("benches/kernels").join(file)
+}
+
+pub fn measure(folder: &Path) {
+    let native_flags = ["-O3", "-march=native", "-ffp-contract=off", "-lm", "-o", "native"];
+    cost(command("clang-22", folder).arg(source("native.c")).args(native_flags), 1);
+    println!("kernel  mode        M instructions/s  times native  peak MiB  gain from two threads");
+    for Kernel { name, groups, arguments, instructions } in KERNELS {
+        cost(
+            command("clang-22", folder).args(TARGET.split(' ')).arg(source(&format!("{name}.cl"))).args(["-o", "k.s"]),
+            1,
+        );
+        let printed = wavesim_testkit::pipe(command(folder.join("native"), folder).args([name, "."]), b"");
+        let native: f64 = String::from_utf8_lossy(&printed).trim().parse().expect("native prints its seconds");
+        println!("{name:7} {:11} {:16.1}", "native", instructions / native / 1e6);
+        for (mode, flags) in MODES {
+            let run = |threads: &str| {
+                let mut run = wavesim(folder);
+                run.args([
+                    "run",
+                    "k.s",
+                    "--block",
+                    "256",
+                    "--groups",
+                    groups,
+                    "--dump",
+                    "0=out.bin",
+                    "--threads",
+                    threads,
+                ]);
+                let spent = cost(run.args(flags).args(arguments.iter().flat_map(|argument| ["--arg", argument])), 5);
+                let read = |file: &str| std::fs::read(folder.join(file)).expect("the file was written");
+                assert!(read("out.bin") == read("expected.bin"), "{name} gives a wrong result");
+                spent
+            };
+            let one = run("1");
+            let gain = if mode == "functional" { format!("{:.2}", one.wall / run("2").wall) } else { String::new() };
+            let (rate, ratio) = (instructions / one.cpu / 1e6, one.cpu / native);
+            println!("{name:7} {mode:11} {rate:16.1} {ratio:13.0} {:9} {gain:>22}", one.mebibytes);
+        }
+        println!("{name:7} {:11} {:16.2}", "llvm-mca", llvm_mca_rate(folder) / 1e6);
+    }
+}
+
+/// Instructions a second, on the kernel's text repeated: llvm-mca follows no branch.
+fn llvm_mca_rate(folder: &Path) -> f64 {
+    let mut mca = command("llvm-mca-22", folder);
+    mca.args(["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-iterations=500", "k.s", "-o", "mca.txt"]);
+    let spent = cost(&mut mca, 1);
+    let report = std::fs::read_to_string(folder.join("mca.txt")).expect("llvm-mca wrote its report");
+    let count = report.lines().find_map(|line| line.strip_prefix("Instructions:")?.trim().parse::<f64>().ok());
+    count.expect("the report counts instructions") / spent.cpu
+}
