@@ -17,9 +17,13 @@ use super::state::Lanes;
 use super::waits::{Operation, Pending};
 use super::{Finding, Rule, Severity, Slack};
 
+/// Beyond so many loans, the oldest count as needed. Otherwise a row of waits that can all be skipped takes cubic time.
+const MOST_LOANS: usize = 128;
+
 #[derive(Clone, Copy, Debug)]
 struct Loan {
     operation: Operation,
+    fence: Fence,
     wait: u32,
     age_at_wait: u8,
 }
@@ -65,12 +69,13 @@ impl Loans {
     fn step(&mut self, program: &Program, all: &[Facts], index: usize, ledger: &mut Ledger) {
         let facts = &all[index];
         if let Some(wait) = &facts.wait {
-            self.lend(facts.at, wait, ledger);
+            self.lend(all, facts.at, wait, ledger);
         }
+        let excess = self.loans.len().saturating_sub(MOST_LOANS);
+        self.loans.drain(..excess).for_each(|loan| ledger.need(&loan));
         let needs_all = may_synchronise(facts) || (program.implicit_end && facts.class == Class::End);
         self.loans.retain_mut(|loan| {
-            let issuer = &all[loan.operation.at as usize];
-            let needed = needs_all || orders_memory(issuer, facts) || loan.operation.conflict(facts).is_some();
+            let needed = needs_all || loan.fence.orders(facts) || loan.operation.conflict(facts).is_some();
             if needed {
                 ledger.need(loan);
             }
@@ -79,8 +84,11 @@ impl Loans {
         self.pending.step(facts, Lanes::Unknown, &mut Vec::new());
     }
 
-    fn lend(&mut self, at: u32, wait: &Wait, ledger: &mut Ledger) {
-        let lend = |operation: Operation| Loan { operation, wait: at, age_at_wait: operation.age };
+    fn lend(&mut self, all: &[Facts], at: u32, wait: &Wait, ledger: &mut Ledger) {
+        let lend = |operation: Operation| {
+            let fence = Fence::after(&all[operation.at as usize]);
+            Loan { operation, fence, wait: at, age_at_wait: operation.age }
+        };
         let passed_on = self.loans.extract_if(.., |loan| loan.operation.is_proved_by(wait));
         let mut lent: Vec<_> = passed_on.map(|loan| lend(loan.operation)).collect();
         for operation in self.pending.operations().iter().filter(|operation| operation.is_proved_by(wait)) {
@@ -91,7 +99,7 @@ impl Loans {
     }
 
     fn join_loans(&mut self, loans: &[Loan]) -> bool {
-        let key = |loan: &Loan| (loan.wait, loan.operation.at, loan.operation.queue, loan.operation.result);
+        let key = |loan: &Loan| (loan.wait, loan.fence, loan.operation.queue, loan.operation.result);
         join_lists(&mut self.loans, loans, key, |known, other| {
             let younger = other.operation.age < known.operation.age || other.age_at_wait < known.age_at_wait;
             known.operation.age = known.operation.age.min(other.operation.age);
@@ -120,10 +128,32 @@ fn may_synchronise(facts: &Facts) -> bool {
         || facts.wait.is_some_and(|wait| wait.vscnt.is_some())
 }
 
-/// Whether a wait between the two may be a fence: after a coherent load, or from a store to another queue.
-fn orders_memory(earlier: &Facts, later: &Facts) -> bool {
-    let stores = earlier.instruction.dst.reg().is_none();
-    earlier.instruction.mods.cache.glc || (stores && later.class.is_memory() && later.queues != earlier.queues)
+/// What a wait for an operation may be meant to hold back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Fence {
+    Nothing,
+    /// After a store: accesses in other queues than its own.
+    OtherQueues(&'static [Queue]),
+    /// After a coherent load.
+    Everything,
+}
+
+impl Fence {
+    fn after(issuer: &Facts) -> Fence {
+        match issuer.instruction.dst.reg() {
+            _ if issuer.instruction.mods.cache.glc => Fence::Everything,
+            Some(_) => Fence::Nothing,
+            None => Fence::OtherQueues(issuer.queues),
+        }
+    }
+
+    fn orders(self, later: &Facts) -> bool {
+        match self {
+            Fence::Nothing => false,
+            Fence::OtherQueues(own) => later.class.is_memory() && later.queues != own,
+            Fence::Everything => true,
+        }
+    }
 }
 
 /// A note for each wait of the kernel that could be weaker. Functions wait as their convention says.

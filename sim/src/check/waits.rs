@@ -41,6 +41,8 @@ pub struct Operation {
     pub result: Option<Reg>,
     pub age: u8,
     pub at: u32,
+    /// So that a later load does not stand in for a store, after which a wait may be a fence.
+    is_store: bool,
     doubt: Option<Doubt>,
 }
 
@@ -69,7 +71,7 @@ impl Operation {
     }
 
     fn key(&self) -> impl PartialEq + use<> {
-        (self.queue, self.result, self.doubt)
+        (self.queue, self.result, self.is_store, self.doubt)
     }
 }
 
@@ -145,7 +147,8 @@ impl Pending {
         self.retain(|operation| operation.grow_older(facts.queues));
         for &queue in facts.queues {
             let doubt = doubt(facts, queue, lanes);
-            let operation = Operation { queue, result: None, age: 0, at: facts.at, doubt };
+            let is_store = facts.instruction.dst.reg().is_none();
+            let operation = Operation { queue, result: None, age: 0, at: facts.at, is_store, doubt };
             if let Some(result) = facts.instruction.dst.reg().filter(|reg| !reg.is_null()) {
                 self.add(Operation { result: Some(result), ..operation });
                 self.results.insert(result);
@@ -175,7 +178,8 @@ impl Pending {
     fn effect_in(&self, queue: Queue) -> Option<Operation> {
         let effects = self.operations.iter().filter(|operation| operation.queue == queue && operation.result.is_none());
         let age = effects.clone().map(|operation| operation.age).min()?;
-        effects.min_by_key(|operation| operation.doubt.is_some()).map(|&surest| Operation { age, ..surest })
+        let surest = effects.min_by_key(|operation| (operation.doubt.is_some(), operation.age))?;
+        Some(Operation { age, ..*surest })
     }
 
     fn check_registers(&mut self, facts: &Facts, lanes: Lanes, found: &mut Vec<Finding>) {

@@ -37,3 +37,21 @@ fn a_wait_that_may_be_a_fence_is_left_alone() {
     check("; strong-wait\n ds_store_b32 v1, v0\n s_waitcnt lgkmcnt(0)\n global_store_b32 v1, v0, s[4:5]");
     check("; strong-wait\n global_load_b32 v4, v1, s[4:5] glc dlc\n s_waitcnt vmcnt(0)");
 }
+
+#[test]
+fn a_later_load_does_not_hide_the_store_that_a_fence_is_for() {
+    let example = check(
+        "; strong-wait
+         ds_store_b32 v1, v0
+         ds_load_b32 v2, v1
+         s_waitcnt lgkmcnt(0) ; note: strong-wait
+         global_store_b32 v1, v0, s[4:5]",
+    );
+    assert_eq!(example.run()[0].message, "lgkmcnt(0) could be lgkmcnt(1)");
+}
+
+#[test]
+fn every_one_of_many_waits_that_can_be_skipped_is_kept_for_a_barrier() {
+    let piece = |n| format!("s_cbranch_scc1 skip{n}\n ds_store_b32 v1, v0\n s_waitcnt lgkmcnt(0)\n skip{n}:\n");
+    check(&format!("; strong-wait\n s_cmp_eq_u32 0, 1\n {} s_barrier", (0..300).map(piece).collect::<String>()));
+}
