@@ -14,7 +14,7 @@ pub fn clear_undef_writes(function: &mut Function) {
 
 /// The function must have no PHI.
 pub fn refresh(function: &mut Function) {
-    let intervals = Intervals::of(function);
+    let intervals = Intervals::subranges_of(function);
     let fresh = |inst: &Inst, reg: &RegOperand| {
         let Some(vreg) = reg.register.virt() else { return reg.flags };
         let (interval, lanes) = (&intervals[vreg], function.lanes(reg));

@@ -8,9 +8,15 @@ use crate::machine::unit::Unit;
 impl Intervals {
     /// The function's slot indexes must be in order.
     pub fn of(function: &Function) -> Intervals {
-        let mut solver = Solver::new(function);
-        let mentions = mentions(function);
-        Intervals(Unit::all(function).map(|unit| solver.interval(unit, &mentions[unit.index()])).collect())
+        Solver::new(function).intervals(Solver::interval)
+    }
+
+    /// Leaves the main ranges empty. While partial writes lack their `undef`, those reach through most of the function.
+    pub fn subranges_of(function: &Function) -> Intervals {
+        Solver::new(function).intervals(|solver, unit, mentions| Interval {
+            main: Range::default(),
+            subranges: solver.subranges(unit, mentions),
+        })
     }
 }
 
@@ -23,6 +29,24 @@ struct Mention {
     flags: RegFlags,
     /// It names a subregister.
     partial: bool,
+}
+
+impl Mention {
+    fn is_def(&self) -> bool {
+        self.flags.contains(RegFlags::DEF)
+    }
+
+    fn forgets_rest(&self) -> bool {
+        self.partial && self.flags.contains(RegFlags::DEF | RegFlags::UNDEF)
+    }
+
+    fn event(&self, effect: Effect) -> Event {
+        Event { block: self.block, slot: self.slot, effect }
+    }
+
+    fn own_event(&self) -> Event {
+        self.event(if self.is_def() { Effect::Write } else { Effect::Read })
+    }
 }
 
 /// The mentions of each unit, in order; an instruction's reads come before its writes.
@@ -49,7 +73,7 @@ fn mentions(function: &Function) -> Vec<Vec<Mention>> {
         }
     }
     for mentions in &mut all {
-        mentions.sort_by_key(|mention| (mention.block, mention.slot.index(), mention.flags.contains(RegFlags::DEF)));
+        mentions.sort_by_key(|mention| (mention.block, mention.slot.index(), mention.is_def()));
     }
     all
 }
@@ -107,47 +131,79 @@ struct BlockState {
 struct Solver<'a> {
     function: &'a Function,
     predecessors: Vec<Vec<usize>>,
+    /// For each block, the first in the function's order that can be reached from it.
+    earliest_reached: Vec<usize>,
+    /// No value of the range at hand gets to the blocks before this one, so they need no search.
+    first_with_value: usize,
     states: Vec<BlockState>,
+}
+
+fn earliest_reached(predecessors: &[Vec<usize>]) -> Vec<usize> {
+    let mut earliest = vec![usize::MAX; predecessors.len()];
+    for target in 0..predecessors.len() {
+        let mut stack = vec![target];
+        while let Some(block) = stack.pop() {
+            if earliest[block] == usize::MAX {
+                earliest[block] = target;
+                stack.extend(&predecessors[block]);
+            }
+        }
+    }
+    earliest
 }
 
 impl<'a> Solver<'a> {
     fn new(function: &'a Function) -> Self {
         let states = vec![BlockState::default(); function.blocks.len()];
-        Solver { function, predecessors: function.predecessors(), states }
+        let predecessors = function.predecessors();
+        Solver {
+            function,
+            earliest_reached: earliest_reached(&predecessors),
+            predecessors,
+            first_with_value: 0,
+            states,
+        }
+    }
+
+    fn intervals(mut self, solve: impl Fn(&mut Self, Unit, &[Mention]) -> Interval) -> Intervals {
+        let function = self.function;
+        let mentions = mentions(function);
+        let interval = |unit: Unit| match &mentions[unit.index()][..] {
+            [] => Interval::default(),
+            mentions => solve(&mut self, unit, mentions),
+        };
+        Intervals(Unit::all(function).map(interval).collect())
     }
 
     fn interval(&mut self, unit: Unit, mentions: &[Mention]) -> Interval {
-        if mentions.is_empty() {
-            return Interval::default();
-        }
-        let physical = unit.register().virt().is_none();
-        let event = |mention: &Mention, effect| Event { block: mention.block, slot: mention.slot, effect };
-        let is_def = |mention: &Mention| mention.flags.contains(RegFlags::DEF);
-        let forgets = |mention: &Mention| mention.partial && mention.flags.contains(RegFlags::DEF | RegFlags::UNDEF);
-        let own = |mention: &Mention| event(mention, if is_def(mention) { Effect::Write } else { Effect::Read });
-
-        let mut subranges = Vec::new();
-        for lanes in partition(mentions) {
-            let effect = |mention: &Mention| match mention.lanes & lanes {
-                0 => forgets(mention).then(|| event(mention, Effect::Forget)),
-                _ => Some(own(mention)),
-            };
-            let events: Vec<Event> = mentions.iter().filter_map(effect).collect();
-            subranges.push(Subrange { lanes, range: self.range(&events, physical) });
-        }
+        let subranges = self.subranges(unit, mentions);
         if let [only] = &subranges[..] {
             return Interval { main: only.range.clone(), subranges };
         }
         // For the register as a whole, writing a part reads the rest.
-        let keeps_rest = |mention: &Mention| is_def(mention) && mention.partial && !forgets(mention);
-        let whole =
-            |mention| keeps_rest(mention).then(|| event(mention, Effect::Read)).into_iter().chain([own(mention)]);
+        let whole = |mention: &Mention| {
+            let keeps_rest = mention.is_def() && mention.partial && !mention.forgets_rest();
+            keeps_rest.then(|| mention.event(Effect::Read)).into_iter().chain([mention.own_event()])
+        };
         let events: Vec<Event> = mentions.iter().flat_map(whole).collect();
-        Interval { main: self.range(&events, physical), subranges }
+        Interval { main: self.range(unit, &events), subranges }
     }
 
-    /// A physical register has a value at the entry; a virtual one has none.
-    fn range(&mut self, events: &[Event], set_at_entry: bool) -> Range {
+    fn subranges(&mut self, unit: Unit, mentions: &[Mention]) -> Vec<Subrange> {
+        let subrange = |lanes: Lanes| {
+            let effect = |mention: &Mention| match mention.lanes & lanes {
+                0 => mention.forgets_rest().then(|| mention.event(Effect::Forget)),
+                _ => Some(mention.own_event()),
+            };
+            let events: Vec<Event> = mentions.iter().filter_map(effect).collect();
+            Subrange { lanes, range: self.range(unit, &events) }
+        };
+        partition(mentions).into_iter().map(subrange).collect()
+    }
+
+    fn range(&mut self, unit: Unit, events: &[Event]) -> Range {
+        // A physical register has a value at the entry; a virtual one has none.
+        let set_at_entry = unit.register().virt().is_none();
         let mut live_in = Vec::new();
         for events in events.chunk_by(|a, b| a.block == b.block) {
             let state = &mut self.states[events[0].block];
@@ -157,6 +213,9 @@ impl<'a> Solver<'a> {
             state.live_in = events[0].effect == Effect::Read;
             live_in.extend(state.live_in.then_some(events[0].block));
         }
+        let writes = events.iter().filter(|event| event.effect == Effect::Write);
+        let reached = writes.map(|write| self.earliest_reached[write.block]).chain(set_at_entry.then_some(0));
+        self.first_with_value = reached.min().unwrap_or(usize::MAX);
         self.extend_to_writes(&mut live_in);
         self.drop_needless_merges(&live_in, set_at_entry);
 
@@ -176,7 +235,7 @@ impl<'a> Solver<'a> {
     fn extend_to_writes(&mut self, live_in: &mut Vec<usize>) {
         let mut next = 0;
         while let Some(&block) = live_in.get(next) {
-            for &predecessor in &self.predecessors[block] {
+            for &predecessor in self.predecessors[block].iter().filter(|&&from| from >= self.first_with_value) {
                 let state = &mut self.states[predecessor];
                 state.live_out = true;
                 if state.written.is_none() && !std::mem::replace(&mut state.live_in, true) {
@@ -205,7 +264,10 @@ impl<'a> Solver<'a> {
                 if self.states[block].same_as.is_some() || (is_entry && set_at_entry) {
                     continue;
                 }
-                let out = |&from: &usize| self.resolve(self.states[from].written.unwrap_or(Value::Into(from)));
+                let out = |&from: &usize| match from < self.first_with_value {
+                    true => Value::None,
+                    false => self.resolve(self.states[from].written.unwrap_or(Value::Into(from))),
+                };
                 let inputs = self.predecessors[block].iter().map(out).chain(is_entry.then_some(Value::None));
                 let mut inputs = inputs.filter(|&value| value != Value::Into(block));
                 let first = inputs.next().unwrap_or(Value::None);
