@@ -74,7 +74,10 @@ def test_a_comparison_shows_why_a_side_stopped_and_the_notes_of_its_runs():
     assert "BEFORE stopped" in repr(comparison) and "gfx12" in repr(comparison)
 
 
-def test_ctrl_c_ends_a_run():
+def test_ctrl_c_ends_a_run(request):
+    # A shell's background job starts with the signal ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, previous))
     # The timer needs the GIL, so this also shows that the run has released it.
     threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

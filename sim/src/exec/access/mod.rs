@@ -70,7 +70,7 @@ impl BadAccess {
     }
 }
 
-/// A memory instruction, decoded.
+/// A memory instruction, decoded. In the order written, so that what the short way needs lies together.
 #[repr(C)]
 pub(super) struct MemoryOp {
     /// Whether it can change memory.
