@@ -1,4 +1,4 @@
-//! A comparison so small that start-up counts.
+//! Jobs so small that start-up counts. `WAVESIM_LIBRARIES` can name a folder of libraries to check.
 
 use std::path::Path;
 
@@ -18,4 +18,13 @@ pub fn measure(folder: &Path) {
     println!("\ncompare of {} ({} instructions): {:.1} ms", case.name(), length(&case), 1e3 * compare(&[]));
     let [one, two] = ["1", "2"].map(|threads| compare(&["--trials", "1000", "--threads", threads]));
     println!("with 1000 trials, the gain from two threads: {:.2}", one / two);
+
+    let Some(libraries) = std::env::var_os("WAVESIM_LIBRARIES") else {
+        return println!("check --static of libraries: not measured, since WAVESIM_LIBRARIES is not set");
+    };
+    for library in std::fs::read_dir(libraries).expect("WAVESIM_LIBRARIES names a folder") {
+        let path = library.and_then(|library| library.path().canonicalize()).expect("the folder can be read");
+        let spent = cost(wavesim(folder).args(["check", "--static"]).arg(&path), 3);
+        println!("check --static: {:.2} s for {}", spent.wall, path.file_name().unwrap_or_default().display());
+    }
 }

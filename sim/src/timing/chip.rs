@@ -1,8 +1,7 @@
 //! The chip: placing workgroups on WGPs, and keeping the SIMDs in step.
 //!
-//! Each SIMD runs on its own for as long as nothing from outside could reach it. Those of one WGP take turns at what
-//! they share in exact order of time. WGPs meet only in the outer caches and at the dispatcher, and do so within
-//! [`QUANTUM`] cycles of each other.
+//! Each SIMD runs on its own for as long as nothing from outside could reach it. WGPs meet only in the outer caches
+//! and at the dispatcher, and do so within [`QUANTUM`] cycles of each other.
 
 use std::collections::VecDeque;
 
@@ -13,7 +12,8 @@ use super::ledger::{self, Ledger};
 use super::memory::{Memory, QUANTUM, Tenant};
 use super::op::{Kind, Op, Port};
 use super::sample::Grid;
-use super::simd::{Arrival, Context, Event, Figures, Limits, Notice, Outside, Pause, Simd};
+use super::simd::{Arrival, Context, Event, Figures, Notice, Simd};
+use super::wgp::Wgp;
 use super::{Cycle, Footprint, NEVER, Occupancy, Options, Parameters, Resource, Timing, Usage, occupancy};
 use crate::exec::{GroupSlot, Machine, WaveId};
 use crate::intrinsics::prefetch_start;
@@ -49,41 +49,6 @@ impl Part {
 
     pub fn one_wgp(model: &Parameters) -> Part {
         Part::new(1, 1, f64::from(Part::shader_array(model).wgps).recip(), model)
-    }
-}
-
-struct Wgp<'a> {
-    simds: [Simd<'a>; 4],
-    /// For each SIMD, the slots of the waves that hold VGPRs.
-    vgpr_holders: [u32; 4],
-    /// The workgroups in each half of the LDS. In CU mode they run on the CU beside it.
-    groups: [u32; 2],
-    next_simd: usize,
-}
-
-impl<'a> Wgp<'a> {
-    /// Runs until there is a notice. False if it is empty first, or needs something beyond itself after `horizon`.
-    #[inline(always)]
-    fn run_to_notice(&mut self, horizon: Cycle, context: &mut Context<'a, impl Outside>) -> Result<bool, Box<Fault>> {
-        // The soonest that another SIMD could start a wave on one, or wake a wave that is at a barrier.
-        let chip = context.model.chip;
-        let reaches = [chip.launch_latency, chip.barrier_latency.min(chip.launch_latency)].map(Cycle::from);
-        let mut turns: [Cycle; 4] = std::array::from_fn(|index| self.simds[index].now() << 2 | index as Cycle);
-        loop {
-            // The earliest SIMD and the time of the next, without a branch.
-            let [a, b, c, d] = turns;
-            let (least, others) = (a.min(b).min(c.min(d)), a.min(b).max(c.min(d)).min(a.max(b).min(c.max(d))) >> 2);
-            if least >= NEVER << 2 {
-                return Ok(false);
-            }
-            let (first, simd) = (least & 3, &mut self.simds[least as usize % 4]);
-            let any = (others + reaches[usize::from(simd.has_waves_at_barrier())]).min(NEVER) - 1;
-            let pause = simd.run(Limits { any, wgp: others, chip: horizon }, context)?;
-            if pause == Pause::Chip || !context.notices.is_empty() {
-                return Ok(pause != Pause::Chip);
-            }
-            turns[first as usize % 4] = simd.now() << 2 | first;
-        }
     }
 }
 

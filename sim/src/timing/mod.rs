@@ -23,6 +23,7 @@ mod script;
 mod sharing;
 mod simd;
 mod tally;
+mod wgp;
 
 use wavesim_isa::Program;
 
