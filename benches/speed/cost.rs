@@ -16,6 +16,8 @@ pub struct Cost {
 /// The quickest of a few runs.
 pub fn cost(command: &mut Command, runs: usize) -> Cost {
     let once = |_| {
+        // On Linux a child's peak memory starts at its parent's, so that is reset.
+        std::fs::write("/proc/self/clear_refs", "5").ok();
         let start = Instant::now();
         #[allow(clippy::zombie_processes, reason = "`wait4` waits")]
         let usage = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().and_then(|child| child.wait4());

@@ -1,6 +1,6 @@
 //! The figures of `docs/speed.md`. Needs LLVM 22.
 //!
-//! `cargo bench --bench speed -- [kernels] [corpus] [small] [scaling]` picks among the parts.
+//! `cargo bench --bench speed -- [kernels] [small] [scaling] [corpus]` picks among the parts.
 
 mod corpus;
 mod cost;
@@ -15,13 +15,14 @@ fn main() {
     if wanted("kernels") {
         kernels::measure(folder.path());
     }
-    if wanted("corpus") {
-        corpus::measure();
-    }
     if wanted("small") {
         small::measure(folder.path());
     }
     if wanted("scaling") {
         scaling::measure(folder.path());
+    }
+    // Last, since it runs in this process, whose memory would count in the peaks of the others.
+    if wanted("corpus") {
+        corpus::measure();
     }
 }
