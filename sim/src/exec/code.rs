@@ -8,13 +8,12 @@ use wavesim_isa::Opcode::{self, *};
 use wavesim_isa::{Class, Instruction, Program, Reg, Type, WaveSize};
 
 use super::access::MemoryOp;
-use super::control;
-use super::host::Host;
 use super::mode::Mode;
 use super::scalar::{self, Source};
 use super::step::{self, Step};
 use super::vector::Lowering;
 use super::wave::{Lanes, Layout, Wave, slot};
+use super::{Options, control};
 
 /// What a statement does after its steps, if it ends a run.
 pub(super) enum Exit {
@@ -106,8 +105,8 @@ pub(super) struct Code {
 
 impl Code {
     /// `base` is the address of the image.
-    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, host: Host, grain: Grain) -> Code {
-        let mut lowering = Lowering::new(host, layout, mode);
+    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, options: &Options, grain: Grain) -> Code {
+        let mut lowering = Lowering::new(options, layout, mode);
         let (mut blocks, mut exits) = (Vec::new(), Vec::new());
         for (index, statement) in program.code.iter().enumerate() {
             let first = lowering.steps.len() as u32;
@@ -187,9 +186,8 @@ fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowe
         _ if instruction.mods.gds || instruction.mods.tfe => Exit::Unsupported,
         _ if control::handles(instruction) => Exit::Control,
         _ if class.is_valu() => lowered(lowering.instruction(instruction).is_ok()),
-        _ if class.is_memory() => {
-            MemoryOp::new(instruction, lowering.host).map_or(Exit::Unsupported, |op| Exit::Memory(Rc::new(op)))
-        }
+        _ if class.is_memory() => MemoryOp::new(instruction, lowering.host, lowering.canonical_nans)
+            .map_or(Exit::Unsupported, |op| Exit::Memory(Rc::new(op))),
         Class::Salu | Class::SaluMul => {
             lowered(scalar::step(instruction, next_address).map(|step| lowering.steps.push(step)).is_some())
         }

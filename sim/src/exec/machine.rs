@@ -187,7 +187,7 @@ impl<'a> Machine<'a> {
         let wave = &mut group.waves[id.wave as usize];
         let mode = wave.mode.arithmetic();
         let code = self.codes.iter().position(|code| code.mode == mode).unwrap_or_else(|| {
-            self.codes.push(Code::new(self.program, self.base, wave.layout, mode, self.options.host, self.grain));
+            self.codes.push(Code::new(self.program, self.base, wave.layout, mode, &self.options, self.grain));
             self.codes.len() - 1
         });
         wave.reserve_rows(self.codes[code].rows);

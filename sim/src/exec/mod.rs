@@ -62,6 +62,9 @@ pub struct Options {
     pub budget: u64,
     /// Keep the first workgroup's final registers and LDS.
     pub keep_first_group: bool,
+    /// Makes every NaN that a float operation gives the positive quiet one, in place of the card's. Moves, selects and
+    /// bit operations stay exact. It shows whether two runs differ in more than the signs and payloads of NaNs.
+    pub canonical_nans: bool,
     pub host: Host,
     /// Stops the run soon after it is set.
     pub cancel: Option<std::sync::Arc<std::sync::atomic::AtomicBool>>,
@@ -73,6 +76,7 @@ impl Default for Options {
             writeback: Writeback::Early,
             budget: 20_000_000,
             keep_first_group: false,
+            canonical_nans: false,
             host: Host::default(),
             cancel: None,
         }

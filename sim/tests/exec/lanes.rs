@@ -53,6 +53,30 @@ fn dpp_moves_within_rows() {
 }
 
 #[test]
+fn dpp_moves_the_second_source_of_an_integer_subrev() {
+    let launch = with([Preset::Vector(2, each(32, |lane| 100 * lane)), sgprs(Reg::VCC, 0)]);
+    for control in ["quad_perm:[1,0,3,2]", "dpp8:[1,0,3,2,5,4,7,6]"] {
+        let result = |text: &str| lanes(&run(&format!("{text} {control}"), &launch), 1, 32);
+        for text in [
+            "v_subrev_nc_u32_dpp v1, v0, v2",
+            "v_subrev_nc_u32_e64_dpp v1, v0, v2",
+            "v_subrev_co_u32_e64_dpp v1, s0, v0, v2",
+            "v_subrev_co_ci_u32_dpp v1, vcc_lo, v0, v2, vcc_lo",
+            "v_subrev_co_ci_u32_e64_dpp v1, s0, v0, v2, vcc_lo",
+            "v_sub_nc_u32_dpp v1, v2, v0",
+        ] {
+            assert_eq!(result(text), each(32, |lane| (100 * (lane ^ 1)).wrapping_sub(lane)), "{text} {control}");
+        }
+        // Denormals subtract as integers do. Lane 0 would go below zero.
+        assert_eq!(
+            result("v_subrev_f32_dpp v1, v0, v2")[1..],
+            each(32, |lane| (100 * lane).wrapping_sub(lane ^ 1))[1..]
+        );
+        assert_eq!(result("v_lshlrev_b32_dpp v1, v0, v2"), each(32, |lane| (100 * lane) << (lane ^ 1)));
+    }
+}
+
+#[test]
 fn an_inactive_source_is_missing_unless_it_is_fetched() {
     let lane_one = |text: &str| {
         run(text, &with([Preset::Vector(1, vec![99]), Preset::Vector(2, vec![7]), sgprs(Reg::EXEC, 2)])).vgpr(1, 1)

@@ -6,6 +6,7 @@ mod every_opcode;
 mod float;
 mod lanes;
 mod memory;
+mod nans;
 
 use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize};
 use wavesim_sim::exec::{Execution, Options, Wave, execute};

@@ -16,6 +16,8 @@ pub(in crate::exec) struct Atomic {
     pub bytes: u32,
     update: Update,
     is_float: bool,
+    /// Whether a NaN that it leaves in memory is made canonical.
+    canonical_nans: bool,
     /// The first VGPR of each operand.
     data: [u8; 2],
     dst: Option<u8>,
@@ -68,7 +70,7 @@ fn update(operation: &str, ty: &str) -> Option<Update> {
 }
 
 impl Atomic {
-    pub fn new(instruction: &Instruction) -> Option<Atomic> {
+    pub fn new(instruction: &Instruction, canonical_nans: bool) -> Option<Atomic> {
         let mut words = instruction.opcode.name().split('_').skip(1).filter(|&word| word != "atomic");
         let (operation, ty) = (words.next()?, words.last()?);
         let bytes: u8 = if ty.ends_with("64") { 8 } else { 4 };
@@ -80,6 +82,7 @@ impl Atomic {
             bytes: bytes.into(),
             update: update(operation, ty)?,
             is_float: ty.starts_with('f'),
+            canonical_nans: canonical_nans && ty.starts_with('f') && matches!(operation, "add" | "min" | "max"),
             data: [data.first, second],
             dst: instruction.dst.vgpr().map(|reg| reg.first),
         })
@@ -142,7 +145,12 @@ impl Atomic {
             (true, false) => f32::with_bits(bits).flushed().bits(),
             (true, true) => f64::with_bits(bits).flushed().bits(),
         };
-        let update = |old| flush((self.update)(flush(old), flush(a), flush(b)));
+        let canonical = |bits: u64| match (self.canonical_nans, wide) {
+            (false, _) => bits,
+            (true, false) => f32::with_bits(bits).canonical().bits(),
+            (true, true) => f64::with_bits(bits).canonical().bits(),
+        };
+        let update = |old| canonical(flush((self.update)(flush(old), flush(a), flush(b))));
         let bad = |refusal| BadAccess { lane: Some(lane), address, bytes: self.bytes, verb: "updates", refusal };
         if access.global >> lane & 1 != 0 && !address.is_multiple_of(self.bytes.into()) {
             return Err(bad(None));

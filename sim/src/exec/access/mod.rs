@@ -84,8 +84,8 @@ pub(super) struct MemoryOp {
 
 impl MemoryOp {
     /// `None` if the instruction has no meaning here.
-    pub fn new(instruction: &Instruction, host: Host) -> Option<MemoryOp> {
-        let (action, class) = (Action::new(instruction)?, instruction.opcode.class());
+    pub fn new(instruction: &Instruction, host: Host, canonical_nans: bool) -> Option<MemoryOp> {
+        let (action, class) = (Action::new(instruction, canonical_nans)?, instruction.opcode.class());
         let stores = matches!(class, Class::LdsStore | Class::LdsAtomic | Class::VmemStore | Class::VmemAtomic);
         let direct = match &action {
             _ if host == Host::SCALAR => None,
@@ -142,7 +142,8 @@ fn vgpr(operand: Operand) -> Option<u8> {
 }
 
 impl Action {
-    fn new(instruction: &Instruction) -> Option<Action> {
+    fn new(instruction: &Instruction, canonical_nans: bool) -> Option<Action> {
+        let atomic = |instruction: &Instruction| Atomic::new(instruction, canonical_nans);
         let (opcode, class) = (instruction.opcode, instruction.opcode.class());
         let is_atomic = matches!(class, Class::LdsAtomic | Class::VmemAtomic);
         Some(match opcode {
@@ -156,7 +157,7 @@ impl Action {
             _ if opcode.has(Flags::DESCRIPTOR) => {
                 let addressing = BufferAddressing::new(instruction)?;
                 match () {
-                    _ if is_atomic => Action::BufferAtomic(addressing, Atomic::new(instruction)?),
+                    _ if is_atomic => Action::BufferAtomic(addressing, atomic(instruction)?),
                     _ if opcode.name().contains("format") => {
                         Action::BufferFormat(addressing, format::Conversion::new(instruction)?)
                     }
@@ -166,11 +167,11 @@ impl Action {
             _ if opcode.has(Flags::TWO_ADDRESSES) => {
                 let (addressing, halves) = (Addressing::new(instruction)?, split_pair(instruction));
                 match is_atomic {
-                    true => Action::ExchangePair(addressing, [Atomic::new(&halves[0])?, Atomic::new(&halves[1])?]),
+                    true => Action::ExchangePair(addressing, [atomic(&halves[0])?, atomic(&halves[1])?]),
                     false => Action::TransferPair(addressing, [Transfer::new(&halves[0])?, Transfer::new(&halves[1])?]),
                 }
             }
-            _ if is_atomic => Action::Atomic(Addressing::new(instruction)?, Atomic::new(instruction)?),
+            _ if is_atomic => Action::Atomic(Addressing::new(instruction)?, atomic(instruction)?),
             _ => Action::Transfer(Addressing::new(instruction)?, Transfer::new(instruction)?),
         })
     }

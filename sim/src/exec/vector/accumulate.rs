@@ -27,6 +27,7 @@ impl Lowering {
         let is_plain = instruction.opcode == Opcode::v_fmac_f32
             && instruction.mods == Modifiers::default()
             && instruction.dpp.is_none()
+            && !self.canonical_nans
             && mode.rounds_as_host(Type::F32)
             && !mode.flushes_inputs(Type::F32)
             && !mode.flushes_outputs(Type::F32);

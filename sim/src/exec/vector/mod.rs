@@ -21,8 +21,9 @@ use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Operand, Part, Reg,
 
 use self::accumulate::Product;
 use self::ports::{Input, Ports, Row, Target};
+use super::Options;
 use super::host::Host;
-use super::math::{F16, Float, float};
+use super::math::{Bf16, F16, Float, float};
 use super::mode::Mode;
 use super::step::Step;
 use super::wave::{Lanes, Layout, slot};
@@ -38,6 +39,7 @@ pub(super) struct Lowering {
     pub host: Host,
     pub layout: Layout,
     mode: Mode,
+    pub canonical_nans: bool,
     pub constants: Vec<Lanes>,
     /// Instructions share their constants, which keeps those in the host's cache.
     constant_rows: FxHashMap<[u32; 32], Row>,
@@ -52,13 +54,14 @@ pub(super) struct Lowering {
 }
 
 impl Lowering {
-    pub fn new(host: Host, layout: Layout, mode: Mode) -> Self {
+    pub fn new(options: &Options, layout: Layout, mode: Mode) -> Self {
         let (steps, constants, constant_rows, products) = Default::default();
         Self {
             steps,
-            host,
+            host: options.host,
             layout,
             mode,
+            canonical_nans: options.canonical_nans,
             constants,
             constant_rows,
             products,
@@ -182,7 +185,8 @@ impl Lowering {
 
     /// Whether the result needs more work before it is written.
     fn finishes(&self, instruction: &Instruction, ty: Type) -> bool {
-        is_float(ty) && (instruction.mods.clamp || instruction.mods.omod != 0 || self.mode.flushes_outputs(ty))
+        let is_modified = instruction.mods.clamp || instruction.mods.omod != 0 || self.mode.flushes_outputs(ty);
+        is_float(ty) && is_modified || self.canonical_nans && (is_float(ty) || matches!(ty, Type::PkF16 | Type::Bf16))
     }
 
     /// Flushes, scales and clamps a float result.
@@ -191,6 +195,13 @@ impl Lowering {
             Type::F16 => self.finish_as::<F16>(instruction, value),
             Type::F32 => self.finish_as::<f32>(instruction, value),
             Type::F64 => self.finish_as::<f64>(instruction, value),
+            Type::PkF16 if self.canonical_nans => {
+                let half = |word: u32| F16::new(word).canonical().word();
+                [self.map(value[0], move |word| half(word) | half(word >> 16) << 16), value[1]]
+            }
+            Type::Bf16 if self.canonical_nans => {
+                [self.map(value[0], |word| Bf16::to_f32(word).canonical().to_bits() >> 16), value[1]]
+            }
             _ => value,
         }
     }
@@ -215,6 +226,9 @@ impl Lowering {
         }
         if mods.clamp && !name.starts_with("v_dot") {
             value = self.map_value(value, |ports| ports.vector(move |a: F| float::clamp(a, mode.dx10_clamp())));
+        }
+        if self.canonical_nans {
+            value = self.map_value(value, |ports| ports.vector(F::canonical));
         }
         value
     }

@@ -44,7 +44,7 @@ impl Lowering {
         if fills_both && matches!((operand, ty), (Operand::Float(_), Type::PkF16 | Type::PkBf16)) {
             value[0] = self.map(value[0], |low| low | low << 16);
         }
-        if let Some(dpp) = instruction.dpp.filter(|_| n == 0) {
+        if let Some(dpp) = instruction.dpp.filter(|_| n == moved_by_dpp(instruction.opcode)) {
             value[0] = self.through_dpp(dpp, value[0]).as_row();
         }
         value
@@ -141,6 +141,11 @@ impl Lowering {
     pub(super) fn zero(&mut self) -> Input {
         [self.constant(Lanes::ZERO); 2]
     }
+}
+
+/// The source that DPP moves. The card swaps the sources of an integer `subrev` first (LLVM pull request 216835).
+fn moved_by_dpp(opcode: Opcode) -> usize {
+    usize::from(matches!(opcode, Opcode::v_subrev_nc_u32 | Opcode::v_subrev_co_u32 | Opcode::v_subrev_co_ci_u32))
 }
 
 /// The source modifiers that touch the sign bit.

@@ -1,0 +1,44 @@
+//! The signs and payloads of NaNs.
+
+use wavesim_sim::exec::{Host, Options};
+use wavesim_sim::{Launch, Preset};
+
+use crate::{first_wave, keeping_state, run_with, with};
+
+/// A negative NaN with a payload, whether it is read as an f32, as two halves, or twice over as an f64.
+const NAN: u32 = 0xfff9_ffa5;
+
+#[test]
+fn canonical_nans_replace_those_of_float_operations_only() {
+    let launch = Launch { dynamic_lds_bytes: 64, ..with((1..32).map(|vgpr| Preset::Vector(vgpr, vec![NAN]))) };
+    let atomic = |text: &str| format!("v_mov_b32 v0, 0\nds_store_b32 v0, v2\n{text}\nds_load_b32 v1, v0");
+    for (text, wanted) in [
+        ("v_add_f32 v1, v2, v3", 0x7fc0_0000),
+        ("v_fmac_f32 v1, v2, v3", 0x7fc0_0000),
+        ("v_dual_mul_f32 v1, v2, v3 :: v_dual_mov_b32 v4, v5", 0x7fc0_0000),
+        ("v_max3_f32 v1, v2, v3, v4", 0x7fc0_0000),
+        ("v_rcp_f32 v1, v2", 0x7fc0_0000),
+        ("v_sqrt_f32 v1, -1.0", 0x7fc0_0000),
+        ("v_fma_mix_f32 v1, v2, v3, v4", 0x7fc0_0000),
+        ("v_dot2_f32_f16 v1, v2, v3, v4", 0x7fc0_0000),
+        ("v_wmma_f32_16x16x16_f16 v[1:8], v[9:16], v[17:24], v[1:8]", 0x7fc0_0000),
+        ("v_wmma_f16_16x16x16_f16 v[1:8], v[9:16], v[17:24], v[1:8]", 0xfff9_7e00),
+        ("v_wmma_bf16_16x16x16_bf16 v[1:8], v[9:16], v[17:24], v[1:8]", 0xfff9_7fc0),
+        ("v_ldexp_f64 v[0:1], v[2:3], 1", 0x7ff8_0000),
+        ("v_cvt_f16_f32 v1.l, v2", 0xfff9_7e00),
+        ("v_fma_mixhi_f16 v1, v2, v3, v4", 0x7e00_ffa5),
+        ("v_dot2_bf16_bf16 v1.l, v2, v3, v4.l", 0xfff9_7fc0),
+        ("v_pk_min_f16 v1, v2, v3", 0x7e00_7e00),
+        ("v_cvt_pk_rtz_f16_f32 v1, v2, v3", 0x7e00_7e00),
+        (&atomic("ds_cmpstore_f32 v0, v2, v2"), NAN),
+        (&atomic("ds_add_f32 v0, v2"), 0x7fc0_0000),
+        ("v_mov_b32 v1, v2", NAN),
+        ("v_cndmask_b32_e64 v1, |v2|, |v3|, vcc_lo", NAN & 0x7fff_ffff),
+        ("v_pack_b32_f16 v1, v2.l, v2.h", NAN),
+    ] {
+        for host in Host::available() {
+            let options = Options { canonical_nans: true, host, ..keeping_state() };
+            assert_eq!(first_wave(run_with(text, &launch, &options)).vgpr(1, 0), wanted, "{text}");
+        }
+    }
+}
