@@ -19,6 +19,7 @@ mod module;
 mod object;
 mod opcode;
 mod operand;
+pub mod paste;
 mod program;
 mod reach;
 mod registers;

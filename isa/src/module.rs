@@ -35,14 +35,17 @@ impl Module {
     pub fn load(name: &str, bytes: &[u8], options: LoadOptions) -> Result<Module, Error> {
         let units = match object::is_binary(bytes) {
             true => object::read(name, bytes, options).map_err(|cause| cause.in_file(name))?,
-            false => vec![assembler::assemble(name, decode_text(name, bytes)?, options)?],
+            false => vec![assembler::assemble(name, &decode_text(name, bytes)?, options)?],
         };
         Ok(Module::new(name, units))
     }
 
     /// As [`load`](Self::load), but also takes bare machine code, as bytes or written in hexadecimal.
     pub fn load_or_code(name: &str, bytes: &[u8], options: LoadOptions) -> Result<Module, Error> {
-        let is_text = |text: &String| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+        let is_text = |text: &String| {
+            let is_one_damaged_line = text.contains(char::REPLACEMENT_CHARACTER) && !text.contains('\n');
+            !is_one_damaged_line && !text.contains(|c: char| c.is_control() && !c.is_whitespace())
+        };
         match decode_text(name, bytes).ok().filter(is_text).map(|text| text::hexadecimal(&text)) {
             None if !object::is_binary(bytes) => Module::from_code(name, bytes, options),
             Some(Some(code)) => Module::from_code(name, &code, options),

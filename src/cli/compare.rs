@@ -16,13 +16,14 @@ use super::{Status, output};
 #[command(after_help = "\
 Examples:
   wavesim compare before.s after.s
+  wavesim compare change.diff
   wavesim compare kernel.s --passes overlap-loads
   wavesim compare kernel.ll --after-flags=-O0
   wavesim compare paired.s split.s --writeback timed --trials 200")]
 pub struct Args {
     /// Assembly, a code object, MIR or LLVM IR; - is standard input
     before: PathBuf,
-    /// The other version; without it, BEFORE is built in two ways
+    /// The other version; without it, BEFORE is a diff, or is built in two ways
     after: Option<PathBuf>,
     #[command(flatten)]
     builds: Builds,
@@ -154,15 +155,22 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let spec = args.comparing.launch(args.launch.spec()?);
     let mut options = args.comparing.apply(args.simulation.options(&args.report)?);
     let builds = args.builds.sides();
-    if args.after.is_none()
-        && builds.iter().all(|build| *build == Build { llc: args.builds.llc.clone(), ..Build::default() })
-    {
-        anyhow::bail!("give a second file, or say how AFTER differs with --passes, --after-flags or --after-llc");
-    }
-    let folder = args.pages.open(&mut options)?;
     let first = Input::read(&args.before)?;
     // Standard input can be read only once.
     let second = args.after.as_ref().filter(|&path| *path != args.before).map(|path| Input::read(path)).transpose()?;
+    let (first, second) = match second.is_none().then(|| first.diff_sides(&spec)).transpose()?.flatten() {
+        Some([before, after]) => (before, Some(after)),
+        None => (first, second),
+    };
+    if args.after.is_none()
+        && second.is_none()
+        && builds.iter().all(|build| *build == Build { llc: args.builds.llc.clone(), ..Build::default() })
+    {
+        anyhow::bail!(
+            "give a second file or a diff, or say how AFTER differs with --passes, --after-flags or --after-llc"
+        );
+    }
+    let folder = args.pages.open(&mut options)?;
     let comparison = args.simulation.perform(|| {
         let second = second.as_ref().unwrap_or(&first);
         let (before, after) = rayon::join(|| first.kernel(&builds[0], &spec), || second.kernel(&builds[1], &spec));

@@ -24,6 +24,9 @@ pub struct LaunchArgs {
     /// One of several kernels in a file
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
+    /// Take the code from a test's FileCheck lines with this prefix
+    #[arg(long, value_name = "P[,...]")]
+    check_prefix: Option<String>,
     /// Workgroups in the grid [default: 1]
     #[arg(long, value_name = "X[,Y,Z]")]
     groups: Option<Dims>,
@@ -64,6 +67,7 @@ impl LaunchArgs {
         let file = self.launch.as_deref().map(LaunchSpec::read).transpose()?;
         Ok(file.unwrap_or_default().overridden_by(LaunchSpec {
             kernel: self.kernel.clone(),
+            check_prefix: self.check_prefix.clone(),
             groups: self.groups,
             block: self.block,
             args: self.args.iter().cloned().collect(),
@@ -93,6 +97,9 @@ pub struct KernelArgs {
     /// One of several kernels in a file
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
+    /// Take the code from a test's FileCheck lines with this prefix
+    #[arg(long, value_name = "P[,...]")]
+    check_prefix: Option<String>,
     /// The wave size, where the file does not say
     #[arg(long, value_name = "LANES", value_parser = wave_size())]
     wave_size: Option<WaveSize>,
@@ -100,7 +107,12 @@ pub struct KernelArgs {
 
 impl KernelArgs {
     pub fn spec(&self) -> LaunchSpec {
-        LaunchSpec { kernel: self.kernel.clone(), wave_size: self.wave_size.map(lanes), ..LaunchSpec::default() }
+        LaunchSpec {
+            kernel: self.kernel.clone(),
+            check_prefix: self.check_prefix.clone(),
+            wave_size: self.wave_size.map(lanes),
+            ..LaunchSpec::default()
+        }
     }
 
     pub fn load_options(&self) -> LoadOptions {

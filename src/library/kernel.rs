@@ -58,6 +58,16 @@ impl Kernel {
         LaunchSpec { kernel: self.name.clone().or_else(|| spec.kernel.clone()), ..spec.clone() }
     }
 
+    /// The two sides, if this and `after` are the same diff.
+    pub(super) fn diff_sides(&self, after: &Kernel, spec: &LaunchSpec) -> Result<Option<[Kernel; 2]>> {
+        if self.input.bytes != after.input.bytes {
+            return Ok(None);
+        }
+        let side = |kernel: &Kernel, input| Kernel { input: Arc::new(input), ..kernel.clone() };
+        let sides = self.input.diff_sides(&self.spec(spec)).map_err(Error::of)?;
+        Ok(sides.map(|[old, new]| [side(self, old), side(after, new)]))
+    }
+
     pub(super) fn built(&self, spec: &LaunchSpec) -> Result<wavesim_workloads::Kernel> {
         self.input.kernel(&self.build, &self.spec(spec)).map_err(Error::of)
     }

@@ -40,9 +40,11 @@ fn finished(run: &workloads::Run) -> Result<()> {
     })
 }
 
-/// Runs both kernels on the same inputs.
+/// Runs both kernels on the same inputs. A diff that is given as both stands for its two sides.
 pub fn compare(before: &Kernel, after: &Kernel, options: &Options) -> Result<Comparison> {
     options.perform(|given| {
+        let sides = before.diff_sides(after, &given.spec)?;
+        let [before, after] = sides.as_ref().map_or([before, after], <[Kernel; 2]>::each_ref);
         let (before, after) = rayon::join(|| before.built(&given.spec), || after.built(&given.spec));
         let comparison = workloads::compare(&before?, &after?, &given.spec, &given.options).map_err(Error::of)?;
         Ok(Comparison { comparison, options: given.options.clone() })

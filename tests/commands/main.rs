@@ -7,6 +7,7 @@ mod fragments;
 mod habits;
 mod kernels;
 mod launches;
+mod pastes;
 
 use common::{Done, Folder};
 

@@ -1,9 +1,11 @@
 //! From a file of any kind to a program that can run.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use wavesim_isa::paste::{self, Selection};
 use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize, decode_text, mir};
 use wavesim_transforms::finished::Function;
 use wavesim_transforms::{self as transforms, MirInput, Pass, Report};
@@ -16,6 +18,8 @@ use crate::{Error, LaunchSpec, Result, files};
 pub struct Input {
     pub name: String,
     pub bytes: Vec<u8>,
+    /// How it was taken out of a paste.
+    notes: Vec<String>,
 }
 
 /// How an input is turned into code.
@@ -84,13 +88,40 @@ pub(crate) struct Builder {
 
 impl Input {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into() }
+        Self { name: name.into(), bytes: bytes.into(), notes: Vec::new() }
     }
 
     /// Reads a file; `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
         let name = if path == Path::new("-") { files::STDIN.to_owned() } else { path.display().to_string() };
-        Ok(Self { name, bytes: files::read(path)? })
+        Ok(Self::new(name, files::read(path)?))
+    }
+
+    /// The versions before and after the change, if this is a diff.
+    pub fn diff_sides(&self, spec: &LaunchSpec) -> Result<Option<[Input; 2]>> {
+        let Some(text) = self.text() else { return Ok(None) };
+        let side = |code, side| Input::of_paste(format!("{} ({side})", self.name), code);
+        let sides = paste::diff_sides(&self.name, &text, selection(spec))?;
+        Ok(sides.map(|[before, after]| [side(before, "before"), side(after, "after")]))
+    }
+
+    fn text(&self) -> Option<String> {
+        (!wavesim_isa::is_binary(&self.bytes)).then(|| decode_text(&self.name, &self.bytes).ok())?
+    }
+
+    fn of_paste(name: String, code: paste::Code) -> Self {
+        Self { name, bytes: code.text.into_owned().into(), notes: code.notes }
+    }
+
+    /// The code without the quotes, line numbers or checks that it was pasted in, which would hide its language.
+    fn unwrapped(&self, spec: &LaunchSpec) -> Result<Cow<'_, Input>> {
+        let Some(text) = self.text() else { return Ok(Cow::Borrowed(self)) };
+        let mut code = paste::unwrap(&self.name, &text, selection(spec))?;
+        if matches!(code.text, Cow::Borrowed(_)) {
+            return Ok(Cow::Borrowed(self));
+        }
+        code.notes.extend(self.notes.iter().cloned());
+        Ok(Cow::Owned(Input::of_paste(self.name.clone(), code)))
     }
 
     /// The kernel that `spec` names, or the only one.
@@ -131,8 +162,9 @@ impl Input {
     pub(crate) fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
         let passes = build.passes()?;
         let options = LoadOptions { wave_size: spec.wave_size.map(wave_size).transpose()? };
-        let mut notes = Vec::new();
-        let opened = match llvm::kind(&self.bytes) {
+        let input = self.unwrapped(spec)?;
+        let mut notes = input.notes.clone();
+        let opened = match llvm::kind(&input.bytes) {
             None if build.asks_for_llc() => {
                 return Err(wavesim_isa::Error::in_file(
                     &self.name,
@@ -140,18 +172,15 @@ impl Input {
                 )
                 .into());
             }
-            Some(Kind::Ir | Kind::Bitcode) => self.compile(build, &passes, &mut notes)?.open(options)?,
-            Some(Kind::Mir) if build.asks_for_llc() => self.compile(build, &passes, &mut notes)?.open(options)?,
-            _ => self.open(options)?,
+            Some(Kind::Ir | Kind::Bitcode) => input.compile(build, &passes, &mut notes)?.open(options)?,
+            Some(Kind::Mir) if build.asks_for_llc() => input.compile(build, &passes, &mut notes)?.open(options)?,
+            _ => input.open(options)?,
         };
         Ok(Builder { opened, passes, options, notes })
     }
 
     fn open(&self, options: LoadOptions) -> Result<Opened> {
-        if !wavesim_isa::is_binary(&self.bytes)
-            && let Ok(text) = decode_text(&self.name, &self.bytes)
-            && mir::is_mir(&text)
-        {
+        if let Some(text) = self.text().filter(|text| mir::is_mir(text)) {
             return Ok(Opened::Mir { name: self.name.clone(), text });
         }
         Ok(Opened::Code(Module::load(&self.name, &self.bytes, options)?))
@@ -208,6 +237,10 @@ impl Builder {
         };
         Builder { opened, passes: self.passes.clone(), options: self.options, notes }.kernel(input.kernel)
     }
+}
+
+fn selection(spec: &LaunchSpec) -> Selection<'_> {
+    Selection { check_prefix: spec.check_prefix.as_deref(), function: spec.kernel.as_deref() }
 }
 
 fn wave_size(lanes: u32) -> Result<WaveSize> {

@@ -1,5 +1,5 @@
-//! Cuts text into statements, and takes off what people's copies add: comments, a Markdown fence,
-//! and the headers and addresses of an `llvm-objdump` listing.
+//! Cuts text into statements. It takes off comments, and reads what a listing says beside its
+//! instructions: their addresses, the symbols between them, and how often one is repeated.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -20,12 +20,13 @@ pub struct Cleaned<'a> {
     pub lines: Vec<Line<'a>>,
     /// The YAML of each `.amdgpu_metadata` block, with the line of its directive.
     pub metadata: Vec<(u32, String)>,
-    pub notes: Vec<String>,
 }
 
 /// How far an `llvm-objdump` listing has come.
 #[derive(Default)]
 struct Listing {
+    /// The sections of a relocatable object all start at 0, so their count is put above each address.
+    section: u64,
     /// The address after the last instruction.
     end: Option<u64>,
     /// Where among the lines a `...` stood for zeros, whose count the next address gives.
@@ -39,22 +40,31 @@ impl Listing {
             let text = format!(".zero {}", range.start.saturating_sub(end)).into();
             lines.insert(at, Line { text, number, listed_at: None });
         }
-        range.start
+        range.start.wrapping_add(self.section << 48)
     }
 }
 
 pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
     let mut cleaned = Cleaned::default();
-    let mut lines = fenced(text, &mut cleaned.notes)?.into_iter();
+    let mut lines = (1..).zip(text.lines());
     let mut open_comment = None;
     let mut listing = Listing::default();
     while let Some((number, raw)) = lines.next() {
+        if raw.trim_ascii_start().starts_with("Disassembly of section ") {
+            listing = Listing { section: listing.section + 1, ..Listing::default() };
+            continue;
+        }
         if let Some(header) = listing_header(raw).filter(|_| open_comment.is_none()) {
             cleaned.lines.extend(header.into_iter().map(|text| Line { text: text.into(), number, listed_at: None }));
             continue;
         }
-        let (code, comment) = split_comment(raw, number, &mut open_comment);
-        let text = with_plain_spaces(code);
+        let (text, comment) = split_comment(raw, number, &mut open_comment);
+        if let Some((code, count)) = split_repeat(&text) {
+            let line = Line { text: code.to_owned().into(), number, listed_at: None };
+            cleaned.lines.extend(Some(line).filter(|_| !code.trim_ascii().is_empty()));
+            repeat_last(&mut cleaned.lines, count, number)?;
+            continue;
+        }
         match text.trim_ascii() {
             "" => {}
             "..." if listing.end.is_some() && raw == "\t\t..." => listing.zeros_at = Some(cleaned.lines.len()),
@@ -78,26 +88,18 @@ pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
     }
 }
 
-/// The numbered lines within the Markdown fence, or all of them if there is none.
-fn fenced<'a>(text: &'a str, notes: &mut Vec<String>) -> Result<Vec<(u32, &'a str)>, Fault> {
-    let mut lines: Vec<_> = (1..).zip(text.lines()).collect();
-    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-    let fences: Vec<_> = (0..lines.len()).filter(|&at| is_fence(lines[at].1)).take(3).collect();
-    match fences[..] {
-        [] => {}
-        [only] => _ = lines.remove(only),
-        [open, close] => {
-            let inside: Vec<_> = lines.drain(open..=close).collect();
-            if lines.iter().any(|(_, line)| !line.trim().is_empty()) {
-                notes.push(format!("only the fenced block, lines {} to {}, was read", open + 1, close + 1));
-            }
-            lines = inside[1..inside.len() - 1].to_vec();
-        }
-        [.., third] => {
-            return Err(invalid!("a second fenced block starts here; give each its own file")).at_line(lines[third].0);
-        }
-    }
-    Ok(lines)
+/// Takes Mesa's `(then repeated 2 times)` off the end of a line, and gives the count.
+fn split_repeat(code: &str) -> Option<(&str, &str)> {
+    code.trim_ascii_end().strip_suffix(" times)")?.rsplit_once("(then repeated ")
+}
+
+/// Adds `count` more of the last line.
+fn repeat_last(lines: &mut Vec<Line>, count: &str, number: u32) -> Result<(), Fault> {
+    let last = lines.last().filter(|last| !last.text.trim_ascii_end().ends_with(':')).cloned();
+    let last = last.ok_or_else(|| invalid!("there is no instruction before this line to repeat")).at_line(number)?;
+    let directive = |text: String| Line { text: text.into(), number, listed_at: None };
+    lines.extend([directive(format!(".rept {count}")), Line { listed_at: None, ..last }, directive(".endr".into())]);
+    Ok(())
 }
 
 /// The lines up to `end`, as they are.
@@ -150,20 +152,9 @@ fn comment_start(line: &str) -> usize {
     bytes.len()
 }
 
-/// Web pages indent with no-break spaces, and slip in invisible ones.
-fn with_plain_spaces(code: Cow<'_, str>) -> Cow<'_, str> {
-    if code.is_ascii() || code.contains('"') {
-        return code;
-    }
-    code.replace(['\u{200b}', '\u{feff}'], "").replace(char::is_whitespace, " ").into()
-}
-
-/// The statements that a header line of `llvm-objdump` stands for, if it is one.
+/// The statements that a symbol in an `llvm-objdump` listing stands for, if the line is one.
 fn listing_header(line: &str) -> Option<Vec<String>> {
     let line = line.trim_ascii();
-    if line.ends_with("file format elf64-amdgpu") || line.starts_with("Disassembly of section ") {
-        return Some(Vec::new());
-    }
     let (address, name) = line.strip_suffix(">:")?.split_once('<')?;
     address.trim_end().bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(())?;
     let is_branch_label = name.strip_prefix('L').is_some_and(|number| number.parse::<u32>().is_ok());
@@ -175,7 +166,7 @@ fn listing_header(line: &str) -> Option<Vec<String>> {
 
 /// The addresses of the words in a comment such as `// 000000001600: BFB00000`.
 fn listed_range(comment: &str) -> Option<Range<u64>> {
-    let (address, words) = comment.strip_prefix("// ")?.split_once(": ")?;
+    let (address, words) = comment.strip_prefix("// ")?.split_once(':')?;
     let start = u64::from_str_radix(address, 16).ok().filter(|_| address.len() == 12)?;
     let count = words.split_whitespace().take_while(|word| u32::from_str_radix(word, 16).is_ok()).count();
     Some(start..start + 4 * count as u64)

@@ -18,21 +18,29 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::error::ensure;
+use crate::paste::{self, Code, Selection};
 use crate::syntax::{Cursor, Expr, Parsed};
 use crate::unit::Unit;
 use crate::{Error, Flags, Instruction, Invalid, LoadOptions, Opcode, Operand, Reg, Source, SourceLine, WaveSize};
 use sections::{Kind, Sections};
 use symbols::{Location, Symbols};
 
-pub(crate) fn assemble(name: &str, text: String, options: LoadOptions) -> Result<Unit, Error> {
-    let assembled = lines::clean(&text).and_then(|cleaned| {
-        let mut assembler = Assembler::new(cleaned.notes, options.wave_size)?;
+pub(crate) fn assemble(name: &str, pasted: &str, options: LoadOptions) -> Result<Unit, Error> {
+    let Code { text, notes, .. } = paste::unwrap(name, pasted, Selection::default())?;
+    let plain = paste::plain_assembly(name, &text)?;
+    let wave = options.wave_size.or(plain.wave_size);
+    let assembled = lines::clean(&plain.text).and_then(|cleaned| {
+        let mut assembler = Assembler::new([notes, plain.notes].concat(), wave)?;
         assembler.run(&cleaned.lines, 0)?;
-        assembler.link(&cleaned.metadata, options.wave_size)
+        assembler.link(&cleaned.metadata, wave)
     });
     match assembled {
-        Ok(unit) => Ok(Unit { source: Arc::new(Source { name: name.to_owned(), text: Some(text) }), ..unit }),
-        Err(Fault { line: Some(line), cause }) => Err(Error::at_line(name, &text, line, cause.0)),
+        Ok(unit) => Ok(Unit { source: Arc::new(Source { name: name.to_owned(), text: Some(text.into()) }), ..unit }),
+        Err(Fault { line: Some(line), cause }) => {
+            let error = Error::at_line(name, &text, line, cause.0);
+            let hint = error.place.text.as_deref().and_then(|line| paste::hint(line, &error.message));
+            Err(Error { message: hint.unwrap_or(error.message), place: error.place })
+        }
         Err(Fault { line: None, cause }) => Err(cause.in_file(name)),
     }
 }

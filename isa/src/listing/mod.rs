@@ -13,7 +13,7 @@ use std::fmt::{self, Write};
 use crate::error::bail;
 use crate::metadata::metadata_block;
 use crate::unit::{Kernel, Unit};
-use crate::{Error, Flags, Invalid, Module};
+use crate::{Error, Flags, Invalid, Module, limits};
 use code::Item;
 
 /// A symbol's name as assembly has it: in quotes, unless it is a plain word.
@@ -34,6 +34,7 @@ impl Module {
             let items = unit.program(&kernel)?.code.iter().filter_map(|statement| Item::of(unit, statement)).collect();
             parts.push((unit, items, vec![kernel]));
         } else {
+            self.check_listed_size()?;
             parts.extend(self.units.iter().map(|unit| (unit, Item::sweep(unit), unit.kernels.clone())));
         }
         let (mut text, mut taken, mut described) = (String::new(), HashSet::new(), Vec::new());
@@ -71,7 +72,13 @@ impl Module {
         self.units.iter().any(|unit| !unit.data.is_empty())
     }
 
+    fn check_listed_size(&self) -> Result<(), Error> {
+        let bytes = self.units.iter().flat_map(|unit| &unit.code).map(|range| range.len()).sum();
+        limits::check_listed_size(bytes).map_err(|cause| cause.in_file(&self.units[0].source.name))
+    }
+
     fn check_encodable(&self) -> Result<(), Error> {
+        self.check_listed_size()?;
         self.units.iter().try_for_each(|unit| {
             Item::sweep(unit)
                 .iter()

@@ -11,8 +11,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::encoding::CODE_END;
 use crate::error::bail;
 use crate::unit::{Kernel, Unit};
-use crate::{Error, Flags, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize};
+use crate::{Error, Flags, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize, limits};
 use addresses::Known;
+
+/// An instruction, and its size in bytes.
+type Decoded = (Instruction, usize);
 
 struct Visit {
     instruction: Instruction,
@@ -44,8 +47,9 @@ impl Unit {
         };
         while let Some((address, known)) = walk.pending.pop() {
             walk.visit(address, known)?;
+            walk.check_size(0)?;
         }
-        walk.add_dead_code();
+        walk.add_dead_code()?;
         let code = walk.statements()?;
         Ok(Program {
             name: kernel.name.clone(),
@@ -94,6 +98,11 @@ impl Unit {
 }
 
 impl Walk<'_> {
+    /// Refuses a program that would be too large with `more` instructions.
+    fn check_size(&self, more: usize) -> Result<(), Error> {
+        limits::check_program_size(self.visits.len() + more).map_err(|cause| cause.in_file(&self.unit.source.name))
+    }
+
     fn visit(&mut self, address: u32, mut known: Known) -> Result<(), Error> {
         let index = match self.by_address.get(&address) {
             Some(&index) if !self.visits[index].known.meet(&known) => return Ok(()),
@@ -169,7 +178,7 @@ impl Walk<'_> {
         }
     }
 
-    fn add_dead_code(&mut self) {
+    fn add_dead_code(&mut self) -> Result<(), Error> {
         let next_starts = self.by_address.keys().skip(1).copied().chain([u32::MAX]);
         let gaps: Vec<_> = (self.by_address.iter().zip(next_starts))
             .map(|((&address, &index), next_start)| (address, address + u32::from(self.visits[index].size), next_start))
@@ -179,7 +188,7 @@ impl Walk<'_> {
             let unit = self.unit;
             let extent = unit.function_at(before).map(|function| &function.extent).or(unit.code_range(before));
             let end = extent.map_or(start, |extent| extent.end).min(unit.implicit_end.unwrap_or(u32::MAX));
-            let mut dead = self.sweep(start, end.min(next_start)).unwrap_or_default();
+            let mut dead = self.sweep(start, end.min(next_start))?.unwrap_or_default();
             if end < next_start || unit.function_at(next_start).is_some_and(|next| next.extent.start == next_start) {
                 let is_padding = |opcode| matches!(opcode, Opcode::s_nop | Opcode::s_code_end);
                 while dead.pop_if(|(_, (instruction, _))| is_padding(instruction.opcode)).is_some() {}
@@ -188,17 +197,19 @@ impl Walk<'_> {
                 self.add(address, decoded, Known::default());
             }
         }
+        Ok(())
     }
 
     /// The instructions that fill a range exactly, if there are such.
-    fn sweep(&self, mut address: u32, end: u32) -> Option<Vec<(u32, (Instruction, usize))>> {
+    fn sweep(&self, mut address: u32, end: u32) -> Result<Option<Vec<(u32, Decoded)>>, Error> {
         let mut found = Vec::new();
         while address < end {
-            let decoded = self.unit.decode_at(address, self.wave).ok()?;
+            let Ok(decoded) = self.unit.decode_at(address, self.wave) else { return Ok(None) };
             found.push((address, decoded));
+            self.check_size(found.len())?;
             address += decoded.1 as u32;
         }
-        (address == end).then_some(found)
+        Ok((address == end).then_some(found))
     }
 
     fn statements(&self) -> Result<Vec<Statement>, Error> {

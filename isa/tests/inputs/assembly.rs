@@ -137,7 +137,7 @@ fn text_reads_the_same_however_it_was_saved() {
         FRAGMENT.replace('\n', "\r").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(FRAGMENT, u16::to_le_bytes),
+        format!("{marked}{}", "\u{feff}; a second file\n").into(),
         FRAGMENT.to_uppercase().into(),
         FRAGMENT.replace(' ', "\u{a0}").into(),
         FRAGMENT.replacen('\n', " ; a\n", 1).replace("v0\n", "v0 // b\n").replace("8\n", "8 # c\n/* d\n*/").into(),
@@ -147,6 +147,10 @@ fn text_reads_the_same_however_it_was_saved() {
     ];
     for variant in variants {
         assert_eq!(instructions(&program(&variant)), instructions(&program(FRAGMENT)), "{}", variant.escape_ascii());
+    }
+    let utf32: Vec<u8> = marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
+    for unreadable in [utf16(FRAGMENT, u16::to_le_bytes), utf32] {
+        assert!(refusal(unreadable).ends_with("save it as UTF-8"));
     }
 }
 

@@ -3,8 +3,10 @@
 mod assembly;
 mod damage;
 mod encoding;
+mod limits;
 mod llvm;
 mod objects;
+mod pastes;
 mod samples;
 
 use wavesim_isa::{Instruction, LoadOptions, Module, Program};

@@ -26,6 +26,8 @@ pub struct LaunchSpec {
     /// Of the file that this was read from.
     pub version: Option<u32>,
     pub kernel: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check_prefix: Option<String>,
     pub groups: Option<Dims>,
     pub block: Option<Dims>,
     /// By position among the explicit arguments, or by name.
@@ -82,6 +84,7 @@ impl LaunchSpec {
         self.mem.extend(other.mem);
         Self {
             kernel: other.kernel.or(self.kernel),
+            check_prefix: other.check_prefix.or(self.check_prefix),
             groups: other.groups.or(self.groups),
             block: other.block.or(self.block),
             lds: other.lds.or(self.lds),
