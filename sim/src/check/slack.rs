@@ -9,7 +9,7 @@
 
 use std::collections::BTreeMap;
 
-use wavesim_isa::{Class, Flags, Program, Wait};
+use wavesim_isa::{Class, Flags, Format, Program, Wait};
 
 use super::facts::{Facts, Queue};
 use super::flow::{Graph, Paths, State, join_lists};
@@ -69,7 +69,7 @@ impl Loans {
     fn step(&mut self, program: &Program, all: &[Facts], index: usize, ledger: &mut Ledger) {
         let facts = &all[index];
         if let Some(wait) = &facts.wait {
-            self.lend(all, facts.at, wait, ledger);
+            self.lend(program, all, facts.at, wait, ledger);
         }
         let excess = self.loans.len().saturating_sub(MOST_LOANS);
         self.loans.drain(..excess).for_each(|loan| ledger.need(&loan));
@@ -84,9 +84,9 @@ impl Loans {
         self.pending.step(facts, Lanes::Unknown, &mut Vec::new());
     }
 
-    fn lend(&mut self, all: &[Facts], at: u32, wait: &Wait, ledger: &mut Ledger) {
+    fn lend(&mut self, program: &Program, all: &[Facts], at: u32, wait: &Wait, ledger: &mut Ledger) {
         let lend = |operation: Operation| {
-            let fence = Fence::after(&all[operation.at as usize]);
+            let fence = Fence::after(program, &all[operation.at as usize]);
             Loan { operation, fence, wait: at, age_at_wait: operation.age }
         };
         let passed_on = self.loans.extract_if(.., |loan| loan.operation.is_proved_by(wait));
@@ -122,7 +122,10 @@ impl State for Loans {
 /// Whether earlier waits may be there for this instruction's sake, whatever its registers.
 fn may_synchronise(facts: &Facts) -> bool {
     use Class::*;
-    matches!(facts.class, Barrier | CacheControl | Message | LdsAtomic | VmemAtomic | Graphics)
+    // A release store is compiled to a wait and a plain store.
+    let may_release = facts.class.writes_memory() && facts.opcode().format() != Format::Scratch;
+    may_release
+        || matches!(facts.class, Barrier | CacheControl | Message | LdsAtomic | VmemAtomic | Graphics)
         || facts.calls_or_returns()
         || facts.opcode().has(Flags::RELATIVE)
         || facts.wait.is_some_and(|wait| wait.vscnt.is_some())
@@ -132,18 +135,21 @@ fn may_synchronise(facts: &Facts) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Fence {
     Nothing,
-    /// After a store: accesses in other queues than its own.
+    /// After a store, or a load that may acquire: accesses in other queues than its own.
     OtherQueues(&'static [Queue]),
     /// After a coherent load.
     Everything,
 }
 
 impl Fence {
-    fn after(issuer: &Facts) -> Fence {
+    fn after(program: &Program, issuer: &Facts) -> Fence {
+        // In CU mode, a load that acquires within the workgroup has no `glc`. It is never a scalar load.
+        let may_acquire = program.descriptor.as_ref().is_some_and(|descriptor| !descriptor.wgp_mode)
+            && issuer.class != Class::ScalarLoad;
         match issuer.instruction.dst.reg() {
             _ if issuer.instruction.mods.cache.glc => Fence::Everything,
-            Some(_) => Fence::Nothing,
-            None => Fence::OtherQueues(issuer.queues),
+            Some(_) if !may_acquire => Fence::Nothing,
+            _ => Fence::OtherQueues(issuer.queues),
         }
     }
 

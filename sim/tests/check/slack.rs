@@ -31,7 +31,15 @@ fn of_two_waits_for_one_load_only_the_first_is_spare() {
 
 #[test]
 fn a_wait_that_may_be_a_fence_is_left_alone() {
-    for fence in ["s_barrier", "buffer_gl0_inv", "s_waitcnt_vscnt null, 0", "ds_add_u32 v1, v0"] {
+    for fence in [
+        "s_barrier",
+        "buffer_gl0_inv",
+        "s_waitcnt_vscnt null, 0",
+        "ds_add_u32 v1, v0",
+        "ds_store_b32 v1, v0",
+        "global_store_b32 v1, v0, s[4:5]",
+        "s_cbranch_execz end\n global_store_b32 v1, v0, s[4:5]\n end:",
+    ] {
         check(&format!("{LOADS}\n s_waitcnt vmcnt(0)\n {fence}"));
     }
     check("; strong-wait\n ds_store_b32 v1, v0\n s_waitcnt lgkmcnt(0)\n global_store_b32 v1, v0, s[4:5]");
@@ -45,7 +53,7 @@ fn a_later_load_does_not_hide_the_store_that_a_fence_is_for() {
          ds_store_b32 v1, v0
          ds_load_b32 v2, v1
          s_waitcnt lgkmcnt(0) ; note: strong-wait
-         global_store_b32 v1, v0, s[4:5]",
+         global_load_b32 v3, v1, s[4:5]",
     );
     assert_eq!(example.run()[0].message, "lgkmcnt(0) could be lgkmcnt(1)");
 }

@@ -21,6 +21,8 @@ pub(super) enum Queue {
 
 impl Queue {
     pub const ALL: [Queue; 4] = [Queue::Vmem, Queue::Lds, Queue::Flat, Queue::Scalar];
+    /// The queues of `vmcnt`, and those of `lgkmcnt`.
+    pub const BY_COUNTER: [&[Queue]; 2] = [&[Queue::Vmem], &[Queue::Lds, Queue::Flat, Queue::Scalar]];
 
     pub fn holds(self, item: &Item) -> bool {
         let (class, format) = (item.class(), item.opcode().format());
@@ -88,9 +90,22 @@ impl Item {
         }
     }
 
+    /// Whether it accesses memory that another wave can write or read: anything but scratch and constants.
+    pub(super) fn accesses_shared_memory(&self) -> bool {
+        self.class().is_memory() && self.spaces() & 0b011 != 0
+    }
+
     /// Offsets prove nothing: one lane may load what another stores.
     fn may_alias(&self, other: &Item) -> bool {
         self.spaces() & other.spaces() != 0
+    }
+}
+
+impl Function {
+    /// In CU mode a workgroup has one cache, so a load that acquires within it has no `glc` and no
+    /// invalidation after it. Nothing tells it from any other load.
+    pub(super) fn plain_loads_may_acquire(&self) -> bool {
+        self.descriptor.as_ref().is_some_and(|descriptor| !descriptor.wgp_mode)
     }
 }
 
@@ -105,6 +120,9 @@ pub(super) enum Obstacle {
 pub(super) struct MemoryOrder {
     /// The queues for which some wait counts operations, so that their order matters.
     counted: Vec<Queue>,
+    /// A flat access is in no order with the others, so a wait between them may be what orders them.
+    has_flat: bool,
+    plain_loads_may_acquire: bool,
 }
 
 impl MemoryOrder {
@@ -112,7 +130,11 @@ impl MemoryOrder {
         let counts = |queue: Queue| {
             function.items().filter_map(Item::wait).any(|wait| queue.limit(&wait).is_some_and(|count| count > 0))
         };
-        Self { counted: Queue::ALL.into_iter().filter(|&queue| counts(queue)).collect() }
+        Self {
+            counted: Queue::ALL.into_iter().filter(|&queue| counts(queue)).collect(),
+            has_flat: function.items().any(|item| item.opcode().format() == Format::Flat),
+            plain_loads_may_acquire: function.plain_loads_may_acquire(),
+        }
     }
 
     /// Whether the instruction has a place in the order at all.
@@ -124,19 +146,26 @@ impl MemoryOrder {
     pub fn obstacle(&self, earlier: &Item, later: &Item) -> Option<Obstacle> {
         let counts =
             |wait: &Wait, item| Queue::ALL.iter().any(|queue| queue.holds(item) && queue.limit(wait).is_some());
+        let shares = |queue: &Queue| queue.holds(earlier) && queue.holds(later);
+        let may_be_acquired = self.plain_loads_may_acquire
+            && earlier.accesses_shared_memory()
+            && later.accesses_shared_memory()
+            && [Queue::Vmem, Queue::Lds].iter().any(shares);
         match (earlier.wait(), later.wait()) {
             _ if earlier.is_fence() || later.is_fence() => Some(Obstacle::Fence),
             (Some(_), Some(_)) => Some(Obstacle::Fence),
-            (Some(wait), None) => (counts(&wait, later) || later.writes_memory()).then_some(Obstacle::Fence),
+            (Some(wait), None) => {
+                let may_be_acquired = self.plain_loads_may_acquire && later.accesses_shared_memory();
+                // Otherwise a load may pass: that only gives the wait more to wait for.
+                let may_overtake = self.has_flat && counts(&wait, later);
+                (later.writes_memory() || may_be_acquired || may_overtake).then_some(Obstacle::Fence)
+            }
             (None, Some(wait)) => counts(&wait, earlier).then_some(Obstacle::Fence),
             (None, None) => match (earlier.writes_memory(), later.writes_memory()) {
                 (true, true) => Some(Obstacle::Alias),
                 (true, false) | (false, true) if earlier.may_alias(later) => Some(Obstacle::Alias),
-                _ => self
-                    .counted
-                    .iter()
-                    .any(|queue| queue.holds(earlier) && queue.holds(later))
-                    .then_some(Obstacle::Count),
+                _ if may_be_acquired => Some(Obstacle::Fence),
+                _ => self.counted.iter().any(shares).then_some(Obstacle::Count),
             },
         }
     }

@@ -7,8 +7,9 @@
 //! Some waits are fences and stay as they are: those on stores, those that cover an atomic or
 //! volatile access, and those for code that is out of sight.
 //!
-//! One thing is assumed. In a kernel with no atomic that returns a value, no volatile load and no
-//! flat access, a plain store does not tell another wave that earlier plain loads are done.
+//! A release store is compiled to a wait and a plain store, so every store that other waves can see
+//! is such a point. In CU mode an acquire load is a plain load and a wait, so there every access
+//! that could overtake it is one too.
 
 use std::ops::RangeInclusive;
 
@@ -28,9 +29,10 @@ struct Ledger {
     outstanding: Ages,
     /// Of those: the ones that a removed wait covered.
     owed: Ages,
-    /// The ones that write memory, or read memory that may be written.
+    /// The ones that write memory.
     writes: Ages,
-    variable_reads: Ages,
+    /// The ones that write memory, or read memory that may be written.
+    observable: Ages,
     ordered: Ages,
     /// Loaded, and not used since.
     unused_results: Units,
@@ -40,7 +42,7 @@ struct Ledger {
 
 impl Ledger {
     fn sets(&mut self) -> [&mut Ages; 5] {
-        [&mut self.outstanding, &mut self.owed, &mut self.writes, &mut self.variable_reads, &mut self.ordered]
+        [&mut self.outstanding, &mut self.owed, &mut self.writes, &mut self.observable, &mut self.ordered]
     }
 
     fn issue(&mut self, item: &Item, results: Units) {
@@ -106,8 +108,7 @@ struct Relaxer {
     wave: WaveSize,
     is_fragment: bool,
     has_flat: bool,
-    /// The kernel may take signals from other waves, so a plain store may be its answer.
-    signals: bool,
+    plain_loads_may_acquire: bool,
     /// For each block: whether it starts a called function, and whether it can leave a fragment.
     is_callee: Vec<bool>,
     exits: Vec<bool>,
@@ -125,7 +126,7 @@ impl Function {
             wave: self.wave_size,
             is_fragment: self.descriptor.is_none(),
             has_flat,
-            signals: has_flat || self.items().any(|item| item.is_ordered() && item.instruction.dst.reg().is_some()),
+            plain_loads_may_acquire: self.plain_loads_may_acquire(),
             is_callee: self.blocks.iter().map(|block| block.symbol.is_some()).collect(),
             loop_uses: loop_uses(self, &flow),
             exits: flow.exits,
@@ -175,8 +176,12 @@ impl Relaxer {
         let mixes_queues = self.has_flat && Queue::Lds.limit(wait).is_some_and(|limit| limit > 0);
         let covers_ordered =
             debts.ledgers().any(|(queue, ledger)| ledger.covered_by(queue.limit(wait)) & ledger.ordered != 0);
-        let is_idle = |(queue, ledger): (Queue, &mut Ledger)| ledger.covered_by(queue.limit(wait)) == 0;
-        let is_for_earlier_code = self.is_fragment && debts.ledgers().all(is_idle);
+        let is_idle = |counter: &[Queue]| {
+            counter.iter().any(|queue| queue.limit(wait).is_some())
+                && counter.iter().all(|&queue| debts.0[queue as usize].covered_by(queue.limit(wait)) == 0)
+        };
+        let is_for_earlier_code =
+            self.is_fragment && (wait.expcnt.is_some() || Queue::BY_COUNTER.into_iter().any(is_idle));
         item.fence
             || wait.vscnt.is_some()
             || counts_nothing_here
@@ -188,7 +193,7 @@ impl Relaxer {
     /// The operations of `queue` whose debts must be paid before `item`.
     fn due_before(&self, item: &Item, queue: Queue, ledger: &Ledger) -> Ages {
         let format = item.opcode().format();
-        let is_shared_store = item.writes_memory() && format != Format::Scratch;
+        let is_shared = item.accesses_shared_memory();
         let synchronises = match item.class() {
             Class::Barrier | Class::Message | Class::CacheControl => true,
             Class::Wait => item.wait().is_some(),
@@ -197,10 +202,14 @@ impl Relaxer {
             _ => item.is_ordered() || item.is_call() || item.is_return() || item.opcode() == Opcode::s_getreg_b32,
         };
         match queue {
-            _ if synchronises || (is_shared_store && self.signals) => !0,
+            _ if synchronises => !0,
             Queue::Flat if item.class().is_memory() && format != Format::Flat => !0,
-            Queue::Lds if format == Format::Flat || (is_shared_store && format != Format::Ds) => ledger.writes,
-            Queue::Scalar if is_shared_store && format != Format::Ds => ledger.variable_reads,
+            _ if is_shared && item.writes_memory() => ledger.observable,
+            // Atomic loads are never scalar, and the loads of one queue keep their order without a wait.
+            Queue::Vmem | Queue::Lds if is_shared && self.plain_loads_may_acquire && !queue.holds(item) => {
+                ledger.observable
+            }
+            Queue::Lds if format == Format::Flat => ledger.writes,
             _ => 0,
         }
     }
