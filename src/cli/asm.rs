@@ -22,6 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    output::files(&args.file, args.output.as_deref()).check()?;
     let input = Input::read(&args.file)?;
     let module = Module::load(&input.name, &input.bytes, LoadOptions::default())?;
     module.notes().for_each(output::note);

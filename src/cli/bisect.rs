@@ -45,6 +45,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (input, spec) = (Input::read(&args.file)?, args.comparing.launch(args.launch.spec()?));
+    args.launch.files(&spec).reads("the kernel", [&args.file]).check()?;
     let options = args.comparing.apply(Options {
         // So that a missing wait changes the result too.
         writeback: Writeback::Late,

@@ -41,6 +41,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let spec = args.launch.spec()?;
+    args.launch.files(&spec).and(args.simulation.files()).reads("the kernel", &args.files).check()?;
     let options = Options { trials: args.trials, ..args.simulation.options(&args.report)? };
     let Some(checks) = &options.checks else { anyhow::bail!("--functional and --no-check leave nothing to check") };
     let (found, errors) = if args.all_paths {

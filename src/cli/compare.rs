@@ -155,6 +155,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let spec = args.comparing.launch(args.launch.spec()?);
     let mut options = args.comparing.apply(args.simulation.options(&args.report)?);
     let builds = args.builds.sides();
+    let files = args.launch.files(&spec).and(args.simulation.files()).and(args.pages.files());
+    files.reads("the kernel", [&args.before]).reads("the kernel", &args.after).check()?;
     let first = Input::read(&args.before)?;
     // Standard input can be read only once.
     let second = args.after.as_ref().filter(|&path| *path != args.before).map(|path| Input::read(path)).transpose()?;

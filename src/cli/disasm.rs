@@ -36,6 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    output::files(&args.file, args.output.as_deref()).check()?;
     let input = Input::read(&args.file)?;
     let load = if args.raw { Module::from_code } else { Module::load_or_code };
     let module = load(&input.name, &input.bytes, LoadOptions { wave_size: args.wave_size })?;

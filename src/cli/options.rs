@@ -13,6 +13,7 @@ use wavesim_sim::check::{self, Rule};
 use wavesim_sim::exec::Writeback;
 use wavesim_sim::timing::{self, Caches, Jitter, Model};
 use wavesim_transforms::MirInput;
+use wavesim_workloads::files::Ledger;
 use wavesim_workloads::spec::{Address, Arg, Dims, Fill, RegValue, Register};
 use wavesim_workloads::{Build, LaunchSpec, Options, files};
 
@@ -63,6 +64,11 @@ pub struct LaunchArgs {
 }
 
 impl LaunchArgs {
+    /// The launch file, and the files of `spec`, which came from these options.
+    pub fn files(&self, spec: &LaunchSpec) -> Ledger {
+        spec.files().reads("the launch file", &self.launch)
+    }
+
     pub fn spec(&self) -> anyhow::Result<LaunchSpec> {
         let file = self.launch.as_deref().map(LaunchSpec::read).transpose()?;
         Ok(file.unwrap_or_default().overridden_by(LaunchSpec {
@@ -241,6 +247,11 @@ pub struct SimulationArgs {
 }
 
 impl SimulationArgs {
+    pub fn files(&self) -> Ledger {
+        let is_file = |name: &&PathBuf| Model::built_in(&name.to_string_lossy()).is_none();
+        Ledger::default().reads("the model", self.model.model.as_ref().filter(is_file))
+    }
+
     pub fn options(&self, report: &ReportArgs) -> anyhow::Result<Options> {
         let timing = timing::Options {
             model: self.model.model()?,
@@ -261,6 +272,7 @@ impl SimulationArgs {
             seed: self.seed,
             budget: self.budget,
             registers: report.registers,
+            announce: Some(|forecast| output::note(forecast)),
             ..Options::functional()
         })
     }
@@ -306,6 +318,10 @@ pub struct PageArgs {
 }
 
 impl PageArgs {
+    pub fn files(&self) -> Ledger {
+        self.folder.as_deref().map(Folder::files).unwrap_or_default()
+    }
+
     /// Claims the folder, and has the run keep what the page shows.
     pub fn open(&self, options: &mut Options) -> anyhow::Result<Option<Folder>> {
         let (Some(folder), Some(timing)) = (&self.folder, &mut options.timing) else { return Ok(None) };

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use wavesim_reports::text::{Format, printable};
-use wavesim_workloads::files;
+use wavesim_workloads::files::{self, Ledger};
 
 /// Reports are made in colour, which is taken out again unless they go to a terminal that wants it.
 pub const COLORED: Format = Format { color: true, details: false, registers: false };
@@ -22,10 +22,16 @@ pub fn print_json(fields: serde_json::Value) -> anyhow::Result<()> {
     send(std::io::stdout().lock(), format!("{:#}\n", wavesim_reports::json::document(fields)).as_bytes())
 }
 
+/// The files of a command that reads one kernel, and has `-o` for [`write`].
+pub fn files(kernel: &Path, output: Option<&Path>) -> Ledger {
+    let output = output.filter(|path| !files::is_standard_stream(path));
+    Ledger::default().reads("the kernel", [kernel]).writes("-o", output)
+}
+
 /// Replaces a file in one step. No path, or `-`, is standard output.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> anyhow::Result<()> {
     match path {
-        Some(path) if path != Path::new("-") => Ok(files::write(path, bytes)?),
+        Some(path) if !files::is_standard_stream(path) => Ok(files::write(path, bytes)?),
         _ => send(std::io::stdout().lock(), bytes),
     }
 }

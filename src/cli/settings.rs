@@ -1,6 +1,7 @@
 //! The command line's options, for callers that have no command line.
 
 use clap::Parser;
+use wavesim_workloads::files::Ledger;
 use wavesim_workloads::{LaunchSpec, Options};
 
 use super::compare::ComparisonArgs;
@@ -10,6 +11,8 @@ pub struct Settings {
     pub spec: LaunchSpec,
     pub options: Options,
     pub threads: ThreadArgs,
+    /// What the options read and write.
+    pub files: Ledger,
 }
 
 #[derive(Parser)]
@@ -34,8 +37,10 @@ pub fn settings(words: &[String]) -> anyhow::Result<Settings> {
         let message = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("; ");
         anyhow::anyhow!("{}", message.trim_start_matches("error: "))
     })?;
+    let spec = words.comparing.launch(words.launch.spec()?);
     Ok(Settings {
-        spec: words.comparing.launch(words.launch.spec()?),
+        files: words.launch.files(&spec).and(words.simulation.files()),
+        spec,
         options: words.comparing.apply(words.simulation.options(&words.report)?),
         threads: words.simulation.threads,
     })

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use wavesim_reports::sweep::{self as report, Folder};
+use wavesim_workloads::files::{self, Ledger};
 use wavesim_workloads::sweep::{self, Baseline, Gate, Settings, Shard, Standing, Suite, Sweep};
 use wavesim_workloads::{Build, LaunchSpec};
 
@@ -68,6 +69,20 @@ struct GateArgs {
     threshold: Option<f64>,
 }
 
+impl GateArgs {
+    fn files(&self) -> Ledger {
+        const CONTENTS: &str = "a baseline";
+        let mut files = Ledger::default();
+        if let Some(path) = &self.baseline {
+            files = files.reads_version("the baseline", path, CONTENTS);
+        }
+        if let Some(path) = &self.save_baseline {
+            files = files.writes_version("--save-baseline", path, CONTENTS);
+        }
+        files
+    }
+}
+
 fn percent(text: &str) -> Result<f64, &'static str> {
     let value = text.trim().trim_end_matches('%').parse().ok();
     value.filter(|value| (0.0..f64::INFINITY).contains(value)).ok_or("give a percentage from 0 up, such as 2.5")
@@ -76,7 +91,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     args.simulation.threads.install(|| match args.shard {
         Some(shard) => {
-            let pairs = compute(&args, shard)?.results.rows.len();
+            let pairs = compute(&args, shard, Ledger::default())?.results.rows.len();
             let journal = args.out.join(shard.file_name());
             output::print(&format!("shard {shard}: {pairs} pairs are in {}, for --merge\n", journal.display()))?;
             Ok(Status::Fine)
@@ -96,11 +111,25 @@ fn run_whole(args: &Args) -> anyhow::Result<Status> {
     }
     let folder = Folder::open(&args.out, args.force)?;
 
-    let sweep = if args.merge.is_empty() { compute(args, Shard::default())? } else { sweep::merge_files(&args.merge)? };
+    let files = Folder::files(&args.out).and(args.gate.files());
+    let sweep = if args.merge.is_empty() {
+        compute(args, Shard::default(), files)?
+    } else {
+        let journals = sweep::journals_in(&args.merge)?;
+        files.reads("a shard", &journals).check()?;
+        sweep::merge_files(&journals)?
+    };
     let judgement = gate.judge(&sweep.results)?;
     report::write(&sweep, &judgement, folder)?;
     if let Some(path) = &args.gate.save_baseline {
-        Baseline::of(&sweep.results).write(path)?;
+        // Otherwise the next sweep would pass, and what it should be held against would be gone.
+        let is_in_place = args.gate.baseline.as_ref().is_some_and(|read| files::is_same(read, path));
+        if is_in_place && judgement.worst() != Standing::Passed {
+            let path = path.display();
+            output::note(format_args!("the gate did not pass, so {path} is kept; to replace it, leave out --baseline"));
+        } else {
+            Baseline::of(&sweep.results).write(path)?;
+        }
     }
     if args.json {
         let mut json = Vec::new();
@@ -118,7 +147,8 @@ fn run_whole(args: &Args) -> anyhow::Result<Status> {
     })
 }
 
-fn compute(args: &Args, shard: Shard) -> anyhow::Result<Sweep> {
+/// `files` are those that the caller reads and writes.
+fn compute(args: &Args, shard: Shard, files: Ledger) -> anyhow::Result<Sweep> {
     let suite = suite(args)?;
     let options = args.comparing.apply(args.simulation.options(&ReportArgs::default())?);
     // It is drawn only on a terminal.
@@ -128,7 +158,8 @@ fn compute(args: &Args, shard: Shard) -> anyhow::Result<Sweep> {
         bar.set_length(total as u64);
         bar.inc(1);
     };
-    let settings = Settings { options, shard, folder: Some(&args.out), progress: Some(&progress) };
+    let files = files.and(args.launch.files(&LaunchSpec::default())).and(args.simulation.files());
+    let settings = Settings { options, shard, folder: Some(&args.out), files, progress: Some(&progress) };
     let sweep = sweep::run(&suite, &settings)?;
     bar.finish_and_clear();
     if sweep.reused > 0 {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use wavesim_isa::Module;
 use wavesim_transforms::{Report, machine};
-use wavesim_workloads::Input;
+use wavesim_workloads::llvm::{self, Kind};
+use wavesim_workloads::{Input, Kernel};
 
 use super::options::{BuildArgs, KernelArgs};
 use super::{Status, output};
@@ -61,12 +62,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let input = Input::read(&args.file)?;
     let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
     let by_name = if file.is_some_and(|path| path.extension() == Some("mir".as_ref())) { Emit::Mir } else { Emit::Asm };
-    let (code, reports) = match args.emit.unwrap_or(by_name) {
+    let emit = args.emit.unwrap_or(by_name);
+    output::files(&args.file, file)
+        .check()
+        .or_else(|clash| if is_rewritten_whole(&args, &input, emit) { Ok(()) } else { Err(clash) })?;
+    let (code, reports) = match emit {
         Emit::Mir => to_mir(&args, &input)?,
-        Emit::Asm => {
-            file.map_or(Ok(()), |file| refuse_to_drop_kernels(&args, &input, file))?;
-            to_assembly(&args, &input)?
-        }
+        Emit::Asm => to_assembly(&args, &input)?,
     };
     if file.is_some() || !args.json {
         output::write(file, code.as_bytes())?;
@@ -93,18 +95,26 @@ fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
     Ok(machine::to_mir(args.kernel.mir(&name, &text), &build.passes()?).map_err(wavesim_isa::Error::from)?)
 }
 
-/// The output holds one kernel, so it may not replace an input that holds more.
-fn refuse_to_drop_kernels(args: &Args, input: &Input, output: &Path) -> anyhow::Result<()> {
-    if output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output)) {
-        let module = Module::load(&input.name, &input.bytes, args.kernel.load_options());
-        if wavesim_isa::is_binary(&input.bytes) || !module.is_ok_and(|module| module.kernel_names().len() == 1) {
-            bail!(
-                "{} holds more than the assembly of one kernel, which would be lost; write to another file",
-                input.name
-            );
+/// Whether the output is of the input's kind and has all that it defines, so that it may take its place.
+fn is_rewritten_whole(args: &Args, input: &Input, emit: Emit) -> bool {
+    match (llvm::kind(&input.bytes), emit) {
+        (Some(Kind::Mir), Emit::Mir) => true,
+        (None, Emit::Asm) if !wavesim_isa::is_binary(&input.bytes) => {
+            let module = Module::load(&input.name, &input.bytes, args.kernel.load_options());
+            let only = module.ok().filter(|module| module.kernel_names().len() == 1);
+            only.and_then(|module| module.program(None).ok()).is_some_and(|program| keeps_symbols(&program.into()))
         }
+        _ => false,
     }
-    Ok(())
+}
+
+/// A function that the kernel never calls, or data that it never addresses, is not written.
+fn keeps_symbols(kernel: &Kernel) -> bool {
+    let (program, Ok(written)) = (&kernel.program, kernel.assembly()) else { return false };
+    program.image.symbols.iter().all(|(name, offset)| {
+        let is_compilers_own = name.starts_with(".L") || name.starts_with("__hip_cuid") || name.ends_with(".kd");
+        is_compilers_own || program.index_at(*offset).is_some() || written.contains(&format!("{name}:"))
+    })
 }
 
 fn print_report(report: &Report, all: bool) {

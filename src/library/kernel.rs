@@ -13,6 +13,8 @@ pub struct Kernel {
     pub(super) input: Arc<Input>,
     pub(super) build: Build,
     name: Option<String>,
+    /// The file that it was read from, which no output may replace.
+    pub(super) file: Option<PathBuf>,
 }
 
 impl Kernel {
@@ -23,11 +25,18 @@ impl Kernel {
 
     /// Reads a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Input::read(path.as_ref()).map(Self::of).map_err(Error::of)
+        Ok(Self::of(Input::read(path.as_ref()).map_err(Error::of)?).read_from(path))
+    }
+
+    /// Names the file that the contents came from, so that a dump onto it is refused. [`open`](Self::open) does this.
+    pub fn read_from(self, path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        // The working folder may change before the kernel is used.
+        Self { file: Some(path.canonicalize().unwrap_or_else(|_| path.to_owned())), ..self }
     }
 
     fn of(input: Input) -> Self {
-        Self { input: Arc::new(input), build: Build::default(), name: None }
+        Self { input: Arc::new(input), build: Build::default(), name: None, file: None }
     }
 
     /// Picks one of several kernels in the file.

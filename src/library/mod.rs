@@ -25,7 +25,7 @@ use wavesim_workloads as workloads;
 /// # Ok::<(), wavesim::Error>(())
 /// ```
 pub fn run(kernel: &Kernel, options: &Options) -> Result<Run> {
-    options.perform(|given| {
+    options.perform(&[kernel], |given| {
         let run = workloads::run(&kernel.built(&given.spec)?, &given.spec, &given.options).map_err(Error::of)?;
         finished(&run)?;
         Ok(Run { run, options: given.options.clone() })
@@ -42,7 +42,7 @@ fn finished(run: &workloads::Run) -> Result<()> {
 
 /// Runs both kernels on the same inputs. A diff that is given as both stands for its two sides.
 pub fn compare(before: &Kernel, after: &Kernel, options: &Options) -> Result<Comparison> {
-    options.perform(|given| {
+    options.perform(&[before, after], |given| {
         let sides = before.diff_sides(after, &given.spec)?;
         let [before, after] = sides.as_ref().map_or([before, after], <[Kernel; 2]>::each_ref);
         let (before, after) = rayon::join(|| before.built(&given.spec), || after.built(&given.spec));
@@ -84,7 +84,7 @@ fn each_kernel(
     options: &Options,
     find: impl Fn(workloads::Kernel, &crate::cli::Settings, &wavesim_sim::check::Options) -> Result<Vec<Finding>> + Sync,
 ) -> Result<Vec<Finding>> {
-    options.perform(|given| {
+    options.perform(&[kernel], |given| {
         let nothing = || Error::bad_input("--functional and --no-check leave nothing to check");
         let checks = given.options.checks.as_ref().ok_or_else(nothing)?;
         let found =
@@ -96,5 +96,5 @@ fn each_kernel(
 
 /// The assembly that a kernel's [passes](Kernel::passes) make of it.
 pub fn transform(kernel: &Kernel, options: &Options) -> Result<String> {
-    options.perform(|given| kernel.built(&given.spec)?.assembly().map_err(Error::of))
+    options.perform(&[kernel], |given| kernel.built(&given.spec)?.assembly().map_err(Error::of))
 }

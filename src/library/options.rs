@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use wavesim_workloads::spec::{self, Arg, Array};
+use wavesim_workloads::spec::{self, Arg, Array, View};
 use wavesim_workloads::sweep::TIMELINE_WAVES;
 
-use super::{Error, ErrorKind, Result};
+use super::{Error, ErrorKind, Kernel, Result};
 use crate::cli::{self, Settings};
 
 /// A type that a buffer can hold.
@@ -39,8 +39,9 @@ elements!(u8 i8 u16 i16 u32 i32 u64 i64 f32 f64);
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     flags: Vec<String>,
-    /// By argument: the element type's name, and the bytes.
-    buffers: BTreeMap<String, (String, bytes::Bytes)>,
+    /// By argument: the element type's name, the bytes, and where in them a view points.
+    buffers: BTreeMap<String, (String, bytes::Bytes, Option<View>)>,
+    allocations: usize,
     cancel: Option<Arc<AtomicBool>>,
 }
 
@@ -67,8 +68,10 @@ impl Options {
     }
 
     /// A scalar for the argument with this position or name.
-    pub fn arg<T: Element + Display>(self, argument: impl Display, value: T) -> Self {
-        self.flag(format!("--arg={argument}={}:{value}", T::NAME))
+    pub fn arg<T: Element>(self, argument: impl Display, value: T) -> Self {
+        // Hexadecimal gives the bits, so a NaN keeps its sign and payload.
+        let bits = bytemuck::bytes_of(&value).iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        self.flag(format!("--arg={argument}={}:{bits:#x}", T::NAME))
     }
 
     /// A copy of `contents` for the pointer argument with this position or name.
@@ -78,7 +81,21 @@ impl Options {
 
     /// As [`buffer`](Self::buffer), from little-endian bytes of a type as `--arg` names it, such as `bf16`.
     pub fn buffer_of(mut self, argument: impl Display, element: &str, bytes: Vec<u8>) -> Self {
-        self.buffers.insert(argument.to_string(), (element.to_owned(), bytes.into()));
+        self.buffers.insert(argument.to_string(), (element.to_owned(), bytes.into(), None));
+        self
+    }
+
+    /// One piece of memory for several pointer arguments, or for one that does not point to its start.
+    ///
+    /// Each view is an argument, its element type as for [`buffer_of`](Self::buffer_of), and its offset in bytes.
+    /// The [output](crate::Run::output) of any of them is the whole memory.
+    pub fn views<'a>(mut self, bytes: Vec<u8>, views: impl IntoIterator<Item = (impl Display, &'a str, u64)>) -> Self {
+        let (bytes, allocation) = (bytes::Bytes::from(bytes), self.allocations);
+        self.allocations += 1;
+        for (argument, element, offset) in views {
+            let view = Some(View { allocation, offset });
+            self.buffers.insert(argument.to_string(), (element.to_owned(), bytes.clone(), view));
+        }
         self
     }
 
@@ -87,12 +104,21 @@ impl Options {
         Self { cancel: Some(flag), ..self }
     }
 
-    /// Does `work` with these settings, on the threads that they ask for.
-    pub(super) fn perform<T: Send>(&self, work: impl FnOnce(&Settings) -> Result<T> + Send) -> Result<T> {
+    /// Does `work` on `kernels` with these settings, on the threads that they ask for.
+    pub(super) fn perform<T: Send>(
+        &self,
+        kernels: &[&Kernel],
+        work: impl FnOnce(&Settings) -> Result<T> + Send,
+    ) -> Result<T> {
         let mut settings = cli::settings(&self.flags).map_err(Error::bad_input)?;
-        for (argument, (element, bytes)) in &self.buffers {
+        let kernel_files = kernels.iter().filter_map(|kernel| kernel.file.as_ref());
+        settings.files.clone().reads("the kernel", kernel_files).check().map_err(Error::of)?;
+        for (argument, (element, bytes, view)) in &self.buffers {
             let element: spec::Element = element.parse().map_err(Error::bad_input)?;
-            settings.spec.args.insert(argument.clone(), Arg::Array(Array::new(Some(element), bytes.clone())));
+            settings.spec.args.insert(
+                argument.clone(),
+                Arg::Array(Array { view: *view, ..Array::new(Some(element), bytes.clone()) }),
+            );
         }
         settings.options.cancel.clone_from(&self.cancel);
         if let Some(timing) = &mut settings.options.timing {

@@ -112,6 +112,11 @@ impl Run {
         Ok((array.element.map(|element| element.name()), array.bytes.into()))
     }
 
+    /// The position of the argument with this name or position, if there is one.
+    pub fn position(&self, argument: impl fmt::Display) -> Option<usize> {
+        self.run.inputs.position(&argument.to_string()).ok()
+    }
+
     /// What `wavesim run --json` prints.
     pub fn json(&self) -> String {
         json::document(json::run(&self.run, self.options.registers)).to_string()

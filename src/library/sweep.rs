@@ -47,7 +47,7 @@ impl Suite {
     }
 
     fn compute(&self, shard: Shard, options: &Options) -> Result<sweep::Sweep> {
-        options.perform(|given| {
+        options.perform(&[], |given| {
             if given.spec != LaunchSpec::default() {
                 return Err(Error::bad_input("a sweep takes its launches from the suite, not from options"));
             }

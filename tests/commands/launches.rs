@@ -7,7 +7,7 @@ fn floats(values: &[f32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-fn npy(header: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(header: &str, data: &[u8]) -> Vec<u8> {
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
 
@@ -42,7 +42,8 @@ fn raw_and_numpy_files_go_in_and_out() {
     folder.run(&format!("run k.s --arg x=@x.npy --arg y=@x.npy {SCALARS} --dump 1=y.npy")).expect(0);
     let written = folder.read("y.npy");
     let (header, data) = written.split_at(128);
-    assert!(String::from_utf8_lossy(header).contains("{'descr': '<f4', 'fortran_order': False, 'shape': (2,2,), }"));
+    let header = String::from_utf8_lossy(header).replace(' ', "");
+    assert!(header.contains("{'descr':'<f4','fortran_order':False,'shape':(2,2"), "{header}");
     assert_eq!(data, floats(&RESULT));
 }
 
@@ -50,7 +51,9 @@ fn raw_and_numpy_files_go_in_and_out() {
 fn damaged_numpy_files_are_refused() {
     for (file, complaint) in [
         (npy("{'descr': '<f4', 'fortran_order': False, 'shape': (9,), }", &[0; 8]), "promises 36 bytes"),
-        (npy("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2), }", &[0; 16]), "Fortran order"),
+        (npy("{'descr': '<f4', 'fortran_order': False, 'shape': (4294967296, 4294967296), }", &[]), "x.npy"),
+        (npy("{'descr': [('a', '<f4')], 'fortran_order': False, 'shape': (1,), }", &[0; 4]), "records"),
+        (npy("{'descr': '<U1', 'fortran_order': False, 'shape': (1,), }", &[0; 4]), "`<U1`"),
         (npy("{'descr': '|O', 'fortran_order': False, 'shape': (1,), }", &[0; 8]), "`|O`"),
         (b"\x93NUMPY\x01\x00\xff".to_vec(), "cut short"),
         (b"1, 2, 3".to_vec(), "not a NumPy file"),

@@ -2,11 +2,14 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod data;
 mod errors;
 mod fragments;
 mod habits;
 mod kernels;
 mod launches;
+mod limits;
+mod outputs;
 mod pastes;
 
 use common::{Done, Folder};

@@ -58,3 +58,16 @@ fn a_baseline_that_cannot_be_used_is_refused() {
     folder.run("sweep suite.ron --save-baseline a.s").expect(2).says("--force");
     assert_eq!(text(&folder, "a.s"), SERIAL);
 }
+
+#[test]
+fn a_baseline_is_updated_in_place_only_if_the_gate_passes() {
+    const IN_PLACE: &str = "sweep suite.ron --baseline base.json --save-baseline ./base.json";
+    let folder = crate::overlapping("");
+    folder.run("sweep suite.ron --save-baseline base.json --set dram.latency=900").expect(0);
+    let slow = folder.read("base.json");
+    folder.run(IN_PLACE).expect(0);
+    let fast = folder.read("base.json");
+    assert_ne!(slow, fast);
+    folder.run(&format!("{IN_PLACE} --set dram.latency=900")).expect(1).says("is kept");
+    assert_eq!(folder.read("base.json"), fast);
+}

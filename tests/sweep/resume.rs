@@ -78,3 +78,17 @@ fn merged_shards_give_the_report_of_one_machine() {
     let folder = folder.with("cut.journal", &journal[..journal.len() / 2]);
     folder.run("sweep --merge of2/1 cut.journal").expect(2).says("did not finish");
 }
+
+#[test]
+fn resuming_removes_the_temporary_files_of_a_killed_sweep_and_no_others() {
+    let abandoned = ["out/.wavesim-draft-AAAAAAAAAA.tmp", "out/cases/gone/.wavesim-draft-BBBBBBBBBB.tmp"];
+    let kept = ["out/.wavesim-draft-CCCCCCCCCC.tmp", "out/.wavesim-backup", "out/.wavesim-draft-mine.tmp"];
+    let folder = overlapping("");
+    std::fs::create_dir_all(folder.path("out/cases/gone")).unwrap();
+    let folder = abandoned.iter().chain(&kept).fold(folder, |folder, name| folder.with(name, "half"));
+    let in_use = std::fs::File::open(folder.path(kept[0])).unwrap();
+    in_use.lock().unwrap();
+    folder.run("sweep suite.ron --out out").expect(0);
+    assert!(abandoned.iter().all(|name| !folder.path(name).exists()));
+    assert!(kept.iter().all(|name| folder.path(name).exists()));
+}

@@ -31,6 +31,7 @@ pub struct Dispatch {
 impl Dispatch {
     /// Values only. The error says why the code could not be read or did not finish.
     pub fn run(self, options: &exec::Options) -> Result<Execution, String> {
+        crate::inputs::check_grid(self.groups, self.block)?;
         let descriptor = self.descriptor();
         let user_sgprs = descriptor.user_sgpr_count.into();
         let program = Program { descriptor: Some(descriptor), ..self.decode().map_err(|error| error.to_string())? };

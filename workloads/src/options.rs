@@ -28,6 +28,8 @@ pub struct Options {
     pub savings: Savings,
     /// Stops the work soon after it is set.
     pub cancel: Option<Arc<AtomicBool>>,
+    /// Is told at the start if the work will take minutes.
+    pub announce: Option<fn(&str)>,
 }
 
 /// When a comparison also times both sides on a full GPU, and over a range of memory latencies.
@@ -73,6 +75,7 @@ impl Options {
             moderate: false,
             savings: Savings::Never,
             cancel: None,
+            announce: None,
         }
     }
 }

@@ -7,7 +7,7 @@ use wavesim_sim::timing::{Model, Occupancy};
 use wavesim_sim::{Fault, Outcome};
 
 use crate::experiment::Experiment;
-use crate::inputs::{Buffer, Inputs, position};
+use crate::inputs::{Buffer, Inputs};
 use crate::spec::{Array, Element, write_header};
 use crate::{Error, Kernel, LaunchSpec, Options, Result, files};
 
@@ -38,19 +38,22 @@ pub(crate) fn check_dumps(experiment: &Experiment<'_>, spec: &LaunchSpec) -> Res
     if !spec.dump.is_empty() && experiment.options.timing.as_ref().is_some_and(|timing| timing.sample) {
         return Err(Error::Usage("a sampled run computes only part of the output, so nothing can be dumped".into()));
     }
-    spec.dump.keys().try_for_each(|key| buffer(&experiment.inputs, key).map(drop))
+    spec.dump.keys().try_for_each(|key| buffer(&experiment.inputs, key).map(drop))?;
+    let label =
+        |key: &str| buffer(&experiment.inputs, key).map_or_else(|_| key.to_owned(), |buffer| buffer.label.clone());
+    spec.files_by_buffer(label).check()
 }
 
-/// The buffer of an argument, or the one that is mapped at an address.
+/// The buffer of an argument, or the one that is mapped at an address. For a view, it is the whole allocation.
 fn buffer<'a>(inputs: &'a Inputs, key: &str) -> Result<&'a Buffer> {
     let address = Element::U64.parse_value(key).ok();
     if let Some(mapped) = inputs.buffers.iter().find(|buffer| buffer.index.is_none() && Some(buffer.address) == address)
     {
         return Ok(mapped);
     }
-    let names: Vec<Option<&str>> = inputs.argument_names.iter().map(Option::as_deref).collect();
-    let index = position(key, &names)?;
+    let index = inputs.position(key)?;
     let found = inputs.buffers.iter().find(|buffer| buffer.index == Some(index));
+    let found = found.map(|buffer| inputs.buffer_at(buffer.address).unwrap_or(buffer));
     found.ok_or_else(|| Error::Usage(format!("argument `{key}` is not a buffer")))
 }
 
@@ -106,7 +109,7 @@ impl Run {
         let (size, shape) = self.extent(buffer)?;
         let mut bytes = vec![0; size as usize];
         self.outcome.execution.memory.read(buffer.address, &mut bytes);
-        Ok(Array { element: whole_elements(buffer, size), shape, bytes: bytes.into() })
+        Ok(Array { shape, order: buffer.order, ..Array::new(whole_elements(buffer, size), bytes.into()) })
     }
 
     /// The size and shape of a buffer.
@@ -144,7 +147,7 @@ impl Run {
         const CHUNK: usize = 1 << 18;
         let (size, shape) = self.extent(buffer)?;
         files::write_with(path, |file| {
-            write_header(file, path, whole_elements(buffer, size).unwrap_or(Element::U8), &shape)?;
+            write_header(file, path, whole_elements(buffer, size).unwrap_or(Element::U8), &shape, buffer.order)?;
             let mut chunk = vec![0; CHUNK.min(size as usize)];
             (0..size).step_by(CHUNK).try_for_each(|offset| {
                 let chunk = &mut chunk[..CHUNK.min((size - offset) as usize)];

@@ -17,6 +17,9 @@ const LIST: &str = ".wavesim-files";
 /// Examined before the work starts, so that the usual clash is reported at once.
 const MAIN_FILES: [&str; 4] = ["index.html", "results.json", "results.csv", "summary.md"];
 
+/// The plots whose names do not depend on the suite. Each is an `.svg` and a `.png`.
+const PLOTS: [&str; 6] = ["stalls", "trade-off", "latency", "timeline", "pressure", "memory-latency"];
+
 pub struct Folder {
     path: PathBuf,
     force: bool,
@@ -41,6 +44,11 @@ fn entry(name: &str, checksum: u64) -> String {
     format!("{checksum:016x} {name}\n")
 }
 
+/// Nothing for a folder that cannot be read.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
 impl Folder {
     /// Creates nothing yet. With `force`, files that wavesim did not write are replaced too.
     pub fn open(path: &Path, force: bool) -> Result<Self> {
@@ -56,6 +64,21 @@ impl Folder {
         let folder = Self { path: path.to_owned(), force, earlier, written: Mutex::default() };
         MAIN_FILES.into_iter().try_for_each(|name| folder.may_replace(name))?;
         Ok(folder)
+    }
+
+    /// The files that a report in `path` may write: those with fixed names, and those that are there and named as the
+    /// plots of an axis or of a case are.
+    pub fn files(path: &Path) -> files::Ledger {
+        let plots = PLOTS.iter().flat_map(|plot| [format!("{plot}.svg"), format!("{plot}.png")]);
+        let names: Vec<String> =
+            plots.chain(MAIN_FILES.into_iter().chain([LIST, "timeline.json"]).map(Into::into)).collect();
+        let is_plot_of_axis = |file: &PathBuf| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            name.contains("by-") && (name.ends_with(".svg") || name.ends_with(".png"))
+        };
+        let in_cases = entries(&path.join("cases")).flat_map(|case| names.iter().map(move |name| case.join(name)));
+        let existing = in_cases.filter(|file| file.exists()).chain(entries(path).filter(is_plot_of_axis));
+        files::Ledger::default().writes("the report", names.iter().map(|name| path.join(name)).chain(existing))
     }
 
     fn is_ours(&self, name: &str) -> bool {
@@ -101,6 +124,7 @@ impl Folder {
     /// Removes what is left of an earlier report, which would pass for a part of this one.
     pub(super) fn finish(self) -> Result<()> {
         let written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        entries(&self.path.join("cases")).for_each(|case| files::remove_abandoned_drafts(&case));
         for (name, _) in self.earlier.iter().filter(|(name, _)| !written.contains_key(name) && self.is_ours(name)) {
             let path = self.path.join(name);
             std::fs::remove_file(&path).map_err(|error| Error::in_file(&path, format!("cannot remove: {error}")))?;

@@ -35,8 +35,8 @@ pub use machine::Machine;
 pub use mode::COMPILED_MODE;
 pub(crate) use order::Watch;
 pub use start::defined_at_start;
-pub use untimed::execute;
 pub(crate) use untimed::first_group_counts;
+pub use untimed::{execute, execute_group};
 pub use wave::Wave;
 pub(crate) use wave::lanes_of;
 

@@ -44,11 +44,16 @@ pub fn execute<'a>(
     machine.finish(done.err())
 }
 
+/// Runs one workgroup of a dispatch alone. `group` counts along x, then y, then z.
+pub fn execute_group(program: &Program, launch: &Launch, options: &Options, group: u64) -> Execution {
+    let mut machine = Machine::new(program, launch, options, None).untimed();
+    let fault = run_groups(&mut machine, group..group + 1).err();
+    machine.finish(fault)
+}
+
 /// How often the first workgroup executes each statement when it runs alone, until its end or a fault.
 pub(crate) fn first_group_counts(program: &Program, launch: &Launch) -> Vec<u64> {
-    let mut machine = Machine::new(program, launch, &Options::default(), None).untimed();
-    let fault = run_groups(&mut machine, 0..1).err();
-    machine.finish(fault).counts
+    execute_group(program, launch, &Options::default(), 0).counts
 }
 
 /// Runs what it can of the workgroups after the first, and returns those that are left.

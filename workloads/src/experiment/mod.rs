@@ -3,6 +3,7 @@
 //! Trial 0 is the typical case: it is timed, checked and reported. Later trials explore. They
 //! compute values only, and those that reach new code are run again under the checks.
 
+mod forecast;
 mod typical;
 
 use std::borrow::Cow;
@@ -67,6 +68,11 @@ impl<'a> Experiment<'a> {
         experiment.choose_typical()?;
         if experiment.plan.undeclared_lds {
             experiment.measure_lds();
+        }
+        if let Some(announce) = options.announce
+            && let Some(forecast) = experiment.forecast()
+        {
+            announce(&forecast);
         }
         Ok(experiment)
     }
@@ -169,16 +175,15 @@ impl<'a> Experiment<'a> {
 
 /// What the values of a run cost the host, in ordinary instructions. It is counted, not clocked, so that results repeat.
 pub(crate) fn work(run: &Run) -> u64 {
-    weighted_instructions(run, WMMA_WORK)
+    weighted(&run.kernel.program, &run.outcome.execution, WMMA_WORK)
 }
 
 /// As [`work`], for doing it again with timing.
 pub(crate) fn timed_work(run: &Run) -> u64 {
-    weighted_instructions(run, TIMED_WMMA_WORK)
+    weighted(&run.kernel.program, &run.outcome.execution, TIMED_WMMA_WORK)
 }
 
-fn weighted_instructions(run: &Run, wmma: u64) -> u64 {
-    let (program, execution) = (&run.kernel.program, &run.outcome.execution);
+fn weighted(program: &Program, execution: &Execution, wmma: u64) -> u64 {
     let counts = program.code.iter().zip(&execution.counts);
     let wmmas: u64 = counts.filter(|(s, _)| s.instruction.opcode.class() == Class::Wmma).map(|(_, count)| count).sum();
     execution.instructions + (wmma - 1) * wmmas

@@ -4,11 +4,12 @@
 //! ends the process. wavesim itself only ever replaces files, which leaves a mapping as it was. A command that reads its
 //! inputs and exits can take the remaining risk, as linkers do; a library, whose results live on, must not.
 
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytes::Bytes;
+
+use super::Source;
 
 const SMALLEST_MAPPED: u64 = 16 << 20;
 
@@ -19,17 +20,13 @@ pub fn allow_mapping() {
     ALLOWED.store(cfg!(unix), Ordering::Relaxed);
 }
 
-/// The `start` that has just been read from a file, and all that follows.
 #[allow(unsafe_code)]
-pub(crate) fn rest_of(mut file: File, mut start: Vec<u8>) -> io::Result<Bytes> {
-    let is_large = file.metadata().is_ok_and(|found| found.is_file() && found.len() >= SMALLEST_MAPPED);
-    if is_large && ALLOWED.load(Ordering::Relaxed) {
-        let from = file.stream_position()? as usize - start.len();
+pub(super) fn contents(source: Source) -> io::Result<Bytes> {
+    if let Some((file, SMALLEST_MAPPED..)) = source.as_file().filter(|_| ALLOWED.load(Ordering::Relaxed)) {
         // SAFETY: see the module's comment.
-        if let Some(map) = unsafe { memmap2::Mmap::map(&file) }.ok().filter(|map| map.len() >= from) {
-            return Ok(Bytes::from_owner(map).slice(from..));
+        if let Ok(map) = unsafe { memmap2::Mmap::map(file) } {
+            return Ok(Bytes::from_owner(map));
         }
     }
-    file.read_to_end(&mut start)?;
-    Ok(start.into())
+    Ok(source.into_bytes()?.into())
 }

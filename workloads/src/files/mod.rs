@@ -1,35 +1,58 @@
 //! Reading and writing whole files.
 
+mod draft;
+mod ledger;
 mod mapped;
+mod source;
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
+use bytes::Bytes;
 use serde::de::DeserializeOwned;
-use tempfile::TempPath;
 use wavesim_sim::timing::Model;
 
 use crate::{Error, Result, suggestion};
+pub use draft::{Draft, remove_abandoned_drafts};
+pub use ledger::{Ledger, is_same};
 pub use mapped::allow_mapping;
-pub(crate) use mapped::rest_of;
+pub(crate) use source::Source;
 
 /// The name that messages use for standard input.
 pub const STDIN: &str = "<stdin>";
 
+/// The largest kernel or recorded path. A library with code for many chips can pass a gigabyte.
+const LARGEST_INPUT: u64 = 4 << 30;
+/// The largest launch file, suite, model or baseline.
+const LARGEST_TEXT: u64 = 256 << 20;
+/// The largest data file, which is also the largest buffer.
+const LARGEST_DATA: u64 = 128 << 30;
+
+/// Whether this is `-`, which stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 /// The bytes of a file; `-` is standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map_err(|error| cannot("read", Path::new(STDIN), &error))?;
-        return Ok(bytes);
+    read_up_to(path, LARGEST_INPUT)
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    if is_standard_stream(path) {
+        return Source::stdin().into_bytes().map_err(|error| cannot("read", Path::new(STDIN), &error));
     }
-    std::fs::read(path).map_err(|error| cannot("read", path, &error))
+    Source::open(path, limit).and_then(Source::into_bytes).map_err(|error| cannot("read", path, &error))
 }
 
 /// The text of a file, however it was saved.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(wavesim_isa::decode_text(&path.display().to_string(), &read(path)?)?)
+    Ok(wavesim_isa::decode_text(&path.display().to_string(), &read_up_to(path, LARGEST_TEXT)?)?)
+}
+
+/// The bytes of a data file, which may be mapped.
+pub(crate) fn read_data(path: &Path) -> Result<Bytes> {
+    Source::open(path, LARGEST_DATA).and_then(mapped::contents).map_err(|error| cannot("read", path, &error))
 }
 
 /// Parses a RON file of this `kind`, unless its `version` is above `newest`.
@@ -72,51 +95,6 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<(
     let draft = Draft::new(path)?;
     let mut writer = BufWriter::new(draft.file()?);
     draft.finish(fill(&mut writer).and_then(|()| writer.flush()))
-}
-
-/// The new contents of a file. If it is dropped unfinished, the file stays as it was.
-pub struct Draft {
-    path: PathBuf,
-    file: File,
-    /// Absent for a pipe or a device, which can only be written to directly.
-    rename: Option<(TempPath, PathBuf)>,
-}
-
-impl Draft {
-    pub fn new(path: &Path) -> Result<Self> {
-        Self::create(path).map_err(|error| cannot("write", path, &error))
-    }
-
-    fn create(path: &Path) -> io::Result<Self> {
-        let existing = std::fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            return Ok(Self { path: path.to_owned(), file: File::create(path)?, rename: None });
-        }
-        // A symbolic link stays a link.
-        let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().prefix(".wavesim-").make_in(folder, |name| File::create_new(name))?;
-        let (file, temporary) = draft.into_parts();
-        if let Some(existing) = existing {
-            file.set_permissions(existing.permissions())?;
-        }
-        Ok(Self { path: path.to_owned(), file, rename: Some((temporary, target)) })
-    }
-
-    /// A handle to write the contents through.
-    pub fn file(&self) -> Result<File> {
-        self.file.try_clone().map_err(|error| cannot("write", &self.path, &error))
-    }
-
-    /// Puts the contents in place, if writing them went well.
-    pub fn finish(self, written: io::Result<()>) -> Result<()> {
-        let rename =
-            |(temporary, target): (TempPath, PathBuf)| temporary.persist(target).map_err(|failure| failure.error);
-        match written.and_then(|()| self.rename.map_or(Ok(()), rename)) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot("write", &self.path, &error)),
-            _ => Ok(()),
-        }
-    }
 }
 
 pub(crate) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Error {

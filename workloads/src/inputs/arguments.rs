@@ -6,6 +6,7 @@ use super::Value;
 use super::plan::Plan;
 use super::regions::Region;
 use super::trial::{Trial, show_word};
+use super::types;
 use super::usage::{Origin, Survey, Uses};
 use crate::spec::{Arg, Array, Element};
 use crate::{Error, LaunchSpec, Result, suggestion};
@@ -29,7 +30,7 @@ enum Contents {
 }
 
 /// The position of the argument that `key` names.
-pub(crate) fn position(key: &str, names: &[Option<&str>]) -> Result<usize> {
+pub(super) fn position(key: &str, names: &[Option<&str>]) -> Result<usize> {
     let by_name = names.iter().position(|name| *name == Some(key));
     by_name.or(key.parse().ok().filter(|&index| index < names.len())).ok_or_else(|| {
         let listed = names.iter().enumerate().map(|(index, name)| match name {
@@ -109,12 +110,13 @@ impl Plan {
         let by_default = (16 * self.group_size()).max(4096) * sharers as u32;
         let lds_share = spec.lds.unwrap_or(by_default.min(LDS_BYTES.saturating_sub(fixed_lds))) / sharers.max(1) as u32;
         let mut lds_end = fixed_lds;
+        let type_names = types::type_names(&programs[0].name, &arguments);
         for (index, (argument, given)) in arguments.iter().zip(given).enumerate() {
             let label =
                 argument.name.as_ref().map_or(format!("argument {index}"), |name| format!("argument {index} ({name})"));
             let contents = match argument.kind {
                 ArgumentKind::DynamicLds { align } => lds_argument(&mut lds_end, align, lds_share & !15, given),
-                _ => self.argument(index, argument, &label, given)?,
+                _ => self.argument(index, argument, type_names[index].as_deref(), &label, given)?,
             };
             self.slots.push(Slot { label, offset: argument.offset, size: argument.size, contents });
         }
@@ -125,7 +127,32 @@ impl Plan {
         Ok(())
     }
 
-    fn argument(&mut self, index: usize, argument: &Argument, label: &str, given: Option<&Arg>) -> Result<Contents> {
+    /// The array that is given for a pointer, if one is and its type suits.
+    fn given_array(
+        &mut self,
+        label: &str,
+        type_name: Option<&str>,
+        pointer: &Origin,
+        given: Option<&Arg>,
+    ) -> Result<Option<Array>> {
+        let (what, array) = match given {
+            Some(Arg::File(path)) => (path.display().to_string(), Array::read(path)?),
+            Some(Arg::Array(array)) => ("its array".to_owned(), array.clone()),
+            _ => return Ok(None),
+        };
+        let notes = types::examine(label, &what, &array, type_name, self.survey.of(&pointer.data()));
+        self.notes.extend(notes.map_err(Error::Usage)?);
+        Ok(Some(array))
+    }
+
+    fn argument(
+        &mut self,
+        index: usize,
+        argument: &Argument,
+        type_name: Option<&str>,
+        label: &str,
+        given: Option<&Arg>,
+    ) -> Result<Contents> {
         let declared = argument.type_name.as_deref().and_then(Element::of_source_type);
         let high = Origin::Kernarg.field(argument.offset as i32 + 4);
         let fixed = |bytes: &[u8], arg: &Arg| match bytes.len() == argument.size as usize {
@@ -140,9 +167,16 @@ impl Plan {
         match (given, argument.kind == ArgumentKind::Pointer || used_as_pointer) {
             (Some(arg @ Arg::Scalar { element, bits }), _) => fixed(&bits.to_le_bytes()[..element.bytes()], arg),
             (_, true) | (Some(Arg::Buffer { .. }), false) if argument.size == 8 => {
-                let mut region = self.region(label.to_owned(), high, declared, given)?;
+                let array = self.given_array(label, type_name, &high, given)?;
+                let view = array.as_ref().and_then(|array| array.view);
+                let mut region =
+                    self.region(label.to_owned(), high, declared, array.map(Arg::Array).as_ref().or(given))?;
+                region.given = given.map(Arg::to_string);
                 (region.buffer.index, region.buffer.name) = (Some(index), argument.name.clone());
-                self.place(region)?;
+                match view {
+                    Some(view) => self.place_view(region, view)?,
+                    None => self.place(region)?,
+                }
                 Ok(Contents::Pointer)
             }
             (Some(arg @ Arg::Buffer { .. }), _) => {

@@ -11,16 +11,17 @@ mod regions;
 mod registers;
 mod shape;
 mod trial;
+mod types;
 mod usage;
 
 use wavesim_sim::Launch;
 
-pub(crate) use arguments::position;
 pub(crate) use plan::Plan;
 pub(crate) use recipe::Recipe;
 pub(crate) use registers::for_wave;
+pub(crate) use shape::check_grid;
 
-use crate::spec::Element;
+use crate::spec::{Element, Order};
 
 /// Everything that one trial starts from.
 #[derive(Clone, Debug)]
@@ -49,6 +50,7 @@ pub struct Buffer {
     pub size: Option<u64>,
     pub element: Option<Element>,
     pub shape: Vec<u64>,
+    pub order: Order,
 }
 
 /// One input, as text.
@@ -62,7 +64,7 @@ pub struct Value {
 
 impl Buffer {
     fn unbounded(label: String, address: u64) -> Self {
-        Self { label, index: None, name: None, address, size: None, element: None, shape: Vec::new() }
+        Self { label, index: None, name: None, address, size: None, element: None, shape: Vec::new(), order: Order::C }
     }
 }
 
@@ -73,6 +75,11 @@ impl Value {
 }
 
 impl Inputs {
+    /// The position of the argument with this name or position.
+    pub fn position(&self, key: &str) -> crate::Result<usize> {
+        arguments::position(key, &self.argument_names.iter().map(Option::as_deref).collect::<Vec<_>>())
+    }
+
     /// The buffer that a mapped address belongs to.
     pub fn buffer_at(&self, address: u64) -> Option<&Buffer> {
         let holds = |buffer: &&Buffer| match buffer.size {

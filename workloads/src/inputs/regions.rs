@@ -7,7 +7,7 @@ use wavesim_sim::memory::RESERVED;
 use super::plan::Plan;
 use super::usage::{Origin, Uses};
 use super::{Buffer, Value};
-use crate::spec::{Arg, Array, Element, Init};
+use crate::spec::{Arg, Array, Element, Init, Order, View};
 use crate::{Error, LaunchSpec, Result};
 
 /// How far an unbounded buffer reaches on each side of its pointer: a 32-bit index into 32-byte elements.
@@ -29,6 +29,8 @@ pub(super) enum Source {
     Zero,
     Iota(Element),
     Bytes(bytes::Bytes),
+    /// A part of another region, which holds the contents. The number is that of [`View::allocation`].
+    Within(usize),
 }
 
 impl Plan {
@@ -83,8 +85,11 @@ impl Plan {
         declared: Option<Element>,
         given: Option<&Arg>,
     ) -> Result<Region> {
-        let from_array =
-            |array: Array| (Some(array.bytes.len() as u64), array.element, array.shape, Source::Bytes(array.bytes));
+        let mut order = Order::C;
+        let mut from_array = |array: Array| {
+            order = array.order;
+            (Some(array.bytes.len() as u64), array.element, array.shape, Source::Bytes(array.bytes))
+        };
         let (size, element, shape, source) = match given {
             None => (None, None, Vec::new(), Source::Chosen),
             Some(Arg::File(path)) => from_array(Array::read(path)?),
@@ -112,7 +117,7 @@ impl Plan {
         let stored = self.survey.of(&pointer.data()).stored_float();
         let known = element.or(declared.filter(|element| element.is_float())).or(stored).or(declared);
         let shape = if element.is_some() { shape } else { Vec::new() };
-        let buffer = Buffer { size, element: known, shape, ..Buffer::unbounded(label, 0) };
+        let buffer = Buffer { size, element: known, shape, order, ..Buffer::unbounded(label, 0) };
         Ok(Region { buffer, pointer, source, declared, given: given.map(Arg::to_string) })
     }
 
@@ -132,6 +137,30 @@ impl Plan {
                 return Ok(());
             }
         }
+    }
+
+    /// Places a pointer into an allocation. The first one brings a region for the whole allocation, which thus
+    /// comes before its views, and is what [`Inputs::buffer_at`](super::Inputs::buffer_at) finds.
+    pub(super) fn place_view(&mut self, mut region: Region, View { allocation, offset }: View) -> Result<()> {
+        let contents = std::mem::replace(&mut region.source, Source::Within(allocation));
+        let first_view =
+            self.regions.iter().position(|other| matches!(other.source, Source::Within(n) if n == allocation));
+        if first_view.is_none() {
+            let label = format!("the memory of {}", region.buffer.label);
+            let buffer = Buffer { label, index: None, name: None, ..region.buffer.clone() };
+            self.place(Region { buffer, pointer: Origin::Elsewhere, source: contents, declared: None, given: None })?;
+        }
+        let at = first_view.unwrap_or(self.regions.len()) - 1;
+        let whole = &mut self.regions[at].buffer;
+        if whole.element != region.buffer.element {
+            (whole.element, whole.shape) = (None, Vec::new());
+        }
+        let Some(size) = whole.size.and_then(|size| size.checked_sub(offset)) else {
+            return Err(Error::Usage(format!("{} points past the end of its memory", region.buffer.label)));
+        };
+        (region.buffer.address, region.buffer.size) = (whole.address + offset, Some(size));
+        self.regions.push(region);
+        Ok(())
     }
 
     pub(super) fn extent(&self, buffer: &Buffer) -> Range<u64> {

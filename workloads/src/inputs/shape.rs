@@ -67,7 +67,22 @@ pub(super) fn block(programs: &[&Program], spec: &LaunchSpec) -> Result<[u32; 3]
         (None, [first, ..]) => *first,
         (None, []) => [most.unwrap_or(wave), 1, 1],
     };
-    checked(block)
+    let groups = spec.groups.map_or([1; 3], |groups| groups.0);
+    check_grid(groups, checked(block)?).map_err(Error::Usage)?;
+    let after = (spec.after_groups.map_or(groups, |groups| groups.0), spec.after_block.map_or(block, |block| block.0));
+    check_grid(after.0, after.1).map_err(|problem| Error::Usage(format!("for AFTER, {problem}")))?;
+    Ok(block)
+}
+
+/// The dispatch packet holds the number of work-items along each axis in 32 bits.
+pub(crate) fn check_grid(groups: [u32; 3], block: [u32; 3]) -> Result<(), String> {
+    let Some(axis) = (0..3).find(|&axis| groups[axis].checked_mul(block[axis]).is_none()) else { return Ok(()) };
+    let (name, groups, block) = (["x", "y", "z"][axis], u64::from(groups[axis]), u64::from(block[axis]));
+    Err(format!(
+        "the grid has {} work-items in {name} ({groups} workgroups of {block}), but a dispatch's limit is 2^32 - 1 \
+         in each dimension",
+        groups * block
+    ))
 }
 
 fn checked(block: [u32; 3]) -> Result<[u32; 3]> {

@@ -187,8 +187,10 @@ impl<'a> Trial<'a> {
         for region in &self.plan.regions {
             let address = self.address(region);
             let extent = self.plan.extent(&region.buffer);
-            let contents = self.contents(region, address - extent.start, values);
-            memory.map(&region.buffer.label, extent.start, extent.end - extent.start, contents)?;
+            if !matches!(region.source, Source::Within(_)) {
+                let contents = self.contents(region, address - extent.start, values);
+                memory.map(&region.buffer.label, extent.start, extent.end - extent.start, contents)?;
+            }
             buffers.push(Buffer { address, ..region.buffer.clone() });
         }
         if let Some(uses) = self.plan.heap {
@@ -206,7 +208,7 @@ impl<'a> Trial<'a> {
     fn contents(&self, region: &Region, lead: u64, values: &mut Vec<Value>) -> Contents {
         let element = region.buffer.element;
         match &region.source {
-            Source::Zero => Contents::Zero,
+            Source::Zero | Source::Within(_) => Contents::Zero,
             Source::Bytes(bytes) => Contents::Bytes(bytes.clone()),
             Source::Iota(element) => {
                 let element = *element;

@@ -2,6 +2,8 @@
 
 mod array;
 mod element;
+pub(crate) mod foreign;
+mod npy;
 mod values;
 
 use std::collections::BTreeMap;
@@ -9,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use array::Array;
-pub(crate) use array::write_header;
+pub use array::{Array, Order, View};
 pub use element::Element;
+pub(crate) use npy::write_header;
 pub use values::{Address, Arg, Dims, Init, RegValue, Register};
 
-use crate::{Result, files};
+use crate::Result;
+use crate::files::{self, Ledger};
 
 /// The newest version of the launch file.
 const VERSION: u32 = 1;
@@ -74,6 +77,34 @@ impl LaunchSpec {
             _ => None,
         });
         inputs.chain(self.dump.values_mut()).for_each(|path| *path = folder.join(&*path));
+    }
+
+    /// The data files, each with the position, name or address that it is given for.
+    pub(crate) fn data_files(&self) -> impl Iterator<Item = (String, &Path)> {
+        let args = self.args.iter().map(|(key, arg)| (key.clone(), arg));
+        let mapped = self.mem.iter().map(|(address, arg)| (address.to_string(), arg));
+        args.chain(mapped).filter_map(|(key, arg)| match arg {
+            Arg::File(path) => Some((key, path.as_path())),
+            _ => None,
+        })
+    }
+
+    /// The data files and the dumps. Only the kernel can tell which of them are of one buffer, so here any dump may
+    /// replace any data file, and the run looks closer.
+    pub fn files(&self) -> Ledger {
+        self.files_by_buffer(|_| "a buffer".to_owned())
+    }
+
+    /// A dump may replace a data file if `buffer_of` gives the same for both their keys.
+    pub(crate) fn files_by_buffer(&self, buffer_of: impl Fn(&str) -> String) -> Ledger {
+        let mut ledger = Ledger::default();
+        for (key, path) in self.data_files() {
+            ledger = ledger.reads_version(&format!("the data of `{key}`"), path, &buffer_of(&key));
+        }
+        for (key, path) in &self.dump {
+            ledger = ledger.writes_version(&format!("the dump of `{key}`"), path, &buffer_of(key));
+        }
+        ledger
     }
 
     /// This launch, with whatever `other` says put in its place.

@@ -1,5 +1,6 @@
 //! From a suite to its comparisons, and from each of those to a row.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use super::generate::Generator;
 use super::journal::{Journal, Key};
 use super::pairs::{self, Pair, Pairing};
 use super::{Coordinate, Detail, Measured, Outcome, Row, Settings, Suite, axes};
+use crate::files::Ledger;
 use crate::llvm::{self, Kind};
 use crate::spec::Arg;
 use crate::{Build, Error, Input, Kernel, LaunchSpec, Options, Result, Savings, compare, files};
@@ -102,6 +104,12 @@ impl<'a> Plan<'a> {
         Row { name, case: case.name.clone(), about: case.about.clone(), point, expect, threshold, min_gain, outcome }
     }
 
+    /// Every file that some comparison reads, whichever shard makes it.
+    pub fn files(&self) -> Ledger {
+        let paths: BTreeSet<PathBuf> = (0..self.len).flat_map(|index| self.job(index).inputs()).collect();
+        Ledger::default().reads("the suite", &self.suite.file).reads("an input of the sweep", paths)
+    }
+
     /// Tells whether two shards belong to one sweep. It holds no paths, which may differ between machines.
     pub fn fingerprint(&self) -> Key {
         let mut hasher = Xxh3::new();
@@ -128,7 +136,7 @@ fn joined(case: &str, pair: &str) -> String {
 
 /// Every option as text, so that one that is added later cannot be left out of a key.
 fn described(options: &Options) -> String {
-    format!("{:?}", Options { cancel: None, ..options.clone() })
+    format!("{:?}", Options { cancel: None, announce: None, ..options.clone() })
 }
 
 impl Job<'_> {
@@ -197,12 +205,33 @@ impl Job<'_> {
         source.path(&self.point, &self.plan.suite.folder).map(|root| pairs::within(&root, &self.pair.files[side]))
     }
 
-    /// In a folder, `NAME.ron` is the launch of `NAME.s`.
+    /// The files that [`load`](Self::load) and the comparison read. What is wrong with them shows later, in the row.
+    fn inputs(&self) -> Vec<PathBuf> {
+        let (case, folder) = (self.case, &self.plan.suite.folder);
+        let mut spec = self.launch_beside().unwrap_or_default().overridden_by(case.launch.clone());
+        let mut paths = Vec::new();
+        for Coordinate { axis, value } in &self.point {
+            if &**axis == "model" {
+                paths.push(folder.join(&**value));
+            } else if let Ok(Arg::File(path)) = value.parse() {
+                spec.args.insert(axis.to_string(), Arg::File(folder.join(path)));
+            }
+        }
+        paths.extend(spec.data_files().map(|(_, path)| path.to_owned()));
+        paths.extend(case.launch_file.iter().map(|path| folder.join(path)).chain(self.launch_file_beside()));
+        paths.extend([self.path(&case.before, 0), self.path(&case.after, 1)].into_iter().flatten());
+        paths
+    }
+
     fn launch_beside(&self) -> Result<LaunchSpec> {
+        self.launch_file_beside().map_or_else(|| Ok(LaunchSpec::default()), |path| LaunchSpec::read(&path))
+    }
+
+    /// In a folder, `NAME.ron` is the launch of `NAME.s`.
+    fn launch_file_beside(&self) -> Option<PathBuf> {
         let in_folder = !self.pair.files[0].as_os_str().is_empty();
         let paths = [self.path(&self.case.before, 0), self.path(&self.case.after, 1)].into_iter().flatten();
-        let found = paths.map(|path| path.with_extension("ron")).find(|path| in_folder && path.is_file());
-        found.map_or_else(|| Ok(LaunchSpec::default()), |path| LaunchSpec::read(&path))
+        paths.map(|path| path.with_extension("ron")).find(|path| in_folder && path.is_file())
     }
 
     fn side(&self, source: &Source, side: usize) -> Result<(Input, Build)> {
@@ -240,10 +269,8 @@ impl Loaded {
         (&self.spec, described(&self.options)).hash(&mut hasher);
         self.sides.iter().for_each(|(input, build)| (&input.name, &input.bytes, build).hash(&mut hasher));
         built.into_iter().flatten().for_each(|kernel| kernel.program.source.text.hash(&mut hasher));
-        for arg in self.spec.args.values().chain(self.spec.mem.values()) {
-            if let Arg::File(path) = arg {
-                files::read(path)?.hash(&mut hasher);
-            }
+        for (_, path) in self.spec.data_files() {
+            files::read_data(path)?.hash(&mut hasher);
         }
         Ok(hasher.digest128())
     }

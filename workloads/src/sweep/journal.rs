@@ -128,7 +128,9 @@ impl Journal {
     /// Opens a journal to go on with it. What another build of wavesim wrote is dropped.
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |error| cannot("write", path, &error);
-        std::fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).map_err(failed)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        std::fs::create_dir_all(folder).map_err(failed)?;
+        files::remove_abandoned_drafts(folder);
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
         // Some network file systems have no locks, which is no reason to stop.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {

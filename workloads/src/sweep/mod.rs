@@ -39,9 +39,10 @@ pub use detail::{Access, Detail, Line, Note, SideDetail, Span, TIMELINE_WAVES, W
 pub use gate::{Baseline, Gate, Judged, Judgement, Standing};
 pub use journal::set_program_file;
 pub use results::{Coordinate, Measured, Outcome, Results, Row, Side};
-pub use shard::{Shard, merge, merge_files};
+pub use shard::{Shard, journals_in, merge, merge_files};
 pub use suite::Suite;
 
+use crate::files::Ledger;
 use crate::{Error, Options, Result};
 use job::Plan;
 use journal::{Ending, Journal, Key};
@@ -54,6 +55,8 @@ pub struct Settings<'a> {
     pub shard: Shard,
     /// Where the journal is kept. Without it, nothing outlives the [`Sweep`].
     pub folder: Option<&'a Path>,
+    /// What the caller reads and writes, which is held against the suite's own files.
+    pub files: Ledger,
     /// Is told how many comparisons are done, of how many.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }
@@ -71,10 +74,9 @@ pub struct Sweep {
 /// Makes the suite's comparisons. One that cannot be made becomes a row with its error.
 pub fn run(suite: &Suite, settings: &Settings<'_>) -> Result<Sweep> {
     let mut plan = Plan::new(suite, settings)?;
-    let mut journal = match settings.folder {
-        Some(folder) => Journal::open(&folder.join(settings.shard.file_name()))?,
-        None => Journal::temporary()?,
-    };
+    let journal_file = settings.folder.map(|folder| folder.join(settings.shard.file_name()));
+    plan.files().and(settings.files.clone()).writes("the journal", &journal_file).check()?;
+    let mut journal = journal_file.map_or_else(Journal::temporary, |path| Journal::open(&path))?;
     let mine: Vec<usize> = settings.shard.indices(plan.len()).collect();
     let (done, reused) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let mut rows: Vec<Row> = mine.iter().map(|&index| plan.row(index)).collect();

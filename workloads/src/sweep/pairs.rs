@@ -117,7 +117,7 @@ pub fn within(root: &Path, file: &Path) -> PathBuf {
 
 /// Nothing for a fragment, for bitcode, and for a file that cannot be read, whose row will say why.
 fn kernel_names(path: &Path) -> Vec<String> {
-    let Ok(bytes) = std::fs::read(path) else { return Vec::new() };
+    let Ok(bytes) = crate::files::read(path) else { return Vec::new() };
     let listed = |name_in: fn(&str) -> Option<&str>| {
         let text = decode_text("", &bytes).unwrap_or_default();
         text.lines().filter_map(name_in).map(|name| name.trim_matches(['"', '\'']).to_owned()).collect()

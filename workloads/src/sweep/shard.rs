@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -11,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::{Ending, Journal};
 use super::{Results, Sweep, pairs};
-use crate::files::cannot;
+use crate::files::{Source, cannot};
 use crate::{Error, Result};
 
 /// Every `count`th comparison, so that neighbours, which cost about the same, go to different machines.
@@ -71,8 +70,8 @@ pub fn merge(parts: impl IntoIterator<Item = (String, impl BufRead)>) -> Result<
     join(endings.collect::<Result<_>>()?, journal)
 }
 
-/// As [`merge`], for journal files and folders that are searched for them.
-pub fn merge_files(paths: &[PathBuf]) -> Result<Sweep> {
+/// The journals that `paths` name. Folders are searched for them.
+pub fn journals_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if path.is_dir() {
@@ -82,9 +81,14 @@ pub fn merge_files(paths: &[PathBuf]) -> Result<Sweep> {
             files.push(path.clone());
         }
     }
+    Ok(files)
+}
+
+/// As [`merge`], for journal files.
+pub fn merge_files(files: &[PathBuf]) -> Result<Sweep> {
     let journal = Journal::temporary()?;
     let absorb = |path: &PathBuf| {
-        let file = File::open(path).map_err(|error| cannot("read", path, &error))?;
+        let file = Source::open(path, u64::MAX).map_err(|error| cannot("read", path, &error))?;
         Ok((journal.absorb(path, BufReader::new(file))?, path.display().to_string()))
     };
     join(files.iter().map(absorb).collect::<Result<_>>()?, journal)

@@ -16,6 +16,8 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug)]
 pub struct Suite {
     pub(super) name: String,
+    /// The file that it was read from.
+    pub(super) file: Option<PathBuf>,
     /// Where relative paths start.
     pub(super) folder: PathBuf,
     pub(super) cases: Vec<Case>,
@@ -39,7 +41,7 @@ impl Suite {
     /// The reproducers of the five mechanisms, faulty and repaired.
     pub fn built_in() -> Self {
         let cases = reproducers::ALL.iter().map(Case::from).collect();
-        Self { name: "Built-in reproducers".into(), folder: PathBuf::new(), cases }
+        Self { name: "Built-in reproducers".into(), file: None, folder: PathBuf::new(), cases }
     }
 
     /// Two folders, or files, whose kernels are paired by name. They may be the same, built in two ways.
@@ -55,12 +57,18 @@ impl Suite {
         let (before, after) = (source(paths[0], &builds[0])?, source(paths[1], &builds[1])?);
         let [first, second] = paths.map(Path::display);
         let name = if paths[0] == paths[1] { first.to_string() } else { format!("{first} against {second}") };
-        Ok(Self { name, folder: PathBuf::new(), cases: vec![Case { before, after, launch, ..Case::default() }] })
+        Ok(Self {
+            name,
+            file: None,
+            folder: PathBuf::new(),
+            cases: vec![Case { before, after, launch, ..Case::default() }],
+        })
     }
 
     /// Reads a suite file. The paths in it are relative to its folder.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::from_ron(&path.display().to_string(), &files::read_text(path)?, path.parent().unwrap_or(Path::new("")))
+        let (text, folder) = (files::read_text(path)?, path.parent().unwrap_or(Path::new("")));
+        Ok(Self { file: Some(path.to_owned()), ..Self::from_ron(&path.display().to_string(), &text, folder)? })
     }
 
     /// `name` is for messages, and relative paths start from `folder`.
@@ -86,7 +94,7 @@ impl Suite {
             })?;
         }
         let stem = || Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name: file.name.unwrap_or_else(stem), folder: folder.to_owned(), cases })
+        Ok(Self { name: file.name.unwrap_or_else(stem), file: None, folder: folder.to_owned(), cases })
     }
 }
 
