@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use wavesim_isa::Module;
+use wavesim_isa::paste::{self, Selection};
+use wavesim_isa::{Module, decode_text};
 use wavesim_transforms::{Report, machine};
 use wavesim_workloads::llvm::{self, Kind};
 use wavesim_workloads::{Input, Kernel};
@@ -97,9 +98,23 @@ fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
 
 /// Whether the output is of the input's kind and has all that it defines, so that it may take its place.
 fn is_rewritten_whole(args: &Args, input: &Input, emit: Emit) -> bool {
+    // The code of a paste, such as a test's FileCheck lines, is only a part of its file.
+    let is_only_code = |text: &str| {
+        let code = paste::unwrap(
+            &input.name,
+            text,
+            Selection { check_prefix: args.kernel.spec().check_prefix.as_deref(), function: None },
+        );
+        code.is_ok_and(|code| code.text == text)
+    };
+    if wavesim_isa::is_binary(&input.bytes)
+        || !decode_text(&input.name, &input.bytes).is_ok_and(|text| is_only_code(&text))
+    {
+        return false;
+    }
     match (llvm::kind(&input.bytes), emit) {
         (Some(Kind::Mir), Emit::Mir) => true,
-        (None, Emit::Asm) if !wavesim_isa::is_binary(&input.bytes) => {
+        (None, Emit::Asm) => {
             let module = Module::load(&input.name, &input.bytes, args.kernel.load_options());
             let only = module.ok().filter(|module| module.kernel_names().len() == 1);
             only.and_then(|module| module.program(None).ok()).is_some_and(|program| keeps_symbols(&program.into()))

@@ -28,7 +28,10 @@ pub(super) fn parse(file: &Bytes) -> Result<Array, String> {
     let DType::Plain(kind) = header.dtype() else { return Err(RECORDS.into()) };
     let element = match kind.type_char() {
         TypeChar::Bool => Some(Element::U8),
-        letter => format!("{}{}", letter.to_str(), kind.size_field().saturating_mul(8)).parse().ok(),
+        letter @ (TypeChar::Int | TypeChar::Uint | TypeChar::Float) => {
+            format!("{}{}", letter.to_str(), kind.size_field().saturating_mul(8)).parse().ok()
+        }
+        _ => None,
     };
     let element: Element = element
         .ok_or_else(|| format!("arrays of `{kind}` are not read; use `view` to make them integers or floats"))?;
