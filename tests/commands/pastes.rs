@@ -84,6 +84,18 @@ fn a_diff_of_checks_compares_what_they_expect() {
 }
 
 #[test]
+fn a_change_that_cannot_be_run_is_not_called_equal() {
+    let of_ir = "@@ -1,3 +1,3 @@\n ; GFX11-NEXT: s_setpc_b64 s[30:31]\n-  %y = shl i32 %x, 1\n+  %y = shl i32 %x, 2\n";
+    on(of_ir, "compare paste").expect(2).says("a piece of LLVM IR");
+    on(&format!("{HUNK} s_cbranch_scc0 .LBB0_2\n"), "compare paste").expect(2).says("does not show `.LBB0_2`");
+    let after_the_end =
+        "@@ -1,3 +1,3 @@\n v_mov_b32 v1, 0\n s_setpc_b64 s[30:31]\n g:\n-v_mov_b32 v0, 1\n+v_mov_b32 v0, 2\n";
+    for diff in [after_the_end.to_owned(), after_the_end.replace(" g:", " g(int):").replace("@@\n", "@@\n f(int):\n")] {
+        assert_ne!(on(&diff, "compare paste").status, 0, "{diff}");
+    }
+}
+
+#[test]
 fn a_diff_is_not_run() {
     for command in ["run paste", "check paste", "asm paste"] {
         on(HUNK, command).expect(2).says("this is a diff");

@@ -115,6 +115,11 @@ impl Module {
     pub fn function(&self, name: Option<&str>, wave_size: Option<WaveSize>) -> Result<Function, Error> {
         let place = |(line, problem): (u32, Problem)| problem.at(&self.source, line);
         let document = self.choose(name)?;
+        let size = self
+            .lines(document.body.clone())
+            .filter(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some(';')))
+            .count();
+        crate::limits::check_program_size(size).map_err(|cause| Error::Invalid(cause.in_file(&self.source.name)))?;
         let signature = Signature::find(&self.ir, &document.name);
         let mut header = document.header.clone();
         let lines: Vec<_> = self.lines(document.body.clone()).collect();

@@ -25,6 +25,8 @@ pub(super) fn read(paste: &mut Paste) -> Result<(), Error> {
     if !is_listing(paste) {
         return Ok(());
     }
+    let listed: Vec<_> = paste.find(|line| split(line).is_some()).collect();
+    let listed = listed[0]..=listed[listed.len() - 1];
     let (mut previous, mut is_interrupted) = (None, false);
     for at in paste.all() {
         let line = paste.lines[at].clone();
@@ -41,7 +43,8 @@ pub(super) fn read(paste: &mut Paste) -> Result<(), Error> {
         } else if let Some(header) = header {
             paste.set(at, format!("<{}>:", &header[1]));
             previous = None;
-        } else if !is_edit(&line) {
+        } else if is_debuggers_own(&line) || !listed.contains(&at) && !is_statement(&line) && !is_label(&line) {
+            // Any other line among the instructions was added by hand, and is for the assembler to judge.
             is_interrupted |= !line.trim().is_empty();
             paste.blank([at]);
         }
@@ -49,10 +52,14 @@ pub(super) fn read(paste: &mut Paste) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether a line without an address was added by hand, and is not a prompt, a message or a line of source.
-fn is_edit(line: &str) -> bool {
-    let is_path = pattern!(r"^\s*\.\.?/").is_match(line);
-    is_statement(line) && !is_path || pattern!(r"^\s*\w+:\s*$").is_match(line)
+/// Whether a line is a prompt, a message of the debugger, or a line of source or the name of its file.
+fn is_debuggers_own(line: &str) -> bool {
+    pattern!(r"^\s*(?:\(\w+\)|--Type <RET>|End of assembler|Address range|(?:\*\*|->)?\s*\d+(?:\s|$)|\S+\.\w+:\s*$)")
+        .is_match(line)
+}
+
+fn is_label(line: &str) -> bool {
+    pattern!(r"^\s*\w+:\s*$").is_match(line)
 }
 
 /// The instruction without its comment. A branch that names an address gets the distance to it.

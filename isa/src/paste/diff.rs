@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{Code, Paste, Selection, filecheck, is_code, is_comment, pattern};
+use super::{Code, Paste, Selection, demangled, filecheck, is_code, is_comment, pattern};
 use crate::Error;
 
 /// A stretch of lines with nothing left out between them.
@@ -50,13 +50,44 @@ pub fn diff_sides<'a>(name: &'a str, text: &'a str, selection: Selection) -> Res
             let kept = line.strip_prefix(['+', '-', ' ']).unwrap_or(line);
             side.set(at, if line.starts_with([other_mark, '\\']) { String::new() } else { kept.to_owned() });
         }
-        match is_of_checks {
-            true => filecheck::expand(&mut side, selection, likely)?,
-            false => filecheck::read(&mut side, selection)?,
+        if is_of_checks {
+            filecheck::expand(&mut side, selection, likely)?;
+        } else if !prefixes.is_empty() {
+            filecheck::read(&mut side, selection)?;
+        } else {
+            // Checks that are only context must not be taken for the code that changed.
+            side.blank(side.find(filecheck::is_check_of_code).collect::<Vec<_>>());
+        }
+        check_branches(&side)?;
+        if selection.function.is_none() && has_several_functions(&side) {
+            return Err(Error::in_file(name, "this diff shows several functions; choose one with --kernel"));
         }
         Ok(side.into_code())
     };
     Ok(Some([side('+')?, side('-')?]))
+}
+
+/// Refuses a branch to a label that is outside the hunk, which the assembler would take for a misspelling.
+fn check_branches(side: &Paste) -> Result<(), Error> {
+    let labels: BTreeSet<_> = side.lines.iter().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
+    for (at, line) in side.lines.iter().enumerate() {
+        let branch = pattern!(r"^\s*s_c?branch\w*\s+(\.LBB\w+|BB\w+|label_\w+)").captures(line);
+        if let Some(branch) = branch.filter(|branch| !labels.contains(&branch[1])) {
+            let message = format!("the diff does not show `{}`; make it with `git diff -U99999`", &branch[1]);
+            return Err(side.refuse(at, message));
+        }
+    }
+    Ok(())
+}
+
+/// Without a descriptor only the first function would run, and the change may be in another.
+fn has_several_functions(side: &Paste) -> bool {
+    let mut side = side.clone();
+    demangled::quote_names(&mut side);
+    let typed = |line: &str| line.starts_with(".type") && line.contains("@function");
+    let listed = |line: &str| line.ends_with(">:") && !pattern!(r"<L\d+>:$").is_match(line);
+    side.find(|line| line.starts_with(".amdhsa_kernel")).next().is_none()
+        && side.find(typed).count().max(side.find(listed).count()) > 1
 }
 
 /// A test's `RUN:` lines say which prefixes belong together, in whichever hunk they are.

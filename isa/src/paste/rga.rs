@@ -10,7 +10,14 @@ pub(super) fn read(paste: &mut Paste) -> Result<(), Error> {
     let opens = |line: &str| line.starts_with("shader ") && pattern!(r"^shader \w+$").is_match(line);
     let shaders: Vec<_> = paste.find(opens).take(2).collect();
     match shaders[..] {
-        [] => {}
+        [] => {
+            // An excerpt may start within the header, or after it.
+            let start = paste.find(|line| line.starts_with("asic(")).next();
+            start.map_or(Ok(()), |start| read_frame(paste, start))?;
+            let follows_listed_line = |&at: &usize| at > 0 && paste.lines[at - 1].contains("// 0");
+            let end = paste.find(|line| line == "end").find(follows_listed_line);
+            paste.blank(end);
+        }
         [start] => read_frame(paste, start)?,
         [.., second] => {
             return Err(paste.refuse(second, "a second shader of this RGA listing starts here; give each its own file"));
@@ -29,7 +36,7 @@ pub(super) fn read(paste: &mut Paste) -> Result<(), Error> {
 fn read_frame(paste: &mut Paste, start: usize) -> Result<(), Error> {
     let end = paste.find(|line| line == "end").find(|&at| at > start);
     paste.keep_only(start..end.map_or(paste.lines.len(), |end| end + 1), "the shader in this RGA listing");
-    paste.blank(end.into_iter().chain([start]));
+    paste.blank(end.into_iter().chain(Some(start).filter(|&at| !paste.lines[at].contains('('))));
     let code = paste.find(is_statement).next().unwrap_or(paste.lines.len());
     for at in start..code {
         let line = paste.lines[at].clone();

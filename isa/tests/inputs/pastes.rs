@@ -149,6 +149,7 @@ k.hsaco`count:
     0x1610: s_cbranch_scc1 0x1600 <count>
     0x1614 <+20>: s_endpgm ; the end";
     reads_as(lldb, LOOP);
+    is_refused(&lldb.replace("->", "vnop\n->"), "test:4: unknown instruction `vnop`");
     is_refused(&gdb.replace("0160c <+12>", "01700 <+256>"), "test:10: the debugger's listing does not go on");
 }
 
@@ -226,6 +227,9 @@ SGPRs: 6
     let plain = "v_and_b32 v0, 0x3ff, v0\nv_cmpx_gt_u32 s0, v0\ns_cbranch_execz a\n\
                  v_dot4_i32_iu8 v1, v2, v3, v1 neg_lo:[0,1,0]\na: s_endpgm";
     assert_eq!(reads_as(listing, plain).wave_size, WaveSize::Wave64);
+    for start in ["asic(", "v_and_b32"] {
+        reads_as(&listing[listing.find(start).unwrap()..listing.find("SGPRs").unwrap()], plain);
+    }
     is_refused(&listing.replace("GFX11", "GFX10_3"), "test:3: this RGA listing is for GFX10_3");
     assert!(refusal(listing.replace("lit(", "odd(")).ends_with("beside it are `v_and_b32_e32 v0, 0x3ff, v0`"));
 }
