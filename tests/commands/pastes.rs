@@ -48,7 +48,8 @@ fn a_diff_is_compared_in_each_of_its_forms() {
         HUNK.split_once('\n').unwrap().1.to_owned(),
         format!("--- a.s\t2026-01-01\n+++ b.s\t2026-01-02\n{HUNK}\\ No newline at end of file\n"),
         format!(
-            "Subject: [PATCH] Fold\n\n- v_add is slow\n---\ndiff --git a/k.s b/k.s\n--- a/k.s\n+++ b/k.s\n{HUNK}-- \n2.43.0\n"
+            "Subject: [PATCH] Fold\n\n- v_add is slow\n---\n\
+             diff --git a/k.s b/k.s\n--- a/k.s\n+++ b/k.s\n{HUNK}-- \n2.43.0\n"
         ),
         format!("Is this right?\n```diff\n{HUNK}```\n"),
         each_line("> "),

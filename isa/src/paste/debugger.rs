@@ -43,7 +43,7 @@ pub(super) fn read(paste: &mut Paste) -> Result<(), Error> {
         } else if let Some(header) = header {
             paste.set(at, format!("<{}>:", &header[1]));
             previous = None;
-        } else if is_debuggers_own(&line) || !listed.contains(&at) && !is_statement(&line) && !is_label(&line) {
+        } else if is_debuggers_own(&line) || !listed.contains(&at) && !may_be_code(&line) {
             // Any other line among the instructions was added by hand, and is for the assembler to judge.
             is_interrupted |= !line.trim().is_empty();
             paste.blank([at]);
@@ -58,8 +58,10 @@ fn is_debuggers_own(line: &str) -> bool {
         .is_match(line)
 }
 
-fn is_label(line: &str) -> bool {
-    pattern!(r"^\s*\w+:\s*$").is_match(line)
+/// This includes a first line whose address was cut off when it was copied.
+fn may_be_code(line: &str) -> bool {
+    let after_address = line.split_once(':').map_or("", |(_, rest)| rest);
+    is_statement(line) || is_statement(after_address) || pattern!(r"^\s*\w+:\s*$").is_match(line)
 }
 
 /// The instruction without its comment. A branch that names an address gets the distance to it.

@@ -167,6 +167,11 @@ fn is_code(line: &str) -> bool {
         || filecheck::is_check_of_code(line)
 }
 
+/// Whether an instruction starts anywhere in a line, such as after a number or a piece of an address.
+fn mentions_instruction(line: &str) -> bool {
+    line.split([' ', '\t', ':']).any(is_instruction)
+}
+
 fn is_comment(line: &str) -> bool {
     [";", "//", "#"].iter().any(|mark| line.trim_ascii_start().starts_with(mark))
 }

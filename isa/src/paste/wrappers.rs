@@ -1,6 +1,6 @@
 //! What web pages, mail and terminals put around code.
 
-use super::{Paste, is_code, is_instruction, pattern};
+use super::{Paste, is_code, is_instruction, mentions_instruction, pattern};
 use crate::Error;
 
 /// Web pages escape `<` and `&`, indent with no-break spaces, and slip in invisible ones.
@@ -73,7 +73,7 @@ pub(super) fn strip_prompts(paste: &mut Paste) -> Result<bool, Error> {
     // Each command's output runs up to the next prompt. Only one of them may hold code.
     let ends = prompts.iter().copied().chain([paste.lines.len()]);
     let outputs = [0].into_iter().chain(prompts.iter().map(|at| at + 1)).zip(ends).map(|(start, end)| start..end);
-    let mentions_code = |line: &str| is_code(line) || line.split([' ', '\t', ':']).any(is_instruction);
+    let mentions_code = |line: &str| is_code(line) || mentions_instruction(line);
     let with_code: Vec<_> = outputs.filter(|output| output.clone().any(|at| mentions_code(&paste.lines[at]))).collect();
     if let [_, second, ..] = &with_code[..] {
         let message = "this is a terminal session, and a second listing starts here; give each its own file";

@@ -83,6 +83,11 @@ fn code_that_may_be_missing_is_never_passed_over() {
     is_refused("> v_nop\nWhy this?\n> s_endpgm", "test:1: this is a quote");
     is_refused("> v_nop\ns_nop 0", "test:1: this is a quote");
     is_refused("$ cat a.s\nv_nop\n$ cat b.s\nv_nop", "test:3: this is a terminal session");
+    for cut in ["v_nop", "EXT: v_nop"] {
+        is_refused(&format!("{cut}\n; A-NEXT: s_endpgm"), "test:1: these FileCheck lines start within a line");
+    }
+    assert!(program("; A-NEXT: v_nop\ns_nop 0\n; A-NEXT: v_nop").notes[0].contains("taken as comments"));
+    assert!(refusal("e01600 <+0>: v_nop\n0x7fe01604 <+4>: s_endpgm").starts_with("test:1: "));
     is_refused("> v_nop\n> ...\n> v_nop", "test:2: `...` marks code");
     is_refused("; A-NEXT: v_nop\n; ...\n; A-NEXT: v_nop", "test:2: `...` marks code");
 }

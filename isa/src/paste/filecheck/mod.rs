@@ -8,7 +8,7 @@ mod prefixes;
 
 use std::collections::BTreeSet;
 
-use super::{Paste, Selection, is_instruction, is_statement, pattern};
+use super::{Paste, Selection, is_comment, is_instruction, is_statement, mentions_instruction, pattern};
 use crate::Error;
 use crate::error::excerpt;
 use patterns::Variables;
@@ -61,7 +61,7 @@ impl Check {
 
     /// Whether this is surely a check, and not a label or a comment such as `; Occupancy: 16`.
     fn is_certain(&self, line: &str) -> bool {
-        self.directive != Directive::Plain || super::is_comment(line) && is_instruction(&self.text)
+        self.directive != Directive::Plain || is_comment(line) && is_instruction(&self.text)
     }
 
     /// The function that a `-LABEL` line starts.
@@ -82,10 +82,34 @@ pub(super) fn prefix_of(line: &str) -> Option<String> {
 
 /// Replaces a test by what its checks expect, if a prefix is selected or the checks are all that there is.
 pub(super) fn read(paste: &mut Paste, selection: Selection) -> Result<(), Error> {
-    if selection.check_prefix.is_none() && has_code_of_its_own(paste) {
-        return Ok(());
+    check_first_line(paste)?;
+    if selection.check_prefix.is_some() || !has_code_of_its_own(paste) {
+        return expand(paste, selection, None);
     }
-    expand(paste, selection, None)
+    let checked = paste.find(|line| line.split_once("-NEXT:").is_some_and(|(_, text)| is_instruction(text))).count();
+    if (1..checked).contains(&paste.find(is_instruction).count()) {
+        paste.notes.push("the FileCheck lines were taken as comments; --check-prefix reads them as the code".into());
+    }
+    Ok(())
+}
+
+/// Refuses checks that were copied from the middle of their first line, which would pass for all of the code.
+fn check_first_line(paste: &Paste) -> Result<(), Error> {
+    let mut written = paste.find(|line| !line.is_empty());
+    let Some((first, second)) = written.next().zip(written.next()) else { return Ok(()) };
+    let Some(next) = Check::parse(second, &paste.lines[second]) else { return Ok(()) };
+    let line = &paste.lines[first];
+    let is_cut = next.directive == Directive::Next
+        && is_instruction(&next.text)
+        && mentions_instruction(line)
+        && !is_comment(line)
+        && !line.contains(&next.prefix)
+        && !written.any(|at| is_instruction(&paste.lines[at]));
+    if is_cut {
+        let message = format!("these FileCheck lines start within a line; put `; {}:` before its code", next.prefix);
+        return Err(paste.refuse(first, message));
+    }
+    Ok(())
 }
 
 /// Replaces a test by what its checks expect. `likely` is the prefix to take if none is selected.
@@ -114,7 +138,7 @@ pub(super) fn expand(paste: &mut Paste, selection: Selection, likely: Option<&st
 }
 
 fn has_code_of_its_own(paste: &Paste) -> bool {
-    let own = || paste.lines.iter().map(|line| line.trim()).filter(|line| !super::is_comment(line));
+    let own = || paste.lines.iter().map(|line| line.trim()).filter(|line| !is_comment(line));
     let is_block_label = |line: &str| line.ends_with(':');
     own().any(|line| is_statement(line) && !is_block_label(line) && !line.starts_with("..") && !line.starts_with('…'))
         || own().skip_while(|line| !line.starts_with("define ")).any(|line| line.ends_with('}'))
