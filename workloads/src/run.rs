@@ -91,7 +91,7 @@ impl Run {
         if !execution.approximate.is_empty() {
             let names: Vec<&str> = execution.approximate.iter().map(|opcode| opcode.name()).collect();
             notes.push(format!(
-                "the last bits may differ from the card's, which are not published: {}",
+                "the last bits may differ from the card's, since no captures settle how these round: {}",
                 names.join(", ")
             ));
         }

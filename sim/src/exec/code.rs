@@ -236,9 +236,8 @@ pub(super) fn why_unsupported(instruction: &Instruction) -> String {
     format!("wavesim cannot execute `{}`: {reason}", instruction.opcode.name())
 }
 
-/// Whether the bits of this opcode's result on the hardware are unpublished.
+/// Whether the last bits of this opcode's result may not be the card's. Nobody has published a model of the f64
+/// transcendentals, and the sources disagree on whether a mixed fma rounds an f16 result once or twice.
 pub(super) fn is_approximate(opcode: Opcode) -> bool {
-    let sums_floats =
-        (opcode.class() == Class::Wmma || opcode.name().starts_with("v_dot2")) && opcode.name().ends_with("f16");
-    opcode.class().is_transcendental() || sums_floats
+    opcode.class() == Class::TransDouble || matches!(opcode, v_fma_mixlo_f16 | v_fma_mixhi_f16)
 }

@@ -92,7 +92,7 @@ pub struct Execution {
     /// How often each statement was executed.
     pub counts: Vec<u64>,
     pub first_group: Option<GroupState>,
-    /// Opcodes that ran whose exact bits on the hardware are not published.
+    /// Opcodes that ran for which the card's last bits are not known.
     pub approximate: Vec<Opcode>,
     /// Under timed writeback, an instruction read a register that a load had filled only in part.
     pub torn: bool,

@@ -146,25 +146,26 @@ fn the_division_sequence_gives_the_ieee_quotient() {
 }
 
 #[test]
-fn transcendentals_are_within_one_ulp() {
+fn transcendentals_are_near_the_true_value() {
     use std::f64::consts::TAU;
     type Function = fn(f64) -> f64;
-    // The sine of a multiple of a rounded pi is not quite zero, hence the floors.
-    let functions: [(&str, Function, f32); 7] = [
-        ("rcp", |x| 1.0 / x, 0.0),
-        ("sqrt", libm::sqrt, 0.0),
-        ("rsq", |x| 1.0 / libm::sqrt(x), 0.0),
-        ("exp", libm::exp2, 0.0),
-        ("log", libm::log2, 0.0),
-        ("sin", |x| libm::sin(x % 1.0 * TAU), 1e-15),
-        ("cos", |x| libm::cos(x % 1.0 * TAU), 1e-15),
+    // The bound in ULP. The sine of a multiple of a rounded pi is not quite zero, hence the floor below.
+    let functions: [(&str, Function, u32); 7] = [
+        ("rcp", |x| 1.0 / x, 1),
+        ("sqrt", libm::sqrt, 1),
+        ("rsq", |x| 1.0 / libm::sqrt(x), 1),
+        ("exp", libm::exp2, 1),
+        ("log", libm::log2, 1),
+        ("sin", |x| libm::sin(x % 1.0 * TAU), 10),
+        ("cos", |x| libm::cos(x % 1.0 * TAU), 10),
     ];
     let flush = |x: f32| if x.is_subnormal() { 0f32.copysign(x) } else { x };
-    for (name, function, floor) in functions {
+    for (name, function, bound) in functions {
         for_operands(&format!("v_{name}_f32 v8, v2"), 32, 0x3f0, 20, |[a, ..], result| {
             let [a, got] = [a, result].map(|bits| f32::from_bits(bits as u32));
-            let wanted = flush(function(flush(a).into()) as f32);
-            let close = wanted.to_bits().abs_diff(got.to_bits()) <= 1 || (wanted - got).abs() < floor;
+            // Only the sine and the cosine keep denormals.
+            let wanted = if bound > 1 { function(a.into()) as f32 } else { flush(function(flush(a).into()) as f32) };
+            let close = wanted.to_bits().abs_diff(got.to_bits()) <= bound || bound > 1 && (wanted - got).abs() < 1e-15;
             assert!(close || wanted.is_nan() && got.is_nan(), "{name}({a:e}) gave {got:e}, not {wanted:e}");
         });
     }
@@ -176,6 +177,52 @@ fn the_pieces_of_two_over_pi_add_up() {
     let piece = |lane| f64::from_bits(u64::from(wave.vgpr(3, lane)) << 32 | u64::from(wave.vgpr(2, lane)));
     assert_eq!(piece(0) + piece(1), std::f64::consts::FRAC_2_PI);
     assert!((0..20).all(|n| piece(n + 1) < piece(n) * 1e-10 && piece(n) > 0.0));
+}
+
+#[test]
+fn a_result_is_flushed_unless_it_is_normal_with_all_its_bits() {
+    // Each of these lies half the smallest denormal below the normal range.
+    for (text, least_normal) in [
+        ("v_mov_b32 v2, 0x800000\nv_mul_f32 v1, 0x3f7fffff, v2", 0x80_0000),
+        ("v_mov_b32 v2, 0x800000\nv_fma_f32 v1, 0x3f7fffff, v2, 0", 0x80_0000),
+        ("v_ldexp_f32 v1, 0xffffff, -1", 0x80_0000),
+        ("v_mov_b32 v2, 0xe0000000\nv_mov_b32 v3, 0x380fffff\nv_cvt_f32_f64 v1, v[2:3]", 0x80_0000),
+        ("v_mov_b32 v2, 0x400\nv_mul_f16 v1.l, 0x3bff, v2.l", 0x400),
+        ("v_cvt_f16_f32 v1.l, 0x387fe000", 0x400),
+    ] {
+        let result = |mode| run(text, &with([Preset::Mode(mode)])).vgpr(1, 0);
+        assert_eq!([result(0x3f0), result(0x350)], [least_normal, 0], "{text}");
+    }
+    // A quarter of that denormal below, the result rounds into the normal range with all its bits.
+    let text = "v_mov_b32 v2, 0x800000\nv_fma_f32 v1, -v2, 0x33000000, v2";
+    assert_eq!(run(text, &with([Preset::Mode(0x350)])).vgpr(1, 0), 0x80_0000);
+}
+
+#[test]
+fn packing_a_byte_rounds_by_the_mode() {
+    let bytes = |value: f32| {
+        let text = format!("v_cvt_pk_u8_f32 v1, {:#x}, 1, 7", value.to_bits());
+        [0, 1, 2, 3].map(|rounding| run(&text, &with([Preset::Mode(0x3f0 | rounding)])).vgpr(1, 0) >> 8)
+    };
+    assert_eq!(bytes(1.75), [2, 2, 1, 1]);
+    assert_eq!(bytes(2.5), [2, 3, 2, 2]);
+    assert_eq!([bytes(255.5), bytes(-0.75), bytes(f32::NAN)], [[255; 4], [0; 4], [0; 4]]);
+}
+
+#[test]
+fn a_numerator_is_scaled_up_to_exponent_24() {
+    let scaled = |exponent: u32| {
+        let launch = with([Preset::Vector(2, vec![exponent << 23]), Preset::Vector(3, vec![60 << 23])]);
+        run("v_div_scale_f32 v1, null, v2, v3, v2", &launch).vgpr(1, 0) >> 23
+    };
+    assert_eq!([scaled(24), scaled(25)], [24 + 64, 25]);
+}
+
+#[test]
+fn only_what_no_capture_settles_is_called_approximate() {
+    let text = "v_rcp_f32 v1, v0\nv_dot2_f32_f16 v1, v0, v0, 0\nv_rcp_f64 v[2:3], 2.0\nv_fma_mixlo_f16 v1, v0, v0, v0";
+    let approximate = run_with(text, &Launch::default(), &keeping_state()).approximate;
+    assert_eq!(approximate.iter().map(|opcode| opcode.name()).collect::<Vec<_>>(), ["v_rcp_f64", "v_fma_mixlo_f16"]);
 }
 
 #[test]

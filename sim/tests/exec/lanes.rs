@@ -1,6 +1,5 @@
 //! EXEC, halves, dual issue, wave64 and moves between lanes.
 
-use half::f16;
 use wavesim_isa::Reg;
 use wavesim_sim::{Launch, Preset};
 
@@ -108,25 +107,9 @@ fn permutes_reach_across_rows_and_halves() {
 }
 
 #[test]
-fn wmma_multiplies_matrices_in_both_wave_sizes() {
-    let a = |row: u32, k: u32| (3 * row + k) as f32 % 7.0 - 2.0;
-    let b = |k: u32, column: u32| (5 * k + 2 * column) as f32 % 9.0;
-    let pair =
-        |low: f32, high: f32| u32::from(f16::from_f32(low).to_bits()) | u32::from(f16::from_f32(high).to_bits()) << 16;
-    let factors = (0..8).flat_map(|r| {
-        let of_a = each(16, |row| pair(a(row, 2 * r), a(row, 2 * r + 1)));
-        [
-            Preset::Vector(8 + r as u8, of_a),
-            Preset::Vector(16 + r as u8, each(16, |column| pair(b(2 * r, column), b(2 * r + 1, column)))),
-        ]
-    });
-    for (size, last) in [(32, 31), (64, 27)] {
-        let launch = Launch { block: [size, 1, 1], ..with(factors.clone()) };
-        let wave = run(&format!("v_wmma_f32_16x16x16_f16 v[24:{last}], v[8:15], v[16:23], 1.0"), &launch);
-        for r in 0..256 / size {
-            let element =
-                |lane: u32| (0..16).map(|k| a(r * size / 16 + lane / 16, k) * b(k, lane % 16)).sum::<f32>() + 1.0;
-            assert_eq!(lanes(&wave, 24 + r as u8, size as usize), each(size, |lane| element(lane).to_bits()));
-        }
-    }
+fn a_dot_product_picks_the_halves_of_its_factors() {
+    let launch = with([Preset::Vector(2, vec![0x0403_0201]), Preset::Vector(3, vec![0x0101_0101])]);
+    // The assembler has no spelling for this `op_sel_hi`, which takes the low half of v2 twice.
+    assert_eq!(run(".long 0xcc174001, 0x12020702", &launch).vgpr(1, 0), 6);
+    assert_eq!(run("v_dot4_u32_u8 v1, v2, v3, 0", &launch).vgpr(1, 0), 10);
 }

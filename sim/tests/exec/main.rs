@@ -1,12 +1,14 @@
 //! Execution, held against soft float, the host's arithmetic and the plain scalar path.
 
 mod accumulation;
+mod captures;
 mod control;
 mod every_opcode;
 mod float;
 mod lanes;
 mod memory;
 mod nans;
+mod wmma;
 
 use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize};
 use wavesim_sim::exec::{Execution, Options, Wave, execute};

@@ -3,7 +3,7 @@
 use wavesim_isa::{Instruction, Reg, Type};
 
 use super::{BadAccess, Lds, Spaces};
-use crate::exec::math::{Float, float};
+use crate::exec::math::{Float, float, nan};
 use crate::exec::wave::{Lanes, Wave, lanes_of};
 use crate::exec::{Access, Host};
 use crate::memory::Refusal;
@@ -16,7 +16,8 @@ pub(in crate::exec) struct Atomic {
     pub bytes: u32,
     update: Update,
     is_float: bool,
-    /// Whether a NaN that it leaves in memory is made canonical.
+    /// A float sum, minimum or maximum. The other float atomics store one of their operands as it is.
+    is_float_arithmetic: bool,
     canonical_nans: bool,
     /// The first VGPR of each operand.
     data: [u8; 2],
@@ -25,6 +26,10 @@ pub(in crate::exec) struct Atomic {
 
 fn on_floats<F: Float>(old: u64, data: u64, function: impl Fn(F, F) -> F) -> u64 {
     function(F::with_bits(old), F::with_bits(data)).bits()
+}
+
+fn add_floats(a: f32, b: f32) -> f32 {
+    if (a + b).nan() { nan::of_two(a, b, true) } else { a + b }
 }
 
 fn compare_floats<F: Float>(old: u64, new: u64, expected: u64) -> u64 {
@@ -38,7 +43,7 @@ fn update(operation: &str, ty: &str) -> Option<Update> {
         ("cmpswap" | "cmpstore", "f32") => compare_floats::<f32>,
         ("cmpswap" | "cmpstore", "f64") => compare_floats::<f64>,
         ("cmpswap" | "cmpstore", _) => |old, a, b| if old == b { a } else { old },
-        ("add", "f32") => |old, a, _| on_floats(old, a, |old: f32, a| old.nan_or(a.nan_or((old + a).canonical()))),
+        ("add", "f32") => |old, a, _| on_floats(old, a, add_floats),
         ("add", _) => |old, a, _| old.wrapping_add(a),
         ("sub", _) => |old, a, _| old.wrapping_sub(a),
         ("rsub", _) => |old, a, _| a.wrapping_sub(old),
@@ -82,7 +87,8 @@ impl Atomic {
             bytes: bytes.into(),
             update: update(operation, ty)?,
             is_float: ty.starts_with('f'),
-            canonical_nans: canonical_nans && ty.starts_with('f') && matches!(operation, "add" | "min" | "max"),
+            canonical_nans,
+            is_float_arithmetic: ty.starts_with('f') && matches!(operation, "add" | "min" | "max"),
             data: [data.first, second],
             dst: instruction.dst.vgpr().map(|reg| reg.first),
         })
@@ -137,20 +143,27 @@ impl Atomic {
             u64::from(wave.vgpr(vgpr, lane)) | if wide { u64::from(wave.vgpr(vgpr + 1, lane)) << 32 } else { 0 }
         });
         // Only LDS follows the mode for denormals.
-        let flushes = self.is_float
-            && access.lds >> lane & 1 != 0
-            && wave.mode.flushes_inputs(if wide { Type::F64 } else { Type::F32 });
+        let in_lds = access.lds >> lane & 1 != 0;
+        let flushes = self.is_float && in_lds && wave.mode.flushes_inputs(if wide { Type::F64 } else { Type::F32 });
         let flush = |bits: u64| match (flushes, wide) {
             (false, _) => bits,
             (true, false) => f32::with_bits(bits).flushed().bits(),
             (true, true) => f64::with_bits(bits).flushed().bits(),
         };
+        let sign = 1 << (8 * self.bytes - 1);
         let canonical = |bits: u64| match (self.canonical_nans, wide) {
             (false, _) => bits,
             (true, false) => f32::with_bits(bits).canonical().bits(),
             (true, true) => f64::with_bits(bits).canonical().bits(),
         };
-        let update = |old| canonical(flush((self.update)(flush(old), flush(a), flush(b))));
+        let update = |old| match self.is_float_arithmetic {
+            // Of two NaNs, LDS passes on that of the data.
+            true if in_lds => canonical(flush((self.update)(flush(a), flush(old), 0))),
+            true => canonical((self.update)(old, a, 0)),
+            // A compare sees denormals as zeros, but leaves or stores them whole.
+            false if flushes && flush(old) & !sign == 0 && flush(b) & !sign == 0 => a,
+            false => (self.update)(old, a, b),
+        };
         let bad = |refusal| BadAccess { lane: Some(lane), address, bytes: self.bytes, verb: "updates", refusal };
         if access.global >> lane & 1 != 0 && !address.is_multiple_of(self.bytes.into()) {
             return Err(bad(None));

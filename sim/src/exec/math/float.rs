@@ -1,6 +1,10 @@
 //! Floating-point operations that round to nearest even, or not at all.
+//!
+//! Sums and products leave the host's NaN, which the caller replaces (see [`nan`]).
 
-use super::{Bf16, F16, Float};
+use rustc_apfloat::Round;
+
+use super::{F16, Float, nan};
 
 /// The sum, rounded to odd, so that rounding it again to a narrower format is correct.
 #[inline(always)]
@@ -15,13 +19,13 @@ fn sum_to_odd(a: f32, b: f32) -> f32 {
 
 #[inline(always)]
 pub(crate) fn fma_f16(a: F16, b: F16, c: F16) -> F16 {
-    F16::round(sum_to_odd(a.to_f32() * b.to_f32(), c.to_f32()).canonical())
+    F16::round(sum_to_odd(a.to_f32() * b.to_f32(), c.to_f32()))
 }
 
 /// An f32 has more than twice the bits of an f16, so one operation rounded twice is rounded correctly.
 #[inline(always)]
 pub(crate) fn in_f32(a: F16, b: F16, op: impl Fn(f32, f32) -> f32) -> F16 {
-    F16::round(op(a.to_f32(), b.to_f32()).canonical())
+    F16::round(op(a.to_f32(), b.to_f32()))
 }
 
 #[inline(always)]
@@ -69,9 +73,9 @@ pub(crate) fn is_class<F: Float>(value: F, classes: u32) -> bool {
 
 /// `value - floor(value)`, kept below 1. `difference` is that subtraction, rounded.
 #[inline(always)]
-pub(crate) fn fract<F: Float>(value: F, difference: F) -> F {
+pub(crate) fn fract<F: Float>(value: F, difference: F, ieee: bool) -> F {
     let below_one = if difference.bits() == F::ONE { F::with_bits(F::ONE - 1) } else { difference };
-    value.nan_or(if value.infinite() { F::invalid() } else { below_one })
+    nan::of_function(value, if difference.zero() { F::with_bits(0) } else { below_one }, ieee)
 }
 
 /// The fraction, of size 0.5..1, and the power of two. A zero, infinity or NaN has power 0.
@@ -94,17 +98,23 @@ pub(crate) fn power_of_two(power: i32) -> f64 {
     f64::from_bits(((power + 1023) as u64) << 52)
 }
 
+/// `value * 2^power`, exactly.
 #[inline(always)]
-pub(crate) fn ldexp_f32(value: f32, power: i32) -> f32 {
-    value.nan_or((f64::from(value) * power_of_two(power.clamp(-400, 400))) as f32)
+pub(crate) fn scaled_f32(value: f32, power: i32) -> f64 {
+    f64::from(value) * power_of_two(power.clamp(-400, 400))
 }
 
-/// Keeps the sign and the top of a NaN's payload.
+/// A result as the card flushes it. It is tiny if it would be below the normal range even with all its bits, though
+/// as a denormal it may round up into that range. `doubled` is twice the exact result, rounded, and so has those bits.
 #[inline(always)]
-pub(crate) fn convert_nan<A: Float, B: Float>(from: A, otherwise: B) -> B {
-    let payload = from.bits() << (64 - A::FRACTION_BITS) >> (64 - B::FRACTION_BITS);
-    let nan = B::with_bits(if from.negative() { B::SIGN } else { 0 } | B::INFINITY | B::QUIET | payload);
-    if from.nan() { nan } else { otherwise }
+pub(crate) fn unless_tiny<F: Float>(result: F, doubled: F) -> F {
+    if doubled.exponent() < 2 { result.zeroed() } else { result }
+}
+
+/// Rounds to odd, so that rounding again to an f16 is correct. The value must not be an f32 denormal.
+pub(crate) fn to_odd_f32(value: f64) -> f32 {
+    let (bits, lost) = (value.to_bits(), (1 << 29) - 1);
+    f64::from_bits((bits | ((bits & lost) + lost)) & !lost) as f32
 }
 
 /// To an integer that spans `low..=1` in steps of `1 / scale`.
@@ -113,19 +123,12 @@ pub(crate) fn to_normalised(value: f32, low: f64, scale: f64) -> i32 {
     (f64::from(value).clamp(low, 1.0) * scale).round_ties_even() as i32
 }
 
-#[inline(always)]
-pub(crate) fn halves_f16(word: u32) -> [f32; 2] {
-    [F16::new(word).to_f32(), F16::new(word >> 16).to_f32()]
-}
-
-#[inline(always)]
-pub(crate) fn halves_bf16(word: u32) -> [f32; 2] {
-    [Bf16::to_f32(word), Bf16::to_f32(word >> 16)]
-}
-
-/// The hardware's rounding inside is not published. Here the sum is formed in f64.
-#[inline(always)]
-pub(crate) fn dot2(a: [f32; 2], b: [f32; 2], c: f32) -> f32 {
-    let product = |n: usize| f64::from(a[n]) * f64::from(b[n]);
-    ((f64::from(c) + product(0) + product(1)) as f32).canonical()
+/// To an integer, by one of MODE's roundings.
+pub(crate) fn to_integral(value: f32, round: Round) -> f32 {
+    match round {
+        Round::TowardPositive => value.ceil(),
+        Round::TowardNegative => value.floor(),
+        Round::TowardZero => value.trunc(),
+        _ => value.round_ties_even(),
+    }
 }

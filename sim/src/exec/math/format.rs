@@ -11,6 +11,7 @@ pub(crate) trait Float: Copy + 'static {
     const BIAS: i32 = (1 << (Self::EXPONENT_BITS - 1)) - 1;
     const SIGN: u64 = 1 << (Self::FRACTION_BITS + Self::EXPONENT_BITS);
     const INFINITY: u64 = Self::SIGN - (1 << Self::FRACTION_BITS);
+    const LEAST_NORMAL: u64 = 1 << Self::FRACTION_BITS;
     const QUIET: u64 = 1 << (Self::FRACTION_BITS - 1);
     const ONE: u64 = (Self::BIAS as u64) << Self::FRACTION_BITS;
 
@@ -63,22 +64,27 @@ pub(crate) trait Float: Copy + 'static {
         Self::with_bits(Self::SIGN | Self::INFINITY | Self::QUIET)
     }
 
-    /// One NaN stands for all that arithmetic makes: the hardware's choice is not published.
+    /// The positive quiet NaN in place of any other.
     #[inline(always)]
     fn canonical(self) -> Self {
         if self.nan() { Self::with_bits(Self::INFINITY | Self::QUIET) } else { self }
     }
 
-    /// `result`, unless this operand is a NaN, which passes through.
     #[inline(always)]
-    fn nan_or(self, result: Self) -> Self {
-        if self.nan() { self.quieted() } else { result }
+    fn negated(self) -> Self {
+        Self::with_bits(self.bits() ^ Self::SIGN)
+    }
+
+    /// A zero of the same sign.
+    #[inline(always)]
+    fn zeroed(self) -> Self {
+        Self::with_bits(self.bits() & Self::SIGN)
     }
 
     /// A denormal becomes a zero of its sign.
     #[inline(always)]
     fn flushed(self) -> Self {
-        if self.bits() & Self::INFINITY == 0 { Self::with_bits(self.bits() & Self::SIGN) } else { self }
+        if self.bits() & Self::INFINITY == 0 { self.zeroed() } else { self }
     }
 }
 
@@ -211,22 +217,5 @@ impl Float for F16 {
     #[inline(always)]
     fn nan(self) -> bool {
         self.0 & 0x7fff > 0x7c00
-    }
-}
-
-/// The high half of an f32.
-pub(crate) struct Bf16;
-
-impl Bf16 {
-    #[inline(always)]
-    pub fn to_f32(word: u32) -> f32 {
-        f32::from_bits(word << 16)
-    }
-
-    /// To nearest even.
-    #[inline(always)]
-    pub fn round(value: f32) -> u32 {
-        let bits = value.canonical().to_bits();
-        (bits + 0x7fff + (bits >> 16 & 1)) >> 16
     }
 }

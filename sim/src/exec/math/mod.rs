@@ -5,12 +5,15 @@
 //! returns, so that a loop over them vectorises.
 
 pub(crate) mod divide;
+pub(crate) mod dot;
 pub(crate) mod float;
 pub(crate) mod graphics;
 pub(crate) mod integer;
+pub(crate) mod nan;
 pub(crate) mod soft;
 pub(crate) mod transcendental;
+pub(crate) mod two_over_pi;
 
 mod format;
 
-pub(crate) use format::{Bf16, F16, Float};
+pub(crate) use format::{F16, Float};

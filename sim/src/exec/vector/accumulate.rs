@@ -5,10 +5,10 @@ use std::ops::Range;
 use wavesim_isa::{Instruction, Modifiers, Opcode, Type};
 
 use super::Lowering;
-use super::ports::{Target, with_canonical_nans};
+use super::ports::{Target, with_nans_of};
 use crate::exec::host::Host;
+use crate::exec::math::nan;
 use crate::exec::step::Step;
-use crate::exec::wave::Wave;
 
 /// A batch holds its products itself, which saves the host a look-up.
 const LARGEST_BATCH: usize = 16;
@@ -38,7 +38,7 @@ impl Lowering {
             sum: self.register_target(sum, 0),
         };
         self.products.push((self.steps.len(), product));
-        self.steps.push(accumulate(self.host, [product]));
+        self.steps.push(accumulate(self.host, self.mode.ieee(), [product]));
         Some(())
     }
 
@@ -48,45 +48,33 @@ impl Lowering {
         for neighbours in self.products[place(steps.start)..place(steps.end)].chunk_by(|a, b| a.0 + 1 == b.0) {
             // A jump can lead to any of them.
             for (nth, &(at, _)) in neighbours.iter().enumerate() {
-                self.steps[at] = accumulate(self.host, neighbours[nth..].iter().map(|&(_, product)| product));
+                self.steps[at] =
+                    accumulate(self.host, self.mode.ieee(), neighbours[nth..].iter().map(|&(_, product)| product));
             }
         }
     }
 }
 
 /// Does as many of the products as a batch holds.
-fn accumulate(host: Host, products: impl IntoIterator<Item = Product>) -> Step {
+fn accumulate(host: Host, ieee: bool, products: impl IntoIterator<Item = Product>) -> Step {
     let mut batch = [Product::default(); LARGEST_BATCH];
     let len = batch.iter_mut().zip(products).map(|(place, product)| *place = product).count();
     let step = host.step(
         #[inline(always)]
         move |wave| {
-            let (rows, mut nans) = (&mut wave.rows[..], [0u32; 16]);
+            let rows = &mut wave.rows[..];
             for &Product { factors: [a, b], sum } in &batch[..len] {
-                let (a, b, c) = (&rows[usize::from(a)], &rows[usize::from(b)], &rows[usize::from(sum.row)]);
-                let mut sums = [0.0; 32];
-                for lane in 0..32 {
-                    sums[lane] = f32::from_bits(a[lane]).mul_add(f32::from_bits(b[lane]), f32::from_bits(c[lane]));
-                }
-                for lane in 0..16 {
-                    nans[lane] |= u32::from(sums[lane].is_nan() | sums[lane + 16].is_nan()).wrapping_neg();
-                }
+                let floats = |row: u16| -> &[f32; 32] { bytemuck::cast_ref(&rows[usize::from(row)].0) };
+                let (a, b, c) = (floats(a), floats(b), floats(sum.row));
+                let sums = with_nans_of(
+                    #[inline(always)]
+                    |lane| a[lane].mul_add(b[lane], c[lane]),
+                    #[inline(always)]
+                    |lane| nan::of_fma(a[lane], b[lane], c[lane], ieee),
+                );
                 sum.write(rows, &wave.scalars, &bytemuck::cast(sums));
-            }
-            // Which NaN a product is given does not change what it makes, so this can wait until the end.
-            if nans.iter().fold(0, |any, nan| any | nan) != 0 {
-                make_nans_canonical(&batch[..len], wave);
             }
         },
     );
     step.of_batch(len)
-}
-
-#[cold]
-#[inline(never)]
-fn make_nans_canonical(batch: &[Product], wave: &mut Wave) {
-    for Product { sum, .. } in batch {
-        let sums = with_canonical_nans(bytemuck::cast(wave.rows[usize::from(sum.row)]));
-        sum.write(&mut wave.rows, &wave.scalars, &sums);
-    }
 }

@@ -102,7 +102,7 @@ impl Lowering {
             let operands = sources.iter().enumerate().map(|(n, source)| {
                 let signs = Signs { abs: false, neg: bit(negate, n) };
                 let value = self.modified_by(signs, bit(select, n), ty, *source);
-                self.flushed(ty, value)
+                self.flushed(simple, ty, value)
             });
             let operands: Vec<Input> = operands.collect();
             let value = self.evaluate(simple, mods.clamp, &operands)?;
@@ -110,7 +110,9 @@ impl Lowering {
         };
         let (low, high) = (half(mods.op_sel, mods.neg)?, half(mods.op_sel_hi, mods.abs)?);
         let target = self.register_target(instruction.dst.vgpr().ok_or(Unknown)?, 0);
-        self.apply(v_pack_b32_f16, false, [low, high, Input::default(), Input::default()], [target; 3])
+        let step = self.ports([low[0], high[0]], target).vector(integer::pack);
+        self.steps.push(step);
+        Ok(())
     }
 
     fn chained(&mut self, instruction: &Instruction, [first, second]: [Opcode; 2]) -> Result<(), Unknown> {
@@ -128,7 +130,7 @@ impl Lowering {
             let value = self.source(instruction, n, ty);
             let signs = Signs { abs: bit(mods.abs, n), neg: bit(mods.neg, n) };
             let value = self.modified_by(signs, ty == Type::F16 && bit(mods.op_sel, n), ty, value);
-            let value = self.flushed(ty, value);
+            let value = self.flushed(instruction.opcode, ty, value);
             *input = if ty == Type::F16 { self.evaluate(v_cvt_f32_f16, false, &[value])? } else { value };
         }
         if instruction.opcode == v_fma_mix_f32 {
@@ -140,20 +142,28 @@ impl Lowering {
         self.compute(&Instruction { opcode: v_cvt_f16_f32, dst, ..*instruction }, inputs)
     }
 
+    /// `neg_hi` negates the high half of a factor, but takes the magnitude of the addend.
     fn float_dot(&mut self, instruction: &Instruction) -> Result<(), Unknown> {
         let (info, mods) = (instruction.opcode.info(), instruction.mods);
         let mut inputs: [Input; 4] = Default::default();
         for (n, input) in inputs.iter_mut().enumerate().take(2) {
-            *input = self.source(instruction, n, info.src[n]);
-            let [low, high] = [mods.op_sel, mods.op_sel_hi].map(|select| 16 * u32::from(bit(select, n)));
             let flip = integer::pack(u32::from(bit(mods.neg, n)) << 15, u32::from(bit(mods.abs, n)) << 15);
-            if (low, high, flip) != (0, 16, 0) {
-                input[0] = self.map(input[0], move |word| integer::pack(word >> low, word >> high) ^ flip);
-            }
+            input[0] = self.dot_factors(instruction, n, info.src[n], flip);
         }
         let addend = self.source(instruction, 2, Type::F32);
-        inputs[2] = self.modified_by(Signs { abs: false, neg: bit(mods.neg, 2) }, false, Type::F32, addend);
+        inputs[2] = self.modified_by(Signs { abs: bit(mods.abs, 2), neg: bit(mods.neg, 2) }, false, Type::F32, addend);
         self.compute(instruction, inputs)
+    }
+
+    /// Source `n` of a dot product, with the halves that `op_sel` and `op_sel_hi` pick, and the bits of `flip` flipped.
+    fn dot_factors(&mut self, instruction: &Instruction, n: usize, ty: Type, flip: u32) -> Row {
+        let [row, _] = self.source(instruction, n, ty);
+        let [low, high] =
+            [instruction.mods.op_sel, instruction.mods.op_sel_hi].map(|select| 16 * u32::from(bit(select, n)));
+        if (low, high, flip) == (0, 16, 0) {
+            return row;
+        }
+        self.map(row, move |word| integer::pack(word >> low, word >> high) ^ flip)
     }
 
     /// In the `iu` forms, `neg` marks a source as signed.
@@ -161,7 +171,8 @@ impl Lowering {
         let Some(dst) = instruction.dst.vgpr() else { return };
         let mixed = matches!(instruction.opcode, v_dot4_i32_iu8 | v_dot8_i32_iu4);
         let signed = [0, 1].map(|n| mixed && bit(instruction.mods.neg, n));
-        let rows = [0, 1, 2].map(|n| self.source(instruction, n, Type::B32)[0]);
+        let [a, b] = [0, 1].map(|n| self.dot_factors(instruction, n, Type::B32, 0));
+        let rows = [a, b, self.source(instruction, 2, Type::B32)[0]];
         let ports = self.ports(rows, self.register_target(dst, 0));
         self.steps.push(match (instruction.mods.clamp, mixed) {
             (false, _) => ports.vector(

@@ -149,7 +149,6 @@ pub(super) fn wrapping(opcode: Opcode, p: &Ports) -> Option<Step> {
 
         v_cvt_u32_u16 => p.vector(|a: u16| u32::from(a)),
         v_cvt_i32_i16 => p.vector(|a: i16| i32::from(a)),
-        v_pack_b32_f16 => p.vector(pack),
         v_cvt_pk_u16_u32 => p.scalar(|a: u32, b: u32| pack(a.min(0xffff), b.min(0xffff))),
         v_cvt_pk_i16_i32 => {
             p.scalar(|a: i32, b: i32| pack(a.clamp(-32768, 32767) as u32, b.clamp(-32768, 32767) as u32))

@@ -9,13 +9,18 @@ mod accumulate;
 mod carry;
 mod compare_ops;
 mod compound;
+mod conversion_ops;
 mod cross_lane;
+mod dot_ops;
 mod float_ops;
 mod integer_ops;
 mod operands;
 mod ports;
+mod transcendental_ops;
 mod wmma;
 
+use rustc_apfloat::FloatConvert;
+use rustc_apfloat::ieee::Quad;
 use rustc_hash::FxHashMap;
 use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Type};
 
@@ -23,7 +28,8 @@ use self::accumulate::Product;
 use self::ports::{Input, Ports, Row, Target};
 use super::Options;
 use super::host::Host;
-use super::math::{Bf16, F16, Float, float};
+use super::math::dot::Format as DotFormat;
+use super::math::{F16, Float, float, soft};
 use super::mode::Mode;
 use super::step::Step;
 use super::wave::{Lanes, Layout, slot};
@@ -45,6 +51,8 @@ pub(super) struct Lowering {
     constant_rows: FxHashMap<[u32; 32], Row>,
     /// Each after the index of its step.
     products: Vec<(usize, Product)>,
+    /// Whether the instruction is a dual-issue pair.
+    is_pair: bool,
     /// The 32 lanes that steps are being made for.
     half: usize,
     /// The scalar slot that says which of them the instruction writes.
@@ -65,6 +73,7 @@ impl Lowering {
             constants,
             constant_rows,
             products,
+            is_pair: false,
             half: 0,
             active: Reg::EXEC,
             temporaries: 0,
@@ -82,15 +91,16 @@ impl Lowering {
             return Ok(());
         }
         if instruction.opcode.class() == Class::Wmma {
-            self.steps.push(wmma::step(instruction, self.host, self.layout));
+            self.steps.push(wmma::step(instruction, self));
             return Ok(());
         }
         if let Some(step) = cross_lane::whole_wave_step(instruction, self.layout) {
             self.steps.push(step);
             return Ok(());
         }
+        self.is_pair = instruction.dual.is_some();
         // A wave64 skips a dual-issue pair.
-        let halves = if instruction.dual.is_some() { 2 - self.layout.size.halves() } else { self.layout.size.halves() };
+        let halves = if self.is_pair { 2 - self.layout.size.halves() } else { self.layout.size.halves() };
         for half in 0..halves {
             (self.half, self.active, self.temporaries) = (half, Reg::EXEC + half as u8, 0);
             match instruction.dual {
@@ -162,13 +172,14 @@ impl Lowering {
 
     /// The step that is the opcode itself.
     fn apply(&mut self, opcode: Opcode, clamp: bool, inputs: [Input; 4], outputs: [Target; 3]) -> Result<(), Unknown> {
-        let (ports, mode) = (&Ports { host: self.host, inputs, outputs }, self.mode);
+        let (ports, mode) = (&Ports { host: self.host, inputs, outputs }, self.mode.seen_by(opcode));
         let step = (if clamp { integer_ops::clamped(opcode, ports) } else { None })
             .or_else(|| integer_ops::wrapping(opcode, ports))
             .or_else(|| float_ops::directed(opcode, mode, ports))
             .or_else(|| float_ops::arithmetic(opcode, mode, ports))
-            .or_else(|| float_ops::conversion(opcode, ports))
-            .or_else(|| float_ops::transcendental(opcode, mode, ports))
+            .or_else(|| conversion_ops::conversion(opcode, mode, ports))
+            .or_else(|| transcendental_ops::transcendental(opcode, mode, ports))
+            .or_else(|| dot_ops::float_dot(opcode, mode, ports))
             .or_else(|| compare_ops::compare(opcode, ports));
         self.steps.push(step.ok_or(Unknown)?);
         Ok(())
@@ -185,7 +196,8 @@ impl Lowering {
 
     /// Whether the result needs more work before it is written.
     fn finishes(&self, instruction: &Instruction, ty: Type) -> bool {
-        let is_modified = instruction.mods.clamp || instruction.mods.omod != 0 || self.mode.flushes_outputs(ty);
+        let (mode, mods) = (self.mode.seen_by(instruction.opcode), instruction.mods);
+        let is_modified = mods.clamp || mods.omod != 0 || mode.flushes_outputs(ty);
         is_float(ty) && is_modified || self.canonical_nans && (is_float(ty) || matches!(ty, Type::PkF16 | Type::Bf16))
     }
 
@@ -200,7 +212,7 @@ impl Lowering {
                 [self.map(value[0], move |word| half(word) | half(word >> 16) << 16), value[1]]
             }
             Type::Bf16 if self.canonical_nans => {
-                [self.map(value[0], |word| Bf16::to_f32(word).canonical().to_bits() >> 16), value[1]]
+                [self.map(value[0], |word| DotFormat::Bf16.widen(word).canonical().to_bits() >> 16), value[1]]
             }
             _ => value,
         }
@@ -209,18 +221,21 @@ impl Lowering {
     fn finish_as<F>(&mut self, instruction: &Instruction, mut value: Input) -> Input
     where
         F: Float + ports::Operand + ports::Output,
+        Quad: FloatConvert<F::Soft>,
     {
-        let (mode, mods, name) = (self.mode, instruction.mods, instruction.opcode.name());
+        let (mode, mods, name) = (self.mode.seen_by(instruction.opcode), instruction.mods, instruction.opcode.name());
         let selects = ["v_min", "v_max", "v_med"].iter().any(|prefix| name.starts_with(prefix));
         if mode.flushes_outputs(F::TYPE) && !selects {
             value = self.map_value(value, |ports| ports.vector(F::flushed));
         }
-        if mods.omod != 0 && mode.flushes_outputs(F::TYPE) && !mode.ieee() {
-            let factor = [1, 2, -1][usize::from(mods.omod - 1) % 3] + i64::from(F::BIAS);
-            let factor = F::with_bits((factor as u64) << F::FRACTION_BITS);
-            let scale = move |a: F| {
-                let scaled = super::math::soft::mul(a, factor, mode).flushed();
-                if scaled.zero() { F::with_bits(0) } else { scaled }
+        if mods.omod != 0 && mode.applies_omod(instruction.opcode, F::TYPE) {
+            let power = [1, 2, -1][usize::from(mods.omod - 1) % 3];
+            // A zero loses its sign, but a result that only the scaling makes too small keeps it.
+            let scale = move |a: F| match () {
+                _ if a.nan() => a,
+                _ if a.exponent() == 0 => F::with_bits(0),
+                _ if a.exponent() + power == 0 => a.zeroed(),
+                _ => soft::scale(a.widen(), power, mode),
             };
             value = self.map_value(value, |ports| ports.scalar(scale));
         }

@@ -4,6 +4,7 @@ use wavesim_isa::{Dpp, Flags, Instruction, Opcode, Operand, Part, Reg, Type};
 
 use super::ports::{Input, Row, Target};
 use super::{Lowering, cross_lane, is_float};
+use crate::exec::math::integer::pack;
 use crate::exec::math::{F16, Float};
 use crate::exec::scalar::Source;
 use crate::exec::wave::{Lanes, slot};
@@ -21,7 +22,7 @@ impl Lowering {
         if let Some(ty) = info.dst.filter(|_| info.flags.contains(Flags::READS_DST)) {
             let accumulator = self.fetch(instruction.dst, ty);
             *next = self.modified_by(Signs::default(), in_high_half(instruction.dst), ty, accumulator);
-            *next = self.flushed(ty, *next);
+            *next = self.flushed(info.opcode, ty, *next);
         } else if info.flags.contains(Flags::READS_VCC) {
             *next = self.fetch(Reg::vcc(self.layout.size).into(), Type::Mask);
         } else if matches!(info.opcode, Opcode::v_mbcnt_lo_u32_b32 | Opcode::v_mbcnt_hi_u32_b32) {
@@ -39,15 +40,25 @@ impl Lowering {
     pub(super) fn source(&mut self, instruction: &Instruction, n: usize, ty: Type) -> Input {
         let operand = instruction.src[n];
         let mut value = self.fetch(operand, ty);
-        // Elsewhere an inline float fills only the low half of a packed operand.
-        let fills_both = instruction.opcode.name().starts_with("v_dot") || instruction.opcode == Opcode::v_pk_fmac_f16;
-        if fills_both && matches!((operand, ty), (Operand::Float(_), Type::PkF16 | Type::PkBf16)) {
-            value[0] = self.map(value[0], |low| low | low << 16);
+        if matches!(ty, Type::PkF16 | Type::PkBf16) && self.fills_both_halves(instruction.opcode, operand) {
+            value[0] = self.map(value[0], |low| pack(low, low));
         }
         if let Some(dpp) = instruction.dpp.filter(|_| n == moved_by_dpp(instruction.opcode)) {
             value[0] = self.through_dpp(dpp, value[0]).as_row();
         }
         value
+    }
+
+    /// Whether a packed operand is an inline constant that is repeated in its high half, which most are not.
+    fn fills_both_halves(&self, opcode: Opcode, operand: Operand) -> bool {
+        use Opcode::{v_dot2_bf16_bf16, v_dot2_f16_f16, v_dot2_f32_bf16, v_pk_fmac_f16};
+        match operand {
+            Operand::Int(_) => self.is_pair,
+            Operand::Float(_) => {
+                self.is_pair || matches!(opcode, v_dot2_f32_bf16 | v_dot2_f16_f16 | v_dot2_bf16_bf16 | v_pk_fmac_f16)
+            }
+            _ => false,
+        }
     }
 
     /// Moves a row across lanes. From here on, the instruction writes only the lanes that DPP lets it.
@@ -68,7 +79,7 @@ impl Lowering {
         let signs = Signs { abs: mods.abs >> n & 1 != 0, neg: mods.neg >> n & 1 != 0 };
         let value = self.modified_by(signs, high, ty, value);
         let sees_denormals = opcode.has(Flags::READS_VCC) || opcode.name().contains("_class_");
-        if sees_denormals { value } else { self.flushed(ty, value) }
+        if sees_denormals { value } else { self.flushed(opcode, ty, value) }
     }
 
     pub(super) fn modified_by(&mut self, signs: Signs, high_half: bool, ty: Type, mut value: Input) -> Input {
@@ -86,9 +97,9 @@ impl Lowering {
         value
     }
 
-    pub(super) fn flushed(&mut self, ty: Type, mut value: Input) -> Input {
+    pub(super) fn flushed(&mut self, opcode: Opcode, ty: Type, mut value: Input) -> Input {
         match ty {
-            _ if !is_float(ty) || !self.mode.flushes_inputs(ty) => {}
+            _ if !is_float(ty) || !self.mode.seen_by(opcode).flushes_inputs(ty) => {}
             Type::F16 => value[0] = self.map(value[0], |word| F16::new(word).flushed().word()),
             Type::F32 => value[0] = self.map(value[0], |word| f32::from_bits(word).flushed().to_bits()),
             _ => value = self.map_value(value, |ports| ports.vector(f64::flushed)),

@@ -162,18 +162,6 @@ impl Ports {
         if self.host == Host::SCALAR {
             return self.scalar(function);
         }
-        self.all_lanes::<false, _, _>(function)
-    }
-
-    /// As [`vector`](Self::vector), with every NaN in the result made [canonical](Float::canonical).
-    pub fn f32_arithmetic<Operands, F: LaneFn<Operands, Output = f32>>(&self, function: F) -> Step {
-        if self.host == Host::SCALAR {
-            return self.lane_by_lane(1, Box::new(move |dwords| function.apply(*dwords).canonical().to_dwords()));
-        }
-        self.all_lanes::<true, _, _>(function)
-    }
-
-    fn all_lanes<const CANONICAL: bool, Operands, F: LaneFn<Operands>>(&self, function: F) -> Step {
         let Ports { host, inputs, outputs } = *self;
         host.step(
             #[inline(always)]
@@ -187,15 +175,47 @@ impl Ports {
                     let dwords = [pair(a, lane), pair(b, lane), pair(c, lane), pair(d, lane)];
                     [first[lane], second[lane], third[lane]] = function.apply(dwords).to_dwords();
                 }
-                if CANONICAL {
-                    first = with_canonical_nans(bytemuck::cast(first));
-                }
                 outputs[0].write(own, scalars, &first);
                 if F::Output::DWORDS > 1 {
                     outputs[1].write(own, scalars, &second);
                 }
                 if F::Output::DWORDS > 2 {
                     outputs[2].write(own, scalars, &third);
+                }
+            },
+        )
+    }
+
+    /// As [`vector`](Self::vector), for the host's own arithmetic. Where that gives a NaN, `nan` gives the card's.
+    pub fn arithmetic<Operands, R: Float + Output, F, N>(&self, function: F, nan: N) -> Step
+    where
+        F: LaneFn<Operands, Output = R>,
+        N: LaneFn<Operands, Output = R>,
+    {
+        if self.host == Host::SCALAR {
+            let lane = move |dwords: &[[u32; 2]; 4]| {
+                let result = function.apply(*dwords);
+                (if result.nan() { nan.apply(*dwords) } else { result }).to_dwords()
+            };
+            return self.lane_by_lane(R::DWORDS, Box::new(lane));
+        }
+        let Ports { host, inputs, outputs } = *self;
+        host.step(
+            #[inline(always)]
+            move |wave| {
+                let (scalars, own, constants) = (&wave.scalars, &mut wave.rows[..], &wave.constants[..]);
+                let [a, b, c, _] = &inputs;
+                let (a, b) = (rows(a, F::INPUT_DWORDS[0], own, constants), rows(b, F::INPUT_DWORDS[1], own, constants));
+                let c = rows(c, F::INPUT_DWORDS[2], own, constants);
+                let results = with_nans_of(
+                    #[inline(always)]
+                    |lane| function.apply([pair(a, lane), pair(b, lane), pair(c, lane), [0; 2]]),
+                    #[inline(always)]
+                    |lane| nan.apply([pair(a, lane), pair(b, lane), pair(c, lane), [0; 2]]),
+                );
+                outputs[0].write(own, scalars, &Lanes::from_fn(|lane| results[lane].to_dwords()[0]));
+                if R::DWORDS > 1 {
+                    outputs[1].write(own, scalars, &Lanes::from_fn(|lane| results[lane].to_dwords()[1]));
                 }
             },
         )
@@ -222,17 +242,22 @@ impl Ports {
     }
 }
 
-/// With a branch, so that the next instruction need not wait for the test.
+/// The result of each lane, or its `nan` if it is one. A row is tested as a whole, since few have any.
 #[inline(always)]
-pub(super) fn with_canonical_nans(mut values: [f32; 32]) -> Lanes {
+pub(super) fn with_nans_of<F: Float>(result: impl Fn(usize) -> F, nan: impl Fn(usize) -> F) -> [F; 32] {
+    let mut values = [F::with_bits(0); 32];
+    for (lane, value) in values.iter_mut().enumerate() {
+        *value = result(lane);
+    }
     // One comparison tests two vectors.
-    if (0..16).fold(false, |any, lane| any | values[lane].is_nan() | values[lane + 16].is_nan()) {
+    if (0..16).fold(false, |any, lane| any | values[lane].nan() | values[lane + 16].nan()) {
         rarely();
-        for value in &mut values {
-            *value = value.canonical();
+        for (lane, value) in values.iter_mut().enumerate() {
+            let nan = nan(lane);
+            *value = if value.nan() { nan } else { *value };
         }
     }
-    bytemuck::cast(values)
+    values
 }
 
 type DwordFn = dyn Fn(&[[u32; 2]; 4]) -> [u32; 3];

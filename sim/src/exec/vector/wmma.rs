@@ -2,31 +2,25 @@
 //!
 //! Lane l holds row l mod 16 of A and column l mod 16 of B; further lanes must repeat the first 16.
 //! Register r of C and D holds, in each group g of 16 lanes, row `r * groups + g`. EXEC is ignored.
-//! The rounding inside is not published: here the products are added in order, in f32.
+//! A float element is a chain of eight dot products of two (see [`dot`]), in order of k.
 
 use wavesim_isa::Opcode::*;
 use wavesim_isa::{Instruction, Operand, Type};
 
-use crate::exec::host::Host;
-use crate::exec::math::{Bf16, F16, Float};
+use super::Lowering;
+use crate::exec::math::Float;
+use crate::exec::math::dot::Format::{self, Bf16, F16, F32};
+use crate::exec::math::dot::{self, Adder, Term};
 use crate::exec::step::Step;
-use crate::exec::wave::{Lanes, Layout, Remarks, Wave};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Element {
-    F32,
-    F16,
-    Bf16,
-    /// Of this many bits.
-    Integer(u32),
-}
+use crate::exec::wave::{Lanes, Remarks, Wave};
 
 /// By k, then by row of A or column of B.
 type Factor<T> = [[T; 16]; 16];
 
+/// C or D: each of its rows in turn.
+type Matrix = [Lanes; 8];
+
 struct Wmma {
-    inputs: Element,
-    outputs: Element,
     a: u8,
     b: u8,
     /// A register, or the bits of a constant.
@@ -36,136 +30,212 @@ struct Wmma {
     neg_hi: u8,
     /// Where a 16-bit element of C and D lies in its register.
     shift: u32,
-    clamp: bool,
+    /// The bits of D that keep their value.
+    kept: u32,
+    /// Whether a sum that overflows stops at the end of its range: `clamp` for integers, FP16_OVFL for f16.
+    saturates: bool,
+    canonical_nans: bool,
 }
 
-pub(super) fn step(instruction: &Instruction, host: Host, layout: Layout) -> Step {
-    let (inputs, outputs, constant_type) = match instruction.opcode {
-        v_wmma_f32_16x16x16_f16 => (Element::F16, Element::F32, Type::F32),
-        v_wmma_f32_16x16x16_bf16 => (Element::Bf16, Element::F32, Type::F32),
-        v_wmma_f16_16x16x16_f16 => (Element::F16, Element::F16, Type::F16),
-        v_wmma_bf16_16x16x16_bf16 => (Element::Bf16, Element::Bf16, Type::Bf16),
-        v_wmma_i32_16x16x16_iu8 => (Element::Integer(8), Element::Integer(32), Type::B32),
-        _ => (Element::Integer(4), Element::Integer(32), Type::B32),
+pub(super) fn step(instruction: &Instruction, lowering: &Lowering) -> Step {
+    let ty = match instruction.opcode {
+        v_wmma_f32_16x16x16_f16 | v_wmma_f32_16x16x16_bf16 => Type::F32,
+        v_wmma_f16_16x16x16_f16 => Type::F16,
+        v_wmma_bf16_16x16x16_bf16 => Type::Bf16,
+        _ => Type::B32,
     };
     let first = |operand: Operand| operand.vgpr().map_or(0, |reg| reg.first);
     let (mods, [a, b, c, _]) = (instruction.mods, instruction.src);
-    let shift = if constant_type.is_16_bit() && mods.op_sel & 4 != 0 { 16 } else { 0 };
+    let shift = if ty.is_16_bit() && mods.op_sel & 4 != 0 { 16 } else { 0 };
     let wmma = Wmma {
-        inputs,
-        outputs,
         a: first(a),
         b: first(b),
-        c: c.constant(constant_type).map_or(Ok(first(c)), |bits| Err((bits as u32) << shift)),
+        c: c.constant(ty).map_or(Ok(first(c)), |bits| Err((bits as u32) << shift)),
         d: first(instruction.dst),
         neg: mods.neg,
         neg_hi: mods.abs,
         shift,
-        clamp: mods.clamp,
+        kept: if ty.is_16_bit() { 0xffff_0000 >> shift } else { 0 },
+        saturates: if ty == Type::B32 { mods.clamp } else { lowering.mode.saturates(ty) },
+        canonical_nans: lowering.canonical_nans,
     };
-    let halves = layout.size.halves();
-    host.step(
-        #[inline(always)]
-        move |wave| wmma.run(wave, halves),
-    )
+    // Each opcode gets code of its own, in which the formats are constants.
+    macro_rules! step_with {
+        ($products:ident($($format:expr),*)) => {
+            lowering.host.step(
+                #[inline(always)]
+                move |wave| {
+                    let mut matrix = wmma.read_c(wave);
+                    wmma.$products(wave, $($format),*, &mut matrix);
+                    wmma.write_d(wave, &matrix);
+                },
+            )
+        };
+    }
+    match instruction.opcode {
+        v_wmma_f32_16x16x16_f16 => step_with!(float_products(F16, F32)),
+        v_wmma_f32_16x16x16_bf16 => step_with!(float_products(Bf16, F32)),
+        v_wmma_f16_16x16x16_f16 => step_with!(float_products(F16, F16)),
+        v_wmma_bf16_16x16x16_bf16 => step_with!(float_products(Bf16, Bf16)),
+        v_wmma_i32_16x16x16_iu8 => step_with!(integer_products(8)),
+        _ => step_with!(integer_products(4)),
+    }
 }
 
 impl Wmma {
     #[inline(always)]
-    fn run(&self, wave: &mut Wave, halves: usize) {
-        // Row n of the result is register n / halves of half n % halves. All are worked out before any is written.
-        let mut result = [Lanes::ZERO; 8];
-        for (n, row) in result.iter_mut().enumerate() {
-            *row = self.c.map_or_else(|bits| Lanes([bits; 32]), |c| *wave.row(c + (n / halves) as u8, n % halves));
+    fn read_c(&self, wave: &Wave) -> Matrix {
+        let (mut matrix, halves) = ([Lanes::ZERO; 8], wave.layout.size.halves());
+        for (n, rows) in matrix.iter_mut().enumerate() {
+            *rows = self.c.map_or_else(|bits| Lanes([bits; 32]), |c| *wave.row(c + (n / halves) as u8, n % halves));
         }
-        match self.inputs {
-            Element::Integer(bits) => self.integer_products(wave, bits, &mut result),
-            _ => self.float_products(wave, &mut result),
-        }
-        let kept = if matches!(self.outputs, Element::F16 | Element::Bf16) { 0xffff_0000 >> self.shift } else { 0 };
-        for (n, new) in result.iter().enumerate() {
-            let row = wave.row_mut(self.d + (n / halves) as u8, n % halves);
-            *row = Lanes::from_fn(|lane| row[lane] & kept | new[lane]);
+        matrix
+    }
+
+    #[inline(always)]
+    fn write_d(&self, wave: &mut Wave, matrix: &Matrix) {
+        let halves = wave.layout.size.halves();
+        for (n, new) in matrix.iter().enumerate() {
+            let rows = wave.row_mut(self.d + (n / halves) as u8, n % halves);
+            *rows = Lanes::from_fn(|lane| rows[lane] & self.kept | new[lane]);
         }
     }
 
     #[inline(always)]
-    fn float_products(&self, wave: &mut Wave, result: &mut [Lanes; 8]) {
+    fn float_products(&self, wave: &mut Wave, factors: Format, format: Format, matrix: &mut Matrix) {
         let (a, b) = (self.float_factor(wave, self.a, 0), self.float_factor(wave, self.b, 1));
+        let (a, b) = (Terms::new(&a, factors), Terms::new(&b, factors));
         let (clear, flip) = (u32::from(self.neg_hi & 4) << 29, u32::from(self.neg & 4) << 29);
-        for (n, lanes) in result.iter_mut().enumerate() {
-            let addends = Lanes::from_fn(
-                #[inline(always)]
-                |lane| widen(self.outputs, lanes[lane] >> self.shift).to_bits() & !clear ^ flip,
-            );
-            let mut sums: [[f32; 16]; 2] = bytemuck::cast(addends.0);
-            for k in 0..16 {
-                for (group, sums) in sums.iter_mut().enumerate() {
-                    for (sum, b) in sums.iter_mut().zip(b[k]) {
-                        *sum = a[k][2 * n + group].mul_add(b, *sum);
+        let words: &mut [u32; 256] = bytemuck::cast_mut(matrix);
+        let (mut sums, mut is_moderate) = ([[0.0; 16]; 16], a.is_moderate & b.is_moderate);
+        for (sum, word) in sums.as_flattened_mut().iter_mut().zip(&*words) {
+            *sum = f32::from_bits(format.widen(word >> self.shift).to_bits() & !clear ^ flip);
+            is_moderate &= dot::is_moderate_addend(*sum);
+        }
+
+        let adder = Adder { format, saturates: self.saturates };
+        if is_moderate {
+            for k in (0..8).map(|step| 2 * step) {
+                for (row, sums) in sums.iter_mut().enumerate() {
+                    for (column, sum) in sums.iter_mut().enumerate() {
+                        *sum = adder.add_moderate(a.products(&b, k, row, column), *sum);
                     }
                 }
             }
-            let sums: [f32; 32] = bytemuck::cast(sums);
-            *lanes = match self.outputs {
-                Element::F16 => Lanes::from_fn(
-                    #[inline(always)]
-                    |lane| F16::round(sums[lane].canonical()).word() << self.shift,
-                ),
-                Element::Bf16 => Lanes::from_fn(|lane| Bf16::round(sums[lane]) << self.shift),
-                _ => Lanes::from_fn(|lane| sums[lane].canonical().to_bits()),
-            };
+        } else {
+            let (of_a, of_b) = (a.classes(factors), b.classes(factors));
+            for k in (0..8).map(|step| 2 * step) {
+                for (row, sums) in sums.iter_mut().enumerate() {
+                    for (column, sum) in sums.iter_mut().enumerate() {
+                        let classes = [[of_a[k][row], of_b[k][column]], [of_a[k + 1][row], of_b[k + 1][column]]];
+                        *sum = adder.add_any(a.products(&b, k, row, column), classes, *sum);
+                    }
+                }
+            }
+            if self.canonical_nans {
+                sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = sum.canonical());
+            }
+        }
+
+        for (word, &sum) in words.iter_mut().zip(sums.as_flattened()) {
+            *word = format.narrow(sum) << self.shift;
         }
     }
 
+    /// Each element is in the low half of its word.
     #[inline(always)]
-    fn float_factor(&self, wave: &mut Wave, first: u8, source: u32) -> Factor<f32> {
+    fn float_factor(&self, wave: &mut Wave, first: u8, source: u32) -> Factor<u32> {
         let flip = u32::from(self.neg >> source & 1) << 15 | u32::from(self.neg_hi >> source & 1) << 31;
-        let mut factor = [[0.0; 16]; 16];
+        let mut factor = [[0; 16]; 16];
         for (register, pair) in factor.chunks_exact_mut(2).enumerate() {
-            let words = first_lanes(wave, first + register as u8);
-            let halves: [u32; 32] =
-                bytemuck::cast([words.map(|word| word ^ flip), words.map(|word| (word ^ flip) >> 16)]);
-            // Opaque, and with the choice outside the loop, or the compiler would go lane by lane.
-            let halves = std::hint::black_box(&halves);
-            let widened = match self.inputs {
-                Element::F16 => Lanes::from_fn(
-                    #[inline(always)]
-                    |lane| widen(Element::F16, halves[lane]).to_bits(),
-                ),
-                _ => Lanes::from_fn(|lane| widen(Element::Bf16, halves[lane]).to_bits()),
-            };
-            pair.copy_from_slice(bytemuck::cast_slice(&widened.0));
+            for (place, word) in first_lanes(wave, first + register as u8).into_iter().enumerate() {
+                (pair[0][place], pair[1][place]) = (word ^ flip, (word ^ flip) >> 16);
+            }
         }
         factor
     }
 
     #[inline(always)]
-    fn integer_products(&self, wave: &mut Wave, bits: u32, result: &mut [Lanes; 8]) {
+    fn integer_products(&self, wave: &mut Wave, bits: u32, matrix: &mut Matrix) {
         let a = integer_factor(wave, self.a, bits, self.neg & 1 != 0);
         let b = integer_factor(wave, self.b, bits, self.neg & 2 != 0);
-        for (row, addends) in result.iter_mut().flat_map(|lanes| lanes.chunks_exact_mut(16)).enumerate() {
-            let mut sums = [0; 16];
-            for k in 0..16 {
-                for (sum, b) in sums.iter_mut().zip(b[k]) {
-                    *sum += a[k][row] * b;
+        // The card saturates after the products of each 16 bits of the factors.
+        let per_step = 16 / bits as usize;
+        let rows: &mut [[i32; 16]; 16] = bytemuck::cast_mut(matrix);
+        for (row, sums) in rows.iter_mut().enumerate() {
+            if self.saturates {
+                for (a, b) in a.chunks_exact(per_step).zip(b.chunks_exact(per_step)) {
+                    for (sum, products) in sums.iter_mut().zip(row_times(a, row, b)) {
+                        *sum = sum.saturating_add(products);
+                    }
                 }
-            }
-            for (addend, sum) in addends.iter_mut().zip(sums) {
-                let c = *addend as i32;
-                *addend = if self.clamp { sum.saturating_add(c) } else { sum.wrapping_add(c) } as u32;
+            } else {
+                for (sum, products) in sums.iter_mut().zip(row_times(&a, row, &b)) {
+                    *sum = sum.wrapping_add(products);
+                }
             }
         }
     }
 }
 
-#[inline(always)]
-fn widen(element: Element, word: u32) -> f32 {
-    match element {
-        Element::F16 => F16::new(word).to_f32(),
-        Element::Bf16 => Bf16::to_f32(word),
-        _ => f32::from_bits(word),
+/// A float factor, with a table for each field of [`Term`] so that a row of them can be loaded as vectors.
+struct Terms<'a> {
+    words: &'a Factor<u32>,
+    sizes: Factor<u32>,
+    units: Factor<i32>,
+    signs: Factor<i32>,
+    is_moderate: bool,
+}
+
+impl<'a> Terms<'a> {
+    #[inline(always)]
+    fn new(words: &'a Factor<u32>, format: Format) -> Self {
+        let (mut sizes, mut units, mut signs) = ([0; 256], [0; 256], [0; 256]);
+        let mut is_moderate = true;
+        for (n, &word) in words.as_flattened().iter().enumerate() {
+            Term { size: sizes[n], unit: units[n], sign: signs[n] } = format.factor(word);
+            is_moderate &= format.is_moderate_factor(word);
+        }
+        Terms {
+            words,
+            sizes: bytemuck::cast(sizes),
+            units: bytemuck::cast(units),
+            signs: bytemuck::cast(signs),
+            is_moderate,
+        }
     }
+
+    #[inline(always)]
+    fn get(&self, k: usize, place: usize) -> Term {
+        Term { size: self.sizes[k][place], unit: self.units[k][place], sign: self.signs[k][place] }
+    }
+
+    /// The two products of the step that starts at `k`.
+    #[inline(always)]
+    fn products(&self, b: &Terms, k: usize, row: usize, column: usize) -> [Term; 2] {
+        [self.get(k, row).times(b.get(k, column)), self.get(k + 1, row).times(b.get(k + 1, column))]
+    }
+
+    #[inline(always)]
+    fn classes(&self, format: Format) -> Factor<f32> {
+        let mut classes = [[0.0; 16]; 16];
+        for (class, &word) in classes.as_flattened_mut().iter_mut().zip(self.words.as_flattened()) {
+            *class = format.class_of_factor(word);
+        }
+        classes
+    }
+}
+
+/// The sums of the products of a row of A with each column of B, over the values of k that both are cut to.
+#[inline(always)]
+fn row_times(a: &[[i32; 16]], row: usize, b: &[[i32; 16]]) -> [i32; 16] {
+    let mut sums = [0; 16];
+    for (a, b) in a.iter().zip(b) {
+        for (sum, b) in sums.iter_mut().zip(b) {
+            *sum += a[row] * b;
+        }
+    }
+    sums
 }
 
 #[inline(always)]
