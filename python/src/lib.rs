@@ -63,8 +63,10 @@ impl Kernel {
         passes: Option<String>,
         llc: Option<PathBuf>,
         llc_flags: Option<String>,
+        path: Option<PathBuf>,
     ) -> Self {
         let kernel = wavesim::Kernel::new(label, contents);
+        let kernel = path.into_iter().fold(kernel, wavesim::Kernel::read_from);
         let kernel = name.into_iter().fold(kernel, wavesim::Kernel::named);
         let kernel = passes.into_iter().fold(kernel, wavesim::Kernel::passes);
         let kernel = llc.into_iter().fold(kernel, wavesim::Kernel::llc);
@@ -86,8 +88,13 @@ impl Options {
         self.0 = std::mem::take(&mut self.0).flag(format!("--arg={key}={spec}"));
     }
 
-    fn buffer(&mut self, key: &str, element: &str, bytes: &[u8]) {
-        self.0 = std::mem::take(&mut self.0).buffer_of(key, element, bytes.to_vec());
+    fn buffer(&mut self, key: &str, element: &str, contents: &[u8]) {
+        self.0 = std::mem::take(&mut self.0).buffer_of(key, element, contents.to_vec());
+    }
+
+    fn views(&mut self, contents: &[u8], views: Vec<(String, String, u64)>) {
+        let views = views.iter().map(|(key, element, offset)| (key, element.as_str(), *offset));
+        self.0 = std::mem::take(&mut self.0).views(contents.to_vec(), views);
     }
 }
 
@@ -130,6 +137,10 @@ result_class!(Run {
     fn output(&self, key: &str) -> PyResult<(Option<&'static str>, Vec<u8>)> {
         self.0.raw_output(key).map_err(raise)
     }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        self.0.position(key)
+    }
 });
 
 result_class!(Comparison {
@@ -147,6 +158,12 @@ result_class!(Sweep {
         self.0.passed()
     }
 });
+
+/// The bytes of a kernel's file, within the program's limits.
+#[pyfunction]
+fn read(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
+    py.detach(|| wavesim_workloads::files::read(&path)).map_err(|error| Error::new_err(error.to_string()))
+}
 
 #[pyfunction]
 fn run(py: Python<'_>, kernel: &Kernel, options: &Options) -> PyResult<Run> {
@@ -234,8 +251,8 @@ fn command_line(py: Python<'_>, args: Vec<OsString>, module_file: PathBuf) -> u8
 mod _native {
     #[pymodule_export]
     use super::{
-        Comparison, Error, Kernel, NoAnswer, Options, Run, Sweep, check, command_line, compare, emulate, merge, run,
-        sweep, sweep_shard, transform,
+        Comparison, Error, Kernel, NoAnswer, Options, Run, Sweep, check, command_line, compare, emulate, merge, read,
+        run, sweep, sweep_shard, transform,
     };
 
     #[pymodule_export]

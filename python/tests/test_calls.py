@@ -14,7 +14,7 @@ ENDLESS = wavesim.Kernel(".Lcount: s_add_u32 s0, s0, 1\ns_branch .Lcount", label
 
 
 def test_arrays_go_in_and_come_out_in_their_shape(saxpy):
-    x = np.arange(256, dtype=">f4").reshape(16, 16).T
+    x = np.arange(256, dtype=">f4").reshape(16, 16)
     y = np.ones((16, 16), np.float32)
     run = wavesim.run(saxpy, [y, x, np.float32(2), np.uint32(256)], groups=2)
     np.testing.assert_array_equal(run.output(0), 2 * x + 1)

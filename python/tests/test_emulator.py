@@ -70,3 +70,8 @@ def test_code_is_followed_as_far_as_it_goes(text, complaint):
     status = emulator.run_asm(code.ctypes.data, code.nbytes, 1, 1, 1, 32, 1, 1, 0)
     assert status == (-1 if complaint else 0), emulator.error
     assert not complaint or complaint in emulator.error
+
+
+def test_a_grid_that_no_dispatch_can_hold_is_refused(launch):
+    emulator, run, _ = launch
+    assert run(2**27 + 1) == -1 and "2^32" in emulator.error

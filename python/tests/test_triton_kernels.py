@@ -2,7 +2,11 @@ import importlib
 
 import numpy as np
 import pytest
+import triton
+import triton.language as tl
 import wavesim.triton
+from triton.backends.compiler import GPUTarget
+from triton.compiler import ASTSource
 
 
 @pytest.fixture
@@ -48,3 +52,19 @@ def test_mistakes_are_named(example):
 
 def test_larger_tiles_rank_higher(example):
     assert [config for _, config, _ in example.rank(1024, [(16, 16, 1), (64, 32, 4)])] == [(64, 32, 4), (16, 16, 1)]
+
+
+@triton.jit
+def gather(out, x, stride, last):
+    at = tl.arange(0, 8)
+    tl.store(out + at, tl.where(at == 7, last, tl.load(x + at * stride)))
+
+
+def test_strides_and_the_bits_of_scalars_arrive():
+    source = ASTSource(gather, {"out": "*fp32", "x": "*fp32", "stride": "i32", "last": "fp32"})
+    compiled = triton.compile(source, target=GPUTarget("hip", "gfx1100", 32))
+    x = np.arange(64, dtype=np.float32).reshape(8, 8).T
+    for last, bits in (-0.0, 0x80000000), (-np.nan, 0xFFC00000), (np.uint32(0x7FC01234).view(np.float32), 0x7FC01234):
+        out = wavesim.triton.run(compiled, 1, np.zeros(8, np.float32), x, x.strides[1] // 4, last).output("out")
+        np.testing.assert_array_equal(out[:7], x[0, :7])
+        assert out.view(np.uint32)[7] == bits

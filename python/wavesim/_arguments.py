@@ -1,6 +1,7 @@
 """Turns keyword arguments into the command line's options, and NumPy values into kernel arguments."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._memory import allocations
 
 Argument: TypeAlias = NDArray[Any] | np.generic | str | None
 """An array, a NumPy scalar, text as for `--arg` (`"u32:7"`, `"f32[64]:zero"`), or None to have it chosen."""
@@ -31,12 +33,27 @@ def flags(options: Mapping[str, Any]) -> list[str]:
         if value is True:
             words.append(flag)
         elif isinstance(value, Mapping):
-            words.extend(f"{flag}={key}={item}" for key, item in value.items())
+            words.extend(f"{flag}={key}={_assigned(name, key, item)}" for key, item in value.items())
         elif isinstance(value, list | tuple):
             words.append(f"{flag}={','.join(map(str, value))}")
         elif value is not None and value is not False:
             words.append(f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
     return words
+
+
+def _assigned(option: str, key: Any, value: Any) -> Any:
+    """A value of `reg` or `arg`. An integer for a register stays a number, so that a negative one is sign-extended."""
+    is_typed = option == "arg" or option == "reg" and not isinstance(value, np.integer)
+    return scalar(str(key), value) if is_typed and isinstance(value, np.generic) else value
+
+
+def scalar(key: str, value: np.generic) -> str:
+    """A NumPy scalar as `--arg` takes it. It is given by its bits, which no conversion has touched."""
+    return f"{element(key, value.dtype)}:{int.from_bytes(value.tobytes(), sys.byteorder):#x}"
+
+
+def arrays(arguments: Arguments) -> dict[str, NDArray[Any]]:
+    return {key: value for key, value in by_key(arguments).items() if isinstance(value, np.ndarray)}
 
 
 def by_key(arguments: Arguments) -> dict[str, Argument]:
@@ -51,21 +68,25 @@ def native_options(arguments: Arguments, options: Mapping[str, Any]) -> _native.
     for key, value in by_key(arguments).items():
         if isinstance(value, str):
             native.argument(key, value)
-        elif isinstance(value, np.ndarray):
-            little = value.astype(value.dtype.newbyteorder("<"), copy=False)
-            native.buffer(key, _element(key, value.dtype), little.tobytes())
         elif isinstance(value, np.generic):
-            native.argument(key, f"{_element(key, value.dtype)}:{value.item() + 0}")
-        elif value is not None:
+            native.argument(key, scalar(key, value))
+        elif value is not None and not isinstance(value, np.ndarray):
             raise _native.Error(
                 f"argument {key} is a {type(value).__name__}, which has no width: "
                 'pass a NumPy array or scalar such as np.int32(7), or text such as "u32:7"'
             )
+    for allocation in allocations(arrays(arguments)):
+        views = [(key, element(key, layout.dtype), layout.offset) for key, layout in allocation.layouts().items()]
+        match views:
+            case [(key, name, 0)]:
+                native.buffer(key, name, allocation.contents())
+            case _:
+                native.views(allocation.contents(), views)
     return native
 
 
-def _element(key: str, dtype: np.dtype[Any]) -> str:
-    element = "bf16" if dtype.name == "bfloat16" else ELEMENTS.get(dtype.name)
-    if element is None:
+def element(key: str, dtype: np.dtype[Any]) -> str:
+    name = "bf16" if dtype.name == "bfloat16" else ELEMENTS.get(dtype.name)
+    if name is None:
         raise _native.Error(f"argument {key} has the type {dtype}; view it as integers or floats")
-    return element
+    return name

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import _native
-from ._arguments import Arguments, by_key, flags, native_options
+from ._arguments import Arguments, arrays, flags, native_options
 from ._results import Comparison, Finding, Run, Sweep
 
 _Path: TypeAlias = str | PathLike[str]
@@ -29,15 +29,13 @@ class Kernel:
     """Built-in passes, as for `--passes`."""
     llc: _Path | None = None
     llc_flags: str | None = None
+    path: _Path | None = field(default=None, compare=False, repr=False)
+    """The file that it was read from, which no dump may replace."""
 
 
 def load(path: _Path, **fields: Any) -> Kernel:
     """Reads a file. The keywords are the other fields of `Kernel`."""
-    try:
-        contents = Path(path).read_bytes()
-    except OSError as error:
-        raise _native.Error(f"{path}: cannot be read: {error.strerror}") from error
-    return Kernel(contents, **{"label": str(path)} | fields)
+    return Kernel(_native.read(path), **{"label": str(path), "path": Path(path).absolute()} | fields)
 
 
 def _native_kernel(kernel: Kernel | _Path, passes: str | None) -> _native.Kernel:
@@ -50,7 +48,7 @@ def _native_kernel(kernel: Kernel | _Path, passes: str | None) -> _native.Kernel
         raise _native.Error(f"a kernel is a path or a wavesim.Kernel, not a {type(kernel).__name__}{hint}")
     contents = kernel.contents.encode() if isinstance(kernel.contents, str) else bytes(kernel.contents)
     passes = kernel.passes if passes is None else passes
-    return _native.Kernel(kernel.label, contents, kernel.name, passes, kernel.llc, kernel.llc_flags)
+    return _native.Kernel(kernel.label, contents, kernel.name, passes, kernel.llc, kernel.llc_flags, kernel.path)
 
 
 def run(kernel: Kernel | _Path, /, args: Arguments = (), *, passes: str | None = None, **options: Any) -> Run:
@@ -58,7 +56,7 @@ def run(kernel: Kernel | _Path, /, args: Arguments = (), *, passes: str | None =
 
     Raises `NoAnswer` if the kernel faults or does not finish.
     """
-    return Run(_native.run(_native_kernel(kernel, passes), native_options(args, options)), by_key(args))
+    return Run(_native.run(_native_kernel(kernel, passes), native_options(args, options)), arrays(args))
 
 
 def compare(

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import ELEMENTS, Argument
+from ._arguments import ELEMENTS
+from ._memory import allocations
 
 _DTYPES = {element: dtype for dtype, element in ELEMENTS.items() if dtype != "bool"} | {"bf16": "uint16"}
 
@@ -84,13 +85,18 @@ class _Report:
 class Run(_Report, Summary):
     """A kernel that ran to its end."""
 
-    def __init__(self, native: _native.Run, given: Mapping[str, Argument]) -> None:
+    def __init__(self, native: _native.Run, given: Mapping[str, NDArray[Any]]) -> None:
         self._native = self._run = native
         self._layouts = {
-            key: (value.dtype, value.shape) for key, value in given.items() if isinstance(value, np.ndarray)
+            native.position(key): layout for group in allocations(given) for key, layout in group.layouts().items()
         }
         self._names: Sequence[str] = ()
         Summary.__init__(self, self.json)
+        self.notes.extend(
+            f"argument {key} keeps its strides, {array.strides} in bytes; `np.ascontiguousarray` gives C order"
+            for key, array in given.items()
+            if not array.flags.c_contiguous
+        )
 
     def _name_arguments(self, names: Sequence[str]) -> None:
         """For a producer that leaves the names out of the code's metadata."""
@@ -99,7 +105,7 @@ class Run(_Report, Summary):
     def output(self, argument: int | str) -> NDArray[Any]:
         """The final contents of a buffer, by its position or name.
 
-        One that was given as an array under the same key has that array's type and shape. Others are flat.
+        One that was given as an array has that array's type and shape, and its elements only. Others are flat.
         """
         key = str(argument)
         if self._names and not key.isdigit():
@@ -107,8 +113,10 @@ class Run(_Report, Summary):
                 raise _native.Error(f"there is no argument `{key}`: the kernel takes {', '.join(self._names)}")
             key = str(self._names.index(key))
         element, contents = self._run.output(key)
-        dtype, shape = self._layouts.get(key, (np.dtype(_DTYPES[element or "u8"]), (-1,)))
-        return np.frombuffer(contents, dtype.newbyteorder("<")).astype(dtype).reshape(shape)
+        if layout := self._layouts.get(self._run.position(key)):
+            return layout.view(contents).astype(layout.dtype)
+        dtype = np.dtype(_DTYPES[element or "u8"])
+        return np.frombuffer(contents, dtype.newbyteorder("<")).astype(dtype)
 
 
 class Comparison(_Report):

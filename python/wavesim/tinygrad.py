@@ -57,10 +57,8 @@ class _Program(Program):
         scalars = [f"i{dtype.bitsize}:{value}" for dtype, value in zip(types, vals, strict=True)]
         arguments: list[Argument] = [*arrays, *scalars]
         result = _calls.run(self.kernel, arguments, groups=global_size, block=local_size or 1, **options)
-        # Buffers may overlap, so each gives back only the bytes that the kernel changed through it.
-        changes = [(array, result.output(position)) for position, array in enumerate(arrays)]
-        for array, output, changed in [(array, output, array != output) for array, output in changes]:
-            np.copyto(array, output, where=changed)
+        for position, array in enumerate(arrays):
+            np.copyto(array, result.output(position))
         if runs is not None:
             runs.append(result)
         return (result.microseconds or 0.0) * 1e-6

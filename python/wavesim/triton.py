@@ -91,13 +91,36 @@ def _argument(name: str, kind: Any, value: Any) -> Argument:
     if value is None or isinstance(value, str):
         return value
     if not kind.startswith("*"):
-        number = value.item() if isinstance(value, np.generic) else value
-        if not isinstance(number, int | float) or isinstance(number, float) and "f" not in element:
-            raise Error(f"{name} is {kind}, which cannot hold {value!r}")
-        return f"{element}:{float(number) if 'f' in element else int(number)}"
+        return _scalar(name, kind, element, value)
     if not isinstance(value, np.ndarray):
         raise Error(f"{name} is a pointer ({kind}): pass a NumPy array, or None to have data chosen")
-    # NumPy has no bf16 or fp8, so arrays of their bits pass unchecked.
-    if element in ELEMENTS.values() and ELEMENTS.get(value.dtype.newbyteorder("=").name) != element:
-        raise Error(f"{name} is {kind}, but its array is {value.dtype}")
-    return value
+    if not _holds(value.dtype, element):
+        wanted = next((f"np.{dtype}" for dtype, known in ELEMENTS.items() if known == element), "that type's bits")
+        raise Error(f"{name} is {kind}, but its array is {value.dtype}; convert it to {wanted}")
+    # The types of `ml_dtypes` that are one byte long have no name in wavesim.
+    return value.view(np.uint8) if element.startswith("fp8") else value
+
+
+def _holds(dtype: np.dtype[Any], element: str) -> bool:
+    """Whether a pointer to `element` reads such an array rightly. NumPy has no bf16 or fp8, so integers hold those."""
+    if element == "bf16":
+        return dtype.name in ("bfloat16", "uint16", "int16", "uint8")
+    if element.startswith("fp8"):
+        return dtype.itemsize == 1
+    return element not in ELEMENTS.values() or ELEMENTS.get(dtype.name) == element
+
+
+def _scalar(name: str, kind: str, element: str, value: Any) -> Argument:
+    if isinstance(value, np.generic) and (ELEMENTS | {"bfloat16": "bf16"}).get(value.dtype.name) == element:
+        return value
+    number = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(number, int | float) or isinstance(number, float) and "f" not in element:
+        raise Error(f"{name} is {kind}, which cannot hold {value!r}")
+    if "f" not in element:
+        return f"{element}:{int(number)}"
+    if math.isnan(number):
+        # Text would lose the sign and the payload. A bf16 is the upper half of an f32.
+        with np.errstate(invalid="ignore"):
+            narrowed: np.generic = np.dtype({"f16": "f2", "f64": "f8"}.get(element, "f4")).type(number)
+        return f"bf16:{int(narrowed.view(np.uint32)) >> 16:#x}" if element == "bf16" else narrowed
+    return f"{element}:{float(number)}"
