@@ -24,12 +24,15 @@ pub(super) fn latency(class: Class) -> u32 {
     }
 }
 
+/// A wait that lets this many operations pass, or more, is taken to cost nothing.
+const REMEMBERED: usize = 16;
+
 #[derive(Clone)]
 pub(super) struct Clock {
     now: u32,
     ready: Box<[u32; Units::COUNT]>,
-    /// When the last operation of each queue completes.
-    drained: [u32; Queue::ALL.len()],
+    /// When the last few operations of each queue complete, the youngest first.
+    completions: [[u32; REMEMBERED]; Queue::ALL.len()],
     /// When the last VALU result is written, which every vector memory and LDS instruction awaits.
     valu_done: u32,
     /// The units whose last writer is a vector memory load, and a scalar load.
@@ -43,14 +46,14 @@ impl Clock {
         let mut clock = Self {
             now: 0,
             ready: Box::new([0; Units::COUNT]),
-            drained: [0; Queue::ALL.len()],
+            completions: [[0; REMEMBERED]; Queue::ALL.len()],
             valu_done: 0,
             from_vmem: pending[Queue::Vmem as usize],
             from_scalar_load: pending[Queue::Scalar as usize],
         };
         for (queue, units) in Queue::ALL.into_iter().zip(pending).rev().filter(|(_, units)| !units.is_empty()) {
             let done = latency(if queue == Queue::Vmem { Class::VmemLoad } else { Class::LdsLoad });
-            clock.drained[queue as usize] = done;
+            clock.completions[queue as usize][0] = done;
             units.iter().for_each(|unit| clock.ready[unit] = done);
         }
         clock
@@ -70,17 +73,15 @@ impl Clock {
         if awaited.intersects(&self.from_scalar_load) {
             wait.lgkmcnt = Some(0);
         }
-        for queue in Queue::ALL.into_iter().filter(|queue| queue.limit(&wait) == Some(0)) {
-            time = time.max(self.drained[queue as usize]);
-        }
-        time
+        let covered = |queue: Queue| self.completions[queue as usize].get(usize::from(queue.limit(&wait)?)).copied();
+        Queue::ALL.into_iter().filter_map(covered).fold(time, u32::max)
     }
 
     /// Returns the cycle of issue.
     pub fn issue(&mut self, node: &Node) -> u32 {
         let time = self.earliest(node);
         self.now = time + 1;
-        if self.drained[Queue::Scalar as usize] <= time {
+        if self.completions[Queue::Scalar as usize][0] <= time {
             self.from_scalar_load = Units::default();
         }
         let (claims, done) = (node.claims(), time + latency(node.item.class()));
@@ -90,7 +91,8 @@ impl Clock {
         }
         self.from_vmem -= claims;
         for queue in Queue::ALL.into_iter().filter(|queue| queue.holds(&node.item)) {
-            self.drained[queue as usize] = done;
+            self.completions[queue as usize].rotate_right(1);
+            self.completions[queue as usize][0] = done;
             match queue {
                 Queue::Vmem => self.from_vmem |= claims,
                 Queue::Scalar => self.from_scalar_load |= claims,
@@ -106,6 +108,6 @@ impl Clock {
         for node in nodes {
             clock.issue(node);
         }
-        clock.now + clock.drained.into_iter().fold(clock.now, u32::max)
+        clock.now + clock.completions.iter().map(|queue| queue[0]).fold(clock.now, u32::max)
     }
 }
