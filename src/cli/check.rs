@@ -42,6 +42,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let spec = args.launch.spec()?;
     args.launch.files(&spec).and(args.simulation.files()).reads("the kernel", &args.files).check()?;
+    anyhow::ensure!(
+        spec.dump.is_empty() || args.files.len() == 1,
+        "the files would all write one dump; check one at a time"
+    );
     let options = Options { trials: args.trials, ..args.simulation.options(&args.report)? };
     let Some(checks) = &options.checks else { anyhow::bail!("--functional and --no-check leave nothing to check") };
     let (found, errors) = if args.all_paths {

@@ -106,3 +106,10 @@ fn the_library_keeps_the_bits_of_scalars_and_the_overlap_of_views() {
     let run = wavesim::run(&kernel, &options.views(vec![0; 16], [("x", "u32", 0), ("y", "u32", 12)])).unwrap();
     assert_eq!(run.output::<u32>("y").unwrap(), [nan, 0, nan, 0]);
 }
+
+#[test]
+fn an_integer_for_a_float_gets_a_note() {
+    let saxpy = |a: &str| crate::common::wavesim(&["run", "workloads/corpus/assembly/saxpy.s", "--arg", a]).expect(0);
+    saxpy("a=i32:2").says("reads i32:2 as 3e-45");
+    assert_eq!(saxpy("a=u32:0x40000000").stderr, "");
+}

@@ -62,3 +62,10 @@ fn a_long_run_says_so_at_its_start() {
     }
     assert_eq!(folder.run("run k.s --groups 100").expect(0).stderr, "");
 }
+
+#[test]
+fn a_text_past_the_limit_is_refused_unread() {
+    let folder = folder();
+    std::fs::File::create(folder.path("huge.s")).unwrap().set_len(257 << 20).unwrap();
+    folder.run("run huge.s").expect(2).says("larger than the limit of 256 MiB");
+}

@@ -45,6 +45,11 @@ fn no_output_replaces_an_input() {
     ] {
         refused(&folder, line, &format!("would replace {input}"));
     }
+    for side in ["old", "new"] {
+        std::fs::create_dir(folder.path(side)).unwrap();
+    }
+    let folder = folder.with("old/k.s", scale()).with("new/k.s", scale()).with("old/alone.s", "s_nop 0");
+    refused(&folder, "sweep old new --force --save-baseline old/alone.s", "would replace an input");
     refused(&folder.with("index.html", scale()), "run index.html --report . --force", "would replace the kernel");
 }
 
@@ -75,6 +80,7 @@ fn two_outputs_may_not_share_a_file() {
     ] {
         refused(&folder(), line, "would both write");
     }
+    refused(&folder(), "check k.s b.s --dump y=new.bin", "would all write one dump");
 }
 
 #[test]

@@ -156,6 +156,12 @@ impl Input {
         if names.len() < 2 {
             return Ok(vec![Ok(then(builder.kernel(spec.kernel.as_deref())?))]);
         }
+        if !spec.dump.is_empty() {
+            return Err(Error::Usage(format!(
+                "the kernels of {} would all write one dump; pick one with --kernel",
+                self.name
+            )));
+        }
         Ok(names.par_iter().map(|name| builder.kernel(Some(name)).map(&then)).collect())
     }
 

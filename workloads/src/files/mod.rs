@@ -5,7 +5,8 @@ mod ledger;
 mod mapped;
 mod source;
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use bytes::Bytes;
@@ -21,9 +22,9 @@ pub(crate) use source::Source;
 /// The name that messages use for standard input.
 pub const STDIN: &str = "<stdin>";
 
-/// The largest kernel or recorded path. A library with code for many chips can pass a gigabyte.
-const LARGEST_INPUT: u64 = 4 << 30;
-/// The largest launch file, suite, model or baseline.
+/// The largest code object or library. One with code for many chips can pass a gigabyte.
+const LARGEST_BINARY: u64 = 4 << 30;
+/// The largest text. Decoding and parsing take several times its size.
 const LARGEST_TEXT: u64 = 256 << 20;
 /// The largest data file, which is also the largest buffer.
 const LARGEST_DATA: u64 = 128 << 30;
@@ -35,19 +36,24 @@ pub fn is_standard_stream(path: &Path) -> bool {
 
 /// The bytes of a file; `-` is standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    read_up_to(path, LARGEST_INPUT)
-}
-
-fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     if is_standard_stream(path) {
         return Source::stdin().into_bytes().map_err(|error| cannot("read", Path::new(STDIN), &error));
     }
+    let limit = if is_large_binary(path).unwrap_or(false) { LARGEST_BINARY } else { LARGEST_TEXT };
     Source::open(path, limit).and_then(Source::into_bytes).map_err(|error| cannot("read", path, &error))
+}
+
+fn is_large_binary(path: &Path) -> io::Result<bool> {
+    let mut start = [0; 64];
+    if path.metadata()?.len() > LARGEST_TEXT {
+        File::open(path)?.read_exact(&mut start)?;
+    }
+    Ok(wavesim_isa::is_binary(&start))
 }
 
 /// The text of a file, however it was saved.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(wavesim_isa::decode_text(&path.display().to_string(), &read_up_to(path, LARGEST_TEXT)?)?)
+    Ok(wavesim_isa::decode_text(&path.display().to_string(), &read(path)?)?)
 }
 
 /// The bytes of a data file, which may be mapped.

@@ -165,7 +165,10 @@ impl Plan {
         // Some producers pass a pointer as a 64-bit value.
         let used_as_pointer = argument.size == 8 && self.survey.of(&high).uses.contains(Uses::POINTER);
         match (given, argument.kind == ArgumentKind::Pointer || used_as_pointer) {
-            (Some(arg @ Arg::Scalar { element, bits }), _) => fixed(&bits.to_le_bytes()[..element.bytes()], arg),
+            (Some(arg @ Arg::Scalar { element, bits }), _) => {
+                self.notes.extend(types::misread_scalar(label, *element, *bits, type_name));
+                fixed(&bits.to_le_bytes()[..element.bytes()], arg)
+            }
             (_, true) | (Some(Arg::Buffer { .. }), false) if argument.size == 8 => {
                 let array = self.given_array(label, type_name, &high, given)?;
                 let view = array.as_ref().and_then(|array| array.view);

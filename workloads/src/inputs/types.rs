@@ -75,6 +75,16 @@ fn cure(wanted: Element) -> String {
     format!("convert it with `astype(numpy.{kind}{})`", 8 * wanted.bytes())
 }
 
+/// A note if a scalar's bits would be read as another kind of number. Its type was spelt out, so it is not refused.
+pub(super) fn misread_scalar(label: &str, given: Element, bits: u64, type_name: Option<&str>) -> Option<String> {
+    let name = type_name.filter(|name| !name.contains('*'))?;
+    let wanted = Element::of_source_type(name).filter(|wanted| wanted.bytes() == given.bytes() && bits != 0)?;
+    matches!(fit(given, wanted), Fit::Wrong).then(|| {
+        let (given_as, read_as) = (given.show(bits), wanted.show(bits));
+        format!("{label} is `{name}`, so the kernel reads {given}:{given_as} as {read_as}; give it as {wanted}")
+    })
+}
+
 /// Refuses an array whose values the declared type would misread. Otherwise gives what the user should know.
 ///
 /// `what` names the array, and `usage` is what the code does with its data.

@@ -32,6 +32,7 @@ pub struct Plan<'a> {
     len: usize,
     builders: Builders,
     pub unpaired: Vec<String>,
+    unpaired_files: Vec<PathBuf>,
 }
 
 pub struct Job<'a> {
@@ -61,15 +62,23 @@ enum Answer {
 
 impl<'a> Plan<'a> {
     pub fn new(suite: &'a Suite, settings: &'a Settings<'a>) -> Result<Self> {
-        let mut plan =
-            Self { suite, settings, pairs: Vec::new(), len: 0, builders: Builders::default(), unpaired: Vec::new() };
+        let mut plan = Self {
+            suite,
+            settings,
+            pairs: Vec::new(),
+            len: 0,
+            builders: Builders::default(),
+            unpaired: Vec::new(),
+            unpaired_files: Vec::new(),
+        };
         for case in &suite.cases {
             let point = case.axes.point(0);
             let pairing = match [&case.before, &case.after].map(|side| side.path(&point, &suite.folder)) {
                 [Some(before), Some(after)] => pairs::pair([&before, &after], case.launch.kernel.as_deref())?,
-                _ => Pairing { pairs: vec![Pair::default()], unpaired: Vec::new() },
+                _ => Pairing { pairs: vec![Pair::default()], ..Pairing::default() },
             };
             plan.unpaired.extend(pairing.unpaired.iter().map(|name| joined(&case.name, name)));
+            plan.unpaired_files.extend(pairing.unpaired_files);
             for pair in pairing.pairs {
                 plan.pairs.push((plan.len, case, pair));
                 plan.len += case.axes.points();
@@ -106,7 +115,10 @@ impl<'a> Plan<'a> {
 
     /// Every file that some comparison reads, whichever shard makes it.
     pub fn files(&self) -> Ledger {
-        let paths: BTreeSet<PathBuf> = (0..self.len).flat_map(|index| self.job(index).inputs()).collect();
+        let paths: BTreeSet<PathBuf> = (0..self.len)
+            .flat_map(|index| self.job(index).inputs())
+            .chain(self.unpaired_files.iter().cloned())
+            .collect();
         Ledger::default().reads("the suite", &self.suite.file).reads("an input of the sweep", paths)
     }
 

@@ -29,6 +29,8 @@ pub struct Pair {
 pub struct Pairing {
     pub pairs: Vec<Pair>,
     pub unpaired: Vec<String>,
+    /// The files of those.
+    pub unpaired_files: Vec<PathBuf>,
 }
 
 /// A kernel of one side.
@@ -77,10 +79,14 @@ pub fn pair(roots: [&Path; 2], only: Option<&str>) -> Result<Pairing> {
         }
     }
     pairs.sort_by(|a, b| a.name.cmp(&b.name));
+    let files_of = |root, entries: &[Option<Entry>]| -> Vec<PathBuf> {
+        entries.iter().flatten().map(|entry| within(root, &entry.file)).collect()
+    };
+    let unpaired_files = [files_of(roots[0], &before), files_of(roots[1], &after)].concat();
     let left = [("before", before), ("after", after)].into_iter().flat_map(|(side, entries)| {
         entries.into_iter().flatten().map(move |entry| format!("{} (only {side})", entry.label(&entry.file)))
     });
-    Ok(Pairing { pairs, unpaired: left.collect() })
+    Ok(Pairing { pairs, unpaired: left.collect(), unpaired_files })
 }
 
 /// The position of the entry with each key, or nothing where several have it.
