@@ -75,7 +75,7 @@ def test_one_array_twice_is_worked_on_in_place(saxpy):
 
 
 def test_a_comparison_sees_the_overlap():
-    x = np.arange(9, dtype=np.int32)
+    x = np.arange(100, 109, dtype=np.int32)
     load = "global_load_b32 v6, v[2:3], off"
     clears_first = STRIDED.contents.replace(load, f"global_store_b32 v[4:5], v0, off\ns_waitcnt_vscnt null, 0\n{load}")
     for source, verdict in (x[1:].copy(), "equal"), (x[1:], "differs"):

@@ -35,7 +35,8 @@ class Kernel:
 
 def load(path: _Path, **fields: Any) -> Kernel:
     """Reads a file. The keywords are the other fields of `Kernel`."""
-    return Kernel(_native.read(path), **{"label": str(path), "path": Path(path).absolute()} | fields)
+    defaults: dict[str, Any] = {"label": str(path), "path": Path(path).absolute()}
+    return Kernel(_native.read(path), **defaults | fields)
 
 
 def _native_kernel(kernel: Kernel | _Path, passes: str | None) -> _native.Kernel:

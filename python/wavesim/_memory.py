@@ -42,10 +42,10 @@ class Allocation:
         """All its bytes, those between the elements too. Big-endian elements are turned round."""
         if self.start == self.end:
             return b""
-        original = (ctypes.c_char * (self.end - self.start)).from_address(self.start)
+        original = (ctypes.c_char * (self.end - self.start)).from_address(self.start).raw
         big_endian = [key for key, array in self.arrays.items() if array.dtype != array.dtype.newbyteorder("<")]
         if not big_endian:
-            return original.raw
+            return original
         memory, layouts = np.frombuffer(original, np.uint8).copy(), self.layouts()
         for key in big_endian:
             layouts[key].view(memory)[...] = self.arrays[key]
