@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{bail, ensure, excerpt};
 use crate::spelling::suggestion;
-use crate::{Descriptor, Invalid, WaveSize};
+use crate::{Descriptor, Invalid, Reg, WaveSize};
 
 const RSRC3: usize = 8 * 44;
 const RSRC1: usize = 8 * 48;
@@ -181,6 +181,13 @@ impl Directives {
 impl Descriptor {
     /// Its size in an image.
     pub const BYTES: u32 = 64;
+
+    /// The SGPRs in which a wave is given the address of the arguments, if it is.
+    pub fn kernarg_register(&self) -> Option<Reg> {
+        let earlier =
+            4 * u8::from(self.private_segment_buffer) + 2 * u8::from(self.dispatch_ptr) + 2 * u8::from(self.queue_ptr);
+        self.kernarg_ptr.then(|| Reg::scalar(earlier, 2))
+    }
 
     /// The `.amdhsa_kernel` block of the kernel `name`, in a section of its own as LLVM prints it.
     pub fn to_assembly(&self, name: &str, wave: WaveSize) -> String {

@@ -41,7 +41,7 @@ pub use object::is_binary;
 pub use opcode::{Class, Flags, Format, Opcode, OpcodeInfo, Type};
 pub use operand::{File, Operand, Part, Reg, Special, WaveSize};
 pub use program::{Argument, ArgumentKind, Descriptor, Image, Metadata, Program, Source, SourceLine, Statement};
-pub use registers::{RegSet, set_bits};
+pub use registers::{ModeWrite, RegSet, set_bits};
 pub use spelling::closest;
 pub use sync::{Delay, DelayAlu, DepCtr, Wait, message};
 pub use text::decode_text;

@@ -29,6 +29,8 @@ pub(crate) struct KernelRecord {
     required_block: Option<[u32; 3]>,
     #[serde(rename = ".max_flat_workgroup_size")]
     max_block: Option<u32>,
+    #[serde(rename = ".kernarg_segment_size", default)]
+    kernarg_bytes: u32,
     #[serde(rename = ".vgpr_count")]
     pub vgprs: Option<u32>,
     #[serde(rename = ".sgpr_count", default)]
@@ -95,7 +97,8 @@ impl KernelRecord {
             self.arguments.into_iter().map(ArgumentRecord::into_argument).collect::<Result<Vec<_>, _>>()?;
         arguments.sort_by_key(|argument| argument.offset);
         let required_block = self.required_block.filter(|block| !block.contains(&0));
-        Ok(Metadata { arguments, required_block, max_block: self.max_block.filter(|&most| most > 0) })
+        let max_block = self.max_block.filter(|&most| most > 0);
+        Ok(Metadata { arguments, required_block, max_block, kernarg_bytes: self.kernarg_bytes })
     }
 }
 
@@ -143,7 +146,7 @@ fn kernel_yaml(kernel: &Kernel) -> Option<String> {
         format!(".group_segment_fixed_size: {}", descriptor.lds_bytes),
         format!(".private_segment_fixed_size: {}", descriptor.scratch_bytes),
         format!(".uses_dynamic_stack: {}", descriptor.dynamic_stack),
-        format!(".kernarg_segment_size: {}", descriptor.kernarg_bytes),
+        format!(".kernarg_segment_size: {}", metadata.kernarg_bytes),
         ".kernarg_segment_align: 8".to_owned(),
         format!(".wavefront_size: {}", kernel.wave_size.lanes()),
         format!(".sgpr_count: {}", descriptor.sgprs),

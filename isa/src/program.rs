@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Instruction, Place, WaveSize};
+use crate::{Flags, Instruction, Place, WaveSize};
 
 /// A kernel with the functions that it may call, or a fragment.
 #[derive(Clone, Debug)]
@@ -70,10 +70,32 @@ pub struct Image {
     pub writable: Vec<std::ops::Range<u32>>,
     /// Names and offsets of the functions and variables, in address order.
     pub symbols: Vec<(String, u32)>,
+    /// The symbols that the file uses and does not define, in the order of their names.
+    pub externals: Vec<String>,
 }
 
 impl Image {
     pub const BASE: u64 = 0x7e00_0000_0000;
+    /// The addresses that undefined symbols are given.
+    pub const EXTERNAL: std::ops::Range<u64> = 0x5000_0000_0000..0x7000_0000_0000;
+
+    /// The address of an undefined symbol. It follows from the name alone, so that two files agree on it.
+    ///
+    /// The high word keeps it 4 GiB from the others in global memory. The low word is an aligned
+    /// address in the middle of LDS, since that is all that `@abs32@lo` keeps of an LDS variable.
+    pub fn external_address(name: &str) -> u64 {
+        let hash = xxhash_rust::xxh3::xxh3_64(name.as_bytes());
+        let windows = (Self::EXTERNAL.end - Self::EXTERNAL.start) >> 32;
+        Self::EXTERNAL.start + (((hash >> 32) % windows) << 32) + 0x4000 + (hash & 0x7ff0)
+    }
+
+    /// Records that a symbol is undefined, and returns its address.
+    pub(crate) fn add_external(&mut self, name: &str) -> i64 {
+        if let Err(at) = self.externals.binary_search_by(|known| known.as_str().cmp(name)) {
+            self.externals.insert(at, name.to_owned());
+        }
+        Self::external_address(name) as i64
+    }
 }
 
 /// The fields of a kernel descriptor that decide how a wave starts.
@@ -120,6 +142,8 @@ pub struct Metadata {
     pub arguments: Vec<Argument>,
     pub required_block: Option<[u32; 3]>,
     pub max_block: Option<u32>,
+    /// The size of the arguments, from which the runtime allocates them. Zero if it is not given.
+    pub kernarg_bytes: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -171,6 +195,11 @@ impl Program {
         self.following(index).filter(|_| !opcode.never_continues()).into_iter().chain(target)
     }
 
+    /// Whether M0 selects a register anywhere, so that the code reaches registers which it does not name.
+    pub fn indexes_registers(&self) -> bool {
+        self.code.iter().any(|statement| statement.instruction.opcode.has(Flags::RELATIVE))
+    }
+
     /// One more than the highest VGPR that the code names.
     pub fn vgprs_used(&self) -> u32 {
         self.code.iter().map(|statement| statement.instruction.vgprs_named()).max().unwrap_or(0)
@@ -182,6 +211,13 @@ impl Program {
             Some(descriptor) => descriptor.vgprs.max(1),
             None => self.vgprs_used().max(1),
         }
+    }
+
+    /// How many bytes of arguments the kernel can count on. A size of zero means that none is specified.
+    pub fn kernarg_bytes(&self) -> Option<u32> {
+        let in_descriptor = self.descriptor.as_ref().map(|descriptor| descriptor.kernarg_bytes);
+        let in_metadata = self.metadata.as_ref().map(|metadata| metadata.kernarg_bytes);
+        in_descriptor.into_iter().chain(in_metadata).filter(|&bytes| bytes > 0).min()
     }
 
     /// The file and line of a statement.

@@ -14,6 +14,8 @@ pub struct RegSet {
 }
 
 impl RegSet {
+    pub const ALL: RegSet = RegSet { vector: [u64::MAX; 4], scalar: [u64::MAX; 2], scc: true };
+
     pub fn insert(&mut self, reg: Reg) {
         let words: &mut [u64] = match reg.file {
             _ if reg.is_null() => return,
@@ -119,6 +121,29 @@ impl Sub for RegSet {
     }
 }
 
+/// An instruction's write to a field of the MODE register.
+#[derive(Clone, Copy, Debug)]
+pub struct ModeWrite {
+    pub mask: u32,
+    /// Its low bits go into the field.
+    pub source: Operand,
+}
+
+impl ModeWrite {
+    /// MODE afterwards, given the value of the source.
+    pub fn apply(self, mode: u32, value: u32) -> u32 {
+        mode & !self.mask | value << self.mask.trailing_zeros() & self.mask
+    }
+}
+
+impl Reg {
+    /// This register and every later one of its file, one at a time: all that an indexed move can reach from it.
+    pub fn and_above(self) -> impl Iterator<Item = Reg> {
+        let last = if self.file == File::Vector { u8::MAX } else { Reg::SGPR_COUNT - 1 };
+        (self.first..=last).map(move |first| Reg { first, dwords: 1, ..self })
+    }
+}
+
 impl Instruction {
     /// Whether EXEC decides which lanes take part.
     pub fn obeys_exec(&self) -> bool {
@@ -154,6 +179,49 @@ impl Instruction {
             op.written_places(wave).iter().flatten().for_each(|&reg| set.insert(reg));
         }
         set
+    }
+
+    /// The field of MODE that it sets, if it sets one.
+    pub fn mode_write(&self) -> Option<ModeWrite> {
+        const MODE: u32 = 1;
+        let imm = self.imm as u32;
+        let (first_bit, width, source) = match self.opcode {
+            Opcode::s_round_mode => (0, 4, Operand::Literal(imm)),
+            Opcode::s_denorm_mode => (4, 4, Operand::Literal(imm)),
+            Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 if imm & 63 == MODE => {
+                (imm >> 6 & 31, (imm >> 11 & 31) + 1, self.src[0])
+            }
+            _ => return None,
+        };
+        Some(ModeWrite { mask: u32::MAX >> (32 - width) << first_bit, source })
+    }
+
+    /// What an indexed move adds to the numbers of its source and its destination, for this value of M0.
+    pub fn relative_offsets(&self, m0: u32) -> [u32; 2] {
+        use Opcode::*;
+        match self.opcode {
+            s_movrels_b32 | s_movrels_b64 | v_movrels_b32 => [m0, 0],
+            s_movreld_b32 | s_movreld_b64 | v_movreld_b32 => [0, m0],
+            v_movrelsd_b32 => [m0, m0],
+            s_movrelsd_2_b32 | v_movrelsd_2_b32 | v_swaprel_b32 => [m0 & 0x3ff, m0 >> 16 & 0x3ff],
+            _ => [0, 0],
+        }
+    }
+
+    /// An indexed move with the registers that this value of M0 selects. One past the end of its file is left out.
+    pub fn indexed_by(&self, m0: u32) -> Instruction {
+        let moved = |operand: Operand, offset: u32| match operand.reg() {
+            Some(reg) if offset != 0 => {
+                let count = if reg.file == File::Vector { 256 } else { Reg::SGPR_COUNT.into() };
+                let first = u64::from(reg.first) + u64::from(offset);
+                let fits = first + u64::from(reg.dwords) <= count;
+                if fits { Reg { first: first as u8, ..reg }.into() } else { Operand::None }
+            }
+            _ => operand,
+        };
+        let ([from, to], mut indexed) = (self.relative_offsets(m0), *self);
+        (indexed.src[0], indexed.dst) = (moved(self.src[0], from), moved(self.dst, to));
+        indexed
     }
 
     /// One more than the highest VGPR that it names.

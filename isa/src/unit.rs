@@ -24,7 +24,7 @@ pub(crate) struct Unit {
     pub lines: Vec<LineMark>,
     /// Where the compiler's source line changes, in address order.
     pub origins: Vec<(u32, Option<SourceLine>)>,
-    /// The places that refer to a symbol which the file does not define, and take it as zero.
+    /// The places that refer to a symbol which the file does not define.
     pub undefined: Vec<(u32, String)>,
     /// The `s_endpgm` that was put after a fragment.
     pub implicit_end: Option<u32>,

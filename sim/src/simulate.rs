@@ -35,7 +35,10 @@ pub fn simulate(program: &Program, launch: &Launch, options: &Options) -> Outcom
 fn plan_rehearsal(program: &Program, launch: &Launch, options: &Options) -> Option<Watch> {
     // The check for races on global memory needs every access as a run of its own.
     let follows_races = options.checks.as_ref().is_some_and(|checks| checks.is_on(Rule::GlobalRace));
-    let is_allowed = !follows_races && timing::may_rehearse(program, launch, &options.exec, options.timing.as_ref()?);
+    let is_stepwise = options.checks.is_some() && program.indexes_registers();
+    let is_allowed = !follows_races
+        && !is_stepwise
+        && timing::may_rehearse(program, launch, &options.exec, options.timing.as_ref()?);
     is_allowed.then(|| Watch::plan(program, launch, &options.exec))?
 }
 

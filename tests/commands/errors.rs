@@ -31,7 +31,7 @@ fn a_fault_on_one_side_decides_the_verdict() {
     let sound = "v_mov_b32 v0, 8 / v_mov_b32 v1, 0";
     let wild = format!("{sound} / global_store_b32 v[0:1], v0, off");
     expect("differs", sound, &wild);
-    expect("fixed", &wild, sound);
+    expect("inconclusive", &wild, sound).says("BEFORE did not finish");
     expect("inconclusive", &wild, &wild);
 }
 

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod data;
+mod descriptors;
 mod errors;
 mod fragments;
 mod habits;
@@ -11,6 +12,8 @@ mod launches;
 mod limits;
 mod outputs;
 mod pastes;
+mod repairs;
+mod results;
 
 use common::{Done, Folder};
 

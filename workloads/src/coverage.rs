@@ -67,6 +67,8 @@ pub(crate) struct Watch {
     branches: Vec<Reached>,
     /// Some lane left its LDS or scratch.
     pub out_of_range: bool,
+    /// Some lane had a negative offset where the hardware takes none.
+    pub negative_offset: bool,
     /// The end of the highest LDS access.
     pub lds_end: u64,
 }
@@ -74,7 +76,13 @@ pub(crate) struct Watch {
 impl Watch {
     pub fn new(program: &Program) -> Self {
         let count = program.code.len();
-        Self { longest: vec![[0; 2]; count], branches: vec![Reached::empty(); count], out_of_range: false, lds_end: 0 }
+        Self {
+            longest: vec![[0; 2]; count],
+            branches: vec![Reached::empty(); count],
+            out_of_range: false,
+            negative_offset: false,
+            lds_end: 0,
+        }
     }
 
     pub fn coverage(&self, program: &Program) -> Coverage {
@@ -99,6 +107,7 @@ impl Observer for Watch {
         *longest = run.len.max(*longest);
         let last = (run.first + run.len.max(1) - 1) as usize;
         self.branches[last] |= if run.taken { Reached::TAKEN } else { Reached::NOT_TAKEN };
+        self.negative_offset |= access.is_some_and(|access| access.negative_offset != 0);
         if let Some(access) = access.filter(|access| access.lds | access.out_of_range != 0) {
             self.out_of_range |= access.out_of_range != 0;
             let highest = lanes(access.lds).map(|lane| access.addresses[lane]).max().unwrap_or(0);

@@ -52,13 +52,21 @@ pub struct Kernel {
     pub program: Arc<Program>,
     /// The results of a fragment, in order, where its source names them.
     pub live_out: Option<Vec<Reg>>,
+    /// It was finished from MIR, whose every body ends in `S_ENDPGM` whether or not the wave does.
+    pub is_mir: bool,
     /// What each built-in pass did.
     pub reports: Vec<Report>,
 }
 
 impl From<Program> for Kernel {
     fn from(program: Program) -> Self {
-        Self { label: program.source.name.clone(), program: Arc::new(program), live_out: None, reports: Vec::new() }
+        Self {
+            label: program.source.name.clone(),
+            program: Arc::new(program),
+            live_out: None,
+            is_mir: false,
+            reports: Vec::new(),
+        }
     }
 }
 
@@ -228,7 +236,7 @@ impl Builder {
             }
         };
         program.notes.extend(self.notes.iter().cloned());
-        Ok(Kernel { live_out, reports, ..program.into() })
+        Ok(Kernel { live_out, reports, is_mir: matches!(self.opened, Opened::Mir { .. }), ..program.into() })
     }
 
     /// llc can finish MIR that our own back end cannot, unless a pass of ours needs its virtual registers.

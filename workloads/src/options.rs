@@ -25,6 +25,8 @@ pub struct Options {
     pub tolerance: Tolerance,
     /// Chosen data has no NaN, infinity or integer near overflow, for code that was compiled to assume so.
     pub moderate: bool,
+    /// Any change on the first trial is a difference, even where BEFORE has more than one possible result.
+    pub one_outcome: bool,
     pub savings: Savings,
     /// Stops the work soon after it is set.
     pub cancel: Option<Arc<AtomicBool>>,
@@ -73,6 +75,7 @@ impl Options {
             trials: None,
             tolerance: Tolerance::default(),
             moderate: false,
+            one_outcome: false,
             savings: Savings::Never,
             cancel: None,
             announce: None,

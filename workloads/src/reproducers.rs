@@ -138,6 +138,24 @@ pub const ALL: &[Reproducer] = &[
         block: 32,
         expect: Verdict::Equal,
     },
+    Reproducer {
+        name: "subrev-dpp",
+        mechanism: "dpp-combine",
+        about: "LLVM 22 folds a lane swap into an integer subrev, where DPP moves the other source",
+        before: side!("subrev-dpp-before.s"),
+        after: side!("subrev-dpp-after.s"),
+        block: 32,
+        expect: Verdict::Differs,
+    },
+    Reproducer {
+        name: "scalar-load-parts",
+        mechanism: "isel",
+        about: "LLVM 22 folds an unaligned offset into a scalar load, which drops the low bits of each part",
+        before: side!("scalar-load-parts-before.s"),
+        after: side!("scalar-load-parts-after.s"),
+        block: 1,
+        expect: Verdict::Differs,
+    },
 ];
 
 impl Side {

@@ -150,7 +150,7 @@ impl<'a> Linker<'a> {
         Ok(if size == 4 { (value as u32).into() } else { value })
     }
 
-    /// The address of a symbol that a linker could have supplied: zero if the text lacks it.
+    /// The address of a symbol that a linker could have supplied.
     fn address(&mut self, name: &str, used_at: u32) -> Result<i64, Invalid> {
         let section = self.assembler.symbols.label(name).map(|label| &self.assembler.sections.all[label.section]);
         let loaded = section.is_none_or(|section| section.kind != Kind::Unloaded);
@@ -159,7 +159,7 @@ impl<'a> Linker<'a> {
             return self.evaluator.symbol(name, None, 0);
         }
         self.unit.undefined.push((used_at, name.to_owned()));
-        Ok(0)
+        Ok(self.image.add_external(name))
     }
 
     fn add_names_and_lines(&mut self) {

@@ -75,6 +75,7 @@ impl Kernel {
         let max_block = max_block.unwrap_or(1024);
         // A stub such as `define void @f() { ret void }` says nothing about the arguments.
         let metadata = explicit.filter(|_| declared >= explicit_bytes).map(|explicit| Metadata {
+            kernarg_bytes: descriptor.kernarg_bytes,
             arguments: explicit.into_iter().chain(hidden_start.into_iter().flat_map(hidden_arguments)).collect(),
             required_block: signature.and_then(Signature::required_block),
             max_block: Some(max_block),

@@ -63,8 +63,9 @@ impl<'r, 'a> Relocator<'r, 'a> {
             for relocation in self.relocations(index)? {
                 let at = relocation.offset.saturating_add(start.into());
                 let mut address = relocation.symbol.clone().unwrap_or_else(|name| {
+                    let address = image.add_external(&name);
                     unit.undefined.push((at as u32, name));
-                    0
+                    address
                 });
                 if relocation.value == Value::Slot {
                     address = got.slot(address, image, unit);

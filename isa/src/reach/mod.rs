@@ -91,7 +91,9 @@ impl Unit {
         let undefined: BTreeSet<_> =
             self.undefined.iter().filter(|entry| is_used(entry.0)).map(|entry| &entry.1).collect();
         notes.extend(
-            undefined.into_iter().map(|name| format!("`{name}` is not defined in the file; its address is taken as 0")),
+            undefined
+                .into_iter()
+                .map(|name| format!("`{name}` is not defined in the file; it is given an address of its own")),
         );
         notes
     }

@@ -225,7 +225,7 @@ fn a_mistake_is_reported_with_its_line_and_cause() {
 #[test]
 fn an_undefined_function_gets_a_note() {
     let text = "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, sinf@rel32@lo+4\ns_addc_u32 s1, s1, sinf@rel32@hi+12";
-    assert_eq!(program(text).notes, ["`sinf` is not defined in the file; its address is taken as 0"]);
+    assert_eq!(program(text).notes, ["`sinf` is not defined in the file; it is given an address of its own"]);
 }
 
 #[test]

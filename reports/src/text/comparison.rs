@@ -28,7 +28,7 @@ pub fn comparison(comparison: &Comparison, format: Format) -> String {
         page.witness(witness);
     }
     page.unproved(comparison);
-    if comparison.verdict == Verdict::Fixed {
+    if comparison.verdict != Verdict::Hazard && runs[0].has_errors() {
         page.findings(&runs[0].kernel.program, &runs[0].outcome.findings);
     }
     page.findings(&runs[1].kernel.program, &runs[1].outcome.findings);
@@ -77,11 +77,16 @@ impl Page {
             Verdict::Fixed if comparison.before.has_errors() => {
                 (GOOD, format!("BEFORE has {} and AFTER has none; {outputs}", errors(&comparison.before)))
             }
-            Verdict::Fixed | Verdict::Equal => (GOOD, outputs),
+            Verdict::Fixed => (GOOD, format!("BEFORE alone faults on the first trial; where it finishes, {outputs}")),
+            Verdict::Equal if comparison.condition().is_some() => (DOUBTFUL, outputs),
+            Verdict::Equal => (GOOD, outputs),
             Verdict::Differs => (BAD, outputs),
             Verdict::Inconclusive => (DOUBTFUL, outputs),
         };
-        self.lead(style, comparison.verdict.name(), format!(": {text}"));
+        let condition =
+            comparison.condition().filter(|_| matches!(comparison.verdict, Verdict::Equal | Verdict::Fixed));
+        let condition = condition.map_or_else(String::new, |condition| format!(", {condition}"));
+        self.lead(style, comparison.verdict.name(), format!("{condition}: {text}"));
     }
 
     fn difference(&mut self, comparison: &Comparison, difference: &Difference) {
@@ -138,8 +143,9 @@ impl Page {
                 counted(ulps, "ULP")
             ));
         }
-        if matches!(mismatch.location, Location::Register { .. }) && comparison.before.kernel.live_out.is_none() {
-            self.line("  If this register is dead after the fragment, name the live ones with --live-out.");
+        let may_be_dead = matches!(mismatch.location, Location::Register { .. } | Location::Scratch { .. });
+        if may_be_dead && comparison.before.kernel.live_out.is_none() {
+            self.line("  If this is dead after the fragment, name the live registers with --live-out.");
         }
     }
 
@@ -159,10 +165,14 @@ impl Page {
             return;
         }
         self.statements("Instructions that differ and never ran", comparison, &evidence.changed_not_run);
-        let clobbered: Vec<String> = comparison.clobbered.iter().map(ToString::to_string).collect();
         let remarks = [
-            (!clobbered.is_empty())
-                .then(|| format!("Only AFTER writes {}, which must be dead there.", clobbered.join(", "))),
+            comparison.condition().map(|_| {
+                format!("Not compared: {}. If later code reads any of it, AFTER may be wrong.", comparison.assumed_dead.join(", "))
+            }),
+            (evidence.other_outcomes > 0).then(|| {
+                let trials = counted(evidence.other_outcomes, "trial");
+                format!("BEFORE has more than one possible result. On {trials}, AFTER gives another of them than the first that was tried.")
+            }),
             (evidence.tolerated > 0).then(|| {
                 format!(
                     "Different in their bits, but both NaN or within the tolerance: {}.",

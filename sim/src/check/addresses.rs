@@ -1,7 +1,8 @@
 //! The rules about the addresses of one access.
 
-use wavesim_isa::{Format, Instruction, Program};
+use wavesim_isa::{Class, Format, Instruction, Program};
 
+use super::facts::Facts;
 use super::races::Event;
 use super::{Finding, Rule};
 use crate::Launch;
@@ -32,4 +33,21 @@ pub fn scratch_swizzle(Event { facts, access, wave }: Event) -> Option<Finding> 
     let message = format!("in lane {lane}, adding the VGPR offset to {base} and the immediate carries out of bit 1");
     let finding = Finding::error(Rule::ScratchSwizzle, facts.index(), message);
     Some(finding.with_cure("add the offsets in a VGPR, and use that alone"))
+}
+
+/// An address that is right as a sum, but has a negative part that the hardware takes as unsigned.
+pub fn negative_offset(Event { facts, access, .. }: Event) -> Option<Finding> {
+    let lane = lanes_of(access.negative_offset).next()?;
+    if facts.class == Class::ScalarLoad {
+        // Without a register, this is found from the instruction alone.
+        return facts.has_register_offset().then(|| negative_scalar_offset(facts));
+    }
+    let message = format!("in lane {lane}, a register of the scratch address is negative");
+    let finding = Finding::error(Rule::NegativeOffset, facts.index(), message);
+    Some(finding.with_cure("add the parts in one register, and use that alone"))
+}
+
+pub fn negative_scalar_offset(facts: &Facts) -> Finding {
+    let message = "the offset of a scalar load, with its SGPR if it has one, is negative".to_owned();
+    Finding::error(Rule::NegativeOffset, facts.index(), message).with_cure("add the offset to the base address first")
 }

@@ -1,9 +1,11 @@
 //! The dynamic check: watches one dispatch, and passes each event to the rules that it concerns.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
-use wavesim_isa::Program;
+use wavesim_isa::{Class, Flags, Format, Program, Reg};
 
+use super::descriptor::{self, Overrun};
 use super::facts::{Facts, Queue};
 use super::finding::Findings;
 use super::flow::Graph;
@@ -13,7 +15,7 @@ use super::state::Lanes;
 use super::unset::{self, Sample};
 use super::{Finding, Options, Rule, Slack, addresses, inputs, legality, slack};
 use crate::Launch;
-use crate::exec::{Access, Execution, GroupSlot, Observer, Run, Stop, Wave, WaveId};
+use crate::exec::{Access, Execution, GroupSlot, KERNARG_SEGMENT, Observer, Run, Stop, Wave, WaveId};
 use crate::timing::{Cause, Stalls, Timing};
 
 const MADE_UP_INPUTS: &str = "it depends on the inputs, which were made up";
@@ -33,11 +35,18 @@ pub struct Checker<'a> {
     lds_races: Option<LdsRaces>,
     global_races: Option<GlobalRaces>,
     sample: Sample,
+    /// By statement, the loads that were wider than the last argument, with the first workgroup to make each.
+    overruns: BTreeMap<usize, (Overrun, u64)>,
     /// Those about addresses. The memo holds those about waits and hazards.
     findings: Findings,
 }
 
 impl Observer for Checker<'_> {
+    /// An indexed move is judged by the value that M0 has as it runs.
+    fn stepwise(&self) -> bool {
+        self.program.indexes_registers()
+    }
+
     fn group_started(&mut self, slot: GroupSlot, group: u64, waves: &[Wave]) {
         let first = self.number(WaveId { group: slot, wave: 0 });
         let numbers = first..first + self.waves_per_group;
@@ -58,7 +67,13 @@ impl Observer for Checker<'_> {
 
     fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {
         let number = self.number(id);
-        self.memo.advance(number, &self.facts, run.first, run.len, lanes(run.exec, access));
+        let (first, lanes) = (&self.facts[run.first as usize], lanes(run.exec, access));
+        if run.len == 1 && first.opcode().has(Flags::RELATIVE) {
+            let indexed = first.instruction.indexed_by(wave.scalar(Reg::M0));
+            self.memo.advance_indexed(number, &Facts::new(&indexed, first.at, first.wave_size), lanes);
+        } else {
+            self.memo.advance(number, &self.facts, run.first, run.len, lanes);
+        }
         self.positions[number] = (run.stop != Stop::End).then_some((run.next, run.exec_after));
         self.sample.ran(self.groups[id.group.0 as usize], run.first);
         if let Some(access) = access {
@@ -110,6 +125,7 @@ impl<'a> Checker<'a> {
             lds_races: wants_lds_races.then(|| LdsRaces::new(program, &facts, waves_per_group)).flatten(),
             global_races: options.is_on(Rule::GlobalRace).then(|| GlobalRaces::new(program, &facts, waves_per_group)),
             sample: Sample::new(facts.len()),
+            overruns: BTreeMap::new(),
             findings: Findings::default(),
             facts,
         }
@@ -122,11 +138,14 @@ impl<'a> Checker<'a> {
         }
         let graph = Graph::new(self.program, &self.facts);
         let mut found = self.findings_about_data(&graph, execution);
-        for (facts, &count) in self.facts.iter().zip(&execution.counts) {
-            if count > 0 || execution.fault.as_ref().is_some_and(|fault| fault.at == facts.index()) {
-                found.extend(legality::check(self.program, facts).map(|f| Finding { count: count.max(1), ..f }));
-            }
-        }
+        let faulted_at = execution.fault.as_ref().map(|fault| fault.at);
+        let times = |at: usize| execution.counts[at].max((faulted_at == Some(at)).into());
+        let executed = self.facts.iter().filter(|facts| times(facts.index()) > 0);
+        let in_text = executed.flat_map(|facts| legality::check(self.program, facts));
+        let mut in_text: Vec<Finding> = in_text.chain(descriptor::examine(self.program, &self.facts, &graph)).collect();
+        in_text.retain(|finding| times(finding.at) > 0);
+        found.retain(|seen| !in_text.iter().any(|finding| (finding.at, finding.rule) == (seen.at, seen.rule)));
+        found.extend(in_text.into_iter().map(|finding| Finding { count: times(finding.at), ..finding }));
         if self.options.is_on(Rule::StrongWait) && execution.fault.is_none() {
             let notes = slack::strong_waits(self.program, &self.facts, &graph);
             found.extend(notes.into_iter().filter_map(|note| with_cost(note, execution, timing)));
@@ -139,9 +158,22 @@ impl<'a> Checker<'a> {
     #[inline(always)]
     fn accessed(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
         let event = Event { facts: &self.facts[index], access, wave };
-        if access.out_of_range | access.scratch != 0 {
+        if access.out_of_range | access.scratch | access.negative_offset != 0 {
             self.findings.extend(addresses::out_of_range(self.program, self.launch, event));
             self.findings.extend(addresses::scratch_swizzle(event));
+            self.findings.extend(addresses::negative_offset(event));
+            self.findings
+                .extend((access.scratch != 0).then(|| descriptor::scratch_is_off(self.program, index)).flatten());
+        }
+        let first_global = access.addresses.get(access.global.trailing_zeros() as usize);
+        if first_global.is_some_and(|address| KERNARG_SEGMENT.contains(address))
+            && let Some(overrun) = Overrun::in_run(self.program, event)
+        {
+            if overrun.is_needed(self.program) {
+                self.findings.add(overrun.finding());
+            } else {
+                self.overruns.entry(index).or_insert((overrun, self.groups[id.group.0 as usize]));
+            }
         }
         let races = self.lds_races.as_mut().filter(|_| event.facts.queues.last() == Some(&Queue::Lds));
         if let Some(race) = races.and_then(|races| races.issue(id, event, &self.facts)) {
@@ -169,20 +201,31 @@ impl<'a> Checker<'a> {
         let steered = LazyCell::new(|| inputs::steered_by_inputs(facts, graph));
         let doubt_inputs = |index: usize| (!options.real_inputs && steered[index]).then_some(MADE_UP_INPUTS);
         let doubt_block = options.guessed_block.then_some(GUESSED_BLOCK);
+        for (overrun, group) in self.overruns.values() {
+            let is_used =
+                unset::arguments_matter(self.program, facts, self.launch, overrun.excess(), *group, execution);
+            self.findings.extend(is_used.then(|| overrun.finding()));
+        }
         let mut found = std::mem::take(&mut self.findings).into_sorted(options);
         // A read that overtakes its store is unset too, but that is the race's doing.
         let raced = found.iter().any(|finding| finding.rule == Rule::LdsRace);
         for finding in &mut found {
-            *finding = match finding.rule {
-                Rule::OutOfRange => finding.clone().doubted(doubt_block.or_else(|| doubt_inputs(finding.at))),
-                Rule::LdsRace | Rule::GlobalRace => finding.clone().doubted(doubt_block),
-                _ => continue,
+            let at = &facts[finding.at];
+            let (is_scratch, is_computed) = (at.opcode().format() == Format::Scratch, at.has_register_offset());
+            let doubt = match finding.rule {
+                Rule::OutOfRange if is_computed || !is_scratch => doubt_block.or_else(|| doubt_inputs(finding.at)),
+                Rule::NegativeOffset if at.class == Class::ScalarLoad => doubt_inputs(finding.at),
+                // A made-up index into an argument that is an array.
+                Rule::Descriptor if is_computed && !at.is_flat() && !is_scratch => doubt_inputs(finding.at),
+                Rule::LdsRace | Rule::GlobalRace => doubt_block,
+                _ => None,
             };
+            *finding = finding.clone().doubting_launch(doubt);
         }
         if options.is_on(Rule::UnsetData) && !raced {
             let unset = unset::find(self.program, facts, graph, self.launch, &self.sample, execution);
             found.extend(unset.into_iter().map(|unset| match unset.load {
-                Some(load) => unset.finding.doubted(doubt_block.or_else(|| doubt_inputs(load))),
+                Some(load) => unset.finding.doubting_launch(doubt_block.or_else(|| doubt_inputs(load))),
                 None => unset.finding,
             }));
         }

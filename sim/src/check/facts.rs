@@ -30,9 +30,12 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn of_program(program: &'a Program) -> Vec<Facts<'a>> {
-        let wave_size = program.wave_size;
         let instructions = program.code.iter().map(|statement| &statement.instruction);
-        let facts = instructions.zip(0..).map(|(instruction, at)| Facts {
+        instructions.zip(0..).map(|(instruction, at)| Facts::new(instruction, at, program.wave_size)).collect()
+    }
+
+    pub fn new(instruction: &'a Instruction, at: u32, wave_size: WaveSize) -> Facts<'a> {
+        Facts {
             at,
             instruction,
             class: instruction.opcode.class(),
@@ -41,8 +44,7 @@ impl<'a> Facts<'a> {
             writes: instruction.writes(wave_size),
             queues: queues(instruction),
             wait: instruction.wait(),
-        });
-        facts.collect()
+        }
     }
 
     pub fn index(&self) -> usize {
@@ -64,6 +66,16 @@ impl<'a> Facts<'a> {
     /// Whether it can read or write the contents of LDS.
     pub fn may_access_lds(&self) -> bool {
         self.queues.contains(&Queue::Lds) && self.class != Class::LdsPermute
+    }
+
+    /// For a memory instruction: whether a register is added to its base address, or in scratch to the immediate.
+    pub fn has_register_offset(&self) -> bool {
+        let offsets: &[usize] = match self.opcode().format() {
+            Format::Scratch => &[Instruction::ADDRESS, Instruction::BASE],
+            _ if self.class == Class::ScalarLoad => &[Instruction::SOFFSET],
+            _ => &[Instruction::ADDRESS],
+        };
+        offsets.iter().any(|&slot| self.instruction.src[slot].reg().is_some_and(|reg| !reg.is_null()))
     }
 
     pub fn releases_vgprs(&self) -> bool {

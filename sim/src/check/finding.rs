@@ -42,6 +42,8 @@ pub struct Finding {
     pub cure: Option<String>,
     /// How often a wave did it. A static check counts 1.
     pub count: u64,
+    /// For a warning that would be an error if the inputs and the launch were known to be fair: the reason for the doubt.
+    pub doubted_launch: Option<&'static str>,
     /// Present for [`Rule::StrongWait`].
     pub slack: Option<Slack>,
 }
@@ -71,8 +73,17 @@ impl Finding {
         self.severity == Severity::Error
     }
 
+    /// Takes back a doubt about the launch, once that has proved to be fair.
+    pub fn trust_launch(&mut self) {
+        if let Some(reason) = self.doubted_launch.take() {
+            self.severity = Severity::Error;
+            self.message.truncate(self.message.len() - reason.len() - " ()".len());
+        }
+    }
+
     pub(super) fn error(rule: Rule, at: usize, message: String) -> Finding {
-        Finding { rule, severity: Severity::Error, at, other: None, message, cure: None, count: 1, slack: None }
+        let severity = Severity::Error;
+        Finding { rule, severity, at, other: None, message, cure: None, count: 1, doubted_launch: None, slack: None }
     }
 
     pub(super) fn with_other(self, at: usize, label: &'static str) -> Finding {
@@ -91,6 +102,12 @@ impl Finding {
             }
             _ => self,
         }
+    }
+
+    /// As [`doubted`](Self::doubted), where the made-up launch and not the kernel may be at fault.
+    pub(super) fn doubting_launch(self, reason: Option<&'static str>) -> Finding {
+        let doubted_launch = reason.filter(|_| self.is_error());
+        Finding { doubted_launch, ..self.doubted(reason) }
     }
 }
 

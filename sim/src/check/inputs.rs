@@ -33,7 +33,7 @@ impl State for Derived {
     }
 
     fn call_unknown(&mut self) {
-        self.0 = RegSet { vector: [u64::MAX; 4], scalar: [u64::MAX; 2], scc: true };
+        self.0 = RegSet::ALL;
     }
 }
 
@@ -42,8 +42,9 @@ pub fn steered_by_inputs(facts: &[Facts], graph: &Graph) -> Vec<bool> {
     let mut steered = vec![false; facts.len()];
     graph.solve(Derived::default(), Paths::All, |state, index| {
         let facts = &facts[index];
-        let address = [Instruction::ADDRESS, Instruction::BASE];
-        let mut steering = address.into_iter().filter_map(|slot| facts.instruction.src[slot].reg());
+        let address = [Instruction::ADDRESS, Instruction::BASE, Instruction::SOFFSET];
+        let address = &address[..if facts.class == Class::ScalarLoad { 3 } else { 2 }];
+        let mut steering = address.iter().filter_map(|&slot| facts.instruction.src[slot].reg());
         steered[index] |= steering.any(|reg| state.0.touches(reg)) || state.0.touches(Reg::exec(facts.wave_size));
         state.step(facts);
     });

@@ -3,10 +3,10 @@
 use wavesim_isa::{Class, File, Flags, Opcode, Operand, Program, Reg};
 
 use super::facts::Facts;
-use super::{Finding, Rule};
+use super::{Finding, Rule, addresses};
 
 pub fn check(program: &Program, facts: &Facts) -> impl Iterator<Item = Finding> + use<> {
-    let rules = [dual_issue, scalar_operands, register_range, release_is_last, clause];
+    let rules = [dual_issue, scalar_operands, register_range, release_is_last, clause, mad_overlap, scalar_offset];
     rules.map(|rule| rule(program, facts)).into_iter().flatten()
 }
 
@@ -74,4 +74,20 @@ fn clause(program: &Program, facts: &Facts) -> Option<Finding> {
         .with_other(intruder, "may not be in a clause")
         .with_cure("shorten or remove the s_clause");
     Some(finding.doubted(Some("a clause is not known to change any result")))
+}
+
+fn mad_overlap(_: &Program, facts: &Facts) -> Option<Finding> {
+    let is_wide_mad = matches!(facts.opcode(), Opcode::v_mad_u64_u32 | Opcode::v_mad_i64_i32);
+    let result = facts.instruction.dst.reg().filter(|_| is_wide_mad)?;
+    let factor =
+        facts.instruction.src[..2].iter().filter_map(|source| source.reg()).find(|reg| reg.overlaps(result))?;
+    let finding =
+        Finding::error(Rule::MadOverlap, facts.index(), format!("the result {result} overlaps the factor {factor}"));
+    let doubt = "LLVM avoids this for a hardware fault, whose exact trigger is not public";
+    Some(finding.with_cure("give the result registers of its own").doubted(Some(doubt)))
+}
+
+fn scalar_offset(_: &Program, facts: &Facts) -> Option<Finding> {
+    let is_negative = facts.class == Class::ScalarLoad && facts.instruction.imm < 0 && !facts.has_register_offset();
+    is_negative.then(|| addresses::negative_scalar_offset(facts))
 }

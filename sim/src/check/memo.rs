@@ -82,6 +82,15 @@ impl Memo {
         }
     }
 
+    /// Moves a wave past an indexed move, whose registers depend on M0 and so cannot be remembered by statement.
+    #[cold]
+    pub fn advance_indexed(&mut self, wave: usize, indexed: &Facts, lanes: Lanes) {
+        let (mut state, mut findings) = (self.state(wave).clone(), Vec::new());
+        state.step(indexed, lanes, &mut findings);
+        self.findings.extend(findings);
+        self.waves[wave] = self.states.insert_full(state).0 as u32;
+    }
+
     pub fn into_findings(mut self) -> Findings {
         self.settle_tallies();
         self.findings

@@ -6,6 +6,7 @@
 
 mod addresses;
 mod checker;
+mod descriptor;
 mod facts;
 mod finding;
 mod flow;
@@ -23,7 +24,7 @@ mod waits;
 
 pub use checker::Checker;
 pub use finding::{Finding, Related, Severity, Slack};
-pub use paths::check_static;
+pub use paths::{check_static, pending_at_end};
 pub use rule::{Rule, UnknownRule};
 
 #[derive(Clone, Debug, Default)]

@@ -1,12 +1,12 @@
 //! The static check: every path, with nothing run.
 
-use wavesim_isa::Program;
+use wavesim_isa::{Program, RegSet};
 
 use super::facts::Facts;
 use super::finding::Findings;
 use super::flow::{Graph, Paths};
 use super::state::{Lanes, WaveState};
-use super::{Finding, Options, Rule, legality, slack};
+use super::{Finding, Options, Rule, descriptor, legality, slack};
 
 /// Applies the wait, hazard and encoding rules to every path of a program, and runs nothing.
 pub fn check_static(program: &Program, options: &Options) -> Vec<Finding> {
@@ -21,11 +21,27 @@ pub fn check_static(program: &Program, options: &Options) -> Vec<Finding> {
         found.retain(|finding| finding.rule != Rule::BarrierWait);
     }
     found.extend(graph.statements().flat_map(|index| legality::check(program, &facts[index])));
+    found.extend(descriptor::examine(program, &facts, &graph));
     if options.is_on(Rule::StrongWait) {
         found.extend(slack::strong_waits(program, &facts, &graph));
     }
     let merged = found.into_iter().collect::<Findings>().into_sorted(options);
     merged.into_iter().map(|finding| Finding { count: 1, ..finding }).collect()
+}
+
+/// The registers into which a load may still be pending when control leaves a fragment.
+pub fn pending_at_end(program: &Program) -> RegSet {
+    let mut pending = RegSet::default();
+    if program.implicit_end {
+        let facts = Facts::of_program(program);
+        Graph::new(program, &facts).solve(WaveState::default(), Paths::WithLanes, |state, index| {
+            if index + 1 == facts.len() {
+                pending |= state.pending.results();
+            }
+            state.step(&facts[index], Lanes::Unknown, &mut Vec::new());
+        });
+    }
+    pending
 }
 
 fn breaches(graph: &Graph, facts: &[Facts], paths: Paths) -> Vec<Finding> {

@@ -42,13 +42,33 @@ rules! {
     Vopd "vopd" "a dual-issue pair breaks a limit on wave size, register banks or scalar operands";
     ScalarOperands "scalar-operands" "a VALU instruction reads more scalar values than the hardware can supply";
     Clause "clause" "an s_clause covers an instruction that may not be in a clause";
+    MadOverlap "mad-overlap" "the result of a 64-bit multiply-add overlaps one of its factors";
+    NegativeOffset "negative-offset" "a scratch access has a negative register, or a scalar load a negative offset";
     ScratchSwizzle "scratch-swizzle" "a scratch access adds a VGPR and an SGPR offset with a carry out of bit 1";
     LdsRace "lds-race" "two waves touch the same LDS bytes in no fixed order, and one changes them";
     GlobalRace "global-race" "two waves touch the same global bytes in no fixed order, and one changes them";
     UnsetData "unset-data" "a value that was never written reaches a global store, an address or a branch";
     OutOfRange "out-of-range" "an access lies outside the LDS or scratch allocation";
     RegisterRange "register-range" "a VGPR lies beyond the count in the kernel descriptor";
+    Descriptor "descriptor" "the code uses scratch, arguments or ids that the kernel descriptor does not ask for";
     StrongWait "strong-wait" "a wait asks for more than any later instruction needs";
+}
+
+impl Rule {
+    /// Whether a register may hold an old or a new value, depending on when a load lands.
+    pub fn is_about_pending_loads(self) -> bool {
+        matches!(self, Rule::MissingWait | Rule::OverwrittenLoad | Rule::D16OtherHalf)
+    }
+
+    /// Whether a value depends on the order of the waves.
+    pub fn is_about_races(self) -> bool {
+        matches!(self, Rule::BarrierWait | Rule::LdsRace | Rule::GlobalRace)
+    }
+
+    /// Whether inputs that the kernel was never meant for are enough to break it.
+    pub fn depends_on_inputs(self) -> bool {
+        matches!(self, Rule::LdsRace | Rule::GlobalRace | Rule::UnsetData | Rule::OutOfRange | Rule::NegativeOffset)
+    }
 }
 
 impl fmt::Display for Rule {

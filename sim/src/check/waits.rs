@@ -98,6 +98,11 @@ impl Pending {
         &self.operations
     }
 
+    /// The registers that a load may have yet to fill.
+    pub fn results(&self) -> RegSet {
+        self.results
+    }
+
     /// How many of the wave's latest operations in the LDS queue may be incomplete.
     pub fn lds_outstanding(&self) -> u8 {
         self.lds_outstanding
@@ -192,12 +197,13 @@ impl Pending {
         let gravest = conflicts.iter().min_by_key(|(load, (rule, _))| (doubt(load).is_some(), *rule, load.age));
         let Some((load, (rule, operand))) = gravest else { return };
         let idle = matches!(lanes, Lanes::Known { active: false, .. }) && facts.instruction.obeys_exec();
+        let is_unresolved = lanes == Lanes::Unknown && facts.opcode().has(Flags::RELATIVE);
         let finding = Finding::error(*rule, facts.index(), describe(*rule, *operand, load))
             .with_other(load.at as usize, "the load")
             .with_cure(cure(conflicts.iter().map(|(load, _)| load)))
             .doubted(doubt(load).map(Doubt::reason))
             .doubted(idle.then(|| Doubt::NoLanes.reason()))
-            .doubted(facts.opcode().has(Flags::RELATIVE).then_some("M0 decides which register is meant"));
+            .doubted(is_unresolved.then_some("M0 decides which register is meant"));
         // Later uses of the same loads have the same cure, and would bury the first.
         if finding.is_error() {
             self.retain(|operation| operation.conflict(facts).is_none());

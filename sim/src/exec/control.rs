@@ -13,6 +13,10 @@ const STATUS: u32 = 2;
 const HW_ID1: u32 = 23;
 const HW_ID2: u32 = 24;
 const SHADER_CYCLES: u32 = 29;
+/// SIMD 3, WGP 2, shader array 1 and engine 5. The fields differ, so that code which reads the wrong one shows it.
+const MADE_UP_ID1: u32 = 3 << 8 | 2 << 10 | 1 << 16 | 5 << 18;
+/// Queue 4, pipe 3, micro-engine 1, state 6, workgroup slot 7 and VM 9.
+const MADE_UP_ID2: u32 = 4 | 3 << 4 | 1 << 8 | 6 << 12 | 7 << 16 | 9 << 24;
 const DEBUG_TRAP: i32 = 3;
 /// About how many shader cycles pass in one tick of the 100 MHz real-time clock.
 const CYCLES_PER_TICK: u64 = 25;
@@ -40,22 +44,21 @@ pub(super) fn handles(instruction: &Instruction) -> bool {
 
 /// `wave_in_group` and `now` answer the questions that a wave can ask about its place and time.
 pub(super) fn run(instruction: &Instruction, wave: &mut Wave, wave_in_group: u32, now: u64) -> Result<(), Halt> {
+    if let Some(write) = instruction.mode_write() {
+        wave.mode = Mode(write.apply(wave.mode.0, Source::new(write.source, Type::B32).dword(wave)));
+        return Ok(());
+    }
     let imm = instruction.imm as u32;
     let (register, shift) = (imm & 63, imm >> 6 & 31);
     let field = u32::MAX >> (31 - (imm >> 11 & 31)) << shift;
-    let set_mode = |wave: &mut Wave, field: u32, bits: u32| wave.mode = Mode(wave.mode.0 & !field | bits & field);
     let unsupported = |what: String| Err((FaultKind::Unsupported, format!("wavesim does not model {what}")));
     match instruction.opcode {
-        s_round_mode => set_mode(wave, 0x0f, imm),
-        s_denorm_mode => set_mode(wave, 0xf0, imm << 4),
-        s_setreg_b32 | s_setreg_imm32_b32 if register == MODE => {
-            set_mode(wave, field, Source::new(instruction.src[0], Type::B32).dword(wave) << shift);
-        }
         s_getreg_b32 => {
             let (value, remark) = match register {
                 MODE => (wave.mode.0, Remarks::empty()),
                 STATUS => (status(wave), Remarks::READ_HARDWARE_ID),
-                HW_ID1 | HW_ID2 => (wave_in_group % 16, Remarks::READ_HARDWARE_ID),
+                HW_ID1 => (MADE_UP_ID1 | (wave_in_group % 16), Remarks::READ_HARDWARE_ID),
+                HW_ID2 => (MADE_UP_ID2, Remarks::READ_HARDWARE_ID),
                 SHADER_CYCLES => (now as u32 & 0xf_ffff, Remarks::READ_CLOCK),
                 _ => return unsupported(format!("hardware register {register}")),
             };

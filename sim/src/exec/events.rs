@@ -56,6 +56,8 @@ pub struct Access {
     pub scratch: u64,
     /// Those LDS or scratch lanes that were outside the declared size.
     pub out_of_range: u64,
+    /// Lanes with a negative offset where the hardware takes none: in a register for scratch, in the sum for a scalar load.
+    pub negative_offset: u64,
     /// A virtual address, an offset in LDS, or an offset in the lane's own scratch.
     pub addresses: [u64; 64],
     /// For two-address LDS forms, the distance from each lane's first address to its second.
@@ -77,6 +79,7 @@ impl Default for Access {
             lds: 0,
             scratch: 0,
             out_of_range: 0,
+            negative_offset: 0,
             addresses: [0; 64],
             second: None,
             layout: None,
@@ -99,7 +102,7 @@ impl Access {
     #[inline(always)]
     pub(super) fn reset(&mut self, bytes: u32) {
         (self.bytes, self.global, self.lds, self.scratch, self.out_of_range, self.second) = (bytes, 0, 0, 0, 0, None);
-        (self.layout, self.has_more) = (None, false);
+        (self.negative_offset, self.layout, self.has_more) = (0, None, false);
     }
 }
 

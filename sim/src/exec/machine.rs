@@ -13,8 +13,8 @@ use super::start::{self, Template};
 use super::wave::{Remarks, Wave, slot};
 use super::writeback::{self, Pending};
 use super::{
-    Access, Execution, GroupSlot, GroupState, Host, Observer, Options, Run, Stop, WaveId, Writeback, control, early,
-    summary,
+    Access, Execution, GroupSlot, GroupState, Host, Observer, Options, Run, Stop, WaveId, WaveOrder, Writeback,
+    control, early, summary,
 };
 use crate::intrinsics::prefetch;
 use crate::memory::Memory;
@@ -98,8 +98,9 @@ impl<'a> Machine<'a> {
                 Err(why) => (Memory::default(), Err(why)),
             };
         let lds_bytes = if template.is_ok() { launch.lds_bytes(program) } else { 0 };
-        let stepwise =
-            options.writeback != Writeback::Early || observer.as_ref().is_some_and(|observer| observer.stepwise());
+        let stepwise = options.writeback != Writeback::Early
+            || options.wave_order == WaveOrder::Abreast
+            || observer.as_ref().is_some_and(|observer| observer.stepwise());
         Machine {
             program,
             launch,
@@ -396,6 +397,8 @@ impl<'a> Machine<'a> {
                 waves: group.waves.clone(),
                 lds: self.lds.of(slot).contents().to_vec(),
                 scratch: group.contexts.iter().map(|context| context.scratch.dwords.clone()).collect(),
+                ends: group.contexts.iter().map(|context| context.next as usize - 1).collect(),
+                fill: self.launch.fill,
             });
         }
         self.until_probe = self.options.budget;
@@ -439,6 +442,7 @@ impl<'a> Machine<'a> {
             first_group: self.first_group,
             approximate: summary::approximate(program, &counts),
             torn: remarks.contains(Remarks::TORN_READ),
+            wmma_lanes_differ: remarks.contains(Remarks::WMMA_LANES_DIFFER),
             notes: summary::notes(program, self.launch, remarks),
             counts,
             fault,

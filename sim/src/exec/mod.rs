@@ -34,14 +34,15 @@ pub use host::Host;
 pub use machine::Machine;
 pub use mode::COMPILED_MODE;
 pub(crate) use order::Watch;
+pub(crate) use start::KERNARG_SEGMENT;
 pub use start::defined_at_start;
 pub(crate) use untimed::first_group_counts;
 pub use untimed::{execute, execute_group};
 pub use wave::Wave;
 pub(crate) use wave::lanes_of;
 
-use crate::Fault;
 use crate::memory::Memory;
+use crate::{Fault, Fill};
 
 /// When a load's result reaches its register. Memory is read at issue in every case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,9 +56,21 @@ pub enum Writeback {
     Late,
 }
 
+/// How the waves of a workgroup take turns in a run without timing. Code with no race gives one result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum WaveOrder {
+    /// Each runs on to a barrier or its end, wave 0 first.
+    #[default]
+    FirstToLast,
+    LastToFirst,
+    /// None passes an instruction before the others have reached it, as if a barrier stood before each.
+    Abreast,
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub writeback: Writeback,
+    pub wave_order: WaveOrder,
     /// The most instructions that the waves of one workgroup may execute.
     pub budget: u64,
     /// Keep the first workgroup's final registers and LDS.
@@ -74,6 +87,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             writeback: Writeback::Early,
+            wave_order: WaveOrder::default(),
             budget: 20_000_000,
             keep_first_group: false,
             canonical_nans: false,
@@ -96,6 +110,8 @@ pub struct Execution {
     pub approximate: Vec<Opcode>,
     /// Under timed writeback, an instruction read a register that a load had filled only in part.
     pub torn: bool,
+    /// A WMMA's upper lanes did not repeat lanes 0-15, so the hardware's result is unspecified.
+    pub wmma_lanes_differ: bool,
     /// What else the user should know, such as LDS being used but not declared.
     pub notes: Vec<String>,
     pub fault: Option<Fault>,
@@ -108,4 +124,18 @@ pub struct GroupState {
     pub lds: Vec<u8>,
     /// For each wave, as far as it was touched: dword 0 of every lane, then dword 1, and so on.
     pub scratch: Vec<Vec<u32>>,
+    /// For each wave, the statement at which it ended.
+    pub ends: Vec<usize>,
+    fill: Fill,
+}
+
+impl GroupState {
+    /// A dword of a wave's scratch, touched or not, in the order of [`scratch`](Self::scratch).
+    pub fn scratch_dword(&self, wave: usize, index: usize) -> u32 {
+        self.scratch[wave].get(index).copied().unwrap_or_else(|| self.initial_scratch_dword(index))
+    }
+
+    pub fn initial_scratch_dword(&self, index: usize) -> u32 {
+        start::initial_dword(self.fill, start::Place::Scratch, index)
+    }
 }

@@ -183,9 +183,9 @@ impl Operands {
     }
 
     /// M0 is added to the register numbers. Beyond the SGPRs a source reads s0 and a write is dropped.
-    fn relative(self, offsets: fn(u32) -> (u32, u32)) -> Step {
+    fn relative(self, instruction: Instruction) -> Step {
         Step::new(move |wave| {
-            let (from, to) = offsets(wave.scalar(Reg::M0));
+            let [from, to] = instruction.relative_offsets(wave.scalar(Reg::M0));
             let moved = |slot: u8, by: u32| {
                 let index = u32::from(slot).wrapping_add(by);
                 (by == 0 || index < (Reg::SGPR_COUNT - u8::from(self.wide)).into()).then_some(index as u8)
@@ -203,6 +203,9 @@ impl Operands {
 /// The step of a scalar ALU instruction, if it is one. `next_address` is that of the instruction after it.
 pub(super) fn step(instruction: &Instruction, next_address: u64) -> Option<Step> {
     let (opcode, o) = (instruction.opcode, Operands::of(instruction));
+    if opcode.has(Flags::RELATIVE) {
+        return Some(o.relative(*instruction));
+    }
     if opcode == s_getpc_b64 {
         return Some(Step::new(move |wave| wave.set_pair(o.dst, next_address)));
     }
@@ -216,9 +219,6 @@ fn arithmetic(opcode: Opcode, o: Operands) -> Option<Step> {
         s_mov_b32 | s_mov_b64 | s_movk_i32 => o.bitwise(|a, _| a),
         s_cselect_b32 | s_cmov_b32 | s_cmovk_i32 => o.with_scc(|a: u32, b, scc| (if scc { a } else { b }, scc)),
         s_cselect_b64 | s_cmov_b64 => o.with_scc(|a: u64, b, scc| (if scc { a } else { b }, scc)),
-        s_movrels_b32 | s_movrels_b64 => o.relative(|m0| (m0, 0)),
-        s_movreld_b32 | s_movreld_b64 => o.relative(|m0| (0, m0)),
-        s_movrelsd_2_b32 => o.relative(|m0| (m0 & 0x3ff, m0 >> 16 & 0x3ff)),
 
         s_add_u32 => o.flagged(u32::overflowing_add),
         s_sub_u32 => o.flagged(u32::overflowing_sub),

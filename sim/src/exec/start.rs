@@ -1,6 +1,6 @@
 //! The state in which waves start: arguments, the dispatch packet, and initial registers.
 
-use wavesim_isa::{ArgumentKind, Descriptor, File, Flags, Image, Program, Reg, RegSet};
+use wavesim_isa::{ArgumentKind, Descriptor, File, Image, Program, Reg, RegSet};
 
 use super::access::{PRIVATE_APERTURE, SHARED_APERTURE, Scratch};
 use super::mode::Mode;
@@ -10,6 +10,8 @@ use crate::{Fill, Launch, Preset};
 
 const KERNARG: u64 = RESERVED;
 const PACKET: u64 = RESERVED + (1 << 36);
+/// The addresses that can only be meant as arguments.
+pub(crate) const KERNARG_SEGMENT: std::ops::Range<u64> = KERNARG..PACKET;
 const QUEUE: u64 = RESERVED + (2 << 36);
 
 const MOST_WORK_ITEMS: u32 = 1024;
@@ -175,7 +177,7 @@ fn initial_sgprs(program: &Program, launch: &Launch) -> Vec<(u8, Initial)> {
 /// The registers that hold a defined value when a wave starts.
 pub fn defined_at_start(program: &Program, launch: &Launch) -> RegSet {
     if launch.fill == Fill::Zero {
-        return RegSet { vector: [u64::MAX; 4], scalar: [u64::MAX; 2], scc: true };
+        return RegSet::ALL;
     }
     let sgprs = initial_sgprs(program, launch).into_iter().map(|(index, _)| Reg::scalar(index, 1));
     let mut defined: RegSet = sgprs.chain([Reg::vector(0, 1), Reg::scalar(Reg::EXEC, 2)]).collect();
@@ -238,9 +240,8 @@ fn layout(program: &Program, launch: &Launch) -> Layout {
         .presets
         .iter()
         .map(|preset| if let Preset::Vector(index, _) = preset { u32::from(*index) + 1 } else { 1 });
-    let indexes_registers = program.code.iter().any(|statement| statement.instruction.opcode.has(Flags::RELATIVE));
     let reachable = match &program.descriptor {
-        _ if !indexes_registers => 1,
+        _ if !program.indexes_registers() => 1,
         Some(descriptor) => descriptor.vgprs.min(256).next_multiple_of(8),
         None => 256,
     };

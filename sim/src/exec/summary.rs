@@ -56,5 +56,8 @@ pub(super) fn notes(program: &Program, launch: &Launch, remarks: Remarks) -> Vec
     {
         notes.push(format!("the code names more than the descriptor's {given} VGPRs; it ran as if it had them all"));
     }
+    if program.descriptor.as_ref().is_some_and(|descriptor| descriptor.exceptions != 0) {
+        notes.push("the descriptor enables traps on arithmetic exceptions, which wavesim does not raise".to_owned());
+    }
     notes
 }

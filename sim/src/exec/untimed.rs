@@ -14,7 +14,7 @@ use wavesim_isa::Program;
 
 use super::access::Spaces;
 use super::code::{Block, Grain};
-use super::{Execution, GroupSlot, Machine, Observer, Options, Stop, WaveId};
+use super::{Execution, GroupSlot, Machine, Observer, Options, Stop, WaveId, WaveOrder};
 use crate::{Fault, Launch};
 
 /// The fewest instructions that are worth a part of their own.
@@ -114,10 +114,15 @@ pub(super) fn run_groups(machine: &mut Machine<'_>, mut groups: Range<u64>) -> R
 
 /// Runs a workgroup until it ends (true), or one of its waves has given way (false).
 fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Result<bool, Fault> {
-    let waves = machine.groups[slot.0 as usize].contexts.len() as u32;
+    let (waves, order) = (machine.groups[slot.0 as usize].contexts.len() as u32, machine.options.wave_order);
     loop {
         let (mut gave_way, mut at_barrier) = (false, false);
-        for id in (0..waves).map(|wave| WaveId { group: slot, wave }) {
+        if order == WaveOrder::Abreast {
+            run_abreast(machine, slot, clock)?;
+        }
+        for turn in 0..waves {
+            let id =
+                WaveId { group: slot, wave: if order == WaveOrder::LastToFirst { waves - 1 - turn } else { turn } };
             if machine.stop(id) == Stop::None {
                 run_wave(machine, id, clock)?;
             }
@@ -132,6 +137,20 @@ fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Res
             return Ok(true);
         }
         machine.open_barrier(slot);
+    }
+}
+
+/// Moves on whichever waves are at the earliest instruction, until all have stopped. They take a backward branch
+/// together, so one that leaves a loop sooner waits behind it for the others.
+fn run_abreast(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Result<(), Fault> {
+    loop {
+        let contexts = machine.groups[slot.0 as usize].contexts.iter().zip(0..);
+        let running = contexts.filter(|(context, _)| context.stop == Stop::None);
+        let Some(earliest) = running.clone().map(|(context, _)| context.next).min() else { return Ok(()) };
+        let due: Vec<u32> = running.filter(|(context, _)| context.next == earliest).map(|(_, wave)| wave).collect();
+        for wave in due {
+            *clock += u64::from(machine.run(WaveId { group: slot, wave }, *clock)?.len);
+        }
     }
 }
 

@@ -216,6 +216,11 @@ impl Wave {
         self.scalar(slot::SCC) != 0
     }
 
+    /// The MODE register.
+    pub fn mode(&self) -> u32 {
+        self.mode.0
+    }
+
     #[inline(always)]
     pub(crate) fn pair(&self, first: u8) -> u64 {
         u64::from(self.scalar(first)) | u64::from(self.scalar(first.wrapping_add(1))) << 32

@@ -9,7 +9,7 @@
 //!
 //! v0 is the work-item's index, v1 four times that, and v4 to v15 copies of it. `s[4:5]` points to a
 //! buffer, `v[2:3]` to the work-item's dword in it, s2 is the workgroup and s6 to s15 are zero. All
-//! else is unset. There are 48 VGPRs, 1024 bytes of LDS and 64 of scratch.
+//! else is unset. There are 48 VGPRs, 1024 bytes of LDS, 64 of scratch and 16 of arguments.
 
 use std::collections::BTreeSet;
 
@@ -19,8 +19,15 @@ use wavesim_sim::memory::Contents;
 use wavesim_sim::{Fill, Launch, Outcome, Preset, simulate};
 
 const BUFFER: u32 = 0x10000;
-const NEED_A_RUN: [Rule; 6] =
-    [Rule::BarrierWait, Rule::ScratchSwizzle, Rule::LdsRace, Rule::GlobalRace, Rule::UnsetData, Rule::OutOfRange];
+const NEED_A_RUN: [Rule; 7] = [
+    Rule::NegativeOffset,
+    Rule::BarrierWait,
+    Rule::ScratchSwizzle,
+    Rule::LdsRace,
+    Rule::GlobalRace,
+    Rule::UnsetData,
+    Rule::OutOfRange,
+];
 
 pub struct Example {
     text: String,
@@ -42,6 +49,7 @@ impl Example {
                 .amdhsa_private_segment_fixed_size 64
                 .amdhsa_enable_private_segment 1
                 .amdhsa_user_sgpr_kernarg_segment_ptr 1
+                .amdhsa_kernarg_size 16
                 .amdhsa_wavefront_size32 {wave32}
                 .amdhsa_next_free_vgpr 48
                 .amdhsa_next_free_sgpr 40

@@ -57,6 +57,8 @@ pub struct Fragment {
     next: [u16; 2],
     /// Its physical registers are all its own, so by default all that it writes are compared.
     physical: bool,
+    /// It stores, and then ends the wave, so no register is live at its end.
+    ends_wave: bool,
 }
 
 impl Fragment {
@@ -71,7 +73,9 @@ impl Fragment {
         for reg in named.filter(|reg| reg.file == File::Vector || reg.first < Reg::SGPR_COUNT) {
             next[reg.file as usize] = next[reg.file as usize].max(2 * reg.indices().end as u16);
         }
-        Fragment { next, physical }
+        let stores_globally = function.insts().any(|inst| stores(inst) && inst.class().is_some_and(Class::is_vmem));
+        let ends_wave = stores_globally && function.insts().last().is_some_and(|last| last.class() == Some(Class::End));
+        Fragment { next, physical, ends_wave }
     }
 
     pub fn reserve(&mut self, function: &Function, file: File, lanes: u8) -> Result<Reg, Error> {
@@ -124,7 +128,7 @@ impl Fragment {
                 .for_each(|end| end.operands.extend(uses()));
         }
         function.renumber();
-        Ok((!self.physical || !homes.is_empty()).then_some(homes))
+        Ok((!self.physical || self.ends_wave || !homes.is_empty()).then_some(homes))
     }
 }
 

@@ -37,7 +37,6 @@ pub fn changed(programs: [&Program; 2]) -> [Vec<usize>; 2] {
 
 /// Whether an instruction can change a result, as opposed to when it comes.
 pub fn has_effect(instruction: &Instruction) -> bool {
-    use wavesim_isa::Opcode::{s_denorm_mode, s_round_mode, s_setreg_b32, s_setreg_imm32_b32};
     !matches!(instruction.opcode.class(), Class::Wait | Class::Control | Class::CacheControl)
-        || matches!(instruction.opcode, s_denorm_mode | s_round_mode | s_setreg_b32 | s_setreg_imm32_b32)
+        || instruction.mode_write().is_some()
 }

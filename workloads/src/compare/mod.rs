@@ -4,14 +4,18 @@
 //! that a race that chosen inputs cause in both sides ends the same way in both.
 
 mod changes;
+mod outcomes;
 mod outputs;
 mod result;
 mod savings;
+mod scope;
 mod trials;
 mod witness;
 mod writer;
 
 use rayon::prelude::*;
+use wavesim_isa::Program;
+use wavesim_sim::check::Finding;
 use wavesim_sim::exec::Writeback;
 
 pub use result::{
@@ -19,10 +23,11 @@ pub use result::{
 };
 pub use savings::Elsewhere;
 
-use crate::experiment::{Experiment, merge_findings, work};
+use crate::experiment::{Experiment, may_be_due_to_inputs, merge_findings, work};
 use crate::run::check_dumps;
 use crate::{Kernel, LaunchSpec, Options, Result, Run, Tolerance};
 use outputs::Judge;
+use scope::Scope;
 use trials::{Trials, is_telling};
 
 /// While changed instructions have not run, the number of trials is multiplied by this.
@@ -35,20 +40,16 @@ pub fn compare(before: &Kernel, after: &Kernel, spec: &LaunchSpec, options: &Opt
         rayon::join(|| Experiment::new(programs.into(), spec, options), || changes::changed(programs));
     let experiment = experiment?;
     check_dumps(&experiment, spec)?;
-    let judge = Judge::new([before, after], &experiment.plan, spec, options.tolerance)?;
+    let judge =
+        Judge { programs, scope: Scope::new([before, after], &experiment.plan, spec)?, tolerance: options.tolerance };
     let (before, after) = rayon::join(|| experiment.measure(0, before), || experiment.measure(1, after));
     let mut runs = [before?, after?];
     runs[1].write_dumps(spec)?;
 
-    let mut trials = Trials::new(&experiment, programs, &judge);
+    let mut trials = Trials::new(&experiment, &judge, &runs[0]);
     trials.evidence.changed = changed;
     let witness = explore(&mut trials, runs.each_ref())?;
-    for (side, run) in runs.iter_mut().enumerate() {
-        let findings = trials.novel[side].par_iter().map(|&trial| experiment.findings_of(side, trial));
-        for more in findings.collect::<Result<Vec<_>>>()? {
-            merge_findings(&mut run.outcome.findings, more);
-        }
-    }
+    complete_findings(&trials, &mut runs)?;
     finish_evidence(&mut trials);
 
     let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref())).flatten();
@@ -61,9 +62,9 @@ pub fn compare(before: &Kernel, after: &Kernel, spec: &LaunchSpec, options: &Opt
     let is_of_interest =
         runs.iter().all(|run| run.fault().is_none()) && !matches!(verdict, Verdict::Hazard | Verdict::Differs);
     let elsewhere = if is_of_interest { savings::measure(&experiment, runs.each_ref()) } else { Elsewhere::default() };
-    let notes = notes(&trials, outputs);
+    let notes = notes(&trials);
     let Trials { evidence, difference, .. } = trials;
-    let ([before, after], clobbered) = (runs, judge.clobbered.clone());
+    let ([before, after], Scope { clobbered, assumed_dead, .. }) = (runs, judge.scope);
     Ok(Comparison {
         verdict,
         outputs,
@@ -73,6 +74,7 @@ pub fn compare(before: &Kernel, after: &Kernel, spec: &LaunchSpec, options: &Opt
         difference,
         reason,
         clobbered,
+        assumed_dead,
         witness,
         elsewhere,
         notes,
@@ -99,6 +101,22 @@ fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> 
     Ok(witness)
 }
 
+/// Adds the findings of the exploring trials, and blames AFTER for what it alone does on the first.
+fn complete_findings(trials: &Trials<'_>, runs: &mut [Run; 2]) -> Result<()> {
+    let experiment = trials.experiment;
+    if runs[0].fault().is_none() && !runs[0].outcome.findings.iter().any(may_be_due_to_inputs) {
+        runs[1].outcome.findings.iter_mut().for_each(Finding::trust_launch);
+    }
+    for (side, run) in runs.iter_mut().enumerate() {
+        let of_trial = |&trial: &u32| {
+            if side == 0 { experiment.findings_of(0, trial) } else { experiment.findings_of_after(trial) }
+        };
+        let more: Vec<Vec<Finding>> = trials.novel[side].par_iter().map(of_trial).collect::<Result<_>>()?;
+        merge_findings(&mut run.outcome.findings, more.concat());
+    }
+    Ok(())
+}
+
 /// A side's changed statements that can alter a result.
 fn effective<'a>(trials: &'a Trials<'_>, side: usize) -> impl Iterator<Item = usize> + 'a {
     let code = &trials.programs[side].code;
@@ -121,22 +139,31 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
     let steer = if plan.is_fragment { "--reg" } else { "--arg, --groups or --block" };
     let ran = |side: usize, index: usize| trials.coverage[side].ran(index);
     let any_effective = (0..2).any(|side| effective(trials, side).next().is_some());
-    let is_identical = evidence.changed.iter().all(Vec::is_empty);
+    let is_identical = evidence.changed.iter().all(Vec::is_empty) && have_same_data(trials.programs);
     let change_ran = (0..2).any(|side| match any_effective {
         true => effective(trials, side).any(|index| ran(side, index)),
         false => evidence.changed[side].iter().any(|&index| ran(side, index)),
-    });
+    }) || evidence.changed.iter().all(Vec::is_empty);
+    // Odd inputs may leave any kernel without a result, but a broken BEFORE must not hide behind that.
+    let is_undefined = trials.undefined.is_some_and(|trial| trial == 0 || before_is_broken(runs));
     Some(match runs.map(|run| run.fault()) {
         _ if runs[0].is_sampled() || runs[1].is_sampled() => {
             "a sampled run computes only part of the output; leave out --sample".into()
         }
         [Some(_), Some(_)] => format!("neither side finished; if the inputs are the cause, set them with {steer}"),
-        [Some(_), None] => "BEFORE did not finish, so there is nothing to hold AFTER against".into(),
+        _ if is_undefined => {
+            "the outputs differ only where BEFORE has no defined result; compare AFTER with a version \
+                              that has no findings"
+                .into()
+        }
+        [Some(_), None] if evidence.trials == 0 || !before_is_broken(runs) => {
+            "BEFORE did not finish, so there is nothing to hold AFTER against".into()
+        }
         _ if trials.experiment.options.is_cancelled() => "the comparison was cancelled".into(),
-        _ if trials.unknown.is_some() => format!("AFTER did not finish: {}", trials.unknown.as_ref()?.message),
+        _ if trials.unjudged.is_some() => return trials.unjudged.clone(),
         _ if is_identical => return None,
         _ if evidence.bytes_compared == 0 && plan.is_fragment => {
-            "BEFORE writes nothing; name the results with --live-out".into()
+            "BEFORE writes nothing that is live at its end; name the results with --live-out".into()
         }
         _ if evidence.bytes_compared == 0 => format!("neither side wrote anything; get past the guards with {steer}"),
         _ if !change_ran => format!("none of the instructions that differ ever ran; reach them with {steer}"),
@@ -144,19 +171,35 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
     })
 }
 
-fn verdict(runs: [&Run; 2], outputs: Outputs) -> Verdict {
+/// Whether two programs with the same instructions also have the same descriptor, constants and globals.
+fn have_same_data([before, after]: [&Program; 2]) -> bool {
+    let data = |program: &Program| {
+        let mut bytes = program.image.bytes.clone();
+        program.code.iter().for_each(|s| bytes[s.address as usize..][..s.size.into()].fill(0));
+        bytes
+    };
+    let reads_data =
+        before.code.iter().any(|statement| statement.instruction.opcode == wavesim_isa::Opcode::s_getpc_b64);
+    before.descriptor == after.descriptor && (!reads_data || data(before) == data(after))
+}
+
+/// Whether BEFORE breaks a rule, or has a fault that AFTER shows to be its own.
+fn before_is_broken(runs: [&Run; 2]) -> bool {
     let [before, after] = runs.map(|run| &run.outcome.execution);
-    let fault_is_gone = before.fault.as_ref().is_some_and(|fault| is_telling(fault, before, after));
+    runs[0].has_errors() || before.fault.as_ref().is_some_and(|fault| is_telling(fault, before, after))
+}
+
+fn verdict(runs: [&Run; 2], outputs: Outputs) -> Verdict {
     match outputs {
         _ if runs[1].has_errors() => Verdict::Hazard,
-        _ if after.fault.is_none() && (runs[0].has_errors() || fault_is_gone) => Verdict::Fixed,
         Outputs::Differs => Verdict::Differs,
         Outputs::Inconclusive => Verdict::Inconclusive,
+        Outputs::Equal if before_is_broken(runs) => Verdict::Fixed,
         Outputs::Equal => Verdict::Equal,
     }
 }
 
-fn notes(trials: &Trials<'_>, outputs: Outputs) -> Vec<String> {
+fn notes(trials: &Trials<'_>) -> Vec<String> {
     let options = trials.experiment.options;
     let mut notes = Vec::new();
     if options.tolerance != Tolerance::default() && trials.experiment.plan.varies && !options.moderate {
@@ -164,9 +207,11 @@ fn notes(trials: &Trials<'_>, outputs: Outputs) -> Vec<String> {
             "with a tolerance, chosen floats are positive or multiples of a half, so that sums do not cancel".into(),
         );
     }
-    let spills = trials.programs.map(|program| program.code.iter().any(|s| outputs::is_scratch_store(&s.instruction)));
-    if outputs == Outputs::Equal && trials.experiment.plan.is_fragment && spills[0] != spills[1] {
-        notes.push("only one side stores to scratch, so scratch was not compared".into());
+    if trials.evidence.nan_dependent > 0 {
+        notes.push(
+            "some outputs differ in the sign or payload of a NaN, which no compiler promises; they count as equal"
+                .into(),
+        );
     }
     notes
 }

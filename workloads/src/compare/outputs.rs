@@ -2,38 +2,94 @@
 
 use std::ops::Range;
 
-use wavesim_isa::{File, Image, Part, Program, Reg, RegSet};
+use wavesim_isa::{File, Image, Part, Program, Reg};
 use wavesim_sim::exec::{Execution, GroupState};
 
+use super::scope::Scope;
 use super::{Location, ValueMismatch};
-use crate::inputs::{Inputs, Plan, for_wave};
+use crate::Tolerance;
+use crate::inputs::Inputs;
 use crate::spec::{Element, Register};
-use crate::{Error, Kernel, LaunchSpec, Result, Tolerance};
 
 /// What is compared, and how strictly.
 pub struct Judge<'a> {
-    programs: [&'a Program; 2],
-    /// Single registers, each with its counterpart and the float type that it holds.
-    registers: Vec<([Register; 2], Option<Element>)>,
-    /// Whether LDS is an output, and the float type in it.
-    lds: Option<Option<Element>>,
-    tolerance: Tolerance,
-    /// Registers that only AFTER writes, where all that BEFORE writes are compared.
-    pub clobbered: Vec<Register>,
+    pub programs: [&'a Program; 2],
+    pub scope: Scope,
+    pub tolerance: Tolerance,
 }
 
-#[derive(Default)]
+/// The result of comparing one trial.
+#[derive(Clone, Default)]
 pub struct Tally {
+    /// In bytes.
     pub compared: u64,
+    /// Floats that are both NaN, or within the tolerance.
     pub tolerated: u64,
+    /// Other elements that differ only because of which NaN an operation gave.
+    pub nan_dependent: u64,
+    /// Why the sides may differ in something that could not be compared.
+    pub unjudged: Option<String>,
+    /// It was made against another outcome of BEFORE than the one that the trial first gave.
+    pub is_of_other_outcome: bool,
     differing: u64,
     first: Option<ValueMismatch>,
 }
 
 impl Tally {
+    pub fn agrees(&self) -> bool {
+        self.first.is_none()
+    }
+
+    pub fn of_other_outcome(self) -> Tally {
+        Tally { is_of_other_outcome: true, ..self }
+    }
+
     pub fn mismatch(&self) -> Option<ValueMismatch> {
         self.first.clone().map(|first| ValueMismatch { bytes: self.differing, of_bytes: self.compared, ..first })
     }
+}
+
+/// Why an element that differs does not show AFTER to be wrong.
+pub enum Excuse {
+    NanBits,
+    /// BEFORE has no one value there.
+    Undefined,
+}
+
+/// One element of the outputs, which can be looked up in any execution of the same trial.
+pub struct Sample {
+    location: Location,
+    element: Element,
+    lanes: usize,
+}
+
+impl Sample {
+    pub fn read(&self, side: usize, execution: &Execution) -> u64 {
+        let mut bytes = [0; 8];
+        let size = self.element.bytes();
+        let group = || execution.first_group.as_ref().expect("a finished run keeps the state that is compared");
+        match self.location {
+            Location::Memory { addresses, .. } => execution.memory.read(addresses[side], &mut bytes[..size]),
+            Location::Lds { address } => bytes[..size].copy_from_slice(&group().lds[address as usize..][..size]),
+            Location::Scratch { offset, work_item } => {
+                let (wave, lane) = (work_item as usize / self.lanes, work_item as usize % self.lanes);
+                return group().scratch_dword(wave, offset as usize / 4 * self.lanes + lane).into();
+            }
+            Location::Register { names, wave, work_item } => {
+                let lane = work_item.map_or(0, |item| item as usize % self.lanes);
+                return read_register(group(), names[side], wave as usize, lane);
+            }
+        }
+        u64::from_le_bytes(bytes)
+    }
+}
+
+/// One trial as it is being compared.
+struct Trial<'a> {
+    judge: &'a Judge<'a>,
+    inputs: &'a Inputs,
+    excuse: &'a dyn Fn(&Sample) -> Option<Excuse>,
+    tally: Tally,
 }
 
 /// Bytes that at least one side wrote, all in one buffer.
@@ -46,68 +102,57 @@ struct Stretch<'a> {
     element: Option<Element>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(kernels: [&'a Kernel; 2], plan: &Plan, spec: &LaunchSpec, tolerance: Tolerance) -> Result<Self> {
-        let programs = kernels.map(|kernel| &*kernel.program);
-        if plan.is_fragment && programs[0].wave_size != programs[1].wave_size {
-            return Err(Error::Usage("the fragments have different wave sizes; give one with --wave-size".into()));
-        }
-        let written = programs.map(written_registers);
-        let declared = kernels.map(|kernel| kernel.live_out.as_deref());
-        let mut clobbered = Vec::new();
-        let lists: [Vec<Register>; 2] = match (&spec.live_out, declared) {
-            (Some(named), _) => {
-                programs.map(|program| named.iter().map(|&name| for_wave(name, program.wave_size)).collect())
-            }
-            (None, [Some(before), after]) => {
-                [before, after.unwrap_or(before)].map(|regs| regs.iter().copied().map(Register::Reg).collect())
-            }
-            (None, [None, Some(after)]) => [(); 2].map(|()| after.iter().copied().map(Register::Reg).collect()),
-            (None, _) if plan.is_fragment => {
-                clobbered = members(written[1] - written[0]);
-                [members(written[0]), members(written[0])]
-            }
-            (None, _) => Default::default(),
-        };
-        let [before, after] = lists.map(|list| list.into_iter().flat_map(single_registers).collect::<Vec<_>>());
-        if before.len() != after.len() {
-            return Err(Error::Usage(
-                "the fragments return different numbers of registers; name them with --live-out".into(),
-            ));
-        }
-        if before.contains(&Register::Mode) {
-            return Err(Error::Usage("MODE cannot be compared".into()));
-        }
-        let float = |register| if let Register::Reg(reg) = register { plan.float_in(reg) } else { None };
-        let registers = before.into_iter().zip(after).map(|(before, after)| ([before, after], float(before))).collect();
-        Ok(Self { programs, registers, lds: plan.is_fragment.then(|| plan.float_in_lds()), tolerance, clobbered })
-    }
-
-    pub fn tally(&self, inputs: &Inputs, executions: [&Execution; 2]) -> Tally {
-        let mut tally = Tally::default();
-        self.compare_memory(inputs, executions, &mut tally);
+impl Judge<'_> {
+    /// `excuse` is asked about each element that differs.
+    pub fn tally(
+        &self,
+        inputs: &Inputs,
+        executions: [&Execution; 2],
+        excuse: &dyn Fn(&Sample) -> Option<Excuse>,
+    ) -> Tally {
+        let mut trial = Trial { judge: self, inputs, excuse, tally: Tally::default() };
+        trial.compare_memory(executions);
         if let [Some(before), Some(after)] = executions.map(|execution| execution.first_group.as_ref()) {
-            if let Some(element) = self.lds {
-                self.compare_lds(inputs, [before, after], element, &mut tally);
-                self.compare_scratch([before, after], &mut tally);
-            }
-            self.compare_registers(inputs.launch.group_size() as usize, [before, after], &mut tally);
+            trial.compare_group([before, after]);
         }
-        tally
+        if executions[1].wmma_lanes_differ && !executions[0].wmma_lanes_differ {
+            trial.doubt("only in AFTER do the upper lanes of a WMMA's A or B not repeat lanes 0-15, and the card's result is then unspecified");
+        }
+        trial.tally
     }
 
-    fn compare_memory(&self, inputs: &Inputs, executions: [&Execution; 2], tally: &mut Tally) {
+    /// Whether one element counts as equal in two executions.
+    pub fn agree(&self, sample: &Sample, executions: [&Execution; 2]) -> bool {
+        let values = [0, 1].map(|side| sample.read(side, executions[side]));
+        values[0] == values[1] || self.tolerance.allows(sample.element, values)
+    }
+}
+
+impl Trial<'_> {
+    fn doubt(&mut self, reason: impl Into<String>) {
+        self.tally.unjudged.get_or_insert_with(|| reason.into());
+    }
+
+    fn lanes(&self) -> usize {
+        self.judge.programs[0].wave_size.lanes()
+    }
+
+    fn compare_memory(&mut self, executions: [&Execution; 2]) {
         const CHUNK: u64 = 1 << 16;
         let written = executions.map(|execution| execution.memory.written());
+        let (in_globals, unmatched) = in_globals(self.judge.programs, &written);
+        if let Some(name) = unmatched {
+            self.doubt(format!("only one side has the device global `{name}`, and writes to it"));
+        }
         let mut bytes = [Vec::new(), Vec::new()];
-        for stretch in in_buffers(inputs, &written).into_iter().chain(self.in_globals(&written)) {
+        for stretch in in_buffers(self.inputs, &written).into_iter().chain(in_globals) {
             for start in (0..stretch.len).step_by(CHUNK as usize) {
                 for side in 0..2 {
                     bytes[side].resize(CHUNK.min(stretch.len - start) as usize, 0);
                     executions[side].memory.read(stretch.starts[side] + start, &mut bytes[side]);
                 }
-                tally.compared += bytes[0].len() as u64;
-                self.compare_bytes([&bytes[0], &bytes[1]], stretch.element, tally, |at| Location::Memory {
+                self.tally.compared += bytes[0].len() as u64;
+                self.compare_bytes([&bytes[0], &bytes[1]], stretch.element, |at, _| Location::Memory {
                     addresses: stretch.starts.map(|first| first + start + at),
                     buffer: stretch.name.to_owned(),
                     offset: stretch.offset + (start + at) as i64,
@@ -116,74 +161,65 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// The device globals that both sides have and either wrote. Their addresses depend on the code's size.
-    fn in_globals(&self, written: &[Vec<Range<u64>>; 2]) -> Vec<Stretch<'a>> {
-        let [before, after] = self.programs.map(|program| globals(&program.image));
-        let in_both = before.into_iter().filter_map(|(name, ours)| {
-            let (_, theirs) = after.iter().find(|(other, _)| *other == name)?;
-            let overlaps = |ranges: &[Range<u64>], with: &Range<u64>| {
-                ranges.iter().any(|range| range.start < with.end && with.start < range.end)
-            };
-            let len = (ours.end - ours.start).min(theirs.end - theirs.start);
-            (overlaps(&written[0], &ours) || overlaps(&written[1], theirs)).then_some(Stretch {
-                starts: [ours.start, theirs.start],
-                len,
-                name,
-                offset: 0,
-                element: None,
-            })
-        });
-        in_both.collect()
+    /// The LDS, scratch and registers of the waves that go on to later code.
+    fn compare_group(&mut self, groups: [&GroupState; 2]) {
+        let Judge { programs, scope, .. } = self.judge;
+        let goes_on = |side: usize, wave: usize| {
+            let last = programs[side].implicit_end.then(|| programs[side].code.len() - 1);
+            scope.end_is_nominal || groups[side].ends.get(wave).copied() == last && last.is_some()
+        };
+        let waves = 0..groups[0].waves.len();
+        if let Some(wave) = waves.clone().find(|&wave| goes_on(0, wave) != goes_on(1, wave)) {
+            let side = if goes_on(0, wave) { "AFTER" } else { "BEFORE" };
+            self.doubt(format!("only {side} ends the wave with s_endpgm; paste both fragments up to the same point"));
+        }
+        let live: Vec<usize> = waves.filter(|&wave| goes_on(0, wave)).collect();
+        if let Some(element) = scope.lds.filter(|_| !live.is_empty()) {
+            self.compare_lds(groups, element);
+        }
+        live.iter().filter(|_| scope.scratch.contains(&true)).for_each(|&wave| self.compare_scratch(groups, wave));
+        self.compare_registers(groups, &live);
     }
 
-    fn compare_lds(&self, inputs: &Inputs, groups: [&GroupState; 2], element: Option<Element>, tally: &mut Tally) {
+    fn compare_lds(&mut self, groups: [&GroupState; 2], element: Option<Element>) {
         const BLOCK: usize = 256;
-        let initial = inputs.launch.lds.as_deref().unwrap_or_default();
+        let initial = self.inputs.launch.lds.as_deref().unwrap_or_default();
         for (number, (before, after)) in groups[0].lds.chunks(BLOCK).zip(groups[1].lds.chunks(BLOCK)).enumerate() {
             let start = number * BLOCK;
             let old = initial.get(start..start + before.len()).unwrap_or(&[0; BLOCK][..before.len()]);
             if before != old || after != old {
                 let words = before.chunks(4).zip(after.chunks(4)).zip(old.chunks(4));
-                tally.compared +=
+                self.tally.compared +=
                     4 * words.filter(|((before, after), old)| before != old || after != old).count() as u64;
-                self.compare_bytes([before, after], element, tally, |at| Location::Lds {
+                self.compare_bytes([before, after], element, |at, _| Location::Lds {
                     address: start as u32 + at as u32,
                 });
             }
         }
     }
 
-    /// As far as BEFORE touched it: like a register, scratch that only AFTER uses is its own affair.
-    fn compare_scratch(&self, groups: [&GroupState; 2], tally: &mut Tally) {
-        let lanes = self.programs[0].wave_size.lanes();
-        if !self.programs.iter().all(|program| program.code.iter().any(|s| is_scratch_store(&s.instruction))) {
-            return;
-        }
-        for (wave, (before, after)) in groups[0].scratch.iter().zip(&groups[1].scratch).enumerate() {
-            for (index, (&before, &after)) in before.iter().zip(after).enumerate() {
-                let work_item = (wave * lanes + index % lanes) as u32;
-                let location = || Location::Scratch { offset: (index / lanes * 4) as u32, work_item };
-                tally.compared += 4;
-                self.compare_element([before.into(), after.into()], Element::U32, tally, location);
+    fn compare_scratch(&mut self, groups: [&GroupState; 2], wave: usize) {
+        let (lanes, is_live) = (self.lanes(), self.judge.scope.scratch);
+        for index in 0..groups[0].scratch[wave].len().max(groups[1].scratch[wave].len()) {
+            let values = groups.map(|group| group.scratch_dword(wave, index));
+            let [before, after] =
+                [0, 1].map(|side| is_live[side] && values[side] != groups[side].initial_scratch_dword(index));
+            let (offset, work_item) = ((index / lanes * 4) as u32, (wave * lanes + index % lanes) as u32);
+            if before {
+                self.tally.compared += 4;
+                self.compare_element(values.map(u64::from), Element::U32, || Location::Scratch { offset, work_item });
+            } else if after && values[0] != values[1] && self.tally.unjudged.is_none() {
+                self.doubt(format!(
+                    "only AFTER stores to byte {offset} of scratch; if that is dead afterwards, name the results with --live-out"
+                ));
             }
         }
     }
 
-    fn compare_registers(&self, items: usize, groups: [&GroupState; 2], tally: &mut Tally) {
-        let lanes = self.programs.map(|program| program.wave_size.lanes());
-        let read = |side: usize, register: Register, item: usize| {
-            let wave = &groups[side].waves[item / lanes[side]];
-            match register {
-                Register::Reg(Reg { file: File::Vector, first, part, .. }) => {
-                    let held = usize::from(first) < wave.vgpr_count();
-                    let word = if held { wave.vgpr(first, item % lanes[side]) } else { 0 };
-                    [word, word & 0xffff, word >> 16][part as usize]
-                }
-                Register::Reg(reg) => wave.scalar(reg.first),
-                _ => wave.scc().into(),
-            }
-        };
-        let mut rest = self.registers.as_slice();
+    fn compare_registers(&mut self, groups: [&GroupState; 2], waves: &[usize]) {
+        let (lanes, items) =
+            (self.judge.programs.map(|program| program.wave_size.lanes()), self.inputs.launch.group_size());
+        let mut rest = self.judge.scope.registers.as_slice();
         while let Some(&(names, float)) = rest.first() {
             // A double takes two registers.
             let is_double = float == Some(Element::F64) && rest.get(1).is_some_and(|next| next.1 == float);
@@ -192,62 +228,96 @@ impl<'a> Judge<'a> {
             let is_vector = matches!(names[0], Register::Reg(reg) if reg.file == File::Vector);
             let is_half = matches!(names[0], Register::Reg(reg) if reg.part != Part::Whole);
             let width = if is_half { 2 } else { 4 * now.len() };
-            let step = if is_vector { 1 } else { lanes[0] };
-            for item in (0..items).step_by(step) {
+            let of_wave = |wave: usize| wave * lanes[0]..(wave * lanes[0] + if is_vector { lanes[0] } else { 1 });
+            for item in waves.iter().flat_map(|&wave| of_wave(wave)).filter(|&item| item < items as usize) {
                 let bytes = [0, 1].map(|side| {
-                    let words = now.iter().rev().map(|(names, _)| read(side, names[side], item));
-                    words.fold(0, |bits, word| bits << 32 | u64::from(word)).to_le_bytes()
+                    let read = |name| read_register(groups[side], name, item / lanes[side], item % lanes[side]);
+                    now.iter().rev().fold(0, |bits, (names, _)| bits << 32 | read(names[side])).to_le_bytes()
                 });
-                tally.compared += width as u64;
+                self.tally.compared += width as u64;
                 let element = float.filter(|element| element.bytes() <= width);
-                self.compare_bytes([&bytes[0][..width], &bytes[1][..width]], element, tally, |at| Location::Register {
-                    names: names.map(|name| narrowed(name, element, at)),
-                    work_item: is_vector.then_some(item as u32),
-                    wave: (item / lanes[0]) as u32,
+                self.compare_bytes([&bytes[0][..width], &bytes[1][..width]], element, |at, element| {
+                    Location::Register {
+                        names: names.map(|name| narrowed(name, element, at)),
+                        work_item: is_vector.then_some(item as u32),
+                        wave: (item / lanes[0]) as u32,
+                    }
                 });
             }
         }
     }
 
-    /// `locate` is given the offset of an element that differs.
+    /// `locate` is given the offset and the type of an element that differs.
     fn compare_bytes(
-        &self,
+        &mut self,
         bytes: [&[u8]; 2],
         element: Option<Element>,
-        tally: &mut Tally,
-        locate: impl Fn(u64) -> Location,
+        locate: impl Fn(u64, Element) -> Location,
     ) {
         if bytes[0] == bytes[1] {
             return;
         }
-        let candidates = element.into_iter().chain([Element::U32, Element::U16]);
-        let element =
-            { candidates }.find(|element| bytes[0].len().is_multiple_of(element.bytes())).unwrap_or(Element::U8);
+        let mut candidates = element.into_iter().chain([Element::U32, Element::U16]);
+        let element = candidates.find(|element| bytes[0].len().is_multiple_of(element.bytes())).unwrap_or(Element::U8);
         let size = element.bytes();
         for (index, pair) in bytes[0].chunks(size).zip(bytes[1].chunks(size)).enumerate() {
             let values =
                 [pair.0, pair.1].map(|bytes| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
-            self.compare_element(values, element, tally, || locate((index * size) as u64));
+            self.compare_element(values, element, || locate((index * size) as u64, element));
         }
     }
 
-    fn compare_element(&self, values: [u64; 2], element: Element, tally: &mut Tally, locate: impl Fn() -> Location) {
+    fn compare_element(&mut self, values: [u64; 2], element: Element, locate: impl Fn() -> Location) {
         if values[0] == values[1] {
             return;
         }
-        if element.is_float() && self.tolerance.allows(element, values) {
-            tally.tolerated += 1;
+        if self.judge.tolerance.allows(element, values) {
+            self.tally.tolerated += 1;
             return;
         }
-        tally.differing += element.bytes() as u64;
-        let new = || ValueMismatch { location: locate(), element, values, writers: [None; 2], bytes: 0, of_bytes: 0 };
-        tally.first.get_or_insert_with(new);
+        let sample = Sample { location: locate(), element, lanes: self.lanes() };
+        match (self.excuse)(&sample) {
+            Some(Excuse::NanBits) => self.tally.nan_dependent += 1,
+            Some(Excuse::Undefined) => {}
+            None => {
+                let location = sample.location;
+                self.tally.differing += element.bytes() as u64;
+                self.tally.first.get_or_insert(ValueMismatch {
+                    location,
+                    element,
+                    values,
+                    writers: [None; 2],
+                    bytes: 0,
+                    of_bytes: 0,
+                });
+            }
+        }
+    }
+}
+
+/// One register, a half or a pair. A scalar one is the same in every lane.
+fn read_register(group: &GroupState, register: Register, wave: usize, lane: usize) -> u64 {
+    let Some(wave) = group.waves.get(wave) else { return 0 };
+    match register {
+        Register::Reg(reg) => {
+            let word = |index: usize| match reg.file {
+                File::Vector => wave.vgpr(index as u8, lane),
+                File::Scalar => wave.scalar(index as u8),
+            };
+            let bits = reg.indices().rev().fold(0, |bits, index| bits << 32 | u64::from(word(index)));
+            [bits, bits & 0xffff, bits >> 16][reg.part as usize]
+        }
+        Register::Scc => wave.scc().into(),
+        Register::Mode => wave.mode().into(),
     }
 }
 
 impl Tolerance {
-    /// Whether two floats with different bits count as equal. Two NaNs always do.
+    /// Whether two elements with different bits count as equal. Two NaNs always do, and two integers never.
     fn allows(&self, element: Element, bits: [u64; 2]) -> bool {
+        if !element.is_float() {
+            return false;
+        }
         let [a, b] = bits.map(|bits| element.decode(bits));
         if !a.is_finite() || !b.is_finite() || *self == Tolerance::default() {
             return a.is_nan() && b.is_nan();
@@ -283,6 +353,25 @@ fn in_buffers<'a>(inputs: &'a Inputs, written: &[Vec<Range<u64>>; 2]) -> Vec<Str
     stretches
 }
 
+/// The device globals that either side wrote, and the name of one that the other side lacks.
+/// Their addresses depend on the size of the code.
+fn in_globals<'a>(programs: [&'a Program; 2], written: &[Vec<Range<u64>>; 2]) -> (Vec<Stretch<'a>>, Option<&'a str>) {
+    let all = programs.map(|program| globals(&program.image));
+    let is_written = |side: usize, extent: &Range<u64>| {
+        written[side].iter().any(|range| range.start < extent.end && extent.start < range.end)
+    };
+    let find = |side: usize, name: &str| all[side].iter().find(|(other, _)| *other == name).map(|(_, extent)| extent);
+    let in_both = all[0].iter().filter_map(|(name, ours)| {
+        let theirs = find(1, name).filter(|theirs| is_written(0, ours) || is_written(1, theirs))?;
+        let len = (ours.end - ours.start).min(theirs.end - theirs.start);
+        Some(Stretch { starts: [ours.start, theirs.start], len, name, offset: 0, element: None })
+    });
+    let unmatched = (0..2).find_map(|side| {
+        all[side].iter().find(|(name, extent)| is_written(side, extent) && find(1 - side, name).is_none())
+    });
+    (in_both.collect(), unmatched.map(|(name, _)| *name))
+}
+
 /// The writable symbols of an image, each reaching to the next.
 fn globals(image: &Image) -> Vec<(&str, Range<u64>)> {
     let extents = image.symbols.iter().filter_map(|(name, start)| {
@@ -294,37 +383,13 @@ fn globals(image: &Image) -> Vec<(&str, Range<u64>)> {
     extents.collect()
 }
 
-pub fn is_scratch_store(instruction: &wavesim_isa::Instruction) -> bool {
-    let opcode = instruction.opcode;
-    opcode.format() == wavesim_isa::Format::Scratch && opcode.class() == wavesim_isa::Class::VmemStore
-}
-
-fn written_registers(program: &Program) -> RegSet {
-    program.code.iter().fold(RegSet::default(), |set, statement| set | statement.instruction.writes(program.wave_size))
-}
-
-/// VGPRs come first, as the likeliest to be the point of a fragment.
-fn members(set: RegSet) -> Vec<Register> {
-    let regs = set.vgprs().map(|index| Reg::vector(index, 1)).chain(set.scalars().map(|index| Reg::scalar(index, 1)));
-    regs.map(Register::Reg).chain(set.scc.then_some(Register::Scc)).collect()
-}
-
-fn single_registers(register: Register) -> Vec<Register> {
-    match register {
-        Register::Reg(reg) => {
-            (0..reg.dwords).map(|dword| Register::Reg(Reg { first: reg.first + dword, dwords: 1, ..reg })).collect()
-        }
-        other => vec![other],
-    }
-}
-
 /// The half or pair of registers that holds an element at byte `at`.
-fn narrowed(register: Register, element: Option<Element>, at: u64) -> Register {
-    match (register, element.map(Element::bytes)) {
-        (Register::Reg(reg), Some(2)) if reg.file == File::Vector && reg.part == Part::Whole => {
+fn narrowed(register: Register, element: Element, at: u64) -> Register {
+    match (register, element.bytes()) {
+        (Register::Reg(reg), 2) if reg.file == File::Vector && reg.part == Part::Whole => {
             Register::Reg(Reg { part: if at == 0 { Part::Lo } else { Part::Hi }, ..reg })
         }
-        (Register::Reg(reg), Some(8)) => Register::Reg(Reg { dwords: 2, ..reg }),
+        (Register::Reg(reg), 8) => Register::Reg(Reg { dwords: 2, ..reg }),
         _ => register,
     }
 }

@@ -7,13 +7,12 @@ use crate::Run;
 use crate::inputs::Value;
 use crate::spec::{Element, Register};
 
-/// The first that applies, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// AFTER has an error finding.
     Hazard,
-    /// BEFORE alone has error findings, or a fault.
+    /// BEFORE alone has error findings or a fault, and AFTER's outputs are those of a legal outcome of BEFORE.
     Fixed,
     /// The outputs differ, or AFTER alone faults.
     Differs,
@@ -50,6 +49,8 @@ pub struct Comparison {
     pub reason: Option<String>,
     /// Registers that only the second of two fragments writes.
     pub clobbered: Vec<Register>,
+    /// What a fragment changes without its being compared. The verdict holds only if later code reads none of it.
+    pub assumed_dead: Vec<String>,
     /// Under timed writeback.
     pub witness: Option<Witness>,
     pub elsewhere: super::Elsewhere,
@@ -67,6 +68,10 @@ pub struct Evidence {
     pub bytes_compared: u64,
     /// Floats that differ, but are both NaN or within the tolerance.
     pub tolerated: u64,
+    /// Other elements that differ, but not when every operation gives the same NaN.
+    pub nan_dependent: u64,
+    /// The trials that agree only with BEFORE under other timing, or with other values in what it leaves unset.
+    pub other_outcomes: u32,
     /// Instructions that ran with a lane active in some trial.
     pub executed: [usize; 2],
     pub instructions: [usize; 2],
@@ -165,6 +170,15 @@ impl Comparison {
     /// BEFORE, then AFTER.
     pub fn runs(&self) -> [&Run; 2] {
         [&self.before, &self.after]
+    }
+
+    /// What must be true of the code around two fragments for their outputs to count as the same.
+    pub fn condition(&self) -> Option<String> {
+        let (last, rest) = self.assumed_dead.split_last()?;
+        Some(match rest {
+            [] => format!("provided that {last} is dead after the fragment"),
+            _ => format!("provided that {} and {last} are dead after the fragment", rest.join(", ")),
+        })
     }
 
     /// The notes of both runs and of the comparison, each once.

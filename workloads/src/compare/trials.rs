@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use wavesim_isa::Program;
-use wavesim_sim::exec::{self, Execution, Writeback};
-use wavesim_sim::memory::Memory;
+use wavesim_sim::exec::{self, Execution};
 use wavesim_sim::timing::{self, Jitter};
-use wavesim_sim::{Fault, FaultKind, Fill, Launch};
+use wavesim_sim::{Fault, FaultKind};
 
+use super::outcomes::{Dispute, Standing};
 use super::outputs::{Judge, Tally};
 use super::writer::Search;
 use super::{Difference, Evidence, Mismatch};
 use crate::coverage::Coverage;
-use crate::experiment::{Attempt, Experiment};
+use crate::experiment::Experiment;
 use crate::inputs::Inputs;
 use crate::{Result, Run};
 
@@ -24,12 +24,22 @@ const LARGEST_BATCH: u32 = 256;
 
 /// How one trial went.
 pub enum Finish {
-    /// BEFORE did not finish or has no defined result, so the kernel is not meant for these inputs.
+    /// BEFORE did not finish or left its memory, so the kernel is not meant for these inputs.
     Discarded,
+    /// The outputs differ, but only where BEFORE has no defined result.
+    Undefined,
     AfterFaults(Fault),
     /// AFTER stopped for a reason that says nothing about it.
     Unknown(Fault),
     Compared(Tally),
+}
+
+/// An exploring trial, once it has run.
+struct Explored {
+    finish: Finish,
+    coverage: [Coverage; 2],
+    /// For each side, whether something beside new code calls for its findings on these inputs.
+    is_suspect: [bool; 2],
 }
 
 /// The trials so far.
@@ -39,10 +49,16 @@ pub struct Trials<'a> {
     pub judge: &'a Judge<'a>,
     pub evidence: Evidence,
     pub coverage: [Coverage; 2],
-    /// For each side, the exploring trials that reached something new.
+    /// For each side, the exploring trials that did something new, and so are worth checking.
     pub novel: [Vec<u32>; 2],
     pub difference: Option<Difference>,
-    pub unknown: Option<Fault>,
+    /// Why the sides may differ even if no trial shows it.
+    pub unjudged: Option<String>,
+    /// The first trial whose outputs differ only where BEFORE has no defined result.
+    pub undefined: Option<u32>,
+    /// BEFORE may finish under other timing where it faults under this one.
+    before_is_racy: bool,
+    was_suspect: [bool; 2],
     next: u32,
 }
 
@@ -56,24 +72,40 @@ pub fn is_telling(fault: &Fault, stopped: &Execution, other: &Execution) -> bool
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(experiment: &'a Experiment<'a>, programs: [&'a Program; 2], judge: &'a Judge<'a>) -> Self {
-        let (evidence, coverage, novel) = (Evidence::default(), programs.map(Coverage::none), Default::default());
-        Self { experiment, programs, judge, evidence, coverage, novel, difference: None, unknown: None, next: 0 }
+    /// `before` is the reported run of that side.
+    pub fn new(experiment: &'a Experiment<'a>, judge: &'a Judge<'a>, before: &Run) -> Self {
+        let mut errors = before.outcome.findings.iter().filter(|finding| finding.is_error());
+        Self {
+            experiment,
+            programs: judge.programs,
+            judge,
+            evidence: Evidence::default(),
+            coverage: judge.programs.map(Coverage::none),
+            novel: Default::default(),
+            difference: None,
+            unjudged: experiment.plan.unjudged.clone().or_else(|| judge.scope.unjudged.clone()),
+            undefined: None,
+            before_is_racy: errors.any(|error| error.rule.is_about_pending_loads() || error.rule.is_about_races()),
+            was_suspect: [false; 2],
+            next: 0,
+        }
     }
 
     /// Takes trial 0 from the reported runs, where running it again would be slow or tell nothing new.
     pub fn reuse(&mut self, runs: [&Run; 2]) -> Result<()> {
         let executions = runs.map(|run| &run.outcome.execution);
-        let finish = self.finish(&self.experiment.inputs, executions);
-        let is_settled = match &finish {
+        let is_settled = match executions.map(|execution| execution.fault.is_some()) {
             // Timing changes the order of the waves, and with it the result of a race that both sides have.
-            Finish::Compared(tally) => {
-                self.experiment.is_large() && (tally.mismatch().is_none() || runs[0].outcome.timing.is_none())
+            [false, false] => {
+                let agrees = || self.judge.tally(&self.experiment.inputs, executions, &|_| None).agrees();
+                self.experiment.is_large() && (runs[0].outcome.timing.is_none() || agrees())
             }
             _ => true,
         };
         if is_settled {
-            self.record(finish, executions.map(Coverage::from_counts))?;
+            let (finish, coverage) =
+                (self.finish(0, &self.experiment.inputs, executions), executions.map(Coverage::from_counts));
+            self.record(Explored { finish, coverage, is_suspect: [false; 2] })?;
         }
         Ok(())
     }
@@ -85,9 +117,9 @@ impl<'a> Trials<'a> {
             let batch: Range<u32> = self.next..end.min(self.next + (4 + 16 * self.next).min(LARGEST_BATCH));
             let results: Vec<_> =
                 batch.into_par_iter().map(|trial| self.attempt(trial, budget)).collect::<Result<_>>()?;
-            for (finish, coverage) in results {
+            for explored in results {
                 if self.difference.is_none() {
-                    self.record(finish, coverage)?;
+                    self.record(explored)?;
                 }
             }
             if self.experiment.options.is_cancelled() {
@@ -97,71 +129,75 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
-    fn attempt(&self, trial: u32, budget: u64) -> Result<(Finish, [Coverage; 2])> {
+    fn attempt(&self, trial: u32, budget: u64) -> Result<Explored> {
         let (experiment, inputs) = (self.experiment, self.experiment.inputs_of(trial)?);
         let most = experiment.exec_options().budget;
+        let discarded = || Explored {
+            finish: Finish::Discarded,
+            coverage: self.programs.map(Coverage::none),
+            is_suspect: [false; 2],
+        };
         let before = experiment.attempt(0, &inputs.launch, if trial == 0 { most } else { budget });
-        if before.execution.fault.is_some() {
-            return Ok((Finish::Discarded, self.programs.map(Coverage::none)));
+        if before.execution.fault.is_some() && !self.before_is_racy {
+            return Ok(discarded());
         }
         let patience = (2 * ENDLESS * before.execution.instructions).max(ENDLESS * budget);
         let after = experiment.attempt(1, &inputs.launch, if trial == 0 { most } else { patience.min(most) });
-        let finish = self.finish(&inputs, [&before.execution, &after.execution]);
-        let differs = matches!(&finish, Finish::Compared(tally) if tally.mismatch().is_some());
-        let is_void = differs && trial > 0 && !experiment.plan.is_fragment && self.is_undefined(&inputs, &before);
-        Ok((if is_void { Finish::Discarded } else { finish }, [before.coverage, after.coverage]))
+        let executions = [&before.execution, &after.execution];
+        let finish = self.finish(trial, &inputs, executions);
+        let agrees = matches!(&finish, Finish::Compared(tally) if tally.agrees());
+        if !agrees && before.strays && trial > 0 && !experiment.plan.is_fragment {
+            return Ok(discarded());
+        }
+        let has_other_outcome = matches!(&finish, Finish::Compared(tally) if tally.is_of_other_outcome);
+        let is_suspect = [has_other_outcome, after.strays && !before.strays];
+        Ok(Explored { finish, coverage: [before.coverage, after.coverage], is_suspect })
     }
 
-    /// Whether these inputs take BEFORE out of its LDS, or make it store what it never set.
-    fn is_undefined(&self, inputs: &Inputs, before: &Attempt) -> bool {
-        let Fill::Garbage(seed) = inputs.launch.fill else { return before.strays };
-        let launch = Launch { fill: Fill::Garbage(!seed), ..inputs.launch.clone() };
-        let again = self.experiment.attempt(0, &launch, self.experiment.exec_options().budget);
-        let stored = |memory: &Memory| {
-            let contents = |range: Range<u64>| {
-                let mut bytes = vec![0; (range.end - range.start) as usize];
-                memory.read(range.start, &mut bytes);
-                (range.start, bytes)
-            };
-            memory.written().into_iter().map(contents).collect::<Vec<_>>()
-        };
-        before.strays || stored(&before.execution.memory) != stored(&again.execution.memory)
-    }
-
-    pub fn finish(&self, inputs: &Inputs, executions: [&Execution; 2]) -> Finish {
-        match executions.map(|execution| &execution.fault) {
-            [Some(_), _] => Finish::Discarded,
-            [None, Some(fault)] if is_telling(fault, executions[1], executions[0]) => {
-                Finish::AfterFaults(fault.clone())
-            }
-            [None, Some(fault)] => Finish::Unknown(fault.clone()),
-            [None, None] => Finish::Compared(self.judge.tally(inputs, executions)),
+    pub fn finish(&self, trial: u32, inputs: &Inputs, executions: [&Execution; 2]) -> Finish {
+        let ([before, after], one_outcome) = (executions, self.experiment.options.one_outcome && trial == 0);
+        match (&before.fault, &after.fault) {
+            (Some(_), fault) if fault.is_some() || !self.before_is_racy => Finish::Discarded,
+            (None, Some(fault)) if is_telling(fault, after, before) => Finish::AfterFaults(fault.clone()),
+            (None, Some(fault)) => Finish::Unknown(fault.clone()),
+            _ => match (Dispute { experiment: self.experiment, judge: self.judge, inputs, before, after })
+                .settle(one_outcome)
+            {
+                Standing::Decided(tally) => Finish::Compared(tally),
+                Standing::Undefined => Finish::Undefined,
+                Standing::Unfinished => Finish::Discarded,
+            },
         }
     }
 
-    fn record(&mut self, finish: Finish, coverage: [Coverage; 2]) -> Result<()> {
+    fn record(&mut self, Explored { finish, coverage, is_suspect }: Explored) -> Result<()> {
         let trial = self.next;
         self.next += 1;
         let mismatch = match finish {
-            Finish::Discarded => {
+            Finish::Discarded | Finish::Undefined => {
+                self.undefined = self.undefined.or(matches!(finish, Finish::Undefined).then_some(trial));
                 self.evidence.discarded += 1;
                 return Ok(());
             }
             Finish::Unknown(fault) => {
-                self.unknown.get_or_insert(fault);
+                self.unjudged.get_or_insert_with(|| format!("AFTER did not finish: {}", fault.message));
                 return Ok(());
             }
             Finish::AfterFaults(fault) => Some(Mismatch::Fault(fault)),
             Finish::Compared(tally) => {
                 self.evidence.bytes_compared += tally.compared;
                 self.evidence.tolerated += tally.tolerated;
+                self.evidence.nan_dependent += tally.nan_dependent;
+                self.evidence.other_outcomes += u32::from(tally.is_of_other_outcome);
+                self.unjudged = self.unjudged.take().or_else(|| tally.unjudged.clone());
                 tally.mismatch().map(Mismatch::Value)
             }
         };
         self.evidence.trials += 1;
         for (side, covered) in coverage.iter().enumerate() {
             let finished = side == 0 || !matches!(mismatch, Some(Mismatch::Fault(_)));
-            if self.coverage[side].add(covered) && trial > 0 && finished {
+            let is_newly_suspect = is_suspect[side] && !std::mem::replace(&mut self.was_suspect[side], true);
+            if (self.coverage[side].add(covered) || is_newly_suspect) && trial > 0 && finished {
                 self.novel[side].push(trial);
             }
         }
@@ -200,10 +236,7 @@ impl<'a> Trials<'a> {
         timing: Option<&timing::Options>,
         observer: Option<&mut dyn exec::Observer>,
     ) -> Execution {
-        let mut options = self.experiment.exec_options();
-        if timing.is_none() && options.writeback == Writeback::Timed {
-            options.writeback = Writeback::Early;
-        }
+        let options = if timing.is_some() { self.experiment.exec_options() } else { self.experiment.untimed_options() };
         let launch = self.experiment.launch(side, &inputs.launch);
         crate::experiment::execute(
             self.programs[side],

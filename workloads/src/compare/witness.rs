@@ -19,8 +19,8 @@ impl Trials<'_> {
             let inputs = self.experiment.typical_inputs(seed(trial))?;
             let before = self.execute(0, &inputs, None, None);
             let after = self.execute(1, &inputs, self.provoking(seed(trial)).as_ref(), None);
-            let mismatch = match self.finish(&inputs, [&before, &after]) {
-                Finish::Discarded | Finish::Unknown(_) => return Ok(None),
+            let mismatch = match self.finish(0, &inputs, [&before, &after]) {
+                Finish::Discarded | Finish::Undefined | Finish::Unknown(_) => return Ok(None),
                 Finish::AfterFaults(fault) => Some(Mismatch::Fault(fault)),
                 Finish::Compared(tally) => tally.mismatch().map(Mismatch::Value),
             };

@@ -42,7 +42,11 @@ impl<'a> Search<'a> {
         let wave = self.program.wave_size;
         statements.rev().find(|&at| {
             let instruction = &self.program.code[at].instruction;
-            let Register::Reg(wanted) = register else { return instruction.writes(wave).scc };
+            let wanted = match register {
+                Register::Reg(wanted) => wanted,
+                Register::Scc => return instruction.writes(wave).scc,
+                Register::Mode => return instruction.mode_write().is_some(),
+            };
             let half = match wanted.part {
                 Part::Whole if self.byte % 4 < 2 => Part::Lo,
                 Part::Whole => Part::Hi,

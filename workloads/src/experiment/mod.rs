@@ -46,7 +46,7 @@ pub(crate) struct Experiment<'a> {
 pub(crate) struct Attempt {
     pub execution: Execution,
     pub coverage: Coverage,
-    /// Some lane left its LDS or scratch.
+    /// Some lane left its LDS or scratch, or had a negative offset.
     pub strays: bool,
 }
 
@@ -91,6 +91,13 @@ impl<'a> Experiment<'a> {
             cancel: self.options.cancel.clone(),
             ..default
         }
+    }
+
+    /// For a run without the timing model, in which loads cannot land at its times.
+    pub fn untimed_options(&self) -> exec::Options {
+        let options = self.exec_options();
+        let writeback = if options.writeback == Writeback::Timed { Writeback::Early } else { options.writeback };
+        exec::Options { writeback, ..options }
     }
 
     /// The timing options for runs other than the reported one.
@@ -145,7 +152,7 @@ impl<'a> Experiment<'a> {
         }
         let mut watch = Watch::new(program);
         let execution = execute(program, launch, &options, timing.as_ref(), Some(&mut watch));
-        Attempt { execution, coverage: watch.coverage(program), strays: watch.out_of_range }
+        Attempt { execution, coverage: watch.coverage(program), strays: watch.out_of_range || watch.negative_offset }
     }
 
     /// The first side's budget in an exploring trial, whose inputs may well make a loop endless.
@@ -166,11 +173,39 @@ impl<'a> Experiment<'a> {
     /// The findings of an exploring trial, but for the rules that odd inputs alone can break.
     pub fn findings_of(&self, side: usize, trial: u32) -> Result<Vec<Finding>> {
         let Some(mut checks) = self.checks.clone() else { return Ok(Vec::new()) };
-        checks.off.extend([Rule::LdsRace, Rule::GlobalRace, Rule::UnsetData, Rule::OutOfRange, Rule::StrongWait]);
+        checks.off.extend(Rule::ALL.iter().filter(|rule| rule.depends_on_inputs()));
+        Ok(self.check(side, &self.inputs_of(trial)?.launch, checks))
+    }
+
+    /// AFTER's findings on an exploring trial. If BEFORE is clean there, the inputs are fair and excuse none of them.
+    pub fn findings_of_after(&self, trial: u32) -> Result<Vec<Finding>> {
+        let Some(checks) = self.checks.clone() else { return Ok(Vec::new()) };
+        let launch = self.inputs_of(trial)?.launch;
+        let mut findings = self.check(1, &launch, checks);
+        if findings.iter().any(may_be_due_to_inputs) {
+            match self.all_findings(0, &launch).iter().any(may_be_due_to_inputs) {
+                true => findings.retain(|finding| !finding.rule.depends_on_inputs()),
+                false => findings.iter_mut().for_each(Finding::trust_launch),
+            }
+        }
+        Ok(findings)
+    }
+
+    /// The findings of a launch, even those that the user does not want to be told.
+    pub fn all_findings(&self, side: usize, launch: &Launch) -> Vec<Finding> {
+        self.check(side, launch, check::Options { off: Vec::new(), ..self.checks.clone().unwrap_or_default() })
+    }
+
+    fn check(&self, side: usize, launch: &Launch, mut checks: check::Options) -> Vec<Finding> {
+        checks.off.push(Rule::StrongWait);
         let exec = exec::Options { writeback: Writeback::Early, ..self.exec_options() };
         let options = wavesim_sim::Options { exec, timing: None, checks: Some(checks) };
-        Ok(simulate(self.programs[side], &self.launch(side, &self.inputs_of(trial)?.launch), &options).findings)
+        simulate(self.programs[side], &self.launch(side, launch), &options).findings
     }
+}
+
+pub(crate) fn may_be_due_to_inputs(finding: &Finding) -> bool {
+    finding.rule.depends_on_inputs() || finding.doubted_launch.is_some()
 }
 
 /// What the values of a run cost the host, in ordinary instructions. It is counted, not clocked, so that results repeat.

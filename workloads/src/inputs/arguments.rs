@@ -12,7 +12,7 @@ use crate::spec::{Arg, Array, Element};
 use crate::{Error, LaunchSpec, Result, suggestion};
 
 /// The LDS that a workgroup can have.
-pub(super) const LDS_BYTES: u32 = 1 << 16;
+pub(crate) const LDS_BYTES: u32 = 1 << 16;
 /// Far above what any runtime passes; it keeps a damaged file from asking for gigabytes.
 const MOST_KERNARG_BYTES: u32 = 1 << 20;
 
@@ -88,7 +88,7 @@ impl Plan {
         if let [first, second] = lists.as_slice()
             && first.iter().zip(second).any(|(a, b)| (a.offset, a.size) != (b.offset, b.size))
         {
-            self.notes.push("the two kernels declare different arguments; both are given the same bytes".into());
+            self.unjudged = Some("the kernels declare different arguments, and both were given the same bytes".into());
         }
         let longest = lists.into_iter().reduce(|first, second| if second.len() > first.len() { second } else { first });
         self.has_metadata = longest.is_some();

@@ -16,6 +16,7 @@ mod usage;
 
 use wavesim_sim::Launch;
 
+pub(crate) use arguments::LDS_BYTES;
 pub(crate) use plan::Plan;
 pub(crate) use recipe::Recipe;
 pub(crate) use registers::for_wave;

@@ -45,6 +45,8 @@ pub(crate) struct Plan {
     pub guessed_block: bool,
     /// A kernel uses LDS, and neither it nor the user says how much.
     pub undeclared_lds: bool,
+    /// Why two programs may differ even if they agree on these inputs.
+    pub unjudged: Option<String>,
     /// Absent for a kernel, and where nothing is inferred.
     fragment: Option<Fragment>,
     scratch_bytes: u32,
@@ -103,7 +105,8 @@ impl Plan {
             is_fragment,
             guessed_block: spec.block.is_none() && !is_required,
             undeclared_lds: false,
-            fragment: (is_fragment && infers).then(|| Fragment::new(programs)),
+            unjudged: None,
+            fragment: (is_fragment && infers).then(|| Fragment::new(programs, spec)),
             scratch_bytes: spec.scratch.unwrap_or(if is_fragment && uses_scratch { FRAGMENT_SCRATCH } else { 0 }),
             fill,
             presets: Vec::new(),
@@ -118,6 +121,7 @@ impl Plan {
             plan.add_arguments(programs, spec)?;
             plan.add_undeclared_lds(programs, spec);
         }
+        plan.add_externals(programs);
         plan.add_loaded_pointers()?;
         Ok(plan)
     }

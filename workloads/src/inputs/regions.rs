@@ -1,7 +1,9 @@
 //! The buffers of a plan: which there are, what they hold, and where they lie.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use wavesim_isa::{Image, Program};
 use wavesim_sim::memory::RESERVED;
 
 use super::plan::Plan;
@@ -37,12 +39,34 @@ impl Plan {
     pub(super) fn add_mapped(&mut self, spec: &LaunchSpec) -> Result<()> {
         for (address, arg) in &spec.mem {
             let label = format!("memory at {address}");
-            let mut region = self.region(label.clone(), Origin::Elsewhere, None, Some(arg))?;
+            let mut region = self.region(label.clone(), Origin::Fixed(address.0), None, Some(arg))?;
             region.buffer.address = address.0;
             self.regions.push(region);
             self.given.push(Value { name: label, value: arg.to_string(), given: true });
         }
         Ok(())
+    }
+
+    /// Gives a buffer to each symbol that a program uses and does not define.
+    pub(super) fn add_externals(&mut self, programs: &[&Program]) {
+        const BYTES: u64 = 1 << 31;
+        let names: BTreeSet<&String> = programs.iter().flat_map(|program| &program.image.externals).collect();
+        let mut placed: Vec<(&String, u64)> = Vec::new();
+        for name in names {
+            let address = Image::external_address(name);
+            let is_in_the_way =
+                |other: u64| other >> 32 == address >> 32 || self.lds_bytes > 0 && other as u32 == address as u32;
+            if let Some((other, _)) = placed.iter().find(|(_, other)| is_in_the_way(*other)) {
+                self.unjudged =
+                    Some(format!("`{name}` and `{other}` were given one address; define or rename one of them"));
+                continue;
+            }
+            placed.push((name, address));
+            let buffer = Buffer { size: Some(BYTES), ..Buffer::unbounded(format!("`{name}`"), address) };
+            let pointer = Origin::Fixed(address);
+            self.regions.push(Region { buffer, pointer, source: Source::Chosen, declared: None, given: None });
+            self.varies = true;
+        }
     }
 
     /// Gives a buffer to each pointer that is loaded from a chosen one.

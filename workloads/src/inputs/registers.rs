@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use wavesim_isa::{File, Flags, Part, Program, Reg, RegSet, WaveSize};
+use wavesim_isa::{File, Flags, Part, Program, Reg, RegSet, Type, WaveSize};
 use wavesim_sim::Preset;
+use wavesim_sim::exec::COMPILED_MODE;
 
 use super::Value;
 use super::arguments::LDS_BYTES;
@@ -12,7 +13,7 @@ use super::recipe::Style;
 use super::trial::{Trial, show_word};
 use super::usage::{Cell, Origin, Span, Usage, Uses, is_upper_word};
 use crate::spec::{RegValue, Register};
-use crate::{Error, Result};
+use crate::{Error, LaunchSpec, Result};
 
 /// What the fragments of a plan name.
 pub(super) struct Fragment {
@@ -20,20 +21,39 @@ pub(super) struct Fragment {
     pub named: RegSet,
     /// M0 picks a register.
     relative: bool,
+    /// The MODE of every other trial, if the fragment sets MODE and the user does not.
+    other_mode: Option<u32>,
 }
 
 impl Fragment {
-    pub fn new(programs: &[&Program]) -> Self {
-        let mut fragment = Self { named: RegSet::default(), relative: false };
+    pub fn new(programs: &[&Program], spec: &LaunchSpec) -> Self {
+        let other_mode = surrounding_mode(programs[0]).filter(|_| !spec.regs.contains_key(&Register::Mode));
+        let mut fragment = Self { named: RegSet::default(), relative: false, other_mode };
         for program in programs {
             for instruction in program.code.iter().map(|statement| &statement.instruction) {
                 fragment.named |= instruction.reads(program.wave_size) | instruction.writes(program.wave_size);
-                fragment.relative |= instruction.opcode.has(Flags::RELATIVE);
+                if instruction.opcode.has(Flags::RELATIVE) {
+                    let vgprs = [instruction.dst, instruction.src[0]].into_iter().filter_map(|operand| operand.vgpr());
+                    fragment.named |= vgprs.flat_map(Reg::and_above).collect();
+                    fragment.relative = true;
+                }
             }
         }
         fragment.named = fragment.named - RegSet::from_iter([Reg::scalar(Reg::EXEC, 2)]);
         fragment
     }
+}
+
+/// A MODE that the code around a fragment may have, in which its first write to MODE makes a difference.
+///
+/// A fragment that changes MODE again puts back what it found. One that sets it once found something else.
+fn surrounding_mode(program: &Program) -> Option<u32> {
+    let writes = program.code.iter().filter_map(|statement| statement.instruction.mode_write());
+    let mut writes = writes.filter_map(|write| Some((write, write.source.constant(Type::B32)? as u32)));
+    let (first, value) = writes.next()?;
+    let after_first = first.apply(COMPILED_MODE, value);
+    let at_end = writes.fold(after_first, |mode, (write, value)| write.apply(mode, value));
+    Some(if (at_end ^ after_first) & first.mask == 0 { first.apply(COMPILED_MODE, !value) } else { at_end })
 }
 
 /// `vcc` and `exec` mean as many registers as the wave has lanes for.
@@ -75,6 +95,10 @@ pub(super) fn given_presets(register: Register, value: RegValue, wave: WaveSize,
 impl Trial<'_> {
     pub(super) fn fragment_presets(&self, fragment: &Fragment, values: &mut Vec<Value>) -> Vec<Preset> {
         let mut presets = vec![Preset::Scc(self.recipe.draw(0) & 1 == 1)];
+        if let Some(mode) = fragment.other_mode.filter(|_| self.recipe.number % 2 == 1) {
+            presets.push(Preset::Mode(mode));
+            values.push(Value::chosen(Register::Mode.to_string(), format!("{mode:#x}")));
+        }
         let mut lds_used = 0;
         for reg in (fragment.named - self.plan.given_registers).iter() {
             let origin = Origin::Register(Cell::of(reg, 0));

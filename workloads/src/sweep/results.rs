@@ -200,7 +200,7 @@ fn reason(comparison: &Comparison) -> Option<String> {
         Some(format!("{side}{}: {}", line.map_or_else(String::new, |line| format!(", line {line}")), note.message))
     };
     match comparison.verdict {
-        Verdict::Equal => None,
+        Verdict::Equal => comparison.condition(),
         Verdict::Hazard => first_error("after", &comparison.after),
         Verdict::Fixed => first_error("before", &comparison.before),
         Verdict::Inconclusive => comparison.reason.clone(),

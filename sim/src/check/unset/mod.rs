@@ -91,6 +91,21 @@ pub fn find(
     groups.flat_map(examine).collect()
 }
 
+/// Whether these bytes of the arguments decide a store, an address or a branch of one workgroup.
+pub fn arguments_matter(
+    program: &Program,
+    facts: &[Facts],
+    launch: &Launch,
+    bytes: std::ops::Range<u64>,
+    group: u64,
+    execution: &Execution,
+) -> bool {
+    let mut flipped = launch.clone();
+    flipped.kernarg.resize(flipped.kernarg.len().max(bytes.end as usize), 0);
+    flipped.kernarg[bytes.start as usize..bytes.end as usize].iter_mut().for_each(|byte| *byte = !*byte);
+    Twins { program, facts, launches: [launch, &flipped], group, budget: budget(launch, execution) }.differ()
+}
+
 /// The instructions that one workgroup may take. On its own it may wait forever for another.
 fn budget(launch: &Launch, execution: &Execution) -> u64 {
     const SPARE: u64 = 1 << 18;

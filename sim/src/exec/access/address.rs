@@ -81,6 +81,9 @@ impl Addressing {
                 if !surely_inside {
                     mark_out_of_range(wave, spaces, access);
                 }
+                if self.format == Format::Scratch {
+                    access.negative_offset = exec & !access.out_of_range & self.negative_registers(wave);
+                }
             },
         );
     }
@@ -114,6 +117,20 @@ impl Addressing {
             *addresses = wide;
         }
         highest
+    }
+
+    /// The lanes of a scratch access in which the SGPR or the VGPR is negative.
+    #[inline(always)]
+    fn negative_registers(&self, wave: &Wave) -> u64 {
+        let signs = |vgpr: u8, half: usize| {
+            let row = wave.row(vgpr, half);
+            u64::from((0..32).fold(0, |mask, lane| mask | (row[lane] >> 31) << lane)) << (32 * half)
+        };
+        match self.per_lane {
+            _ if self.base.dword(wave) >> 31 != 0 => u64::MAX,
+            PerLane::Dword(vgpr) => (0..wave.layout.size.halves()).map(|half| signs(vgpr, half)).sum(),
+            _ => 0,
+        }
     }
 
     /// A flat lane picks its space before the offset is added.

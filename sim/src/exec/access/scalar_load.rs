@@ -30,19 +30,22 @@ impl ScalarLoad {
     }
 
     pub fn run(&self, wave: &mut Wave, memory: &mut Memory, access: &mut Access) -> Result<(), BadAccess> {
-        let offset = u64::from(self.soffset.dword(wave)).wrapping_add_signed(self.imm);
+        // The hardware drops the low two bits of each part before it adds them, so they never carry.
+        let signed_offset = i64::from(self.soffset.dword(wave) & !3) + (self.imm & !3);
+        let offset = signed_offset as u64;
         let mut bytes = 4 * u32::from(self.dst.dwords);
         let base = if self.through_descriptor {
             let descriptor = Descriptor::read(wave, self.base);
             let size = descriptor.stride().max(1) * descriptor.records();
-            bytes = size.saturating_sub(offset & !3).next_multiple_of(4).min(bytes.into()) as u32;
+            bytes = size.saturating_sub(offset).next_multiple_of(4).min(bytes.into()) as u32;
             descriptor.base()
         } else {
             wave.pair(self.base)
         };
-        let address = base.wrapping_add(offset) & !3;
+        let address = (base & !3).wrapping_add(offset);
         access.reset(bytes);
         (access.global, access.addresses[0]) = ((bytes > 0).into(), address);
+        access.negative_offset = (signed_offset < 0).into();
 
         let whole = memory.bytes(address, bytes.into()).filter(|_| bytes == 4 * u32::from(self.dst.dwords));
         match whole {

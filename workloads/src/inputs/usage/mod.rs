@@ -35,6 +35,8 @@ pub enum Origin {
     /// All that is behind a pointer.
     Data(Box<Origin>),
     Lds,
+    /// A buffer at a fixed address: one that the user maps, or an undefined symbol.
+    Fixed(u64),
     /// Behind a pointer that could not be traced.
     Elsewhere,
 }
@@ -62,6 +64,7 @@ impl Origin {
             Origin::Register(Cell::Scalar(index)) => hash(3, (*index).into()),
             Origin::Register(Cell::Vector(index)) => hash(4, (*index).into()),
             Origin::Register(_) | Origin::Elsewhere => 5,
+            Origin::Fixed(address) => hash(6, *address),
             Origin::Field(pointer, offset) => hash(pointer.key(), *offset as u64),
             Origin::Data(pointer) => !pointer.key(),
         }
@@ -141,7 +144,9 @@ impl Survey {
     }
 
     pub fn of(&self, origin: &Origin) -> &Usage {
-        self.inputs.get(origin).unwrap_or(&UNUSED)
+        // No input leads to a fixed address, so the accesses to it are among those that could not be traced.
+        let is_fixed = matches!(origin, Origin::Data(pointer) if matches!(**pointer, Origin::Fixed(_)));
+        self.inputs.get(if is_fixed { &Origin::Elsewhere } else { origin }).unwrap_or(&UNUSED)
     }
 
     /// The words that are loaded from fixed offsets of a pointer, in order.

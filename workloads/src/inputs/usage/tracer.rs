@@ -27,7 +27,7 @@ pub struct Tracer {
 impl Tracer {
     pub fn new(program: &Program) -> Self {
         let graph = Graph::new(program);
-        let kernarg = program.descriptor.as_ref().and_then(kernarg_register);
+        let kernarg = program.descriptor.as_ref().and_then(Descriptor::kernarg_register).map(|reg| reg.first);
         let origin = |cell: Cell| match (&program.descriptor, cell) {
             (None, Cell::Scalar(_) | Cell::Vector(_)) => Some(Origin::Register(cell)),
             (Some(_), Cell::Scalar(index)) if Some(index & !1) == kernarg => Some(Origin::Kernarg),
@@ -179,12 +179,6 @@ fn add(plus: Option<i32>, via: Via) -> Option<i32> {
         Via::Plus(constant) => Some(plus?.wrapping_add(constant)),
         _ => None,
     }
-}
-
-/// The first SGPR of the pointer to the arguments.
-fn kernarg_register(descriptor: &Descriptor) -> Option<u8> {
-    let Descriptor { private_segment_buffer, dispatch_ptr, queue_ptr, kernarg_ptr, .. } = *descriptor;
-    kernarg_ptr.then(|| 4 * u8::from(private_segment_buffer) + 2 * u8::from(dispatch_ptr) + 2 * u8::from(queue_ptr))
 }
 
 fn is_pointer_argument(program: &Program, origin: &Origin) -> bool {

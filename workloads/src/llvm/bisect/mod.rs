@@ -47,6 +47,8 @@ pub fn bisect(input: &Input, llc: &Llc, spec: &LaunchSpec, options: &Options) ->
             wavesim_isa::Error::in_file(&input.name, "bisect needs LLVM IR or bitcode, and this is neither").into()
         );
     }
+    // If the build at -O0 stores unset data, that may be the very fault that is sought.
+    let options = &Options { one_outcome: true, ..options.clone() };
     let plain = llc.unoptimised();
     let kernel = |llc: &Llc, label: &str| {
         let assembly = llc.compile(&input.name, &input.bytes)?.text;

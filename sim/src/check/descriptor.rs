@@ -1,0 +1,128 @@
+//! The rule that a kernel's code uses only what its descriptor asks the launch to provide.
+//!
+//! A run is given the missing scratch or arguments all the same, so that the values still show what
+//! the code was meant to compute.
+
+use std::ops::Range;
+
+use wavesim_isa::{ArgumentKind, Class, Flags, Format, Instruction, Opcode, Operand, Program, Reg, RegSet};
+
+use super::facts::Facts;
+use super::flow::{Graph, Paths, State};
+use super::races::Event;
+use super::{Finding, Rule};
+use crate::exec::{KERNARG_SEGMENT, lanes_of};
+
+/// The contradictions that show in the text of the kernel.
+pub fn examine(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
+    let Some(descriptor) = &program.descriptor else { return Vec::new() };
+    let scratch = graph.statements().filter(|&index| facts[index].opcode().format() == Format::Scratch);
+    let mut found: Vec<Finding> = scratch.filter_map(|index| scratch_is_off(program, index)).collect();
+
+    let mut in_kernel = vec![false; facts.len()];
+    graph.kernel_statements().for_each(|index| in_kernel[index] = true);
+    let solution = graph.solve(Overwritten::default(), Paths::All, |state, index| state.0 |= facts[index].writes);
+    solution.replay(|state, index| {
+        let facts = &facts[index];
+        let is_initial = |reg: Reg| in_kernel[index] && !state.0.touches(reg);
+        if descriptor.kernarg_register().is_some_and(is_initial) {
+            let overrun = fixed_argument_load(facts, descriptor.kernarg_register())
+                .and_then(|bytes| Overrun::of(program, index, bytes).filter(|overrun| overrun.is_needed(program)));
+            found.extend(overrun.map(|overrun| overrun.finding()));
+        }
+        if is_initial(Reg::vector(0, 1)) {
+            found.extend(disabled_id(facts, descriptor.workitem_id_dims));
+        }
+        state.0 |= facts.writes;
+    });
+    found
+}
+
+/// The registers that some path has written, and that therefore may not hold their value from the launch.
+#[derive(Clone, Default)]
+struct Overwritten(RegSet);
+
+impl State for Overwritten {
+    fn join(&mut self, other: &Self) -> bool {
+        let grows = !(other.0 - self.0).is_empty();
+        self.0 |= other.0;
+        grows
+    }
+
+    fn call_unknown(&mut self) {
+        self.0 = RegSet::ALL;
+    }
+}
+
+/// For an instruction that reaches scratch.
+pub fn scratch_is_off(program: &Program, at: usize) -> Option<Finding> {
+    program.descriptor.as_ref().filter(|descriptor| !descriptor.scratch_enabled)?;
+    let message = "scratch is accessed, and the descriptor does not enable it".to_owned();
+    Some(Finding::error(Rule::Descriptor, at, message).with_cure("set .amdhsa_enable_private_segment to 1"))
+}
+
+/// The field of the packed work-item id is taken from v0, where the launch has not put it.
+fn disabled_id(facts: &Facts, dimensions: u8) -> Option<Finding> {
+    let [id, Operand::Int(first_bit @ (10 | 20)), ..] = facts.instruction.src else { return None };
+    let axis = first_bit as u8 / 10;
+    (facts.opcode() == Opcode::v_bfe_u32 && id == Reg::vector(0, 1).into() && axis >= dimensions).then(|| {
+        let name = ["x", "y", "z"][usize::from(axis)];
+        let message = format!("the work-item id in {name} is read from v0, and the descriptor leaves it zero");
+        Finding::error(Rule::Descriptor, facts.index(), message)
+            .with_cure(format!("raise .amdhsa_system_vgpr_workitem_id to {axis}"))
+    })
+}
+
+/// The bytes that a scalar load reads at a constant offset from `pointer`.
+fn fixed_argument_load(facts: &Facts, pointer: Option<Reg>) -> Option<Range<u64>> {
+    let instruction = facts.instruction;
+    let is_plain = facts.class == Class::ScalarLoad && !facts.opcode().has(Flags::DESCRIPTOR);
+    (is_plain && instruction.src[Instruction::BASE].reg() == pointer && !facts.has_register_offset()).then_some(())?;
+    let start = u64::try_from(instruction.imm & !3).ok()?;
+    Some(start..start + 4 * u64::from(instruction.dst.reg()?.dwords))
+}
+
+/// A load that reaches past the end of the kernel's arguments.
+#[derive(Clone, Debug)]
+pub struct Overrun {
+    pub at: usize,
+    /// From the start of the arguments.
+    bytes: Range<u64>,
+    size: u64,
+}
+
+impl Overrun {
+    fn of(program: &Program, at: usize, bytes: Range<u64>) -> Option<Overrun> {
+        // A load is at least a dword wide, so the last argument may be narrower than the load of it.
+        let size = u64::from(program.kernarg_bytes()?).next_multiple_of(4);
+        (bytes.end > size).then_some(Overrun { at, bytes, size })
+    }
+
+    /// For an access whose first lane lies in the arguments.
+    pub fn in_run(program: &Program, Event { facts, access, .. }: Event) -> Option<Overrun> {
+        let offsets = lanes_of(access.global).map(|lane| access.addresses[lane]);
+        let last = offsets.filter(|address| KERNARG_SEGMENT.contains(address)).max()? - KERNARG_SEGMENT.start;
+        Overrun::of(program, facts.index(), last..last + u64::from(access.bytes))
+    }
+
+    /// The bytes past the end.
+    pub fn excess(&self) -> Range<u64> {
+        self.bytes.start.max(self.size)..self.bytes.end
+    }
+
+    /// Whether the excess is plainly wanted. Otherwise the compiler may only have widened the load to a power of two.
+    pub fn is_needed(&self, program: &Program) -> bool {
+        let arguments = program.metadata.iter().flat_map(|metadata| &metadata.arguments);
+        let mut used = arguments.filter(|argument| argument.kind != ArgumentKind::Hidden("none".into()));
+        let excess = self.excess();
+        self.bytes.start >= self.size
+            || used.any(|arg| u64::from(arg.offset) < excess.end && excess.start < u64::from(arg.offset + arg.size))
+    }
+
+    pub fn finding(&self) -> Finding {
+        let Overrun { at, bytes: Range { start, end }, size } = *self;
+        let message = format!("bytes {start} to {} of the arguments are read, and the kernel declares {size}", end - 1);
+        Finding::error(Rule::Descriptor, at, message)
+            .with_cure("correct the offset, or raise .amdhsa_kernarg_size and .kernarg_segment_size")
+    }
+}
