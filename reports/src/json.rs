@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use wavesim_isa::Program;
 use wavesim_sim::Fault;
-use wavesim_sim::check::{Finding, Severity};
+use wavesim_sim::check::{Breach, Counter, Finding, Severity, Slack};
 use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
 use wavesim_workloads::compare::{Difference, Elsewhere, Location, Mismatch, ValueMismatch};
@@ -198,15 +198,19 @@ fn fault(program: &Program, fault: &Fault) -> Value {
 fn findings(program: &Program, findings: &[Finding]) -> Value {
     let one = |finding: &Finding| {
         let details = json!({
-            "message": finding.message,
-            "cure": finding.cure,
+            "message": crate::findings::message(finding),
+            "cure": crate::findings::cure(finding),
+            "register": finding.breach.register().map(|reg| reg.to_string()),
+            "counter": finding.breach.counter().map(Counter::name),
             "count": finding.count,
-            "other": finding.other.map(|other| joined(place(program, other.at), json!({ "label": other.label }))),
+            "other": finding.other.map(|other| joined(place(program, other), json!({ "label": crate::findings::role_of_other(finding) }))),
         });
         let mut value =
             joined(json!({ "rule": finding.rule, "severity": finding.severity }), place(program, finding.at));
-        if let Some(slack) = finding.slack {
-            value["slack"] = json!(slack);
+        if let Breach::StrongWait { slacks, stall_cycles } = &finding.breach
+            && let Some(Slack { counter, count, weakest }) = slacks.first()
+        {
+            value["slack"] = json!({ "counter": counter.name(), "count": count, "weakest": weakest, "cycles_at_most": stall_cycles });
         }
         joined(value, details)
     };

@@ -1,5 +1,6 @@
 //! Results as text, JSON, plots and pages.
 
+pub mod findings;
 mod html;
 pub mod json;
 mod plot;

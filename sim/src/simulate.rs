@@ -11,7 +11,7 @@ use crate::{FaultKind, Launch};
 pub struct Options {
     pub exec: exec::Options,
     pub timing: Option<timing::Options>,
-    pub checks: Option<check::Options>,
+    pub checks: Option<check::CheckOptions>,
 }
 
 #[derive(Debug)]
@@ -108,7 +108,7 @@ mod tests {
         launch.memory.map("input", INPUT, 1 << 14, Contents::Bytes(counting.into())).unwrap();
         launch.memory.map("output", OUTPUT, 1 << 14, Contents::Zero).unwrap();
         let timing = Some(timing::Options { timeline: 4, ..Default::default() });
-        let options = Options { timing, checks: Some(check::Options::default()), ..Options::default() };
+        let options = Options { timing, checks: Some(check::CheckOptions::default()), ..Options::default() };
         (Program::from_text("kernel.s", &text).unwrap(), launch, options)
     }
 

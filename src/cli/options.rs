@@ -260,7 +260,8 @@ impl SimulationArgs {
             sample: self.sample,
             ..timing::Options::default()
         };
-        let checks = check::Options { off: self.allow.clone(), global_races: self.global_races, ..Default::default() };
+        let checks =
+            check::CheckOptions { off: self.allow.clone(), global_races: self.global_races, ..Default::default() };
         Ok(Options {
             timing: (!self.functional).then_some(timing),
             checks: (!self.functional && !self.no_check).then_some(checks),

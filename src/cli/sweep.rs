@@ -159,7 +159,8 @@ fn compute(args: &Args, shard: Shard, files: Ledger) -> anyhow::Result<Sweep> {
         bar.inc(1);
     };
     let files = files.and(args.launch.files(&LaunchSpec::default())).and(args.simulation.files());
-    let settings = Settings { options, shard, folder: Some(&args.out), files, progress: Some(&progress) };
+    let settings = Settings::new(options, wavesim_reports::findings::message);
+    let settings = Settings { shard, folder: Some(&args.out), files, progress: Some(&progress), ..settings };
     let sweep = sweep::run(&suite, &settings)?;
     bar.finish_and_clear();
     if sweep.reused > 0 {

@@ -82,7 +82,8 @@ pub fn check_static(kernel: &Kernel, options: &Options) -> Result<Vec<Finding>> 
 fn each_kernel(
     kernel: &Kernel,
     options: &Options,
-    find: impl Fn(workloads::Kernel, &crate::cli::Settings, &wavesim_sim::check::Options) -> Result<Vec<Finding>> + Sync,
+    find: impl Fn(workloads::Kernel, &crate::cli::Settings, &wavesim_sim::check::CheckOptions) -> Result<Vec<Finding>>
+    + Sync,
 ) -> Result<Vec<Finding>> {
     options.perform(&[kernel], |given| {
         let nothing = || Error::bad_input("--functional and --no-check leave nothing to check");

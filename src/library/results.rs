@@ -40,8 +40,8 @@ pub(super) fn findings(program: &Program, findings: &[check::Finding]) -> Vec<Fi
         is_error: finding.is_error(),
         pc: program.pc(finding.at),
         line: program.code[finding.at].line,
-        message: finding.message.clone(),
-        cure: finding.cure.clone(),
+        message: wavesim_reports::findings::message(finding),
+        cure: wavesim_reports::findings::cure(finding),
     };
     findings.iter().filter(|finding| finding.severity != Severity::Note).map(public).collect()
 }

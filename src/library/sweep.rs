@@ -51,8 +51,11 @@ impl Suite {
             if given.spec != LaunchSpec::default() {
                 return Err(Error::bad_input("a sweep takes its launches from the suite, not from options"));
             }
-            sweep::run(&self.0, &Settings { options: given.options.clone(), shard, ..Settings::default() })
-                .map_err(Error::of)
+            sweep::run(
+                &self.0,
+                &Settings { shard, ..Settings::new(given.options.clone(), wavesim_reports::findings::message) },
+            )
+            .map_err(Error::of)
         })
     }
 }

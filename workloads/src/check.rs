@@ -55,6 +55,6 @@ pub fn check(kernel: &Kernel, spec: &LaunchSpec, options: &Options) -> Result<Ch
 }
 
 /// Applies the wait and hazard rules to every path, and runs nothing.
-pub fn examine(kernel: Kernel, options: &check::Options) -> Examined {
+pub fn examine(kernel: Kernel, options: &check::CheckOptions) -> Examined {
     Examined { findings: check_static(&kernel.program, options), kernel }
 }

@@ -12,7 +12,7 @@ pub struct Options {
     /// Absent for no timing.
     pub timing: Option<timing::Options>,
     /// Absent for no checks.
-    pub checks: Option<check::Options>,
+    pub checks: Option<check::CheckOptions>,
     pub writeback: Writeback,
     /// Decides the chosen inputs, the garbage and the jitter.
     pub seed: u64,
@@ -54,7 +54,11 @@ pub struct Tolerance {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { timing: Some(timing::Options::default()), checks: Some(check::Options::default()), ..Self::functional() }
+        Self {
+            timing: Some(timing::Options::default()),
+            checks: Some(check::CheckOptions::default()),
+            ..Self::functional()
+        }
     }
 }
 

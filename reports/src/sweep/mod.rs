@@ -53,13 +53,13 @@ pub fn write(sweep: &Sweep, judgement: &Judgement, folder: Folder) -> Result<()>
 ///
 /// There is a timeline only if `options` had [some waves](wavesim_workloads::sweep::TIMELINE_WAVES) kept.
 pub fn write_run(run: &Run, options: &Options, folder: Folder) -> Result<()> {
-    write_one(&run.kernel.label, None, &Detail::of_run(run, options), folder)
+    write_one(&run.kernel.label, None, &Detail::of_run(run, options, crate::findings::message), folder)
 }
 
 /// As [`write_run`], for a comparison.
 pub fn write_comparison(comparison: &Comparison, options: &Options, folder: Folder) -> Result<()> {
-    let row = Row::of(&comparison.after.kernel.program.name, comparison);
-    write_one(&row.name, Some(&row), &Detail::of_comparison(comparison, options), folder)
+    let row = Row::of(&comparison.after.kernel.program.name, comparison, crate::findings::message);
+    write_one(&row.name, Some(&row), &Detail::of_comparison(comparison, options, crate::findings::message), folder)
 }
 
 fn write_one(name: &str, row: Option<&Row>, detail: &Detail, folder: Folder) -> Result<()> {

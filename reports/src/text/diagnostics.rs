@@ -2,10 +2,11 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use wavesim_isa::{Error, Program};
-use wavesim_sim::check::{Finding, Severity};
+use wavesim_sim::check::{Breach, Finding, Severity};
 use wavesim_sim::{Fault, FaultKind};
 
 use super::page::{Format, Page};
+use crate::findings;
 use crate::words::{number, printable};
 
 const FINDINGS_SHOWN: usize = 5;
@@ -14,7 +15,7 @@ const FINDINGS_SHOWN: usize = 5;
 struct Diagnostic<'a> {
     level: Level<'static>,
     id: Option<&'static str>,
-    message: &'a str,
+    message: String,
     statements: Vec<(usize, Option<&'a str>)>,
     footers: Vec<(Level<'static>, String)>,
 }
@@ -44,7 +45,7 @@ pub fn fault(program: &Program, fault: &Fault, format: Format) -> String {
     let diagnostic = Diagnostic {
         level: Level::ERROR,
         id: None,
-        message: &fault.message,
+        message: fault.message.clone(),
         statements,
         footers: footers.into_iter().collect(),
     };
@@ -71,25 +72,28 @@ impl<'a> Diagnostic<'a> {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let other = finding.other.map(|other| (other.at, Some(other.label)));
-        let cost = finding.slack.and_then(|slack| slack.cycles_at_most).filter(|&cycles| cycles > 0);
+        let other = finding.other.map(|other| (other, Some(findings::role_of_other(finding))));
+        let cost = match finding.breach {
+            Breach::StrongWait { stall_cycles, .. } => stall_cycles.filter(|&cycles| cycles > 0),
+            _ => None,
+        };
         let footers = [
-            finding.cure.clone().map(|cure| (Level::HELP, cure)),
+            findings::cure(finding).map(|cure| (Level::HELP, cure)),
             cost.map(|cycles| (Level::NOTE, format!("it costs at most {} wave-cycles", number(cycles)))),
-            (finding.count > 1 && finding.slack.is_none())
+            (finding.count > 1 && finding.severity != Severity::Note)
                 .then(|| (Level::NOTE, format!("seen {} times", number(finding.count)))),
         ];
         Self {
             level,
             id: Some(finding.rule.name()),
-            message: &finding.message,
+            message: findings::message(finding),
             statements: [(finding.at, None)].into_iter().chain(other).collect(),
             footers: footers.into_iter().flatten().collect(),
         }
     }
 
     fn render(&self, program: &Program, format: Format) -> String {
-        let title = self.level.clone().primary_title(self.message);
+        let title = self.level.clone().primary_title(&self.message);
         let mut group = Group::with_title(if let Some(id) = self.id { title.id(id) } else { title });
         group = match self.snippet(program) {
             Some(snippet) => group.element(snippet),

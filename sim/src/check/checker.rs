@@ -5,26 +5,25 @@ use std::collections::BTreeMap;
 
 use wavesim_isa::{Class, Flags, Format, Program, Reg};
 
+use super::breach::{Breach, Doubt};
 use super::descriptor::{self, Overrun};
-use super::facts::{Facts, Queue};
-use super::finding::Findings;
+use super::facts::{Event, Facts, Lanes, Queue};
+use super::finding::{Finding, Findings};
 use super::flow::Graph;
 use super::memo::Memo;
-use super::races::{Event, GlobalRaces, LdsRaces};
-use super::state::Lanes;
+use super::options::CheckOptions;
+use super::races::{GlobalRaces, LdsRaces};
+use super::rule::Rule;
 use super::unset::{self, Sample};
-use super::{Finding, Options, Rule, Slack, addresses, inputs, legality, slack};
+use super::{addresses, inputs, legality, slack};
 use crate::Launch;
 use crate::exec::{Access, Execution, GroupSlot, KERNARG_SEGMENT, Observer, Run, Stop, Wave, WaveId};
 use crate::timing::{Cause, Stalls, Timing};
 
-const MADE_UP_INPUTS: &str = "it depends on the inputs, which were made up";
-const GUESSED_BLOCK: &str = "the size of the workgroup was a guess: see --block";
-
 pub struct Checker<'a> {
     program: &'a Program,
     launch: &'a Launch,
-    options: Options,
+    options: CheckOptions,
     facts: Vec<Facts<'a>>,
     waves_per_group: usize,
     /// The workgroup in each slot.
@@ -110,7 +109,7 @@ fn lanes(exec: u64, access: Option<&Access>) -> Lanes {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(program: &'a Program, launch: &'a Launch, options: &Options) -> Self {
+    pub fn new(program: &'a Program, launch: &'a Launch, options: &CheckOptions) -> Self {
         let facts = Facts::of_program(program);
         let waves_per_group = launch.waves_per_group(program) as usize;
         let wants_lds_races = options.is_on(Rule::LdsRace) || options.is_on(Rule::BarrierWait);
@@ -199,8 +198,8 @@ impl<'a> Checker<'a> {
     fn findings_about_data(&mut self, graph: &Graph, execution: &Execution) -> Vec<Finding> {
         let (options, facts) = (&self.options, &self.facts);
         let steered = LazyCell::new(|| inputs::steered_by_inputs(facts, graph));
-        let doubt_inputs = |index: usize| (!options.real_inputs && steered[index]).then_some(MADE_UP_INPUTS);
-        let doubt_block = options.guessed_block.then_some(GUESSED_BLOCK);
+        let doubt_inputs = |index: usize| (!options.real_inputs && steered[index]).then_some(Doubt::MadeUpInputs);
+        let doubt_block = options.guessed_block.then_some(Doubt::GuessedBlock);
         for (overrun, group) in self.overruns.values() {
             let is_used =
                 unset::arguments_matter(self.program, facts, self.launch, overrun.excess(), *group, execution);
@@ -220,12 +219,12 @@ impl<'a> Checker<'a> {
                 Rule::LdsRace | Rule::GlobalRace => doubt_block,
                 _ => None,
             };
-            *finding = finding.clone().doubting_launch(doubt);
+            *finding = finding.clone().doubted(doubt);
         }
         if options.is_on(Rule::UnsetData) && !raced {
             let unset = unset::find(self.program, facts, graph, self.launch, &self.sample, execution);
             found.extend(unset.into_iter().map(|unset| match unset.load {
-                Some(load) => unset.finding.doubting_launch(doubt_block.or_else(|| doubt_inputs(load))),
+                Some(load) => unset.finding.doubted(doubt_block.or_else(|| doubt_inputs(load))),
                 None => unset.finding,
             }));
         }
@@ -234,11 +233,13 @@ impl<'a> Checker<'a> {
 }
 
 /// Keeps a note about a wait only if the wait ran and, in a timed run, stalled.
-fn with_cost(note: Finding, execution: &Execution, timing: Option<&Timing>) -> Option<Finding> {
-    let count = execution.counts[note.at];
-    let cycles_at_most = timing.and_then(|timing| timing.statements.get(note.at)).map(counter_stalls);
-    let slack = note.slack.map(|slack| Slack { cycles_at_most, ..slack });
-    (count > 0 && cycles_at_most != Some(0)).then_some(Finding { count, slack, ..note })
+fn with_cost(mut note: Finding, execution: &Execution, timing: Option<&Timing>) -> Option<Finding> {
+    let stalled = timing.and_then(|timing| timing.statements.get(note.at)).map(counter_stalls);
+    if let Breach::StrongWait { stall_cycles, .. } = &mut note.breach {
+        *stall_cycles = stalled;
+    }
+    note.count = execution.counts[note.at];
+    (note.count > 0 && stalled != Some(0)).then_some(note)
 }
 
 fn counter_stalls(stalls: &Stalls) -> u64 {

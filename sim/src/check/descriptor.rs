@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use wavesim_isa::{ArgumentKind, Class, Flags, Format, Instruction, Opcode, Operand, Program, Reg, RegSet};
 
-use super::facts::Facts;
+use super::breach::Breach;
+use super::facts::{Event, Facts};
+use super::finding::Finding;
 use super::flow::{Graph, Paths, State};
-use super::races::Event;
-use super::{Finding, Rule};
 use crate::exec::{KERNARG_SEGMENT, lanes_of};
 
 /// The contradictions that show in the text of the kernel.
@@ -57,20 +57,15 @@ impl State for Overwritten {
 /// For an instruction that reaches scratch.
 pub fn scratch_is_off(program: &Program, at: usize) -> Option<Finding> {
     program.descriptor.as_ref().filter(|descriptor| !descriptor.scratch_enabled)?;
-    let message = "scratch is accessed, and the descriptor does not enable it".to_owned();
-    Some(Finding::error(Rule::Descriptor, at, message).with_cure("set .amdhsa_enable_private_segment to 1"))
+    Some(Finding::new(at, Breach::ScratchNotEnabled))
 }
 
 /// The field of the packed work-item id is taken from v0, where the launch has not put it.
 fn disabled_id(facts: &Facts, dimensions: u8) -> Option<Finding> {
     let [id, Operand::Int(first_bit @ (10 | 20)), ..] = facts.instruction.src else { return None };
     let axis = first_bit as u8 / 10;
-    (facts.opcode() == Opcode::v_bfe_u32 && id == Reg::vector(0, 1).into() && axis >= dimensions).then(|| {
-        let name = ["x", "y", "z"][usize::from(axis)];
-        let message = format!("the work-item id in {name} is read from v0, and the descriptor leaves it zero");
-        Finding::error(Rule::Descriptor, facts.index(), message)
-            .with_cure(format!("raise .amdhsa_system_vgpr_workitem_id to {axis}"))
-    })
+    let is_disabled = facts.opcode() == Opcode::v_bfe_u32 && id == Reg::vector(0, 1).into() && axis >= dimensions;
+    is_disabled.then(|| facts.finding(Breach::WorkItemIdNotEnabled { axis }))
 }
 
 /// The bytes that a scalar load reads at a constant offset from `pointer`.
@@ -120,9 +115,6 @@ impl Overrun {
     }
 
     pub fn finding(&self) -> Finding {
-        let Overrun { at, bytes: Range { start, end }, size } = *self;
-        let message = format!("bytes {start} to {} of the arguments are read, and the kernel declares {size}", end - 1);
-        Finding::error(Rule::Descriptor, at, message)
-            .with_cure("correct the offset, or raise .amdhsa_kernarg_size and .kernarg_segment_size")
+        Finding::new(self.at, Breach::ArgumentsOverrun { bytes: self.bytes.clone(), declared: self.size })
     }
 }

@@ -2,6 +2,10 @@
 
 use wavesim_isa::{Class, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Wait, WaveSize, message};
 
+use super::breach::{AccessKind, Breach};
+use super::finding::Finding;
+use crate::exec::{Access, Wave};
+
 /// A stream of memory operations that one counter tracks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Queue {
@@ -26,6 +30,28 @@ pub struct Facts<'a> {
     /// The queues that it joins: two for a flat access.
     pub queues: &'static [Queue],
     pub wait: Option<Wait>,
+}
+
+/// A memory instruction that a wave has just executed.
+#[derive(Clone, Copy)]
+pub struct Event<'a> {
+    pub facts: &'a Facts<'a>,
+    pub access: &'a Access,
+    /// The wave after the instruction.
+    pub wave: &'a Wave,
+}
+
+/// What is known about the lanes of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lanes {
+    Unknown,
+    /// Whether any is active and, for a flat access, whether any went to each space.
+    Known {
+        active: bool,
+        global: bool,
+        lds: bool,
+        scratch: bool,
+    },
 }
 
 impl<'a> Facts<'a> {
@@ -53,6 +79,20 @@ impl<'a> Facts<'a> {
 
     pub fn opcode(&self) -> Opcode {
         self.instruction.opcode
+    }
+
+    /// A finding at this statement.
+    pub fn finding(&self, breach: Breach) -> Finding {
+        Finding::new(self.index(), breach)
+    }
+
+    /// For a memory instruction.
+    pub fn access_kind(&self) -> AccessKind {
+        match self.class {
+            Class::LdsStore | Class::VmemStore => AccessKind::Store,
+            Class::LdsAtomic | Class::VmemAtomic => AccessKind::Atomic,
+            _ => AccessKind::Load,
+        }
     }
 
     pub fn is_flat(&self) -> bool {

@@ -5,7 +5,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Options, Rule};
+use super::breach::{Breach, Doubt};
+use super::options::CheckOptions;
+use super::rule::Rule;
 
 /// Ordered with the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -29,43 +31,20 @@ impl fmt::Display for Severity {
     }
 }
 
-/// All the breaches of one rule at one instruction. The text describes the first of the gravest.
+/// All the breaches of one rule at one instruction. The evidence is that of the first of the gravest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
     /// Index of the statement at fault.
     pub at: usize,
-    pub other: Option<Related>,
-    /// One line, which names no place.
-    pub message: String,
-    pub cure: Option<String>,
+    /// Index of the other statement involved, such as the load that was not waited for.
+    pub other: Option<usize>,
+    pub breach: Breach,
+    /// Present exactly for a warning.
+    pub doubt: Option<Doubt>,
     /// How often a wave did it. A static check counts 1.
     pub count: u64,
-    /// For a warning that would be an error if the inputs and the launch were known to be fair: the reason for the doubt.
-    pub doubted_launch: Option<&'static str>,
-    /// Present for [`Rule::StrongWait`].
-    pub slack: Option<Slack>,
-}
-
-/// The other statement involved, such as the load that was not waited for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Related {
-    pub at: usize,
-    /// Its part in the matter, to print beside it.
-    pub label: &'static str,
-}
-
-/// How much weaker a wait could be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Slack {
-    pub counter: &'static str,
-    pub count: u8,
-    /// Absent if nothing needs this counter here.
-    pub weakest: Option<u8>,
-    /// The wave-cycles stalled at the wait in a timed run. It is an upper bound on what the weaker
-    /// count would win, since that count may stall too, and so may a later wait.
-    pub cycles_at_most: Option<u64>,
 }
 
 impl Finding {
@@ -73,41 +52,26 @@ impl Finding {
         self.severity == Severity::Error
     }
 
-    /// Takes back a doubt about the launch, once that has proved to be fair.
+    /// Makes a warning an error if its only doubt was about the launch, which has since proved to be fair.
     pub fn trust_launch(&mut self) {
-        if let Some(reason) = self.doubted_launch.take() {
+        if self.doubt.take_if(|doubt| doubt.is_about_launch()).is_some() {
             self.severity = Severity::Error;
-            self.message.truncate(self.message.len() - reason.len() - " ()".len());
         }
     }
 
-    pub(super) fn error(rule: Rule, at: usize, message: String) -> Finding {
-        let severity = Severity::Error;
-        Finding { rule, severity, at, other: None, message, cure: None, count: 1, doubted_launch: None, slack: None }
+    pub(super) fn new(at: usize, breach: Breach) -> Finding {
+        let rule = breach.rule();
+        let severity = if rule == Rule::StrongWait { Severity::Note } else { Severity::Error };
+        Finding { rule, severity, at, other: None, breach, doubt: None, count: 1 }
     }
 
-    pub(super) fn with_other(self, at: usize, label: &'static str) -> Finding {
-        Finding { other: Some(Related { at, label }), ..self }
+    pub(super) fn with_other(self, at: usize) -> Finding {
+        Finding { other: Some(at), ..self }
     }
 
-    pub(super) fn with_cure(self, cure: impl Into<String>) -> Finding {
-        Finding { cure: Some(cure.into()), ..self }
-    }
-
-    /// Makes an error a warning if there is a reason for doubt, and gives the reason.
-    pub(super) fn doubted(self, reason: Option<&str>) -> Finding {
-        match reason {
-            Some(reason) if self.is_error() => {
-                Finding { severity: Severity::Warning, message: format!("{} ({reason})", self.message), ..self }
-            }
-            _ => self,
-        }
-    }
-
-    /// As [`doubted`](Self::doubted), where the made-up launch and not the kernel may be at fault.
-    pub(super) fn doubting_launch(self, reason: Option<&'static str>) -> Finding {
-        let doubted_launch = reason.filter(|_| self.is_error());
-        Finding { doubted_launch, ..self.doubted(reason) }
+    /// Makes an error a warning if there is a doubt. The first doubt is the one that is kept.
+    pub(super) fn doubted(self, doubt: Option<Doubt>) -> Finding {
+        if doubt.is_some() && self.is_error() { Finding { severity: Severity::Warning, doubt, ..self } } else { self }
     }
 }
 
@@ -129,7 +93,7 @@ impl Findings {
     }
 
     /// Those of the rules that are on: the gravest first, and then in program order.
-    pub fn into_sorted(self, options: &Options) -> Vec<Finding> {
+    pub fn into_sorted(self, options: &CheckOptions) -> Vec<Finding> {
         let mut findings: Vec<_> = self.0.into_values().filter(|finding| options.is_on(finding.rule)).collect();
         findings.sort_by_key(|finding| finding.severity);
         findings

@@ -2,8 +2,9 @@
 
 use wavesim_isa::{Class, File, Flags, Opcode, Operand, Program, Reg};
 
+use super::breach::{Breach, Doubt};
 use super::facts::Facts;
-use super::{Finding, Rule, addresses};
+use super::finding::Finding;
 
 pub fn check(program: &Program, facts: &Facts) -> impl Iterator<Item = Finding> + use<> {
     let rules = [dual_issue, scalar_operands, register_range, release_is_last, clause, mad_overlap, scalar_offset];
@@ -11,8 +12,7 @@ pub fn check(program: &Program, facts: &Facts) -> impl Iterator<Item = Finding> 
 }
 
 fn dual_issue(program: &Program, facts: &Facts) -> Option<Finding> {
-    let violation = facts.instruction.dual_violation(program.wave_size)?;
-    Some(Finding::error(Rule::Vopd, facts.index(), violation.to_string()).with_cure("issue the two halves separately"))
+    Some(facts.finding(Breach::Vopd(facts.instruction.dual_violation(program.wave_size)?)))
 }
 
 /// The distinct SGPRs and literals that a VALU instruction reads.
@@ -36,10 +36,7 @@ fn scalar_operands(_: &Program, facts: &Facts) -> Option<Finding> {
         _ => 2,
     };
     let count = scalar_values(facts);
-    (count > limit).then(|| {
-        let message = format!("the instruction reads {count} scalar values, and the limit is {limit}");
-        Finding::error(Rule::ScalarOperands, facts.index(), message).with_cure("move one of them to a VGPR first")
-    })
+    (count > limit).then(|| facts.finding(Breach::ScalarOperands { count, limit }))
 }
 
 fn register_range(program: &Program, facts: &Facts) -> Option<Finding> {
@@ -47,20 +44,15 @@ fn register_range(program: &Program, facts: &Facts) -> Option<Finding> {
     let highest = u32::from((facts.reads | facts.writes).vgprs().last()?);
     let encoded = declared.next_multiple_of(8 / program.wave_size.halves() as u32);
     (highest >= declared).then(|| {
-        let message = format!("v{highest} is beyond the {declared} VGPRs that the descriptor asks for");
-        Finding::error(Rule::RegisterRange, facts.index(), message)
-            .with_cure(format!("raise .amdhsa_next_free_vgpr to at least {}", highest + 1))
-            .doubted((highest < encoded).then_some("the descriptor's encoding rounds the count up past it"))
+        let breach = Breach::RegisterRange { vgpr: Reg::vector(highest as u8, 1), declared };
+        facts.finding(breach).doubted((highest < encoded).then_some(Doubt::WithinLastBlock))
     })
 }
 
 fn release_is_last(program: &Program, facts: &Facts) -> Option<Finding> {
     let next = program.following(facts.index()).filter(|_| facts.releases_vgprs())?;
-    (program.code[next].instruction.opcode.class() != Class::End).then(|| {
-        Finding::error(Rule::DeallocNotLast, facts.index(), "only s_endpgm may follow MSG_DEALLOC_VGPRS".to_owned())
-            .with_other(next, "follows it")
-            .with_cure("move the message and its s_nop to just before s_endpgm")
-    })
+    let is_last = program.code[next].instruction.opcode.class() == Class::End;
+    (!is_last).then(|| facts.finding(Breach::DeallocNotLast).with_other(next))
 }
 
 fn clause(program: &Program, facts: &Facts) -> Option<Finding> {
@@ -69,11 +61,8 @@ fn clause(program: &Program, facts: &Facts) -> Option<Finding> {
     let (intruder, statement) = members.find(|(_, statement)| {
         matches!(statement.instruction.opcode.class(), Class::Salu | Class::SaluMul | Class::Branch | Class::Message)
     })?;
-    let message = format!("the clause of {length} instructions takes in {}", statement.instruction.opcode.name());
-    let finding = Finding::error(Rule::Clause, facts.index(), message)
-        .with_other(intruder, "may not be in a clause")
-        .with_cure("shorten or remove the s_clause");
-    Some(finding.doubted(Some("a clause is not known to change any result")))
+    let breach = Breach::Clause { length, intruder: statement.instruction.opcode };
+    Some(facts.finding(breach).with_other(intruder).doubted(Some(Doubt::NoKnownEffect)))
 }
 
 fn mad_overlap(_: &Program, facts: &Facts) -> Option<Finding> {
@@ -81,13 +70,10 @@ fn mad_overlap(_: &Program, facts: &Facts) -> Option<Finding> {
     let result = facts.instruction.dst.reg().filter(|_| is_wide_mad)?;
     let factor =
         facts.instruction.src[..2].iter().filter_map(|source| source.reg()).find(|reg| reg.overlaps(result))?;
-    let finding =
-        Finding::error(Rule::MadOverlap, facts.index(), format!("the result {result} overlaps the factor {factor}"));
-    let doubt = "LLVM avoids this for a hardware fault, whose exact trigger is not public";
-    Some(finding.with_cure("give the result registers of its own").doubted(Some(doubt)))
+    Some(facts.finding(Breach::MadOverlap { result, factor }).doubted(Some(Doubt::TriggerUnknown)))
 }
 
 fn scalar_offset(_: &Program, facts: &Facts) -> Option<Finding> {
     let is_negative = facts.class == Class::ScalarLoad && facts.instruction.imm < 0 && !facts.has_register_offset();
-    is_negative.then(|| addresses::negative_scalar_offset(facts))
+    is_negative.then(|| facts.finding(Breach::NegativeScalarOffset))
 }

@@ -7,10 +7,9 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Finding;
-use super::facts::Facts;
-use super::finding::Findings;
-use super::state::{Lanes, WaveState};
+use super::facts::{Facts, Lanes};
+use super::finding::{Finding, Findings};
+use super::state::WaveState;
 
 const MOST_MOVES: usize = 1 << 15;
 

@@ -2,19 +2,22 @@
 
 use wavesim_isa::{Program, RegSet};
 
-use super::facts::Facts;
-use super::finding::Findings;
+use super::breach::Doubt;
+use super::facts::{Facts, Lanes};
+use super::finding::{Finding, Findings};
 use super::flow::{Graph, Paths};
-use super::state::{Lanes, WaveState};
-use super::{Finding, Options, Rule, descriptor, legality, slack};
+use super::options::CheckOptions;
+use super::rule::Rule;
+use super::state::WaveState;
+use super::{descriptor, legality, slack};
 
 /// Applies the wait, hazard and encoding rules to every path of a program, and runs nothing.
-pub fn check_static(program: &Program, options: &Options) -> Vec<Finding> {
+pub fn check_static(program: &Program, options: &CheckOptions) -> Vec<Finding> {
     let facts = Facts::of_program(program);
     let graph = Graph::new(program, &facts);
     let mut found = breaches(&graph, &facts, Paths::All);
     if found.iter().any(Finding::is_error) {
-        let anywhere = found.into_iter().map(|finding| finding.doubted(Some("only on a path for EXEC = 0")));
+        let anywhere = found.into_iter().map(|finding| finding.doubted(Some(Doubt::OnlyWithoutLanes)));
         found = breaches(&graph, &facts, Paths::WithLanes).into_iter().chain(anywhere).collect();
     }
     if has_one_wave(program) {

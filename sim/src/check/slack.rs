@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 
 use wavesim_isa::{Class, Flags, Format, Program, Wait};
 
-use super::facts::{Facts, Queue};
+use super::breach::{Breach, Counter, Slack};
+use super::facts::{Facts, Lanes, Queue};
+use super::finding::Finding;
 use super::flow::{Graph, Paths, State, join_lists};
-use super::state::Lanes;
 use super::waits::{Operation, Pending};
-use super::{Finding, Rule, Severity, Slack};
 
 /// Beyond so many loans, the oldest count as needed. Otherwise a row of waits that can all be skipped takes cubic time.
 const MOST_LOANS: usize = 128;
@@ -172,23 +172,17 @@ pub fn strong_waits(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Fi
 fn note(facts: &Facts, ledger: &Ledger) -> Option<Finding> {
     let wait = facts.wait?;
     let counters: [(_, _, &[Queue]); 4] = [
-        ("vmcnt", wait.vmcnt, &[Queue::Loads]),
-        ("lgkmcnt", wait.lgkmcnt, &[Queue::Lds, Queue::Scalar]),
-        ("dscnt", wait.dscnt, &[Queue::Lds]),
-        ("kmcnt", wait.kmcnt, &[Queue::Scalar]),
+        (Counter::Vmcnt, wait.vmcnt, &[Queue::Loads]),
+        (Counter::Lgkmcnt, wait.lgkmcnt, &[Queue::Lds, Queue::Scalar]),
+        (Counter::Dscnt, wait.dscnt, &[Queue::Lds]),
+        (Counter::Kmcnt, wait.kmcnt, &[Queue::Scalar]),
     ];
     let slacks = counters.into_iter().filter_map(|(counter, count, queues)| {
         let (count, ages) = (count?, ledger.of(facts.at, queues));
         let proved = ages.proved?;
-        let slack = Slack { counter, count, weakest: ages.needed, cycles_at_most: None };
+        let slack = Slack { counter, count, weakest: ages.needed };
         ages.needed.is_none_or(|needed| needed > proved).then_some(slack)
     });
     let slacks: Vec<_> = slacks.collect();
-    let phrases = slacks.iter().map(|Slack { counter, count, weakest, .. }| match weakest {
-        Some(weakest) => format!("{counter}({count}) could be {counter}({weakest})"),
-        None => format!("{counter}({count}) is not needed here"),
-    });
-    let slack = Some(*slacks.first()?);
-    let message = phrases.collect::<Vec<_>>().join(", and ");
-    Some(Finding { severity: Severity::Note, slack, ..Finding::error(Rule::StrongWait, facts.index(), message) })
+    (!slacks.is_empty()).then(|| facts.finding(Breach::StrongWait { slacks, stall_cycles: None }))
 }

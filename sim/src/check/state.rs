@@ -3,24 +3,11 @@
 //! [`WaveState::step`] is the one statement of those rules. A run follows one path with it, and the
 //! static check joins the states of all paths.
 
-use super::Finding;
-use super::facts::Facts;
+use super::facts::{Facts, Lanes};
+use super::finding::Finding;
 use super::flow::State;
 use super::hazards::Hazards;
 use super::waits::Pending;
-
-/// What is known about the lanes of an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lanes {
-    Unknown,
-    /// Whether any is active and, for a flat access, whether any went to each space.
-    Known {
-        active: bool,
-        global: bool,
-        lds: bool,
-        scratch: bool,
-    },
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WaveState {

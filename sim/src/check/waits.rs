@@ -7,31 +7,13 @@
 
 use wavesim_isa::{Class, Flags, Format, Reg, RegSet, Wait};
 
-use super::facts::{Facts, Queue, share_bits};
+use super::breach::{Breach, Clash, Doubt, NeededWait};
+use super::facts::{Facts, Lanes, Queue, share_bits};
+use super::finding::Finding;
 use super::flow::join_lists;
-use super::state::Lanes;
-use super::{Finding, Rule};
 
 /// A full counter holds back the next operation, so one of this age has completed.
 const COUNTER_LIMIT: u8 = 63;
-
-/// Why an operation may not be pending in its queue after all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Doubt {
-    FlatUnknown,
-    FlatElsewhere,
-    NoLanes,
-}
-
-impl Doubt {
-    fn reason(self) -> &'static str {
-        match self {
-            Doubt::FlatUnknown => "it depends on where the flat address points",
-            Doubt::FlatElsewhere => "harmless for the flat addresses of this run",
-            Doubt::NoLanes => "no lane was active in this run",
-        }
-    }
-}
 
 /// An operation that no wait has yet proved complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +25,7 @@ pub struct Operation {
     pub at: u32,
     /// So that a later load does not stand in for a store, after which a wait may be a fence.
     is_store: bool,
+    /// Why it may not be pending in its queue after all.
     doubt: Option<Doubt>,
 }
 
@@ -57,17 +40,17 @@ impl Operation {
         self.age < COUNTER_LIMIT
     }
 
-    /// The rule that an instruction breaks while this is pending, and the operand that breaks it.
-    pub fn conflict(&self, facts: &Facts) -> Option<(Rule, Reg)> {
+    /// How an instruction clashes with this while it is pending, and through which operand.
+    pub fn conflict(&self, facts: &Facts) -> Option<(Clash, Reg)> {
         let result = self.result.filter(|&result| (facts.reads | facts.writes).touches(result))?;
         let lands_after_it = facts.queues == [self.queue] && self.queue != Queue::Scalar;
         let reads = facts.read_regs().filter_map(|reg| match share_bits(reg, result) {
-            true => Some((Rule::MissingWait, reg)),
-            false => (reg.overlaps(result) && facts.class.is_valu()).then_some((Rule::D16OtherHalf, reg)),
+            true => Some((Clash::Read, reg)),
+            false => (reg.overlaps(result) && facts.class.is_valu()).then_some((Clash::OtherHalf, reg)),
         });
         let writes = facts.written_regs().filter(|reg| reg.overlaps(result) && !lands_after_it);
-        let rule_for = |reg| if share_bits(reg, result) { Rule::OverwrittenLoad } else { Rule::D16OtherHalf };
-        reads.chain(writes.map(|reg| (rule_for(reg), reg))).min()
+        let clash = |reg| if share_bits(reg, result) { Clash::Overwritten } else { Clash::OtherHalf };
+        reads.chain(writes.map(|reg| (clash(reg), reg))).min()
     }
 
     fn key(&self) -> impl PartialEq + use<> {
@@ -192,18 +175,22 @@ impl Pending {
         let conflicts: Vec<_> = conflicts.collect();
         let doubt = |load: &Operation| {
             let in_both_queues = conflicts.iter().any(|(twin, _)| twin.at == load.at && twin.queue != load.queue);
-            load.doubt.filter(|&doubt| doubt != Doubt::FlatUnknown || !in_both_queues)
+            load.doubt.filter(|&doubt| doubt != Doubt::FlatAddressUnknown || !in_both_queues)
         };
-        let gravest = conflicts.iter().min_by_key(|(load, (rule, _))| (doubt(load).is_some(), *rule, load.age));
-        let Some((load, (rule, operand))) = gravest else { return };
+        let gravest = conflicts.iter().min_by_key(|(load, (clash, _))| (doubt(load).is_some(), *clash, load.age));
+        let Some(&(ref load, (clash, operand))) = gravest else { return };
         let idle = matches!(lanes, Lanes::Known { active: false, .. }) && facts.instruction.obeys_exec();
         let is_unresolved = lanes == Lanes::Unknown && facts.opcode().has(Flags::RELATIVE);
-        let finding = Finding::error(*rule, facts.index(), describe(*rule, *operand, load))
-            .with_other(load.at as usize, "the load")
-            .with_cure(cure(conflicts.iter().map(|(load, _)| load)))
-            .doubted(doubt(load).map(Doubt::reason))
-            .doubted(idle.then(|| Doubt::NoLanes.reason()))
-            .doubted(is_unresolved.then_some("M0 decides which register is meant"));
+        let breach = Breach::PendingLoad {
+            clash,
+            operand,
+            loaded: load.result.unwrap_or(operand),
+            is_scalar_load: load.queue == Queue::Scalar,
+            needed: needed_wait(conflicts.iter().map(|(load, _)| load)),
+        };
+        let doubt =
+            doubt(load).or(idle.then_some(Doubt::NoLaneActive)).or(is_unresolved.then_some(Doubt::IndexUnknown));
+        let finding = facts.finding(breach).with_other(load.at as usize).doubted(doubt);
         // Later uses of the same loads have the same cure, and would bury the first.
         if finding.is_error() {
             self.retain(|operation| operation.conflict(facts).is_none());
@@ -214,54 +201,29 @@ impl Pending {
 
 fn doubt(facts: &Facts, queue: Queue, lanes: Lanes) -> Option<Doubt> {
     match lanes {
-        Lanes::Known { active: false, .. } if queue != Queue::Scalar => Some(Doubt::NoLanes),
+        Lanes::Known { active: false, .. } if queue != Queue::Scalar => Some(Doubt::NoLaneActive),
         _ if !facts.is_flat() => None,
-        Lanes::Unknown => Some(Doubt::FlatUnknown),
+        Lanes::Unknown => Some(Doubt::FlatAddressUnknown),
         Lanes::Known { lds, global, scratch, .. } => {
             let went_there = if queue == Queue::Lds { lds } else { global || scratch };
-            (!went_there).then_some(Doubt::FlatElsewhere)
+            (!went_there).then_some(Doubt::FlatAddressElsewhere)
         }
     }
 }
 
-fn describe(rule: Rule, operand: Reg, load: &Operation) -> String {
-    let result = load.result.unwrap_or(operand);
-    let target = if result == operand { "it".to_owned() } else { result.to_string() };
-    let verb = match rule {
-        Rule::MissingWait => "read",
-        Rule::OverwrittenLoad => "overwritten",
-        _ => "used",
+/// The weakest wait that proves all the operations complete.
+fn needed_wait<'a>(operations: impl Iterator<Item = &'a Operation> + Clone) -> NeededWait {
+    let youngest = |queues: &[Queue]| {
+        operations.clone().filter(|operation| queues.contains(&operation.queue)).map(|operation| operation.age).min()
     };
-    let why = match (rule, load.queue) {
-        (Rule::D16OtherHalf, _) => ": a 16-bit load may rewrite the whole register",
-        (_, Queue::Scalar) => ": scalar loads finish in any order, so only a wait for 0 covers one",
-        _ => "",
-    };
-    format!("{operand} is {verb} while a load into {target} may be pending{why}")
-}
-
-/// The weakest wait that proves all the loads complete.
-fn cure<'a>(loads: impl Iterator<Item = &'a Operation> + Clone) -> String {
-    let field = |name: &str, queues: &[Queue]| {
-        let ages = loads.clone().filter(|load| queues.contains(&load.queue)).map(|load| load.age);
-        ages.min().map_or_else(String::new, |count| format!(" {name}({count})"))
-    };
-    let (vmcnt, lgkmcnt) = (field("vmcnt", &[Queue::Loads]), field("lgkmcnt", &[Queue::Lds, Queue::Scalar]));
-    format!("put `s_waitcnt{vmcnt}{lgkmcnt}` before this instruction")
+    NeededWait { vmcnt: youngest(&[Queue::Loads]), lgkmcnt: youngest(&[Queue::Lds, Queue::Scalar]) }
 }
 
 fn pending_at_barrier(facts: &Facts, access: Operation) -> Finding {
-    let message = "an LDS access may still be pending, and s_barrier does not wait for it";
-    Finding::error(Rule::BarrierWait, facts.index(), message.to_owned())
-        .with_other(access.at as usize, "the access")
-        .with_cure(cure([access].iter()))
-        .doubted(Some("it matters if another wave then touches the same bytes"))
+    let breach = Breach::PendingAtBarrier { needed: needed_wait([access].iter()) };
+    facts.finding(breach).with_other(access.at as usize).doubted(Some(Doubt::AddressesUnknown))
 }
 
 fn pending_at_release(facts: &Facts, store: Operation) -> Finding {
-    let message = "MSG_DEALLOC_VGPRS also frees the wave's scratch, and a store to it may be pending";
-    Finding::error(Rule::DeallocScratch, facts.index(), message.to_owned())
-        .with_other(store.at as usize, "the store")
-        .with_cure(format!("put `s_waitcnt_vscnt null, {}` before the s_nop, or drop the message", store.age))
-        .doubted(store.doubt.map(Doubt::reason))
+    facts.finding(Breach::PendingAtDealloc { vscnt: store.age }).with_other(store.at as usize).doubted(store.doubt)
 }

@@ -14,7 +14,7 @@
 use std::collections::BTreeSet;
 
 use wavesim_isa::{Program, Reg};
-use wavesim_sim::check::{Finding, Options, Rule, check_static};
+use wavesim_sim::check::{Breach, CheckOptions, Finding, Rule, Slack, check_static};
 use wavesim_sim::memory::Contents;
 use wavesim_sim::{Fill, Launch, Outcome, Preset, simulate};
 
@@ -33,7 +33,7 @@ pub struct Example {
     text: String,
     pub program: Program,
     pub launch: Launch,
-    pub options: Options,
+    pub options: CheckOptions,
 }
 
 impl Example {
@@ -60,7 +60,8 @@ impl Example {
         let groups = 1 + u32::from(text.contains("two workgroups"));
         let launch = launch(groups, waves * program.wave_size.lanes() as u32);
         let off = Vec::from_iter((!text.contains("strong-wait")).then_some(Rule::StrongWait));
-        let options = Options { off, global_races: text.contains("global-race") || groups > 1, ..Options::default() };
+        let options =
+            CheckOptions { off, global_races: text.contains("global-race") || groups > 1, ..CheckOptions::default() };
         Example { text: text.to_owned(), program, launch, options }
     }
 
@@ -134,6 +135,12 @@ pub fn check(text: &str) -> Example {
         cured.assert_finds("static", &cured.examine(), BTreeSet::new());
     }
     faulty
+}
+
+/// The counts of a note about a strong wait, and the cycles that it stalled.
+pub fn slacks(note: &Finding) -> (&[Slack], Option<u64>) {
+    let Breach::StrongWait { slacks, stall_cycles } = &note.breach else { panic!("not a note: {note:?}") };
+    (slacks, *stall_cycles)
 }
 
 /// `count` lines of an instruction.

@@ -1,7 +1,7 @@
 //! What compilers make of correct kernels draws neither an error nor a warning.
 
 use wavesim_corpus::Case;
-use wavesim_sim::check::{Finding, Options, Rule, Severity, check_static};
+use wavesim_sim::check::{CheckOptions, Finding, Rule, Severity, check_static};
 use wavesim_sim::simulate;
 
 /// LLVM leaves partial forwarding into the two halves of one operand uncured, and that warning is meant.
@@ -10,7 +10,7 @@ fn is_alarm(finding: &Finding) -> bool {
 }
 
 fn alarms(case: &Case) -> Vec<String> {
-    let checks = Options { global_races: true, real_inputs: true, ..Options::default() };
+    let checks = CheckOptions { global_races: true, real_inputs: true, ..CheckOptions::default() };
     let options = wavesim_sim::Options { checks: Some(checks.clone()), ..Default::default() };
     let mut alarms = Vec::new();
     for build in case.builds() {
@@ -20,7 +20,7 @@ fn alarms(case: &Case) -> Vec<String> {
         let findings = outcome.findings.into_iter().chain(check_static(&program, &checks));
         alarms.extend(findings.filter(is_alarm).map(|finding| {
             let line = program.code[finding.at].line.unwrap_or(0);
-            format!("{} {build}, line {line}: {} {}: {}", case.name(), finding.severity, finding.rule, finding.message)
+            format!("{} {build}, line {line}: {} {:?}", case.name(), finding.severity, finding.breach)
         }));
     }
     alarms

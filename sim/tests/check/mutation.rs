@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use wavesim_corpus::{Build, Case};
 use wavesim_isa::{Instruction, Opcode, Program, Wait};
-use wavesim_sim::check::{Finding, Options, Rule, Severity, check_static};
+use wavesim_sim::check::{CheckOptions, Counter, Finding, Rule, Severity, check_static};
 use wavesim_sim::exec::{self, Execution, Writeback};
 use wavesim_sim::{Launch, simulate};
 
@@ -66,8 +66,11 @@ fn late_result(program: &Program, launch: &Launch) -> Option<Vec<(u64, Vec<u8>)>
 fn mutate(case: &Case, mut program: Program, tallies: &mut BTreeMap<Mutation, Tally>) {
     let launch = case.launch();
     let has_fence = program.code.iter().any(|statement| statement.instruction.opcode == Opcode::s_waitcnt_vscnt);
-    let checks =
-        Options { off: vec![Rule::UnsetData, Rule::StrongWait], global_races: has_fence, ..Options::default() };
+    let checks = CheckOptions {
+        off: vec![Rule::UnsetData, Rule::StrongWait],
+        global_races: has_fence,
+        ..CheckOptions::default()
+    };
     let options = wavesim_sim::Options { checks: Some(checks.clone()), ..Default::default() };
     let right = late_result(&program, &launch);
     assert!(right.is_some(), "{} faults", case.name());
@@ -123,14 +126,14 @@ fn the_weaker_counts_that_notes_give_are_safe_together() {
     for case in wavesim_corpus::cases() {
         let mut program = case.program(Build::STORED).unwrap();
         let right = late_result(&program, &case.launch());
-        for note in check_static(&program, &Options::default()) {
-            let (slack, instruction) = (note.slack.unwrap(), &mut program.code[note.at].instruction);
+        for note in check_static(&program, &CheckOptions::default()) {
+            let (slack, instruction) = (crate::example::slacks(&note).0[0], &mut program.code[note.at].instruction);
             let mut wait = instruction.wait().unwrap();
-            *(if slack.counter == "vmcnt" { &mut wait.vmcnt } else { &mut wait.lgkmcnt }) = slack.weakest;
+            *(if slack.counter == Counter::Vmcnt { &mut wait.vmcnt } else { &mut wait.lgkmcnt }) = slack.weakest;
             *instruction = waitcnt(wait);
             notes += 1;
         }
-        let findings = check_static(&program, &Options::default());
+        let findings = check_static(&program, &CheckOptions::default());
         assert!(findings.iter().all(|finding| finding.severity == Severity::Note), "{}: {findings:#?}", case.name());
         assert!(late_result(&program, &case.launch()) == right, "{}", case.name());
     }

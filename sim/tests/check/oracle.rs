@@ -8,7 +8,7 @@ use std::process::Command;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{LoadOptions, Module, WaveSize};
-use wavesim_sim::check::{Finding, Options, Rule, check_static};
+use wavesim_sim::check::{CheckOptions, Finding, Rule, check_static};
 
 const FUNCTIONS: usize = 400;
 
@@ -68,7 +68,7 @@ fn assemble(menu: &Menu, mir: &str, start: &str) -> Option<Vec<String>> {
 fn findings(menu: &Menu, text: &str) -> Vec<Finding> {
     let module = Module::load("oracle.s", text.as_bytes(), LoadOptions { wave_size: Some(menu.wave_size) });
     let program = module.and_then(|module| module.program(None)).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    check_static(&program, &Options { off: vec![Rule::StrongWait], ..Options::default() })
+    check_static(&program, &CheckOptions { off: vec![Rule::StrongWait], ..CheckOptions::default() })
 }
 
 /// `must_be_repaired` says whether LLVM's change to this code was needed, and not just cautious.

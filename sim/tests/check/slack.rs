@@ -1,4 +1,6 @@
-use crate::example::check;
+use wavesim_sim::check::{Counter, Slack};
+
+use crate::example::{check, slacks};
 
 const LOADS: &str = "; strong-wait\n global_load_b32 v4, v1, s[4:5]\n global_load_b32 v5, v1, s[4:5] offset:2048";
 
@@ -8,10 +10,10 @@ fn a_note_gives_the_weakest_count_and_a_bound_on_the_gain() {
         |first: &str| format!("{LOADS}\n s_waitcnt {first}\n v_mov_b32 v6, v4\n s_waitcnt vmcnt(0)\n v_mov_b32 v7, v5");
     let strong = check(&kernel("vmcnt(0) ; note: strong-wait")).simulate(true);
     let weak = check(&kernel("vmcnt(1)")).simulate(true);
-    let slack = strong.findings[0].slack.unwrap();
-    assert_eq!((slack.counter, slack.count, slack.weakest), ("vmcnt", 0, Some(1)));
+    let (found, stall_cycles) = slacks(&strong.findings[0]);
+    assert_eq!(found, [Slack { counter: Counter::Vmcnt, count: 0, weakest: Some(1) }]);
     let gain = strong.timing.unwrap().cycles.saturating_sub(weak.timing.unwrap().cycles);
-    assert!(slack.cycles_at_most.unwrap() >= gain.max(1));
+    assert!(stall_cycles.unwrap() >= gain.max(1));
 }
 
 #[test]
@@ -26,7 +28,7 @@ fn a_wait_is_needed_if_no_later_one_takes_over_on_some_path() {
 fn of_two_waits_for_one_load_only_the_first_is_spare() {
     let example =
         check(&format!("{LOADS}\n s_waitcnt vmcnt(0) ; note: strong-wait\n s_waitcnt vmcnt(0)\n v_mov_b32 v7, v5"));
-    assert_eq!(example.run()[0].message, "vmcnt(0) is not needed here");
+    assert_eq!(slacks(&example.run()[0]).0, [Slack { counter: Counter::Vmcnt, count: 0, weakest: None }]);
 }
 
 #[test]
@@ -55,7 +57,7 @@ fn a_later_load_does_not_hide_the_store_that_a_fence_is_for() {
          s_waitcnt lgkmcnt(0) ; note: strong-wait
          global_load_b32 v3, v1, s[4:5]",
     );
-    assert_eq!(example.run()[0].message, "lgkmcnt(0) could be lgkmcnt(1)");
+    assert_eq!(slacks(&example.run()[0]).0, [Slack { counter: Counter::Lgkmcnt, count: 0, weakest: Some(1) }]);
 }
 
 #[test]

@@ -1,11 +1,22 @@
+use wavesim_isa::Reg;
+use wavesim_sim::check::{Breach, Sink, UnsetPlace};
+
 use crate::example::{Example, check};
 
 const STORE: &str = "global_store_b32 v1, v20, s[4:5]";
 
-/// The message of the only finding, and the instruction that it names as the first reader.
-fn story(example: &Example) -> (String, &str) {
+fn stored(lane: u32, source: UnsetPlace) -> Breach {
+    Breach::UnsetData { sink: Sink::StoredValue, lane: Some(lane), source: Some(source) }
+}
+
+fn vgpr(index: u8) -> UnsetPlace {
+    UnsetPlace::Register(Reg::vector(index, 1))
+}
+
+/// The evidence of the only finding, and the instruction that it names as the first reader.
+fn story(example: &Example) -> (Breach, &str) {
     let [finding] = &example.run()[..] else { panic!("not one finding") };
-    (finding.message.clone(), finding.other.map_or("", |other| example.source(other.at)))
+    (finding.breach.clone(), finding.other.map_or("", |other| example.source(other)))
 }
 
 #[test]
@@ -20,21 +31,17 @@ fn an_unset_value_is_traced_through_scratch_and_lds() {
         s_waitcnt lgkmcnt(0)
         {STORE} ; error: unset-data"
     ));
-    let message = "the value that lane 0 stores depends on bits of v30 that were never written";
-    assert_eq!(story(&example), (message.to_owned(), "v_add_nc_u32 v21, v30, v0"));
+    assert_eq!(story(&example), (stored(0, vgpr(30)), "v_add_nc_u32 v21, v30, v0"));
 }
 
 #[test]
 fn unset_memory_is_named() {
     for (load, place) in [
-        ("ds_load_b32 v20, v1 offset:16", "LDS at 0x10"),
-        ("scratch_load_b32 v20, off, off offset:4", "scratch at 0x4"),
+        ("ds_load_b32 v20, v1 offset:16", UnsetPlace::Lds(16)),
+        ("scratch_load_b32 v20, off, off offset:4", UnsetPlace::Scratch(4)),
     ] {
         let example = check(&format!("{load}\n s_waitcnt 0\n {STORE} ; error: unset-data"));
-        assert_eq!(
-            story(&example),
-            (format!("the value that lane 0 stores depends on {place}, which was never written"), load)
-        );
+        assert_eq!(story(&example), (stored(0, place), load));
     }
 }
 
@@ -42,7 +49,7 @@ fn unset_memory_is_named() {
 fn lanes_are_told_apart() {
     let half_set = "s_mov_b32 exec_lo, 0xffff\n v_mov_b32 v20, 0\n s_mov_b32 exec_lo, -1";
     let example = check(&format!("{half_set}\n {STORE} ; error: unset-data"));
-    assert!(story(&example).0.starts_with("the value that lane 16 stores"));
+    assert_eq!(story(&example).0, stored(16, vgpr(20)));
     check(&format!(
         "{half_set}\n scratch_store_b32 off, v20, off\n s_mov_b32 s6, 0xffff\n v_cndmask_b32 v20, 0, v20, s6\n {STORE}"
     ));
@@ -68,10 +75,8 @@ fn bits_are_told_apart() {
 #[test]
 fn branches_addresses_and_masks_count() {
     let branch = check("s_cmp_eq_u32 s20, 0\n s_cbranch_scc1 end ; error: unset-data\n s_nop 0\n end:");
-    assert_eq!(
-        story(&branch),
-        ("the branch depends on s20, which was never written".to_owned(), "s_cmp_eq_u32 s20, 0")
-    );
+    let source = Some(UnsetPlace::Register(Reg::scalar(20, 1)));
+    assert_eq!(story(&branch), (Breach::UnsetData { sink: Sink::Branch, lane: None, source }, "s_cmp_eq_u32 s20, 0"));
     check("v_and_b32 v20, 60, v20\n ds_load_b32 v4, v20 ; error: unset-data");
     check("global_load_b32 v4, v[20:21], off ; error: unset-data ; faults");
     check("v_cmpx_eq_u32 0, v20\n global_store_b32 v1, v0, s[4:5] ; error: unset-data");

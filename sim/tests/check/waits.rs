@@ -1,5 +1,7 @@
 use wavesim_sim::check::Rule;
 
+use wavesim_sim::check::{Breach, NeededWait};
+
 use crate::example::{Example, check, times};
 
 #[test]
@@ -15,8 +17,9 @@ fn a_count_covers_only_loads_with_as_many_after_them() {
         v_mov_b32 v7, v5 ; error: missing-wait",
     );
     let finding = &example.run()[0];
-    assert_eq!(example.source(finding.other.unwrap().at), "global_load_b32 v5, v1, s[4:5]");
-    assert_eq!(finding.cure.as_deref(), Some("put `s_waitcnt vmcnt(1)` before this instruction"));
+    assert_eq!(example.source(finding.other.unwrap()), "global_load_b32 v5, v1, s[4:5]");
+    let Breach::PendingLoad { needed, operand, .. } = finding.breach else { panic!("{finding:?}") };
+    assert_eq!((operand.first, needed), (5, NeededWait { vmcnt: Some(1), lgkmcnt: None }));
 }
 
 #[test]

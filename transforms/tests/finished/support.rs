@@ -73,7 +73,8 @@ pub fn launch(wave: WaveSize) -> Launch {
 
 pub fn run(program: &Program, launch: &Launch, writeback: Writeback) -> Outcome {
     let exec = exec::Options { writeback, keep_first_group: true, ..exec::Options::default() };
-    let outcome = simulate(program, launch, &Options { exec, timing: None, checks: Some(check::Options::default()) });
+    let outcome =
+        simulate(program, launch, &Options { exec, timing: None, checks: Some(check::CheckOptions::default()) });
     assert!(outcome.execution.fault.is_none(), "{:?}", outcome.execution.fault);
     outcome
 }
@@ -86,11 +87,11 @@ pub fn cycles(program: &Program, launch: &Launch) -> u64 {
 /// The errors and warnings, as text.
 pub fn problems(program: &Program, findings: &[Finding]) -> Vec<String> {
     let problems = findings.iter().filter(|finding| finding.severity != Severity::Note);
-    problems.map(|finding| format!("{}: {}: {}", program.place(finding.at), finding.rule, finding.message)).collect()
+    problems.map(|finding| format!("{}: {}: {:?}", program.place(finding.at), finding.rule, finding.breach)).collect()
 }
 
 pub fn static_problems(program: &Program) -> Vec<String> {
-    problems(program, &check::check_static(program, &check::Options::default()))
+    problems(program, &check::check_static(program, &check::CheckOptions::default()))
 }
 
 /// What a fragment leaves in memory, in LDS and in `results`.

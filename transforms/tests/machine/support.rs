@@ -37,11 +37,11 @@ pub fn listing(program: &Program) -> Vec<String> {
 
 /// Whether `program` gives the case's answer, and breaks no rule on the way.
 pub fn judge(case: &Case, program: &Program) -> Result<(), String> {
-    let options = wavesim_sim::Options { checks: Some(check::Options::default()), ..Default::default() };
+    let options = wavesim_sim::Options { checks: Some(check::CheckOptions::default()), ..Default::default() };
     let outcome = wavesim_sim::simulate(program, &case.launch(), &options);
     case.verify(&outcome.execution)?;
     match outcome.findings.iter().find(|finding| finding.severity == Severity::Error) {
-        Some(finding) => Err(format!("{}: {}", program.code[finding.at].instruction, finding.message)),
+        Some(finding) => Err(format!("{}: {:?}", program.code[finding.at].instruction, finding.breach)),
         None => Ok(()),
     }
 }

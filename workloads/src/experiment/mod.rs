@@ -9,7 +9,7 @@ mod typical;
 use std::borrow::Cow;
 
 use wavesim_isa::{Class, Program};
-use wavesim_sim::check::{self, Finding, Rule, Severity};
+use wavesim_sim::check::{self, Doubt, Finding, Rule, Severity};
 use wavesim_sim::exec::{self, Execution, Machine, Observer, Writeback};
 use wavesim_sim::{FaultKind, Launch, simulate, timing};
 
@@ -37,7 +37,7 @@ pub(crate) struct Experiment<'a> {
     /// The recipe of trial 0, and its inputs.
     typical: Recipe,
     pub inputs: Inputs,
-    checks: Option<check::Options>,
+    checks: Option<check::CheckOptions>,
     /// The final registers are results.
     keeps_registers: bool,
 }
@@ -57,7 +57,7 @@ impl<'a> Experiment<'a> {
         }
         let plan = Plan::new(&programs, spec, options)?;
         let typical = Recipe { seed: options.seed, number: 0, scale: 64 };
-        let checks = options.checks.clone().map(|checks| check::Options {
+        let checks = options.checks.clone().map(|checks| check::CheckOptions {
             real_inputs: checks.real_inputs || !plan.varies,
             guessed_block: plan.guessed_block,
             ..checks
@@ -193,10 +193,10 @@ impl<'a> Experiment<'a> {
 
     /// The findings of a launch, even those that the user does not want to be told.
     pub fn all_findings(&self, side: usize, launch: &Launch) -> Vec<Finding> {
-        self.check(side, launch, check::Options { off: Vec::new(), ..self.checks.clone().unwrap_or_default() })
+        self.check(side, launch, check::CheckOptions { off: Vec::new(), ..self.checks.clone().unwrap_or_default() })
     }
 
-    fn check(&self, side: usize, launch: &Launch, mut checks: check::Options) -> Vec<Finding> {
+    fn check(&self, side: usize, launch: &Launch, mut checks: check::CheckOptions) -> Vec<Finding> {
         checks.off.push(Rule::StrongWait);
         let exec = exec::Options { writeback: Writeback::Early, ..self.exec_options() };
         let options = wavesim_sim::Options { exec, timing: None, checks: Some(checks) };
@@ -205,7 +205,7 @@ impl<'a> Experiment<'a> {
 }
 
 pub(crate) fn may_be_due_to_inputs(finding: &Finding) -> bool {
-    finding.rule.depends_on_inputs() || finding.doubted_launch.is_some()
+    finding.rule.depends_on_inputs() || finding.doubt.is_some_and(Doubt::is_about_launch)
 }
 
 /// What the values of a run cost the host, in ordinary instructions. It is counted, not clocked, so that results repeat.

@@ -109,21 +109,24 @@ impl Effort {
     pub const IN_A_SWEEP: Effort = Effort { retimed_work: 20_000, spans: 400 };
 }
 
+/// Puts a finding into words. A sweep stores its results as text, and leaves the words to whoever reports them.
+pub type Wording = fn(&wavesim_sim::check::Finding) -> String;
+
 impl Detail {
     /// `options` are those that the run was made with.
-    pub fn of_run(run: &Run, options: &Options) -> Self {
-        Self::new(&[run], run.notes(), options, Effort::ALONE)
+    pub fn of_run(run: &Run, options: &Options, wording: Wording) -> Self {
+        Self::new(&[run], run.notes(), options, wording, Effort::ALONE)
     }
 
-    pub fn of_comparison(comparison: &Comparison, options: &Options) -> Self {
-        Self::of_pair(comparison, options, Effort::ALONE)
+    pub fn of_comparison(comparison: &Comparison, options: &Options, wording: Wording) -> Self {
+        Self::of_pair(comparison, options, wording, Effort::ALONE)
     }
 
-    pub(super) fn of_pair(comparison: &Comparison, options: &Options, effort: Effort) -> Self {
-        Self::new(&comparison.runs(), comparison.all_notes(), options, effort)
+    pub(super) fn of_pair(comparison: &Comparison, options: &Options, wording: Wording, effort: Effort) -> Self {
+        Self::new(&comparison.runs(), comparison.all_notes(), options, wording, effort)
     }
 
-    fn new(runs: &[&Run], notes: Vec<String>, options: &Options, effort: Effort) -> Self {
+    fn new(runs: &[&Run], notes: Vec<String>, options: &Options, wording: Wording, effort: Effort) -> Self {
         let (launch, values) = (&runs[0].inputs.launch, &runs[0].inputs.values);
         let extent = |name: &str, sizes| (name.to_owned(), crate::spec::Dims(sizes).to_string());
         let mut inputs = vec![extent("groups", launch.groups), extent("block", launch.block)];
@@ -137,7 +140,7 @@ impl Detail {
             label: run.kernel.label.clone(),
             figures: Side::of(run),
             lines: lines(run),
-            findings: findings(run),
+            findings: findings(run, wording),
             latencies: latencies(run),
             curve: curve(run, options, effort).unwrap_or_default(),
             occupancy_steps: occupancy_steps(run),
@@ -168,7 +171,7 @@ fn lines(run: &Run) -> Vec<Line> {
     lines
 }
 
-pub(super) fn findings(run: &Run) -> Vec<Note> {
+pub(super) fn findings(run: &Run, wording: Wording) -> Vec<Note> {
     let fault = run.outcome.execution.fault.iter().map(|fault| Note {
         at: fault.at,
         other: None,
@@ -177,9 +180,9 @@ pub(super) fn findings(run: &Run) -> Vec<Note> {
     });
     let findings = run.outcome.findings.iter().map(|finding| Note {
         at: finding.at,
-        other: finding.other.map(|other| other.at),
+        other: finding.other,
         severity: finding.severity.to_string(),
-        message: format!("{}: {}", finding.rule.name(), finding.message),
+        message: format!("{}: {}", finding.rule.name(), wording(finding)),
     });
     fault.chain(findings).collect()
 }

@@ -191,8 +191,9 @@ impl Job<'_> {
         }
         let [before, after] = built.map_or_else(|| loaded.kernels(&self.plan.builders), Ok)?;
         let comparison = compare(&before, &after, &loaded.spec, &loaded.options)?;
-        let measured = Measured::of(&comparison);
-        Ok((key, Answer::New(measured, Detail::of_pair(&comparison, &loaded.options, Effort::IN_A_SWEEP))))
+        let wording = self.plan.settings.wording;
+        let measured = Measured::of(&comparison, wording);
+        Ok((key, Answer::New(measured, Detail::of_pair(&comparison, &loaded.options, wording, Effort::IN_A_SWEEP))))
     }
 
     fn load(&self) -> Result<Loaded> {

@@ -8,9 +8,10 @@
 //! use wavesim_workloads::sweep::{self, Settings, Shard, Suite};
 //!
 //! let suite = Suite::read("suite.ron".as_ref())?;
-//! let whole = sweep::run(&suite, &Settings::default())?;
+//! let settings = Settings::new(Default::default(), |finding| finding.rule.description().into());
+//! let whole = sweep::run(&suite, &settings)?;
 //!
-//! let part = |index| sweep::run(&suite, &Settings { shard: Shard::new(index, 2)?, ..Settings::default() })?.to_bytes();
+//! let part = |index| sweep::run(&suite, &Settings { shard: Shard::new(index, 2)?, ..settings.clone() })?.to_bytes();
 //! let (first, second) = (part(1)?, part(2)?);
 //! let merged = sweep::merge([("first".into(), &first[..]), ("second".into(), &second[..])])?;
 //! assert_eq!(merged.results, whole.results);
@@ -35,7 +36,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-pub use detail::{Access, Detail, Line, Note, SideDetail, Span, TIMELINE_WAVES, Wave};
+pub use detail::{Access, Detail, Line, Note, SideDetail, Span, TIMELINE_WAVES, Wave, Wording};
 pub use gate::{Baseline, Gate, Judged, Judgement, Standing};
 pub use journal::set_program_file;
 pub use results::{Coordinate, Measured, Outcome, Results, Row, Side};
@@ -48,10 +49,11 @@ use job::Plan;
 use journal::{Ending, Journal, Key};
 
 /// How a suite is run. The threads are those of the current rayon pool.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Settings<'a> {
     /// What the suite and its axes start from.
     pub options: Options,
+    pub wording: Wording,
     pub shard: Shard,
     /// Where the journal is kept. Without it, nothing outlives the [`Sweep`].
     pub folder: Option<&'a Path>,
@@ -59,6 +61,13 @@ pub struct Settings<'a> {
     pub files: Ledger,
     /// Is told how many comparisons are done, of how many.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
+}
+
+impl Settings<'_> {
+    /// The whole suite, with no journal.
+    pub fn new(options: Options, wording: Wording) -> Self {
+        Self { options, wording, shard: Shard::default(), folder: None, files: Ledger::default(), progress: None }
+    }
 }
 
 /// A finished sweep, or shard of one. The details of its rows stay on disk until they are asked for.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wavesim_sim::check::Severity;
 use wavesim_sim::timing::{Cause, Stalls};
 
-use super::detail::findings;
+use super::detail::{Wording, findings};
 use crate::compare::{Location, Mismatch};
 use crate::{Comparison, Outputs, Run, Verdict};
 
@@ -84,7 +84,7 @@ pub struct Side {
 
 impl Row {
     /// A row for a comparison that was made outside a sweep.
-    pub fn of(name: &str, comparison: &Comparison) -> Self {
+    pub fn of(name: &str, comparison: &Comparison, wording: Wording) -> Self {
         Self {
             name: name.to_owned(),
             case: name.into(),
@@ -93,7 +93,7 @@ impl Row {
             expect: None,
             threshold: None,
             min_gain: None,
-            outcome: Outcome::Measured(Measured::of(comparison)),
+            outcome: Outcome::Measured(Measured::of(comparison, wording)),
         }
     }
 
@@ -119,14 +119,14 @@ impl Row {
 }
 
 impl Measured {
-    pub(super) fn of(comparison: &Comparison) -> Self {
+    pub(super) fn of(comparison: &Comparison, wording: Wording) -> Self {
         // Rounded, so that it comes back from JSON as it went in.
         let full_gpu = |side: usize| comparison.elsewhere.full_gpu.map(|both| (both[side] * 100.0).round() / 100.0);
         Self {
             verdict: comparison.verdict,
             outputs: comparison.outputs,
             trials: comparison.evidence.trials,
-            reason: reason(comparison),
+            reason: reason(comparison, wording),
             before: Side { full_gpu_cycles: full_gpu(0), ..Side::of(&comparison.before) },
             after: Side { full_gpu_cycles: full_gpu(1), ..Side::of(&comparison.after) },
         }
@@ -193,9 +193,9 @@ impl Side {
 }
 
 /// One line on what is behind a verdict.
-fn reason(comparison: &Comparison) -> Option<String> {
+fn reason(comparison: &Comparison, wording: Wording) -> Option<String> {
     let first_error = |side: &str, run: &Run| {
-        let note = findings(run).into_iter().find(|note| note.severity == "error")?;
+        let note = findings(run, wording).into_iter().find(|note| note.severity == "error")?;
         let line = run.kernel.program.code.get(note.at).and_then(|statement| statement.line);
         Some(format!("{side}{}: {}", line.map_or_else(String::new, |line| format!(", line {line}")), note.message))
     };

@@ -2,10 +2,10 @@
 
 use wavesim_isa::{Class, Format, Opcode, Reg};
 
-use super::ACROSS_CALL;
+use crate::check::breach::{Breach, Doubt};
 use crate::check::facts::Facts;
+use crate::check::finding::Finding;
 use crate::check::flow::join_lists;
-use crate::check::{Finding, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Kind {
@@ -37,9 +37,7 @@ impl Adjacent {
         } else if facts.calls_or_returns() {
             self.latest.iter_mut().for_each(|latest| latest.across_call = true);
         } else if facts.releases_vgprs() && !self.after_nop {
-            let message = "MSG_DEALLOC_VGPRS does not directly follow an s_nop".to_owned();
-            let finding = Finding::error(Rule::DeallocNop, facts.index(), message);
-            found.push(finding.with_cure("put `s_nop 0` before this instruction"));
+            found.push(facts.finding(Breach::DeallocWithoutNop));
         }
         self.after_nop = facts.opcode() == Opcode::s_nop;
     }
@@ -60,24 +58,16 @@ fn kind(facts: &Facts) -> Option<Kind> {
 
 fn check_pair(latest: Latest, facts: &Facts) -> Option<Finding> {
     use Opcode::{v_permlane16_b32, v_permlane64_b32, v_permlanex16_b32};
-    let finding = match latest.kind {
+    let breach = match latest.kind {
         Kind::Cmpx if matches!(facts.opcode(), v_permlane16_b32 | v_permlanex16_b32 | v_permlane64_b32) => {
-            let message = format!("{} follows a v_cmpx with no VALU instruction between", facts.opcode().name());
-            Finding::error(Rule::CmpxPermlane, facts.index(), message)
-                .with_other(latest.at as usize, "writes EXEC")
-                .with_cure("put a VALU instruction, such as `v_mov_b32 v0, v0`, between them")
+            Breach::CmpxPermlane { permlane: facts.opcode() }
         }
         Kind::Wmma { result } if facts.class == Class::Wmma => {
-            let mut matrices = facts.instruction.src.iter().zip(["A", "B"]);
-            let (_, name) = matrices.find(|(source, _)| source.reg().is_some_and(|reg| reg.overlaps(result)))?;
-            let message = format!(
-                "matrix {name} overlaps {result}, the previous WMMA's result, with no VALU instruction between"
-            );
-            Finding::error(Rule::WmmaChain, facts.index(), message)
-                .with_other(latest.at as usize, "the previous WMMA")
-                .with_cure("put `v_nop` before this instruction")
+            let mut matrices = facts.instruction.src.iter().zip(['A', 'B']);
+            let (_, matrix) = matrices.find(|(source, _)| source.reg().is_some_and(|reg| reg.overlaps(result)))?;
+            Breach::WmmaChain { matrix, result }
         }
         _ => return None,
     };
-    Some(finding.doubted(latest.across_call.then_some(ACROSS_CALL)))
+    Some(facts.finding(breach).with_other(latest.at as usize).doubted(latest.across_call.then_some(Doubt::AcrossCall)))
 }

@@ -6,10 +6,11 @@
 
 use wavesim_isa::{Part, Reg, RegSet};
 
-use super::{ACROSS_CALL, DRAIN, drains_valu, vgpr_sources};
+use super::valu::{drains_valu, vgpr_sources};
+use crate::check::breach::{Breach, Doubt};
 use crate::check::facts::{Facts, share_bits, singles};
+use crate::check::finding::Finding;
 use crate::check::flow::join_lists;
-use crate::check::{Finding, Rule};
 
 const MOST_VALUS_BETWEEN_WRITES: u8 = 2;
 const MOST_VALUS_BEFORE_READ: u8 = 4;
@@ -51,19 +52,9 @@ impl Pattern {
         operands_from(first).next().and(operands_from(second).next())?;
         let llvm_agrees = operands_from(first).any(|operand| !first.since.touches(operand))
             && !vgpr_sources(facts).any(|source| second.since.touches(source));
-        let message = format!(
-            "{} was written just before a change of EXEC and {} just after it, and both are read too soon",
-            first.reg, second.reg
-        );
-        let finding = Finding::error(Rule::PartialForwarding, facts.index(), message)
-            .with_other(first.at as usize, "the write before EXEC changed")
-            .with_cure(DRAIN)
-            .doubted(self.across_call.then_some(ACROSS_CALL));
-        Some(
-            finding.doubted(
-                (!llvm_agrees).then_some("LLVM does not count it: it sees only the latest write of an operand"),
-            ),
-        )
+        let breach = Breach::PartialForwarding { before_exec: first.reg, after_exec: second.reg };
+        let doubt = self.across_call.then_some(Doubt::AcrossCall).or((!llvm_agrees).then_some(Doubt::LlvmDisagrees));
+        Some(facts.finding(breach).with_other(first.at as usize).doubted(doubt))
     }
 }
 

@@ -5,43 +5,24 @@
 
 use wavesim_isa::{Class, DepCtr, Flags, Reg, RegSet, Type};
 
-use super::{ACROSS_CALL, depctr};
+use super::valu::depctr;
+use crate::check::breach::{Breach, Counter, Doubt};
 use crate::check::facts::{EXEC_BITS, Facts, scalar_bits};
+use crate::check::finding::Finding;
 use crate::check::flow::join_lists;
-use crate::check::{Finding, Rule};
 
 /// The SGPRs and VCC: not the trap temporaries, M0 or EXEC.
 const TRACKED: u128 = (1 << Reg::TTMP) - 1;
 const VCC_BITS: u128 = 3 << Reg::VCC;
 
-const COMPILERS_DISAGREE: &str = "Mesa takes the VALU read of another SGPR before the write to end the hazard";
-const OVERTAKEN: &str = "a later write or memory instruction may have waited for it";
-
-/// The dependency counter that a write is outstanding on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Counter {
-    SaSdst,
-    VaSdst,
-    VaVcc,
-}
-
-impl Counter {
-    fn name(self) -> &'static str {
-        match self {
-            Counter::SaSdst => "sa_sdst",
-            Counter::VaSdst => "va_sdst",
-            Counter::VaVcc => "va_vcc",
-        }
-    }
-
-    fn is_drained_by(self, wait: DepCtr) -> bool {
-        let count = match self {
-            Counter::SaSdst => wait.sa_sdst,
-            Counter::VaSdst => wait.va_sdst,
-            Counter::VaVcc => wait.va_vcc,
-        };
-        count == Some(0)
-    }
+fn is_drained(counter: Counter, wait: DepCtr) -> bool {
+    let count = match counter {
+        Counter::SaSdst => wait.sa_sdst,
+        Counter::VaSdst => wait.va_sdst,
+        Counter::VaVcc => wait.va_vcc,
+        _ => None,
+    };
+    count == Some(0)
 }
 
 /// A write over a mask, not yet waited for.
@@ -49,8 +30,9 @@ impl Counter {
 struct Overwrite {
     at: u32,
     sgprs: u128,
+    /// The dependency counter that it is outstanding on.
     counter: Counter,
-    doubt: Option<&'static str>,
+    doubt: Option<Doubt>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,11 +52,11 @@ impl MaskWrite {
             found.extend(self.check(facts, reads));
         }
         if let Some(wait) = depctr(facts) {
-            self.overwrites.retain(|write| !write.counter.is_drained_by(wait));
+            self.overwrites.retain(|write| !is_drained(write.counter, wait));
         }
         let waits_unasked = facts.class.is_vmem() || facts.class == Class::ScalarLoad;
         for write in self.overwrites.iter_mut().filter(|write| waits_unasked || write.sgprs & writes != 0) {
-            write.doubt.get_or_insert(OVERTAKEN);
+            write.doubt.get_or_insert(Doubt::MayHaveBeenWaitedFor);
         }
         if is_alu && writes & self.masks != 0 {
             self.overwrite(facts, writes);
@@ -87,7 +69,7 @@ impl MaskWrite {
         } else if facts.calls_or_returns() {
             // With no limit on distance, every caller's code would match some function's.
             (self.masks, self.fresh_masks) = (0, 0);
-            self.overwrites.iter_mut().for_each(|write| write.doubt = Some(ACROSS_CALL));
+            self.overwrites.iter_mut().for_each(|write| write.doubt = Some(Doubt::AcrossCall));
         }
     }
 
@@ -105,7 +87,7 @@ impl MaskWrite {
             false => Counter::SaSdst,
         };
         let (sgprs, doubt) = match writes & self.fresh_masks {
-            0 => (writes & self.masks, Some(COMPILERS_DISAGREE)),
+            0 => (writes & self.masks, Some(Doubt::MesaDisagrees)),
             fresh => (fresh, None),
         };
         let write = Overwrite { at: facts.at, sgprs, counter, doubt };
@@ -117,13 +99,9 @@ impl MaskWrite {
         let read = self.overwrites.iter().filter(|write| write.sgprs & reads != 0);
         let write = *read.min_by_key(|write| write.doubt.is_some())?;
         self.overwrites.retain(|write| write.sgprs & reads == 0);
-        let reg = Reg::scalar(write.sgprs.trailing_zeros() as u8, write.sgprs.count_ones() as u8);
-        let message =
-            format!("{reg} was read as a lane mask, then overwritten, and is read again with no wait between");
-        let finding = Finding::error(Rule::MaskWrite, facts.index(), message)
-            .with_other(write.at as usize, "overwrites the mask")
-            .with_cure(format!("put `s_waitcnt_depctr depctr_{}(0)` after the write", write.counter.name()));
-        Some(finding.doubted(write.doubt))
+        let mask = Reg::scalar(write.sgprs.trailing_zeros() as u8, write.sgprs.count_ones() as u8);
+        let breach = Breach::MaskWrite { mask, counter: write.counter };
+        Some(facts.finding(breach).with_other(write.at as usize).doubted(write.doubt))
     }
 }
 

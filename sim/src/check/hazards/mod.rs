@@ -1,22 +1,20 @@
 //! The hazards that gfx1100 leaves to software.
 //!
 //! Each is a pattern of instructions in one wave, and its state is the set of patterns begun and not
-//! yet expired. Windows count VALU instructions, never cycles; a dual-issue pair is one.
+//! yet expired. Windows count VALU instructions, never cycles; a dual-issue pair is one. Compilers
+//! look for hazards within one function only, and their code is in wide use, so one that spans a
+//! call is only a warning.
 
 mod adjacent;
 mod forwarding;
 mod mask_write;
 mod trans_use;
+mod valu;
 
-use wavesim_isa::{DepCtr, File, Format, Opcode, Part, Reg, Type, WaveSize};
+use wavesim_isa::WaveSize;
 
-use super::Finding;
 use super::facts::Facts;
-
-const DRAIN: &str = "put `s_waitcnt_depctr depctr_va_vdst(0)` before this instruction";
-
-/// Compilers look for hazards within one function only, and their code is in wide use.
-const ACROSS_CALL: &str = "a call or return lies between, which may take long enough";
+use super::finding::Finding;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hazards {
@@ -42,34 +40,4 @@ impl Hazards {
             | self.forwarding.join(&other.forwarding)
             | self.mask_write.join(&other.mask_write)
     }
-}
-
-/// The dependency counters that an instruction waits on by name.
-fn depctr(facts: &Facts) -> Option<DepCtr> {
-    match facts.opcode() {
-        Opcode::s_waitcnt_depctr => Some(DepCtr::from_imm(facts.instruction.imm)),
-        Opcode::s_wait_idle => Some(DepCtr::from_imm(0)),
-        _ => None,
-    }
-}
-
-/// Whether the hardware holds it back until earlier VALU instructions have written their VGPRs.
-fn drains_valu(facts: &Facts) -> bool {
-    use Format::*;
-    matches!(facts.opcode().format(), Ds | Flat | Global | Scratch | Mubuf | Mtbuf | Mimg | Exp)
-        || depctr(facts).is_some_and(|wait| wait.va_vdst == Some(0))
-}
-
-/// The VGPR operands of a VALU instruction, accumulators too, narrowed to the half that is read.
-fn vgpr_sources(facts: &Facts) -> impl Iterator<Item = Reg> + use<> {
-    let mut instruction = *facts.instruction;
-    if instruction.opcode.info().src.first() == Some(&Type::Mixed) {
-        let mods = instruction.mods;
-        for (slot, source) in instruction.src.iter_mut().enumerate() {
-            if let Some(reg) = source.vgpr().filter(|_| mods.op_sel_hi >> slot & 1 != 0) {
-                *source = Reg { part: if mods.op_sel >> slot & 1 != 0 { Part::Hi } else { Part::Lo }, ..reg }.into();
-            }
-        }
-    }
-    instruction.read_regs(facts.wave_size).filter(|reg| reg.file == File::Vector)
 }

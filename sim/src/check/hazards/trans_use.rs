@@ -2,10 +2,11 @@
 
 use wavesim_isa::Reg;
 
-use super::{ACROSS_CALL, DRAIN, drains_valu, vgpr_sources};
+use super::valu::{drains_valu, vgpr_sources};
+use crate::check::breach::{Breach, Doubt};
 use crate::check::facts::{Facts, share_bits};
+use crate::check::finding::Finding;
 use crate::check::flow::join_lists;
-use crate::check::{Finding, Rule};
 
 const MOST_VALUS_BETWEEN: u8 = 5;
 const MOST_TRANSCENDENTALS_BETWEEN: u8 = 1;
@@ -51,15 +52,12 @@ impl TransUse {
         };
         let window = *self.0.iter().filter(|window| is_read(window)).min_by_key(|window| window.across_call)?;
         self.0.retain(|window| !is_read(window));
-        let message = format!(
-            "{} is read too soon after a transcendental wrote it: {} of the {} VALU instructions needed lie between",
-            window.result,
-            window.valus,
-            MOST_VALUS_BETWEEN + 1
-        );
-        let finding = Finding::error(Rule::TransUse, facts.index(), message)
-            .with_other(window.at as usize, "the transcendental")
-            .with_cure(format!("{DRAIN}; s_delay_alu and s_nop do not help"));
-        Some(finding.doubted(window.across_call.then_some(ACROSS_CALL)))
+        let breach = Breach::TransUse { result: window.result, between: window.valus, needed: MOST_VALUS_BETWEEN + 1 };
+        Some(
+            facts
+                .finding(breach)
+                .with_other(window.at as usize)
+                .doubted(window.across_call.then_some(Doubt::AcrossCall)),
+        )
     }
 }

@@ -12,9 +12,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use wavesim_isa::{Class, Program};
 
-use super::Event;
-use crate::check::facts::{Facts, Queue};
-use crate::check::{Finding, Rule};
+use crate::check::breach::{AccessKind, Accessor, Breach};
+use crate::check::facts::{Event, Facts, Queue};
+use crate::check::finding::Finding;
 use crate::exec::{GroupSlot, WaveId};
 
 const PAGE_BYTES: u64 = 64;
@@ -86,7 +86,7 @@ pub struct GlobalRaces {
     waves: Vec<WaveLog>,
     waves_per_group: usize,
     by_slot: FxHashMap<GroupSlot, usize>,
-    is_store: Vec<bool>,
+    access_kinds: Vec<AccessKind>,
     /// In CU mode the waves of a workgroup share a cache that keeps their stores in order.
     barrier_completes_stores: bool,
     /// Waves may be synchronising through LDS, which this check does not follow.
@@ -102,7 +102,7 @@ impl GlobalRaces {
             waves: Vec::new(),
             waves_per_group,
             by_slot: FxHashMap::default(),
-            is_store: facts.iter().map(|facts| facts.class == Class::VmemStore).collect(),
+            access_kinds: facts.iter().map(Facts::access_kind).collect(),
             barrier_completes_stores: program.descriptor.as_ref().is_some_and(|descriptor| !descriptor.wgp_mode),
             has_lds_atomics: facts.iter().any(|facts| facts.class == Class::LdsAtomic),
             now: 0,
@@ -170,7 +170,7 @@ impl GlobalRaces {
         if coherent && class != Class::VmemStore {
             self.groups[group].acquired = me.time;
         }
-        race.map(|(earlier, address)| self.describe(me, earlier, address, class))
+        race.map(|(earlier, address)| self.describe(me, earlier, address, event.facts))
     }
 
     fn byte(&mut self, address: u64) -> &mut Byte {
@@ -182,7 +182,7 @@ impl GlobalRaces {
         if earlier.time == 0 || earlier.wave == me.wave {
             return false;
         }
-        let completed = match self.is_store[earlier.at as usize] {
+        let completed = match self.is_store(earlier) {
             true => self.waves[earlier.wave as usize].completions.first_to_cover(earlier.time),
             false => Some(earlier.time),
         };
@@ -221,28 +221,26 @@ impl GlobalRaces {
         *byte = Byte { change: me, value, ..Byte::default() };
         // Atomics do not race with each other, nor with the load that seeds a compare-and-swap.
         let rivals = [before.change, before.reads[0], before.reads[1]].into_iter();
-        let mut rivals = rivals.filter(|rival| value.is_some() || self.is_store[rival.at as usize]);
+        let mut rivals = rivals.filter(|rival| value.is_some() || self.is_store(*rival));
         rivals.find(|&earlier| self.races(earlier, me))
     }
 
-    fn describe(&self, me: Stamp, earlier: Stamp, address: u64, class: Class) -> Finding {
-        let verb = if matches!(class, Class::VmemStore | Class::VmemAtomic) { "writes" } else { "reads" };
-        let [mine, theirs] = [me, earlier].map(|stamp| {
-            let wave = stamp.wave as usize % self.waves_per_group;
-            format!("wave {wave} of workgroup {}", self.groups[self.group_of(stamp)].id)
-        });
-        let (why, cure) = match self.is_ordered(earlier, me) {
-            true => ("may still have a store pending", "put `s_waitcnt_vscnt null, 0` before its barrier or atomic"),
-            false => {
-                ("touches it too, in no fixed order", "give each its own bytes, or order them by barrier or atomic")
-            }
+    fn is_store(&self, stamp: Stamp) -> bool {
+        self.access_kinds[stamp.at as usize] == AccessKind::Store
+    }
+
+    fn describe(&self, me: Stamp, earlier: Stamp, address: u64, facts: &Facts) -> Finding {
+        let accessor = |stamp: Stamp, access| Accessor {
+            group: Some(self.groups[self.group_of(stamp)].id),
+            wave: stamp.wave as usize % self.waves_per_group,
+            access,
         };
-        Finding::error(
-            Rule::GlobalRace,
-            me.at as usize,
-            format!("{mine} {verb} address {address:#x}, and {theirs} {why}"),
-        )
-        .with_other(earlier.at as usize, "the other wave's access")
-        .with_cure(cure)
+        let breach = Breach::GlobalRace {
+            address,
+            later: accessor(me, facts.access_kind()),
+            earlier: accessor(earlier, self.access_kinds[earlier.at as usize]),
+            store_is_pending: self.is_ordered(earlier, me),
+        };
+        facts.finding(breach).with_other(earlier.at as usize)
     }
 }

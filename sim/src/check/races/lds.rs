@@ -12,11 +12,11 @@ use std::rc::Rc;
 
 use wavesim_isa::{Class, Program};
 
-use super::Event;
 use super::roles::{Role, roles};
 use super::shadow::{Shadow, Stamp, Store, record};
-use crate::check::facts::Facts;
-use crate::check::{Finding, Rule};
+use crate::check::breach::{Accessor, Breach, Doubt};
+use crate::check::facts::{Event, Facts};
+use crate::check::finding::Finding;
 use crate::exec::{GroupSlot, WaveId, lanes_of};
 
 /// The most reads that a workgroup's log holds.
@@ -304,7 +304,7 @@ impl LdsRaces {
         }
         let race = race.filter(|_| role != Role::Poll)?;
         let may_poll = role == Role::PossiblePoll || self.roles[race.earlier.at()] == Role::PossiblePoll;
-        Some(describe(group, me, race, all).doubted(may_poll.then_some("unless the load is polling a flag")))
+        Some(describe(group, me, race, all).doubted(may_poll.then_some(Doubt::MayBePolling)))
     }
 
     /// Notes that a wave is at a barrier or its end, with its latest `outstanding` operations unproved.
@@ -324,21 +324,8 @@ fn is_atomic(facts: &Facts) -> bool {
 
 #[cold]
 fn describe(group: &Group, me: Stamp, Race { earlier, address }: Race, facts: &[Facts]) -> Finding {
-    let words = |stamp: Stamp| match facts[stamp.at()].class {
-        Class::LdsStore | Class::VmemStore => ("writes", "store"),
-        Class::LdsAtomic | Class::VmemAtomic => ("updates", "atomic"),
-        _ => ("reads", "load"),
-    };
-    let access = format!("wave {} {} LDS address {address:#x}", me.wave(), words(me).0);
-    let other = format!("wave {}'s {}", earlier.wave(), words(earlier).1);
-    if earlier.serial <= group.waves[earlier.wave()].before_barrier {
-        let message = format!("{access} while {other} there may be pending: s_barrier does not wait for it");
-        Finding::error(Rule::BarrierWait, me.at(), message)
-            .with_other(earlier.at(), "not waited for before the barrier")
-            .with_cure("put `s_waitcnt lgkmcnt(0)` before the s_barrier")
-    } else {
-        Finding::error(Rule::LdsRace, me.at(), format!("{access}, and nothing orders that with {other} there"))
-            .with_other(earlier.at(), "the other wave's access")
-            .with_cure("put `s_waitcnt lgkmcnt(0)` and `s_barrier` between the two")
-    }
+    let accessor = |stamp: Stamp| Accessor { group: None, wave: stamp.wave(), access: facts[stamp.at()].access_kind() };
+    let across_barrier = earlier.serial <= group.waves[earlier.wave()].before_barrier;
+    let breach = Breach::LdsRace { address: address.into(), later: accessor(me), earlier: accessor(earlier), across_barrier };
+    facts[me.at()].finding(breach).with_other(earlier.at())
 }

@@ -4,67 +4,7 @@ mod global;
 mod lds;
 mod roles;
 mod shadow;
-
-use wavesim_isa::{Instruction, Part};
+mod targets;
 
 pub use global::GlobalRaces;
 pub use lds::LdsRaces;
-
-use super::facts::Facts;
-use crate::exec::{Access, Wave, lanes_of};
-
-/// One execution of a memory instruction.
-#[derive(Clone, Copy)]
-pub struct Event<'a> {
-    pub facts: &'a Facts<'a>,
-    pub access: &'a Access,
-    pub wave: &'a Wave,
-}
-
-/// One address of one lane.
-#[derive(Clone, Copy)]
-struct Target {
-    lane: usize,
-    address: u64,
-    /// The operand that holds what a store puts there.
-    data: usize,
-}
-
-impl Event<'_> {
-    /// Calls `visit` for every address of these lanes.
-    #[inline(always)]
-    fn for_each_target(&self, mask: u64, mut visit: impl FnMut(Target)) {
-        let second = self.access.second.map(|distance| (distance, Instruction::DATA1));
-        for (distance, data) in std::iter::once((0, Instruction::DATA)).chain(second) {
-            for lane in lanes_of(mask) {
-                visit(Target { lane, address: self.access.addresses[lane].wrapping_add_signed(distance), data });
-            }
-        }
-    }
-
-    /// For a store of whole dwords to LDS, calls `visit` with each lane's address, the dword's number and its value.
-    #[inline(always)]
-    fn for_each_stored_dword(&self, mask: u64, mut visit: impl FnMut(u32, usize, u32)) {
-        let second = self.access.second.map(|distance| (distance as u32, Instruction::DATA1));
-        for (distance, data) in std::iter::once((0, Instruction::DATA)).chain(second) {
-            let Some(reg) = self.facts.instruction.src[data].vgpr() else { continue };
-            for (half, addresses) in self.access.addresses.as_chunks::<32>().0.iter().enumerate() {
-                let lanes = (mask >> (32 * half)) as u32;
-                for (dword, vgpr) in reg.indices().enumerate().filter(|_| lanes != 0) {
-                    let values = self.wave.lanes(vgpr as u8, half);
-                    for lane in lanes_of(lanes) {
-                        visit((addresses[lane] as u32).wrapping_add(distance), dword, values[lane]);
-                    }
-                }
-            }
-        }
-    }
-
-    /// What a store wrote from `offset` bytes into a target, up to the end of that dword.
-    #[inline(always)]
-    fn stored(&self, target: Target, offset: u32) -> u32 {
-        let Some(reg) = self.facts.instruction.src[target.data].vgpr() else { return 0 };
-        let offset = offset + if reg.part == Part::Hi { 2 } else { 0 };
-        self.wave.vgpr(reg.first + (offset / 4).min(u32::from(reg.dwords) - 1) as u8, target.lane) >> (offset % 4 * 8)
-    }
-}

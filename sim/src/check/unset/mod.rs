@@ -14,11 +14,11 @@ mod twins;
 
 use wavesim_isa::Program;
 
-use super::Finding;
 use super::facts::Facts;
 use super::flow::Graph;
 use crate::exec::Execution;
 use crate::{FaultKind, Fill, Launch};
+use origin::Unset;
 use twins::Twins;
 
 const MOST_GROUPS: usize = 6;
@@ -49,12 +49,6 @@ impl Sample {
             self.pioneers.push(group);
         }
     }
-}
-
-/// A finding, and the load that fetched its value if that was unset memory and not a register.
-pub struct Unset {
-    pub finding: Finding,
-    pub load: Option<usize>,
 }
 
 pub fn find(

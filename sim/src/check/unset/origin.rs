@@ -6,11 +6,16 @@
 use rustc_hash::FxHashMap;
 use wavesim_isa::{File, Instruction, Part, Reg};
 
-use super::Unset;
-use super::twins::Sink;
+use crate::check::breach::{Breach, Sink, UnsetPlace};
 use crate::check::facts::{Facts, singles};
-use crate::check::{Finding, Rule};
+use crate::check::finding::Finding;
 use crate::exec::{Access, Wave, WaveId, lanes_of};
+
+/// A finding, and the load that fetched its value if that was unset memory and not a register.
+pub struct Unset {
+    pub finding: Finding,
+    pub load: Option<usize>,
+}
 
 /// What can hold an unset value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -145,30 +150,18 @@ impl Operands {
         let suspect = suspects.find(|operand| operand.lanes & differing & self.active != 0);
         let origin = suspect.map(|operand| operand.origin).or_else(|| self.origin_in(differing));
         let lane = (suspect.map_or(u64::MAX, |operand| operand.lanes) & differing & self.active).trailing_zeros();
-        let what = match sink {
-            Sink::StoredValue => format!("the value that lane {lane} stores"),
-            Sink::Address if facts.instruction.obeys_exec() => format!("the address of lane {lane}"),
-            Sink::Address => "the address".to_owned(),
-            Sink::Lanes => format!("whether lane {lane} stores"),
-            Sink::Branch => "the branch".to_owned(),
-        };
-        let source = match origin.map(|origin| origin.place) {
-            Some(Place::Register(reg)) if reg.file == File::Vector => format!("bits of {reg} that were"),
-            Some(Place::Register(reg)) => format!("{reg}, which was"),
-            Some(Place::Scc) => "SCC, which was".to_owned(),
-            Some(Place::Lds(address)) => format!("LDS at {address:#x}, which was"),
-            Some(Place::Scratch(address)) => format!("scratch at {address:#x}, which was"),
-            Some(Place::Global(_)) | None => "a value that was".to_owned(),
-        };
-        let finding =
-            Finding::error(Rule::UnsetData, facts.index(), format!("{what} depends on {source} never written"))
-                .with_cure("write it first, in every lane that uses it");
+        let lane = Some(lane).filter(|&lane| lane < u64::BITS && facts.instruction.obeys_exec());
+        let source = origin.and_then(|origin| match origin.place {
+            Place::Register(reg) => Some(UnsetPlace::Register(reg)),
+            Place::Scc => Some(UnsetPlace::Scc),
+            Place::Lds(address) => Some(UnsetPlace::Lds(address)),
+            Place::Scratch(address) => Some(UnsetPlace::Scratch(address)),
+            Place::Global(_) => None,
+        });
         let reader = origin.map(|origin| origin.first_reader);
-        let from_memory = origin.is_some_and(|origin| matches!(origin.place, Place::Lds(_) | Place::Scratch(_)));
-        let finding = match reader.filter(|&reader| reader != facts.index()) {
-            Some(reader) => finding.with_other(reader, "reads it unset"),
-            None => finding,
-        };
+        let from_memory = matches!(source, Some(UnsetPlace::Lds(_) | UnsetPlace::Scratch(_)));
+        let other = reader.filter(|&reader| reader != facts.index());
+        let finding = Finding { other, ..facts.finding(Breach::UnsetData { sink, lane, source }) };
         Unset { finding, load: reader.filter(|_| from_memory) }
     }
 }

@@ -4,24 +4,14 @@ use std::collections::VecDeque;
 
 use wavesim_isa::{Class, Instruction, Program};
 
-use super::Unset;
-use super::origin::{Origins, differing_lanes};
+use super::origin::{Origins, Unset, differing_lanes};
+use crate::check::breach::Sink;
 use crate::check::facts::Facts;
 use crate::exec::{self, Access, Machine, Observer, Run, Stop, WaveId, lanes_of};
 use crate::{FaultKind, Launch};
 
 /// The runs that a wave makes before the next has its turn, so that a spin loop ends.
 const TURN: usize = 256;
-
-/// Where a difference between the twins counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sink {
-    StoredValue,
-    Address,
-    /// Which lanes make an access.
-    Lanes,
-    Branch,
-}
 
 pub struct Twins<'a> {
     pub program: &'a Program,
