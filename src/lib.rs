@@ -28,6 +28,9 @@
 pub mod cli;
 mod library;
 
+#[doc(hidden)]
+pub use library::bare;
+
 pub use library::{
     Comparison, Element, Error, ErrorKind, Finding, Kernel, Options, Result, Run, Suite, Summary, Sweep, Verdict,
     check, check_static, compare, run, transform,

@@ -3,6 +3,6 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    wavesim_workloads::files::allow_mapping();
+    wavesim_files::allow_mapping();
     std::process::ExitCode::from(wavesim::cli::main(std::env::args_os()))
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use wavesim_workloads::bare::Dispatch;
+use wavesim::bare::Dispatch;
 
 pyo3::create_exception!(wavesim, Error, PyException, "Bad input, or a run that gave no answer.");
 pyo3::create_exception!(wavesim, NoAnswer, Error, "The kernel faulted or did not finish.");
@@ -162,7 +162,7 @@ result_class!(Sweep {
 /// The bytes of a kernel's file, within the program's limits.
 #[pyfunction]
 fn read(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
-    py.detach(|| wavesim_workloads::files::read(&path)).map_err(|error| Error::new_err(error.to_string()))
+    py.detach(|| wavesim_files::read(&path)).map_err(|error| Error::new_err(error.to_string()))
 }
 
 #[pyfunction]

@@ -1,14 +1,14 @@
 //! Results as JSON. Fields may be added; those that exist keep their meaning while `schema` is 1.
 
 use serde_json::{Map, Value, json};
+use wavesim_compare::comparison::{Difference, Elsewhere, Location, Mismatch, ValueMismatch};
+use wavesim_compare::{Checked, Comparison, Error, Examined, Run, inputs};
 use wavesim_isa::Program;
 use wavesim_sim::Fault;
 use wavesim_sim::check::{Breach, Counter, Finding, Severity, Slack};
 use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
-use wavesim_workloads::compare::{Difference, Elsewhere, Location, Mismatch, ValueMismatch};
-use wavesim_workloads::llvm::Bisection;
-use wavesim_workloads::{Checked, Comparison, Error, Examined, Run, inputs};
+use wavesim_toolchain::Bisection;
 
 const SCHEMA: u32 = 1;
 

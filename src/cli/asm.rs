@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use wavesim_isa::{LoadOptions, Module};
-use wavesim_workloads::Input;
+use wavesim_toolchain::Input;
 
 use super::{Status, output};
 

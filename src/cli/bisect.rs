@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use wavesim_compare::{ExperimentOptions, Outputs};
 use wavesim_reports::{json, text};
 use wavesim_sim::exec::Writeback;
-use wavesim_workloads::llvm::{self, Llc};
-use wavesim_workloads::{Input, Options, Outputs};
+use wavesim_toolchain::{self as toolchain, Input, Llc};
 
 use super::compare::{ComparisonArgs, report_aside};
 use super::options::{LaunchArgs, ReportArgs, ThreadArgs};
@@ -46,17 +46,18 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let (input, spec) = (Input::read(&args.file)?, args.comparing.launch(args.launch.spec()?));
     args.launch.files(&spec).reads("the kernel", [&args.file]).check()?;
-    let options = args.comparing.apply(Options {
+    let options = args.comparing.apply(ExperimentOptions {
         // So that a missing wait changes the result too.
         writeback: Writeback::Late,
         seed: args.seed,
         budget: args.budget,
         registers: args.report.registers,
-        ..Options::functional()
+        ..ExperimentOptions::functional()
     });
-    let flags = llvm::split_flags(args.flags.as_deref().unwrap_or_default())?;
+    let flags = toolchain::split_flags(args.flags.as_deref().unwrap_or_default())?;
     let llc = Llc::find(args.llc.as_deref())?.with_flags(flags);
-    let bisection = progress::during(|| args.threads.install(|| Ok(llvm::bisect(&input, &llc, &spec, &options)?)))?;
+    let bisection =
+        progress::during(|| args.threads.install(|| Ok(toolchain::bisect(&input, &llc, &spec, &options)?)))?;
     args.report
         .print(|| json::bisection(&bisection, options.registers), |format| text::bisection(&bisection, format))?;
     report_aside(&bisection.comparison, args.report.json);

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use wavesim_compare::{BuiltProgram, Checked, Error, Examined, ExperimentOptions, LaunchSpec, Result};
 use wavesim_reports::{json, text};
 use wavesim_sim::check::Finding;
-use wavesim_workloads::{Checked, Error, Examined, Input, Kernel, LaunchSpec, Options, Result};
+use wavesim_toolchain::Input;
 
 use super::options::{BuildArgs, LaunchArgs, ReportArgs, SimulationArgs};
 use super::run::report_aside;
@@ -46,13 +47,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         spec.dump.is_empty() || args.files.len() == 1,
         "the files would all write one dump; check one at a time"
     );
-    let options = Options { trials: args.trials, ..args.simulation.options(&args.report)? };
+    let options = ExperimentOptions { trials: args.trials, ..args.simulation.options(&args.report)? };
     let Some(checks) = &options.checks else { anyhow::bail!("--functional and --no-check leave nothing to check") };
     let (found, errors) = if args.all_paths {
-        let (examined, errors) = each_kernel(&args, &spec, |kernel| Ok(wavesim_workloads::examine(kernel, checks)))?;
+        let (examined, errors) = each_kernel(&args, &spec, |kernel| Ok(wavesim_compare::examine(kernel, checks)))?;
         (report_examined(&args, &examined, &errors)?, errors)
     } else {
-        let (checked, errors) = each_kernel(&args, &spec, |kernel| wavesim_workloads::check(&kernel, &spec, &options))?;
+        let (checked, errors) = each_kernel(&args, &spec, |kernel| wavesim_files::check(&kernel, &spec, &options))?;
         (report_checked(&args, &checked, &errors)?, errors)
     };
     // A file that was not checked outweighs whatever the others show.
@@ -63,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn each_kernel<T: Send>(
     args: &Args,
     spec: &LaunchSpec,
-    check: impl Fn(Kernel) -> Result<T> + Sync,
+    check: impl Fn(BuiltProgram) -> Result<T> + Sync,
 ) -> anyhow::Result<(Vec<T>, Vec<Error>)> {
     let build = args.build.build();
     let in_file = |path: &PathBuf| match Input::read(path).and_then(|input| input.each_kernel(&build, spec, &check)) {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use wavesim_compare::comparison::{Difference, Mismatch};
+use wavesim_compare::spec::{Dims, Register};
+use wavesim_compare::{Comparison, ExperimentOptions, LaunchSpec, Savings, Tolerance, Verdict};
 use wavesim_reports::{json, text};
-use wavesim_workloads::compare::{Difference, Mismatch};
-use wavesim_workloads::spec::{Dims, Register};
-use wavesim_workloads::{Build, Comparison, Input, LaunchSpec, Options, Savings, Tolerance, Verdict};
+use wavesim_toolchain::{Build, Input};
 
 use super::options::{LaunchArgs, PageArgs, ReportArgs, SimulationArgs};
 use super::{Status, output};
@@ -141,13 +142,13 @@ impl ComparisonArgs {
         })
     }
 
-    pub fn apply(&self, options: Options) -> Options {
+    pub fn apply(&self, options: ExperimentOptions) -> ExperimentOptions {
         let tolerance = Tolerance {
             ulps: self.ulps.unwrap_or(0),
             relative: self.rtol.unwrap_or(0.0),
             absolute: self.atol.unwrap_or(0.0),
         };
-        Options { trials: self.trials, tolerance, moderate: self.moderate, savings: self.savings, ..options }
+        ExperimentOptions { trials: self.trials, tolerance, moderate: self.moderate, savings: self.savings, ..options }
     }
 }
 
@@ -176,7 +177,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let comparison = args.simulation.perform(|| {
         let second = second.as_ref().unwrap_or(&first);
         let (before, after) = rayon::join(|| first.kernel(&builds[0], &spec), || second.kernel(&builds[1], &spec));
-        wavesim_workloads::compare(&before?, &after?, &spec, &options)
+        wavesim_files::compare(&before?, &after?, &spec, &options)
     })?;
     if let Some(folder) = folder {
         wavesim_reports::sweep::write_comparison(&comparison, &options, folder)?;

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use wavesim_toolchain::Input;
 use wavesim_transforms::Pass;
 use wavesim_transforms::machine::{self, LiveSegment, Liveness};
-use wavesim_workloads::Input;
 
 use super::options::{BuildArgs, KernelArgs};
 use super::{Status, output};

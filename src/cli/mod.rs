@@ -20,8 +20,8 @@ mod transform;
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
+use wavesim_compare::Error;
 use wavesim_reports::text;
-use wavesim_workloads::Error;
 
 pub(crate) use settings::{Settings, settings};
 

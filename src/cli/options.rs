@@ -6,16 +6,17 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
+use wavesim_compare::spec::{Address, Arg, Dims, Fill, RegValue, Register};
+use wavesim_compare::{ExperimentOptions, LaunchSpec};
+use wavesim_files::{self as files, Ledger};
 use wavesim_isa::{LoadOptions, WaveSize};
 use wavesim_reports::sweep::Folder;
 use wavesim_reports::text::Format;
 use wavesim_sim::check::{self, Rule};
 use wavesim_sim::exec::Writeback;
 use wavesim_sim::timing::{self, Caches, Jitter, Model};
+use wavesim_toolchain::Build;
 use wavesim_transforms::MirInput;
-use wavesim_workloads::files::Ledger;
-use wavesim_workloads::spec::{Address, Arg, Dims, Fill, RegValue, Register};
-use wavesim_workloads::{Build, LaunchSpec, Options, files};
 
 use super::{output, progress};
 
@@ -66,11 +67,11 @@ pub struct LaunchArgs {
 impl LaunchArgs {
     /// The launch file, and the files of `spec`, which came from these options.
     pub fn files(&self, spec: &LaunchSpec) -> Ledger {
-        spec.files().reads("the launch file", &self.launch)
+        files::launch_ledger(spec).reads("the launch file", &self.launch)
     }
 
     pub fn spec(&self) -> anyhow::Result<LaunchSpec> {
-        let file = self.launch.as_deref().map(LaunchSpec::read).transpose()?;
+        let file = self.launch.as_deref().map(wavesim_files::read_launch).transpose()?;
         Ok(file.unwrap_or_default().overridden_by(LaunchSpec {
             kernel: self.kernel.clone(),
             check_prefix: self.check_prefix.clone(),
@@ -252,7 +253,7 @@ impl SimulationArgs {
         Ledger::default().reads("the model", self.model.model.as_ref().filter(is_file))
     }
 
-    pub fn options(&self, report: &ReportArgs) -> anyhow::Result<Options> {
+    pub fn options(&self, report: &ReportArgs) -> anyhow::Result<ExperimentOptions> {
         let timing = timing::Options {
             model: self.model.model()?,
             caches: if self.caches.as_deref() == Some("warm") { Caches::Warm } else { Caches::Cold },
@@ -262,7 +263,7 @@ impl SimulationArgs {
         };
         let checks =
             check::CheckOptions { off: self.allow.clone(), global_races: self.global_races, ..Default::default() };
-        Ok(Options {
+        Ok(ExperimentOptions {
             timing: (!self.functional).then_some(timing),
             checks: (!self.functional && !self.no_check).then_some(checks),
             writeback: match self.writeback {
@@ -274,12 +275,12 @@ impl SimulationArgs {
             budget: self.budget,
             registers: report.registers,
             announce: Some(|forecast| output::note(forecast)),
-            ..Options::functional()
+            ..ExperimentOptions::functional()
         })
     }
 
     /// Does `work` on the threads that were asked for, and shows that it is going on.
-    pub fn perform<T: Send>(&self, work: impl FnOnce() -> wavesim_workloads::Result<T> + Send) -> anyhow::Result<T> {
+    pub fn perform<T: Send>(&self, work: impl FnOnce() -> wavesim_compare::Result<T> + Send) -> anyhow::Result<T> {
         progress::during(|| self.threads.install(|| Ok(work()?)))
     }
 }
@@ -324,7 +325,7 @@ impl PageArgs {
     }
 
     /// Claims the folder, and has the run keep what the page shows.
-    pub fn open(&self, options: &mut Options) -> anyhow::Result<Option<Folder>> {
+    pub fn open(&self, options: &mut ExperimentOptions) -> anyhow::Result<Option<Folder>> {
         let (Some(folder), Some(timing)) = (&self.folder, &mut options.timing) else { return Ok(None) };
         timing.timeline = wavesim_workloads::sweep::TIMELINE_WAVES;
         Ok(Some(Folder::open(folder, self.force)?))

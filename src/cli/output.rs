@@ -6,8 +6,8 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::Context;
+use wavesim_files::{self as files, Ledger};
 use wavesim_reports::text::{Format, printable};
-use wavesim_workloads::files::{self, Ledger};
 
 /// Reports are made in colour, which is taken out again unless they go to a terminal that wants it.
 pub const COLORED: Format = Format { color: true, details: false, registers: false };

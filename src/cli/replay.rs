@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use wavesim_isa::decode_text;
 use wavesim_sim::timing::{Path, replay};
-use wavesim_workloads::{Build, Input};
+use wavesim_toolchain::{Build, Input};
 
 use super::options::{KernelArgs, ModelArgs};
 use super::{Status, output};

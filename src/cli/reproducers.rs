@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 use serde_json::json;
+use wavesim_compare::{ExperimentOptions, Savings};
 use wavesim_reports::{json, text};
 use wavesim_workloads::reproducers::{ALL, Reproducer};
-use wavesim_workloads::{Options, Savings};
 
 use super::Status;
 use super::options::{ReportArgs, SimulationArgs};
@@ -29,7 +29,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let chosen = args.name.as_deref().map(Reproducer::named).transpose()?;
     let savings = if chosen.is_some() { Savings::Always } else { Savings::Never };
-    let options = Options { savings, ..args.simulation.options(&args.report)? };
+    let options = ExperimentOptions { savings, ..args.simulation.options(&args.report)? };
     let cases = chosen.map_or(ALL, std::slice::from_ref);
     let results: Vec<_> =
         args.simulation.perform(|| cases.par_iter().map(|case| Ok((case, case.compare(&options)?))).collect())?;

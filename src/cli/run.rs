@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use wavesim_compare::Run;
+use wavesim_files::Draft;
 use wavesim_reports::{json, text};
 use wavesim_sim::timing::Trace;
-use wavesim_workloads::files::Draft;
-use wavesim_workloads::{Input, Run};
+use wavesim_toolchain::Input;
 
 use super::options::{BuildArgs, LaunchArgs, PageArgs, ReportArgs, SimulationArgs};
 use super::{Status, output};
@@ -47,7 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(timing) = &mut options.timing {
         timing.trace.clone_from(&trace);
     }
-    let run = args.simulation.perform(|| wavesim_workloads::run(&kernel, &spec, &options))?;
+    let run = args.simulation.perform(|| wavesim_files::run(&kernel, &spec, &options))?;
     if let Some((draft, trace)) = draft.zip(trace) {
         draft.finish(trace.finish())?;
     }

@@ -1,15 +1,15 @@
 //! The command line's options, for callers that have no command line.
 
 use clap::Parser;
-use wavesim_workloads::files::Ledger;
-use wavesim_workloads::{LaunchSpec, Options};
+use wavesim_compare::{ExperimentOptions, LaunchSpec};
+use wavesim_files::Ledger;
 
 use super::compare::ComparisonArgs;
 use super::options::{LaunchArgs, ReportArgs, SimulationArgs, ThreadArgs};
 
 pub struct Settings {
     pub spec: LaunchSpec,
-    pub options: Options,
+    pub options: ExperimentOptions,
     pub threads: ThreadArgs,
     /// What the options read and write.
     pub files: Ledger,

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use wavesim_compare::LaunchSpec;
+use wavesim_files::{self as files, Ledger};
 use wavesim_reports::sweep::{self as report, Folder};
-use wavesim_workloads::files::{self, Ledger};
+use wavesim_toolchain::Build;
 use wavesim_workloads::sweep::{self, Baseline, Gate, Settings, Shard, Standing, Suite, Sweep};
-use wavesim_workloads::{Build, LaunchSpec};
 
 use super::compare::{Builds, ComparisonArgs};
 use super::options::{LaunchArgs, ReportArgs, SimulationArgs};

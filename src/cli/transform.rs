@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
+use wavesim_compare::BuiltProgram;
 use wavesim_isa::paste::{self, Selection};
-use wavesim_isa::{Module, decode_text};
-use wavesim_transforms::{Report, machine};
-use wavesim_workloads::llvm::{self, Kind};
-use wavesim_workloads::{Input, Kernel};
+use wavesim_isa::{Module, PassReport, decode_text};
+use wavesim_toolchain::{self as toolchain, Input, Kind};
+use wavesim_transforms::machine;
 
 use super::options::{BuildArgs, KernelArgs};
 use super::{Status, output};
@@ -82,13 +82,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::Fine)
 }
 
-fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
+fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassReport>)> {
     let kernel = input.kernel(&args.build.build(), &args.kernel.spec())?;
     kernel.program.notes.iter().for_each(output::note);
-    Ok((kernel.assembly()?, kernel.reports))
+    Ok((toolchain::assembly(&kernel)?, kernel.reports))
 }
 
-fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<Report>)> {
+fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassReport>)> {
     let build = args.build.build();
     let Some((name, text)) = input.mir_text(&build, &args.kernel.spec())? else {
         bail!("{} gives finished code, which cannot be written as MIR; use --emit asm", input.name);
@@ -112,7 +112,7 @@ fn is_rewritten_whole(args: &Args, input: &Input, emit: Emit) -> bool {
     {
         return false;
     }
-    match (llvm::kind(&input.bytes), emit) {
+    match (toolchain::kind(&input.bytes), emit) {
         (Some(Kind::Mir), Emit::Mir) => true,
         (None, Emit::Asm) => {
             let module = Module::load(&input.name, &input.bytes, args.kernel.load_options());
@@ -124,15 +124,15 @@ fn is_rewritten_whole(args: &Args, input: &Input, emit: Emit) -> bool {
 }
 
 /// A function that the kernel never calls, or data that it never addresses, is not written.
-fn keeps_symbols(kernel: &Kernel) -> bool {
-    let (program, Ok(written)) = (&kernel.program, kernel.assembly()) else { return false };
+fn keeps_symbols(kernel: &BuiltProgram) -> bool {
+    let (program, Ok(written)) = (&kernel.program, toolchain::assembly(kernel)) else { return false };
     program.image.symbols.iter().all(|(name, offset)| {
         let is_compilers_own = name.starts_with(".L") || name.starts_with("__hip_cuid") || name.ends_with(".kd");
         is_compilers_own || program.index_at(*offset).is_some() || written.contains(&format!("{name}:"))
     })
 }
 
-fn print_report(report: &Report, all: bool) {
+fn print_report(report: &PassReport, all: bool) {
     let shown = if all { report.remarks.len() } else { report.remarks.len().min(FIRST_REMARKS) };
     let mut text = format!("{report}\n");
     text.extend(report.remarks[..shown].iter().map(|remark| format!("  {remark}\n")));

@@ -37,9 +37,9 @@ impl Error {
     }
 
     /// Not a `From`, which would make the internal type a part of the interface.
-    pub(super) fn of(error: wavesim_workloads::Error) -> Self {
+    pub(super) fn of(error: wavesim_compare::Error) -> Self {
         match error {
-            wavesim_workloads::Error::TimedOut(_) => Self::new(ErrorKind::NoAnswer, error),
+            wavesim_compare::Error::TimedOut(_) => Self::new(ErrorKind::NoAnswer, error),
             _ => Self::bad_input(error),
         }
     }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use wavesim_workloads::{Build, Input, LaunchSpec};
+use wavesim_compare::LaunchSpec;
+use wavesim_toolchain::{Build, Input};
 
 use super::{Error, Result};
 
@@ -77,7 +78,7 @@ impl Kernel {
         Ok(sides.map(|[old, new]| [side(self, old), side(after, new)]))
     }
 
-    pub(super) fn built(&self, spec: &LaunchSpec) -> Result<wavesim_workloads::Kernel> {
+    pub(super) fn built(&self, spec: &LaunchSpec) -> Result<wavesim_compare::BuiltProgram> {
         self.input.kernel(&self.build, &self.spec(spec)).map_err(Error::of)
     }
 }

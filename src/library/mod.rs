@@ -1,5 +1,7 @@
 //! The public interface: thin wrappers, so that the internal crates stay free to change.
 
+#[allow(missing_docs)]
+pub mod bare;
 mod error;
 mod kernel;
 mod options;
@@ -11,7 +13,6 @@ pub use kernel::Kernel;
 pub use options::{Element, Options};
 pub use results::{Comparison, Finding, Run, Summary, Verdict};
 pub use sweep::{Suite, Sweep};
-use wavesim_workloads as workloads;
 
 /// Simulates a kernel. A fault is an error; findings are not.
 ///
@@ -26,13 +27,13 @@ use wavesim_workloads as workloads;
 /// ```
 pub fn run(kernel: &Kernel, options: &Options) -> Result<Run> {
     options.perform(&[kernel], |given| {
-        let run = workloads::run(&kernel.built(&given.spec)?, &given.spec, &given.options).map_err(Error::of)?;
+        let run = wavesim_files::run(&kernel.built(&given.spec)?, &given.spec, &given.options).map_err(Error::of)?;
         finished(&run)?;
         Ok(Run { run, options: given.options.clone() })
     })
 }
 
-fn finished(run: &workloads::Run) -> Result<()> {
+fn finished(run: &wavesim_compare::Run) -> Result<()> {
     run.fault().map_or(Ok(()), |fault| {
         let place = run.kernel.program.place(fault.at);
         let pc = place.line.map_or_else(|| format!(": pc {}", run.kernel.program.pc(fault.at)), |_| String::new());
@@ -46,7 +47,7 @@ pub fn compare(before: &Kernel, after: &Kernel, options: &Options) -> Result<Com
         let sides = before.diff_sides(after, &given.spec)?;
         let [before, after] = sides.as_ref().map_or([before, after], <[Kernel; 2]>::each_ref);
         let (before, after) = rayon::join(|| before.built(&given.spec), || after.built(&given.spec));
-        let comparison = workloads::compare(&before?, &after?, &given.spec, &given.options).map_err(Error::of)?;
+        let comparison = wavesim_files::compare(&before?, &after?, &given.spec, &given.options).map_err(Error::of)?;
         Ok(Comparison { comparison, options: given.options.clone() })
     })
 }
@@ -56,7 +57,7 @@ pub fn compare(before: &Kernel, after: &Kernel, options: &Options) -> Result<Com
 /// A fault is an error unless a rule was broken too.
 pub fn check(kernel: &Kernel, options: &Options) -> Result<Vec<Finding>> {
     each_kernel(kernel, options, |kernel, given, _| {
-        let run = workloads::check(&kernel, &given.spec, &given.options).map_err(Error::of)?.run;
+        let run = wavesim_files::check(&kernel, &given.spec, &given.options).map_err(Error::of)?.run;
         if !run.has_errors() {
             finished(&run)?;
         }
@@ -74,7 +75,7 @@ pub fn check(kernel: &Kernel, options: &Options) -> Result<Vec<Finding>> {
 /// ```
 pub fn check_static(kernel: &Kernel, options: &Options) -> Result<Vec<Finding>> {
     each_kernel(kernel, options, |kernel, _, checks| {
-        let examined = workloads::examine(kernel, checks);
+        let examined = wavesim_compare::examine(kernel, checks);
         Ok(results::findings(&examined.kernel.program, &examined.findings))
     })
 }
@@ -82,7 +83,11 @@ pub fn check_static(kernel: &Kernel, options: &Options) -> Result<Vec<Finding>> 
 fn each_kernel(
     kernel: &Kernel,
     options: &Options,
-    find: impl Fn(workloads::Kernel, &crate::cli::Settings, &wavesim_sim::check::CheckOptions) -> Result<Vec<Finding>>
+    find: impl Fn(
+        wavesim_compare::BuiltProgram,
+        &crate::cli::Settings,
+        &wavesim_sim::check::CheckOptions,
+    ) -> Result<Vec<Finding>>
     + Sync,
 ) -> Result<Vec<Finding>> {
     options.perform(&[kernel], |given| {
@@ -97,5 +102,5 @@ fn each_kernel(
 
 /// The assembly that a kernel's [passes](Kernel::passes) make of it.
 pub fn transform(kernel: &Kernel, options: &Options) -> Result<String> {
-    options.perform(&[kernel], |given| kernel.built(&given.spec)?.assembly().map_err(Error::of))
+    options.perform(&[kernel], |given| wavesim_toolchain::assembly(&kernel.built(&given.spec)?).map_err(Error::of))
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use wavesim_workloads::spec::{self, Arg, Array, View};
+use wavesim_compare::spec::{self, Arg, Array, View};
 use wavesim_workloads::sweep::TIMELINE_WAVES;
 
 use super::{Error, ErrorKind, Kernel, Result};

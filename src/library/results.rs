@@ -9,7 +9,6 @@ use wavesim_reports::sweep::{self as report, Folder};
 use wavesim_reports::text::Format;
 use wavesim_reports::{json, text};
 use wavesim_sim::check::{self, Severity};
-use wavesim_workloads as workloads;
 
 use super::{Element, Error, Result};
 
@@ -69,7 +68,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    fn of(run: &workloads::Run) -> Self {
+    fn of(run: &wavesim_compare::Run) -> Self {
         let (program, timing) = (&run.kernel.program, run.outcome.timing.as_ref());
         let stalls = timing.iter().flat_map(|timing| timing.stalls.iter());
         Self {
@@ -88,8 +87,8 @@ impl Summary {
 /// A kernel that ran to its end. It displays as the command line prints it.
 #[derive(Debug)]
 pub struct Run {
-    pub(super) run: workloads::Run,
-    pub(super) options: workloads::Options,
+    pub(super) run: wavesim_compare::Run,
+    pub(super) options: wavesim_compare::ExperimentOptions,
 }
 
 impl Run {
@@ -157,19 +156,19 @@ pub enum Verdict {
 /// Two kernels on the same inputs. It displays as the command line prints it.
 #[derive(Debug)]
 pub struct Comparison {
-    pub(super) comparison: workloads::Comparison,
-    pub(super) options: workloads::Options,
+    pub(super) comparison: wavesim_compare::Comparison,
+    pub(super) options: wavesim_compare::ExperimentOptions,
 }
 
 impl Comparison {
     /// Whether the second kernel is still right.
     pub fn verdict(&self) -> Verdict {
         match self.comparison.verdict {
-            workloads::Verdict::Hazard => Verdict::Hazard,
-            workloads::Verdict::Fixed => Verdict::Fixed,
-            workloads::Verdict::Differs => Verdict::Differs,
-            workloads::Verdict::Inconclusive => Verdict::Inconclusive,
-            workloads::Verdict::Equal => Verdict::Equal,
+            wavesim_compare::Verdict::Hazard => Verdict::Hazard,
+            wavesim_compare::Verdict::Fixed => Verdict::Fixed,
+            wavesim_compare::Verdict::Differs => Verdict::Differs,
+            wavesim_compare::Verdict::Inconclusive => Verdict::Inconclusive,
+            wavesim_compare::Verdict::Equal => Verdict::Equal,
         }
     }
 

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
+use wavesim_compare::LaunchSpec;
 use wavesim_reports::sweep as report;
+use wavesim_toolchain::Build;
 use wavesim_workloads::sweep::{self, Gate, Judgement, Settings, Shard, Standing};
-use wavesim_workloads::{Build, LaunchSpec};
 
 use super::{Error, Options, Result, results};
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use wavesim_corpus::Build;
 use wavesim_isa::Program;
 use wavesim_testkit::{pipe, tool};
-use wavesim_workloads::llvm::{Kind, Llc, kind};
+use wavesim_toolchain::{Kind, Llc, kind};
 
 use crate::common::saved_forms;
 use crate::{BYTE_SWAP, SIGNED_CHOICE, with_kernel};
@@ -108,5 +108,5 @@ fn an_llc_that_hangs_is_stopped() {
     crate::script(&folder, "llc", "exec sleep 600");
     let llc = Llc { program: folder.path("llc"), flags: Vec::new(), time_limit: std::time::Duration::from_millis(50) };
     let error = llc.compile("kernel.ll", SIGNED_CHOICE.as_bytes()).unwrap_err();
-    assert!(matches!(error, wavesim_workloads::llvm::Error::TimedOut { .. }), "{error}");
+    assert!(matches!(error, wavesim_toolchain::LlcError::TimedOut { .. }), "{error}");
 }

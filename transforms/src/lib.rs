@@ -12,7 +12,7 @@ mod report;
 use wavesim_isa::{Error, LoadOptions, Module, Program, Reg};
 
 pub use pass::{AddressOrder, LaneMasks, Pass, PassError, Schedule, SharedHalf, VopdGuard};
-pub use report::{Remark, Report};
+use wavesim_isa::{PassReport, Remark};
 
 /// What passes are applied to.
 #[derive(Clone, Copy, Debug)]
@@ -38,14 +38,14 @@ pub struct Transformed {
     /// `assembly`, read back. Its lines are those of that text.
     pub program: Program,
     /// What each pass did, in order.
-    pub reports: Vec<Report>,
+    pub reports: Vec<PassReport>,
     /// Of a MIR fragment: its results, in an order that does not depend on the passes.
     pub live_out: Option<Vec<Reg>>,
 }
 
 impl Transformed {
     /// Writes `function` as assembly and reads it back under the name `label`.
-    pub fn new(label: &str, function: &finished::Function, reports: Vec<Report>) -> Result<Self, Error> {
+    pub fn new(label: &str, function: &finished::Function, reports: Vec<PassReport>) -> Result<Self, Error> {
         let assembly = function.to_assembly();
         let options = LoadOptions { wave_size: Some(function.wave_size) };
         let program = Module::load(label, assembly.as_bytes(), options)?.program(None)?;

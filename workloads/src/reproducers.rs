@@ -2,8 +2,10 @@
 //!
 //! They are embedded in the program and need no LLVM. The files are in `workloads/reproducers`.
 
-use crate::spec::Dims;
-use crate::{Build, Comparison, Input, Kernel, LaunchSpec, Options, Result, Verdict, compare};
+use wavesim_compare::spec::Dims;
+use wavesim_compare::{BuiltProgram, Comparison, ExperimentOptions, LaunchSpec, Result, Verdict};
+use wavesim_files::compare;
+use wavesim_toolchain::{Build, Input};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Reproducer {
@@ -172,8 +174,8 @@ impl Reproducer {
     pub fn named(name: &str) -> Result<&'static Reproducer> {
         ALL.iter().find(|reproducer| reproducer.name == name).ok_or_else(|| {
             let names = || ALL.iter().map(|reproducer| reproducer.name);
-            let (known, close) = (names().collect::<Vec<_>>().join(", "), crate::suggestion(name, names()));
-            crate::Error::Usage(format!("there is no reproducer `{name}` among {known}{close}"))
+            let (known, close) = (names().collect::<Vec<_>>().join(", "), wavesim_compare::suggestion(name, names()));
+            wavesim_compare::Error::Usage(format!("there is no reproducer `{name}` among {known}{close}"))
         })
     }
 
@@ -181,12 +183,12 @@ impl Reproducer {
         LaunchSpec { block: Some(Dims([self.block, 1, 1])), ..LaunchSpec::default() }
     }
 
-    pub fn kernels(&self) -> Result<[Kernel; 2]> {
+    pub fn kernels(&self) -> Result<[BuiltProgram; 2]> {
         let [before, after] = [self.before, self.after].map(|side| side.input().kernel(&side.build(), &self.spec()));
         Ok([before?, after?])
     }
 
-    pub fn compare(&self, options: &Options) -> Result<Comparison> {
+    pub fn compare(&self, options: &ExperimentOptions) -> Result<Comparison> {
         let [before, after] = self.kernels()?;
         compare(&before, &after, &self.spec(), options)
     }

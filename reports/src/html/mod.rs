@@ -124,7 +124,7 @@ fn write_row(out: &mut dyn Write, row: &Row, judged: &Judged, columns: &[Column]
     writeln!(out, "<td class=\"why\">{}", Text(&why.join("; ")))
 }
 
-fn section(sweep: &Sweep, index: usize, packed: bool) -> wavesim_workloads::Result<String> {
+fn section(sweep: &Sweep, index: usize, packed: bool) -> wavesim_compare::Result<String> {
     let row = &sweep.results.rows[index];
     let Some(detail) = sweep.detail(index)? else { return Ok(String::new()) };
     let body = format!("<nav><a href=\"#\">← All cases</a></nav>{}", case::body(&row.name, Some(row), &detail));

@@ -9,7 +9,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use wavesim_workloads::{Error, Result, files};
+use wavesim_compare::{Error, Result};
+use wavesim_files as files;
 use xxhash_rust::xxh3::Xxh3;
 
 const LIST: &str = ".wavesim-files";

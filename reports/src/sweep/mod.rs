@@ -8,8 +8,8 @@ mod summary;
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use wavesim_compare::{Comparison, ExperimentOptions, Result, Run};
 use wavesim_workloads::sweep::{Detail, Judgement, Row, Sweep};
-use wavesim_workloads::{Comparison, Options, Result, Run};
 
 use crate::html;
 use crate::plot::{self, Plot};
@@ -52,12 +52,12 @@ pub fn write(sweep: &Sweep, judgement: &Judgement, folder: Folder) -> Result<()>
 /// Writes `index.html`, the plots and `timeline.json` of a run that was made with `options`.
 ///
 /// There is a timeline only if `options` had [some waves](wavesim_workloads::sweep::TIMELINE_WAVES) kept.
-pub fn write_run(run: &Run, options: &Options, folder: Folder) -> Result<()> {
+pub fn write_run(run: &Run, options: &ExperimentOptions, folder: Folder) -> Result<()> {
     write_one(&run.kernel.label, None, &Detail::of_run(run, options, crate::findings::message), folder)
 }
 
 /// As [`write_run`], for a comparison.
-pub fn write_comparison(comparison: &Comparison, options: &Options, folder: Folder) -> Result<()> {
+pub fn write_comparison(comparison: &Comparison, options: &ExperimentOptions, folder: Folder) -> Result<()> {
     let row = Row::of(&comparison.after.kernel.program.name, comparison, crate::findings::message);
     write_one(&row.name, Some(&row), &Detail::of_comparison(comparison, options, crate::findings::message), folder)
 }

@@ -37,7 +37,7 @@ struct Record<'a> {
 
 #[derive(Serialize)]
 struct Figures<'a> {
-    outputs: wavesim_workloads::Outputs,
+    outputs: wavesim_compare::Outputs,
     trials: u32,
     before: &'a Side,
     after: &'a Side,

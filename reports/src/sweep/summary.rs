@@ -1,6 +1,6 @@
 //! A sweep for people to read, the worst rows first: for a terminal, and as Markdown for a pull request.
 
-use wavesim_workloads::Verdict;
+use wavesim_compare::Verdict;
 use wavesim_workloads::sweep::{Judged, Judgement, Measured, Results, Row, Side, Standing};
 
 use crate::words::{counted, grouped, one_line};

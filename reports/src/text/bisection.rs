@@ -1,7 +1,7 @@
 //! A bisection: the pass at fault and what it changed, then the difference that it makes.
 
-use wavesim_workloads::Outputs;
-use wavesim_workloads::llvm::{Bisection, Culprit};
+use wavesim_compare::Outputs;
+use wavesim_toolchain::{Bisection, Culprit};
 
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page};
 

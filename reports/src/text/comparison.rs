@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
+use wavesim_compare::comparison::{Difference, Location, Mismatch, ValueMismatch, Witness};
+use wavesim_compare::{Comparison, Outputs, Run, Verdict};
 use wavesim_sim::timing::{Cause, Timing};
-use wavesim_workloads::compare::{Difference, Location, Mismatch, ValueMismatch, Witness};
-use wavesim_workloads::{Comparison, Outputs, Run, Verdict};
 
 use super::diagnostics::{self, instruction, place};
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};

@@ -1,7 +1,7 @@
 //! The table of the built-in reproducers.
 
+use wavesim_compare::{Comparison, Run, Verdict};
 use wavesim_workloads::reproducers::Reproducer;
-use wavesim_workloads::{Comparison, Run, Verdict};
 
 use super::page::{Format, Page, row};
 use crate::words::{change, number};

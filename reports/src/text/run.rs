@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
+use wavesim_compare::inputs::Value;
+use wavesim_compare::spec::Dims;
+use wavesim_compare::{BuiltProgram, Checked, Examined, Run};
 use wavesim_isa::Program;
 use wavesim_sim::check::{Finding, Severity};
 use wavesim_sim::timing::{Cause, Latencies, Timing};
-use wavesim_workloads::inputs::Value;
-use wavesim_workloads::spec::Dims;
-use wavesim_workloads::{Checked, Examined, Kernel, Run};
 
 use super::diagnostics::{instruction, place};
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};
@@ -194,7 +194,7 @@ impl Page {
         self.table("rrrrll", [row!["count", "p50", "p90", "p99"]].into_iter().chain(rows));
     }
 
-    pub fn passes(&mut self, title: &str, kernel: &Kernel) {
+    pub fn passes(&mut self, title: &str, kernel: &BuiltProgram) {
         if kernel.reports.is_empty() {
             return;
         }
@@ -244,10 +244,7 @@ impl Page {
     }
 
     fn advice(&mut self, findings: &[Finding]) {
-        let costly = findings
-            .iter()
-            .filter(|finding| finding.slack.is_some_and(|slack| slack.cycles_at_most != Some(0)))
-            .count();
+        let costly = findings.iter().filter(|finding| finding.severity == Severity::Note).count();
         if costly > 0 && !self.format.details {
             self.gap();
             self.line(format!("{} could be weaker (--details shows how).", counted(costly, "wait")));

@@ -28,11 +28,11 @@ pub use function::{Address, Block, Data, Function, Item, MemoryFacts};
 pub(crate) use pressure::live_ranges;
 pub use pressure::{Pressure, pressure};
 
-use crate::{Pass, Report};
+use crate::{Pass, PassReport};
 
 impl Function {
     /// Runs a pass that works on physical registers. The code must have its waits.
-    pub fn run(&mut self, pass: &Pass) -> Result<Report, String> {
+    pub fn run(&mut self, pass: &Pass) -> Result<PassReport, String> {
         let (summary, remarks) = match *pass {
             Pass::Schedule(options) => return Ok(self.schedule(options)),
             Pass::SplitDs2 { order } => self.split_ds2(order)?,
@@ -45,6 +45,6 @@ impl Function {
                 return Err(format!("`{name}` needs virtual registers: give it MIR from `llc -stop-before={stop}`"));
             }
         };
-        Ok(Report { pass: pass.to_string(), summary, remarks })
+        Ok(PassReport { pass: pass.to_string(), summary, remarks })
     }
 }

@@ -4,7 +4,7 @@ use wavesim_isa::Opcode;
 use wavesim_isa::mir::{Function, Inst, Pseudo};
 
 use super::unit::has_virtual_registers;
-use crate::{Pass, Report, Schedule, finished};
+use crate::{Pass, PassReport, Schedule, finished};
 
 /// How far llc had come. MIR does not say, so this is told from the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub fn run(
     code: &mut finished::Function,
     stage: Stage,
     passes: &[Pass],
-    reports: &mut Vec<Report>,
+    reports: &mut Vec<PassReport>,
 ) -> Result<Option<String>, String> {
     let stage = if stage == Stage::Waited && lacks_most_waits(code) { Stage::Allocated } else { stage };
     let mut rest = passes;

@@ -9,14 +9,14 @@ use wavesim_isa::{Part, Program, Reg, Statement};
 use super::intervals::{Intervals, Range};
 use super::pressure::{Profile, higher, united};
 use super::unit::{Unit, each_lane, has_virtual_registers};
-use crate::Report;
+use crate::PassReport;
 use crate::finished::{self, Pressure};
 
 /// Virtual registers, or the physical ones of a function that has been allocated.
 #[derive(Clone, Debug, Serialize)]
 pub struct Liveness {
     pub kernel: String,
-    pub passes: Vec<Report>,
+    pub passes: Vec<PassReport>,
     pub registers: Vec<LiveRegister>,
     pub instructions: Vec<LiveInstruction>,
     pub peak: Pressure,
@@ -61,7 +61,7 @@ pub struct LiveInstruction {
 
 impl Liveness {
     /// Of finished code. Its instructions are numbered from 0, and have no slots.
-    pub fn of_program(program: &Program, passes: Vec<Report>) -> Liveness {
+    pub fn of_program(program: &Program, passes: Vec<PassReport>) -> Liveness {
         let pressures = finished::pressure(program);
         let written = program.code.len() - usize::from(program.implicit_end);
         let targets: BTreeSet<u32> = program.code.iter().filter_map(|statement| statement.target).collect();
@@ -84,7 +84,7 @@ impl Liveness {
         }
     }
 
-    pub(super) fn of(function: &Function, passes: Vec<Report>) -> Liveness {
+    pub(super) fn of(function: &Function, passes: Vec<PassReport>) -> Liveness {
         let (intervals, virtual_only) = (Intervals::of(function), has_virtual_registers(function));
         let shown =
             |register: Register| if virtual_only { register.virt().is_some() } else { register.physical().is_some() };

@@ -44,7 +44,7 @@ use self::fragment::Fragment;
 use self::intervals::Intervals;
 use self::lower::{Role, cost, lower};
 use self::unit::has_virtual_registers;
-use crate::{LaneMasks, MirInput, Pass, Report, SharedHalf, Transformed, finished};
+use crate::{LaneMasks, MirInput, Pass, PassReport, SharedHalf, Transformed, finished};
 
 /// Runs `passes`, and the rest of the back end.
 pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
@@ -89,7 +89,7 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
 ///
 /// llc resumes a whole file at one stage, so every function is taken there. If one is named, the
 /// reports are its own, and others that cannot be read are left as they are.
-pub fn to_mir(input: MirInput<'_>, passes: &[Pass]) -> Result<(String, Vec<Report>), Error> {
+pub fn to_mir(input: MirInput<'_>, passes: &[Pass]) -> Result<(String, Vec<PassReport>), Error> {
     let module = Module::parse(input.file, input.text)?;
     if let Some(pass) = passes.iter().find(|pass| !pass.needs_mir()) {
         let message = format!("`{}` gives finished code, which can be written as assembly but not as MIR", pass.name());
@@ -138,12 +138,12 @@ fn split<'a>(function: &Function, passes: &'a [Pass]) -> Result<(&'a [Pass], &'a
     }
 }
 
-fn run_passes(function: &mut Function, passes: &[Pass]) -> Result<Vec<Report>, Error> {
+fn run_passes(function: &mut Function, passes: &[Pass]) -> Result<Vec<PassReport>, Error> {
     passes.iter().map(|pass| run_pass(function, pass)).collect()
 }
 
 /// Runs `named`, and the defaults of the passes that are not among them. Only the former report.
-fn run_with_defaults(function: &mut Function, named: &[Pass]) -> Result<Vec<Report>, Error> {
+fn run_with_defaults(function: &mut Function, named: &[Pass]) -> Result<Vec<PassReport>, Error> {
     let unless_named =
         |default: Pass| named.iter().all(|pass| pass.name() != default.name()).then_some((default, false));
     let first = unless_named(Pass::DeadLanes { masks: LaneMasks::default() });
@@ -159,7 +159,7 @@ fn run_with_defaults(function: &mut Function, named: &[Pass]) -> Result<Vec<Repo
     Ok(reports)
 }
 
-fn run_pass(function: &mut Function, pass: &Pass) -> Result<Report, Error> {
+fn run_pass(function: &mut Function, pass: &Pass) -> Result<PassReport, Error> {
     let (summary, remarks) = match *pass {
         _ if !has_virtual_registers(function) => {
             ("nothing to do: the registers are already allocated".to_owned(), Vec::new())
@@ -172,5 +172,5 @@ fn run_pass(function: &mut Function, pass: &Pass) -> Result<Report, Error> {
         let wavesim_isa::Error { place, message } = error.into();
         Error::Invalid(wavesim_isa::Error { place, message: format!("after `{pass}`: {message}") })
     })?;
-    Ok(Report { pass: pass.to_string(), summary, remarks })
+    Ok(PassReport { pass: pass.to_string(), summary, remarks })
 }

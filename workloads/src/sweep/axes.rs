@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use wavesim_compare::{ExperimentOptions, LaunchSpec};
+use wavesim_files as files;
 use wavesim_sim::timing::Caches;
 
 use super::Coordinate;
-use crate::{LaunchSpec, Options, files};
 
 /// The axes that have a meaning of their own, besides the model's parameters and `arg.NAME`.
 pub const BUILT_IN: [&str; 8] = ["block", "caches", "groups", "lds", "memory-latency", "model", "occupancy", "seed"];
@@ -52,14 +53,25 @@ pub fn fill(template: &str, point: &[Coordinate]) -> String {
 }
 
 /// Moves a launch and a machine to a point. Paths start from `folder`.
-pub fn apply(point: &[Coordinate], folder: &Path, spec: &mut LaunchSpec, options: &mut Options) -> Result<(), String> {
+pub fn apply(
+    point: &[Coordinate],
+    folder: &Path,
+    spec: &mut LaunchSpec,
+    options: &mut ExperimentOptions,
+) -> Result<(), String> {
     // A model replaces the machine, and a scale applies to whatever latencies were set.
     let mut ordered: Vec<_> = point.iter().filter(|at| is_built_in(&at.axis)).collect();
     ordered.sort_by_key(|at| (&*at.axis != "model", &*at.axis == "memory-latency"));
     ordered.into_iter().try_for_each(|at| set(&at.axis, &at.value, folder, spec, options))
 }
 
-fn set(axis: &str, value: &str, folder: &Path, spec: &mut LaunchSpec, options: &mut Options) -> Result<(), String> {
+fn set(
+    axis: &str,
+    value: &str,
+    folder: &Path,
+    spec: &mut LaunchSpec,
+    options: &mut ExperimentOptions,
+) -> Result<(), String> {
     match axis {
         "block" => spec.block = Some(value.parse()?),
         "groups" => spec.groups = Some(value.parse()?),
@@ -77,7 +89,7 @@ fn set(axis: &str, value: &str, folder: &Path, spec: &mut LaunchSpec, options: &
     Ok(())
 }
 
-fn set_machine(axis: &str, value: &str, folder: &Path, options: &mut Options) -> Result<(), String> {
+fn set_machine(axis: &str, value: &str, folder: &Path, options: &mut ExperimentOptions) -> Result<(), String> {
     let timing = options.timing.as_mut().ok_or_else(|| format!("the axis `{axis}` needs a timed run"))?;
     match (axis, value) {
         ("caches", "cold") => timing.caches = Caches::Cold,

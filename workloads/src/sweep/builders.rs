@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use wavesim_compare::{BuiltProgram, LaunchSpec, Result};
+use wavesim_toolchain::{Build, Builder, Input};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::journal::Key;
-use crate::kernel::Builder;
-use crate::{Build, Input, Kernel, LaunchSpec, Result};
 
 /// The most recently used last.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub struct Builders(Mutex<VecDeque<(Key, Arc<Builder>)>>);
 
 impl Builders {
     /// Two threads may open one input at once. Waiting for each other instead could deadlock a work-stealing pool.
-    pub fn kernel(&self, input: &Input, build: &Build, spec: &LaunchSpec) -> Result<Kernel> {
+    pub fn kernel(&self, input: &Input, build: &Build, spec: &LaunchSpec) -> Result<BuiltProgram> {
         let mut hasher = Xxh3::new();
         (&input.name, &input.bytes, build, spec.wave_size).hash(&mut hasher);
         let key = hasher.digest128();

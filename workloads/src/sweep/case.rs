@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
+use wavesim_compare::{ExperimentOptions, LaunchSpec, Verdict, suggestion};
+use wavesim_toolchain::Build;
 use wavesim_transforms::Pass;
 
 use super::Coordinate;
@@ -11,7 +13,6 @@ use super::axes::{self, Axes};
 use super::generate::Generator;
 use super::suite::File;
 use crate::reproducers::{self, Reproducer};
-use crate::{Build, LaunchSpec, Options, Verdict, suggestion};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -57,7 +58,7 @@ pub struct Tolerance {
     absolute: f64,
 }
 
-impl From<Tolerance> for crate::Tolerance {
+impl From<Tolerance> for wavesim_compare::Tolerance {
     fn from(Tolerance { ulps, relative, absolute }: Tolerance) -> Self {
         Self { ulps, relative, absolute }
     }
@@ -104,7 +105,8 @@ impl Case {
         self.before = self.before.clone().or(&self.both).or(&base.before);
         self.after = self.after.clone().or(&self.both).or(&base.after);
         self.launch.resolve_paths(folder);
-        let from_file = self.launch_file.as_ref().map(|path| LaunchSpec::read(&folder.join(path))).transpose();
+        let from_file =
+            self.launch_file.as_ref().map(|path| wavesim_files::read_launch(&folder.join(path))).transpose();
         let from_file = from_file.map_err(|error| mistake("launch_file", error))?.unwrap_or_default();
         self.launch = base.launch.overridden_by(from_file).overridden_by(self.launch.clone());
         let inherited: Vec<_> = suite.axes.0.iter().filter(|(axis, _)| !self.axes.has(axis)).cloned().collect();
@@ -138,7 +140,7 @@ impl Case {
             for value in values {
                 let mut point = first.clone();
                 point[index].value = value.clone();
-                let (mut spec, mut options) = (LaunchSpec::default(), Options::default());
+                let (mut spec, mut options) = (LaunchSpec::default(), ExperimentOptions::default());
                 axes::apply(&point[index..=index], folder, &mut spec, &mut options).map_err(|e| mistake(&near, e))?;
                 if fills_in {
                     self.before.check(&point).and(self.after.check(&point))?;
@@ -204,7 +206,7 @@ impl Source {
             axes::fill(generate, point).parse::<Generator>().map_err(|error| mistake(generate, error))?;
         }
         if let Some(flags) = &self.flags {
-            crate::llvm::split_flags(&axes::fill(flags, point)).map_err(|error| mistake("flags", error))?;
+            wavesim_toolchain::split_flags(&axes::fill(flags, point)).map_err(|error| mistake("flags", error))?;
         }
         Ok(())
     }

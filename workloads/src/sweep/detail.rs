@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use wavesim_compare::{Comparison, ExperimentOptions, Run};
 use wavesim_sim::exec;
 use wavesim_sim::timing::{self, Cause, Footprint, WaveTimeline};
 
 use super::Side;
-use crate::experiment::timed_work;
-use crate::{Comparison, Options, Run};
 
 /// How many waves a report shows a timeline of, if [`timing::Options::timeline`] had them kept.
 pub const TIMELINE_WAVES: usize = 8;
@@ -114,21 +113,26 @@ pub type Wording = fn(&wavesim_sim::check::Finding) -> String;
 
 impl Detail {
     /// `options` are those that the run was made with.
-    pub fn of_run(run: &Run, options: &Options, wording: Wording) -> Self {
+    pub fn of_run(run: &Run, options: &ExperimentOptions, wording: Wording) -> Self {
         Self::new(&[run], run.notes(), options, wording, Effort::ALONE)
     }
 
-    pub fn of_comparison(comparison: &Comparison, options: &Options, wording: Wording) -> Self {
+    pub fn of_comparison(comparison: &Comparison, options: &ExperimentOptions, wording: Wording) -> Self {
         Self::of_pair(comparison, options, wording, Effort::ALONE)
     }
 
-    pub(super) fn of_pair(comparison: &Comparison, options: &Options, wording: Wording, effort: Effort) -> Self {
+    pub(super) fn of_pair(
+        comparison: &Comparison,
+        options: &ExperimentOptions,
+        wording: Wording,
+        effort: Effort,
+    ) -> Self {
         Self::new(&comparison.runs(), comparison.all_notes(), options, wording, effort)
     }
 
-    fn new(runs: &[&Run], notes: Vec<String>, options: &Options, wording: Wording, effort: Effort) -> Self {
+    fn new(runs: &[&Run], notes: Vec<String>, options: &ExperimentOptions, wording: Wording, effort: Effort) -> Self {
         let (launch, values) = (&runs[0].inputs.launch, &runs[0].inputs.values);
-        let extent = |name: &str, sizes| (name.to_owned(), crate::spec::Dims(sizes).to_string());
+        let extent = |name: &str, sizes| (name.to_owned(), wavesim_compare::spec::Dims(sizes).to_string());
         let mut inputs = vec![extent("groups", launch.groups), extent("block", launch.block)];
         if let Some(after) = runs.get(1).map(|run| &run.inputs.launch)
             && (after.groups, after.block) != (launch.groups, launch.block)
@@ -195,9 +199,9 @@ fn latencies(run: &Run) -> Vec<(u64, u64)> {
     counts.into_iter().collect()
 }
 
-fn curve(run: &Run, options: &Options, effort: Effort) -> Option<Vec<(u32, u64)>> {
+fn curve(run: &Run, options: &ExperimentOptions, effort: Effort) -> Option<Vec<(u32, u64)>> {
     let (timed, base) = (run.outcome.timing.as_ref()?, options.timing.as_ref()?);
-    if timed_work(run) > effort.retimed_work {
+    if run.timed_work() > effort.retimed_work {
         return None;
     }
     let point = |percent| {

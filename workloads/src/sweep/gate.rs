@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use wavesim_compare::{Error, Result, Verdict};
+use wavesim_files as files;
 
 use super::results::ratio;
 use super::{Measured, Results, Row};
-use crate::{Error, Result, Verdict, files};
 
 const FORMAT: &str = "wavesim baseline";
 const VERSION: u32 = 1;

@@ -5,6 +5,10 @@ use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
+use wavesim_compare::spec::Arg;
+use wavesim_compare::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result, Savings};
+use wavesim_files::{self as files, Ledger, compare};
+use wavesim_toolchain::{self as toolchain, Build, Input, Kind};
 use wavesim_transforms::Pass;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -15,10 +19,6 @@ use super::generate::Generator;
 use super::journal::{Journal, Key};
 use super::pairs::{self, Pair, Pairing};
 use super::{Coordinate, Detail, Measured, Outcome, Row, Settings, Suite, axes};
-use crate::files::Ledger;
-use crate::llvm::{self, Kind};
-use crate::spec::Arg;
-use crate::{Build, Error, Input, Kernel, LaunchSpec, Options, Result, Savings, compare, files};
 
 /// A sweep keeps the timelines of this many waves.
 const TIMELINE_WAVES: usize = 4;
@@ -52,7 +52,7 @@ pub struct Finished {
 struct Loaded {
     sides: [(Input, Build); 2],
     spec: LaunchSpec,
-    options: Options,
+    options: ExperimentOptions,
 }
 
 enum Answer {
@@ -147,8 +147,8 @@ fn joined(case: &str, pair: &str) -> String {
 }
 
 /// Every option as text, so that one that is added later cannot be left out of a key.
-fn described(options: &Options) -> String {
-    format!("{:?}", Options { cancel: None, announce: None, ..options.clone() })
+fn described(options: &ExperimentOptions) -> String {
+    format!("{:?}", ExperimentOptions { cancel: None, announce: None, ..options.clone() })
 }
 
 impl Job<'_> {
@@ -201,7 +201,8 @@ impl Job<'_> {
         let mut spec = self.launch_beside()?.overridden_by(case.launch.clone());
         spec.kernel = self.pair.kernel.clone().or(spec.kernel);
         spec.dump.clear();
-        let mut options = Options { trials: settings.options.trials.or(case.trials), ..settings.options.clone() };
+        let mut options =
+            ExperimentOptions { trials: settings.options.trials.or(case.trials), ..settings.options.clone() };
         if case.full_gpu {
             options.savings = Savings::Always;
         }
@@ -237,7 +238,7 @@ impl Job<'_> {
     }
 
     fn launch_beside(&self) -> Result<LaunchSpec> {
-        self.launch_file_beside().map_or_else(|| Ok(LaunchSpec::default()), |path| LaunchSpec::read(&path))
+        self.launch_file_beside().map_or_else(|| Ok(LaunchSpec::default()), |path| wavesim_files::read_launch(&path))
     }
 
     /// In a folder, `NAME.ron` is the launch of `NAME.s`.
@@ -265,19 +266,19 @@ impl Job<'_> {
 }
 
 fn may_use_llc((input, build): &(Input, Build)) -> bool {
-    match llvm::kind(&input.bytes) {
+    match toolchain::kind(&input.bytes) {
         Some(Kind::Mir) => build.asks_for_llc() || !build.passes().unwrap_or_default().iter().any(Pass::needs_mir),
         other => other.is_some(),
     }
 }
 
 impl Loaded {
-    fn kernels(&self, builders: &Builders) -> Result<[Kernel; 2]> {
+    fn kernels(&self, builders: &Builders) -> Result<[BuiltProgram; 2]> {
         let [before, after] = self.sides.each_ref().map(|(input, build)| builders.kernel(input, build, &self.spec));
         Ok([before?, after?])
     }
 
-    fn key(&self, built: Option<&[Kernel; 2]>) -> Result<Key> {
+    fn key(&self, built: Option<&[BuiltProgram; 2]>) -> Result<Key> {
         let mut hasher = Xxh3::new();
         (&self.spec, described(&self.options)).hash(&mut hasher);
         self.sides.iter().for_each(|(input, build)| (&input.name, &input.bytes, build).hash(&mut hasher));

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
+use wavesim_compare::{Error, Result};
+use wavesim_files::{self as files, cannot};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Detail, Measured, Results, Shard};
-use crate::files::{self, cannot};
-use crate::{Error, Result};
 
 const FORMAT: &str = "wavesim sweep journal";
 const VERSION: u32 = 1;

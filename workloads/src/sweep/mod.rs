@@ -43,16 +43,18 @@ pub use results::{Coordinate, Measured, Outcome, Results, Row, Side};
 pub use shard::{Shard, journals_in, merge, merge_files};
 pub use suite::Suite;
 
-use crate::files::Ledger;
-use crate::{Error, Options, Result};
 use job::Plan;
 use journal::{Ending, Journal, Key};
+use wavesim_compare::Error;
+use wavesim_compare::ExperimentOptions;
+use wavesim_compare::Result;
+use wavesim_files::Ledger;
 
 /// How a suite is run. The threads are those of the current rayon pool.
 #[derive(Clone)]
 pub struct Settings<'a> {
     /// What the suite and its axes start from.
-    pub options: Options,
+    pub options: ExperimentOptions,
     pub wording: Wording,
     pub shard: Shard,
     /// Where the journal is kept. Without it, nothing outlives the [`Sweep`].
@@ -65,7 +67,7 @@ pub struct Settings<'a> {
 
 impl Settings<'_> {
     /// The whole suite, with no journal.
-    pub fn new(options: Options, wording: Wording) -> Self {
+    pub fn new(options: ExperimentOptions, wording: Wording) -> Self {
         Self { options, wording, shard: Shard::default(), folder: None, files: Ledger::default(), progress: None }
     }
 }

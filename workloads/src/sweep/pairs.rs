@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use wavesim_compare::{Error, Result};
+use wavesim_files::cannot;
 use wavesim_isa::{LoadOptions, Module, decode_text};
-
-use crate::files::cannot;
-use crate::llvm::{self, Kind};
-use crate::{Error, Result};
+use wavesim_toolchain::{self as toolchain, Kind};
 
 const EXTENSIONS: [&str; 12] = ["s", "asm", "amdgcn", "isa", "ll", "bc", "mir", "hsaco", "co", "o", "so", "elf"];
 
@@ -123,12 +122,12 @@ pub fn within(root: &Path, file: &Path) -> PathBuf {
 
 /// Nothing for a fragment, for bitcode, and for a file that cannot be read, whose row will say why.
 fn kernel_names(path: &Path) -> Vec<String> {
-    let Ok(bytes) = crate::files::read(path) else { return Vec::new() };
+    let Ok(bytes) = wavesim_files::read(path) else { return Vec::new() };
     let listed = |name_in: fn(&str) -> Option<&str>| {
         let text = decode_text("", &bytes).unwrap_or_default();
         text.lines().filter_map(name_in).map(|name| name.trim_matches(['"', '\'']).to_owned()).collect()
     };
-    match llvm::kind(&bytes) {
+    match toolchain::kind(&bytes) {
         Some(Kind::Bitcode) => Vec::new(),
         Some(Kind::Mir) => listed(|line| Some(line.strip_prefix("name:")?.trim())),
         Some(Kind::Ir) => listed(|line| {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use wavesim_compare::comparison::{Location, Mismatch};
+use wavesim_compare::{Comparison, Outputs, Run, Verdict};
 use wavesim_sim::check::Severity;
 use wavesim_sim::timing::{Cause, Stalls};
 
 use super::detail::{Wording, findings};
-use crate::compare::{Location, Mismatch};
-use crate::{Comparison, Outputs, Run, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -67,7 +67,7 @@ pub struct Measured {
 pub struct Side {
     /// Absent after a fault, and where nothing was timed.
     pub cycles: Option<u64>,
-    /// On a full GPU, a WGP finishes a workgroup in this many cycles. See [`Savings`](crate::Savings).
+    /// On a full GPU, a WGP finishes a workgroup in this many cycles. See [`Savings`](wavesim_compare::Savings).
     pub full_gpu_cycles: Option<f64>,
     pub instructions: u64,
     /// Those of them that were VOPD pairs.

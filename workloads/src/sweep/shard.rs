@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use wavesim_compare::{Error, Result};
+use wavesim_files::{Source, cannot};
 
 use super::journal::{Ending, Journal};
 use super::{Results, Sweep, pairs};
-use crate::files::{Source, cannot};
-use crate::{Error, Result};
 
 /// Every `count`th comparison, so that neighbours, which cost about the same, go to different machines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

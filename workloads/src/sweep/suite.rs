@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use wavesim_compare::{Error, LaunchSpec, Result};
+use wavesim_files as files;
+use wavesim_toolchain::Build;
 
 use super::axes::Axes;
 use super::case::{Case, Mistake, Source, mistake};
-use crate::{Build, Error, LaunchSpec, Result, files, reproducers};
+use crate::reproducers;
 
 /// The newest version of the suite file.
 const VERSION: u32 = 1;

@@ -326,6 +326,7 @@ fn is_atomic(facts: &Facts) -> bool {
 fn describe(group: &Group, me: Stamp, Race { earlier, address }: Race, facts: &[Facts]) -> Finding {
     let accessor = |stamp: Stamp| Accessor { group: None, wave: stamp.wave(), access: facts[stamp.at()].access_kind() };
     let across_barrier = earlier.serial <= group.waves[earlier.wave()].before_barrier;
-    let breach = Breach::LdsRace { address: address.into(), later: accessor(me), earlier: accessor(earlier), across_barrier };
+    let breach =
+        Breach::LdsRace { address: address.into(), later: accessor(me), earlier: accessor(earlier), across_barrier };
     facts[me.at()].finding(breach).with_other(earlier.at())
 }

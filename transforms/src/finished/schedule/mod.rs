@@ -9,8 +9,6 @@ mod pairing;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use graph::{Edges, Set};
-use pairing::{Attempt, Pairing, Refusal};
 use wavesim_isa::WaveSize;
 
 use super::clock::Clock;
@@ -19,7 +17,9 @@ use super::memory::MemoryOrder;
 use super::regions::{Region, singles};
 use super::{Function, Item};
 use crate::report::counted;
-use crate::{Pass, Remark, Report, Schedule, VopdGuard};
+use crate::{Pass, PassReport, Remark, Schedule, VopdGuard};
+use graph::{Edges, Set};
+use pairing::{Attempt, Pairing, Refusal};
 
 const LONGEST_REGION: usize = Set::BITS as usize;
 /// The clock is taken to be off by one cycle in this many instructions.
@@ -27,7 +27,7 @@ const DOUBT_PER: usize = 6;
 
 impl Function {
     /// Schedules the code, and then gives it its waits, hazard cures, clauses and delays.
-    pub fn schedule(&mut self, options: Schedule) -> Report {
+    pub fn schedule(&mut self, options: Schedule) -> PassReport {
         self.loosen();
         let mut scheduler =
             Scheduler { options, wave: self.wave_size, order: MemoryOrder::of(self), tally: Tally::default() };
@@ -35,7 +35,7 @@ impl Function {
         let had_hints = self.has_hints();
         self.finish(|block| changed[block] || !had_hints);
         let summary = scheduler.tally.summary();
-        Report { pass: Pass::Schedule(options).to_string(), summary, remarks: scheduler.tally.remarks }
+        PassReport { pass: Pass::Schedule(options).to_string(), summary, remarks: scheduler.tally.remarks }
     }
 }
 

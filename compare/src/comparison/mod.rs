@@ -1,0 +1,221 @@
+//! Two kernels on the same inputs.
+//!
+//! Values are compared between untimed runs, in which the waves take turns in a fixed order, so
+//! that a race that chosen inputs cause in both sides ends the same way in both.
+
+mod changes;
+mod outcomes;
+mod outputs;
+mod result;
+mod savings;
+mod scope;
+mod trials;
+mod witness;
+mod writer;
+
+use rayon::prelude::*;
+use wavesim_isa::Program;
+use wavesim_sim::check::Finding;
+use wavesim_sim::exec::Writeback;
+
+pub use result::{
+    Comparison, Difference, Evidence, Location, Mismatch, Outputs, ValueMismatch, Verdict, Witness, Writer,
+};
+pub use savings::Elsewhere;
+
+use crate::experiment::{Experiment, may_be_due_to_inputs, merge_findings, work};
+use crate::{BuiltProgram, Error, Result, Run, Tolerance};
+use outputs::Judge;
+use scope::Scope;
+use trials::{Trials, is_telling};
+
+/// While changed instructions have not run, the number of trials is multiplied by this.
+const PERSISTENCE: u32 = 3;
+
+impl Experiment<'_> {
+    /// Compares the two programs.
+    pub fn compare(&self) -> Result<Comparison> {
+        let [before, after] = self.built[..] else {
+            return Err(Error::Usage("a comparison takes two programs".into()));
+        };
+        compare(self, [before, after])
+    }
+}
+
+fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Comparison> {
+    let programs = built.map(|built| &*built.program);
+    let scope = Scope::new(built, &experiment.plan, experiment.spec)?;
+    let judge = Judge { programs, scope, tolerance: experiment.options.tolerance };
+    let measure = || rayon::join(|| experiment.measure(0), || experiment.measure(1));
+    let ((before, after), changed) = rayon::join(measure, || changes::changed(programs));
+    let mut runs = [before?, after?];
+
+    let mut trials = Trials::new(experiment, &judge, &runs[0]);
+    trials.evidence.changed = changed;
+    let witness = explore(&mut trials, runs.each_ref())?;
+    complete_findings(&trials, &mut runs)?;
+    finish_evidence(&mut trials);
+
+    let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref())).flatten();
+    let outputs = match (&trials.difference, &reason) {
+        (Some(_), _) => Outputs::Differs,
+        (None, Some(_)) => Outputs::Inconclusive,
+        (None, None) => Outputs::Equal,
+    };
+    let verdict = verdict(runs.each_ref(), outputs);
+    let is_of_interest =
+        runs.iter().all(|run| run.fault().is_none()) && !matches!(verdict, Verdict::Hazard | Verdict::Differs);
+    let elsewhere = if is_of_interest { savings::measure(experiment, runs.each_ref()) } else { Elsewhere::default() };
+    let notes = notes(&trials);
+    let Trials { evidence, difference, .. } = trials;
+    let ([before, after], Scope { clobbered, assumed_dead, .. }) = (runs, judge.scope);
+    Ok(Comparison {
+        verdict,
+        outputs,
+        before,
+        after,
+        evidence,
+        difference,
+        reason,
+        clobbered,
+        assumed_dead,
+        witness,
+        elsewhere,
+        notes,
+    })
+}
+
+fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> {
+    let (experiment, options) = (trials.experiment, trials.experiment.options);
+    if runs.iter().any(|run| run.is_sampled()) {
+        return Ok(None);
+    }
+    let witness = (options.writeback == Writeback::Timed).then(|| trials.witness()).transpose()?;
+    if trials.difference.is_none() {
+        trials.reuse(runs)?;
+    }
+    let finished = runs.iter().filter(|run| run.fault().is_none());
+    let count = experiment.trial_count(finished.map(|run| work(run)).sum());
+    let budget = experiment.exploring_budget(&runs[0].outcome.execution);
+    trials.extend(count, budget)?;
+    let misses_changes = (0..2).any(|side| effective(trials, side).any(|index| !trials.coverage[side].ran(index)));
+    if misses_changes && options.trials.is_none() && experiment.plan.varies && !experiment.is_large() {
+        trials.extend(PERSISTENCE * count, budget)?;
+    }
+    Ok(witness)
+}
+
+/// Adds the findings of the exploring trials, and blames AFTER for what it alone does on the first.
+fn complete_findings(trials: &Trials<'_>, runs: &mut [Run; 2]) -> Result<()> {
+    let experiment = trials.experiment;
+    if runs[0].fault().is_none() && !runs[0].outcome.findings.iter().any(may_be_due_to_inputs) {
+        runs[1].outcome.findings.iter_mut().for_each(Finding::trust_launch);
+    }
+    for (side, run) in runs.iter_mut().enumerate() {
+        let of_trial = |&trial: &u32| {
+            if side == 0 { experiment.findings_of(0, trial) } else { experiment.findings_of_after(trial) }
+        };
+        let more: Vec<Vec<Finding>> = trials.novel[side].par_iter().map(of_trial).collect::<Result<_>>()?;
+        merge_findings(&mut run.outcome.findings, more.concat());
+    }
+    Ok(())
+}
+
+/// A side's changed statements that can alter a result.
+fn effective<'a>(trials: &'a Trials<'_>, side: usize) -> impl Iterator<Item = usize> + 'a {
+    let code = &trials.programs[side].code;
+    trials.evidence.changed[side].iter().copied().filter(|&index| changes::has_effect(&code[index].instruction))
+}
+
+fn finish_evidence(trials: &mut Trials<'_>) {
+    for side in 0..2 {
+        let (program, coverage) = (trials.programs[side], &trials.coverage[side]);
+        let not_run = effective(trials, side).filter(|&index| !coverage.ran(index)).collect();
+        trials.evidence.executed[side] = coverage.executed(program);
+        trials.evidence.instructions[side] = coverage.reachable(program);
+        trials.evidence.changed_not_run[side] = not_run;
+    }
+}
+
+/// Why trials that found no difference do not show that the outputs are equal.
+fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
+    let (evidence, plan) = (&trials.evidence, &trials.experiment.plan);
+    let steer = if plan.is_fragment { "--reg" } else { "--arg, --groups or --block" };
+    let ran = |side: usize, index: usize| trials.coverage[side].ran(index);
+    let any_effective = (0..2).any(|side| effective(trials, side).next().is_some());
+    let is_identical = evidence.changed.iter().all(Vec::is_empty) && have_same_data(trials.programs);
+    let change_ran = (0..2).any(|side| match any_effective {
+        true => effective(trials, side).any(|index| ran(side, index)),
+        false => evidence.changed[side].iter().any(|&index| ran(side, index)),
+    }) || evidence.changed.iter().all(Vec::is_empty);
+    // Odd inputs may leave any kernel without a result, but a broken BEFORE must not hide behind that.
+    let is_undefined = trials.undefined.is_some_and(|trial| trial == 0 || before_is_broken(runs));
+    Some(match runs.map(|run| run.fault()) {
+        _ if runs[0].is_sampled() || runs[1].is_sampled() => {
+            "a sampled run computes only part of the output; leave out --sample".into()
+        }
+        [Some(_), Some(_)] => format!("neither side finished; if the inputs are the cause, set them with {steer}"),
+        _ if is_undefined => {
+            "the outputs differ only where BEFORE has no defined result; compare AFTER with a version \
+                              that has no findings"
+                .into()
+        }
+        [Some(_), None] if evidence.trials == 0 || !before_is_broken(runs) => {
+            "BEFORE did not finish, so there is nothing to hold AFTER against".into()
+        }
+        _ if trials.experiment.options.is_cancelled() => "the comparison was cancelled".into(),
+        _ if trials.unjudged.is_some() => return trials.unjudged.clone(),
+        _ if is_identical => return None,
+        _ if evidence.bytes_compared == 0 && plan.is_fragment => {
+            "BEFORE writes nothing that is live at its end; name the results with --live-out".into()
+        }
+        _ if evidence.bytes_compared == 0 => format!("neither side wrote anything; get past the guards with {steer}"),
+        _ if !change_ran => format!("none of the instructions that differ ever ran; reach them with {steer}"),
+        _ => return None,
+    })
+}
+
+/// Whether two programs with the same instructions also have the same descriptor, constants and globals.
+fn have_same_data([before, after]: [&Program; 2]) -> bool {
+    let data = |program: &Program| {
+        let mut bytes = program.image.bytes.clone();
+        program.code.iter().for_each(|s| bytes[s.address as usize..][..s.size.into()].fill(0));
+        bytes
+    };
+    let reads_data =
+        before.code.iter().any(|statement| statement.instruction.opcode == wavesim_isa::Opcode::s_getpc_b64);
+    before.descriptor == after.descriptor && (!reads_data || data(before) == data(after))
+}
+
+/// Whether BEFORE breaks a rule, or has a fault that AFTER shows to be its own.
+fn before_is_broken(runs: [&Run; 2]) -> bool {
+    let [before, after] = runs.map(|run| &run.outcome.execution);
+    runs[0].has_errors() || before.fault.as_ref().is_some_and(|fault| is_telling(fault, before, after))
+}
+
+fn verdict(runs: [&Run; 2], outputs: Outputs) -> Verdict {
+    match outputs {
+        _ if runs[1].has_errors() => Verdict::Hazard,
+        Outputs::Differs => Verdict::Differs,
+        Outputs::Inconclusive => Verdict::Inconclusive,
+        Outputs::Equal if before_is_broken(runs) => Verdict::Fixed,
+        Outputs::Equal => Verdict::Equal,
+    }
+}
+
+fn notes(trials: &Trials<'_>) -> Vec<String> {
+    let options = trials.experiment.options;
+    let mut notes = Vec::new();
+    if options.tolerance != Tolerance::default() && trials.experiment.plan.varies && !options.moderate {
+        notes.push(
+            "with a tolerance, chosen floats are positive or multiples of a half, so that sums do not cancel".into(),
+        );
+    }
+    if trials.evidence.nan_dependent > 0 {
+        notes.push(
+            "some outputs differ in the sign or payload of a NaN, which no compiler promises; they count as equal"
+                .into(),
+        );
+    }
+    notes
+}

@@ -1,0 +1,277 @@
+//! Trials of one or two programs under one plan.
+//!
+//! Trial 0 is the typical case: it is timed, checked and reported. Later trials explore. They
+//! compute values only, and those that reach new code are run again under the checks.
+
+mod forecast;
+mod typical;
+
+use std::borrow::Cow;
+
+use wavesim_isa::{Class, Program};
+use wavesim_sim::check::{self, Doubt, Finding, Rule, Severity};
+use wavesim_sim::exec::{self, Execution, Machine, Observer, Writeback};
+use wavesim_sim::{FaultKind, Launch, simulate, timing};
+
+use crate::coverage::{Coverage, Watch};
+use crate::inputs::{Inputs, Plan, Recipe};
+use crate::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result, Run};
+use typical::USEFUL_RUN;
+
+/// A launch with more workgroups is not watched, so that it can run in parallel.
+const MOST_WATCHED_GROUPS: u64 = 16;
+/// The [`work`] that trials may take by default; and what setting up a side costs in those units.
+const WORK: u64 = 240_000;
+const SET_UP: u64 = 2_500;
+/// The work up to which a comparison keeps to its usual least number of trials.
+const PATIENCE: u64 = 50_000_000;
+/// A WMMA takes the host about as long as this many other instructions, without timing and with it.
+const WMMA_WORK: u64 = 50;
+const TIMED_WMMA_WORK: u64 = 10;
+
+/// One or two programs with their inputs settled, ready to be run, checked or compared.
+pub struct Experiment<'a> {
+    pub(crate) built: Vec<&'a BuiltProgram>,
+    pub(crate) spec: &'a LaunchSpec,
+    /// One, or BEFORE and AFTER. A `side` is an index into this.
+    programs: Vec<&'a Program>,
+    pub(crate) plan: Plan,
+    pub(crate) options: &'a ExperimentOptions,
+    /// The recipe of trial 0, and its inputs.
+    typical: Recipe,
+    pub(crate) inputs: Inputs,
+    checks: Option<check::CheckOptions>,
+    /// The final registers are results.
+    keeps_registers: bool,
+}
+
+/// One side of a trial.
+pub(crate) struct Attempt {
+    pub execution: Execution,
+    pub coverage: Coverage,
+    /// Some lane left its LDS or scratch, or had a negative offset.
+    pub strays: bool,
+}
+
+impl<'a> Experiment<'a> {
+    /// `built` is one program, or BEFORE and AFTER. The data files of `spec` must have been read.
+    pub fn new(built: &[&'a BuiltProgram], spec: &'a LaunchSpec, options: &'a ExperimentOptions) -> Result<Self> {
+        let programs: Vec<&Program> = built.iter().map(|built| &*built.program).collect();
+        if options.writeback == Writeback::Timed && options.timing.is_none() {
+            return Err(Error::Usage("timed writeback needs the timing model".into()));
+        }
+        let plan = Plan::new(&programs, spec, options)?;
+        let typical = Recipe { seed: options.seed, number: 0, scale: 64 };
+        let checks = options.checks.clone().map(|checks| check::CheckOptions {
+            real_inputs: checks.real_inputs || !plan.varies,
+            guessed_block: plan.guessed_block,
+            ..checks
+        });
+        let keeps_registers = options.registers || programs.len() > 1 && (plan.is_fragment || spec.live_out.is_some());
+        let mut experiment = Self {
+            built: built.to_vec(),
+            spec,
+            inputs: plan.inputs(typical)?,
+            programs,
+            plan,
+            options,
+            typical,
+            checks,
+            keeps_registers,
+        };
+        experiment.choose_typical()?;
+        if experiment.plan.undeclared_lds {
+            experiment.measure_lds();
+        }
+        if let Some(announce) = options.announce
+            && let Some(forecast) = experiment.forecast()
+        {
+            announce(&forecast);
+        }
+        Ok(experiment)
+    }
+
+    /// The inputs of the first trial, which is the one that is timed and reported.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// A trial's launch, in the shape that this side takes.
+    pub(crate) fn launch<'l>(&self, side: usize, launch: &'l Launch) -> Cow<'l, Launch> {
+        if side == 0 { Cow::Borrowed(launch) } else { self.plan.after.apply(launch) }
+    }
+
+    pub(crate) fn exec_options(&self) -> exec::Options {
+        let default = exec::Options::default();
+        exec::Options {
+            writeback: self.options.writeback,
+            budget: self.options.budget.unwrap_or(default.budget),
+            keep_first_group: self.keeps_registers,
+            cancel: self.options.cancel.clone(),
+            ..default
+        }
+    }
+
+    /// For a run without the timing model, in which loads cannot land at its times.
+    pub(crate) fn untimed_options(&self) -> exec::Options {
+        let options = self.exec_options();
+        let writeback = if options.writeback == Writeback::Timed { Writeback::Early } else { options.writeback };
+        exec::Options { writeback, ..options }
+    }
+
+    /// The timing options for runs other than the reported one.
+    pub(crate) fn quiet_timing(&self) -> Option<timing::Options> {
+        let timing = self.options.timing.clone()?;
+        Some(timing::Options { trace: None, timeline: 0, sample: false, ..timing })
+    }
+
+    pub(crate) fn inputs_of(&self, trial: u32) -> Result<Inputs> {
+        match trial {
+            0 => Ok(self.inputs.clone()),
+            _ => self.plan.inputs(Recipe { number: trial, ..self.typical }),
+        }
+    }
+
+    /// Trial 0 as another seed would have it.
+    pub(crate) fn typical_inputs(&self, seed: u64) -> Result<Inputs> {
+        let mut inputs = self.plan.inputs(Recipe { seed, ..self.typical })?;
+        let Launch { groups, block, dynamic_lds_bytes, .. } = self.inputs.launch;
+        inputs.launch = Launch { groups, block, dynamic_lds_bytes, ..inputs.launch };
+        Ok(inputs)
+    }
+
+    /// Runs trial 0 with all that is switched on.
+    pub(crate) fn measure(&self, side: usize) -> Result<Run> {
+        let kernel = self.built[side];
+        let options = wavesim_sim::Options {
+            exec: self.exec_options(),
+            timing: self.options.timing.clone(),
+            checks: self.checks.clone(),
+        };
+        let inputs = Inputs { launch: self.launch(side, &self.inputs.launch).into_owned(), ..self.inputs.clone() };
+        let (program, launch) = (&*kernel.program, &inputs.launch);
+        let outcome = simulate(program, launch, &options);
+        if let Some(fault) = outcome.execution.fault.as_ref().filter(|fault| fault.kind == FaultKind::Launch) {
+            return Err(wavesim_isa::Error::in_file(&program.source.name, &fault.message).into());
+        }
+        let model = options.timing.map(|timing| timing.model).unwrap_or_default();
+        let occupancy = timing::occupancy(&model, &timing::Footprint::of(program, launch));
+        Ok(Run { kernel: kernel.clone(), inputs, outcome, occupancy, model })
+    }
+
+    pub(crate) fn is_large(&self) -> bool {
+        (0..self.programs.len()).any(|side| self.launch(side, &self.inputs.launch).group_count() > MOST_WATCHED_GROUPS)
+    }
+
+    pub(crate) fn attempt(&self, side: usize, launch: &Launch, budget: u64) -> Attempt {
+        let (program, launch) = (self.programs[side], &*self.launch(side, launch));
+        let (options, timing) = (exec::Options { budget, ..self.exec_options() }, self.quiet_timing());
+        if self.is_large() {
+            let execution = execute(program, launch, &options, timing.as_ref(), None);
+            return Attempt { coverage: Coverage::from_counts(&execution), execution, strays: false };
+        }
+        let mut watch = Watch::new(program);
+        let execution = execute(program, launch, &options, timing.as_ref(), Some(&mut watch));
+        Attempt { execution, coverage: watch.coverage(program), strays: watch.out_of_range || watch.negative_offset }
+    }
+
+    /// The first side's budget in an exploring trial, whose inputs may well make a loop endless.
+    pub(crate) fn exploring_budget(&self, typical: &Execution) -> u64 {
+        let (program, launch) = (self.programs[0], &self.inputs.launch);
+        let straight = u64::from(launch.waves_per_group(program)) * program.code.len() as u64;
+        let usual = if typical.fault.is_some() { USEFUL_RUN } else { typical.instructions / launch.group_count() };
+        (4 * (usual + straight) + USEFUL_RUN).min(self.exec_options().budget)
+    }
+
+    /// How many trials to make, when one takes this much [`work`] on all its sides.
+    pub(crate) fn trial_count(&self, work: u64) -> u32 {
+        let cost = work + 2 * SET_UP;
+        let by_default = (WORK / cost).max((PATIENCE / cost).clamp(2, 18));
+        self.options.trials.unwrap_or(if self.plan.varies { by_default as u32 } else { 1 }).max(1)
+    }
+
+    /// The findings of an exploring trial, but for the rules that odd inputs alone can break.
+    pub(crate) fn findings_of(&self, side: usize, trial: u32) -> Result<Vec<Finding>> {
+        let Some(mut checks) = self.checks.clone() else { return Ok(Vec::new()) };
+        checks.off.extend(Rule::ALL.iter().filter(|rule| rule.depends_on_inputs()));
+        Ok(self.findings_under(side, &self.inputs_of(trial)?.launch, checks))
+    }
+
+    /// AFTER's findings on an exploring trial. If BEFORE is clean there, the inputs are fair and excuse none of them.
+    pub(crate) fn findings_of_after(&self, trial: u32) -> Result<Vec<Finding>> {
+        let Some(checks) = self.checks.clone() else { return Ok(Vec::new()) };
+        let launch = self.inputs_of(trial)?.launch;
+        let mut findings = self.findings_under(1, &launch, checks);
+        if findings.iter().any(may_be_due_to_inputs) {
+            match self.all_findings(0, &launch).iter().any(may_be_due_to_inputs) {
+                true => findings.retain(|finding| !finding.rule.depends_on_inputs()),
+                false => findings.iter_mut().for_each(Finding::trust_launch),
+            }
+        }
+        Ok(findings)
+    }
+
+    /// The findings of a launch, even those that the user does not want to be told.
+    pub(crate) fn all_findings(&self, side: usize, launch: &Launch) -> Vec<Finding> {
+        self.findings_under(
+            side,
+            launch,
+            check::CheckOptions { off: Vec::new(), ..self.checks.clone().unwrap_or_default() },
+        )
+    }
+
+    fn findings_under(&self, side: usize, launch: &Launch, mut checks: check::CheckOptions) -> Vec<Finding> {
+        checks.off.push(Rule::StrongWait);
+        let exec = exec::Options { writeback: Writeback::Early, ..self.exec_options() };
+        let options = wavesim_sim::Options { exec, timing: None, checks: Some(checks) };
+        simulate(self.programs[side], &self.launch(side, launch), &options).findings
+    }
+}
+
+pub(crate) fn may_be_due_to_inputs(finding: &Finding) -> bool {
+    finding.rule.depends_on_inputs() || finding.doubt.is_some_and(Doubt::is_about_launch)
+}
+
+/// What the values of a run cost the host, in ordinary instructions. It is counted, not clocked, so that results repeat.
+pub(crate) fn work(run: &Run) -> u64 {
+    weighted(&run.kernel.program, &run.outcome.execution, WMMA_WORK)
+}
+
+/// As [`work`], for doing it again with timing.
+pub(crate) fn timed_work(run: &Run) -> u64 {
+    weighted(&run.kernel.program, &run.outcome.execution, TIMED_WMMA_WORK)
+}
+
+fn weighted(program: &Program, execution: &Execution, wmma: u64) -> u64 {
+    let counts = program.code.iter().zip(&execution.counts);
+    let wmmas: u64 = counts.filter(|(s, _)| s.instruction.opcode.class() == Class::Wmma).map(|(_, count)| count).sum();
+    execution.instructions + (wmma - 1) * wmmas
+}
+
+/// Adds the findings that are new, or graver than those known.
+pub(crate) fn merge_findings(known: &mut Vec<Finding>, more: Vec<Finding>) {
+    for finding in more.into_iter().filter(|finding| finding.severity != Severity::Note) {
+        match known.iter_mut().find(|old| (old.at, old.rule) == (finding.at, finding.rule)) {
+            Some(old) if finding.severity < old.severity => *old = finding,
+            Some(_) => {}
+            None => known.push(finding),
+        }
+    }
+    known.sort_by_key(|finding| (finding.severity, finding.at));
+}
+
+/// Computes values. Only timed writeback needs the timing model for that.
+pub(crate) fn execute<'r>(
+    program: &'r Program,
+    launch: &'r Launch,
+    options: &exec::Options,
+    timing: Option<&timing::Options>,
+    observer: Option<&'r mut dyn Observer>,
+) -> Execution {
+    let Some(timing) = timing.filter(|_| options.writeback == Writeback::Timed) else {
+        return exec::execute(program, launch, options, observer);
+    };
+    let mut machine = Machine::new(program, launch, options, observer);
+    let fault = timing::time(program, launch, timing, &mut machine).err();
+    machine.finish(fault)
+}

@@ -1,0 +1,200 @@
+//! The buffers of a plan: which there are, what they hold, and where they lie.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use wavesim_isa::{Image, Program};
+use wavesim_sim::memory::RESERVED;
+
+use super::plan::Plan;
+use super::usage::{Origin, Uses};
+use super::{Buffer, Value};
+use crate::spec::{Arg, Array, Element, Init, Order, View};
+use crate::{Error, LaunchSpec, Result};
+
+/// How far an unbounded buffer reaches on each side of its pointer: a 32-bit index into 32-byte elements.
+pub(super) const REACH: u64 = 1 << 37;
+
+/// A buffer, and where its contents come from.
+pub(super) struct Region {
+    pub buffer: Buffer,
+    pub pointer: Origin,
+    pub source: Source,
+    /// The type that the user or the metadata gives.
+    pub declared: Option<Element>,
+    /// As the user wrote it.
+    pub given: Option<String>,
+}
+
+pub(super) enum Source {
+    Chosen,
+    Zero,
+    Iota(Element),
+    Bytes(bytes::Bytes),
+    /// A part of another region, which holds the contents. The number is that of [`View::allocation`].
+    Within(usize),
+}
+
+impl Plan {
+    pub(super) fn add_mapped(&mut self, spec: &LaunchSpec) -> Result<()> {
+        for (address, arg) in &spec.mem {
+            let label = format!("memory at {address}");
+            let mut region = self.region(label.clone(), Origin::Fixed(address.0), None, Some(arg))?;
+            region.buffer.address = address.0;
+            self.regions.push(region);
+            self.given.push(Value { name: label, value: arg.to_string(), given: true });
+        }
+        Ok(())
+    }
+
+    /// Gives a buffer to each symbol that a program uses and does not define.
+    pub(super) fn add_externals(&mut self, programs: &[&Program]) {
+        const BYTES: u64 = 1 << 31;
+        let names: BTreeSet<&String> = programs.iter().flat_map(|program| &program.image.externals).collect();
+        let mut placed: Vec<(&String, u64)> = Vec::new();
+        for name in names {
+            let address = Image::external_address(name);
+            let is_in_the_way =
+                |other: u64| other >> 32 == address >> 32 || self.lds_bytes > 0 && other as u32 == address as u32;
+            if let Some((other, _)) = placed.iter().find(|(_, other)| is_in_the_way(*other)) {
+                self.unjudged =
+                    Some(format!("`{name}` and `{other}` were given one address; define or rename one of them"));
+                continue;
+            }
+            placed.push((name, address));
+            let buffer = Buffer { size: Some(BYTES), ..Buffer::unbounded(format!("`{name}`"), address) };
+            let pointer = Origin::Fixed(address);
+            self.regions.push(Region { buffer, pointer, source: Source::Chosen, declared: None, given: None });
+            self.varies = true;
+        }
+    }
+
+    /// Gives a buffer to each pointer that is loaded from a chosen one.
+    pub(super) fn add_loaded_pointers(&mut self) -> Result<()> {
+        let mut next = 0;
+        while let Some(region) = self.regions.get(next) {
+            next += 1;
+            if !matches!(region.source, Source::Chosen) {
+                continue;
+            }
+            let (pointer, label) = (region.pointer.clone(), region.buffer.label.clone());
+            if self.survey.of(&pointer.data()).uses.contains(Uses::POINTER) {
+                *self.heap.get_or_insert_default() |= self.survey.of(&pointer.data().data()).uses;
+            }
+            let offsets: Vec<i32> = self.survey.fields(&pointer).map(|(offset, _)| offset).collect();
+            for offset in offsets {
+                let name = format!("the buffer whose pointer is at {:#x} in {label}", offset.wrapping_sub(4));
+                self.add_pointer(pointer.field(offset), name)?;
+            }
+        }
+        if self.is_fragment && self.survey.of(&Origin::Lds).uses.contains(Uses::POINTER) {
+            self.heap.get_or_insert_default();
+        }
+        Ok(())
+    }
+
+    /// Gives a buffer to an input if it is used as a pointer.
+    pub(super) fn add_pointer(&mut self, high: Origin, label: String) -> Result<()> {
+        if !self.survey.of(&high).uses.contains(Uses::POINTER) {
+            return Ok(());
+        }
+        let region = self.region(label, high, None, None)?;
+        self.place(region)
+    }
+
+    pub(super) fn region(
+        &mut self,
+        label: String,
+        pointer: Origin,
+        declared: Option<Element>,
+        given: Option<&Arg>,
+    ) -> Result<Region> {
+        let mut order = Order::C;
+        let mut from_array = |array: Array| {
+            order = array.order;
+            (Some(array.bytes.len() as u64), array.element, array.shape, Source::Bytes(array.bytes))
+        };
+        let (size, element, shape, source) = match given {
+            None => (None, None, Vec::new(), Source::Chosen),
+            Some(Arg::File(path)) => return Err(Error::unread(path)),
+            Some(Arg::Array(array)) => from_array(array.clone()),
+            Some(&Arg::Buffer { element, len, init }) => {
+                let source = match init {
+                    Init::Random => Source::Chosen,
+                    Init::Zero => Source::Zero,
+                    Init::Iota => Source::Iota(element),
+                };
+                (Some(len.saturating_mul(element.bytes() as u64)), Some(element), vec![len], source)
+            }
+            Some(scalar) => return Err(Error::Usage(format!("{label} needs a buffer or a file, not `{scalar}`"))),
+        };
+        if size.is_some_and(|size| size > REACH) {
+            return Err(Error::Usage(format!("{label} is larger than the limit of {} GiB", REACH >> 30)));
+        }
+        let declared = element.or(declared);
+        if let Some(size) = size {
+            let len = (size / declared.map_or(4, Element::bytes) as u64).min(1 << 30) as u32;
+            self.shortest_buffer = Some(self.shortest_buffer.map_or(len, |shortest| shortest.min(len)));
+        }
+        self.varies |= matches!(source, Source::Chosen);
+        // The user's word on a type is final; `uint*` in the source may still be a way to move floats.
+        let stored = self.survey.of(&pointer.data()).stored_float();
+        let known = element.or(declared.filter(|element| element.is_float())).or(stored).or(declared);
+        let shape = if element.is_some() { shape } else { Vec::new() };
+        let buffer = Buffer { size, element: known, shape, order, ..Buffer::unbounded(label, 0) };
+        Ok(Region { buffer, pointer, source, declared, given: given.map(Arg::to_string) })
+    }
+
+    /// Finds a free address for a region.
+    pub(super) fn place(&mut self, mut region: Region) -> Result<()> {
+        loop {
+            // The odd number of pages keeps buffers from sharing cache sets.
+            region.buffer.address = self.next_address + self.regions.len() as u64 * 0x21 * 4096;
+            self.next_address += 2 * REACH + (1 << 32);
+            let extent = self.extent(&region.buffer);
+            if extent.end > RESERVED {
+                return Err(Error::Usage(format!("there is no room for {}: too many buffers", region.buffer.label)));
+            }
+            let mut taken = self.regions.iter().map(|other| self.extent(&other.buffer));
+            if !taken.any(|other| other.start < extent.end && extent.start < other.end) {
+                self.regions.push(region);
+                return Ok(());
+            }
+        }
+    }
+
+    /// Places a pointer into an allocation. The first one brings a region for the whole allocation, which thus
+    /// comes before its views, and is what [`Inputs::buffer_at`](super::Inputs::buffer_at) finds.
+    pub(super) fn place_view(&mut self, mut region: Region, View { allocation, offset }: View) -> Result<()> {
+        let contents = std::mem::replace(&mut region.source, Source::Within(allocation));
+        let first_view =
+            self.regions.iter().position(|other| matches!(other.source, Source::Within(n) if n == allocation));
+        if first_view.is_none() {
+            let label = format!("the memory of {}", region.buffer.label);
+            let buffer = Buffer { label, index: None, name: None, ..region.buffer.clone() };
+            self.place(Region { buffer, pointer: Origin::Elsewhere, source: contents, declared: None, given: None })?;
+        }
+        let at = first_view.unwrap_or(self.regions.len()) - 1;
+        let whole = &mut self.regions[at].buffer;
+        if whole.element != region.buffer.element {
+            (whole.element, whole.shape) = (None, Vec::new());
+        }
+        let Some(size) = whole.size.and_then(|size| size.checked_sub(offset)) else {
+            return Err(Error::Usage(format!("{} points past the end of its memory", region.buffer.label)));
+        };
+        (region.buffer.address, region.buffer.size) = (whole.address + offset, Some(size));
+        self.regions.push(region);
+        Ok(())
+    }
+
+    pub(super) fn extent(&self, buffer: &Buffer) -> Range<u64> {
+        match buffer.size {
+            Some(size) => buffer.address..buffer.address.saturating_add(size),
+            None => buffer.address - REACH..buffer.address + REACH,
+        }
+    }
+
+    pub(super) fn region_of(&self, high: &Origin) -> Option<&Region> {
+        self.regions.iter().find(|region| region.pointer == *high)
+    }
+}

@@ -1,0 +1,26 @@
+//! From programs to results: choosing inputs, running trials, and judging the outputs.
+//!
+//! An [`Experiment`] takes one or two [`BuiltProgram`]s, a [`LaunchSpec`] and [`ExperimentOptions`].
+//! One program is [run](Experiment::run) or [checked](Experiment::check), and two are
+//! [compared](Experiment::compare). The results are plain data. Nothing here opens a file or starts
+//! a process, and nothing knows how a program was made.
+
+mod built;
+mod check;
+pub mod comparison;
+mod coverage;
+mod error;
+mod experiment;
+pub mod inputs;
+mod options;
+mod run;
+pub mod spec;
+
+pub use built::BuiltProgram;
+pub use check::{Checked, Examined, examine};
+pub use comparison::{Comparison, Outputs, Verdict};
+pub use error::{Error, Result, suggestion};
+pub use experiment::Experiment;
+pub use options::{ExperimentOptions, Savings, Tolerance};
+pub use run::Run;
+pub use spec::LaunchSpec;

@@ -1,0 +1,88 @@
+//! What is simulated, and how strictly results are compared.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use wavesim_sim::exec::Writeback;
+use wavesim_sim::{check, timing};
+
+/// The default gives values, timing and checks.
+#[derive(Clone, Debug)]
+pub struct ExperimentOptions {
+    /// Absent for no timing.
+    pub timing: Option<timing::Options>,
+    /// Absent for no checks.
+    pub checks: Option<check::CheckOptions>,
+    pub writeback: Writeback,
+    /// Decides the chosen inputs, the garbage and the jitter.
+    pub seed: u64,
+    /// The most instructions that one workgroup may execute.
+    pub budget: Option<u64>,
+    /// Keep the first workgroup's final registers.
+    pub registers: bool,
+    /// How many sets of inputs a comparison tries. By default, as many as a fixed amount of work buys.
+    pub trials: Option<u32>,
+    pub tolerance: Tolerance,
+    /// Chosen data has no NaN, infinity or integer near overflow, for code that was compiled to assume so.
+    pub moderate: bool,
+    /// Any change on the first trial is a difference, even where BEFORE has more than one possible result.
+    pub one_outcome: bool,
+    pub savings: Savings,
+    /// Stops the work soon after it is set.
+    pub cancel: Option<Arc<AtomicBool>>,
+    /// Is told at the start if the work will take minutes.
+    pub announce: Option<fn(&str)>,
+}
+
+/// When a comparison also times both sides on a full GPU, and over a range of memory latencies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Savings {
+    #[default]
+    Never,
+    IfQuick,
+    Always,
+}
+
+/// How far apart two floats may be. Either bound is enough.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance {
+    pub ulps: u64,
+    /// A share of the larger magnitude.
+    pub relative: f64,
+    pub absolute: f64,
+}
+
+impl Default for ExperimentOptions {
+    fn default() -> Self {
+        Self {
+            timing: Some(timing::Options::default()),
+            checks: Some(check::CheckOptions::default()),
+            ..Self::functional()
+        }
+    }
+}
+
+impl ExperimentOptions {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+    }
+
+    /// Values only.
+    pub fn functional() -> Self {
+        Self {
+            timing: None,
+            checks: None,
+            writeback: Writeback::Early,
+            seed: 0,
+            budget: None,
+            registers: false,
+            trials: None,
+            tolerance: Tolerance::default(),
+            moderate: false,
+            one_outcome: false,
+            savings: Savings::Never,
+            cancel: None,
+            announce: None,
+        }
+    }
+}

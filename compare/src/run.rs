@@ -1,0 +1,126 @@
+//! One kernel, run once.
+
+use wavesim_sim::check::Finding;
+use wavesim_sim::timing::{Model, Occupancy};
+use wavesim_sim::{Fault, Outcome};
+
+use crate::experiment::Experiment;
+use crate::inputs::{Buffer, Inputs};
+use crate::spec::{Array, Element};
+use crate::{BuiltProgram, Error, Result};
+
+/// A wild store would otherwise make the dump of an unbounded buffer fill the disk.
+const MOST_UNBOUNDED_BYTES: u64 = 1 << 32;
+
+#[derive(Debug)]
+pub struct Run {
+    pub kernel: BuiltProgram,
+    pub inputs: Inputs,
+    /// Values, timing, findings, and the fault if there was one.
+    pub outcome: Outcome,
+    pub occupancy: Occupancy,
+    pub model: Model,
+}
+
+impl Experiment<'_> {
+    /// Runs the first program once.
+    pub fn run(&self) -> Result<Run> {
+        self.measure(0)
+    }
+}
+
+impl Run {
+    pub fn fault(&self) -> Option<&Fault> {
+        self.outcome.execution.fault.as_ref()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.outcome.findings.iter().any(Finding::is_error)
+    }
+
+    /// Executed by all waves; after sampling, extrapolated to the grid.
+    pub fn instructions(&self) -> u64 {
+        self.extrapolated(self.outcome.execution.instructions)
+    }
+
+    /// What timing this run again would cost the host, counted in ordinary instructions.
+    pub fn timed_work(&self) -> u64 {
+        crate::experiment::timed_work(self)
+    }
+
+    /// A count over the workgroups that ran, for the whole grid.
+    pub fn extrapolated(&self, executed: u64) -> u64 {
+        match self.outcome.timing.as_ref().and_then(|timing| timing.sample) {
+            Some(sample) => (executed as f64 * sample.groups as f64 / sample.groups_timed as f64) as u64,
+            None => executed,
+        }
+    }
+
+    /// Whether only a part of the grid ran.
+    pub fn is_sampled(&self) -> bool {
+        self.outcome.timing.as_ref().is_some_and(|timing| timing.sample.is_some())
+    }
+
+    /// What the user should know about how the file was read, the inputs chosen and the values computed.
+    pub fn notes(&self) -> Vec<String> {
+        let execution = &self.outcome.execution;
+        let mut notes = [&self.kernel.program.notes[..], &self.inputs.notes, &execution.notes].concat();
+        if !execution.approximate.is_empty() {
+            let names: Vec<&str> = execution.approximate.iter().map(|opcode| opcode.name()).collect();
+            notes.push(format!(
+                "the last bits may differ from the card's, since no captures settle how these round: {}",
+                names.join(", ")
+            ));
+        }
+        notes
+    }
+
+    /// The final contents of the buffer with this position, name or mapped address.
+    ///
+    /// An unbounded buffer ends with the last element that was written.
+    pub fn output(&self, argument: &str) -> Result<Array> {
+        if self.is_sampled() {
+            return Err(Error::Usage("a sampled run computes only part of the output".into()));
+        }
+        let (address, size, empty) = self.output_layout(argument)?;
+        let mut bytes = vec![0; size as usize];
+        self.outcome.execution.memory.read(address, &mut bytes);
+        Ok(Array { bytes: bytes.into(), ..empty })
+    }
+
+    /// For reading an output piece by piece: its address, its size in bytes, and an array with all but its bytes.
+    pub fn output_layout(&self, argument: &str) -> Result<(u64, u64, Array)> {
+        let buffer = self.inputs.buffer_named(argument)?;
+        let (size, shape) = self.extent(buffer)?;
+        let empty = Array::new(whole_elements(buffer, size), Default::default());
+        Ok((buffer.address, size, Array { shape, order: buffer.order, ..empty }))
+    }
+
+    /// The size and shape of a buffer.
+    fn extent(&self, buffer: &Buffer) -> Result<(u64, Vec<u64>)> {
+        let size = match buffer.size {
+            Some(size) => size,
+            None => {
+                let written = self.outcome.execution.memory.written();
+                let own = written
+                    .iter()
+                    .filter(|range| self.inputs.buffer_at(range.start).is_some_and(|at| at.address == buffer.address));
+                let end = own.map(|range| range.end.saturating_sub(buffer.address)).max().unwrap_or(0);
+                if end == 0 || end > MOST_UNBOUNDED_BYTES {
+                    let why = if end == 0 { "was not written" } else { "was written more than 4 GiB from its start" };
+                    return Err(Error::Usage(format!(
+                        "{} has no size and {why}; give it one, like f32[1024]",
+                        buffer.label
+                    )));
+                }
+                end.next_multiple_of(buffer.element.map_or(1, Element::bytes) as u64)
+            }
+        };
+        let flat = || vec![size / whole_elements(buffer, size).map_or(1, Element::bytes) as u64];
+        Ok((size, if buffer.shape.is_empty() { flat() } else { buffer.shape.clone() }))
+    }
+}
+
+fn whole_elements(buffer: &Buffer, size: u64) -> Option<Element> {
+    buffer.element.filter(|element| size.is_multiple_of(element.bytes() as u64))
+}

@@ -1,0 +1,57 @@
+//! Experiments that read their data files first, and write their dumps afterwards.
+
+use wavesim_compare::{
+    BuiltProgram, Checked, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Result, Run,
+};
+
+use crate::array::write_output;
+use crate::launch::{ledger_by_buffer, with_data};
+
+/// Runs a program once.
+pub fn run(built: &BuiltProgram, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Run> {
+    perform(&[built], spec, options, |experiment| experiment.run(), |run| run)
+}
+
+/// Runs a program on as many inputs as it takes to reach its paths.
+pub fn check(built: &BuiltProgram, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Checked> {
+    perform(&[built], spec, options, |experiment| experiment.check(), |checked| &checked.run)
+}
+
+/// Compares two programs. The dumps are of AFTER's first trial.
+pub fn compare(
+    before: &BuiltProgram,
+    after: &BuiltProgram,
+    spec: &LaunchSpec,
+    options: &ExperimentOptions,
+) -> Result<Comparison> {
+    perform(&[before, after], spec, options, |experiment| experiment.compare(), |comparison| &comparison.after)
+}
+
+/// Nothing is dumped from a run that faulted.
+fn perform<T>(
+    built: &[&BuiltProgram],
+    spec: &LaunchSpec,
+    options: &ExperimentOptions,
+    work: fn(&Experiment<'_>) -> Result<T>,
+    dumped: fn(&T) -> &Run,
+) -> Result<T> {
+    let loaded = with_data(spec)?;
+    let experiment = Experiment::new(built, &loaded, options)?;
+    check_dumps(&experiment, spec, options)?;
+    let result = work(&experiment)?;
+    let run = dumped(&result);
+    if run.fault().is_none() {
+        spec.dump.iter().try_for_each(|(argument, path)| write_output(run, argument, path))?;
+    }
+    Ok(result)
+}
+
+/// Refuses a dump that cannot be made, before the time for the run is spent.
+fn check_dumps(experiment: &Experiment<'_>, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<()> {
+    if !spec.dump.is_empty() && options.timing.as_ref().is_some_and(|timing| timing.sample) {
+        return Err(Error::Usage("a sampled run computes only part of the output, so nothing can be dumped".into()));
+    }
+    let buffer = |key: &str| experiment.inputs().buffer_named(key);
+    spec.dump.keys().try_for_each(|key| buffer(key).map(drop))?;
+    ledger_by_buffer(spec, |key| buffer(key).map_or_else(|_| key.to_owned(), |buffer| buffer.label.clone())).check()
+}

@@ -1,0 +1,221 @@
+//! Finds the pass after which a kernel's results differ from those at `-O0`.
+//!
+//! Every probe compiles the kernel in some partial way and compares it with the `-O0` build.
+//!
+//! 1. `-opt-bisect-limit` finds the first step with which the results go wrong.
+//! 2. That step may only have prepared the ground for a later pass that the limit does not reach, such as
+//!    `detect-dead-lanes`. So each of those is left out in turn, by `-stop-before` and `-start-after`.
+//! 3. If the results are wrong with nothing that can be left out, the optimising pipeline hands its MIR to
+//!    that of `-O0` at the passes that they share, to find the stretch in which the results change.
+//!
+//! The search assumes that wrong code stays wrong. A pass that turns undefined behaviour in the IR into a
+//! different result is found just as a faulty one is. A probe that llc fails on is passed over.
+
+mod pipeline;
+
+use rayon::prelude::*;
+
+pub use pipeline::Pass;
+
+use crate::build::{Build, Input};
+use crate::language::{Kind, kind};
+use crate::llc::Llc;
+use wavesim_compare::{BuiltProgram, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Outputs, Result};
+
+#[derive(Debug)]
+pub struct Bisection {
+    /// Of `-O0` with the optimised build. There is a search only if the outputs differ.
+    pub comparison: Comparison,
+    pub culprit: Option<Culprit>,
+    /// Without a culprit, the passes that the search could not tell apart.
+    pub suspects: Vec<Pass>,
+}
+
+#[derive(Debug)]
+pub struct Culprit {
+    pub pass: Pass,
+    /// An earlier pass, without which the results are right too.
+    pub enabled_by: Option<Pass>,
+    /// The smallest `-opt-bisect-limit` with wrong results.
+    pub limit: usize,
+    /// What the pass did to the IR or MIR under that limit, as a unified diff.
+    pub change: Option<String>,
+}
+
+/// `llc` has the flags of the optimised build.
+pub fn bisect(input: &Input, llc: &Llc, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Bisection> {
+    if !matches!(kind(&input.bytes), Some(Kind::Ir | Kind::Bitcode)) {
+        return Err(
+            wavesim_isa::Error::in_file(&input.name, "bisect needs LLVM IR or bitcode, and this is neither").into()
+        );
+    }
+    // If the build at -O0 stores unset data, that may be the very fault that is sought.
+    let options = &ExperimentOptions { one_outcome: true, ..options.clone() };
+    let plain = llc.unoptimised();
+    let kernel = |llc: &Llc, label: &str| {
+        let assembly = llc.compile(&input.name, &input.bytes)?.text;
+        load(format!("{} ({label})", input.name), assembly, spec)
+    };
+    let reference = kernel(&plain, "-O0")?;
+    let comparison = wavesim_files::compare(&reference, &kernel(llc, "optimised")?, spec, options)?;
+    if comparison.outputs != Outputs::Differs {
+        return Ok(Bisection { comparison, culprit: None, suspects: Vec::new() });
+    }
+
+    let spec = &wavesim_files::with_data(spec)?;
+    let (passes, plain_passes) = (pipeline::passes(llc)?, pipeline::passes(&plain)?);
+    let log = llc.with_flags(["-opt-bisect-limit=-1"]).compile(&input.name, &input.bytes)?.diagnostics;
+    let steps = pipeline::steps(&log, &passes);
+    let (culprit, suspects) = Search { input, llc, spec, options, reference, passes, plain_passes, steps }.run();
+    Ok(Bisection { comparison, culprit, suspects })
+}
+
+fn load(name: String, assembly: String, spec: &LaunchSpec) -> Result<BuiltProgram, Error> {
+    Input::new(name, assembly).kernel(&Build::default(), spec)
+}
+
+struct Search<'a> {
+    input: &'a Input,
+    llc: &'a Llc,
+    spec: &'a LaunchSpec,
+    options: &'a ExperimentOptions,
+    reference: BuiltProgram,
+    passes: Vec<Pass>,
+    plain_passes: Vec<Pass>,
+    /// The index in `passes` of each step of `-opt-bisect-limit`.
+    steps: Vec<Option<usize>>,
+}
+
+impl Search<'_> {
+    fn run(&self) -> (Option<Culprit>, Vec<Pass>) {
+        let wrong_at = |limit| self.is_wrong(self.compile(self.llc, limit, &[], &self.input.bytes)?);
+        let untold = first_wrong((0..self.steps.len()).collect(), self.steps.len(), wrong_at);
+        let limit = *untold.end();
+        let exposing = limit.checked_sub(1).and_then(|step| self.steps[step]);
+
+        let mut suspects: Vec<usize> = match self.first_that_cures(limit, exposing) {
+            Some(at) => vec![at],
+            None if limit == 0 => self.hand_over(),
+            None => untold.filter_map(|limit| self.steps[limit.checked_sub(1)?]).collect(),
+        };
+        suspects.sort_unstable();
+        suspects.dedup();
+        let &[at] = &suspects[..] else {
+            return (None, suspects.into_iter().map(|at| self.passes[at].clone()).collect());
+        };
+        let enabled_by = exposing.filter(|&exposing| exposing != at).map(|exposing| self.passes[exposing].clone());
+        (Some(Culprit { pass: self.passes[at].clone(), enabled_by, limit, change: self.change(limit, at) }), Vec::new())
+    }
+
+    /// The first optional pass after `exposing`, out of the limit's reach, without which the results are right.
+    fn first_that_cures(&self, limit: usize, exposing: Option<usize>) -> Option<usize> {
+        let is_optional = |&at: &usize| self.plain_passes.iter().all(|plain| plain.name != self.passes[at].name);
+        let later = exposing.map_or(0, |at| at + 1)..self.passes.len();
+        let candidates: Vec<usize> = later.filter(is_optional).filter(|&at| !self.steps.contains(&Some(at))).collect();
+        candidates.into_par_iter().find_first(|&at| {
+            let Some(mir) = self.stop(limit, "before", at) else { return false };
+            let resume = |side: &str| {
+                let flag = format!("-start-{side}={}", self.passes[at]);
+                self.is_wrong(self.compile(self.llc, 0, &[flag], mir.as_bytes())?)
+            };
+            // Printing and parsing MIR can hide a fault too, so the pass itself must bring it back.
+            resume("after") == Some(false) && resume("before") == Some(true)
+        })
+    }
+
+    /// The passes between the last shared one after which `-O0` can finish the code rightly, and the next.
+    fn hand_over(&self) -> Vec<usize> {
+        let is_unique = |passes: &[Pass], name: &str| passes.iter().filter(|pass| pass.name == name).count() == 1;
+        let is_shared = |&at: &usize| {
+            is_unique(&self.passes, &self.passes[at].name) && is_unique(&self.plain_passes, &self.passes[at].name)
+        };
+        let plain = self.llc.unoptimised();
+        let wrong_after = |at| {
+            let flag = format!("-start-after={}", self.passes[at]);
+            self.is_wrong(self.compile(&plain, 0, &[flag], self.stop(0, "after", at)?.as_bytes())?)
+        };
+        let last = self.passes.len().saturating_sub(1);
+        let stretch = first_wrong((0..last).filter(is_shared).collect(), last, wrong_after);
+        // With a limit of 0, the passes that it reaches have done nothing.
+        let ran = |&at: &usize| !self.steps.contains(&Some(at)) || is_shared(&at);
+        stretch.filter(|&at| at < self.passes.len()).filter(ran).collect()
+    }
+
+    fn change(&self, limit: usize, at: usize) -> Option<String> {
+        let (before, after) = (code(&self.stop(limit, "before", at)?), code(&self.stop(limit, "after", at)?));
+        let diff = similar::TextDiff::from_lines(&before, &after).unified_diff().context_radius(0).to_string();
+        Some(diff).filter(|diff| !diff.is_empty())
+    }
+
+    /// The MIR before or after a pass, when the whole pipeline would run `limit` steps.
+    fn stop(&self, limit: usize, side: &str, at: usize) -> Option<String> {
+        // The steps of the passes that are cut off no longer count.
+        let end = at + usize::from(side == "after");
+        let limit = self.steps[..limit].iter().filter(|step| step.is_none_or(|step| step < end)).count();
+        self.compile(self.llc, limit, &[format!("-stop-{side}={}", self.passes[at])], &self.input.bytes)
+    }
+
+    fn compile(&self, llc: &Llc, limit: usize, flags: &[String], bytes: &[u8]) -> Option<String> {
+        let llc = llc.with_flags([format!("-opt-bisect-limit={limit}")]).with_flags(flags);
+        llc.compile(&self.input.name, bytes).ok().map(|compiled| compiled.text)
+    }
+
+    fn is_wrong(&self, assembly: String) -> Option<bool> {
+        let kernel = load(self.input.name.clone(), assembly, self.spec).ok()?;
+        match Experiment::new(&[&self.reference, &kernel], self.spec, self.options).ok()?.compare().ok()?.outputs {
+            Outputs::Equal => Some(false),
+            Outputs::Differs => Some(true),
+            Outputs::Inconclusive => None,
+        }
+    }
+}
+
+/// The numbers after the last point that is right, up to the first that is wrong. `end` is known to be wrong.
+fn first_wrong(
+    mut points: Vec<usize>,
+    end: usize,
+    is_wrong: impl Fn(usize) -> Option<bool>,
+) -> std::ops::RangeInclusive<usize> {
+    let (mut first, mut last) = (0, end);
+    while let Some(&point) = points.get(points.len() / 2) {
+        match is_wrong(point) {
+            Some(true) => last = point,
+            Some(false) => first = point + 1,
+            None => {}
+        }
+        points.retain(|&other| other != point && (first..last).contains(&other));
+    }
+    first..=last
+}
+
+/// The lines of the IR and of the machine code, without the YAML between them.
+fn code(mir: &str) -> String {
+    let mut inside = false;
+    let mut lines = String::new();
+    for line in mir.lines() {
+        if line.starts_with(|first: char| !first.is_whitespace()) {
+            inside = line.starts_with("--- |") || line.starts_with("body:");
+        } else if inside {
+            lines.extend([line.trim(), "\n"]);
+        }
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_wrong;
+
+    #[test]
+    fn finds_every_boundary() {
+        for boundary in 0..=9 {
+            assert_eq!(first_wrong((0..9).collect(), 9, |point| Some(point >= boundary)), boundary..=boundary);
+        }
+    }
+
+    #[test]
+    fn points_without_an_answer_widen_the_range() {
+        let is_wrong = |point| (!(3..=5).contains(&point)).then_some(point > 4);
+        assert_eq!(first_wrong((0..9).collect(), 9, is_wrong), 3..=6);
+    }
+}

@@ -1,0 +1,237 @@
+//! From a file of any kind to a program that can run.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use wavesim_compare::{BuiltProgram, Error, LaunchSpec, Result};
+use wavesim_files as files;
+use wavesim_isa::paste::{self, Selection};
+use wavesim_isa::{LoadOptions, Module, WaveSize, decode_text, mir};
+use wavesim_transforms::finished::Function;
+use wavesim_transforms::{self as transforms, MirInput, Pass};
+
+use crate::language::{self, Kind};
+use crate::llc::{Llc, split_flags};
+
+/// A file of assembly, a code object, MIR or LLVM IR. Its content tells which.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// How it was taken out of a paste.
+    notes: Vec<String>,
+}
+
+/// How an input is turned into code.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Build {
+    /// Built-in passes, separated by commas.
+    pub passes: Option<String>,
+    /// For LLVM IR. MIR goes through llc if this or `llc_flags` is given, or if our own back end does not cover it.
+    pub llc: Option<PathBuf>,
+    pub llc_flags: Option<String>,
+}
+
+impl Build {
+    pub fn passes(&self) -> Result<Vec<Pass>> {
+        Pass::parse_list(self.passes.as_deref().unwrap_or("")).map_err(|error| Error::Usage(error.to_string()))
+    }
+
+    pub fn asks_for_llc(&self) -> bool {
+        self.llc.is_some() || self.llc_flags.is_some()
+    }
+}
+
+/// What a program's passes made, or without any, the code as it stands.
+pub fn assembly(built: &BuiltProgram) -> Result<String> {
+    Ok(match &built.program.source.text {
+        Some(text) if !built.reports.is_empty() => text.clone(),
+        _ => Function::from_program(&built.program)?.to_assembly(),
+    })
+}
+
+/// An input once llc has done its part.
+enum Opened {
+    Code(Module),
+    Mir { name: String, text: String },
+}
+
+/// What all the kernels of one input are built with.
+pub struct Builder {
+    opened: Opened,
+    passes: Vec<Pass>,
+    options: LoadOptions,
+    notes: Vec<String>,
+}
+
+impl Input {
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into(), notes: Vec::new() }
+    }
+
+    /// Reads a file; `-` is standard input.
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = if path == Path::new("-") { files::STDIN.to_owned() } else { path.display().to_string() };
+        Ok(Self::new(name, files::read(path)?))
+    }
+
+    /// The versions before and after the change, if this is a diff.
+    pub fn diff_sides(&self, spec: &LaunchSpec) -> Result<Option<[Input; 2]>> {
+        let Some(text) = self.text() else { return Ok(None) };
+        let side = |code, side| Input::of_paste(format!("{} ({side})", self.name), code);
+        let sides = paste::diff_sides(&self.name, &text, selection(spec))?;
+        Ok(sides.map(|[before, after]| [side(before, "before"), side(after, "after")]))
+    }
+
+    fn text(&self) -> Option<String> {
+        (!wavesim_isa::is_binary(&self.bytes)).then(|| decode_text(&self.name, &self.bytes).ok())?
+    }
+
+    fn of_paste(name: String, code: paste::Code) -> Self {
+        Self { name, bytes: code.text.into_owned().into(), notes: code.notes }
+    }
+
+    /// The code without the quotes, line numbers or checks that it was pasted in, which would hide its language.
+    fn unwrapped(&self, spec: &LaunchSpec) -> Result<Cow<'_, Input>> {
+        let Some(text) = self.text() else { return Ok(Cow::Borrowed(self)) };
+        let mut code = paste::unwrap(&self.name, &text, selection(spec))?;
+        if matches!(code.text, Cow::Borrowed(_)) {
+            return Ok(Cow::Borrowed(self));
+        }
+        code.notes.extend(self.notes.iter().cloned());
+        Ok(Cow::Owned(Input::of_paste(self.name.clone(), code)))
+    }
+
+    /// The kernel that `spec` names, or the only one.
+    pub fn kernel(&self, build: &Build, spec: &LaunchSpec) -> Result<BuiltProgram> {
+        self.builder(build, spec)?.kernel(spec.kernel.as_deref())
+    }
+
+    /// The name and the text, if this is MIR or `build` has llc stop at MIR.
+    pub fn mir_text(&self, build: &Build, spec: &LaunchSpec) -> Result<Option<(String, String)>> {
+        Ok(match self.builder(build, spec)?.opened {
+            Opened::Mir { name, text } => Some((name, text)),
+            Opened::Code(_) => None,
+        })
+    }
+
+    /// The kernel that `spec` names, or every one, each handed to `then` on some thread.
+    pub fn each_kernel<T: Send>(
+        &self,
+        build: &Build,
+        spec: &LaunchSpec,
+        then: impl Fn(BuiltProgram) -> T + Sync,
+    ) -> Result<Vec<Result<T>>> {
+        let builder = self.builder(build, spec)?;
+        let names: Vec<String> = match &builder.opened {
+            _ if spec.kernel.is_some() => Vec::new(),
+            Opened::Code(module) => module.kernel_names().into_iter().map(str::to_owned).collect(),
+            Opened::Mir { name, text } => {
+                let module = mir::Module::parse(name, text).map_err(wavesim_isa::Error::from)?;
+                module.function_names().into_iter().map(str::to_owned).collect()
+            }
+        };
+        if names.len() < 2 {
+            return Ok(vec![Ok(then(builder.kernel(spec.kernel.as_deref())?))]);
+        }
+        if !spec.dump.is_empty() {
+            return Err(Error::Usage(format!(
+                "the kernels of {} would all write one dump; pick one with --kernel",
+                self.name
+            )));
+        }
+        Ok(names.par_iter().map(|name| builder.kernel(Some(name)).map(&then)).collect())
+    }
+
+    pub fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
+        let passes = build.passes()?;
+        let options = LoadOptions { wave_size: spec.wave_size.map(wave_size).transpose()? };
+        let input = self.unwrapped(spec)?;
+        let mut notes = input.notes.clone();
+        let opened = match language::kind(&input.bytes) {
+            None if build.asks_for_llc() => {
+                return Err(wavesim_isa::Error::in_file(
+                    &self.name,
+                    "llc takes only LLVM IR and MIR, and this is neither",
+                )
+                .into());
+            }
+            Some(Kind::Ir | Kind::Bitcode) => input.compile(build, &passes, &mut notes)?.open(options)?,
+            Some(Kind::Mir) if build.asks_for_llc() => input.compile(build, &passes, &mut notes)?.open(options)?,
+            _ => input.open(options)?,
+        };
+        Ok(Builder { opened, passes, options, notes })
+    }
+
+    fn open(&self, options: LoadOptions) -> Result<Opened> {
+        if let Some(text) = self.text().filter(|text| mir::is_mir(text)) {
+            return Ok(Opened::Mir { name: self.name.clone(), text });
+        }
+        Ok(Opened::Code(Module::load(&self.name, &self.bytes, options)?))
+    }
+
+    /// What llc makes of this input. It stops early if the passes need virtual registers.
+    fn compile(&self, build: &Build, passes: &[Pass], notes: &mut Vec<String>) -> Result<Input> {
+        let given = build.llc_flags.as_deref().unwrap_or("");
+        let mut llc = Llc::find(build.llc.as_deref())?.with_flags(split_flags(given)?);
+        if !given.contains("-stop-") && passes.iter().any(Pass::needs_mir) {
+            let finds_dead_lanes = passes.iter().any(|pass| matches!(pass, Pass::DeadLanes { .. }));
+            let stop = if finds_dead_lanes { "detect-dead-lanes" } else { "register-coalescer" };
+            llc = llc.with_flags([format!("-stop-before={stop}")]);
+        }
+        let compiled = llc.compile(&self.name, &self.bytes)?;
+        notes.extend(
+            compiled.diagnostics.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("llc: {line}")),
+        );
+        let program = build.llc.as_ref().map_or("llc".into(), |path| path.display().to_string());
+        Ok(Input::new(format!("{} (from {})", self.name, format!("{program} {given}").trim_end()), compiled.text))
+    }
+}
+
+impl Builder {
+    pub fn kernel(&self, kernel: Option<&str>) -> Result<BuiltProgram> {
+        let (mut program, live_out, reports) = match &self.opened {
+            Opened::Code(module) if self.passes.is_empty() => (module.program(kernel)?, None, Vec::new()),
+            Opened::Code(module) => {
+                let done = transforms::apply(transforms::Input::Finished(&module.program(kernel)?), &self.passes)?;
+                (done.program, done.live_out, done.reports)
+            }
+            Opened::Mir { name, text } => {
+                let input = MirInput { file: name, text, kernel, options: self.options };
+                match transforms::machine::apply(input, &self.passes) {
+                    Ok(done) => (done.program, done.live_out, done.reports),
+                    Err(mir::Error::Unsupported(error)) => return self.through_llc(input, error),
+                    Err(mir::Error::Invalid(error)) => return Err(error.into()),
+                }
+            }
+        };
+        program.notes.extend(self.notes.iter().cloned());
+        Ok(BuiltProgram { live_out, reports, is_mir: matches!(self.opened, Opened::Mir { .. }), ..program.into() })
+    }
+
+    /// llc can finish MIR that our own back end cannot, unless a pass of ours needs its virtual registers.
+    fn through_llc(&self, input: MirInput<'_>, refusal: wavesim_isa::Error) -> Result<BuiltProgram> {
+        if self.passes.iter().any(Pass::needs_mir) {
+            return Err(refusal.into());
+        }
+        let mut notes = vec![format!("llc finished this MIR, because of {refusal}")];
+        let compiled = Input::new(input.file, input.text).compile(&Build::default(), &[], &mut notes);
+        let Ok(opened @ Opened::Code(_)) = compiled.and_then(|compiled| compiled.open(self.options)) else {
+            return Err(refusal.into());
+        };
+        Builder { opened, passes: self.passes.clone(), options: self.options, notes }.kernel(input.kernel)
+    }
+}
+
+fn selection(spec: &LaunchSpec) -> Selection<'_> {
+    Selection { check_prefix: spec.check_prefix.as_deref(), function: spec.kernel.as_deref() }
+}
+
+fn wave_size(lanes: u32) -> Result<WaveSize> {
+    match lanes {
+        32 => Ok(WaveSize::Wave32),
+        64 => Ok(WaveSize::Wave64),
+        _ => Err(Error::Usage(format!("the wave size is 32 or 64, not {lanes}"))),
+    }
+}

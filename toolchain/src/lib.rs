@@ -1,0 +1,19 @@
+//! From an input of any kind to a program, and the tools that this takes.
+//!
+//! An [`Input`] is built with llc and the built-in passes, as a [`Build`] says. [`bisect`] finds the
+//! pass of llc that changes a result.
+
+mod bisect;
+mod build;
+mod error;
+mod language;
+mod llc;
+mod locate;
+mod process;
+mod resume;
+
+pub use bisect::{Bisection, Culprit, Pass, bisect};
+pub use build::{Build, Builder, Input, assembly};
+pub use error::LlcError;
+pub use language::{Kind, kind};
+pub use llc::{Compiled, Llc, split_flags};

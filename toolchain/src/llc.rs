@@ -1,0 +1,150 @@
+//! One llc build with its flags.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::Duration;
+
+use crate::error::LlcError;
+use crate::language::{self, Kind};
+use crate::{locate, process, resume};
+
+#[derive(Clone, Debug)]
+pub struct Llc {
+    pub program: PathBuf,
+    /// The target, and for MIR the pass to start at, are added unless these name them.
+    pub flags: Vec<String>,
+    /// For each run.
+    pub time_limit: Duration,
+}
+
+/// What llc made.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// Assembly, or MIR where the flags stop early.
+    pub text: String,
+    /// What llc printed on standard error.
+    pub diagnostics: String,
+}
+
+/// Splits flags as a shell would: at white space outside quotes.
+pub fn split_flags(flags: &str) -> Result<Vec<String>, LlcError> {
+    shlex::split(flags).ok_or_else(|| LlcError::UnclosedQuote(flags.to_owned()))
+}
+
+impl Llc {
+    /// The given program, else `WAVESIM_LLC`, else an `llc` or `llc-N` on `PATH` that knows gfx1100.
+    pub fn find(program: Option<&Path>) -> Result<Llc, LlcError> {
+        let program = program.map(Path::to_owned).or_else(locate::llc).ok_or(LlcError::NotFound)?;
+        Ok(Llc { program, flags: Vec::new(), time_limit: Duration::from_secs(120) })
+    }
+
+    /// The same llc with more flags.
+    pub fn with_flags(&self, flags: impl IntoIterator<Item = impl Into<String>>) -> Llc {
+        let mut llc = self.clone();
+        llc.flags.extend(flags.into_iter().map(Into::into));
+        llc
+    }
+
+    /// The same llc and flags, but at `-O0`.
+    pub(super) fn unoptimised(&self) -> Llc {
+        let mut llc = self.clone();
+        llc.flags.retain(|flag| !flag.starts_with("-O"));
+        llc.with_flags(["-O0"])
+    }
+
+    /// Compiles IR or bitcode, or resumes MIR at the stage that it is in. `name` is for messages.
+    pub fn compile(&self, name: &str, bytes: &[u8]) -> Result<Compiled, LlcError> {
+        let kind = language::kind(bytes).unwrap_or(Kind::Ir);
+        let cleaned = language::clean_text(bytes, kind);
+        let text = cleaned.as_deref().unwrap_or_default();
+
+        let mut command = Command::new(&self.program);
+        command.args(self.target_flags(text).map_err(|message| wavesim_isa::Error::in_file(name, message))?);
+        command.args(self.flags_except(&["mtriple", "march", "mcpu", "o"]));
+        if kind == Kind::Mir {
+            let starts = ["start-before", "start-after", "run-pass", "passes"];
+            command.args(["-x", "mir"]);
+            command.args(starts.iter().all(|flag| self.flag(flag).is_none()).then(|| resume::resume_flag(text)));
+        }
+        command.args(["-o", "-"]);
+
+        let output = process::run(&mut command, cleaned.as_ref().map_or(bytes, String::as_bytes), self.time_limit)?;
+        let diagnostics = String::from_utf8_lossy(&output.stderr).into_owned();
+        // An llc that is too old for the chip only warns, and then compiles for another.
+        if !output.status.success() || diagnostics.contains("is not a recognized processor") {
+            return Err(self.refusal(name, text, &output).into());
+        }
+        let made = String::from_utf8_lossy(&output.stdout);
+        let text = if kind == Kind::Mir { resume::restore_user_sgprs(text, &made) } else { made.into_owned() };
+        Ok(Compiled { text, diagnostics })
+    }
+
+    /// The value of the last `-name=value` or `-name value`.
+    fn flag(&self, name: &str) -> Option<&str> {
+        self.flags.iter().enumerate().rev().find_map(|(index, flag)| {
+            match flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix(name)? {
+                "" => self.flags.get(index + 1).map(String::as_str),
+                rest => rest.strip_prefix('='),
+            }
+        })
+    }
+
+    /// The flags without those named, each of which takes a value.
+    fn flags_except(&self, names: &[&str]) -> Vec<&String> {
+        let mut kept = Vec::new();
+        let mut flags = self.flags.iter();
+        while let Some(flag) = flags.next() {
+            let name = flag.trim_start_matches('-').split('=').next().unwrap_or_default();
+            if !flag.starts_with('-') || !names.contains(&name) {
+                kept.push(flag);
+            } else if !flag.contains('=') {
+                flags.next();
+            }
+        }
+        kept
+    }
+
+    /// The target in the spelling that every llc knows. Newer ones write `amdgpu11.00-amd-amdhsa`.
+    fn target_flags(&self, text: &str) -> Result<[String; 2], String> {
+        let triple = self.flag("mtriple").or_else(|| language::triple(text)).filter(|triple| !triple.is_empty());
+        let triple = triple.unwrap_or("amdgcn");
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let Some(version) = architecture.strip_prefix("amdgpu").or_else(|| architecture.strip_prefix("amdgcn")) else {
+            return Err(format!("the target is {triple}, and wavesim runs only code for AMD's gfx1100"));
+        };
+        let in_triple = version.contains('.').then(|| format!("gfx{}", version.replace('.', "")));
+        let chip = self.flag("mcpu").or(in_triple.as_deref()).or_else(|| language::target_cpus(text).next());
+        let chip = chip.unwrap_or("gfx1100");
+        let is_rdna3 = |chip: &&str| chip.starts_with("gfx110") || *chip == "gfx11-generic";
+        if let Some(other) = language::target_cpus(text).chain([chip]).find(|chip| !is_rdna3(chip)) {
+            return Err(format!("the target is {other}, and wavesim runs only code for gfx1100"));
+        }
+
+        // Only HSA gives a kernel its descriptor and metadata, but it refuses shaders.
+        let is_shader = |line: &str| {
+            line.trim_start().starts_with("define ")
+                && [" amdgpu_ps ", " amdgpu_cs ", " amdgpu_vs ", " amdgpu_gs "].iter().any(|word| line.contains(word))
+        };
+        let system = if text.lines().any(is_shader) { "amdgcn--" } else { "amdgcn-amd-amdhsa" };
+        Ok([format!("-mtriple={system}"), format!("-mcpu={chip}")])
+    }
+
+    /// llc's complaint, at the line of the input that it names.
+    fn refusal(&self, name: &str, text: &str, output: &Output) -> wavesim_isa::Error {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let program = self.program.display();
+        let located = stderr.lines().find_map(|line| {
+            let mut fields = line.split_once("<stdin>:")?.1.splitn(3, ':');
+            let number: u32 = fields.next()?.parse().ok()?;
+            Some((number, fields.nth(1)?.trim().trim_start_matches("error: ")))
+        });
+        if let Some((line, message)) = located {
+            return wavesim_isa::Error::at_line(name, text, line, format!("{message} (says {program})"));
+        }
+        let before_backtrace = stderr.lines().take_while(|line| !line.starts_with("PLEASE submit"));
+        let running = stderr.lines().filter_map(|line| line.find("Running pass").map(|at| &line[at..])).next_back();
+        let said: Vec<&str> = before_backtrace.filter(|line| !line.is_empty()).take(12).chain(running).collect();
+        let outcome = if output.status.success() { "is too old".into() } else { format!("failed ({})", output.status) };
+        wavesim_isa::Error::in_file(name, format!("{program} {outcome}\n{}", said.join("\n")).trim_end())
+    }
+}
