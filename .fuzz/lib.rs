@@ -9,7 +9,7 @@ pub fn exercise(bytes: &[u8]) {
     let Ok(module) = Module::load("input", bytes, LoadOptions::default()) else { return };
     for program in module.kernel_names().into_iter().filter_map(|name| module.program(Some(name)).ok()) {
         let successors = (0..program.code.len()).flat_map(|index| program.successors(index));
-        assert!(successors.chain([program.entry]).all(|index| index < program.code.len()));
+        assert!(successors.chain([program.start]).all(|index| index < program.code.len()));
         if program.code.len() < 1 << 8 && program.image.bytes.len() < 1 << 16 {
             let passes: Vec<_> = Pass::ALL.into_iter().filter(|pass| !pass.needs_mir()).collect();
             _ = apply(Input::Finished(&program), &passes);

@@ -57,7 +57,7 @@ impl Coverage {
 }
 
 fn own_statements(program: &Program) -> std::ops::Range<usize> {
-    0..program.code.len() - usize::from(program.implicit_end)
+    0..program.own_len()
 }
 
 /// Records coverage, at a cost that does not depend on the length of a run.

@@ -7,7 +7,44 @@ use std::collections::BTreeMap;
 
 use crate::error::{bail, ensure, excerpt};
 use crate::spelling::suggestion;
-use crate::{Descriptor, Invalid, Reg, WaveSize};
+use crate::{Invalid, Reg, WaveSize};
+
+/// The fields of a kernel descriptor that decide how a wave starts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Descriptor {
+    pub lds_bytes: u32,
+    /// For each work-item.
+    pub scratch_bytes: u32,
+    pub kernarg_bytes: u32,
+    pub dynamic_stack: bool,
+    /// The VGPRs asked for: exact where the file says, else a multiple of the encoding's block.
+    pub vgprs: u32,
+    /// The SGPRs asked for, where the file says. Every wave is given all of them.
+    pub sgprs: u32,
+    /// Initial value of the MODE register.
+    pub mode: u32,
+    pub wgp_mode: bool,
+    pub scratch_enabled: bool,
+    /// The system SGPRs start here, whatever user SGPRs are enabled.
+    pub user_sgpr_count: u8,
+    pub private_segment_buffer: bool,
+    pub dispatch_ptr: bool,
+    pub queue_ptr: bool,
+    pub kernarg_ptr: bool,
+    pub dispatch_id: bool,
+    pub flat_scratch_init: bool,
+    pub private_segment_size: bool,
+    pub workgroup_id: [bool; 3],
+    pub workgroup_info: bool,
+    /// How many dimensions of the work-item id are packed into v0, 1..=3.
+    pub workitem_id_dims: u8,
+    /// Bytes of code fetched before launch.
+    pub prefetch_bytes: u32,
+    pub memory_ordered: bool,
+    pub forward_progress: bool,
+    /// A bit for each kind of arithmetic exception that traps.
+    pub exceptions: u8,
+}
 
 const RSRC3: usize = 8 * 44;
 const RSRC1: usize = 8 * 48;

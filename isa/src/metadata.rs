@@ -6,7 +6,42 @@ use serde::Deserialize;
 
 use crate::error::{ensure, excerpt, invalid};
 use crate::unit::Kernel;
-use crate::{Argument, ArgumentKind, Descriptor, Invalid, Metadata, WaveSize, limits};
+use crate::{Descriptor, Invalid, WaveSize, limits};
+
+/// What the compiler recorded about a kernel's arguments and launch.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Metadata {
+    /// Explicit and hidden, in offset order.
+    pub arguments: Vec<Argument>,
+    pub required_block: Option<[u32; 3]>,
+    pub max_block: Option<u32>,
+    /// The size of the arguments, from which the runtime allocates them. Zero if it is not given.
+    pub kernarg_bytes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Argument {
+    pub name: Option<String>,
+    /// The source language's type, such as `float*`.
+    pub type_name: Option<String>,
+    pub offset: u32,
+    pub size: u32,
+    pub kind: ArgumentKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ArgumentKind {
+    Pointer,
+    Value,
+    /// The address of LDS that the launch allocates, with its alignment.
+    DynamicLds {
+        align: u32,
+    },
+    /// Filled in by the runtime. The name has no `hidden_` prefix: `block_count_x`.
+    Hidden(String),
+    /// An image, sampler, pipe or queue.
+    Other(String),
+}
 
 /// Far above the 4 KiB that runtimes allow, and small enough to allocate without thought.
 const MOST_KERNARG_BYTES: u64 = 1 << 24;

@@ -19,12 +19,12 @@ pub struct LoadOptions {
 pub struct Module {
     name: String,
     pub(crate) units: Arc<[Unit]>,
-    entries: Arc<[Entry]>,
+    entries: Arc<[NamedCode]>,
 }
 
 /// A kernel, under a name that is unique in the module.
 #[derive(Debug)]
-struct Entry {
+struct NamedCode {
     name: String,
     unit: usize,
     kernel: usize,
@@ -69,7 +69,7 @@ impl Module {
         for (unit, kernels) in units.iter().map(|unit| &unit.kernels).enumerate() {
             for (kernel, Kernel { name, .. }) in kernels.iter().enumerate() {
                 let count = *seen.entry(name).and_modify(|count| *count += 1).or_insert(1);
-                entries.push(Entry {
+                entries.push(NamedCode {
                     name: if count == 1 { name.clone() } else { format!("{name}#{count}") },
                     unit,
                     kernel,

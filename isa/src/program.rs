@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
+use crate::descriptor::Descriptor;
+use crate::entry::{Entry, Exit};
+use crate::metadata::Metadata;
 use crate::{Flags, Instruction, Place, WaveSize};
 
-/// A kernel with the functions that it may call, or a fragment.
+/// A kernel, function, shader or fragment, with the functions that it may call.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub name: String,
     pub wave_size: WaveSize,
-    /// Absent for a fragment.
-    pub descriptor: Option<Descriptor>,
-    pub metadata: Option<Metadata>,
+    pub entry: Entry,
     /// In address order. One that can fall through is followed by its successor, if it has one.
     pub code: Vec<Statement>,
     /// Index into `code` of the first instruction to run.
-    pub entry: usize,
-    /// The last statement is an `s_endpgm` that the user did not write: a fragment's end. A
-    /// fragment that returns through `s[30:31]`, as a function does, expects its address there.
-    pub implicit_end: bool,
+    pub start: usize,
     pub image: Arc<Image>,
     pub source: Arc<Source>,
     /// What the user should know about how the file was read.
@@ -98,82 +96,29 @@ impl Image {
     }
 }
 
-/// The fields of a kernel descriptor that decide how a wave starts.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Descriptor {
-    pub lds_bytes: u32,
-    /// For each work-item.
-    pub scratch_bytes: u32,
-    pub kernarg_bytes: u32,
-    pub dynamic_stack: bool,
-    /// The VGPRs asked for: exact where the file says, else a multiple of the encoding's block.
-    pub vgprs: u32,
-    /// The SGPRs asked for, where the file says. Every wave is given all of them.
-    pub sgprs: u32,
-    /// Initial value of the MODE register.
-    pub mode: u32,
-    pub wgp_mode: bool,
-    pub scratch_enabled: bool,
-    /// The system SGPRs start here, whatever user SGPRs are enabled.
-    pub user_sgpr_count: u8,
-    pub private_segment_buffer: bool,
-    pub dispatch_ptr: bool,
-    pub queue_ptr: bool,
-    pub kernarg_ptr: bool,
-    pub dispatch_id: bool,
-    pub flat_scratch_init: bool,
-    pub private_segment_size: bool,
-    pub workgroup_id: [bool; 3],
-    pub workgroup_info: bool,
-    /// How many dimensions of the work-item id are packed into v0, 1..=3.
-    pub workitem_id_dims: u8,
-    /// Bytes of code fetched before launch.
-    pub prefetch_bytes: u32,
-    pub memory_ordered: bool,
-    pub forward_progress: bool,
-    /// A bit for each kind of arithmetic exception that traps.
-    pub exceptions: u8,
-}
-
-/// What the compiler recorded about a kernel's arguments and launch.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Metadata {
-    /// Explicit and hidden, in offset order.
-    pub arguments: Vec<Argument>,
-    pub required_block: Option<[u32; 3]>,
-    pub max_block: Option<u32>,
-    /// The size of the arguments, from which the runtime allocates them. Zero if it is not given.
-    pub kernarg_bytes: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Argument {
-    pub name: Option<String>,
-    /// The source language's type, such as `float*`.
-    pub type_name: Option<String>,
-    pub offset: u32,
-    pub size: u32,
-    pub kind: ArgumentKind,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ArgumentKind {
-    Pointer,
-    Value,
-    /// The address of LDS that the launch allocates, with its alignment.
-    DynamicLds {
-        align: u32,
-    },
-    /// Filled in by the runtime. The name has no `hidden_` prefix: `block_count_x`.
-    Hidden(String),
-    /// An image, sampler, pipe or queue.
-    Other(String),
-}
-
 impl Program {
+    /// Present exactly for a kernel.
+    pub fn descriptor(&self) -> Option<&Descriptor> {
+        if let Entry::Kernel { descriptor, .. } = &self.entry { Some(descriptor) } else { None }
+    }
+
+    pub fn metadata(&self) -> Option<&Metadata> {
+        if let Entry::Kernel { metadata, .. } = &self.entry { metadata.as_ref() } else { None }
+    }
+
+    /// The index of the statement that stands for the code after this program, if some path goes on to that.
+    pub fn exit(&self) -> Option<usize> {
+        self.entry.exits(Exit::ToLaterCode).then(|| self.code.len() - 1)
+    }
+
+    /// How many of the statements the user wrote: all but the [exit](Self::exit).
+    pub fn own_len(&self) -> usize {
+        self.exit().unwrap_or(self.code.len())
+    }
+
     /// The byte offset of a statement from the entry; negative for a callee placed before it.
     pub fn pc(&self, index: usize) -> i64 {
-        i64::from(self.code[index].address) - i64::from(self.code[self.entry].address)
+        i64::from(self.code[index].address) - i64::from(self.code[self.start].address)
     }
 
     /// The index of the statement at an offset in the image.
@@ -207,7 +152,7 @@ impl Program {
 
     /// The VGPRs that a wave is given, before rounding to the allocation granule.
     pub fn vgprs_allocated(&self) -> u32 {
-        match &self.descriptor {
+        match self.descriptor() {
             Some(descriptor) => descriptor.vgprs.max(1),
             None => self.vgprs_used().max(1),
         }
@@ -215,8 +160,8 @@ impl Program {
 
     /// How many bytes of arguments the kernel can count on. A size of zero means that none is specified.
     pub fn kernarg_bytes(&self) -> Option<u32> {
-        let in_descriptor = self.descriptor.as_ref().map(|descriptor| descriptor.kernarg_bytes);
-        let in_metadata = self.metadata.as_ref().map(|metadata| metadata.kernarg_bytes);
+        let in_descriptor = self.descriptor().map(|descriptor| descriptor.kernarg_bytes);
+        let in_metadata = self.metadata().map(|metadata| metadata.kernarg_bytes);
         in_descriptor.into_iter().chain(in_metadata).filter(|&bytes| bytes > 0).min()
     }
 

@@ -27,7 +27,7 @@ pub(crate) struct Unit {
     /// The places that refer to a symbol which the file does not define.
     pub undefined: Vec<(u32, String)>,
     /// The `s_endpgm` that was put after a fragment.
-    pub implicit_end: Option<u32>,
+    pub exit: Option<u32>,
     pub notes: Vec<String>,
 }
 
@@ -107,12 +107,12 @@ impl Unit {
                 "the file has {count} functions and no kernel; the first is taken, or the one that --kernel names"
             ));
         }
-        self.implicit_end = Some(end);
+        self.exit = Some(end);
     }
 
     /// Where the user's own code ends.
     pub fn code_end(&self) -> u32 {
-        self.implicit_end.or(self.code.last().map(|last| last.end)).unwrap_or(0)
+        self.exit.or(self.code.last().map(|last| last.end)).unwrap_or(0)
     }
 
     /// Sets `functions` from names, starts and sizes. `code` and `kernels` must be set.

@@ -31,6 +31,7 @@ pub fn run(run: &Run, with_registers: bool) -> Value {
     let summary = json!({
         "kernel": program.name,
         "file": run.kernel.label,
+        "entry": program.entry.kind(),
         "cycles": timing.map(|timing| timing.cycles),
         "instructions": run.instructions(),
         "stalls": timing.map(|timing| timing.stalls.clone()).unwrap_or_default(),

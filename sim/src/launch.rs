@@ -83,7 +83,7 @@ impl Launch {
 
     /// All the LDS of a workgroup.
     pub fn lds_bytes(&self, program: &Program) -> u32 {
-        let declared = program.descriptor.as_ref().map_or(0, |d| d.lds_bytes);
+        let declared = program.descriptor().map_or(0, |d| d.lds_bytes);
         declared.saturating_add(self.dynamic_lds_bytes)
     }
 }

@@ -33,7 +33,9 @@ impl Dispatch {
         wavesim_compare::inputs::check_grid(self.groups, self.block)?;
         let descriptor = self.descriptor();
         let user_sgprs = descriptor.user_sgpr_count.into();
-        let program = Program { descriptor: Some(descriptor), ..self.decode().map_err(|error| error.to_string())? };
+        let code = self.decode().map_err(|error| error.to_string())?;
+        let exit = code.exit();
+        let program = Program { entry: wavesim_isa::Entry::Kernel { descriptor, metadata: None }, ..code };
         let presets = (0..32).zip(&self.user_data).map(|(n, &value)| Preset::Scalar(Reg::scalar(n, 1), value.into()));
         let launch = Launch {
             groups: self.groups,
@@ -50,7 +52,7 @@ impl Dispatch {
                 Err(format!("pc {} (`{}`): {fault}", program.pc(fault.at), program.code[fault.at].instruction))
             }
             // The loader ends code that has no end of its own.
-            None if program.implicit_end && execution.counts.last() != Some(&0) => {
+            None if exit.is_some_and(|exit| execution.counts[exit] > 0) => {
                 Err("the kernel ran past the end of its code".to_owned())
             }
             None => Ok(execution),
@@ -82,7 +84,7 @@ impl Dispatch {
             self.memory.read(self.code_address, &mut code);
             let options = LoadOptions { wave_size: Some(WaveSize::Wave32) };
             let program = Module::from_code("the kernel", &code, options).and_then(|module| module.program(None));
-            if window >= most || program.as_ref().is_ok_and(|program| !program.implicit_end) {
+            if window >= most || program.as_ref().is_ok_and(|program| program.exit().is_none()) {
                 return program;
             }
             window *= 4;

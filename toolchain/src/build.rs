@@ -207,7 +207,10 @@ impl Builder {
             }
         };
         program.notes.extend(self.notes.iter().cloned());
-        Ok(BuiltProgram { live_out, reports, is_mir: matches!(self.opened, Opened::Mir { .. }), ..program.into() })
+        if matches!(self.opened, Opened::Mir { .. }) {
+            program.entry.take_results_at_end(live_out);
+        }
+        Ok(BuiltProgram { reports, ..program.into() })
     }
 
     /// llc can finish MIR that our own back end cannot, unless a pass of ours needs its virtual registers.

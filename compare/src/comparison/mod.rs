@@ -44,7 +44,7 @@ impl Experiment<'_> {
 
 fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Comparison> {
     let programs = built.map(|built| &*built.program);
-    let scope = Scope::new(built, &experiment.plan, experiment.spec)?;
+    let scope = Scope::new(programs, &experiment.plan, experiment.spec)?;
     let judge = Judge { programs, scope, tolerance: experiment.options.tolerance };
     let measure = || rayon::join(|| experiment.measure(0), || experiment.measure(1));
     let ((before, after), changed) = rayon::join(measure, || changes::changed(programs));
@@ -140,7 +140,7 @@ fn finish_evidence(trials: &mut Trials<'_>) {
 /// Why trials that found no difference do not show that the outputs are equal.
 fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
     let (evidence, plan) = (&trials.evidence, &trials.experiment.plan);
-    let steer = if plan.is_fragment { "--reg" } else { "--arg, --groups or --block" };
+    let steer = if !plan.is_kernel { "--reg" } else { "--arg, --groups or --block" };
     let ran = |side: usize, index: usize| trials.coverage[side].ran(index);
     let any_effective = (0..2).any(|side| effective(trials, side).next().is_some());
     let is_identical = evidence.changed.iter().all(Vec::is_empty) && have_same_data(trials.programs);
@@ -166,7 +166,7 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
         _ if trials.experiment.options.is_cancelled() => "the comparison was cancelled".into(),
         _ if trials.unjudged.is_some() => return trials.unjudged.clone(),
         _ if is_identical => return None,
-        _ if evidence.bytes_compared == 0 && plan.is_fragment => {
+        _ if evidence.bytes_compared == 0 && !plan.is_kernel => {
             "BEFORE writes nothing that is live at its end; name the results with --live-out".into()
         }
         _ if evidence.bytes_compared == 0 => format!("neither side wrote anything; get past the guards with {steer}"),
@@ -184,7 +184,7 @@ fn have_same_data([before, after]: [&Program; 2]) -> bool {
     };
     let reads_data =
         before.code.iter().any(|statement| statement.instruction.opcode == wavesim_isa::Opcode::s_getpc_b64);
-    before.descriptor == after.descriptor && (!reads_data || data(before) == data(after))
+    before.descriptor() == after.descriptor() && (!reads_data || data(before) == data(after))
 }
 
 /// Whether BEFORE breaks a rule, or has a fault that AFTER shows to be its own.

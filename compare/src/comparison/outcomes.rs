@@ -127,7 +127,7 @@ impl Dispute<'_> {
         // A race hides unset data from the check, which also looks at only a few workgroups of a large grid.
         let may_read_unset =
             strays || breaks(|rule| rule == Rule::UnsetData || rule.is_about_races()) || self.experiment.is_large();
-        if let (Fill::Garbage(seed), true) = (usual.launch.fill, may_read_unset && !self.experiment.plan.is_fragment) {
+        if let (Fill::Garbage(seed), true) = (usual.launch.fill, may_read_unset && self.experiment.plan.is_kernel) {
             multiply(&[&filled_with(Fill::Zero), &filled_with(Fill::Ones), &filled_with(Fill::Garbage(!seed))]);
         }
         all.split_off(1)

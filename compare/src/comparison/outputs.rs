@@ -165,7 +165,7 @@ impl Trial<'_> {
     fn compare_group(&mut self, groups: [&GroupState; 2]) {
         let Judge { programs, scope, .. } = self.judge;
         let goes_on = |side: usize, wave: usize| {
-            let last = programs[side].implicit_end.then(|| programs[side].code.len() - 1);
+            let last = programs[side].exit();
             scope.end_is_nominal || groups[side].ends.get(wave).copied() == last && last.is_some()
         };
         let waves = 0..groups[0].waves.len();

@@ -57,7 +57,7 @@ pub fn measure(experiment: &Experiment<'_>, runs: [&Run; 2]) -> Elsewhere {
         Some((percent, [cycles(runs[0])?, cycles(runs[1])?]))
     };
     // A fragment says nothing of the registers and LDS that its kernel has.
-    let fills = !experiment.plan.is_fragment;
+    let fills = experiment.plan.is_kernel;
     let latencies = if affords_latency && waits_for_memory { &LATENCIES[..] } else { &[] };
     let (full_gpu, by_latency) = rayon::join(
         || (fills && affords_full).then(|| rayon::join(|| on_full_gpu(runs[0]), || on_full_gpu(runs[1]))),

@@ -1,11 +1,11 @@
 //! What counts as a result, beside global memory: for fragments, the state that later code can see.
 
-use wavesim_isa::{Class, File, Flags, Format, Instruction, Opcode, Program, Reg, RegSet};
+use wavesim_isa::{Class, Entry, Exit, File, Flags, Format, Instruction, Program, Reg, RegSet};
 use wavesim_sim::check::pending_at_end;
 
 use crate::inputs::{Plan, for_wave};
 use crate::spec::{Element, Register};
-use crate::{BuiltProgram, Error, LaunchSpec, Result};
+use crate::{Error, LaunchSpec, Result};
 
 #[derive(Default)]
 pub struct Scope {
@@ -26,30 +26,30 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(kernels: [&BuiltProgram; 2], plan: &Plan, spec: &LaunchSpec) -> Result<Scope> {
-        let programs = kernels.map(|kernel| &*kernel.program);
+    pub fn new(programs: [&Program; 2], plan: &Plan, spec: &LaunchSpec) -> Result<Scope> {
         let named = spec.live_out.as_deref().map(|names| {
             programs.map(|program| names.iter().map(|&name| for_wave(name, program.wave_size)).collect::<Vec<_>>())
         });
-        let end_is_nominal =
-            named.as_ref().is_some_and(|names| !names[0].is_empty()) || kernels.iter().any(|kernel| kernel.is_mir);
+        let end_is_nominal = named.as_ref().is_some_and(|names| !names[0].is_empty())
+            || programs.iter().any(|program| program.entry.exits(Exit::Nominal));
         let mut scope = Scope { end_is_nominal, ..Scope::default() };
-        if !plan.is_fragment {
+        if plan.is_kernel {
             scope.registers = pair_up(named.unwrap_or_default(), plan)?;
             return Ok(scope);
         }
         if programs[0].wave_size != programs[1].wave_size {
             return Err(Error::Usage("the fragments have different wave sizes; give one with --wave-size".into()));
         }
-        if !programs[0].implicit_end && !end_is_nominal {
+        if programs[0].exit().is_none() && !end_is_nominal {
             return Ok(scope);
         }
         scope.lds = Some(plan.float_in_lds());
-        scope.choose_scratch(kernels, named.is_some());
+        scope.choose_scratch(programs, named.is_some());
         let state = wave_state(programs);
-        let lists = match (named, kernels.map(|kernel| kernel.live_out.as_deref())) {
+        let lists = match (named, programs.map(|program| program.entry.results())) {
             (Some(named), _) => {
-                let left_out = state.iter().filter(|register| programs[0].implicit_end && !named[0].contains(register));
+                let left_out =
+                    state.iter().filter(|register| programs[0].exit().is_some() && !named[0].contains(register));
                 scope.assumed_dead.extend(left_out.map(Register::to_string));
                 named
             }
@@ -74,8 +74,8 @@ impl Scope {
         Ok(scope)
     }
 
-    fn choose_scratch(&mut self, kernels: [&BuiltProgram; 2], results_are_named: bool) {
-        let stores = kernels.map(stores_outside_frame);
+    fn choose_scratch(&mut self, programs: [&Program; 2], results_are_named: bool) {
+        let stores = programs.map(stores_outside_frame);
         if !results_are_named {
             self.scratch = stores;
             return;
@@ -88,12 +88,12 @@ impl Scope {
 }
 
 /// Whether a fragment stores to scratch other than the stack frame of a function, which is dead once that returns.
-fn stores_outside_frame(kernel: &BuiltProgram) -> bool {
-    let instructions = || kernel.program.code.iter().map(|statement| &statement.instruction);
-    let returns = |op: &Instruction| op.opcode == Opcode::s_setpc_b64 && op.src[0] == Reg::RETURN_ADDRESS.into();
-    let has_frame = kernel.live_out.as_ref().is_some_and(|results| !results.is_empty()) || instructions().any(returns);
+fn stores_outside_frame(program: &Program) -> bool {
+    let has_results = program.entry.results().is_some_and(|results| !results.is_empty());
+    let has_frame = has_results || matches!(program.entry, Entry::Function(_));
+    let instructions = program.code.iter().map(|statement| &statement.instruction);
     let mut stores =
-        instructions().filter(|op| op.opcode.format() == Format::Scratch && op.opcode.class() == Class::VmemStore);
+        instructions.filter(|op| op.opcode.format() == Format::Scratch && op.opcode.class() == Class::VmemStore);
     stores.any(|store| !has_frame || store.src[Instruction::ADDRESS].vgpr().is_some())
 }
 

@@ -146,7 +146,7 @@ impl<'a> Trials<'a> {
         let executions = [&before.execution, &after.execution];
         let finish = self.finish(trial, &inputs, executions);
         let agrees = matches!(&finish, Finish::Compared(tally) if tally.agrees());
-        if !agrees && before.strays && trial > 0 && !experiment.plan.is_fragment {
+        if !agrees && before.strays && trial > 0 && experiment.plan.is_kernel {
             return Ok(discarded());
         }
         let has_other_outcome = matches!(&finish, Finish::Compared(tally) if tally.is_of_other_outcome);

@@ -67,7 +67,7 @@ impl<'a> Experiment<'a> {
             guessed_block: plan.guessed_block,
             ..checks
         });
-        let keeps_registers = options.registers || programs.len() > 1 && (plan.is_fragment || spec.live_out.is_some());
+        let keeps_registers = options.registers || programs.len() > 1 && (!plan.is_kernel || spec.live_out.is_some());
         let mut experiment = Self {
             built: built.to_vec(),
             spec,

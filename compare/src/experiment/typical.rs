@@ -55,7 +55,7 @@ impl Experiment<'_> {
                 break;
             }
         }
-        if !self.plan.is_fragment && best.is_some_and(|best| best.sound && best.reach.1 == 0) {
+        if self.plan.is_kernel && best.is_some_and(|best| best.sound && best.reach.1 == 0) {
             self.choose_stand_in()?;
         }
         Ok(())

@@ -43,7 +43,7 @@ pub(super) fn position(key: &str, names: &[Option<&str>]) -> Result<usize> {
 }
 
 fn explicit(program: &Program) -> Option<Vec<Argument>> {
-    let arguments = program.metadata.as_ref()?.arguments.iter();
+    let arguments = program.metadata()?.arguments.iter();
     let arguments: Vec<_> =
         arguments.filter(|argument| !matches!(argument.kind, ArgumentKind::Hidden(_))).cloned().collect();
     // Reduced MIR has metadata that lists nothing, and loads arguments all the same.
@@ -102,7 +102,7 @@ impl Plan {
                 return Err(Error::Usage(format!("argument `{key}` is given both by name and by position")));
             }
         }
-        let descriptors = programs.iter().filter_map(|program| program.descriptor.as_ref());
+        let descriptors = programs.iter().filter_map(|program| program.descriptor());
         let fixed_lds = descriptors.map(|descriptor| descriptor.lds_bytes).max().unwrap_or(0);
         let sharers =
             arguments.iter().filter(|argument| matches!(argument.kind, ArgumentKind::DynamicLds { .. })).count();
@@ -119,7 +119,7 @@ impl Plan {
             };
             self.slots.push(Slot { label, offset: argument.offset, size: argument.size, contents });
         }
-        let smallest = programs.iter().filter_map(|program| Some(program.descriptor.as_ref()?.lds_bytes)).min();
+        let smallest = programs.iter().filter_map(|program| Some(program.descriptor()?.lds_bytes)).min();
         let for_arguments = if sharers > 0 { lds_end - smallest.unwrap_or(0) } else { 0 };
         self.lds_bytes = spec.lds.unwrap_or(0).max(for_arguments);
         self.argument_names = arguments.into_iter().map(|argument| argument.name).collect();

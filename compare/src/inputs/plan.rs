@@ -40,7 +40,8 @@ pub(crate) struct Plan {
     pub(super) argument_names: Vec<Option<String>>,
     /// Whether anything is chosen, so that trials differ.
     pub varies: bool,
-    pub is_fragment: bool,
+    /// The programs are kernels, and not functions, shaders or fragments, whose inputs are in registers.
+    pub is_kernel: bool,
     /// Neither the user nor the kernel gave the size of the workgroup.
     pub guessed_block: bool,
     /// A kernel uses LDS, and neither it nor the user says how much.
@@ -59,12 +60,16 @@ pub(crate) struct Plan {
 impl Plan {
     /// One plan for all of `programs`, so that each is given the same inputs.
     pub fn new(programs: &[&Program], spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Self> {
-        let is_fragment = programs[0].descriptor.is_none();
-        if programs.iter().any(|program| program.descriptor.is_none() != is_fragment) {
-            return Err(Error::Usage("one side is a whole kernel and the other a fragment, with no descriptor".into()));
+        let is_kernel = programs[0].entry.is_kernel();
+        if programs.iter().any(|program| program.entry.is_kernel() != is_kernel) {
+            let other =
+                programs.iter().find(|program| !program.entry.is_kernel()).map_or("", |other| other.entry.kind());
+            return Err(Error::Usage(format!(
+                "one side is a whole kernel and the other a {other}, with no descriptor"
+            )));
         }
         let fill = spec.fill.unwrap_or_default();
-        let infers = !is_fragment || fill == Fill::Garbage;
+        let infers = is_kernel || fill == Fill::Garbage;
         let survey = if infers { Survey::new(programs) } else { Survey::default() };
         let after = Reshape::new(programs, spec)?;
         let block = block(if after.block.is_some() { &programs[..1] } else { programs }, spec)?;
@@ -101,13 +106,13 @@ impl Plan {
                 .into_iter()
                 .collect(),
             argument_names: Vec::new(),
-            varies: is_fragment && infers,
-            is_fragment,
+            varies: !is_kernel && infers,
+            is_kernel,
             guessed_block: spec.block.is_none() && !is_required,
             undeclared_lds: false,
             unjudged: None,
-            fragment: (is_fragment && infers).then(|| Fragment::new(programs, spec)),
-            scratch_bytes: spec.scratch.unwrap_or(if is_fragment && uses_scratch { FRAGMENT_SCRATCH } else { 0 }),
+            fragment: (!is_kernel && infers).then(|| Fragment::new(programs, spec)),
+            scratch_bytes: spec.scratch.unwrap_or(if !is_kernel && uses_scratch { FRAGMENT_SCRATCH } else { 0 }),
             fill,
             presets: Vec::new(),
             given: Vec::new(),
@@ -115,11 +120,11 @@ impl Plan {
         };
         plan.add_mapped(spec)?;
         plan.add_registers(programs[0], spec)?;
-        if is_fragment {
-            plan.add_fragment(programs, spec)?;
-        } else {
+        if is_kernel {
             plan.add_arguments(programs, spec)?;
             plan.add_undeclared_lds(programs, spec);
+        } else {
+            plan.add_fragment(programs, spec)?;
         }
         plan.add_externals(programs);
         plan.add_loaded_pointers()?;
@@ -133,7 +138,7 @@ impl Plan {
     /// Whether some chosen input decides which code runs, or how often.
     pub fn has_sizes(&self) -> bool {
         let is_guard = |usage: &Usage| usage.uses.contains(Uses::GUARD) || !usage.constants.is_empty();
-        self.depends_on_scale() || self.varies && !self.is_fragment && self.survey.inputs.values().any(is_guard)
+        self.depends_on_scale() || self.varies && self.is_kernel && self.survey.inputs.values().any(is_guard)
     }
 
     /// Whether some chosen input sets the length of a loop or an address in LDS, or must suit a buffer's size.
@@ -211,7 +216,7 @@ impl Plan {
     }
 
     fn add_undeclared_lds(&mut self, programs: &[&Program], spec: &LaunchSpec) {
-        let declared = programs.iter().filter_map(|program| Some(program.descriptor.as_ref()?.lds_bytes)).max();
+        let declared = programs.iter().filter_map(|program| Some(program.descriptor()?.lds_bytes)).max();
         self.undeclared_lds = spec.lds.is_none() && self.lds_bytes == 0 && declared == Some(0) && uses_lds(programs);
         if self.undeclared_lds {
             self.lds_bytes = LDS_BYTES;

@@ -87,7 +87,7 @@ impl Plan {
                 self.add_pointer(pointer.field(offset), name)?;
             }
         }
-        if self.is_fragment && self.survey.of(&Origin::Lds).uses.contains(Uses::POINTER) {
+        if !self.is_kernel && self.survey.of(&Origin::Lds).uses.contains(Uses::POINTER) {
             self.heap.get_or_insert_default();
         }
         Ok(())

@@ -23,7 +23,7 @@ impl Reshape {
     pub(super) fn new(programs: &[&Program], spec: &LaunchSpec) -> Result<Self> {
         let Some(after) = programs.get(1) else { return Ok(Self::default()) };
         let reshape = Self { groups: spec.after_groups, block: spec.after_block, lds: spec.after_lds };
-        if after.descriptor.is_none() && reshape != Self::default() {
+        if !after.entry.is_kernel() && reshape != Self::default() {
             return Err(Error::Usage("fragments are compared lane by lane, so both take one launch".into()));
         }
         reshape.block.map(|block| checked(block.0)).transpose()?;
@@ -49,13 +49,13 @@ impl Reshape {
 }
 
 pub(super) fn required_block(program: &Program) -> Option<[u32; 3]> {
-    program.metadata.as_ref()?.required_block
+    program.metadata()?.required_block
 }
 
 /// The workgroup that the user or the metadata requires, else the largest allowed, else one wave.
 pub(super) fn block(programs: &[&Program], spec: &LaunchSpec) -> Result<[u32; 3]> {
     let required: Vec<[u32; 3]> = programs.iter().filter_map(|program| required_block(program)).collect();
-    let most = programs.iter().filter_map(|program| program.metadata.as_ref()?.max_block).min();
+    let most = programs.iter().filter_map(|program| program.metadata()?.max_block).min();
     let wave = programs.iter().map(|program| program.wave_size.lanes() as u32).max().unwrap_or(32);
     let block = match (spec.block, required.as_slice()) {
         (Some(block), _) => block.0,
@@ -94,7 +94,7 @@ fn checked(block: [u32; 3]) -> Result<[u32; 3]> {
 
 /// The compiler may have counted on the size that the metadata gives.
 pub(super) fn unsuited_block(program: &Program, block: [u32; 3]) -> Option<String> {
-    let metadata = program.metadata.as_ref()?;
+    let metadata = program.metadata()?;
     let compiled_for = match (metadata.required_block, metadata.max_block) {
         (Some(required), _) if required != block => Dims(required).to_string(),
         (_, Some(most)) if most < block.iter().product() => format!("at most {most}"),
@@ -105,7 +105,7 @@ pub(super) fn unsuited_block(program: &Program, block: [u32; 3]) -> Option<Strin
 
 /// Whether the code takes the y or z field out of the packed work-item id.
 pub(super) fn reads_item_y_or_z(program: &Program) -> bool {
-    let has_them = program.descriptor.as_ref().is_some_and(|descriptor| descriptor.workitem_id_dims > 1);
+    let has_them = program.descriptor().is_some_and(|descriptor| descriptor.workitem_id_dims > 1);
     has_them
         && program.code.iter().map(|statement| &statement.instruction).any(|instruction| {
             matches!(instruction.opcode, Opcode::v_bfe_u32 | Opcode::v_lshrrev_b32)

@@ -21,11 +21,7 @@ pub struct Item {
 impl Item {
     pub fn of(unit: &Unit, statement: &Statement) -> Option<Item> {
         let Statement { address, size, instruction, .. } = *statement;
-        (Some(address) != unit.implicit_end).then_some(Item {
-            address,
-            size: size.into(),
-            instruction: Some(instruction),
-        })
+        (Some(address) != unit.exit).then_some(Item { address, size: size.into(), instruction: Some(instruction) })
     }
 
     /// All of a unit's code, in order.

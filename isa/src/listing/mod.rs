@@ -38,7 +38,7 @@ impl Module {
             parts.extend(self.units.iter().map(|unit| (unit, Item::sweep(unit), unit.kernels.clone())));
         }
         let (mut text, mut taken, mut described) = (String::new(), HashSet::new(), Vec::new());
-        if parts.iter().any(|(unit, ..)| unit.implicit_end.is_none()) {
+        if parts.iter().any(|(unit, ..)| unit.exit.is_none()) {
             text += "\t.amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\n";
         }
         for (index, (unit, items, kernels)) in parts.into_iter().enumerate() {

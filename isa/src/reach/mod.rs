@@ -11,7 +11,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::encoding::CODE_END;
 use crate::error::bail;
 use crate::unit::{Kernel, Unit};
-use crate::{Error, Flags, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize, limits};
+use crate::{
+    Boundary, Entry, Error, Exit, Flags, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize, limits,
+};
 use addresses::Known;
 
 /// An instruction, and its size in bytes.
@@ -36,7 +38,7 @@ struct Walk<'a> {
 
 impl Unit {
     pub(crate) fn program(&self, kernel: &Kernel) -> Result<Program, Error> {
-        let known = self.implicit_end.map_or_else(Known::default, |end| Known::with_address(Reg::RETURN_ADDRESS, end));
+        let known = self.exit.map_or_else(Known::default, |end| Known::with_address(Reg::RETURN_ADDRESS, end));
         let mut walk = Walk {
             unit: self,
             wave: kernel.wave_size,
@@ -54,10 +56,8 @@ impl Unit {
         Ok(Program {
             name: kernel.name.clone(),
             wave_size: kernel.wave_size,
-            descriptor: kernel.descriptor.clone(),
-            metadata: kernel.metadata.clone(),
-            entry: code.partition_point(|statement| statement.address < kernel.entry),
-            implicit_end: code.last().map(|statement| statement.address) == self.implicit_end,
+            entry: self.entry(kernel, &code),
+            start: code.partition_point(|statement| statement.address < kernel.entry),
             image: self.image.clone(),
             source: self.source.clone(),
             notes: self.notes_on(&code),
@@ -65,10 +65,31 @@ impl Unit {
         })
     }
 
+    fn entry(&self, kernel: &Kernel, code: &[Statement]) -> Entry {
+        /// What llc and the drivers print for a shader, and for nothing else.
+        const SHADER_MARKS: [&str; 3] = ["; return to shader part epilog", ".amdgpu_pal_metadata", ".AMDGPU.config"];
+        if let Some(descriptor) = kernel.descriptor.clone() {
+            return Entry::Kernel { descriptor, metadata: kernel.metadata.clone() };
+        }
+        let goes_on = code.last().map(|last| last.address) == self.exit;
+        let boundary = Boundary { exit: if goes_on { Exit::ToLaterCode } else { Exit::EndsWave }, results: None };
+        let returns = |statement: &Statement| {
+            statement.instruction.opcode == Opcode::s_setpc_b64 && statement.target == Some(code.len() as u32 - 1)
+        };
+        let text = self.source.text.as_deref().unwrap_or_default();
+        if goes_on && code.iter().any(returns) {
+            Entry::Function(boundary)
+        } else if SHADER_MARKS.iter().any(|mark| text.contains(mark)) {
+            Entry::Shader(boundary)
+        } else {
+            Entry::Fragment(boundary)
+        }
+    }
+
     pub(crate) fn decode_at(&self, address: u32, wave: WaveSize) -> Result<(Instruction, usize), Invalid> {
         let end = self.code_range(address).map_or(address, |range| range.end);
         // A fragment's last instruction may not take the added `s_endpgm` as its literal.
-        let end = self.implicit_end.filter(|&implicit| address < implicit).map_or(end, |implicit| implicit.min(end));
+        let end = self.exit.filter(|&implicit| address < implicit).map_or(end, |implicit| implicit.min(end));
         let bytes = self.image.bytes.get(address as usize..end as usize).unwrap_or_default();
         let (instruction, size) = Instruction::decode(bytes, wave)?;
         if instruction.opcode.has(Flags::LATER_CHIP) && self.source.text.is_none() {
@@ -165,8 +186,7 @@ impl Walk<'_> {
             let kernel_follows = || unit.function_at(address).is_some_and(|next| next.is_kernel);
             function.extent.end == address && (function.sized || kernel_follows())
         });
-        Some(address) != unit.implicit_end
-            && (ends_function || unit.code_range(from).is_some_and(|range| range.end == address))
+        Some(address) != unit.exit && (ends_function || unit.code_range(from).is_some_and(|range| range.end == address))
     }
 
     fn is_end_marker(&self, address: u32) -> bool {
@@ -189,7 +209,7 @@ impl Walk<'_> {
         for (before, start, next_start) in gaps {
             let unit = self.unit;
             let extent = unit.function_at(before).map(|function| &function.extent).or(unit.code_range(before));
-            let end = extent.map_or(start, |extent| extent.end).min(unit.implicit_end.unwrap_or(u32::MAX));
+            let end = extent.map_or(start, |extent| extent.end).min(unit.exit.unwrap_or(u32::MAX));
             let mut dead = self.sweep(start, end.min(next_start))?.unwrap_or_default();
             if end < next_start || unit.function_at(next_start).is_some_and(|next| next.extent.start == next_start) {
                 let is_padding = |opcode| matches!(opcode, Opcode::s_nop | Opcode::s_code_end);
@@ -223,7 +243,7 @@ impl Walk<'_> {
                     .unit
                     .error_at(address, format_args!("a branch goes into the middle of `{instruction}`")));
             }
-            let mark = self.unit.line_at(address).filter(|_| Some(address) != self.unit.implicit_end);
+            let mark = self.unit.line_at(address).filter(|_| Some(address) != self.unit.exit);
             if let Some(written) = mark.and_then(|mark| mark.wave_size).filter(|&written| written != self.wave) {
                 let (written, actual) = (written.lanes(), self.wave.lanes());
                 return Err(self

@@ -23,14 +23,14 @@ pub fn callee(program: &Program, index: usize) -> Option<&str> {
 #[test]
 fn a_kernel_comes_with_its_descriptor_metadata_and_lines() {
     let kernel = load(KERNEL).program(Some("scale")).unwrap();
-    let descriptor = kernel.descriptor.as_ref().unwrap();
+    let descriptor = kernel.descriptor().unwrap();
     assert_eq!((descriptor.vgprs, descriptor.lds_bytes, descriptor.user_sgpr_count), (11, 256, 2));
     assert_eq!(descriptor.mode, 0x3c0);
-    let arguments = &kernel.metadata.as_ref().unwrap().arguments;
+    let arguments = &kernel.metadata().unwrap().arguments;
     assert_eq!(arguments[1].name.as_deref(), Some("n"));
     assert_eq!(arguments[2].kind, ArgumentKind::Hidden("block_count_x".into()));
-    assert_eq!(kernel.place(kernel.entry).text.unwrap().trim(), "s_load_b64 s[2:3], s[0:1], 0x0");
-    let origin = kernel.code[kernel.entry].origin.as_ref().unwrap();
+    assert_eq!(kernel.place(kernel.start).text.unwrap().trim(), "s_load_b64 s[2:3], s[0:1], 0x0");
+    let origin = kernel.code[kernel.start].origin.as_ref().unwrap();
     assert_eq!((&*origin.file, origin.line), ("scale.cl", 7));
     assert_eq!(load(KERNEL).program(Some("wide")).unwrap().wave_size, WaveSize::Wave64);
 }
@@ -91,11 +91,18 @@ fn pointers_in_data_are_relocated_and_globals_are_writable() {
 #[test]
 fn a_fragment_ends_where_control_runs_off() {
     let fragment = program(FRAGMENT);
-    assert!(fragment.implicit_end && fragment.descriptor.is_none());
+    assert!(fragment.exit().is_some() && !fragment.entry.is_kernel());
     assert_eq!((fragment.code[1].target, fragment.code[3].line), (Some(3), None));
-    assert!(!program("v_nop\ns_endpgm").implicit_end);
+    assert!(program("v_nop\ns_endpgm").exit().is_none());
+    for (text, kind) in [
+        ("v_nop", "fragment"),
+        ("s_setpc_b64 s[30:31]", "function"),
+        ("v_nop\n; return to shader part epilog", "shader"),
+    ] {
+        assert_eq!(program(text).entry.kind(), kind);
+    }
     let function = program(".type f,@function\nf: v_nop\ns_setpc_b64 s[30:31]\n.size f, .-f\n.fill 9, 4, 0xbf9f0000");
-    assert_eq!((function.name.as_str(), function.implicit_end, function.code[1].target), ("f", true, Some(2)));
+    assert_eq!((function.name.as_str(), function.exit().is_some(), function.code[1].target), ("f", true, Some(2)));
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn exercise(bytes: &[u8]) -> bool {
         }
     };
     for program in module.kernel_names().into_iter().filter_map(|name| module.program(Some(name)).ok()) {
-        assert!(program.entry < program.code.len());
+        assert!(program.start < program.code.len());
         assert!(
             (0..program.code.len()).flat_map(|index| program.successors(index)).all(|next| next < program.code.len())
         );

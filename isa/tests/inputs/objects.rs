@@ -29,7 +29,7 @@ fn assert_same_kernels(a: &Module, b: &Module) {
     for name in a.kernel_names() {
         let [a, b] = [a, b].map(|module| module.program(Some(name)).unwrap());
         assert_eq!(outline(&a), outline(&b));
-        assert_eq!((&a.descriptor, &a.metadata, a.wave_size), (&b.descriptor, &b.metadata, b.wave_size));
+        assert_eq!((a.descriptor(), a.metadata(), a.wave_size), (b.descriptor(), b.metadata(), b.wave_size));
         let data = |program: &Program| {
             let offset = |name: &str| program.image.symbols.iter().find(|symbol| symbol.0 == name).unwrap().1 as usize;
             let pointer = u64::from_le_bytes(*program.image.bytes[offset("pointer")..].first_chunk().unwrap());
@@ -94,7 +94,7 @@ fn compiled_code_has_its_source_lines_in_every_form() {
     for flags in ["-g -c", "-g", "-gdwarf-4"] {
         let from_object = program(compile(flags).unwrap());
         assert_eq!(origins(&from_object), origins(&from_text), "{flags}");
-        assert_eq!(from_object.metadata, from_text.metadata);
+        assert_eq!(from_object.metadata(), from_text.metadata());
     }
 }
 
@@ -104,7 +104,7 @@ fn code_object_versions_4_to_6_and_wave64_load() {
         let Some(object) = compile(flags) else { return };
         let (from_object, from_text) = (program(object), program(compile(&format!("{flags} -S")).unwrap()));
         assert_eq!(instructions(&from_object), instructions(&from_text));
-        assert_eq!((from_object.wave_size, from_object.metadata), (from_text.wave_size, from_text.metadata));
+        assert_eq!((from_object.wave_size, from_object.metadata()), (from_text.wave_size, from_text.metadata()));
     }
 }
 
@@ -197,7 +197,7 @@ fn every_instruction_of_real_libraries_encodes_to_its_bytes() {
         let again = load(library.disassemble(None).unwrap());
         for (name, printed) in library.kernel_names().into_iter().zip(again.kernel_names()) {
             let (a, b) = (library.program(Some(name)).unwrap(), again.program(Some(printed)).unwrap());
-            assert_eq!((outline(&a), &a.descriptor, &a.metadata), (outline(&b), &b.descriptor, &b.metadata));
+            assert_eq!((outline(&a), a.descriptor(), a.metadata()), (outline(&b), b.descriptor(), b.metadata()));
         }
     }
     assert!(total > 0);

@@ -121,8 +121,8 @@ fn a_demangled_kernel_keeps_its_descriptor_and_metadata() {
     let name = "void ns::scale<1, 2>(float*, int)";
     let text = crate::assembly::KERNEL.replace("scale.kd", "NAME [clone .kd]").replace("scale.cl", "k.cl");
     let read = load(text.replace("scale", "NAME").replace("NAME", name)).program(Some(name)).unwrap();
-    assert_eq!((instructions(&read), &read.descriptor), (instructions(&plain), &plain.descriptor));
-    assert_eq!(read.metadata.unwrap().arguments, plain.metadata.unwrap().arguments);
+    assert_eq!((instructions(&read), read.descriptor()), (instructions(&plain), plain.descriptor()));
+    assert_eq!(read.metadata().unwrap().arguments, plain.metadata().unwrap().arguments);
 }
 
 #[test]

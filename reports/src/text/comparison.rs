@@ -144,7 +144,7 @@ impl Page {
             ));
         }
         let may_be_dead = matches!(mismatch.location, Location::Register { .. } | Location::Scratch { .. });
-        if may_be_dead && comparison.before.kernel.live_out.is_none() {
+        if may_be_dead && comparison.before.kernel.program.entry.results().is_none() {
             self.line("  If this is dead after the fragment, name the live registers with --live-out.");
         }
     }

@@ -148,7 +148,7 @@ fn render(group: Group<'_>, format: Format) -> String {
 /// "line 12", or "pc 0x40" in a code object.
 pub(super) fn place(program: &Program, at: usize) -> String {
     match (program.code[at].line, program.pc(at)) {
-        _ if program.implicit_end && at + 1 == program.code.len() => "the end".into(),
+        _ if program.exit() == Some(at) => "the end".into(),
         (Some(line), _) => format!("line {line}"),
         (None, pc @ 0..) => format!("pc {pc:#x}"),
         (None, pc) => format!("pc -{:#x}", -pc),
@@ -160,7 +160,7 @@ pub(super) fn instruction(program: &Program, at: usize) -> String {
     const LONGEST: usize = 64;
     let statement = &program.code[at];
     let mut text = statement.instruction.to_string();
-    if program.implicit_end && at + 1 == program.code.len() {
+    if program.exit() == Some(at) {
         text = "(pending accesses complete)".into();
     } else if text.len() > LONGEST {
         text = format!("{text:.0$}...", LONGEST - 3);

@@ -53,7 +53,7 @@ impl Observer for Checker<'_> {
         self.groups[slot.0 as usize] = group;
         self.positions.resize(self.positions.len().max(numbers.end), None);
         for (position, wave) in self.positions[numbers.clone()].iter_mut().zip(waves) {
-            *position = Some((self.program.entry as u32, wave.exec()));
+            *position = Some((self.program.start as u32, wave.exec()));
         }
         self.memo.start(numbers);
         if let Some(races) = &mut self.lds_races {

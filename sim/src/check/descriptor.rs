@@ -15,7 +15,7 @@ use crate::exec::{KERNARG_SEGMENT, lanes_of};
 
 /// The contradictions that show in the text of the kernel.
 pub fn examine(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
-    let Some(descriptor) = &program.descriptor else { return Vec::new() };
+    let Some(descriptor) = program.descriptor() else { return Vec::new() };
     let scratch = graph.statements().filter(|&index| facts[index].opcode().format() == Format::Scratch);
     let mut found: Vec<Finding> = scratch.filter_map(|index| scratch_is_off(program, index)).collect();
 
@@ -56,7 +56,7 @@ impl State for Overwritten {
 
 /// For an instruction that reaches scratch.
 pub fn scratch_is_off(program: &Program, at: usize) -> Option<Finding> {
-    program.descriptor.as_ref().filter(|descriptor| !descriptor.scratch_enabled)?;
+    program.descriptor().filter(|descriptor| !descriptor.scratch_enabled)?;
     Some(Finding::new(at, Breach::ScratchNotEnabled))
 }
 
@@ -107,7 +107,7 @@ impl Overrun {
 
     /// Whether the excess is plainly wanted. Otherwise the compiler may only have widened the load to a power of two.
     pub fn is_needed(&self, program: &Program) -> bool {
-        let arguments = program.metadata.iter().flat_map(|metadata| &metadata.arguments);
+        let arguments = program.metadata().into_iter().flat_map(|metadata| &metadata.arguments);
         let mut used = arguments.filter(|argument| argument.kind != ArgumentKind::Hidden("none".into()));
         let excess = self.excess();
         self.bytes.start >= self.size

@@ -40,7 +40,7 @@ fn scalar_operands(_: &Program, facts: &Facts) -> Option<Finding> {
 }
 
 fn register_range(program: &Program, facts: &Facts) -> Option<Finding> {
-    let declared = program.descriptor.as_ref()?.vgprs.max(1);
+    let declared = program.descriptor()?.vgprs.max(1);
     let highest = u32::from((facts.reads | facts.writes).vgprs().last()?);
     let encoded = declared.next_multiple_of(8 / program.wave_size.halves() as u32);
     (highest >= declared).then(|| {

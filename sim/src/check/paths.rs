@@ -35,10 +35,10 @@ pub fn check_static(program: &Program, options: &CheckOptions) -> Vec<Finding> {
 /// The registers into which a load may still be pending when control leaves a fragment.
 pub fn pending_at_end(program: &Program) -> RegSet {
     let mut pending = RegSet::default();
-    if program.implicit_end {
+    if let Some(exit) = program.exit() {
         let facts = Facts::of_program(program);
         Graph::new(program, &facts).solve(WaveState::default(), Paths::WithLanes, |state, index| {
-            if index + 1 == facts.len() {
+            if index == exit {
                 pending |= state.pending.results();
             }
             state.step(&facts[index], Lanes::Unknown, &mut Vec::new());
@@ -58,7 +58,7 @@ fn breaches(graph: &Graph, facts: &[Facts], paths: Paths) -> Vec<Finding> {
 }
 
 fn has_one_wave(program: &Program) -> bool {
-    let largest = program.metadata.as_ref().and_then(|metadata| {
+    let largest = program.metadata().and_then(|metadata| {
         let required = metadata.required_block.map(|block| block.into_iter().fold(1, u32::saturating_mul));
         required.or(metadata.max_block)
     });

@@ -73,7 +73,7 @@ impl Loans {
         }
         let excess = self.loans.len().saturating_sub(MOST_LOANS);
         self.loans.drain(..excess).for_each(|loan| ledger.need(&loan));
-        let needs_all = may_synchronise(facts) || (program.implicit_end && facts.class == Class::End);
+        let needs_all = may_synchronise(facts) || (program.exit().is_some() && facts.class == Class::End);
         self.loans.retain_mut(|loan| {
             let needed = needs_all || loan.fence.orders(facts) || loan.operation.conflict(facts).is_some();
             if needed {
@@ -144,8 +144,8 @@ enum Fence {
 impl Fence {
     fn after(program: &Program, issuer: &Facts) -> Fence {
         // In CU mode, a load that acquires within the workgroup has no `glc`. It is never a scalar load.
-        let may_acquire = program.descriptor.as_ref().is_some_and(|descriptor| !descriptor.wgp_mode)
-            && issuer.class != Class::ScalarLoad;
+        let may_acquire =
+            program.descriptor().is_some_and(|descriptor| !descriptor.wgp_mode) && issuer.class != Class::ScalarLoad;
         match issuer.instruction.dst.reg() {
             _ if issuer.instruction.mods.cache.glc => Fence::Everything,
             Some(_) if !may_acquire => Fence::Nothing,

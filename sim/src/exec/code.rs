@@ -111,10 +111,10 @@ impl Code {
         for (index, statement) in program.code.iter().enumerate() {
             let first = lowering.steps.len() as u32;
             let next_address = base + u64::from(statement.address) + u64::from(statement.size);
-            let to_implicit_end = program.implicit_end && statement.target == Some(program.code.len() as u32 - 1);
+            let returns = program.exit().is_some_and(|exit| statement.target == Some(exit as u32));
             exits.push(match lower(&statement.instruction, statement.target, next_address, &mut lowering) {
                 // A function pasted as a fragment returns to a caller that is not there.
-                Exit::Jump { .. } if to_implicit_end => {
+                Exit::Jump { .. } if returns => {
                     Exit::Branch { condition: Condition::always(true), target: statement.target }
                 }
                 exit => exit,

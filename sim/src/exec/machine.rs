@@ -141,7 +141,7 @@ impl<'a> Machine<'a> {
     /// Makes a workgroup resident, with its waves at the entry. `id` counts along x, then y, then z.
     pub fn start_group(&mut self, id: u64) -> Result<GroupSlot, Fault> {
         self.heed_cancel()?;
-        let entry = self.program.entry;
+        let entry = self.program.start;
         let template =
             self.template.as_ref().map_err(|why| Fault { kind: FaultKind::Launch, at: entry, message: why.clone() })?;
         let slot = self.free.pop().unwrap_or_else(|| {
@@ -348,7 +348,7 @@ impl<'a> Machine<'a> {
         match self.options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             true => Err(Fault {
                 kind: FaultKind::Cancelled,
-                at: self.program.entry,
+                at: self.program.start,
                 message: "the run was cancelled".to_owned(),
             }),
             false => Ok(()),
@@ -435,10 +435,10 @@ impl<'a> Machine<'a> {
         let counts =
             self.codes.first().map_or_else(|| self.run_counts.clone(), |code| summary::counts(code, &self.run_counts));
         let (program, remarks) = (self.program, self.all_remarks());
-        let implicit_ends = if program.implicit_end { counts.last().copied().unwrap_or(0) } else { 0 };
+        let exits = program.exit().map_or(0, |exit| counts[exit]);
         Execution {
             memory: self.memory,
-            instructions: counts.iter().sum::<u64>() - implicit_ends,
+            instructions: counts.iter().sum::<u64>() - exits,
             first_group: self.first_group,
             approximate: summary::approximate(program, &counts),
             torn: remarks.contains(Remarks::TORN_READ),

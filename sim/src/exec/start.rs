@@ -49,7 +49,7 @@ pub(super) fn initial_dword(fill: Fill, place: Place, n: usize) -> u32 {
 /// What is wrong with a launch, if the hardware would refuse it.
 pub(super) fn refusal(program: &Program, launch: &Launch) -> Option<String> {
     let (size, lds, scratch) = (launch.group_size(), launch.lds_bytes(program), launch.scratch_bytes(program));
-    let kernarg = program.descriptor.as_ref().map_or(0, |descriptor| descriptor.kernarg_bytes);
+    let kernarg = program.descriptor().map_or(0, |descriptor| descriptor.kernarg_bytes);
     Some(match () {
         _ if size == 0 || size > MOST_WORK_ITEMS => {
             format!("a workgroup has 1 to {MOST_WORK_ITEMS} work-items, not {size}")
@@ -72,7 +72,7 @@ impl Launch {
         let declared = |descriptor: &Descriptor| {
             descriptor.scratch_bytes.saturating_add(if descriptor.dynamic_stack { DYNAMIC_STACK } else { 0 })
         };
-        program.descriptor.as_ref().map_or(0, declared).max(self.scratch_bytes)
+        program.descriptor().map_or(0, declared).max(self.scratch_bytes)
     }
 
     fn dimensions(&self) -> u64 {
@@ -87,7 +87,7 @@ pub(super) fn memory(program: &Program, launch: &Launch) -> Result<Memory, Strin
         let globals = image.writable.iter().map(|range| range.start.into()..range.end.into()).collect();
         memory.map_protected("the kernel's code and constants", Image::BASE, image.bytes.clone(), globals)?;
     }
-    if program.descriptor.as_ref().is_some_and(|d| d.kernarg_ptr || d.dispatch_ptr || d.queue_ptr) {
+    if program.descriptor().is_some_and(|d| d.kernarg_ptr || d.dispatch_ptr || d.queue_ptr) {
         memory.map_protected("the kernel's arguments", KERNARG, kernarg(program, launch), Vec::new())?;
         memory.map_protected("the dispatch packet", PACKET, packet(program, launch), Vec::new())?;
         memory.map_protected("the queue", QUEUE, vec![0; 256], Vec::new())?;
@@ -102,8 +102,8 @@ fn put(bytes: &mut [u8], offset: usize, size: usize, value: u64) {
 }
 
 fn kernarg(program: &Program, launch: &Launch) -> Vec<u8> {
-    let declared = program.descriptor.as_ref().map_or(0, |descriptor| descriptor.kernarg_bytes.min(MOST_KERNARG));
-    let arguments = program.metadata.iter().flat_map(|metadata| &metadata.arguments);
+    let declared = program.descriptor().map_or(0, |descriptor| descriptor.kernarg_bytes.min(MOST_KERNARG));
+    let arguments = program.metadata().into_iter().flat_map(|metadata| &metadata.arguments);
     let described = arguments.clone().map(|argument| argument.offset.saturating_add(argument.size).min(MOST_KERNARG));
     let mut bytes = launch.kernarg.clone();
     // Scalar loads come in powers of two, and may read past the last argument.
@@ -156,7 +156,7 @@ enum Initial {
 }
 
 fn initial_sgprs(program: &Program, launch: &Launch) -> Vec<(u8, Initial)> {
-    let Some(d) = &program.descriptor else { return Vec::new() };
+    let Some(d) = program.descriptor() else { return Vec::new() };
     let user = [
         (d.private_segment_buffer, 4, 0),
         (d.dispatch_ptr, 2, PACKET),
@@ -240,7 +240,7 @@ fn layout(program: &Program, launch: &Launch) -> Layout {
         .presets
         .iter()
         .map(|preset| if let Preset::Vector(index, _) = preset { u32::from(*index) + 1 } else { 1 });
-    let reachable = match &program.descriptor {
+    let reachable = match program.descriptor() {
         _ if !program.indexes_registers() => 1,
         Some(descriptor) => descriptor.vgprs.min(256).next_multiple_of(8),
         None => 256,
@@ -262,7 +262,7 @@ fn blank_wave(program: &Program, launch: &Launch) -> Wave {
         let garbage = |lane| initial_dword(launch.fill, Place::Vgprs, 64 * vgpr + 32 * half + lane);
         wave.rows[layout.row(vgpr, half)] = Lanes::from_fn(garbage);
     }
-    wave.mode = program.descriptor.as_ref().map_or(Mode::COMPILED, |descriptor| Mode(descriptor.mode));
+    wave.mode = program.descriptor().map_or(Mode::COMPILED, |descriptor| Mode(descriptor.mode));
     wave
 }
 
@@ -272,7 +272,7 @@ fn start_wave(mut wave: Wave, n: u32, sgprs: &[(u8, Initial)], program: &Program
     let present = lanes.min(launch.group_size() as usize - first_item);
     wave.set_pair(Reg::EXEC, u64::MAX >> (64 - present));
 
-    let dimensions = program.descriptor.as_ref().map_or(3, |descriptor| descriptor.workitem_id_dims.clamp(1, 3));
+    let dimensions = program.descriptor().map_or(3, |descriptor| descriptor.workitem_id_dims.clamp(1, 3));
     let [across, down, _] = launch.block;
     for lane in 0..lanes {
         let item = (first_item + lane) as u32;

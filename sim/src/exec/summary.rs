@@ -51,12 +51,10 @@ pub(super) fn notes(program: &Program, launch: &Launch, remarks: Remarks) -> Vec
         })
     };
     let mut notes: Vec<String> = remarks.iter().filter_map(note).collect();
-    if let Some(given) =
-        program.descriptor.as_ref().map(|d| d.vgprs).filter(|&given| given.max(1) < program.vgprs_used())
-    {
+    if let Some(given) = program.descriptor().map(|d| d.vgprs).filter(|&given| given.max(1) < program.vgprs_used()) {
         notes.push(format!("the code names more than the descriptor's {given} VGPRs; it ran as if it had them all"));
     }
-    if program.descriptor.as_ref().is_some_and(|descriptor| descriptor.exceptions != 0) {
+    if program.descriptor().is_some_and(|descriptor| descriptor.exceptions != 0) {
         notes.push("the descriptor enables traps on arithmetic exceptions, which wavesim does not raise".to_owned());
     }
     notes

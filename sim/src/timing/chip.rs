@@ -90,7 +90,7 @@ pub(super) fn fit(program: &Program, launch: &Launch, model: &super::Model) -> R
         model.name,
         occupancy.limiter,
     );
-    Err(Fault { kind: FaultKind::Launch, at: program.entry, message })
+    Err(Fault { kind: FaultKind::Launch, at: program.start, message })
 }
 
 impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
@@ -273,7 +273,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let Some((half, mut room)) = self.place(wgp) else { return Ok(false) };
         let Context { outside, program, .. } = &mut self.context;
         let Some(next) = self.grid.next(start, outside.instructions, &mut outside.memory) else { return Ok(false) };
-        let ((slot, active), entry) = (outside.start_group(next.group, self.footprint.waves())?, program.entry as u32);
+        let ((slot, active), entry) = (outside.start_group(next.group, self.footprint.waves())?, program.start as u32);
         let GroupSlot(index) = slot;
         if self.groups.len() <= index as usize {
             self.groups.resize(index as usize + 1, Group::default());

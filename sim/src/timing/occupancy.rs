@@ -25,7 +25,7 @@ impl Footprint {
             vgprs: program.vgprs_allocated(),
             lds_bytes: launch.lds_bytes(program),
             group_size: launch.group_size(),
-            wgp_mode: program.descriptor.as_ref().is_none_or(|descriptor| descriptor.wgp_mode),
+            wgp_mode: program.descriptor().is_none_or(|descriptor| descriptor.wgp_mode),
             wave_size: program.wave_size,
         }
     }

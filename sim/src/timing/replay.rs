@@ -145,7 +145,7 @@ impl Columns {
             return Err("a path holds the waves of one SIMD, and this row is from another".into());
         }
         let pc = required(self.pc, "pc", i32::MIN.into(), i32::MAX.into())?;
-        let address = u32::try_from(i64::from(program.code[program.entry].address) + pc).ok();
+        let address = u32::try_from(i64::from(program.code[program.start].address) + pc).ok();
         let statement = address.and_then(|address| program.index_at(address));
         Ok(Step {
             wave: required(self.wave, "wave", 0, u32::MAX.into())? as u64,

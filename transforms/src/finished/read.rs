@@ -62,7 +62,7 @@ impl Function {
         open_blocks.into_iter().for_each(|at| self.blocks[at].items.extend(abort.map(Item::new)));
         if trapped {
             self.blocks.push(Block { items: abort.map(Item::new).into(), symbol: None });
-        } else if let Some(last) = self.blocks.last_mut().filter(|_| program.implicit_end && program.entry == 0) {
+        } else if let Some(last) = self.blocks.last_mut().filter(|_| program.exit().is_some() && program.start == 0) {
             last.items.pop();
         }
     }
@@ -100,15 +100,15 @@ impl Layout {
         let code = &program.code;
         let mut symbols = vec![None; code.len()];
         for (name, offset) in program.image.symbols.iter().filter(|(name, _)| !name.starts_with(".L")) {
-            if let Some(at) = program.index_at(*offset).filter(|&at| at != program.entry) {
+            if let Some(at) = program.index_at(*offset).filter(|&at| at != program.start) {
                 symbols[at] = Some(name.clone());
             }
         }
         let mut starts = vec![false; code.len()];
         let targets = code.iter().filter_map(|statement| statement.target).map(|target| target as usize);
-        targets.chain(labelled).chain([program.entry]).for_each(|at| starts[at] = true);
+        targets.chain(labelled).chain([program.start]).for_each(|at| starts[at] = true);
 
-        let statements: Vec<usize> = (program.entry..code.len()).chain(0..program.entry).collect();
+        let statements: Vec<usize> = (program.start..code.len()).chain(0..program.start).collect();
         let mut places = vec![(0, 0); code.len()];
         let mut blocks: Vec<Block> = Vec::new();
         for &at in &statements {
@@ -128,7 +128,7 @@ impl Layout {
         for (statement, &(block, at)) in code.iter().zip(&places) {
             let Instruction { opcode, src, .. } = statement.instruction;
             let returns = opcode == Opcode::s_setpc_b64 && src[0] == Reg::RETURN_ADDRESS.into();
-            let ends_fragment = |&target: &u32| returns && program.implicit_end && target as usize + 1 == code.len();
+            let ends_fragment = |&target: &u32| returns && program.exit() == Some(target as usize);
             let target = statement.target.filter(|target| !ends_fragment(target));
             blocks[block].items[at].target = target.map(|target| places[target as usize].0);
         }
@@ -137,8 +137,8 @@ impl Layout {
             name: program.name.clone(),
             wave_size: program.wave_size,
             blocks,
-            descriptor: program.descriptor.clone(),
-            metadata: program.metadata.clone(),
+            descriptor: program.descriptor().cloned(),
+            metadata: program.metadata().cloned(),
             ..Function::default()
         };
         if function.descriptor.is_none() {

@@ -63,7 +63,7 @@ impl Liveness {
     /// Of finished code. Its instructions are numbered from 0, and have no slots.
     pub fn of_program(program: &Program, passes: Vec<PassReport>) -> Liveness {
         let pressures = finished::pressure(program);
-        let written = program.code.len() - usize::from(program.implicit_end);
+        let written = program.own_len();
         let targets: BTreeSet<u32> = program.code.iter().filter_map(|statement| statement.target).collect();
         let instruction = |((statement, &pressure), index): ((&Statement, &Pressure), u32)| LiveInstruction {
             index,

@@ -10,7 +10,7 @@ fn with_no_pass_a_kernel_comes_back_as_it_was() {
     for case in wavesim_corpus::cases() {
         let before = case.program(Build::STORED).unwrap();
         let after = transform(&before, "").program;
-        assert_eq!((&before.descriptor, &before.metadata), (&after.descriptor, &after.metadata), "{}", case.name());
+        assert_eq!((before.descriptor(), before.metadata()), (after.descriptor(), after.metadata()), "{}", case.name());
         if !before.code.iter().any(|statement| statement.instruction.opcode.name() == "s_getpc_b64") {
             let code = |program: &wavesim_isa::Program| {
                 program.code.iter().map(|at| (at.instruction, at.origin.clone())).collect::<Vec<_>>()

@@ -44,8 +44,9 @@ fn resumes(case: &Case, build: Build, written: &str, start: &str) -> Result<(), 
     let Some(assembly) = llc(written, build, &format!("-verify-machineinstrs {start}")) else { return Ok(()) };
     let mut program = Program::from_text("resumed.s", &assembly?).map_err(|error| error.to_string())?;
     // llc-22 forgets the padding of the user SGPRs whenever it resumes MIR, its own too.
-    let padded = case.program(build).and_then(|whole| whole.descriptor).unwrap().user_sgpr_count;
-    program.descriptor.as_mut().unwrap().user_sgpr_count = padded;
+    let padded = case.program(build).unwrap().descriptor().unwrap().user_sgpr_count;
+    let wavesim_isa::Entry::Kernel { descriptor, .. } = &mut program.entry else { panic!("not a kernel") };
+    descriptor.user_sgpr_count = padded;
     judge(case, &program)
 }
 

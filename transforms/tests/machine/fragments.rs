@@ -68,7 +68,7 @@ fn implicit_uses_and_returned_registers_are_waited_for() {
     for (end, after_the_wait) in [("S_NOP 0, implicit $vgpr2", "s_nop 0"), ("SI_RETURN implicit $vgpr2", "s_endpgm")] {
         let lowered = lower(&format!("$vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec\n{end}"), "");
         assert_eq!(lowered.live_out, Some(vec![Reg::vector(2, 1)]));
-        assert!(lowered.program.descriptor.is_none());
+        assert!(!lowered.program.entry.is_kernel());
         assert_eq!(listing(&lowered.program)[1..3], ["s_waitcnt vmcnt(0)", after_the_wait]);
     }
 }

@@ -40,8 +40,8 @@ fn final_mir_is_the_code_that_llc_prints() {
             (try_lower(mir, "").map_err(|error| error.to_string())?.program, case.program(build).unwrap());
         same(&placeless(&ours), &placeless(&theirs))?;
         let launch = |program: &Program| {
-            let d = program.descriptor.clone().unwrap();
-            let arguments = program.metadata.iter().flat_map(|metadata| &metadata.arguments);
+            let d = program.descriptor().cloned().unwrap();
+            let arguments = program.metadata().into_iter().flat_map(|metadata| &metadata.arguments);
             let explicit = arguments.filter(|argument| !matches!(argument.kind, wavesim_isa::ArgumentKind::Hidden(_)));
             let places: Vec<_> =
                 explicit.map(|argument| (argument.offset, argument.size, argument.kind.clone())).collect();

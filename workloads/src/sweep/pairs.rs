@@ -136,8 +136,8 @@ fn kernel_names(path: &Path) -> Vec<String> {
         }),
         None => {
             let Ok(module) = Module::load("", &bytes, LoadOptions::default()) else { return Vec::new() };
-            let is_fragment = || module.program(None).is_ok_and(|program| program.descriptor.is_none());
-            if is_fragment() { Vec::new() } else { module.kernel_names().into_iter().map(str::to_owned).collect() }
+            let has_no_kernel = || module.program(None).is_ok_and(|program| !program.entry.is_kernel());
+            if has_no_kernel() { Vec::new() } else { module.kernel_names().into_iter().map(str::to_owned).collect() }
         }
     }
 }

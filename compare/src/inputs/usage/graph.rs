@@ -98,7 +98,7 @@ impl Graph {
             graph.block = block_of[index];
             graph.add(&statement.instruction, program.wave_size, exits[index]);
         }
-        if program.descriptor.is_none() {
+        if !program.entry.is_kernel() {
             let written = program.code.iter().flat_map(|s| s.instruction.written_regs(program.wave_size));
             for cell in written.flat_map(|reg| (0..reg.dwords.into()).map(move |dword| Cell::of(reg, dword))) {
                 let node = graph.read(cell);
@@ -153,7 +153,7 @@ fn blocks(program: &Program) -> (Vec<Block>, Vec<usize>) {
     let successors = |index: usize| program.successors(index).chain(program.code[index].target.map(|at| at as usize));
     let mut starts = vec![false; count + 1];
     starts[0] = true;
-    starts[program.entry] = true;
+    starts[program.start] = true;
     for index in (0..count).filter(|&index| !successors(index).eq([index + 1])) {
         successors(index).chain([index + 1]).for_each(|next| starts[next] = true);
     }
@@ -163,7 +163,7 @@ fn blocks(program: &Program) -> (Vec<Block>, Vec<usize>) {
         blocks.extend(starts.then(Block::default));
         block_of.push(blocks.len() - 1);
     }
-    blocks[block_of[program.entry]].predecessors.push(Graph::START);
+    blocks[block_of[program.start]].predecessors.push(Graph::START);
     for index in 0..count {
         for next in successors(index).filter(|&next| starts[next]) {
             blocks[block_of[next]].predecessors.push(block_of[index]);

@@ -27,8 +27,8 @@ pub struct Tracer {
 impl Tracer {
     pub fn new(program: &Program) -> Self {
         let graph = Graph::new(program);
-        let kernarg = program.descriptor.as_ref().and_then(Descriptor::kernarg_register).map(|reg| reg.first);
-        let origin = |cell: Cell| match (&program.descriptor, cell) {
+        let kernarg = program.descriptor().and_then(Descriptor::kernarg_register).map(|reg| reg.first);
+        let origin = |cell: Cell| match (program.descriptor(), cell) {
             (None, Cell::Scalar(_) | Cell::Vector(_)) => Some(Origin::Register(cell)),
             (Some(_), Cell::Scalar(index)) if Some(index & !1) == kernarg => Some(Origin::Kernarg),
             _ => None,
@@ -137,7 +137,7 @@ impl Tracer {
             }
         }
         self.graph.accesses.iter().for_each(|access| self.report_access(access, survey));
-        if let Some(descriptor) = &program.descriptor {
+        if let Some(descriptor) = program.descriptor() {
             let axes = (0..3).filter(|&axis| descriptor.workgroup_id[axis]);
             for (axis, register) in axes.zip(descriptor.user_sgpr_count..) {
                 survey.reads_group_id[axis] |= self.graph.live_in.contains_key(&Cell::Scalar(register));
@@ -183,7 +183,7 @@ fn add(plus: Option<i32>, via: Via) -> Option<i32> {
 
 fn is_pointer_argument(program: &Program, origin: &Origin) -> bool {
     let Origin::Field(pointer, offset) = origin else { return false };
-    let mut arguments = program.metadata.iter().flat_map(|metadata| &metadata.arguments);
+    let mut arguments = program.metadata().into_iter().flat_map(|metadata| &metadata.arguments);
     **pointer == Origin::Kernarg
         && arguments.any(|argument| argument.kind == ArgumentKind::Pointer && argument.offset == *offset as u32 & !7)
 }

@@ -55,8 +55,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(mut self) -> Graph {
-        if self.program.entry < self.facts.len() {
-            self.add_root(self.program.entry, None);
+        if self.program.start < self.facts.len() {
+            self.add_root(self.program.start, None);
         }
         for index in 0..self.facts.len() {
             if self.has_unknown_target && !self.reached[index] {

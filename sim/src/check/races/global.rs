@@ -103,7 +103,7 @@ impl GlobalRaces {
             waves_per_group,
             by_slot: FxHashMap::default(),
             access_kinds: facts.iter().map(Facts::access_kind).collect(),
-            barrier_completes_stores: program.descriptor.as_ref().is_some_and(|descriptor| !descriptor.wgp_mode),
+            barrier_completes_stores: program.descriptor().is_some_and(|descriptor| !descriptor.wgp_mode),
             has_lds_atomics: facts.iter().any(|facts| facts.class == Class::LdsAtomic),
             now: 0,
         }

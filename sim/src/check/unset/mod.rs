@@ -60,7 +60,7 @@ pub fn find(
     execution: &Execution,
 ) -> Vec<Unset> {
     // What a fragment does not set is its input.
-    if launch.fill == Fill::Zero || program.descriptor.is_none() {
+    if launch.fill == Fill::Zero || !program.entry.is_kernel() {
         return Vec::new();
     }
     if !filter::may_read_unset(program, facts, graph, launch, execution) {

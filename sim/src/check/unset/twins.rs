@@ -80,7 +80,7 @@ impl Twins<'_> {
         ];
         let [Ok(group), Ok(_)] = machines.each_mut().map(|machine| machine.start_group(self.group)) else { return };
         let waves = 0..self.launches[0].waves_per_group(self.program);
-        let mut ready: VecDeque<_> = waves.map(|wave| (WaveId { group, wave }, self.program.entry)).collect();
+        let mut ready: VecDeque<_> = waves.map(|wave| (WaveId { group, wave }, self.program.start)).collect();
         let mut at_barrier = VecDeque::new();
         while let Some((id, mut index)) = ready.pop_front() {
             let mut stop = Stop::None;
