@@ -16,19 +16,22 @@ pub(crate) enum Format {
     Bf16,
 }
 
-/// A finite number: `size * 2^unit`.
+/// A finite factor or product: `significand * 2^unit`. Each factor carries half the bias of a product's unit.
+///
+/// A zero keeps a leading bit, since its sign counts, but has so low a unit that all its bits are cut off.
 #[derive(Clone, Copy)]
 pub(crate) struct Term {
-    pub size: u32,
+    pub significand: i32,
     pub unit: i32,
-    /// All ones for a negative number.
-    pub sign: i32,
 }
 
-/// So low that a product with a zero never decides the common unit.
 const UNIT_OF_ZERO: i32 = -1000;
 const FACTOR_FRACTION_BITS: i32 = 12;
 const ADDEND_FRACTION_BITS: i32 = 26;
+/// With this bias, the unit of an addend is its exponent field.
+const UNIT_BIAS: i32 = f32::BIAS + ADDEND_FRACTION_BITS;
+/// The shares of that bias in the units of the first and the second factor of a product.
+const FACTOR_BIASES: [i32; 2] = [UNIT_BIAS / 2, UNIT_BIAS - UNIT_BIAS / 2];
 const F16_LEAST_POWER: i32 = 1 - F16::BIAS;
 
 impl Format {
@@ -58,17 +61,19 @@ impl Format {
         if self == Format::F16 { (10, F16::BIAS) } else { (7, f32::BIAS) }
     }
 
-    /// Reads the low half of a word. An f16 denormal counts, but a bf16 denormal is zero.
+    /// Reads the low half of a word of source 0 or 1. An f16 denormal counts, but a bf16 denormal is zero.
     #[inline(always)]
-    pub fn factor(self, word: u32) -> Term {
+    pub fn factor(self, source: usize, word: u32) -> Term {
         let (fraction_bits, bias) = self.layout();
         let (exponent, fraction) = ((word & 0x7fff) >> fraction_bits, word & ((1 << fraction_bits) - 1));
-        let denormal = if self == Format::F16 { fraction } else { 0 };
-        let size = if exponent == 0 { denormal } else { fraction | 1 << fraction_bits };
+        let is_zero = if self == Format::F16 { word & 0x7fff == 0 } else { exponent == 0 };
+        let (is_denormal, sign) = ((exponent == 0) & !is_zero, (word << 16) as i32 >> 31);
+        let size =
+            ((fraction | u32::from(!is_denormal) << fraction_bits) << (FACTOR_FRACTION_BITS - fraction_bits)) as i32;
+        let power = (exponent + u32::from(is_denormal)) as i32 - bias;
         Term {
-            size: size << (FACTOR_FRACTION_BITS - fraction_bits),
-            unit: if size == 0 { UNIT_OF_ZERO } else { exponent.max(1) as i32 - bias - FACTOR_FRACTION_BITS },
-            sign: (word << 16) as i32 >> 31,
+            significand: (size ^ sign) - sign,
+            unit: if is_zero { UNIT_OF_ZERO } else { power - FACTOR_FRACTION_BITS + FACTOR_BIASES[source] },
         }
     }
 
@@ -98,7 +103,7 @@ impl Format {
     }
 }
 
-/// Whether an addend is finite, and not so small that its unit is below the normal range. Denormals count as zeros.
+/// Whether an addend is finite, and not so small that a sum could fall below the normal range. Denormals are zeros.
 #[inline(always)]
 pub(crate) fn is_moderate_addend(c: f32) -> bool {
     (c.exponent() == 0) | (1 + ADDEND_FRACTION_BITS..0xff).contains(&c.exponent())
@@ -107,12 +112,13 @@ pub(crate) fn is_moderate_addend(c: f32) -> bool {
 impl Term {
     #[inline(always)]
     pub fn times(self, other: Term) -> Term {
-        Term { size: self.size * other.size, unit: self.unit + other.unit, sign: self.sign ^ other.sign }
+        Term { significand: self.significand * other.significand, unit: self.unit + other.unit }
     }
 
+    /// The magnitude is cut to the larger unit, and complemented if the term is negative.
     #[inline(always)]
-    fn size_in(self, unit: i32) -> i32 {
-        self.size.unbounded_shr((unit - self.unit) as u32) as i32
+    fn aligned(self, unit: i32) -> i32 {
+        (self.significand + (self.significand >> 31)) >> ((unit - self.unit) as u32).min(31)
     }
 }
 
@@ -128,8 +134,10 @@ impl Adder {
     /// The dot product of two words that each hold two factors.
     #[inline(always)]
     pub fn dot2(self, factors: Format, a: u32, b: u32, c: f32) -> f32 {
-        let products =
-            [factors.factor(a).times(factors.factor(b)), factors.factor(a >> 16).times(factors.factor(b >> 16))];
+        let products = [
+            factors.factor(0, a).times(factors.factor(1, b)),
+            factors.factor(0, a >> 16).times(factors.factor(1, b >> 16)),
+        ];
         let low = [factors.class_of_factor(a), factors.class_of_factor(b)];
         let high = [factors.class_of_factor(a >> 16), factors.class_of_factor(b >> 16)];
         self.add_any(products, [low, high], c)
@@ -158,22 +166,21 @@ impl Adder {
     fn add<const MODERATE: bool>(self, [first, second]: [Term; 2], c: f32) -> f32 {
         // A moderate sum loses a zero or denormal addend anyway, in aligning it or in scaling the result.
         let size = if !MODERATE && c.exponent() == 0 { 0 } else { (c.to_bits() << 8 | 1 << 31) >> 5 };
-        let (unit, sign) = (c.exponent() - f32::BIAS - ADDEND_FRACTION_BITS, c.to_bits() as i32 >> 31);
-        let addend = Term { size, unit, sign };
-        let unit = addend.unit.max(first.unit).max(second.unit);
-        let unit = if self.format == Format::F16 { unit.max(F16_LEAST_POWER - ADDEND_FRACTION_BITS) } else { unit };
-        let sum = addend.size_in(unit)
-            + (first.size_in(unit) ^ first.sign ^ sign)
-            + (second.size_in(unit) ^ second.sign ^ sign);
+        let unit = c.exponent().max(first.unit).max(second.unit);
+        let unit = if self.format == Format::F16 { unit.max(f32::BIAS + F16_LEAST_POWER) } else { unit };
+        let addend = u32::unbounded_shr(size, (unit - c.exponent()) as u32) as i32;
+        // The card sees the products from the side of a negative addend, which moves each of them up by a unit.
+        // A third unit completes the negation of the addend.
+        let sign = c.to_bits() as i32 >> 31;
+        let sum = (addend ^ sign) + (sign & 3) + first.aligned(unit) + second.aligned(unit);
 
         // An f16 is rounded once, but a bf16 is cut from the rounded f32.
         let rounded = (if self.format == Format::F16 { shortened_to_odd(sum) } else { sum }) as f32;
-        let sign = c.to_bits() & f32::SIGN as u32;
         let value = if MODERATE || self.format == Format::F16 {
             // Adding zero makes a zero result positive.
-            rounded * f32::from_bits(((unit + f32::BIAS).max(0) as u32) << 23 | sign) + 0.0
+            (rounded / (1 << ADDEND_FRACTION_BITS) as f32).mul_add(f32::from_bits((unit as u32) << 23), 0.0)
         } else {
-            scaled(f32::from_bits(rounded.to_bits() ^ sign), unit)
+            scaled(rounded, unit - UNIT_BIAS)
         };
         match self.format {
             Format::F32 => value,
@@ -185,10 +192,12 @@ impl Adder {
     #[inline(always)]
     fn nearest_f16(self, value: f32) -> f32 {
         // The last place of this number is that of the f16, so adding it does the rounding.
-        let exponent = value.exponent().max(f32::BIAS + F16_LEAST_POWER) as u32;
-        let rounder = f32::from_bits((exponent + 13) << 23 | 1 << 22);
-        let overflow = if self.saturates { 65504.0 } else { f32::INFINITY };
-        if value.abs() < 65520.0 { value + rounder - rounder } else { overflow.copysign(value) }
+        let binade = (value.to_bits() & f32::INFINITY.to_bits()).max(((f32::BIAS + F16_LEAST_POWER) as u32) << 23);
+        let rounder = f32::from_bits(binade + (13 << 23 | 1 << 22));
+        // Scaled by this, an f32 overflows just where an f16 does.
+        let to_top = f32::from_bits(((2 * f32::BIAS - F16::BIAS) as u32) << 23);
+        let rounded = (value + rounder - rounder) * to_top / to_top;
+        if self.saturates { rounded.clamp(-65504.0, 65504.0) } else { rounded }
     }
 }
 

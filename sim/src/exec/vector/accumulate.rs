@@ -66,13 +66,13 @@ fn accumulate(host: Host, ieee: bool, products: impl IntoIterator<Item = Product
             for &Product { factors: [a, b], sum } in &batch[..len] {
                 let floats = |row: u16| -> &[f32; 32] { bytemuck::cast_ref(&rows[usize::from(row)].0) };
                 let (a, b, c) = (floats(a), floats(b), floats(sum.row));
-                let sums = with_nans_of(
+                let [sums, _] = with_nans_of(
                     #[inline(always)]
                     |lane| a[lane].mul_add(b[lane], c[lane]),
                     #[inline(always)]
                     |lane| nan::of_fma(a[lane], b[lane], c[lane], ieee),
                 );
-                sum.write(rows, &wave.scalars, &bytemuck::cast(sums));
+                sum.write(rows, &wave.scalars, &sums);
             }
         },
     );

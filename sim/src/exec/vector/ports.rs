@@ -1,5 +1,7 @@
 //! Turns a function of one lane's values into a step over rows of 32 lanes.
 
+use wavesim_isa::Type;
+
 use crate::exec::host::Host;
 use crate::exec::math::{F16, Float};
 use crate::exec::step::Step;
@@ -187,7 +189,7 @@ impl Ports {
     }
 
     /// As [`vector`](Self::vector), for the host's own arithmetic. Where that gives a NaN, `nan` gives the card's.
-    pub fn arithmetic<Operands, R: Float + Output, F, N>(&self, function: F, nan: N) -> Step
+    pub fn arithmetic<Operands, R: Float + Operand + Output, F, N>(&self, function: F, nan: N) -> Step
     where
         F: LaneFn<Operands, Output = R>,
         N: LaneFn<Operands, Output = R>,
@@ -197,7 +199,7 @@ impl Ports {
                 let result = function.apply(*dwords);
                 (if result.nan() { nan.apply(*dwords) } else { result }).to_dwords()
             };
-            return self.lane_by_lane(R::DWORDS, Box::new(lane));
+            return self.lane_by_lane(<R as Output>::DWORDS, Box::new(lane));
         }
         let Ports { host, inputs, outputs } = *self;
         host.step(
@@ -207,15 +209,15 @@ impl Ports {
                 let [a, b, c, _] = &inputs;
                 let (a, b) = (rows(a, F::INPUT_DWORDS[0], own, constants), rows(b, F::INPUT_DWORDS[1], own, constants));
                 let c = rows(c, F::INPUT_DWORDS[2], own, constants);
-                let results = with_nans_of(
+                let [low, high] = with_nans_of(
                     #[inline(always)]
                     |lane| function.apply([pair(a, lane), pair(b, lane), pair(c, lane), [0; 2]]),
                     #[inline(always)]
                     |lane| nan.apply([pair(a, lane), pair(b, lane), pair(c, lane), [0; 2]]),
                 );
-                outputs[0].write(own, scalars, &Lanes::from_fn(|lane| results[lane].to_dwords()[0]));
-                if R::DWORDS > 1 {
-                    outputs[1].write(own, scalars, &Lanes::from_fn(|lane| results[lane].to_dwords()[1]));
+                outputs[0].write(own, scalars, &low);
+                if R::TYPE == Type::F64 {
+                    outputs[1].write(own, scalars, &high);
                 }
             },
         )
@@ -242,22 +244,32 @@ impl Ports {
     }
 }
 
-/// The result of each lane, or its `nan` if it is one. A row is tested as a whole, since few have any.
+/// The low and high dwords of each lane's result, or of its `nan` if it is one. A row is tested as a whole, since few
+/// have any.
 #[inline(always)]
-pub(super) fn with_nans_of<F: Float>(result: impl Fn(usize) -> F, nan: impl Fn(usize) -> F) -> [F; 32] {
-    let mut values = [F::with_bits(0); 32];
-    for (lane, value) in values.iter_mut().enumerate() {
-        *value = result(lane);
+pub(super) fn with_nans_of<F>(result: impl Fn(usize) -> F, nan: impl Fn(usize) -> F) -> [Lanes; 2]
+where
+    F: Float + Operand + Output,
+{
+    let (mut low, mut high) = (Lanes::ZERO, Lanes::ZERO);
+    for lane in 0..32 {
+        [low[lane], high[lane], _] = result(lane).to_dwords();
     }
+    // The high dword of an f64 NaN reads as an f32 NaN.
+    let may_be_nan = |lane: usize| match F::TYPE {
+        Type::F16 => F16::new(low[lane]).nan(),
+        Type::F32 => f32::from_bits(low[lane]).nan(),
+        _ => f32::from_bits(high[lane]).nan(),
+    };
     // One comparison tests two vectors.
-    if (0..16).fold(false, |any, lane| any | values[lane].nan() | values[lane + 16].nan()) {
+    if (0..16).fold(false, |any, lane| any | may_be_nan(lane) | may_be_nan(lane + 16)) {
         rarely();
-        for (lane, value) in values.iter_mut().enumerate() {
-            let nan = nan(lane);
-            *value = if value.nan() { nan } else { *value };
+        for lane in 0..32 {
+            let (value, nan) = (F::from_dwords(low[lane], high[lane]), nan(lane));
+            [low[lane], high[lane], _] = (if value.nan() { nan } else { value }).to_dwords();
         }
     }
-    values
+    [low, high]
 }
 
 type DwordFn = dyn Fn(&[[u32; 2]; 4]) -> [u32; 3];

@@ -104,17 +104,17 @@ impl Wmma {
     #[inline(always)]
     fn float_products(&self, wave: &mut Wave, factors: Format, format: Format, matrix: &mut Matrix) {
         let (a, b) = (self.float_factor(wave, self.a, 0), self.float_factor(wave, self.b, 1));
-        let (a, b) = (Terms::new(&a, factors), Terms::new(&b, factors));
+        let (mut a, mut b) = (Terms::of(&a), Terms::of(&b));
         let (clear, flip) = (u32::from(self.neg_hi & 4) << 29, u32::from(self.neg & 4) << 29);
         let words: &mut [u32; 256] = bytemuck::cast_mut(matrix);
-        let (mut sums, mut is_moderate) = ([[0.0; 16]; 16], a.is_moderate & b.is_moderate);
+        let (mut sums, mut extremes) = ([[0.0; 16]; 16], a.fill(factors, 0) + b.fill(factors, 1));
         for (sum, word) in sums.as_flattened_mut().iter_mut().zip(&*words) {
             *sum = f32::from_bits(format.widen(word >> self.shift).to_bits() & !clear ^ flip);
-            is_moderate &= dot::is_moderate_addend(*sum);
+            extremes += u32::from(!dot::is_moderate_addend(*sum));
         }
 
         let adder = Adder { format, saturates: self.saturates };
-        if is_moderate {
+        if extremes == 0 {
             for k in (0..8).map(|step| 2 * step) {
                 for (row, sums) in sums.iter_mut().enumerate() {
                     for (column, sum) in sums.iter_mut().enumerate() {
@@ -147,8 +147,9 @@ impl Wmma {
     fn float_factor(&self, wave: &mut Wave, first: u8, source: u32) -> Factor<u32> {
         let flip = u32::from(self.neg >> source & 1) << 15 | u32::from(self.neg_hi >> source & 1) << 31;
         let mut factor = [[0; 16]; 16];
+        check_repetition(wave, first, 8);
         for (register, pair) in factor.chunks_exact_mut(2).enumerate() {
-            for (place, word) in first_lanes(wave, first + register as u8).into_iter().enumerate() {
+            for (place, word) in first_lanes(wave, first + register as u8).iter().enumerate() {
                 (pair[0][place], pair[1][place]) = (word ^ flip, (word ^ flip) >> 16);
             }
         }
@@ -181,33 +182,32 @@ impl Wmma {
 /// A float factor, with a table for each field of [`Term`] so that a row of them can be loaded as vectors.
 struct Terms<'a> {
     words: &'a Factor<u32>,
-    sizes: Factor<u32>,
+    significands: Factor<i32>,
     units: Factor<i32>,
-    signs: Factor<i32>,
-    is_moderate: bool,
 }
 
 impl<'a> Terms<'a> {
+    /// Leaves the tables to [`fill`](Self::fill), since returning full ones would copy them.
     #[inline(always)]
-    fn new(words: &'a Factor<u32>, format: Format) -> Self {
-        let (mut sizes, mut units, mut signs) = ([0; 256], [0; 256], [0; 256]);
-        let mut is_moderate = true;
-        for (n, &word) in words.as_flattened().iter().enumerate() {
-            Term { size: sizes[n], unit: units[n], sign: signs[n] } = format.factor(word);
-            is_moderate &= format.is_moderate_factor(word);
+    fn of(words: &'a Factor<u32>) -> Self {
+        Terms { words, significands: [[0; 16]; 16], units: [[0; 16]; 16] }
+    }
+
+    /// Returns how many of the elements are not moderate.
+    #[inline(always)]
+    fn fill(&mut self, format: Format, source: usize) -> u32 {
+        let (significands, units) = (self.significands.as_flattened_mut(), self.units.as_flattened_mut());
+        let mut extremes = 0u32;
+        for (n, &word) in self.words.as_flattened().iter().enumerate() {
+            Term { significand: significands[n], unit: units[n] } = format.factor(source, word);
+            extremes += u32::from(!format.is_moderate_factor(word));
         }
-        Terms {
-            words,
-            sizes: bytemuck::cast(sizes),
-            units: bytemuck::cast(units),
-            signs: bytemuck::cast(signs),
-            is_moderate,
-        }
+        extremes
     }
 
     #[inline(always)]
     fn get(&self, k: usize, place: usize) -> Term {
-        Term { size: self.sizes[k][place], unit: self.units[k][place], sign: self.signs[k][place] }
+        Term { significand: self.significands[k][place], unit: self.units[k][place] }
     }
 
     /// The two products of the step that starts at `k`.
@@ -242,6 +242,7 @@ fn row_times(a: &[[i32; 16]], row: usize, b: &[[i32; 16]]) -> [i32; 16] {
 fn integer_factor(wave: &mut Wave, first: u8, bits: u32, signed: bool) -> Factor<i32> {
     let (mask, sign) = ((1 << bits) - 1, u32::from(signed) << (bits - 1));
     let mut factor = [[0; 16]; 16];
+    check_repetition(wave, first, bits as u8 / 2);
     for (register, packed) in factor.chunks_exact_mut(32 / bits as usize).enumerate() {
         let words = first_lanes(wave, first + register as u8);
         for (place, elements) in packed.iter_mut().enumerate() {
@@ -253,18 +254,24 @@ fn integer_factor(wave: &mut Wave, first: u8, bits: u32, signed: bool) -> Factor
     factor
 }
 
-/// Lanes 0-15 of a register. Remarks on it if the others do not repeat them.
 #[inline(always)]
-fn first_lanes(wave: &mut Wave, vgpr: u8) -> [u32; 16] {
-    let [first, _]: [[u32; 16]; 2] = bytemuck::cast(wave.row(vgpr, 0).0);
-    let mut differences = 0;
+fn first_lanes(wave: &Wave, vgpr: u8) -> &[u32; 16] {
+    &bytemuck::cast_ref::<_, [[u32; 16]; 2]>(&wave.row(vgpr, 0).0)[0]
+}
+
+/// Remarks on it if the other lanes of these registers do not repeat lanes 0-15.
+#[inline(always)]
+fn check_repetition(wave: &mut Wave, first: u8, count: u8) {
+    let mut differences = [0; 16];
     for half in 0..wave.layout.size.halves() {
-        for (lane, word) in wave.row(vgpr, half).iter().enumerate() {
-            differences |= word ^ first[lane % 16];
+        for vgpr in (0..count).map(|n| first + n) {
+            let (wanted, row) = (first_lanes(wave, vgpr), wave.row(vgpr, half));
+            for lane in 0..16 {
+                differences[lane] |= (row[lane] ^ wanted[lane]) | (row[lane + 16] ^ wanted[lane]);
+            }
         }
     }
-    if differences != 0 {
+    if differences != [0; 16] {
         wave.remarks |= Remarks::WMMA_LANES_DIFFER;
     }
-    first
 }
