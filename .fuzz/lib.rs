@@ -1,7 +1,7 @@
 //! What the fuzz targets share.
 
 use wavesim_isa::{LoadOptions, Module};
-use wavesim_transforms::machine::Liveness;
+use wavesim_transforms::mir::Liveness;
 use wavesim_transforms::{Input, Pass, apply};
 
 /// Loads a file and does all that the commands do with it. An error is fine; a panic is not.
@@ -12,7 +12,7 @@ pub fn exercise(bytes: &[u8]) {
         assert!(successors.chain([program.start]).all(|index| index < program.code.len()));
         if program.code.len() < 1 << 8 && program.image.bytes.len() < 1 << 16 {
             let passes: Vec<_> = Pass::ALL.into_iter().filter(|pass| !pass.needs_mir()).collect();
-            _ = apply(Input::Finished(&program), &passes);
+            _ = apply(Input::Program(&program), &passes);
             Liveness::of_program(&program, Vec::new());
         }
     }

@@ -33,7 +33,7 @@ fn mir_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
-fn shows_finished_code_too() {
+fn shows_assembly_too() {
     let code = "v_mov_b32 v1, 0\nds_store_b32 v0, v1\n";
     let live = Folder::new().with("k.s", code).run("live k.s --json").expect(0).json();
     let v1 = live["registers"].as_array().unwrap().iter().find(|register| register["name"] == "v1").unwrap();

@@ -56,7 +56,7 @@ impl Error {
 pub struct Invalid(pub(crate) String);
 
 impl Invalid {
-    pub(crate) fn in_file(self, file: &str) -> Error {
+    pub fn in_file(self, file: &str) -> Error {
         Error::in_file(file, self.0)
     }
 }

@@ -1,4 +1,4 @@
-//! What a gfx1100 program is: opcodes, operands, bytes, text, code objects and MIR.
+//! What a gfx1100 program is: opcodes, operands, bytes, text and code objects.
 //!
 //! Every kind of input becomes a [`Module`], a memory image with its kernels. Text is assembled
 //! first, so that text and bytes are decoded into a [`Program`] by the same path.
@@ -15,7 +15,6 @@ mod legality;
 mod limits;
 mod listing;
 mod metadata;
-pub mod mir;
 mod module;
 mod object;
 mod opcode;
@@ -39,6 +38,7 @@ pub use encoding::{Encoded, UnusedSource};
 pub use entry::{Boundary, Entry, Exit};
 pub use error::{Error, Invalid, Place};
 pub use instruction::{CachePolicy, Dpp, DualHalf, ImageControl, Instruction, Modifiers};
+pub use limits::check_program_size;
 pub use listing::symbol;
 pub use metadata::{Argument, ArgumentKind, Metadata};
 pub use module::{LoadOptions, Module};
@@ -48,6 +48,6 @@ pub use operand::{File, Operand, Part, Reg, Special, WaveSize};
 pub use pass_report::{PassReport, Remark};
 pub use program::{Image, Program, Source, SourceLine, Statement};
 pub use registers::{ModeWrite, RegSet, set_bits};
-pub use spelling::closest;
+pub use spelling::{closest, suggestion};
 pub use sync::{Delay, DelayAlu, DepCtr, Wait, message};
 pub use text::decode_text;

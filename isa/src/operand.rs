@@ -90,6 +90,18 @@ impl Reg {
         usize::from(self.first)..usize::from(self.first) + usize::from(self.dwords)
     }
 
+    /// Its first 16-bit lane in its file.
+    pub fn first_lane(self) -> u16 {
+        2 * u16::from(self.first) + u16::from(self.part == Part::Hi)
+    }
+
+    /// The register that holds `count` 16-bit lanes, from lane `first` of its file.
+    pub fn from_lanes(file: File, first: u16, count: u8) -> Reg {
+        let half = count == 1 && file == File::Vector;
+        let part = if half { [Part::Lo, Part::Hi][usize::from(first % 2)] } else { Part::Whole };
+        Reg { file, first: (first / 2) as u8, dwords: count.div_ceil(2), part }
+    }
+
     /// Whether the two share a register, whichever halves they name.
     pub fn overlaps(self, other: Reg) -> bool {
         let (a, b) = (self.indices(), other.indices());

@@ -55,7 +55,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub(crate) fn place(&self, line: Option<u32>) -> Place {
+    pub fn place(&self, line: Option<u32>) -> Place {
         Place::new(&self.name, self.text.as_deref(), line)
     }
 }

@@ -44,7 +44,7 @@ impl WaveSize {
     }
 
     /// The most VGPRs with which this many waves fit on a SIMD.
-    pub(crate) fn most_vgprs(self, waves: u32) -> u32 {
+    pub fn most_vgprs(self, waves: u32) -> u32 {
         (REGISTER_FILE / GRANULE / waves.clamp(1, MOST_WAVES) * GRANULE / self.halves() as u32).min(256)
     }
 }

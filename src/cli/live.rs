@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use wavesim_toolchain::Input;
 use wavesim_transforms::Pass;
-use wavesim_transforms::machine::{self, LiveSegment, Liveness};
+use wavesim_transforms::mir::{self, LiveSegment, Liveness};
 
 use super::options::{BuildArgs, KernelArgs};
 use super::{Status, output};
@@ -40,12 +40,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::Fine)
 }
 
-/// MIR is shown as MIR, unless a pass makes finished code of it.
+/// MIR is shown as MIR, unless a pass lowers it to machine code.
 fn analyse(args: &Args) -> anyhow::Result<Liveness> {
     let (input, build) = (Input::read(&args.file)?, args.build.build());
     let (passes, spec) = (build.passes()?, args.kernel.spec());
     if let Some((file, text)) = input.mir_text(&build, &spec)?.filter(|_| passes.iter().all(Pass::needs_mir)) {
-        return Ok(machine::liveness(args.kernel.mir(&file, &text), &passes).map_err(wavesim_isa::Error::from)?);
+        return Ok(mir::liveness(args.kernel.mir(&file, &text), &passes).map_err(wavesim_isa::Error::from)?);
     }
     let kernel = input.kernel(&build, &spec)?;
     kernel.program.notes.iter().for_each(output::note);

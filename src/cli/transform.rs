@@ -7,7 +7,7 @@ use wavesim_compare::BuiltProgram;
 use wavesim_isa::paste::{self, Selection};
 use wavesim_isa::{Module, PassReport, decode_text};
 use wavesim_toolchain::{self as toolchain, Input, Kind};
-use wavesim_transforms::machine;
+use wavesim_transforms::mir;
 
 use super::options::{BuildArgs, KernelArgs};
 use super::{Status, output};
@@ -91,9 +91,9 @@ fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassRe
 fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassReport>)> {
     let build = args.build.build();
     let Some((name, text)) = input.mir_text(&build, &args.kernel.spec())? else {
-        bail!("{} gives finished code, which cannot be written as MIR; use --emit asm", input.name);
+        bail!("{} gives post-RA code, which cannot be written as MIR; use --emit asm", input.name);
     };
-    Ok(machine::to_mir(args.kernel.mir(&name, &text), &build.passes()?).map_err(wavesim_isa::Error::from)?)
+    Ok(mir::to_mir(args.kernel.mir(&name, &text), &build.passes()?).map_err(wavesim_isa::Error::from)?)
 }
 
 /// Whether the output is of the input's kind and has all that it defines, so that it may take its place.

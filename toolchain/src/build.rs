@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use wavesim_compare::{BuiltProgram, Error, LaunchSpec, Result};
 use wavesim_files as files;
 use wavesim_isa::paste::{self, Selection};
-use wavesim_isa::{LoadOptions, Module, WaveSize, decode_text, mir};
-use wavesim_transforms::finished::Function;
+use wavesim_isa::{LoadOptions, Module, WaveSize, decode_text};
+use wavesim_llvm::mir;
+use wavesim_transforms::post_ra::Function;
 use wavesim_transforms::{self as transforms, MirInput, Pass};
 
 use crate::language::{self, Kind};
@@ -194,12 +195,12 @@ impl Builder {
         let (mut program, live_out, reports) = match &self.opened {
             Opened::Code(module) if self.passes.is_empty() => (module.program(kernel)?, None, Vec::new()),
             Opened::Code(module) => {
-                let done = transforms::apply(transforms::Input::Finished(&module.program(kernel)?), &self.passes)?;
+                let done = transforms::apply(transforms::Input::Program(&module.program(kernel)?), &self.passes)?;
                 (done.program, done.live_out, done.reports)
             }
             Opened::Mir { name, text } => {
                 let input = MirInput { file: name, text, kernel, options: self.options };
-                match transforms::machine::apply(input, &self.passes) {
+                match transforms::mir::apply(input, &self.passes) {
                     Ok(done) => (done.program, done.live_out, done.reports),
                     Err(mir::Error::Unsupported(error)) => return self.through_llc(input, error),
                     Err(mir::Error::Invalid(error)) => return Err(error.into()),

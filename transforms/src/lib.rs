@@ -1,12 +1,12 @@
 //! Program to program: passes over finished code and over LLVM MIR.
 //!
-//! [`finished`] works on physical registers and [`machine`] on virtual ones, which it lowers into a
-//! [`finished::Function`]. Either way the result is assembly text, so what the user is handed is
+//! [`post_ra`] works on physical registers and [`mir`] on virtual ones, which it lowers into a
+//! [`post_ra::Function`]. Either way the result is assembly text, so what the user is handed is
 //! exactly what was simulated.
 
-pub mod finished;
-pub mod machine;
+pub mod mir;
 mod pass;
+pub mod post_ra;
 mod report;
 
 use wavesim_isa::{Error, LoadOptions, Module, Program, Reg};
@@ -18,7 +18,7 @@ use wavesim_isa::{PassReport, Remark};
 #[derive(Clone, Copy, Debug)]
 pub enum Input<'a> {
     /// Assembly or a code object, already read.
-    Finished(&'a Program),
+    Program(&'a Program),
     Mir(MirInput<'a>),
 }
 
@@ -45,7 +45,7 @@ pub struct Transformed {
 
 impl Transformed {
     /// Writes `function` as assembly and reads it back under the name `label`.
-    pub fn new(label: &str, function: &finished::Function, reports: Vec<PassReport>) -> Result<Self, Error> {
+    pub fn new(label: &str, function: &post_ra::Function, reports: Vec<PassReport>) -> Result<Self, Error> {
         let assembly = function.to_assembly();
         let options = LoadOptions { wave_size: Some(function.wave_size) };
         let program = Module::load(label, assembly.as_bytes(), options)?.program(None)?;
@@ -56,14 +56,14 @@ impl Transformed {
 /// Runs `passes` in order. MIR then goes through the stages of the back end that it still lacks.
 pub fn apply(input: Input<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
     match input {
-        Input::Finished(program) => apply_to_finished(program, passes),
-        Input::Mir(mir) => Ok(machine::apply(mir, passes)?),
+        Input::Program(program) => apply_to_program(program, passes),
+        Input::Mir(mir) => Ok(mir::apply(mir, passes)?),
     }
 }
 
-fn apply_to_finished(program: &Program, passes: &[Pass]) -> Result<Transformed, Error> {
+fn apply_to_program(program: &Program, passes: &[Pass]) -> Result<Transformed, Error> {
     let file = &program.source.name;
-    let mut function = finished::Function::from_program(program)?;
+    let mut function = post_ra::Function::from_program(program)?;
     let run = |pass: &Pass| function.run(pass).map_err(|message| Error::in_file(file, message));
     let reports = passes.iter().map(run).collect::<Result<_, _>>()?;
     let mut transformed = Transformed::new(&Pass::label(file, passes), &function, reports)?;

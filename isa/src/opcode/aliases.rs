@@ -36,7 +36,7 @@ const RENAMES: &[Renames] = &[
 
 impl Opcode {
     /// The opcode that an older mnemonic, such as `ds_read2_b32`, stands for.
-    pub(crate) fn from_alias(name: &str) -> Option<Opcode> {
+    pub fn from_alias(name: &str) -> Option<Opcode> {
         if let Some((space, operation)) = name.split_once("_atomic_") {
             return atomic(space, operation);
         }

@@ -61,7 +61,7 @@ impl Opcode {
     }
 
     /// The source that is always a literal.
-    pub(crate) fn fixed_literal(self) -> Option<usize> {
+    pub fn fixed_literal(self) -> Option<usize> {
         match self {
             Opcode::s_setreg_imm32_b32 => Some(0),
             Opcode::v_fmamk_f32 | Opcode::v_fmamk_f16 => Some(1),
@@ -76,7 +76,7 @@ impl Opcode {
     }
 
     /// The `op_sel_hi` of an instruction that does not spell it out.
-    pub(crate) fn default_op_sel_hi(self) -> u8 {
+    pub fn default_op_sel_hi(self) -> u8 {
         if self.format() == Format::Vop3p && !self.is_mixed() { 0b111 } else { 0 }
     }
 

@@ -163,8 +163,22 @@ fn is_statement(line: &str) -> bool {
 fn is_code(line: &str) -> bool {
     is_instruction(line)
         || pattern!(r"^\s*(?:[%$][\w.]+(?::\w+)? = |define .*@|ret |store |call |S_ENDPGM)").is_match(line)
-        || crate::mir::is_mir(line)
+        || looks_like_mir(line)
         || filecheck::is_check_of_code(line)
+}
+
+/// Whether a line has the shape of MIR: the start of a body, an instruction with a result, or one that has none.
+/// Reading it is left to the `wavesim-llvm` crate.
+fn looks_like_mir(line: &str) -> bool {
+    pattern!(
+        r"(?x) ^\s* (?:\d+B\s+)? (?:
+            body: \s* \|[-+]? \s* $
+          | (?:[a-z-]+\s+)* [%$][^=;]* \s=\s (?:[a-z-]+\s+)* (?:COPY|PHI|KILL|[A-Z][A-Z0-9]*_\w+) (?:\s|$)
+          | (?:SI_RETURN|S_ENDPGM\s0) \s* (?:;|$)
+          | (?:(?:S|V|DS|SI|GLOBAL|FLAT|SCRATCH|T?BUFFER)_[A-Z]\w*|KILL|FAKE_USE|ADJCALLSTACK\w+) \s [^;]* [%$]
+        )"
+    )
+    .is_match(line)
 }
 
 /// Whether an instruction starts anywhere in a line, such as after a number or a piece of an address.

@@ -39,13 +39,20 @@ const DEPENDENCIES: [Counter; 7] = [
 ];
 
 #[rustfmt::skip]
-pub(crate) const DELAYS: &[&str] = &[
+const DELAYS: &[&str] = &[
     "NO_DEP", "VALU_DEP_1", "VALU_DEP_2", "VALU_DEP_3", "VALU_DEP_4", "TRANS32_DEP_1", "TRANS32_DEP_2", "TRANS32_DEP_3",
     "FMA_ACCUM_CYCLE_1", "SALU_CYCLE_1", "SALU_CYCLE_2", "SALU_CYCLE_3",
 ];
-pub(crate) const SKIPS: &[&str] = &["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"];
+const SKIPS: &[&str] = &["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"];
 const DELAY_FIELDS: [(Counter, &[&str]); 3] =
     [(("instid0", 0, 4), DELAYS), (("instskip", 4, 3), SKIPS), (("instid1", 7, 4), DELAYS)];
+
+impl crate::DelayAlu {
+    /// LLVM's names for the values of the `instid` fields, in the order of their encoding.
+    pub const DELAY_NAMES: &[&str] = DELAYS;
+    /// LLVM's names for the values of the `instskip` field, in the order of their encoding.
+    pub const SKIP_NAMES: &[&str] = SKIPS;
+}
 
 #[rustfmt::skip]
 const HARDWARE_REGISTERS: &[(i32, &str)] = &[

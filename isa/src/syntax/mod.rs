@@ -13,7 +13,6 @@ mod swizzle;
 
 pub(crate) use cursor::Cursor;
 pub(crate) use expression::{Expr, NoSymbols, Scope, Specifier};
-pub(crate) use immediate::{DELAYS, SKIPS};
 pub(crate) use parse::Parsed;
 
 use crate::slot::{ADDRESS, BASE, DATA, Role, SOFFSET};

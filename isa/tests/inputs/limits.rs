@@ -24,13 +24,6 @@ fn dead_code_and_code_objects_have_the_same_limit() {
 }
 
 #[test]
-fn mir_has_the_same_limit() {
-    let text = format!("bb.0:\n{}", "$vgpr0 = COPY $vgpr1\n".repeat(500_001));
-    let error = wavesim_isa::mir::Module::parse("test", &text).and_then(|module| module.function(None, None).map(drop));
-    assert!(error.unwrap_err().to_string().starts_with(TOO_MANY));
-}
-
-#[test]
 fn too_much_code_is_not_listed() {
     let raw = Module::from_code("test", &vec![0x7e; 17 << 20], LoadOptions::default()).unwrap();
     let text = load(nops(17 << 18));

@@ -156,7 +156,7 @@ impl Detail {
 
 fn lines(run: &Run) -> Vec<Line> {
     let (program, timing) = (&run.kernel.program, run.outcome.timing.as_ref());
-    let pressure = wavesim_transforms::finished::pressure(program);
+    let pressure = wavesim_transforms::post_ra::pressure(program);
     let line = |(index, statement): (usize, &wavesim_isa::Statement)| {
         let stalls = timing.and_then(|timing| timing.statements.get(index)).copied().unwrap_or_default();
         Line {

@@ -8,7 +8,9 @@ mod prefixes;
 
 use std::collections::BTreeSet;
 
-use super::{Paste, Selection, is_comment, is_instruction, is_statement, mentions_instruction, pattern};
+use super::{
+    Paste, Selection, is_comment, is_instruction, is_statement, looks_like_mir, mentions_instruction, pattern,
+};
 use crate::Error;
 use crate::error::excerpt;
 use patterns::Variables;
@@ -142,7 +144,7 @@ fn has_code_of_its_own(paste: &Paste) -> bool {
     let is_block_label = |line: &str| line.ends_with(':');
     own().any(|line| is_statement(line) && !is_block_label(line) && !line.starts_with("..") && !line.starts_with('…'))
         || own().skip_while(|line| !line.starts_with("define ")).any(|line| line.ends_with('}'))
-        || own().any(|line| crate::mir::is_mir(line) && !is_check_of_code(line))
+        || own().any(|line| looks_like_mir(line) && !is_check_of_code(line))
 }
 
 /// The checks from each label of this function up to the next label. If there is no such label, all of them.

@@ -1,0 +1,154 @@
+//! Puts the weakest wait that will do before the first use of each loaded register.
+
+use wavesim_isa::{Format, Opcode, Wait, WaveSize};
+
+use crate::post_ra::effects::Effects;
+use crate::post_ra::flow::{Flow, State};
+use crate::post_ra::memory::Queue;
+use crate::post_ra::units::Units;
+use crate::post_ra::{Function, Item};
+
+/// Counts stop here, where no wait can tell them apart.
+const MANY: u8 = 63;
+
+/// The operations of one queue that may be outstanding.
+#[derive(Clone, Default, PartialEq)]
+struct Pending {
+    /// Entry N: the registers of the operation that N others have followed. At a join the entries
+    /// are united, so the first one that holds a register is its worst case.
+    by_age: Vec<Units>,
+}
+
+impl Pending {
+    fn issue(&mut self, results: Units) {
+        self.by_age.insert(0, results);
+        if self.by_age.len() > usize::from(MANY) {
+            let oldest = self.by_age.pop().unwrap_or_default();
+            self.by_age[usize::from(MANY) - 1] |= oldest;
+        }
+    }
+
+    fn youngest_to_write(&self, units: &Units) -> Option<u8> {
+        self.by_age.iter().position(|results| results.intersects(units)).map(|age| age as u8)
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Scoreboard([Pending; Queue::ALL.len()]);
+
+impl State for Scoreboard {
+    fn join(&mut self, other: &Self) {
+        for (Pending { by_age }, other) in self.0.iter_mut().zip(&other.0) {
+            by_age.resize(by_age.len().max(other.by_age.len()), Units::default());
+            by_age.iter_mut().zip(&other.by_age).for_each(|(results, other)| *results |= *other);
+        }
+    }
+}
+
+impl Scoreboard {
+    fn queue(&self, queue: Queue) -> &Pending {
+        &self.0[queue as usize]
+    }
+
+    fn needed_by(&self, item: &Item, effects: &Effects) -> Wait {
+        let mut touched = effects.touched();
+        if item.frees_vgprs() {
+            touched |= Units::VGPRS;
+        }
+        let mut wait = Wait::default();
+        for queue in Queue::ALL {
+            // Vector loads land in order, so one may overwrite the register of another, flat ones apart.
+            let lands_later = queue == Queue::Vmem
+                && queue.holds(item)
+                && item.opcode().format() != Format::Flat
+                && self.queue(Queue::Flat).youngest_to_write(&effects.writes).is_none();
+            if let Some(age) = self.queue(queue).youngest_to_write(if lands_later { &effects.reads } else { &touched })
+            {
+                queue.require(age, &mut wait);
+            }
+        }
+        wait
+    }
+
+    fn pass(&mut self, wait: &Wait) {
+        for queue in Queue::ALL {
+            if let Some(limit) = queue.limit(wait) {
+                self.0[queue as usize].by_age.truncate(limit.into());
+            }
+        }
+    }
+
+    /// `wait` without the counters that cannot hold it up.
+    fn useful_part(&self, wait: &Wait) -> Wait {
+        let mut useful = Wait::default();
+        for queue in Queue::ALL {
+            if let Some(limit) = queue.limit(wait).filter(|&limit| self.queue(queue).by_age.len() > limit.into()) {
+                queue.require(limit, &mut useful);
+            }
+        }
+        useful
+    }
+
+    /// Appends a wait to `out`, or folds it into the `s_waitcnt` that is already last.
+    fn add_wait(&mut self, mut wait: Wait, before: &Item, out: &mut Vec<Item>) {
+        if wait == Wait::default() {
+            return;
+        }
+        self.pass(&wait);
+        match out.last_mut().filter(|last| last.opcode() == Opcode::s_waitcnt) {
+            Some(last) => {
+                let known = last.wait().unwrap_or_default();
+                wait.expcnt = known.expcnt;
+                for queue in [Queue::Vmem, Queue::Lds] {
+                    queue.limit(&known).into_iter().for_each(|limit| queue.require(limit, &mut wait));
+                }
+                last.instruction.imm = wait.waitcnt_imm();
+            }
+            None => out.push(before.control(Opcode::s_waitcnt, wait.waitcnt_imm())),
+        }
+    }
+
+    /// The items with their waits. `prune` also drops what is of no use in waits that are not fences.
+    fn run(&mut self, items: &[Item], wave: WaveSize, prune: bool) -> Vec<Item> {
+        let mut out = Vec::with_capacity(items.len());
+        for item in items {
+            if let Some(wait) = item.wait().filter(|_| prune && !item.fence) {
+                self.add_wait(self.useful_part(&wait), item, &mut out);
+                continue;
+            }
+            let effects = Effects::of(item, wave);
+            self.add_wait(self.needed_by(item, &effects), item, &mut out);
+            self.pass(&item.wait().unwrap_or_default());
+            for queue in Queue::ALL.into_iter().filter(|queue| queue.holds(item)) {
+                // A load of one half holds up the whole VGPR.
+                self.0[queue as usize].issue(effects.writes.widened());
+            }
+            out.push(item.clone());
+        }
+        out
+    }
+}
+
+impl Function {
+    /// Adds the waits that registers need, on every path. Those that are there stay.
+    pub fn insert_waits(&mut self) {
+        self.lift_hints();
+        let wave = self.wave_size;
+        self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, false));
+    }
+
+    /// Completes code that [`relax_waits`](Self::relax_waits) has been over.
+    pub(in crate::post_ra) fn restore_waits(&mut self) {
+        let wave = self.wave_size;
+        self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, true));
+    }
+}
+
+/// For each block and queue, the registers whose loads may still be on their way as it starts.
+pub(in crate::post_ra) fn pending_at_block_starts(function: &Function) -> Vec<[Units; Queue::ALL.len()]> {
+    let step =
+        |at: usize, board: &mut Scoreboard| drop(board.run(&function.blocks[at].items, function.wave_size, true));
+    let boards = Flow::of(function).forward(Scoreboard::default(), step);
+    let all = |pending: Pending| pending.by_age.into_iter().fold(Units::default(), |all, results| all | results);
+    boards.into_iter().map(|board| board.0.map(all)).collect()
+}

@@ -1,0 +1,239 @@
+//! Removes the waits that only guard registers, and sinks the others to where they order memory.
+//!
+//! What a removed wait would have completed becomes a *debt*. A debt falls due, as a new wait,
+//! before the next instruction that could show another wave, or another queue, that the operation
+//! was still under way. So at each such point, all that the original had completed is complete.
+//!
+//! Some waits are fences and stay as they are: those on stores, those that cover an atomic or
+//! volatile access, and those for code that is out of sight.
+//!
+//! A release store is compiled to a wait and a plain store, so every store that other waves can see
+//! is such a point. In CU mode an acquire load is a plain load and a wait, so there every access
+//! that could overtake it is one too.
+
+use std::ops::RangeInclusive;
+
+use wavesim_isa::{Class, Format, Instruction, Opcode, Wait, WaveSize};
+
+use crate::post_ra::effects::Effects;
+use crate::post_ra::flow::{Flow, State};
+use crate::post_ra::memory::Queue;
+use crate::post_ra::units::Units;
+use crate::post_ra::{Function, Item};
+
+/// A set of a queue's operations. Bit N is the one that N others have followed; bit 63 is any older.
+type Ages = u64;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Ledger {
+    outstanding: Ages,
+    /// Of those: the ones that a removed wait covered.
+    owed: Ages,
+    /// The ones that write memory.
+    writes: Ages,
+    /// The ones that write memory, or read memory that may be written.
+    observable: Ages,
+    ordered: Ages,
+    /// Loaded, and not used since.
+    unused_results: Units,
+    /// Of those, the ones that were loaded before a removed wait.
+    owed_results: Units,
+}
+
+impl Ledger {
+    fn sets(&mut self) -> [&mut Ages; 5] {
+        [&mut self.outstanding, &mut self.owed, &mut self.writes, &mut self.observable, &mut self.ordered]
+    }
+
+    fn issue(&mut self, item: &Item, results: Units) {
+        let member = [true, false, item.writes_memory(), !item.memory.invariant, item.is_ordered()];
+        for (set, member) in self.sets().into_iter().zip(member) {
+            *set = *set << 1 | *set & 1 << 63 | Ages::from(member);
+        }
+        self.unused_results |= results;
+    }
+
+    fn defer(&mut self, limit: Option<u8>) {
+        self.owed |= self.covered_by(limit);
+        if limit.is_some() {
+            self.owed_results = self.unused_results;
+        }
+    }
+
+    fn covered_by(&self, limit: Option<u8>) -> Ages {
+        limit.map_or(0, |limit| self.outstanding >> limit << limit)
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Debts([Ledger; Queue::ALL.len()]);
+
+impl State for Debts {
+    fn join(&mut self, other: &Self) {
+        for (ledger, mut other) in self.0.iter_mut().zip(other.0) {
+            ledger.unused_results |= other.unused_results;
+            ledger.owed_results |= other.owed_results;
+            ledger.sets().into_iter().zip(other.sets()).for_each(|(set, other)| *set |= *other);
+        }
+    }
+}
+
+impl Debts {
+    fn ledgers(&mut self) -> impl Iterator<Item = (Queue, &mut Ledger)> {
+        Queue::ALL.into_iter().zip(&mut self.0)
+    }
+
+    fn pass(&mut self, wait: &Wait) {
+        for (queue, ledger) in self.ledgers() {
+            let done = ledger.covered_by(queue.limit(wait));
+            ledger.sets().into_iter().for_each(|set| *set &= !done);
+        }
+    }
+
+    /// The wait that pays the debts among the operations that `due` picks.
+    fn pay(&mut self, due: impl Fn(Queue, &Ledger) -> Ages) -> Option<i32> {
+        let mut wait = Wait::default();
+        for (queue, ledger) in self.ledgers() {
+            let debts = ledger.owed & due(queue, ledger);
+            if debts != 0 {
+                queue.require(debts.trailing_zeros() as u8, &mut wait);
+            }
+        }
+        self.pass(&wait);
+        (wait != Wait::default()).then(|| wait.waitcnt_imm())
+    }
+}
+
+struct Relaxer {
+    wave: WaveSize,
+    is_fragment: bool,
+    has_flat: bool,
+    plain_loads_may_acquire: bool,
+    /// For each block: whether it starts a called function, and whether it can leave a fragment.
+    is_callee: Vec<bool>,
+    exits: Vec<bool>,
+    /// For each block, the registers that are used by the loops that it enters.
+    loop_uses: Vec<Units>,
+}
+
+impl Function {
+    pub(in crate::post_ra) fn relax_waits(&mut self) {
+        self.lift_hints();
+        self.strip_dealloc_nops();
+        let flow = Flow::of(self);
+        let has_flat = self.items().any(|item| item.opcode().format() == Format::Flat);
+        let relaxer = Relaxer {
+            wave: self.wave_size,
+            is_fragment: self.descriptor.is_none(),
+            has_flat,
+            plain_loads_may_acquire: self.plain_loads_may_acquire(),
+            is_callee: self.blocks.iter().map(|block| block.symbol.is_some()).collect(),
+            loop_uses: loop_uses(self, &flow),
+            exits: flow.exits,
+        };
+        self.rewrite(Debts::default(), |block, items, debts| relaxer.run(block, items, debts));
+    }
+}
+
+impl Relaxer {
+    fn run(&self, block: usize, items: &[Item], debts: &mut Debts) -> Vec<Item> {
+        let mut out: Vec<Item> = Vec::with_capacity(items.len());
+        for item in items {
+            let follows_fence = out.last().map_or(self.is_callee[block], |last| last.fence);
+            let fence = item.wait().is_some_and(|wait| follows_fence || self.is_fence(item, &wait, debts));
+            if let Some(wait) = item.wait().filter(|_| !fence) {
+                debts.ledgers().for_each(|(queue, ledger)| ledger.defer(queue.limit(&wait)));
+                continue;
+            }
+            debts.pass(&item.wait().unwrap_or_default());
+            let payment = debts.pay(|queue, ledger| self.due_before(item, queue, ledger));
+            out.extend(payment.map(|imm| item.control(Opcode::s_waitcnt, imm)));
+            let effects = Effects::of(item, self.wave);
+            for (queue, ledger) in debts.ledgers() {
+                ledger.unused_results -= effects.touched();
+                ledger.owed_results -= effects.touched();
+                if queue.holds(item) {
+                    ledger.issue(item, effects.writes);
+                }
+            }
+            out.push(Item { fence, ..item.clone() });
+        }
+        // A wait that sank into a loop would be paid on every trip.
+        let leaves = self.exits[block] && items.last().is_none_or(|last| last.class() != Class::End);
+        let due = |_, ledger: &Ledger| {
+            if leaves || ledger.owed_results.intersects(&self.loop_uses[block]) { !0 } else { 0 }
+        };
+        if let Some(imm) = debts.pay(due) {
+            let at = out.len() - usize::from(out.last().is_some_and(Item::ends_block));
+            out.insert(at, Item::new(Instruction { imm, ..Instruction::new(Opcode::s_waitcnt) }));
+        }
+        out
+    }
+
+    fn is_fence(&self, item: &Item, wait: &Wait, debts: &mut Debts) -> bool {
+        let counts_nothing_here = *wait == Wait::default();
+        // Hardware may count flat and LDS accesses as one queue, and the original may rely on that.
+        let mixes_queues = self.has_flat && Queue::Lds.limit(wait).is_some_and(|limit| limit > 0);
+        let covers_ordered =
+            debts.ledgers().any(|(queue, ledger)| ledger.covered_by(queue.limit(wait)) & ledger.ordered != 0);
+        let is_idle = |counter: &[Queue]| {
+            counter.iter().any(|queue| queue.limit(wait).is_some())
+                && counter.iter().all(|&queue| debts.0[queue as usize].covered_by(queue.limit(wait)) == 0)
+        };
+        let is_for_earlier_code =
+            self.is_fragment && (wait.expcnt.is_some() || Queue::BY_COUNTER.into_iter().any(is_idle));
+        item.fence
+            || wait.vscnt.is_some()
+            || counts_nothing_here
+            || mixes_queues
+            || covers_ordered
+            || is_for_earlier_code
+    }
+
+    /// The operations of `queue` whose debts must be paid before `item`.
+    fn due_before(&self, item: &Item, queue: Queue, ledger: &Ledger) -> Ages {
+        let format = item.opcode().format();
+        let is_shared = item.accesses_shared_memory();
+        let synchronises = match item.class() {
+            Class::Barrier | Class::Message | Class::CacheControl => true,
+            Class::Wait => item.wait().is_some(),
+            Class::Control => matches!(item.opcode(), Opcode::s_sleep | Opcode::s_sethalt | Opcode::s_trap),
+            // `s_getreg_b32` reads the clock.
+            _ => item.is_ordered() || item.is_call() || item.is_return() || item.opcode() == Opcode::s_getreg_b32,
+        };
+        match queue {
+            _ if synchronises => !0,
+            Queue::Flat if item.class().is_memory() && format != Format::Flat => !0,
+            _ if is_shared && item.writes_memory() => ledger.observable,
+            // Atomic loads are never scalar, and the loads of one queue keep their order without a wait.
+            Queue::Vmem | Queue::Lds if is_shared && self.plain_loads_may_acquire && !queue.holds(item) => {
+                ledger.observable
+            }
+            Queue::Lds if format == Format::Flat => ledger.writes,
+            _ => 0,
+        }
+    }
+}
+
+fn loop_uses(function: &Function, flow: &Flow) -> Vec<Units> {
+    let touched = |items: &[Item]| {
+        items.iter().fold(Units::default(), |all, item| all | Effects::of(item, function.wave_size).touched())
+    };
+    let by_block: Vec<Units> = function.blocks.iter().map(|block| touched(&block.items)).collect();
+    // A loop is the blocks from the target of a backward branch to the last such branch.
+    let mut loops: Vec<Option<RangeInclusive<usize>>> = vec![None; by_block.len()];
+    for (latch, block) in function.blocks.iter().enumerate() {
+        let back = block.items.last().filter(|last| !last.is_call()).and_then(|last| last.target);
+        if let Some(header) = back.filter(|&header| header <= latch) {
+            loops[header] = Some(header..=latch);
+        }
+    }
+    let mut uses = vec![Units::default(); by_block.len()];
+    let predecessors = flow.direct_predecessors();
+    for body in loops.into_iter().flatten() {
+        let used = by_block[body.clone()].iter().fold(Units::default(), |all, block| all | *block);
+        let entering = predecessors[body.clone()].iter().flatten().filter(|block| !body.contains(block));
+        entering.for_each(|&block| uses[block] |= used);
+    }
+    uses
+}
