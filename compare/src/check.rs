@@ -3,9 +3,11 @@
 use rayon::prelude::*;
 use wavesim_sim::check::{self, Finding, check_static};
 
+use crate::built::BuiltProgram;
 use crate::coverage::Coverage;
-use crate::experiment::{Experiment, merge_findings, work};
-use crate::{BuiltProgram, Result, Run};
+use crate::error::Result;
+use crate::experiment::{Experiment, merge_findings};
+use crate::run::Run;
 
 #[derive(Debug)]
 pub struct Checked {
@@ -30,7 +32,7 @@ impl Experiment<'_> {
         let typical = &run.outcome.execution;
         let has_paths = program.code.iter().any(|statement| statement.target.is_some());
         let explores = has_paths && run.fault().is_none() && !run.is_sampled() && !self.is_large();
-        let trials = if explores { self.trial_count(work(&run)) } else { 1 };
+        let trials = if explores { self.trial_count(run.work()) } else { 1 };
         let share = |coverage: &Coverage| coverage.executed(program) as f64 / coverage.reachable(program).max(1) as f64;
         if trials == 1 {
             return Ok(Checked { share_executed: share(&Coverage::from_counts(typical)), run, trials });

@@ -15,6 +15,7 @@ pub mod inputs;
 mod options;
 mod run;
 pub mod spec;
+mod work;
 
 pub use built::BuiltProgram;
 pub use check::{Checked, Examined, examine};

@@ -4,10 +4,11 @@ use wavesim_sim::check::Finding;
 use wavesim_sim::timing::{Model, Occupancy};
 use wavesim_sim::{Fault, Outcome};
 
-use crate::experiment::Experiment;
+use crate::built::BuiltProgram;
+use crate::error::{Error, Result};
 use crate::inputs::{Buffer, Inputs};
 use crate::spec::{Array, Element};
-use crate::{BuiltProgram, Error, Result};
+use crate::work::{TIMED_WMMA_WORK, WMMA_WORK, weighted};
 
 /// A wild store would otherwise make the dump of an unbounded buffer fill the disk.
 const MOST_UNBOUNDED_BYTES: u64 = 1 << 32;
@@ -20,13 +21,6 @@ pub struct Run {
     pub outcome: Outcome,
     pub occupancy: Occupancy,
     pub model: Model,
-}
-
-impl Experiment<'_> {
-    /// Runs the first program once.
-    pub fn run(&self) -> Result<Run> {
-        self.measure(0)
-    }
 }
 
 impl Run {
@@ -45,7 +39,12 @@ impl Run {
 
     /// What timing this run again would cost the host, counted in ordinary instructions.
     pub fn timed_work(&self) -> u64 {
-        crate::experiment::timed_work(self)
+        weighted(&self.kernel.program, &self.outcome.execution, TIMED_WMMA_WORK)
+    }
+
+    /// As [`timed_work`](Self::timed_work), for computing only the values again.
+    pub(crate) fn work(&self) -> u64 {
+        weighted(&self.kernel.program, &self.outcome.execution, WMMA_WORK)
     }
 
     /// A count over the workgroups that ran, for the whole grid.

@@ -23,8 +23,11 @@ pub use result::{
 };
 pub use savings::Elsewhere;
 
-use crate::experiment::{Experiment, may_be_due_to_inputs, merge_findings, work};
-use crate::{BuiltProgram, Error, Result, Run, Tolerance};
+use crate::built::BuiltProgram;
+use crate::error::{Error, Result};
+use crate::experiment::{Experiment, may_be_due_to_inputs, merge_findings};
+use crate::options::Tolerance;
+use crate::run::Run;
 use outputs::Judge;
 use scope::Scope;
 use trials::{Trials, is_telling};
@@ -95,7 +98,7 @@ fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> 
         trials.reuse(runs)?;
     }
     let finished = runs.iter().filter(|run| run.fault().is_none());
-    let count = experiment.trial_count(finished.map(|run| work(run)).sum());
+    let count = experiment.trial_count(finished.map(|run| run.work()).sum());
     let budget = experiment.exploring_budget(&runs[0].outcome.execution);
     trials.extend(count, budget)?;
     let misses_changes = (0..2).any(|side| effective(trials, side).any(|index| !trials.coverage[side].ran(index)));

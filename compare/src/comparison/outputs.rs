@@ -5,10 +5,10 @@ use std::ops::Range;
 use wavesim_isa::{File, Image, Part, Program, Reg};
 use wavesim_sim::exec::{Execution, GroupState};
 
+use super::result::{Location, ValueMismatch};
 use super::scope::Scope;
-use super::{Location, ValueMismatch};
-use crate::Tolerance;
 use crate::inputs::Inputs;
+use crate::options::Tolerance;
 use crate::spec::{Element, Register};
 
 /// What is compared, and how strictly.

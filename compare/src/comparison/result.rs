@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use wavesim_sim::timing::Timing;
 
-use crate::Run;
+use super::savings::Elsewhere;
 use crate::inputs::Value;
+use crate::run::Run;
 use crate::spec::{Element, Register};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -53,7 +54,7 @@ pub struct Comparison {
     pub assumed_dead: Vec<String>,
     /// Under timed writeback.
     pub witness: Option<Witness>,
-    pub elsewhere: super::Elsewhere,
+    pub elsewhere: Elsewhere,
     pub notes: Vec<String>,
 }
 

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 use wavesim_sim::exec::Writeback;
 use wavesim_sim::{exec, simulate, timing};
 
-use crate::experiment::{Experiment, timed_work};
-use crate::{Run, Savings};
+use crate::experiment::Experiment;
+use crate::options::Savings;
+use crate::run::Run;
 
 /// Memory latencies to try, as percentages of the model's.
 const LATENCIES: [u32; 2] = [50, 200];
@@ -33,7 +34,7 @@ pub fn measure(experiment: &Experiment<'_>, runs: [&Run; 2]) -> Elsewhere {
     let options = timing::Options { sample: runs[0].is_sampled(), ..options };
     let exec = exec::Options { writeback: Writeback::Early, keep_first_group: false, ..experiment.exec_options() };
     let affords = |most: u64, cost: fn(u64, &Run) -> u64| {
-        let is_quick = |run: &&Run| cost(timed_work(run), run) <= most;
+        let is_quick = |run: &&Run| cost(run.timed_work(), run) <= most;
         wanted == Savings::Always || runs.iter().all(is_quick)
     };
     let same_occupancy = runs[0].occupancy.waves_per_simd == runs[1].occupancy.waves_per_simd;

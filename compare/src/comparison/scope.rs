@@ -3,9 +3,9 @@
 use wavesim_isa::{Class, Entry, Exit, File, Flags, Format, Instruction, Program, Reg, RegSet};
 use wavesim_sim::check::pending_at_end;
 
+use crate::error::{Error, Result};
 use crate::inputs::{Plan, for_wave};
-use crate::spec::{Element, Register};
-use crate::{Error, LaunchSpec, Result};
+use crate::spec::{Element, LaunchSpec, Register};
 
 #[derive(Default)]
 pub struct Scope {

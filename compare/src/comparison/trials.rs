@@ -10,12 +10,13 @@ use wavesim_sim::{Fault, FaultKind};
 
 use super::outcomes::{Dispute, Standing};
 use super::outputs::{Judge, Tally};
+use super::result::{Difference, Evidence, Mismatch};
 use super::writer::Search;
-use super::{Difference, Evidence, Mismatch};
 use crate::coverage::Coverage;
+use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::inputs::Inputs;
-use crate::{Result, Run};
+use crate::run::Run;
 
 /// A side that takes this many times the other's instructions is held to loop forever.
 const ENDLESS: u64 = 100;

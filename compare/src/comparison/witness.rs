@@ -5,9 +5,9 @@
 
 use rayon::prelude::*;
 
+use super::result::{Mismatch, Witness};
 use super::trials::{Finish, Trials};
-use super::{Mismatch, Witness};
-use crate::Result;
+use crate::error::Result;
 
 const DEFAULT_TRIALS: u32 = 100;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use wavesim_isa::{Class, File, Part, Program, Reg};
 use wavesim_sim::exec::{Access, GroupSlot, Observer, Run, Wave, WaveId};
 
-use super::{Location, ValueMismatch, Writer};
+use super::result::{Location, ValueMismatch, Writer};
 use crate::coverage::lanes;
 use crate::spec::Register;
 

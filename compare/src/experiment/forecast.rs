@@ -3,7 +3,8 @@
 use wavesim_sim::FaultKind;
 use wavesim_sim::exec::{self, Writeback};
 
-use super::{Experiment, TIMED_WMMA_WORK, WMMA_WORK, weighted};
+use super::Experiment;
+use crate::work::{TIMED_WMMA_WORK, WMMA_WORK, weighted};
 
 /// Wave-instructions that one core simulates in a second, rounded from docs/speed.md.
 const TIMED_RATE: f64 = 15e6;

@@ -8,26 +8,28 @@ mod typical;
 
 use std::borrow::Cow;
 
-use wavesim_isa::{Class, Program};
+use wavesim_isa::Program;
 use wavesim_sim::check::{self, Doubt, Finding, Rule, Severity};
 use wavesim_sim::exec::{self, Execution, Machine, Observer, Writeback};
 use wavesim_sim::{FaultKind, Launch, simulate, timing};
 
+use crate::built::BuiltProgram;
 use crate::coverage::{Coverage, Watch};
+use crate::error::{Error, Result};
 use crate::inputs::{Inputs, Plan, Recipe};
-use crate::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result, Run};
-use typical::USEFUL_RUN;
+use crate::options::ExperimentOptions;
+use crate::run::Run;
+use crate::spec::LaunchSpec;
 
 /// A launch with more workgroups is not watched, so that it can run in parallel.
 const MOST_WATCHED_GROUPS: u64 = 16;
-/// The [`work`] that trials may take by default; and what setting up a side costs in those units.
+/// The [work](crate::work) that trials may take by default; and what setting up a side costs in those units.
 const WORK: u64 = 240_000;
 const SET_UP: u64 = 2_500;
 /// The work up to which a comparison keeps to its usual least number of trials.
 const PATIENCE: u64 = 50_000_000;
-/// A WMMA takes the host about as long as this many other instructions, without timing and with it.
-const WMMA_WORK: u64 = 50;
-const TIMED_WMMA_WORK: u64 = 10;
+/// ...or than this, as long as that makes it reach more code or write more.
+const USEFUL_RUN: u64 = 12_000;
 
 /// One or two programs with their inputs settled, ready to be run, checked or compared.
 pub struct Experiment<'a> {
@@ -89,6 +91,11 @@ impl<'a> Experiment<'a> {
             announce(&forecast);
         }
         Ok(experiment)
+    }
+
+    /// Runs the first program once.
+    pub fn run(&self) -> Result<Run> {
+        self.measure(0)
     }
 
     /// The inputs of the first trial, which is the one that is timed and reported.
@@ -183,7 +190,7 @@ impl<'a> Experiment<'a> {
         (4 * (usual + straight) + USEFUL_RUN).min(self.exec_options().budget)
     }
 
-    /// How many trials to make, when one takes this much [`work`] on all its sides.
+    /// How many trials to make, when one takes this much [work](crate::work) on all its sides.
     pub(crate) fn trial_count(&self, work: u64) -> u32 {
         let cost = work + 2 * SET_UP;
         let by_default = (WORK / cost).max((PATIENCE / cost).clamp(2, 18));
@@ -230,22 +237,6 @@ impl<'a> Experiment<'a> {
 
 pub(crate) fn may_be_due_to_inputs(finding: &Finding) -> bool {
     finding.rule.depends_on_inputs() || finding.doubt.is_some_and(Doubt::is_about_launch)
-}
-
-/// What the values of a run cost the host, in ordinary instructions. It is counted, not clocked, so that results repeat.
-pub(crate) fn work(run: &Run) -> u64 {
-    weighted(&run.kernel.program, &run.outcome.execution, WMMA_WORK)
-}
-
-/// As [`work`], for doing it again with timing.
-pub(crate) fn timed_work(run: &Run) -> u64 {
-    weighted(&run.kernel.program, &run.outcome.execution, TIMED_WMMA_WORK)
-}
-
-fn weighted(program: &Program, execution: &Execution, wmma: u64) -> u64 {
-    let counts = program.code.iter().zip(&execution.counts);
-    let wmmas: u64 = counts.filter(|(s, _)| s.instruction.opcode.class() == Class::Wmma).map(|(_, count)| count).sum();
-    execution.instructions + (wmma - 1) * wmmas
 }
 
 /// Adds the findings that are new, or graver than those known.

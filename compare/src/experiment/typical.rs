@@ -3,17 +3,15 @@
 use wavesim_sim::Launch;
 use wavesim_sim::exec::{self, Writeback};
 
-use super::Experiment;
-use crate::Result;
+use super::{Experiment, USEFUL_RUN};
 use crate::coverage::Watch;
+use crate::error::Result;
 use crate::inputs::Recipe;
 
 /// How far loops count, as tried in turn for the typical case.
 const SCALES: [u32; 5] = [4, 16, 64, 256, 1024];
 /// Loops are made longer while the workgroup executes fewer instructions than this...
 const SHORT_RUN: u64 = 1_500;
-/// ...or than this, as long as that makes it reach more code or write more.
-pub(super) const USEFUL_RUN: u64 = 12_000;
 /// How many exploring trials may stand in for a typical case that writes nothing.
 const STAND_INS: u32 = 16;
 

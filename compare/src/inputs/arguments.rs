@@ -2,45 +2,16 @@
 
 use wavesim_isa::{Argument, ArgumentKind, Program};
 
-use super::plan::Plan;
-use super::regions::Region;
+use super::plan::{Contents, LDS_BYTES, Plan, Region, Slot};
 use super::trial::{Trial, show_word};
+use super::types;
 use super::usage::{Origin, Survey, Uses};
-use super::{Value, types};
-use crate::spec::{Arg, Array, Element};
-use crate::{Error, LaunchSpec, Result, suggestion};
+use super::values::{Value, position};
+use crate::error::{Error, Result};
+use crate::spec::{Arg, Array, Element, LaunchSpec};
 
-/// The LDS that a workgroup can have.
-pub(crate) const LDS_BYTES: u32 = 1 << 16;
 /// Far above what any runtime passes; it keeps a damaged file from asking for gigabytes.
 const MOST_KERNARG_BYTES: u32 = 1 << 20;
-
-pub(super) struct Slot {
-    label: String,
-    offset: u32,
-    size: u32,
-    contents: Contents,
-}
-
-enum Contents {
-    Pointer,
-    Chosen { declared: Option<Element>, boolean: bool },
-    Fixed { bytes: Vec<u8>, text: String, given: bool },
-}
-
-/// The position of the argument that `key` names.
-pub(super) fn position(key: &str, names: &[Option<&str>]) -> Result<usize> {
-    let by_name = names.iter().position(|name| *name == Some(key));
-    by_name.or(key.parse().ok().filter(|&index| index < names.len())).ok_or_else(|| {
-        let listed = names.iter().enumerate().map(|(index, name)| match name {
-            Some(name) => format!("{index} ({name})"),
-            None => index.to_string(),
-        });
-        let known = if names.is_empty() { "none".into() } else { listed.collect::<Vec<_>>().join(", ") };
-        let close = suggestion(key, names.iter().flatten().copied());
-        Error::Usage(format!("there is no argument `{key}`: the kernel takes {known}{close}"))
-    })
-}
 
 fn explicit(program: &Program) -> Option<Vec<Argument>> {
     let arguments = program.metadata()?.arguments.iter();
@@ -78,10 +49,6 @@ fn inferred(survey: &Survey, spec: &LaunchSpec) -> Vec<Argument> {
 }
 
 impl Plan {
-    pub(super) fn declares_argument_at(&self, offset: u32) -> bool {
-        self.has_metadata && self.slots.iter().any(|slot| slot.offset == offset)
-    }
-
     pub(super) fn add_arguments(&mut self, programs: &[&Program], spec: &LaunchSpec) -> Result<()> {
         let lists: Vec<Vec<Argument>> = programs.iter().filter_map(|program| explicit(program)).collect();
         if let [first, second] = lists.as_slice()

@@ -3,22 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::recipe::{Recipe, Style};
+use super::recipe::{Recipe, Style, hash};
 use super::usage::Uses;
 use crate::spec::Element;
 
 /// Loaded pointers lead into this range. Both of their words are small numbers, so that a count or
 /// an index that lies beside one is harmless too.
 pub const HEAP: std::ops::Range<u64> = 1 << 31..17 << 32;
-
-/// A counter hash, with the finaliser of SplitMix64.
-#[inline]
-pub fn hash(key: u64, counter: u64) -> u64 {
-    let mut x = key.rotate_left(23) ^ counter.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
-}
 
 /// Which extremes the data may reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 //! `Recipe` into [`Inputs`].
 
 mod arguments;
+mod build;
 mod data;
 mod plan;
 mod recipe;
@@ -13,94 +14,10 @@ mod shape;
 mod trial;
 mod types;
 mod usage;
+mod values;
 
-use wavesim_sim::Launch;
-
-pub(crate) use arguments::LDS_BYTES;
-pub(crate) use plan::Plan;
+pub(crate) use plan::{LDS_BYTES, Plan};
 pub(crate) use recipe::Recipe;
 pub(crate) use registers::for_wave;
 pub use shape::check_grid;
-
-use crate::spec::{Element, Order};
-
-/// Everything that one trial starts from.
-#[derive(Clone, Debug)]
-pub struct Inputs {
-    pub launch: Launch,
-    pub buffers: Vec<Buffer>,
-    pub argument_names: Vec<Option<String>>,
-    /// Each argument or live-in register, for reports.
-    pub values: Vec<Value>,
-    /// What kind of data this trial has: "edge values".
-    pub kind: &'static str,
-    pub notes: Vec<String>,
-}
-
-/// A buffer in global memory.
-#[derive(Clone, Debug)]
-pub struct Buffer {
-    /// For reports: "argument 1 (dst)".
-    pub label: String,
-    /// Its position among the explicit arguments, if it is one.
-    pub index: Option<usize>,
-    pub name: Option<String>,
-    /// What the kernel's pointer holds.
-    pub address: u64,
-    /// In bytes. Absent if the buffer is unbounded.
-    pub size: Option<u64>,
-    pub element: Option<Element>,
-    pub shape: Vec<u64>,
-    pub order: Order,
-}
-
-/// One input, as text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Value {
-    pub name: String,
-    pub value: String,
-    /// By the user, and not chosen.
-    pub given: bool,
-}
-
-impl Buffer {
-    fn unbounded(label: String, address: u64) -> Self {
-        Self { label, index: None, name: None, address, size: None, element: None, shape: Vec::new(), order: Order::C }
-    }
-}
-
-impl Value {
-    fn chosen(name: String, value: String) -> Self {
-        Self { name, value, given: false }
-    }
-}
-
-impl Inputs {
-    /// The position of the argument with this name or position.
-    pub fn position(&self, key: &str) -> crate::Result<usize> {
-        arguments::position(key, &self.argument_names.iter().map(Option::as_deref).collect::<Vec<_>>())
-    }
-
-    /// The buffer of an argument, or the one that is mapped at an address. For a view, it is the whole allocation.
-    pub fn buffer_named(&self, key: &str) -> crate::Result<&Buffer> {
-        let address = Element::U64.parse_value(key).ok();
-        if let Some(mapped) =
-            self.buffers.iter().find(|buffer| buffer.index.is_none() && Some(buffer.address) == address)
-        {
-            return Ok(mapped);
-        }
-        let index = self.position(key)?;
-        let found = self.buffers.iter().find(|buffer| buffer.index == Some(index));
-        let found = found.map(|buffer| self.buffer_at(buffer.address).unwrap_or(buffer));
-        found.ok_or_else(|| crate::Error::Usage(format!("argument `{key}` is not a buffer")))
-    }
-
-    /// The buffer that a mapped address belongs to.
-    pub fn buffer_at(&self, address: u64) -> Option<&Buffer> {
-        let holds = |buffer: &&Buffer| match buffer.size {
-            Some(size) => address.wrapping_sub(buffer.address) < size,
-            None => address.abs_diff(buffer.address) <= regions::REACH,
-        };
-        self.buffers.iter().find(holds)
-    }
-}
+pub use values::{Buffer, Inputs, Value};

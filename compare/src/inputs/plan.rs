@@ -1,21 +1,18 @@
 //! What all the trials of an experiment share: the launch's shape, the arguments and the buffers.
 
-use wavesim_isa::{Class, Format, Opcode, Operand, Program, Reg, RegSet, Special, Statement};
-use wavesim_sim::{Launch, Preset};
+use std::ops::Range;
 
-use super::arguments::{LDS_BYTES, Slot};
-use super::recipe::Recipe;
-use super::regions::Region;
-use super::registers::{Fragment, given_presets};
-use super::shape::{Reshape, block, reads_item_y_or_z, required_block, unsuited_block};
-use super::trial::Trial;
+use wavesim_isa::{Reg, RegSet};
+use wavesim_sim::Preset;
+
+use super::data;
+use super::shape::Reshape;
 use super::usage::{Cell, Origin, Survey, Usage, Uses};
-use super::{Inputs, Value, data};
-use crate::spec::{Element, Fill, Register};
-use crate::{Error, ExperimentOptions, LaunchSpec, Result, Tolerance};
+use super::values::{Buffer, REACH, Value};
+use crate::spec::{Element, Fill};
 
-/// The scratch of a fragment that uses any.
-const FRAGMENT_SCRATCH: u32 = 8192;
+/// The LDS that a workgroup can have.
+pub(crate) const LDS_BYTES: u32 = 1 << 16;
 
 pub(crate) struct Plan {
     pub(super) survey: Survey,
@@ -49,88 +46,58 @@ pub(crate) struct Plan {
     /// Why two programs may differ even if they agree on these inputs.
     pub unjudged: Option<String>,
     /// Absent for a kernel, and where nothing is inferred.
-    fragment: Option<Fragment>,
-    scratch_bytes: u32,
-    fill: Fill,
-    presets: Vec<Preset>,
+    pub(super) fragment: Option<Fragment>,
+    pub(super) scratch_bytes: u32,
+    pub(super) fill: Fill,
+    pub(super) presets: Vec<Preset>,
     pub(super) given: Vec<Value>,
     pub(super) next_address: u64,
 }
 
-impl Plan {
-    /// One plan for all of `programs`, so that each is given the same inputs.
-    pub fn new(programs: &[&Program], spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Self> {
-        let is_kernel = programs[0].entry.is_kernel();
-        if programs.iter().any(|program| program.entry.is_kernel() != is_kernel) {
-            let other =
-                programs.iter().find(|program| !program.entry.is_kernel()).map_or("", |other| other.entry.kind());
-            return Err(Error::Usage(format!(
-                "one side is a whole kernel and the other a {other}, with no descriptor"
-            )));
-        }
-        let fill = spec.fill.unwrap_or_default();
-        let infers = is_kernel || fill == Fill::Garbage;
-        let survey = if infers { Survey::new(programs) } else { Survey::default() };
-        let after = Reshape::new(programs, spec)?;
-        let block = block(if after.block.is_some() { &programs[..1] } else { programs }, spec)?;
-        let blocks = [block, after.block.map_or(block, |block| block.0)];
-        let is_required = programs.iter().any(|program| required_block(program).is_some());
-        let uses_scratch =
-            programs.iter().flat_map(|p| &p.code).any(|s| s.instruction.opcode.format() == Format::Scratch);
-        let mut plan = Plan {
-            range: match options.tolerance {
-                _ if options.moderate => data::Range::Moderate,
-                tolerance if tolerance != Tolerance::default() => data::Range::StableFloats,
-                _ => data::Range::Full,
-            },
-            groups: spec.groups.map_or([1; 3], |groups| groups.0),
-            block,
-            after,
-            free_axes: survey.reads_group_id.map(|read| read && spec.groups.is_none() && !after.pins_grid()),
-            free_shape: spec.block.is_none()
-                && !is_required
-                && !after.pins_grid()
-                && programs.iter().any(|program| reads_item_y_or_z(program)),
-            survey,
-            slots: Vec::new(),
-            has_metadata: false,
-            regions: Vec::new(),
-            heap: None,
-            shortest_buffer: None,
-            lds_bytes: spec.lds.unwrap_or(0),
-            given_registers: RegSet::default(),
-            notes: programs
-                .iter()
-                .zip(blocks)
-                .find_map(|(program, block)| unsuited_block(program, block))
-                .into_iter()
-                .collect(),
-            argument_names: Vec::new(),
-            varies: !is_kernel && infers,
-            is_kernel,
-            guessed_block: spec.block.is_none() && !is_required,
-            undeclared_lds: false,
-            unjudged: None,
-            fragment: (!is_kernel && infers).then(|| Fragment::new(programs, spec)),
-            scratch_bytes: spec.scratch.unwrap_or(if !is_kernel && uses_scratch { FRAGMENT_SCRATCH } else { 0 }),
-            fill,
-            presets: Vec::new(),
-            given: Vec::new(),
-            next_address: 1 << 40,
-        };
-        plan.add_mapped(spec)?;
-        plan.add_registers(programs[0], spec)?;
-        if is_kernel {
-            plan.add_arguments(programs, spec)?;
-            plan.add_undeclared_lds(programs, spec);
-        } else {
-            plan.add_fragment(programs, spec)?;
-        }
-        plan.add_externals(programs);
-        plan.add_loaded_pointers()?;
-        Ok(plan)
-    }
+pub(super) struct Slot {
+    pub label: String,
+    pub offset: u32,
+    pub size: u32,
+    pub contents: Contents,
+}
 
+pub(super) enum Contents {
+    Pointer,
+    Chosen { declared: Option<Element>, boolean: bool },
+    Fixed { bytes: Vec<u8>, text: String, given: bool },
+}
+
+/// A buffer, and where its contents come from.
+pub(super) struct Region {
+    pub buffer: Buffer,
+    pub pointer: Origin,
+    pub source: Source,
+    /// The type that the user or the metadata gives.
+    pub declared: Option<Element>,
+    /// As the user wrote it.
+    pub given: Option<String>,
+}
+
+pub(super) enum Source {
+    Chosen,
+    Zero,
+    Iota(Element),
+    Bytes(bytes::Bytes),
+    /// A part of another region, which holds the contents. The number is that of [`View::allocation`](crate::spec::View::allocation).
+    Within(usize),
+}
+
+/// What the fragments of a plan name.
+pub(super) struct Fragment {
+    /// All of these get a value, since a write to some lanes or to one half leaves the rest showing.
+    pub named: RegSet,
+    /// M0 picks a register.
+    pub relative: bool,
+    /// The MODE of every other trial, if the fragment sets MODE and the user does not.
+    pub other_mode: Option<u32>,
+}
+
+impl Plan {
     pub fn group_size(&self) -> u32 {
         self.block.iter().product()
     }
@@ -160,71 +127,18 @@ impl Plan {
         self.survey.of(&Origin::Lds).stored_float()
     }
 
-    pub fn inputs(&self, recipe: Recipe) -> Result<Inputs> {
-        let trial = Trial::new(self, recipe);
-        let mut values = Vec::new();
-        let mut launch = Launch {
-            groups: trial.groups,
-            block: trial.block,
-            kernarg: trial.kernarg(&mut values),
-            dynamic_lds_bytes: self.lds_bytes,
-            scratch_bytes: self.scratch_bytes,
-            fill: match self.fill {
-                Fill::Zero => wavesim_sim::Fill::Zero,
-                Fill::Garbage => wavesim_sim::Fill::Garbage(recipe.draw(0)),
-            },
-            ..Launch::default()
-        };
-        if let Some(fragment) = &self.fragment {
-            launch.presets = trial.fragment_presets(fragment, &mut values);
-            launch.lds = trial.fragment_lds(self.lds_bytes, &mut values);
-        }
-        launch.presets.extend(self.presets.iter().cloned());
-        values.extend(self.given.iter().cloned());
-        let (memory, buffers) = trial.memory(&mut values).map_err(Error::Usage)?;
-        launch.memory = memory;
-        let argument_names = self.argument_names.clone();
-        Ok(Inputs { launch, buffers, argument_names, values, kind: recipe.kind(), notes: self.notes.clone() })
+    pub(super) fn declares_argument_at(&self, offset: u32) -> bool {
+        self.has_metadata && self.slots.iter().any(|slot| slot.offset == offset)
     }
 
-    fn add_registers(&mut self, program: &Program, spec: &LaunchSpec) -> Result<()> {
-        for (&register, &value) in &spec.regs {
-            self.presets.extend(given_presets(register, value, program.wave_size, self.group_size())?);
-            self.given.push(Value { name: register.to_string(), value: value.to_string(), given: true });
-            if let Register::Reg(reg) = register {
-                self.given_registers.insert(reg);
-            }
-        }
-        Ok(())
-    }
-
-    fn add_fragment(&mut self, programs: &[&Program], spec: &LaunchSpec) -> Result<()> {
-        if !spec.args.is_empty() {
-            return Err(Error::Usage("a fragment has no arguments; set its inputs with --reg and --mem".into()));
-        }
-        // A fragment that leaves LDS alone is not charged for it in occupancy.
-        let reaches_lds = |s: &Statement| s.instruction.src.contains(&Operand::Special(Special::SharedBase));
-        if spec.lds.is_none() && (uses_lds(programs) || programs.iter().flat_map(|p| &p.code).any(reaches_lds)) {
-            self.lds_bytes = LDS_BYTES;
-        }
-        let named = self.fragment.as_ref().map_or(RegSet::default(), |fragment| fragment.named);
-        for high in (named - self.given_registers).iter() {
-            let name = high.first.checked_sub(1).map_or(high, |first| Reg { first, dwords: 2, ..high });
-            self.add_pointer(Origin::Register(Cell::of(high, 0)), format!("the buffer of {name}"))?;
-        }
-        Ok(())
-    }
-
-    fn add_undeclared_lds(&mut self, programs: &[&Program], spec: &LaunchSpec) {
-        let declared = programs.iter().filter_map(|program| Some(program.descriptor()?.lds_bytes)).max();
-        self.undeclared_lds = spec.lds.is_none() && self.lds_bytes == 0 && declared == Some(0) && uses_lds(programs);
-        if self.undeclared_lds {
-            self.lds_bytes = LDS_BYTES;
+    pub(super) fn extent(&self, buffer: &Buffer) -> Range<u64> {
+        match buffer.size {
+            Some(size) => buffer.address..buffer.address.saturating_add(size),
+            None => buffer.address - REACH..buffer.address + REACH,
         }
     }
-}
 
-fn uses_lds(programs: &[&Program]) -> bool {
-    let mut opcodes = programs.iter().flat_map(|program| &program.code).map(|statement| statement.instruction.opcode);
-    opcodes.any(|opcode| opcode.class().is_lds() && opcode.class() != Class::LdsPermute && opcode != Opcode::ds_nop)
+    pub(super) fn region_of(&self, high: &Origin) -> Option<&Region> {
+        self.regions.iter().find(|region| region.pointer == *high)
+    }
 }

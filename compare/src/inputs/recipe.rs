@@ -1,7 +1,5 @@
 //! What sets one trial's inputs apart from another's.
 
-use super::data::hash;
-
 /// A kind of data. No one kind shows every fault: random bits drown floats in NaNs, moderate values
 /// never overflow, and neither makes two values equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,4 +78,13 @@ impl Recipe {
             _ => None,
         }
     }
+}
+
+/// A counter hash, with the finaliser of SplitMix64.
+#[inline]
+pub fn hash(key: u64, counter: u64) -> u64 {
+    let mut x = key.rotate_left(23) ^ counter.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
 }

@@ -1,39 +1,15 @@
 //! The buffers of a plan: which there are, what they hold, and where they lie.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use wavesim_isa::{Image, Program};
 use wavesim_sim::memory::RESERVED;
 
-use super::plan::Plan;
+use super::plan::{Plan, Region, Source};
 use super::usage::{Origin, Uses};
-use super::{Buffer, Value};
-use crate::spec::{Arg, Array, Element, Init, Order, View};
-use crate::{Error, LaunchSpec, Result};
-
-/// How far an unbounded buffer reaches on each side of its pointer: a 32-bit index into 32-byte elements.
-pub(super) const REACH: u64 = 1 << 37;
-
-/// A buffer, and where its contents come from.
-pub(super) struct Region {
-    pub buffer: Buffer,
-    pub pointer: Origin,
-    pub source: Source,
-    /// The type that the user or the metadata gives.
-    pub declared: Option<Element>,
-    /// As the user wrote it.
-    pub given: Option<String>,
-}
-
-pub(super) enum Source {
-    Chosen,
-    Zero,
-    Iota(Element),
-    Bytes(bytes::Bytes),
-    /// A part of another region, which holds the contents. The number is that of [`View::allocation`].
-    Within(usize),
-}
+use super::values::{Buffer, REACH, Value};
+use crate::error::{Error, Result};
+use crate::spec::{Arg, Array, Element, Init, LaunchSpec, Order, View};
 
 impl Plan {
     pub(super) fn add_mapped(&mut self, spec: &LaunchSpec) -> Result<()> {
@@ -185,16 +161,5 @@ impl Plan {
         (region.buffer.address, region.buffer.size) = (whole.address + offset, Some(size));
         self.regions.push(region);
         Ok(())
-    }
-
-    pub(super) fn extent(&self, buffer: &Buffer) -> Range<u64> {
-        match buffer.size {
-            Some(size) => buffer.address..buffer.address.saturating_add(size),
-            None => buffer.address - REACH..buffer.address + REACH,
-        }
-    }
-
-    pub(super) fn region_of(&self, high: &Origin) -> Option<&Region> {
-        self.regions.iter().find(|region| region.pointer == *high)
     }
 }

@@ -6,24 +6,13 @@ use wavesim_isa::{File, Flags, Part, Program, Reg, RegSet, Type, WaveSize};
 use wavesim_sim::Preset;
 use wavesim_sim::exec::COMPILED_MODE;
 
-use super::Value;
-use super::arguments::LDS_BYTES;
-use super::data::hash;
-use super::recipe::Style;
+use super::plan::{Fragment, LDS_BYTES};
+use super::recipe::{Style, hash};
 use super::trial::{Trial, show_word};
 use super::usage::{Cell, Origin, Span, Usage, Uses, is_upper_word};
-use crate::spec::{RegValue, Register};
-use crate::{Error, LaunchSpec, Result};
-
-/// What the fragments of a plan name.
-pub(super) struct Fragment {
-    /// All of these get a value, since a write to some lanes or to one half leaves the rest showing.
-    pub named: RegSet,
-    /// M0 picks a register.
-    relative: bool,
-    /// The MODE of every other trial, if the fragment sets MODE and the user does not.
-    other_mode: Option<u32>,
-}
+use super::values::Value;
+use crate::error::{Error, Result};
+use crate::spec::{LaunchSpec, RegValue, Register};
 
 impl Fragment {
     pub fn new(programs: &[&Program], spec: &LaunchSpec) -> Self {

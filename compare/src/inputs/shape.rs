@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use wavesim_isa::{Opcode, Operand, Program};
 use wavesim_sim::Launch;
 
-use crate::spec::Dims;
-use crate::{Error, LaunchSpec, Result};
+use crate::error::{Error, Result};
+use crate::spec::{Dims, LaunchSpec};
 
 /// The most work-items in a workgroup.
 const MOST_ITEMS: u32 = 1024;

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use wavesim_sim::memory::{Contents, Memory};
 
-use super::data::{HEAP, Purpose, Range, Stream, fill_with, hash};
-use super::plan::Plan;
-use super::recipe::{Recipe, Style};
-use super::regions::{Region, Source};
+use super::data::{HEAP, Purpose, Range, Stream, fill_with};
+use super::plan::{Plan, Region, Source};
+use super::recipe::{Recipe, Style, hash};
 use super::usage::{Origin, Uses, is_upper_word};
-use super::{Buffer, Value};
+use super::values::{Buffer, Value};
 use crate::spec::Element;
 
 /// Word 3 of a descriptor for a raw buffer of 32-bit floats.

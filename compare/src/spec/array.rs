@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bytes::Bytes;
 
-use super::Element;
+use super::element::Element;
 
 /// The contents of a buffer, little-endian. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

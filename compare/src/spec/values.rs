@@ -7,8 +7,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use wavesim_isa::{File, Part, Reg};
 
-use super::element::parse_integer;
-use super::{Array, Element};
+use super::array::Array;
+use super::element::{Element, parse_integer};
 
 /// Stores a type as the text that the command line takes.
 macro_rules! serde_as_text {

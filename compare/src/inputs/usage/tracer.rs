@@ -3,8 +3,8 @@
 use wavesim_isa::{ArgumentKind, Descriptor, Program};
 
 use super::graph::{Access, Cell, Graph, Node};
-use super::uses::{Uses, Via};
-use super::{Origin, Span, Survey, is_upper_word};
+use super::result::{Origin, Span, Survey};
+use super::uses::{Uses, Via, is_upper_word};
 
 /// How many loads deep a pointer is followed.
 const DEPTH: usize = 3;

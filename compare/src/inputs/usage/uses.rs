@@ -148,3 +148,8 @@ impl Via {
         }
     }
 }
+
+/// Whether a word is the high half of a 64-bit integer.
+pub fn is_upper_word(uses: Uses) -> bool {
+    uses.contains(Uses::UPPER) || uses.contains(Uses::TO_HIGH) && !uses.intersects(Uses::ADDRESS)
+}
