@@ -61,7 +61,7 @@ fn own_statements(program: &Program) -> std::ops::Range<usize> {
 }
 
 /// Records coverage, at a cost that does not depend on the length of a run.
-pub(crate) struct Watch {
+pub(crate) struct CoverageObserver {
     /// The longest run from each statement, without and with active lanes.
     longest: Vec<[u32; 2]>,
     branches: Vec<Reached>,
@@ -73,7 +73,7 @@ pub(crate) struct Watch {
     pub lds_end: u64,
 }
 
-impl Watch {
+impl CoverageObserver {
     pub fn new(program: &Program) -> Self {
         let count = program.code.len();
         Self {
@@ -101,7 +101,7 @@ impl Watch {
     }
 }
 
-impl Observer for Watch {
+impl Observer for CoverageObserver {
     fn ran(&mut self, _id: WaveId, run: &Run, access: Option<&Access>, _wave: &Wave) {
         let longest = &mut self.longest[run.first as usize][usize::from(run.exec != 0)];
         *longest = run.len.max(*longest);

@@ -118,7 +118,7 @@ fn complete_findings(trials: &Trials<'_>, runs: &mut [Run; 2]) -> Result<()> {
         let of_trial = |&trial: &u32| {
             if side == 0 { experiment.findings_of(0, trial) } else { experiment.findings_of_after(trial) }
         };
-        let more: Vec<Vec<Finding>> = trials.novel[side].par_iter().map(of_trial).collect::<Result<_>>()?;
+        let more: Vec<Vec<Finding>> = trials.worth_checking[side].par_iter().map(of_trial).collect::<Result<_>>()?;
         merge_findings(&mut run.outcome.findings, more.concat());
     }
     Ok(())

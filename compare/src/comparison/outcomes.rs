@@ -120,13 +120,14 @@ impl Dispute<'_> {
         if breaks(Rule::is_about_races) {
             multiply(&[&in_order(WaveOrder::Abreast), &in_order(WaveOrder::LastToFirst)]);
         }
-        let strays = breaks(|rule| rule == Rule::OutOfRange);
-        if strays {
+        let out_of_bounds = breaks(|rule| rule == Rule::OutOfRange);
+        if out_of_bounds {
             multiply(&[&|conditions| self.give_room(conditions)]);
         }
         // A race hides unset data from the check, which also looks at only a few workgroups of a large grid.
-        let may_read_unset =
-            strays || breaks(|rule| rule == Rule::UnsetData || rule.is_about_races()) || self.experiment.is_large();
+        let may_read_unset = out_of_bounds
+            || breaks(|rule| rule == Rule::UnsetData || rule.is_about_races())
+            || self.experiment.is_large();
         if let (Fill::Garbage(seed), true) = (usual.launch.fill, may_read_unset && self.experiment.plan.is_kernel) {
             multiply(&[&filled_with(Fill::Zero), &filled_with(Fill::Ones), &filled_with(Fill::Garbage(!seed))]);
         }

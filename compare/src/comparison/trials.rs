@@ -11,7 +11,7 @@ use wavesim_sim::{Fault, FaultKind};
 use super::outcomes::{Dispute, Standing};
 use super::outputs::{Judge, Tally};
 use super::result::{Difference, Evidence, Mismatch};
-use super::writer::Search;
+use super::writer::WriterSearch;
 use crate::coverage::Coverage;
 use crate::error::Result;
 use crate::experiment::Experiment;
@@ -51,7 +51,7 @@ pub struct Trials<'a> {
     pub evidence: Evidence,
     pub coverage: [Coverage; 2],
     /// For each side, the exploring trials that did something new, and so are worth checking.
-    pub novel: [Vec<u32>; 2],
+    pub worth_checking: [Vec<u32>; 2],
     pub difference: Option<Difference>,
     /// Why the sides may differ even if no trial shows it.
     pub unjudged: Option<String>,
@@ -82,7 +82,7 @@ impl<'a> Trials<'a> {
             judge,
             evidence: Evidence::default(),
             coverage: judge.programs.map(Coverage::none),
-            novel: Default::default(),
+            worth_checking: Default::default(),
             difference: None,
             unjudged: experiment.plan.unjudged.clone().or_else(|| judge.scope.unjudged.clone()),
             undefined: None,
@@ -147,11 +147,11 @@ impl<'a> Trials<'a> {
         let executions = [&before.execution, &after.execution];
         let finish = self.finish(trial, &inputs, executions);
         let agrees = matches!(&finish, Finish::Compared(tally) if tally.agrees());
-        if !agrees && before.strays && trial > 0 && experiment.plan.is_kernel {
+        if !agrees && before.out_of_bounds && trial > 0 && experiment.plan.is_kernel {
             return Ok(discarded());
         }
         let has_other_outcome = matches!(&finish, Finish::Compared(tally) if tally.is_of_other_outcome);
-        let is_suspect = [has_other_outcome, after.strays && !before.strays];
+        let is_suspect = [has_other_outcome, after.out_of_bounds && !before.out_of_bounds];
         Ok(Explored { finish, coverage: [before.coverage, after.coverage], is_suspect })
     }
 
@@ -199,7 +199,7 @@ impl<'a> Trials<'a> {
             let finished = side == 0 || !matches!(mismatch, Some(Mismatch::Fault(_)));
             let is_newly_suspect = is_suspect[side] && !std::mem::replace(&mut self.was_suspect[side], true);
             if (self.coverage[side].add(covered) || is_newly_suspect) && trial > 0 && finished {
-                self.novel[side].push(trial);
+                self.worth_checking[side].push(trial);
             }
         }
         if let Some(mismatch) = mismatch {
@@ -220,7 +220,7 @@ impl<'a> Trials<'a> {
     ) -> Difference {
         if let Mismatch::Value(mismatch) = &mut what {
             let writers = [0, 1].map(|side| {
-                let mut search = Search::new(self.programs[side], side, mismatch);
+                let mut search = WriterSearch::new(self.programs[side], side, mismatch);
                 self.execute(side, &inputs, timing[side].as_ref(), Some(&mut search));
                 search.found
             });

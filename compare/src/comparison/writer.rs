@@ -9,7 +9,7 @@ use super::result::{Location, ValueMismatch, Writer};
 use crate::coverage::lanes;
 use crate::spec::Register;
 
-pub struct Search<'a> {
+pub struct WriterSearch<'a> {
     program: &'a Program,
     side: usize,
     location: &'a Location,
@@ -20,7 +20,7 @@ pub struct Search<'a> {
     pub found: Option<Writer>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> WriterSearch<'a> {
     pub fn new(program: &'a Program, side: usize, mismatch: &'a ValueMismatch) -> Self {
         let byte = u64::from((mismatch.values[0] ^ mismatch.values[1]).trailing_zeros() / 8);
         Self { program, side, location: &mismatch.location, byte, groups: Vec::new(), found: None }
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Observer for Search<'_> {
+impl Observer for WriterSearch<'_> {
     fn group_started(&mut self, slot: GroupSlot, group: u64, _waves: &[Wave]) {
         self.groups.resize(self.groups.len().max(slot.0 as usize + 1), 0);
         self.groups[slot.0 as usize] = group;

@@ -14,20 +14,20 @@ use wavesim_sim::exec::{self, Execution, Machine, Observer, Writeback};
 use wavesim_sim::{FaultKind, Launch, simulate, timing};
 
 use crate::built::BuiltProgram;
-use crate::coverage::{Coverage, Watch};
+use crate::coverage::{Coverage, CoverageObserver};
 use crate::error::{Error, Result};
-use crate::inputs::{Inputs, Plan, Recipe};
+use crate::inputs::{Inputs, Plan, TrialParams};
 use crate::options::ExperimentOptions;
 use crate::run::Run;
 use crate::spec::LaunchSpec;
 
 /// A launch with more workgroups is not watched, so that it can run in parallel.
-const MOST_WATCHED_GROUPS: u64 = 16;
+const MOST_OBSERVED_GROUPS: u64 = 16;
 /// The [work](crate::work) that trials may take by default; and what setting up a side costs in those units.
-const WORK: u64 = 240_000;
-const SET_UP: u64 = 2_500;
+const USUAL_TRIAL_WORK: u64 = 240_000;
+const SETUP_WORK: u64 = 2_500;
 /// The work up to which a comparison keeps to its usual least number of trials.
-const PATIENCE: u64 = 50_000_000;
+const MOST_TRIAL_WORK: u64 = 50_000_000;
 /// ...or than this, as long as that makes it reach more code or write more.
 const USEFUL_RUN: u64 = 12_000;
 
@@ -39,8 +39,8 @@ pub struct Experiment<'a> {
     programs: Vec<&'a Program>,
     pub(crate) plan: Plan,
     pub(crate) options: &'a ExperimentOptions,
-    /// The recipe of trial 0, and its inputs.
-    typical: Recipe,
+    /// The params of trial 0, and its inputs.
+    typical: TrialParams,
     pub(crate) inputs: Inputs,
     checks: Option<check::CheckOptions>,
     /// The final registers are results.
@@ -52,7 +52,7 @@ pub(crate) struct Attempt {
     pub execution: Execution,
     pub coverage: Coverage,
     /// Some lane left its LDS or scratch, or had a negative offset.
-    pub strays: bool,
+    pub out_of_bounds: bool,
 }
 
 impl<'a> Experiment<'a> {
@@ -63,7 +63,7 @@ impl<'a> Experiment<'a> {
             return Err(Error::Usage("timed writeback needs the timing model".into()));
         }
         let plan = Plan::new(&programs, spec, options)?;
-        let typical = Recipe { seed: options.seed, number: 0, scale: 64 };
+        let typical = TrialParams { seed: options.seed, number: 0, scale: 64 };
         let checks = options.checks.clone().map(|checks| check::CheckOptions {
             real_inputs: checks.real_inputs || !plan.varies,
             guessed_block: plan.guessed_block,
@@ -135,13 +135,13 @@ impl<'a> Experiment<'a> {
     pub(crate) fn inputs_of(&self, trial: u32) -> Result<Inputs> {
         match trial {
             0 => Ok(self.inputs.clone()),
-            _ => self.plan.inputs(Recipe { number: trial, ..self.typical }),
+            _ => self.plan.inputs(TrialParams { number: trial, ..self.typical }),
         }
     }
 
     /// Trial 0 as another seed would have it.
     pub(crate) fn typical_inputs(&self, seed: u64) -> Result<Inputs> {
-        let mut inputs = self.plan.inputs(Recipe { seed, ..self.typical })?;
+        let mut inputs = self.plan.inputs(TrialParams { seed, ..self.typical })?;
         let Launch { groups, block, dynamic_lds_bytes, .. } = self.inputs.launch;
         inputs.launch = Launch { groups, block, dynamic_lds_bytes, ..inputs.launch };
         Ok(inputs)
@@ -167,7 +167,7 @@ impl<'a> Experiment<'a> {
     }
 
     pub(crate) fn is_large(&self) -> bool {
-        (0..self.programs.len()).any(|side| self.launch(side, &self.inputs.launch).group_count() > MOST_WATCHED_GROUPS)
+        (0..self.programs.len()).any(|side| self.launch(side, &self.inputs.launch).group_count() > MOST_OBSERVED_GROUPS)
     }
 
     pub(crate) fn attempt(&self, side: usize, launch: &Launch, budget: u64) -> Attempt {
@@ -175,11 +175,15 @@ impl<'a> Experiment<'a> {
         let (options, timing) = (exec::Options { budget, ..self.exec_options() }, self.quiet_timing());
         if self.is_large() {
             let execution = execute(program, launch, &options, timing.as_ref(), None);
-            return Attempt { coverage: Coverage::from_counts(&execution), execution, strays: false };
+            return Attempt { coverage: Coverage::from_counts(&execution), execution, out_of_bounds: false };
         }
-        let mut watch = Watch::new(program);
-        let execution = execute(program, launch, &options, timing.as_ref(), Some(&mut watch));
-        Attempt { execution, coverage: watch.coverage(program), strays: watch.out_of_range || watch.negative_offset }
+        let mut observer = CoverageObserver::new(program);
+        let execution = execute(program, launch, &options, timing.as_ref(), Some(&mut observer));
+        Attempt {
+            execution,
+            coverage: observer.coverage(program),
+            out_of_bounds: observer.out_of_range || observer.negative_offset,
+        }
     }
 
     /// The first side's budget in an exploring trial, whose inputs may well make a loop endless.
@@ -192,8 +196,8 @@ impl<'a> Experiment<'a> {
 
     /// How many trials to make, when one takes this much [work](crate::work) on all its sides.
     pub(crate) fn trial_count(&self, work: u64) -> u32 {
-        let cost = work + 2 * SET_UP;
-        let by_default = (WORK / cost).max((PATIENCE / cost).clamp(2, 18));
+        let cost = work + 2 * SETUP_WORK;
+        let by_default = (USUAL_TRIAL_WORK / cost).max((MOST_TRIAL_WORK / cost).clamp(2, 18));
         self.options.trials.unwrap_or(if self.plan.varies { by_default as u32 } else { 1 }).max(1)
     }
 

@@ -4,21 +4,21 @@ use wavesim_sim::Launch;
 use wavesim_sim::exec::{self, Writeback};
 
 use super::{Experiment, USEFUL_RUN};
-use crate::coverage::Watch;
+use crate::coverage::CoverageObserver;
 use crate::error::Result;
-use crate::inputs::Recipe;
+use crate::inputs::TrialParams;
 
 /// How far loops count, as tried in turn for the typical case.
 const SCALES: [u32; 5] = [4, 16, 64, 256, 1024];
 /// Loops are made longer while the workgroup executes fewer instructions than this...
 const SHORT_RUN: u64 = 1_500;
 /// How many exploring trials may stand in for a typical case that writes nothing.
-const STAND_INS: u32 = 16;
+const FALLBACK_TRIALS: u32 = 16;
 
 /// A short run of one workgroup, to judge inputs by.
 struct Probe {
     /// It ended, and stayed within its LDS.
-    sound: bool,
+    is_clean: bool,
     instructions: u64,
     /// Instructions reached, and bytes written.
     reach: (usize, u64),
@@ -34,37 +34,37 @@ impl Experiment<'_> {
         let scales = if self.plan.depends_on_scale() { &SCALES[..] } else { &[self.typical.scale] };
         let mut best: Option<Probe> = None;
         for &scale in scales.iter().filter(|&&scale| scale <= 64.max(2 * self.plan.group_size())) {
-            let recipe = Recipe { scale, ..self.typical };
-            let inputs = self.plan.inputs(recipe)?;
+            let params = TrialParams { scale, ..self.typical };
+            let inputs = self.plan.inputs(params)?;
             let probe = self.probe(0, &inputs.launch);
             let gains = best.as_ref().is_none_or(|best| probe.reach > best.reach);
             let is_done = probe.instructions > if gains { USEFUL_RUN } else { SHORT_RUN };
             match &best {
-                Some(best) if best.sound && !probe.sound => break,
+                Some(best) if best.is_clean && !probe.is_clean => break,
                 Some(best)
-                    if best.sound && (probe.reach < best.reach || !gains && probe.instructions > 4 * SHORT_RUN) =>
+                    if best.is_clean && (probe.reach < best.reach || !gains && probe.instructions > 4 * SHORT_RUN) =>
                 {
                     break;
                 }
-                Some(best) if !best.sound && !probe.sound => {}
-                _ => (self.typical, self.inputs, best) = (recipe, inputs, Some(probe)),
+                Some(best) if !best.is_clean && !probe.is_clean => {}
+                _ => (self.typical, self.inputs, best) = (params, inputs, Some(probe)),
             }
             if is_done {
                 break;
             }
         }
-        if self.plan.is_kernel && best.is_some_and(|best| best.sound && best.reach.1 == 0) {
-            self.choose_stand_in()?;
+        if self.plan.is_kernel && best.is_some_and(|best| best.is_clean && best.reach.1 == 0) {
+            self.choose_fallback()?;
         }
         Ok(())
     }
 
-    fn choose_stand_in(&mut self) -> Result<()> {
-        for number in 1..=STAND_INS {
-            let mut inputs = self.plan.inputs(Recipe { number, ..self.typical })?;
+    fn choose_fallback(&mut self) -> Result<()> {
+        for number in 1..=FALLBACK_TRIALS {
+            let mut inputs = self.plan.inputs(TrialParams { number, ..self.typical })?;
             (inputs.launch.groups, inputs.launch.block) = (self.inputs.launch.groups, self.inputs.launch.block);
             let probe = self.probe(0, &inputs.launch);
-            if probe.sound && probe.reach.1 > 0 {
+            if probe.is_clean && probe.reach.1 > 0 {
                 (self.typical.number, self.inputs) = (number, inputs);
                 break;
             }
@@ -77,7 +77,7 @@ impl Experiment<'_> {
         let launch = &self.inputs.launch;
         let probes: Vec<Probe> = (0..self.programs.len()).map(|side| self.probe(side, launch)).collect();
         let used = probes.iter().map(|probe| probe.lds_end).max().unwrap_or(0).next_multiple_of(4) as u32;
-        let is_whole_run = launch.group_count() == 1 && probes.iter().all(|probe| probe.sound);
+        let is_whole_run = launch.group_count() == 1 && probes.iter().all(|probe| probe.is_clean);
         let given = if is_whole_run && used > 0 {
             self.inputs.launch.dynamic_lds_bytes = used;
             format!("the {used} bytes that it touched")
@@ -95,14 +95,14 @@ impl Experiment<'_> {
         let straight = u64::from(launch.waves_per_group(program)) * program.code.len() as u64;
         let options =
             exec::Options { writeback: Writeback::Early, budget: 8 * (USEFUL_RUN + straight), ..self.exec_options() };
-        let mut watch = Watch::new(program);
-        let execution = exec::execute(program, &launch, &options, Some(&mut watch));
+        let mut observer = CoverageObserver::new(program);
+        let execution = exec::execute(program, &launch, &options, Some(&mut observer));
         let written = execution.memory.written().iter().map(|range| range.end - range.start).sum();
         Probe {
-            sound: execution.fault.is_none() && !watch.out_of_range,
+            is_clean: execution.fault.is_none() && !observer.out_of_range,
             instructions: execution.instructions,
-            reach: (watch.coverage(program).count(), written),
-            lds_end: watch.lds_end,
+            reach: (observer.coverage(program).count(), written),
+            lds_end: observer.lds_end,
         }
     }
 }

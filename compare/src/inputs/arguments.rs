@@ -5,7 +5,7 @@ use wavesim_isa::{Argument, ArgumentKind, Program};
 use super::plan::{Contents, LDS_BYTES, Plan, Region, Slot};
 use super::trial::{Trial, show_word};
 use super::types;
-use super::usage::{Origin, Survey, Uses};
+use super::usage::{Origin, UsageAnalysis, Uses};
 use super::values::{Value, position};
 use crate::error::{Error, Result};
 use crate::spec::{Arg, Array, Element, LaunchSpec};
@@ -22,12 +22,12 @@ fn explicit(program: &Program) -> Option<Vec<Argument>> {
 }
 
 /// Arguments for a kernel with no metadata: those given, and pointers and words as the code uses them.
-fn inferred(survey: &Survey, spec: &LaunchSpec) -> Vec<Argument> {
-    let fields = survey.fields(&Origin::Kernarg).map(|(offset, _)| offset.saturating_add(4).max(0) as u32);
+fn inferred(analysis: &UsageAnalysis, spec: &LaunchSpec) -> Vec<Argument> {
+    let fields = analysis.fields(&Origin::Kernarg).map(|(offset, _)| offset.saturating_add(4).max(0) as u32);
     let end = fields.filter(|&end| end <= MOST_KERNARG_BYTES).max().unwrap_or(0);
     let given = spec.args.keys().chain(spec.dump.keys()).filter_map(|key| key.parse::<u8>().ok());
     let count = given.max().map_or(0, |last| usize::from(last) + 1);
-    let usage = |offset: u32| survey.inputs.get(&Origin::Kernarg.field(offset as i32));
+    let usage = |offset: u32| analysis.inputs.get(&Origin::Kernarg.field(offset as i32));
     let mut arguments: Vec<Argument> = Vec::new();
     let mut offset = 0_u32;
     while offset < end || arguments.len() < count {
@@ -58,7 +58,7 @@ impl Plan {
         }
         let longest = lists.into_iter().reduce(|first, second| if second.len() > first.len() { second } else { first });
         self.has_metadata = longest.is_some();
-        let arguments = longest.unwrap_or_else(|| inferred(&self.survey, spec));
+        let arguments = longest.unwrap_or_else(|| inferred(&self.analysis, spec));
         if arguments.iter().any(|argument| argument.offset.saturating_add(argument.size) > MOST_KERNARG_BYTES) {
             return Err(Error::Usage(format!("the metadata has more than {MOST_KERNARG_BYTES} bytes of arguments")));
         }
@@ -103,7 +103,7 @@ impl Plan {
     ) -> Result<Option<Array>> {
         let Some(Arg::Array(array)) = given else { return Ok(None) };
         let what = array.file.as_ref().map_or("its array".to_owned(), |path| path.display().to_string());
-        let notes = types::examine(label, &what, array, type_name, self.survey.of(&pointer.data()));
+        let notes = types::check_array(label, &what, array, type_name, self.analysis.of(&pointer.data()));
         self.notes.extend(notes.map_err(Error::Usage)?);
         Ok(Some(array.clone()))
     }
@@ -126,7 +126,7 @@ impl Plan {
             false => Err(Error::Usage(format!("{label} has {} bytes, but `{arg}` has {}", argument.size, bytes.len()))),
         };
         // Some producers pass a pointer as a 64-bit value.
-        let used_as_pointer = argument.size == 8 && self.survey.of(&high).uses.contains(Uses::POINTER);
+        let used_as_pointer = argument.size == 8 && self.analysis.of(&high).uses.contains(Uses::POINTER);
         match (given, argument.kind == ArgumentKind::Pointer || used_as_pointer) {
             (Some(arg @ Arg::Scalar { element, bits }), _) => {
                 self.notes.extend(types::misread_scalar(label, *element, *bits, type_name));
@@ -200,7 +200,7 @@ impl Trial<'_> {
 
     fn by_value(&self, slot: &Slot, declared: Option<Element>, boolean: bool) -> (Vec<u8>, String) {
         let origin = |offset: u32| Origin::Kernarg.field(offset as i32 & !3);
-        let usage = self.plan.survey.of(&origin(slot.offset));
+        let usage = self.plan.analysis.of(&origin(slot.offset));
         if slot.size < 4 {
             let own = Origin::Kernarg.field(slot.offset as i32);
             let guess = if slot.size == 2 { usage.uses.as_half().float().unwrap_or(Element::U16) } else { Element::U8 };
@@ -210,7 +210,7 @@ impl Trial<'_> {
                     && declared.is_none()
                     && matches!(usage.constants[..], [0 | 1, ..] if usage.constants.iter().all(|&c| c < 2));
             let bits = match element {
-                _ if is_flag => u64::from(self.recipe.is_typical() || self.recipe.draw(own.key()) & 1 == 1),
+                _ if is_flag => u64::from(self.params.is_typical() || self.params.draw(own.key()) & 1 == 1),
                 _ if element.is_float() => self.stream(&own, Some(element), Uses::empty()).word(0),
                 _ if usage.uses.intersects(Uses::STRUCTURE | Uses::GUARD) => {
                     self.scalar(&origin(slot.offset), None).into()
@@ -245,7 +245,7 @@ impl Trial<'_> {
             match [offset, offset + 4].map(|offset| self.pointer(&Origin::Kernarg.field(offset))) {
                 [Some(_), _] => None,
                 [_, Some(_)] => Some("pointer".to_owned()),
-                _ => Some(show_word(word, self.plan.survey.of(&Origin::Kernarg.field(offset)).uses)),
+                _ => Some(show_word(word, self.plan.analysis.of(&Origin::Kernarg.field(offset)).uses)),
             }
         });
         let mut members: Vec<String> = members.take(SHOWN + 1).collect();

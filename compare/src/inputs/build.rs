@@ -4,12 +4,12 @@ use wavesim_isa::{Class, Format, Opcode, Operand, Program, Reg, RegSet, Special,
 use wavesim_sim::Launch;
 
 use super::data;
+use super::params::TrialParams;
 use super::plan::{Fragment, LDS_BYTES, Plan};
-use super::recipe::Recipe;
 use super::registers::given_presets;
-use super::shape::{Reshape, block, reads_item_y_or_z, required_block, unsuited_block};
+use super::shape::{LaunchOverride, block, reads_item_y_or_z, required_block, unsuited_block};
 use super::trial::Trial;
-use super::usage::{Cell, Origin, Survey};
+use super::usage::{Cell, Origin, UsageAnalysis};
 use super::values::{Inputs, Value};
 use crate::error::{Error, Result};
 use crate::options::{ExperimentOptions, Tolerance};
@@ -31,8 +31,8 @@ impl Plan {
         }
         let fill = spec.fill.unwrap_or_default();
         let infers = is_kernel || fill == Fill::Garbage;
-        let survey = if infers { Survey::new(programs) } else { Survey::default() };
-        let after = Reshape::new(programs, spec)?;
+        let analysis = if infers { UsageAnalysis::new(programs) } else { UsageAnalysis::default() };
+        let after = LaunchOverride::new(programs, spec)?;
         let block = block(if after.block.is_some() { &programs[..1] } else { programs }, spec)?;
         let blocks = [block, after.block.map_or(block, |block| block.0)];
         let is_required = programs.iter().any(|program| required_block(program).is_some());
@@ -47,12 +47,12 @@ impl Plan {
             groups: spec.groups.map_or([1; 3], |groups| groups.0),
             block,
             after,
-            free_axes: survey.reads_group_id.map(|read| read && spec.groups.is_none() && !after.pins_grid()),
+            free_axes: analysis.reads_group_id.map(|read| read && spec.groups.is_none() && !after.pins_grid()),
             free_shape: spec.block.is_none()
                 && !is_required
                 && !after.pins_grid()
                 && programs.iter().any(|program| reads_item_y_or_z(program)),
-            survey,
+            analysis,
             slots: Vec::new(),
             has_metadata: false,
             regions: Vec::new(),
@@ -92,8 +92,8 @@ impl Plan {
         Ok(plan)
     }
 
-    pub fn inputs(&self, recipe: Recipe) -> Result<Inputs> {
-        let trial = Trial::new(self, recipe);
+    pub fn inputs(&self, params: TrialParams) -> Result<Inputs> {
+        let trial = Trial::new(self, params);
         let mut values = Vec::new();
         let mut launch = Launch {
             groups: trial.groups,
@@ -103,7 +103,7 @@ impl Plan {
             scratch_bytes: self.scratch_bytes,
             fill: match self.fill {
                 Fill::Zero => wavesim_sim::Fill::Zero,
-                Fill::Garbage => wavesim_sim::Fill::Garbage(recipe.draw(0)),
+                Fill::Garbage => wavesim_sim::Fill::Garbage(params.draw(0)),
             },
             ..Launch::default()
         };
@@ -116,7 +116,7 @@ impl Plan {
         let (memory, buffers) = trial.memory(&mut values).map_err(Error::Usage)?;
         launch.memory = memory;
         let argument_names = self.argument_names.clone();
-        Ok(Inputs { launch, buffers, argument_names, values, kind: recipe.kind(), notes: self.notes.clone() })
+        Ok(Inputs { launch, buffers, argument_names, values, kind: params.kind(), notes: self.notes.clone() })
     }
 
     fn add_registers(&mut self, program: &Program, spec: &LaunchSpec) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::recipe::{Recipe, Style, hash};
+use super::params::{Style, TrialParams, hash};
 use super::usage::Uses;
 use crate::spec::Element;
 
@@ -58,9 +58,9 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(recipe: &Recipe, key: u64, purpose: Purpose<'_>) -> Self {
+    pub fn new(params: &TrialParams, key: u64, purpose: Purpose<'_>) -> Self {
         let Purpose { uses, declared, .. } = purpose;
-        let mut style = recipe.style(key);
+        let mut style = params.style(key);
         let float = declared.filter(|element| element.is_float()).or(uses.float());
         let wide = declared.is_none() && uses.contains(Uses::UPPER);
         let bytes = declared.map_or(if wide { 8 } else { purpose.bytes }, Element::bytes);
@@ -68,11 +68,11 @@ impl Stream {
             Some(element) if declared == float => (Kind::Float(element), element.bytes()),
             _ if uses.contains(Uses::POINTER) => (Kind::Pointer, 8),
             // What decides a loop may be a key to compare as well as a count.
-            _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && !style.is_wild() => {
-                (index(recipe, style, uses, bytes), bytes)
+            _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && !style.is_extreme() => {
+                (index(params, style, uses, bytes), bytes)
             }
             // An integer buffer may hold floats, and then both readings get their turn.
-            Some(element) if declared.is_none() || recipe.number.is_multiple_of(2) => {
+            Some(element) if declared.is_none() || params.number.is_multiple_of(2) => {
                 (Kind::Float(element), element.bytes())
             }
             _ => (Kind::Integer, bytes),
@@ -81,7 +81,7 @@ impl Stream {
         style = match (purpose.range, style) {
             // One style for all the floats of a trial: a small negative one could cancel a positive one.
             (Range::StableFloats, _) if floats => {
-                if recipe.number % 3 == 2 {
+                if params.number % 3 == 2 {
                     Style::Small
                 } else {
                     Style::Positive
@@ -100,7 +100,7 @@ impl Stream {
             (Kind::Integer, Style::Edges | Style::Sparse | Style::Uniform) => integer_edges(bytes, purpose.constants),
             _ => Vec::new(),
         };
-        Self { key: recipe.draw(key), kind, style, bytes, nonzero: uses.contains(Uses::DIVISOR), list }
+        Self { key: params.draw(key), kind, style, bytes, nonzero: uses.contains(Uses::DIVISOR), list }
     }
 
     /// Fills `out` with the bytes from `offset`, a multiple of 8.
@@ -233,18 +233,18 @@ pub fn fill_with(bytes: usize, offset: i64, out: &mut [u8], element: impl Fn(u64
     }
 }
 
-fn index(recipe: &Recipe, style: Style, uses: Uses, bytes: usize) -> Kind {
+fn index(params: &TrialParams, style: Style, uses: Uses, bytes: usize) -> Kind {
     let free = !uses.intersects(Uses::LOCAL | Uses::LOOP);
     let count = match style {
         Style::Tiny => 4,
         Style::Bits | Style::Magnitudes if free => 1024,
-        _ if uses.contains(Uses::LOOP) => recipe.scale.min(32),
-        _ => recipe.scale,
+        _ if uses.contains(Uses::LOOP) => params.scale.min(32),
+        _ => params.scale,
     };
     let step = if uses.contains(Uses::OFFSET) && bytes > 1 { uses.alignment() } else { 1 };
     let first = match style {
         Style::Tiny | Style::Edges if uses.contains(Uses::SIGNED) && !uses.contains(Uses::LOCAL) => -(count as i64) / 2,
-        Style::Magnitudes if free => (recipe.draw(0) >> 44) as i64,
+        Style::Magnitudes if free => (params.draw(0) >> 44) as i64,
         _ => 0,
     };
     Kind::Index { count: count.into(), step: step.into(), first }

@@ -1,13 +1,13 @@
 //! The inputs of a launch: those that were given, and those chosen to suit the code.
 //!
 //! `usage` finds what each input is for. A `Plan` fixes what all trials share, and turns each
-//! `Recipe` into [`Inputs`].
+//! `TrialParams` into [`Inputs`].
 
 mod arguments;
 mod build;
 mod data;
+mod params;
 mod plan;
-mod recipe;
 mod regions;
 mod registers;
 mod shape;
@@ -16,8 +16,8 @@ mod types;
 mod usage;
 mod values;
 
+pub(crate) use params::TrialParams;
 pub(crate) use plan::{LDS_BYTES, Plan};
-pub(crate) use recipe::Recipe;
 pub(crate) use registers::for_wave;
 pub use shape::check_grid;
 pub use values::{Buffer, Inputs, Value};

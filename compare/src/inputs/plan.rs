@@ -6,8 +6,8 @@ use wavesim_isa::{Reg, RegSet};
 use wavesim_sim::Preset;
 
 use super::data;
-use super::shape::Reshape;
-use super::usage::{Cell, Origin, Survey, Usage, Uses};
+use super::shape::LaunchOverride;
+use super::usage::{Cell, Origin, Usage, UsageAnalysis, Uses};
 use super::values::{Buffer, REACH, Value};
 use crate::spec::{Element, Fill};
 
@@ -15,11 +15,11 @@ use crate::spec::{Element, Fill};
 pub(crate) const LDS_BYTES: u32 = 1 << 16;
 
 pub(crate) struct Plan {
-    pub(super) survey: Survey,
+    pub(super) analysis: UsageAnalysis,
     pub(super) range: data::Range,
     pub(super) groups: [u32; 3],
     pub(super) block: [u32; 3],
-    pub after: Reshape,
+    pub after: LaunchOverride,
     /// Where a trial may have more workgroups, and whether it may fold the workgroup into y and z.
     pub(super) free_axes: [bool; 3],
     pub(super) free_shape: bool,
@@ -105,13 +105,13 @@ impl Plan {
     /// Whether some chosen input decides which code runs, or how often.
     pub fn has_sizes(&self) -> bool {
         let is_guard = |usage: &Usage| usage.uses.contains(Uses::GUARD) || !usage.constants.is_empty();
-        self.depends_on_scale() || self.varies && self.is_kernel && self.survey.inputs.values().any(is_guard)
+        self.depends_on_scale() || self.varies && self.is_kernel && self.analysis.inputs.values().any(is_guard)
     }
 
     /// Whether some chosen input sets the length of a loop or an address in LDS, or must suit a buffer's size.
     pub fn depends_on_scale(&self) -> bool {
         let sized = if self.shortest_buffer.is_some() { Uses::ADDRESS } else { Uses::empty() };
-        let mut inputs = self.survey.inputs.iter().filter(|(origin, usage)| match origin {
+        let mut inputs = self.analysis.inputs.iter().filter(|(origin, usage)| match origin {
             Origin::Register(Cell::Vector(_)) => usage.uses.contains(Uses::LOOP),
             other => *other != &Origin::Kernarg,
         });
@@ -120,11 +120,11 @@ impl Plan {
 
     /// The float type that the first program, a fragment, leaves in a register.
     pub fn float_in(&self, reg: Reg) -> Option<Element> {
-        self.survey.float_results.get(&Cell::of(reg, 0))?.float()
+        self.analysis.float_results.get(&Cell::of(reg, 0))?.float()
     }
 
     pub fn float_in_lds(&self) -> Option<Element> {
-        self.survey.of(&Origin::Lds).stored_float()
+        self.analysis.of(&Origin::Lds).stored_float()
     }
 
     pub(super) fn declares_argument_at(&self, offset: u32) -> bool {

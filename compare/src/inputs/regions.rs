@@ -54,16 +54,16 @@ impl Plan {
                 continue;
             }
             let (pointer, label) = (region.pointer.clone(), region.buffer.label.clone());
-            if self.survey.of(&pointer.data()).uses.contains(Uses::POINTER) {
-                *self.heap.get_or_insert_default() |= self.survey.of(&pointer.data().data()).uses;
+            if self.analysis.of(&pointer.data()).uses.contains(Uses::POINTER) {
+                *self.heap.get_or_insert_default() |= self.analysis.of(&pointer.data().data()).uses;
             }
-            let offsets: Vec<i32> = self.survey.fields(&pointer).map(|(offset, _)| offset).collect();
+            let offsets: Vec<i32> = self.analysis.fields(&pointer).map(|(offset, _)| offset).collect();
             for offset in offsets {
                 let name = format!("the buffer whose pointer is at {:#x} in {label}", offset.wrapping_sub(4));
                 self.add_pointer(pointer.field(offset), name)?;
             }
         }
-        if !self.is_kernel && self.survey.of(&Origin::Lds).uses.contains(Uses::POINTER) {
+        if !self.is_kernel && self.analysis.of(&Origin::Lds).uses.contains(Uses::POINTER) {
             self.heap.get_or_insert_default();
         }
         Ok(())
@@ -71,7 +71,7 @@ impl Plan {
 
     /// Gives a buffer to an input if it is used as a pointer.
     pub(super) fn add_pointer(&mut self, high: Origin, label: String) -> Result<()> {
-        if !self.survey.of(&high).uses.contains(Uses::POINTER) {
+        if !self.analysis.of(&high).uses.contains(Uses::POINTER) {
             return Ok(());
         }
         let region = self.region(label, high, None, None)?;
@@ -114,7 +114,7 @@ impl Plan {
         }
         self.varies |= matches!(source, Source::Chosen);
         // The user's word on a type is final; `uint*` in the source may still be a way to move floats.
-        let stored = self.survey.of(&pointer.data()).stored_float();
+        let stored = self.analysis.of(&pointer.data()).stored_float();
         let known = element.or(declared.filter(|element| element.is_float())).or(stored).or(declared);
         let shape = if element.is_some() { shape } else { Vec::new() };
         let buffer = Buffer { size, element: known, shape, order, ..Buffer::unbounded(label, 0) };
@@ -148,7 +148,7 @@ impl Plan {
         if first_view.is_none() {
             let label = format!("the memory of {}", region.buffer.label);
             let buffer = Buffer { label, index: None, name: None, ..region.buffer.clone() };
-            self.place(Region { buffer, pointer: Origin::Elsewhere, source: contents, declared: None, given: None })?;
+            self.place(Region { buffer, pointer: Origin::Untraced, source: contents, declared: None, given: None })?;
         }
         let at = first_view.unwrap_or(self.regions.len()) - 1;
         let whole = &mut self.regions[at].buffer;

@@ -6,8 +6,8 @@ use wavesim_isa::{File, Flags, Part, Program, Reg, RegSet, Type, WaveSize};
 use wavesim_sim::Preset;
 use wavesim_sim::exec::COMPILED_MODE;
 
+use super::params::{Style, hash};
 use super::plan::{Fragment, LDS_BYTES};
-use super::recipe::{Style, hash};
 use super::trial::{Trial, show_word};
 use super::usage::{Cell, Origin, Span, Usage, Uses, is_upper_word};
 use super::values::Value;
@@ -83,23 +83,23 @@ pub(super) fn given_presets(register: Register, value: RegValue, wave: WaveSize,
 
 impl Trial<'_> {
     pub(super) fn fragment_presets(&self, fragment: &Fragment, values: &mut Vec<Value>) -> Vec<Preset> {
-        let mut presets = vec![Preset::Scc(self.recipe.draw(0) & 1 == 1)];
-        if let Some(mode) = fragment.other_mode.filter(|_| self.recipe.number % 2 == 1) {
+        let mut presets = vec![Preset::Scc(self.params.draw(0) & 1 == 1)];
+        if let Some(mode) = fragment.other_mode.filter(|_| self.params.number % 2 == 1) {
             presets.push(Preset::Mode(mode));
             values.push(Value::chosen(Register::Mode.to_string(), format!("{mode:#x}")));
         }
         let mut lds_used = 0;
         for reg in (fragment.named - self.plan.given_registers).iter() {
             let origin = Origin::Register(Cell::of(reg, 0));
-            let usage = self.plan.survey.inputs.get(&origin);
+            let usage = self.plan.analysis.inputs.get(&origin);
             let uses = usage.map_or(Uses::empty(), |usage| usage.uses);
             let text = match (reg.file, usage) {
                 (File::Scalar, _) => {
                     let word = match usage {
-                        _ if reg.first == Reg::M0 && fragment.relative => self.recipe.draw(origin.key()) as u32 & 3,
+                        _ if reg.first == Reg::M0 && fragment.relative => self.params.draw(origin.key()) as u32 & 3,
                         _ if reg.first == Reg::M0 && uses.is_empty() => 0,
                         Some(_) => self.scalar(&origin, None),
-                        None => self.recipe.draw(origin.key()) as u32,
+                        None => self.params.draw(origin.key()) as u32,
                     };
                     presets.push(Preset::Scalar(reg, word.into()));
                     show_word(word, uses)
@@ -127,7 +127,7 @@ impl Trial<'_> {
         if bytes == 0 {
             return None;
         }
-        let stream = self.stream(&Origin::Lds, None, self.plan.survey.of(&Origin::Lds).uses);
+        let stream = self.stream(&Origin::Lds, None, self.plan.analysis.of(&Origin::Lds).uses);
         let mut lds = vec![0; bytes.min(LDS_BYTES) as usize];
         stream.fill(0, &mut lds);
         values.push(Value::chosen("LDS".into(), stream.describe()));
@@ -136,12 +136,12 @@ impl Trial<'_> {
 
     /// A VGPR's value for each work-item, and that in words.
     fn lanes(&self, origin: &Origin, lds_used: &mut u32) -> (Vec<u32>, String) {
-        let survey = &self.plan.survey;
-        let (uses, items) = (survey.of(origin).uses, self.plan.group_size());
-        let (style, random) = (self.recipe.style(origin.key()), self.recipe.draw(origin.key()));
+        let analysis = &self.plan.analysis;
+        let (uses, items) = (analysis.of(origin).uses, self.plan.group_size());
+        let (style, random) = (self.params.style(origin.key()), self.params.draw(origin.key()));
         let each = |value: &dyn Fn(u32) -> u32| (0..items).map(value).collect::<Vec<u32>>();
         if let Some((low, high, shift)) = self.pointer_halves(origin) {
-            let (base, stride) = (self.pointer(&high).unwrap_or(0), stride(survey.of(&low), items));
+            let (base, stride) = (self.pointer(&high).unwrap_or(0), stride(analysis.of(&low), items));
             let address = |item| base + u64::from(self.shuffle(&low, item) * stride);
             return (each(&|item| (address(item) >> shift) as u32), String::new());
         }
@@ -149,9 +149,9 @@ impl Trial<'_> {
             return (vec![0], "0".into());
         }
         if uses.contains(Uses::OFFSET) {
-            let stride = stride(survey.of(origin), items);
+            let stride = stride(analysis.of(origin), items);
             let start =
-                if uses.contains(Uses::LOCAL) { lds_window(survey.of(origin), stride * items, lds_used) } else { 0 };
+                if uses.contains(Uses::LOCAL) { lds_window(analysis.of(origin), stride * items, lds_used) } else { 0 };
             return (each(&|item| start + self.shuffle(origin, item) * stride), linear(start as i32, stride));
         }
         if uses.intersects(Uses::INDEX | Uses::MASKED_INDEX) && !uses.intersects(Uses::FLOAT) {
@@ -176,14 +176,14 @@ impl Trial<'_> {
     /// If this VGPR is part of a pointer: the two halves, and the position of this one.
     fn pointer_halves(&self, origin: &Origin) -> Option<(Origin, Origin, u32)> {
         match self.pointer(origin) {
-            Some(_) => Some((origin.beside(-1).unwrap_or(Origin::Elsewhere), origin.clone(), 32)),
+            Some(_) => Some((origin.beside(-1).unwrap_or(Origin::Untraced), origin.clone(), 32)),
             None => origin.beside(1).filter(|high| self.pointer(high).is_some()).map(|high| (origin.clone(), high, 0)),
         }
     }
 
     /// The work-item's index, or in later trials another's, so that two address registers differ.
     fn shuffle(&self, origin: &Origin, item: u32) -> u32 {
-        let turn = if self.recipe.is_typical() { 0 } else { hash(self.recipe.draw(origin.key()), 0) as u32 >> 1 };
+        let turn = if self.params.is_typical() { 0 } else { hash(self.params.draw(origin.key()), 0) as u32 >> 1 };
         (item + turn) % self.plan.group_size()
     }
 }

@@ -13,21 +13,21 @@ const MOST_ITEMS: u32 = 1024;
 
 /// Where AFTER's launch differs from BEFORE's.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Reshape {
+pub(crate) struct LaunchOverride {
     groups: Option<Dims>,
     pub(super) block: Option<Dims>,
     lds: Option<u32>,
 }
 
-impl Reshape {
+impl LaunchOverride {
     pub(super) fn new(programs: &[&Program], spec: &LaunchSpec) -> Result<Self> {
         let Some(after) = programs.get(1) else { return Ok(Self::default()) };
-        let reshape = Self { groups: spec.after_groups, block: spec.after_block, lds: spec.after_lds };
-        if !after.entry.is_kernel() && reshape != Self::default() {
+        let overrides = Self { groups: spec.after_groups, block: spec.after_block, lds: spec.after_lds };
+        if !after.entry.is_kernel() && overrides != Self::default() {
             return Err(Error::Usage("fragments are compared lane by lane, so both take one launch".into()));
         }
-        reshape.block.map(|block| checked(block.0)).transpose()?;
-        Ok(reshape)
+        overrides.block.map(|block| checked(block.0)).transpose()?;
+        Ok(overrides)
     }
 
     /// Whether the two grids were matched by the user, so that a trial may change neither.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use wavesim_sim::memory::{Contents, Memory};
 
 use super::data::{HEAP, Purpose, Range, Stream, fill_with};
+use super::params::{Style, TrialParams, hash};
 use super::plan::{Plan, Region, Source};
-use super::recipe::{Recipe, Style, hash};
 use super::usage::{Origin, Uses, is_upper_word};
 use super::values::{Buffer, Value};
 use crate::spec::Element;
@@ -21,39 +21,39 @@ type Fill = dyn Fn(i64, &mut [u8]) + Send + Sync;
 
 pub(super) struct Trial<'a> {
     pub plan: &'a Plan,
-    pub recipe: Recipe,
+    pub params: TrialParams,
     pub groups: [u32; 3],
     pub block: [u32; 3],
 }
 
 impl<'a> Trial<'a> {
     /// Some trials change the shape of the launch, since a fault in using an id that is 0 does not show.
-    pub fn new(plan: &'a Plan, recipe: Recipe) -> Self {
+    pub fn new(plan: &'a Plan, params: TrialParams) -> Self {
         let (mut groups, mut block) = (plan.groups, plan.block);
-        if recipe.number % 4 == 1 {
+        if params.number % 4 == 1 {
             let mut more = [3, 2].into_iter().chain([2]);
             for axis in (0..3).filter(|&axis| plan.free_axes[axis]) {
                 groups[axis] = more.next().unwrap_or(1);
             }
         }
-        if plan.free_shape && recipe.number % 3 == 2 && block[0].is_multiple_of(16) {
-            block = if recipe.number.is_multiple_of(2) { [block[0] / 8, 8, 1] } else { [block[0] / 8, 4, 2] };
+        if plan.free_shape && params.number % 3 == 2 && block[0].is_multiple_of(16) {
+            block = if params.number.is_multiple_of(2) { [block[0] / 8, 8, 1] } else { [block[0] / 8, 4, 2] };
         }
-        Self { plan, recipe, groups, block }
+        Self { plan, params, groups, block }
     }
 
     pub fn stream(&self, origin: &Origin, declared: Option<Element>, uses: Uses) -> Stream {
-        let survey = &self.plan.survey;
-        let usage = survey.of(origin);
-        let own = !usage.constants.is_empty() && self.recipe.draw(origin.key()) & 3 != 0;
+        let analysis = &self.plan.analysis;
+        let usage = analysis.of(origin);
+        let own = !usage.constants.is_empty() && self.params.draw(origin.key()) & 3 != 0;
         let purpose = Purpose {
             uses,
             declared,
             bytes: usage.narrowest.map_or(4, |bytes| bytes.min(4) as usize),
-            constants: if own { &usage.constants } else { &survey.constants },
+            constants: if own { &usage.constants } else { &analysis.constants },
             range: self.plan.range,
         };
-        Stream::new(&self.recipe, origin.key(), purpose)
+        Stream::new(&self.params, origin.key(), purpose)
     }
 
     /// Where the pointer with this high word points.
@@ -63,7 +63,7 @@ impl<'a> Trial<'a> {
 
     pub fn address(&self, region: &Region) -> u64 {
         let address = region.buffer.address;
-        self.recipe
+        self.params
             .straddle()
             .filter(|_| region.buffer.size.is_none())
             .map_or(address, |bytes| (address >> 32 << 32) - bytes)
@@ -71,10 +71,10 @@ impl<'a> Trial<'a> {
 
     /// The value of a scalar register, or of a word at a fixed place in memory.
     pub fn scalar(&self, origin: &Origin, declared: Option<Element>) -> u32 {
-        let survey = &self.plan.survey;
-        let uses = survey.of(origin).uses;
-        let style = self.recipe.style(origin.key());
-        let random = self.recipe.draw(origin.key());
+        let analysis = &self.plan.analysis;
+        let uses = analysis.of(origin).uses;
+        let style = self.params.style(origin.key());
+        let random = self.params.draw(origin.key());
         if let Some(address) = self.pointer(origin) {
             let stride = if uses.contains(Uses::STRIDED) { RECORD_STRIDE << 16 } else { 0 };
             return (address >> 32) as u32 | stride;
@@ -96,7 +96,7 @@ impl<'a> Trial<'a> {
             _ if uses.intersects(Uses::FLOAT) => return data(uses) as u32,
             _ if uses.contains(Uses::SHIFT) => self.shift(style, random),
             _ if uses.contains(Uses::LANE_MASK) => lane_mask(style, random),
-            _ if self.recipe.is_typical() => self.typical_integer(origin, uses, random),
+            _ if self.params.is_typical() => self.typical_integer(origin, uses, random),
             _ if uses.contains(Uses::GUARD) && random & 3 != 0 => self.size(origin, uses, random >> 2),
             _ => self.near_constant(origin, random).filter(|_| random >> 63 == 0).unwrap_or_else(|| data(uses) as u32),
         };
@@ -115,20 +115,20 @@ impl<'a> Trial<'a> {
 
     /// The high word of a 64-bit integer that must stay near its low word, if this is one.
     fn upper_word(&self, origin: &Origin, uses: Uses, style: Style) -> Option<u32> {
-        let below = origin.beside(-1).map_or(Uses::empty(), |low| self.plan.survey.of(&low).uses);
-        ((uses | below).intersects(Uses::STRUCTURE) || !style.is_wild()).then_some(0)
+        let below = origin.beside(-1).map_or(Uses::empty(), |low| self.plan.analysis.of(&low).uses);
+        ((uses | below).intersects(Uses::STRUCTURE) || !style.is_extreme()).then_some(0)
     }
 
     fn shift(&self, style: Style, random: u64) -> u32 {
         match style {
-            _ if self.recipe.is_typical() => 3,
-            _ if style.is_wild() && self.plan.range != Range::Moderate => random as u32 % 80,
+            _ if self.params.is_typical() => 3,
+            _ if style.is_extreme() && self.plan.range != Range::Moderate => random as u32 % 80,
             _ => random as u32 % 32,
         }
     }
 
     fn typical_integer(&self, origin: &Origin, uses: Uses, random: u64) -> u32 {
-        match self.plan.survey.of(origin).constants.as_slice() {
+        match self.plan.analysis.of(origin).constants.as_slice() {
             _ if uses.contains(Uses::GUARD) => self.typical_size(uses),
             [constant, ..] if *constant < 1 << 16 => constant + 1,
             _ => 3 + (random % 61) as u32,
@@ -136,7 +136,7 @@ impl<'a> Trial<'a> {
     }
 
     fn near_constant(&self, origin: &Origin, random: u64) -> Option<u32> {
-        let constants = &self.plan.survey.of(origin).constants;
+        let constants = &self.plan.analysis.of(origin).constants;
         let constant = constants.get(((random >> 8) as usize).checked_rem(constants.len())?)?;
         Some(constant.wrapping_add_signed([-1, 0, 0, 1][(random >> 4) as usize % 4]))
     }
@@ -149,10 +149,10 @@ impl<'a> Trial<'a> {
     /// A length, stride or offset with which every work-item has work to do.
     fn typical_size(&self, uses: Uses) -> u32 {
         match uses {
-            _ if uses.contains(Uses::LOOP) || uses.contains(Uses::LOCAL | Uses::GUARD) => self.recipe.scale,
-            _ if uses.contains(Uses::LOCAL) => (self.recipe.scale / 4).min(16),
+            _ if uses.contains(Uses::LOOP) || uses.contains(Uses::LOCAL | Uses::GUARD) => self.params.scale,
+            _ if uses.contains(Uses::LOCAL) => (self.params.scale / 4).min(16),
             _ if uses.intersects(Uses::ADDRESS) => {
-                self.plan.shortest_buffer.map_or(self.extent(), |_| self.recipe.scale)
+                self.plan.shortest_buffer.map_or(self.extent(), |_| self.params.scale)
             }
             // A work-item often takes several elements.
             _ => self.plan.shortest_buffer.unwrap_or(16 * self.extent()),
@@ -165,7 +165,7 @@ impl<'a> Trial<'a> {
         let below = |limit: u32| (hash(random, 0) % u64::from(limit.max(1))) as u32;
         let signed = uses.contains(Uses::SIGNED) && !uses.contains(Uses::LOCAL);
         let size = match random % 16 {
-            _ if self.recipe.is_typical() => typical,
+            _ if self.params.is_typical() => typical,
             0..=5 => typical,
             6..=8 => 1 + below(typical.min(self.extent())),
             9 | 10 => below(typical + 2),
@@ -193,7 +193,7 @@ impl<'a> Trial<'a> {
             buffers.push(Buffer { address, ..region.buffer.clone() });
         }
         if let Some(uses) = self.plan.heap {
-            let stream = self.stream(&Origin::Elsewhere, None, uses);
+            let stream = self.stream(&Origin::Untraced, None, uses);
             let contents = Contents::Generated(Arc::new(move |offset, out: &mut [u8]| stream.fill(offset as i64, out)));
             // Where the user has mapped something there, loaded pointers are the user's business.
             if memory.map("what loaded pointers lead to", HEAP.start, HEAP.end - HEAP.start, contents).is_ok() {
@@ -221,7 +221,7 @@ impl<'a> Trial<'a> {
                     Some(_) => Box::new(move |offset, out| stream.fill(offset, out)),
                     None => Box::new(stream.into_pages()),
                 };
-                let fields = self.plan.survey.fields(&region.pointer);
+                let fields = self.plan.analysis.fields(&region.pointer);
                 let fields = fields.filter(|(_, usage)| match element {
                     Some(element) => !element.is_float() && usage.uses.intersects(Uses::STRUCTURE),
                     None => usage.uses.intersects(Uses::STRUCTURE | Uses::GUARD | Uses::SHIFT | Uses::FLOAT),
@@ -248,7 +248,7 @@ impl<'a> Trial<'a> {
         let sizes = fields.iter().filter(|&&(offset, _)| {
             let origin = region.pointer.field(offset as i32);
             let points = [Some(origin.clone()), origin.beside(1)].iter().flatten().any(|at| self.pointer(at).is_some());
-            !points && self.plan.survey.of(&origin).uses.intersects(Uses::STRUCTURE | Uses::GUARD)
+            !points && self.plan.analysis.of(&origin).uses.intersects(Uses::STRUCTURE | Uses::GUARD)
         });
         let sizes: Vec<String> = sizes.map(|&(offset, word)| format!("{} at {offset:#x}", word as i32)).collect();
         (!sizes.is_empty()).then(|| Value::chosen(format!("in {}", region.buffer.label), sizes.join(", ")))
@@ -256,12 +256,12 @@ impl<'a> Trial<'a> {
 
     fn buffer_stream(&self, region: &Region) -> Stream {
         let data = region.pointer.data();
-        self.stream(&data, region.declared, self.plan.survey.of(&data).uses)
+        self.stream(&data, region.declared, self.plan.analysis.of(&data).uses)
     }
 
     /// What a buffer holds, in a few words.
     pub fn describe(&self, region: &Region) -> String {
-        match (&region.given, self.plan.survey.of(&region.pointer.data()).narrowest) {
+        match (&region.given, self.plan.analysis.of(&region.pointer.data()).narrowest) {
             (Some(text), _) => text.clone(),
             (None, Some(_)) => format!("buffer of {}", self.buffer_stream(region).describe()),
             (None, None) => "buffer".into(),

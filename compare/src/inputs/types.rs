@@ -65,7 +65,7 @@ fn fit(given: Element, wanted: Element) -> Fit {
     }
 }
 
-fn cure(wanted: Element) -> String {
+fn conversion_advice(wanted: Element) -> String {
     let kind = match &wanted.name()[..1] {
         "b" => return "convert it with `astype(ml_dtypes.bfloat16)`, and for a file `view(numpy.uint16)`".into(),
         "f" => "float",
@@ -88,7 +88,7 @@ pub(super) fn misread_scalar(label: &str, given: Element, bits: u64, type_name: 
 /// Refuses an array whose values the declared type would misread. Otherwise gives what the user should know.
 ///
 /// `what` names the array, and `usage` is what the code does with its data.
-pub(super) fn examine(
+pub(super) fn check_array(
     label: &str,
     what: &str,
     array: &Array,
@@ -116,7 +116,10 @@ pub(super) fn examine(
                 Fit::Packed => notes.push(format!("{clash}; its bytes are passed as they are")),
                 Fit::Wrong => {
                     let raw = "or use `view(numpy.uint8)` to pass its bytes as they are";
-                    return Err(format!("{clash}, which the kernel would misread; {}, {raw}", cure(wanted)));
+                    return Err(format!(
+                        "{clash}, which the kernel would misread; {}, {raw}",
+                        conversion_advice(wanted)
+                    ));
                 }
             }
         }
@@ -127,7 +130,7 @@ pub(super) fn examine(
             notes.extend(used.filter(|&used| matches!(fit(given, used), Fit::Wrong)).map(|used| {
                 format!(
                     "{label}: {what} holds {given}, but the code uses it as {used}; if that is not meant, {}",
-                    cure(used)
+                    conversion_advice(used)
                 )
             }));
         }

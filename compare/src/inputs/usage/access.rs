@@ -47,9 +47,9 @@ impl Graph {
         let base = self.words(op.src[Instruction::BASE]);
         let lanes = self.words(op.src[Instruction::ADDRESS]);
         let soffset = if format == Format::Ds { Vec::new() } else { self.words(op.src[Instruction::SOFFSET]) };
-        self.demand(&base, &[offset, high, Uses::RECORDS, Uses::FORMAT]);
-        self.demand(&soffset, &[offset]);
-        self.demand(&lanes, &if op.mods.idxen { [Uses::INDEX, offset] } else { [offset, high] });
+        self.add_uses(&base, &[offset, high, Uses::RECORDS, Uses::FORMAT]);
+        self.add_uses(&soffset, &[offset]);
+        self.add_uses(&lanes, &if op.mods.idxen { [Uses::INDEX, offset] } else { [offset, high] });
 
         access.pointer = base.get(1).or(lanes.get(1)).copied();
         access.lane_address = lanes.first().copied();
@@ -59,7 +59,7 @@ impl Graph {
         }
     }
 
-    fn demand(&mut self, words: &[Node], uses: &[Uses]) {
+    fn add_uses(&mut self, words: &[Node], uses: &[Uses]) {
         words.iter().zip(uses).for_each(|(&word, &uses)| self.values[word].uses |= uses);
     }
 

@@ -89,7 +89,7 @@ impl Graph {
             let ty = matrix_or_mixed(op, slot, ty);
             let role = role(op, slot, ty, constants);
             for (dword, word) in self.words(operand).into_iter().enumerate() {
-                self.values[word].uses |= demand(op, slot, ty, dword, constants);
+                self.values[word].uses |= direct_uses(op, slot, ty, dword, constants);
                 if role == Via::Compare || is_compare(op) || is_clamp(op) {
                     self.values[word].compared.extend(constants.into_iter().flatten().filter(|_| dword == 0));
                 }
@@ -114,7 +114,7 @@ impl Graph {
             made
         };
         for (dword, &result) in results.iter().enumerate() {
-            self.values[result].made = Uses::of_float(made, dword);
+            self.values[result].float_types = Uses::of_float(made, dword);
         }
         self.add_special(op, constants, &results, writes);
     }
@@ -228,7 +228,7 @@ fn role(op: &Instruction, slot: usize, ty: Type, constants: [Option<u32>; 3]) ->
 }
 
 /// What the instruction itself tells about a word of an operand.
-fn demand(op: &Instruction, slot: usize, ty: Type, dword: usize, constants: [Option<u32>; 3]) -> Uses {
+fn direct_uses(op: &Instruction, slot: usize, ty: Type, dword: usize, constants: [Option<u32>; 3]) -> Uses {
     use Opcode::*;
     let name = op.opcode.name();
     let mut uses = Uses::of_float(ty, dword);

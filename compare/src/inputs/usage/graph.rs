@@ -31,7 +31,7 @@ impl Cell {
 pub struct Value {
     pub uses: Uses,
     /// The float types that it was computed as.
-    pub made: Uses,
+    pub float_types: Uses,
     pub constant: Option<u32>,
     /// The constants that it is compared with.
     pub compared: Vec<u32>,

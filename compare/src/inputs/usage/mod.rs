@@ -17,29 +17,30 @@ mod uses;
 use wavesim_isa::Program;
 
 pub use graph::Cell;
-pub use result::{Origin, Span, Survey, Usage};
+pub use result::{Origin, Span, Usage, UsageAnalysis};
 use tracer::Tracer;
 pub use uses::{Uses, is_upper_word};
 
-impl Survey {
+impl UsageAnalysis {
     pub fn new(programs: &[&Program]) -> Self {
-        let mut survey = Survey::default();
+        let mut analysis = UsageAnalysis::default();
         for (position, program) in programs.iter().enumerate() {
             let mut tracer = Tracer::new(program);
             tracer.spread_uses();
             tracer.spread_float_types();
-            tracer.report(program, &mut survey);
+            tracer.report(program, &mut analysis);
             if position == 0 {
                 let results = tracer.graph.live_out.iter();
-                survey.float_results = results.map(|(&cell, &node)| (cell, tracer.graph.values[node].made)).collect();
+                analysis.float_results =
+                    results.map(|(&cell, &node)| (cell, tracer.graph.values[node].float_types)).collect();
             }
         }
-        for usage in survey.inputs.values_mut() {
+        for usage in analysis.inputs.values_mut() {
             sort_distinct(&mut usage.constants);
             sort_distinct(&mut usage.footprint);
         }
-        sort_distinct(&mut survey.constants);
-        survey
+        sort_distinct(&mut analysis.constants);
+        analysis
     }
 }
 

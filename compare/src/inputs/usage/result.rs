@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::graph::Cell;
 use super::uses::Uses;
-use crate::inputs::recipe::hash;
+use crate::inputs::params::hash;
 use crate::spec::Element;
 
 /// An input. A pointer goes by the origin of its high word.
@@ -21,7 +21,7 @@ pub enum Origin {
     /// A buffer at a fixed address: one that the user maps, or an undefined symbol.
     Fixed(u64),
     /// Behind a pointer that could not be traced.
-    Elsewhere,
+    Untraced,
 }
 
 impl Origin {
@@ -46,7 +46,7 @@ impl Origin {
             Origin::Lds => 2,
             Origin::Register(Cell::Scalar(index)) => hash(3, (*index).into()),
             Origin::Register(Cell::Vector(index)) => hash(4, (*index).into()),
-            Origin::Register(_) | Origin::Elsewhere => 5,
+            Origin::Register(_) | Origin::Untraced => 5,
             Origin::Fixed(address) => hash(6, *address),
             Origin::Field(pointer, offset) => hash(pointer.key(), *offset as u64),
             Origin::Data(pointer) => !pointer.key(),
@@ -87,7 +87,7 @@ impl Usage {
 
 /// The inputs of one or more programs.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct UsageAnalysis {
     pub inputs: BTreeMap<Origin, Usage>,
     /// Every constant that something is compared with.
     pub constants: Vec<u32>,
@@ -105,11 +105,11 @@ static UNUSED: Usage = Usage {
     footprint: Vec::new(),
 };
 
-impl Survey {
+impl UsageAnalysis {
     pub fn of(&self, origin: &Origin) -> &Usage {
         // No input leads to a fixed address, so the accesses to it are among those that could not be traced.
         let is_fixed = matches!(origin, Origin::Data(pointer) if matches!(**pointer, Origin::Fixed(_)));
-        self.inputs.get(if is_fixed { &Origin::Elsewhere } else { origin }).unwrap_or(&UNUSED)
+        self.inputs.get(if is_fixed { &Origin::Untraced } else { origin }).unwrap_or(&UNUSED)
     }
 
     /// The words that are loaded from fixed offsets of a pointer, in order.

@@ -3,7 +3,7 @@
 use wavesim_isa::{ArgumentKind, Descriptor, Program};
 
 use super::graph::{Access, Cell, Graph, Node};
-use super::result::{Origin, Span, Survey};
+use super::result::{Origin, Span, UsageAnalysis};
 use super::uses::{Uses, Via, is_upper_word};
 
 /// How many loads deep a pointer is followed.
@@ -111,45 +111,45 @@ impl Tracer {
 
     pub fn spread_float_types(&mut self) {
         let values = &mut self.graph.values;
-        let mut work: Vec<Node> = (0..values.len()).filter(|&node| !values[node].made.is_empty()).collect();
+        let mut work: Vec<Node> = (0..values.len()).filter(|&node| !values[node].float_types.is_empty()).collect();
         while let Some(node) = work.pop() {
             for at in 0..values[node].results.len() {
                 let (result, via) = values[node].results[at];
-                let made = via.forward(values[node].made);
-                if !values[result].made.contains(made) {
-                    values[result].made |= made;
+                let made = via.forward(values[node].float_types);
+                if !values[result].float_types.contains(made) {
+                    values[result].float_types |= made;
                     work.push(result);
                 }
             }
         }
     }
 
-    pub fn report(&self, program: &Program, survey: &mut Survey) {
+    pub fn report(&self, program: &Program, analysis: &mut UsageAnalysis) {
         let values = &self.graph.values;
         for (origin, node) in self.inputs.iter().filter(|(origin, _)| !matches!(origin, Origin::Data(_))) {
-            survey.inputs.entry(origin.clone()).or_default().uses |= values[*node].uses;
+            analysis.inputs.entry(origin.clone()).or_default().uses |= values[*node].uses;
         }
         for (value, trace) in values.iter().zip(&self.traces).filter(|(value, _)| !value.compared.is_empty()) {
-            survey.constants.extend(&value.compared);
+            analysis.constants.extend(&value.compared);
             if let Some(Trace { input, plus }) = *trace {
                 let shifted = value.compared.iter().map(|constant| constant.wrapping_sub(plus.unwrap_or(0) as u32));
-                survey.inputs.entry(self.inputs[input].0.clone()).or_default().constants.extend(shifted);
+                analysis.inputs.entry(self.inputs[input].0.clone()).or_default().constants.extend(shifted);
             }
         }
-        self.graph.accesses.iter().for_each(|access| self.report_access(access, survey));
+        self.graph.accesses.iter().for_each(|access| self.report_access(access, analysis));
         if let Some(descriptor) = program.descriptor() {
             let axes = (0..3).filter(|&axis| descriptor.workgroup_id[axis]);
             for (axis, register) in axes.zip(descriptor.user_sgpr_count..) {
-                survey.reads_group_id[axis] |= self.graph.live_in.contains_key(&Cell::Scalar(register));
+                analysis.reads_group_id[axis] |= self.graph.live_in.contains_key(&Cell::Scalar(register));
             }
         }
     }
 
-    fn report_access(&self, access: &Access, survey: &mut Survey) {
+    fn report_access(&self, access: &Access, analysis: &mut UsageAnalysis) {
         let values = &self.graph.values;
         let sized = |uses: Uses| if access.bytes == 2 { uses.as_half() } else { uses };
-        let behind = |pointer| self.origin(pointer).map_or(Origin::Elsewhere, Origin::data);
-        let data = survey.inputs.entry(access.pointer.map_or(Origin::Lds, behind)).or_default();
+        let behind = |pointer| self.origin(pointer).map_or(Origin::Untraced, Origin::data);
+        let data = analysis.inputs.entry(access.pointer.map_or(Origin::Lds, behind)).or_default();
         for (dword, &node) in access.loaded.iter().enumerate() {
             // A word at a fixed offset is chosen on its own, and says little about its neighbours.
             let alone = matches!(self.origin(node), Some(Origin::Field(..)));
@@ -159,8 +159,8 @@ impl Tracer {
             data.narrowest = Some(data.narrowest.map_or(access.bytes, |bytes| bytes.min(access.bytes)));
         }
         for value in access.stored.iter().map(|&node| &values[node]).filter(|value| value.constant.is_none()) {
-            data.stored.0 |= sized(value.made);
-            data.stored.1 |= value.made.is_empty() || access.bytes == 1;
+            data.stored.0 |= sized(value.float_types);
+            data.stored.1 |= value.float_types.is_empty() || access.bytes == 1;
         }
         if let Some(trace) = access.lane_address.and_then(|node| self.traces[node]) {
             let spans = access.offsets.iter().map(|offset| Span {
@@ -168,7 +168,7 @@ impl Tracer {
                 bytes: access.bytes,
                 stores: !access.stored.is_empty(),
             });
-            survey.inputs.entry(self.inputs[trace.input].0.clone()).or_default().footprint.extend(spans);
+            analysis.inputs.entry(self.inputs[trace.input].0.clone()).or_default().footprint.extend(spans);
         }
     }
 }

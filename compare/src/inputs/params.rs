@@ -17,7 +17,7 @@ pub(crate) enum Style {
 
 impl Style {
     /// Whether values go far beyond what a kernel usually sees.
-    pub fn is_wild(self) -> bool {
+    pub fn is_extreme(self) -> bool {
         matches!(self, Style::Bits | Style::Edges | Style::Magnitudes)
     }
 
@@ -35,7 +35,7 @@ impl Style {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Recipe {
+pub(crate) struct TrialParams {
     pub seed: u64,
     /// Number 0 is the typical case, in which guards pass.
     pub number: u32,
@@ -43,7 +43,7 @@ pub(crate) struct Recipe {
     pub scale: u32,
 }
 
-impl Recipe {
+impl TrialParams {
     pub fn is_typical(&self) -> bool {
         self.number == 0
     }
