@@ -9,16 +9,17 @@ use crate::error::Result;
 use crate::experiment::{Experiment, merge_findings};
 use crate::run::Run;
 
+/// The result of checking a kernel by running it.
 #[derive(Debug)]
 pub struct Checked {
-    /// The first trial, with the findings of all.
+    /// The run of trial 0, with the findings of all trials merged into it.
     pub run: Run,
     pub trials: u32,
     /// The share of its instructions that ran in some trial, from 0 to 1.
     pub share_executed: f64,
 }
 
-/// The findings on every path of a kernel.
+/// The result of checking every path of a kernel statically.
 #[derive(Debug)]
 pub struct Examined {
     pub kernel: BuiltProgram,

@@ -6,7 +6,7 @@ use wavesim_sim::exec::{Access, Execution, Observer, Run, Wave, WaveId};
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     struct Reached: u8 {
-        /// A vector instruction counts only with a lane active.
+        /// The instruction ran. A vector instruction counts only if a lane was active.
         const RAN = 1;
         const TAKEN = 2;
         const NOT_TAKEN = 4;
@@ -21,7 +21,8 @@ impl Coverage {
         Self(vec![Reached::empty(); program.code.len()])
     }
 
-    /// From a run that was not watched, which does not tell whether any lane was active.
+    /// The coverage of a run that had no observer. Counts do not tell whether a lane was active, or where a branch
+    /// went.
     pub fn from_counts(execution: &Execution) -> Self {
         Self(execution.counts.iter().map(|&count| if count > 0 { Reached::RAN } else { Reached::empty() }).collect())
     }
@@ -34,7 +35,7 @@ impl Coverage {
         (0..self.0.len()).filter(|&index| self.ran(index)).count()
     }
 
-    /// As `count`, without the end that a fragment is given.
+    /// As `count`, but without the `s_endpgm` that is appended to a fragment.
     pub fn executed(&self, program: &Program) -> usize {
         own_statements(program).filter(|&index| self.ran(index)).count()
     }
@@ -60,14 +61,15 @@ fn own_statements(program: &Program) -> std::ops::Range<usize> {
     0..program.own_len()
 }
 
-/// Records coverage, at a cost that does not depend on the length of a run.
+/// Records coverage. Execution reports *runs*, which are stretches of consecutive instructions. Only the longest
+/// from each start is kept, so the cost of recording one does not depend on its length.
 pub(crate) struct CoverageObserver {
-    /// The longest run from each statement, without and with active lanes.
+    /// For each statement, the length of the longest run that started there: with no lane active, and with some.
     longest: Vec<[u32; 2]>,
     branches: Vec<Reached>,
-    /// Some lane left its LDS or scratch.
+    /// Whether some lane accessed LDS or scratch out of range.
     pub out_of_range: bool,
-    /// Some lane had a negative offset where the hardware takes none.
+    /// Whether some lane used a negative offset where the hardware allows none.
     pub negative_offset: bool,
     /// The end of the highest LDS access.
     pub lds_end: u64,

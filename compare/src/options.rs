@@ -9,18 +9,18 @@ use wavesim_sim::{check, timing};
 /// The default gives values, timing and checks.
 #[derive(Clone, Debug)]
 pub struct ExperimentOptions {
-    /// Absent for no timing.
+    /// The options of the timing model, or `None` to leave timing out.
     pub timing: Option<timing::Options>,
-    /// Absent for no checks.
+    /// The options of the checker, or `None` to leave the checks out.
     pub checks: Option<check::CheckOptions>,
     pub writeback: Writeback,
-    /// Decides the chosen inputs, the garbage and the jitter.
+    /// The seed of the chosen inputs, of the garbage in unset registers and memory, and of timing jitter.
     pub seed: u64,
     /// The most instructions that one workgroup may execute.
     pub budget: Option<u64>,
-    /// Keep the first workgroup's final registers.
+    /// Whether to keep the first workgroup's final registers.
     pub registers: bool,
-    /// How many sets of inputs a comparison tries. By default, as many as a fixed amount of work buys.
+    /// How many sets of inputs to try. By default, it is as many as fit in a fixed amount of work.
     pub trials: Option<u32>,
     pub tolerance: Tolerance,
     /// Chosen data has no NaN, infinity or integer near overflow, for code that was compiled to assume so.
@@ -30,7 +30,7 @@ pub struct ExperimentOptions {
     pub savings: Savings,
     /// Stops the work soon after it is set.
     pub cancel: Option<Arc<AtomicBool>>,
-    /// Is told at the start if the work will take minutes.
+    /// This is called with a warning before the work starts, if it is likely to take minutes.
     pub announce: Option<fn(&str)>,
 }
 
@@ -43,11 +43,11 @@ pub enum Savings {
     Always,
 }
 
-/// How far apart two floats may be. Either bound is enough.
+/// How far apart two floats may be and still count as equal. Meeting any one of the bounds is enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {
     pub ulps: u64,
-    /// A share of the larger magnitude.
+    /// The difference allowed, as a fraction of the larger magnitude.
     pub relative: f64,
     pub absolute: f64,
 }
@@ -67,7 +67,7 @@ impl ExperimentOptions {
         self.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))
     }
 
-    /// Values only.
+    /// Options that compute values, with no timing and no checks.
     pub fn functional() -> Self {
         Self {
             timing: None,

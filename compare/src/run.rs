@@ -10,7 +10,7 @@ use crate::inputs::{Buffer, Inputs};
 use crate::spec::{Array, Element};
 use crate::work::{TIMED_WMMA_WORK, WMMA_WORK, weighted};
 
-/// A wild store would otherwise make the dump of an unbounded buffer fill the disk.
+/// The largest dump of an unbounded buffer. Without a limit, one wild store could make the dump fill the disk.
 const MOST_UNBOUNDED_BYTES: u64 = 1 << 32;
 
 #[derive(Debug)]
@@ -32,7 +32,7 @@ impl Run {
         self.outcome.findings.iter().any(Finding::is_error)
     }
 
-    /// Executed by all waves; after sampling, extrapolated to the grid.
+    /// The instructions that all waves executed. After sampling, the count is extrapolated to the whole grid.
     pub fn instructions(&self) -> u64 {
         self.extrapolated(self.outcome.execution.instructions)
     }
@@ -47,7 +47,7 @@ impl Run {
         weighted(&self.kernel.program, &self.outcome.execution, WMMA_WORK)
     }
 
-    /// A count over the workgroups that ran, for the whole grid.
+    /// Scales a count from the workgroups that ran up to the whole grid.
     pub fn extrapolated(&self, executed: u64) -> u64 {
         match self.outcome.timing.as_ref().and_then(|timing| timing.sample) {
             Some(sample) => (executed as f64 * sample.groups as f64 / sample.groups_timed as f64) as u64,
@@ -87,7 +87,8 @@ impl Run {
         Ok(Array { bytes: bytes.into(), ..empty })
     }
 
-    /// For reading an output piece by piece: its address, its size in bytes, and an array with all but its bytes.
+    /// An output's address, its size in bytes, and an empty array with its type and shape. With these, a caller can
+    /// read a large output piece by piece.
     pub fn output_layout(&self, argument: &str) -> Result<(u64, u64, Array)> {
         let buffer = self.inputs.buffer_named(argument)?;
         let (size, shape) = self.extent(buffer)?;

@@ -6,7 +6,7 @@
 use wavesim_isa::{Class, Program};
 use wavesim_sim::exec::Execution;
 
-/// A WMMA takes the host about as long as this many other instructions, without timing and with it.
+/// A WMMA takes the host about as long as this many other instructions. The second figure is for timed runs.
 pub(crate) const WMMA_WORK: u64 = 50;
 pub(crate) const TIMED_WMMA_WORK: u64 = 10;
 

@@ -1,4 +1,4 @@
-//! Which instructions one program has and the other has not.
+//! A diff of two programs' instructions, which tells a comparison what its trials need to reach.
 
 use std::collections::HashMap;
 
@@ -35,7 +35,7 @@ pub fn changed(programs: [&Program; 2]) -> [Vec<usize>; 2] {
     })
 }
 
-/// Whether an instruction can change a result, as opposed to when it comes.
+/// Whether an instruction can change a computed value, and not only the timing.
 pub fn has_effect(instruction: &Instruction) -> bool {
     !matches!(instruction.opcode.class(), Class::Wait | Class::Control | Class::CacheControl)
         || instruction.mode_write().is_some()

@@ -40,11 +40,11 @@ impl Verdict {
 pub struct Comparison {
     pub verdict: Verdict,
     pub outputs: Outputs,
-    /// The first trial, which is the one that is timed, with the findings of all trials.
+    /// The runs of trial 0, which is the one that is timed. The findings of all trials are merged into them.
     pub before: Run,
     pub after: Run,
     pub evidence: Evidence,
-    /// The first that was found.
+    /// The first difference that was found.
     pub difference: Option<Difference>,
     /// Why the outputs are inconclusive, and what would help.
     pub reason: Option<String>,
@@ -52,7 +52,7 @@ pub struct Comparison {
     pub clobbered: Vec<Register>,
     /// What a fragment changes without its being compared. The verdict holds only if later code reads none of it.
     pub assumed_dead: Vec<String>,
-    /// Under timed writeback.
+    /// How often AFTER failed under injected delay. This is measured only with timed writeback.
     pub witness: Option<Witness>,
     pub elsewhere: Elsewhere,
     pub notes: Vec<String>,
@@ -61,15 +61,15 @@ pub struct Comparison {
 /// What a verdict rests on. Pairs hold BEFORE, then AFTER.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {
-    /// Those whose outputs were compared.
+    /// The number of trials whose outputs were compared.
     pub trials: u32,
-    /// Those set aside because BEFORE did not finish on their inputs, or has no defined result.
+    /// The number of trials set aside because BEFORE did not finish on their inputs, or has no defined result.
     pub discarded: u32,
-    /// Over all trials.
+    /// The total over all trials.
     pub bytes_compared: u64,
     /// Floats that differ, but are both NaN or within the tolerance.
     pub tolerated: u64,
-    /// Other elements that differ, but not when every operation gives the same NaN.
+    /// Other elements that differ only because of a NaN's sign or payload: they agree once all NaNs are the same.
     pub nan_dependent: u64,
     /// The trials that agree only with BEFORE under other timing, or with other values in what it leaves unset.
     pub other_outcomes: u32,
@@ -78,13 +78,13 @@ pub struct Evidence {
     pub instructions: [usize; 2],
     /// Statements that the other side does not have.
     pub changed: [Vec<usize>; 2],
-    /// Those of them that could alter a result, and never ran.
+    /// The changed statements that could alter a result, and that never ran.
     pub changed_not_run: [Vec<usize>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
-    /// From 0.
+    /// The trial's number, counted from 0.
     pub trial: u32,
     /// That trial's kind of data, inputs, grid and workgroup.
     pub kind: &'static str,
@@ -110,7 +110,7 @@ pub struct ValueMismatch {
     pub values: [u64; 2],
     /// What wrote it last on each side, if anything did.
     pub writers: [Option<Writer>; 2],
-    /// How many bytes differ in this trial, of how many compared.
+    /// The number of bytes that differ in this trial, out of the `of_bytes` that were compared.
     pub bytes: u64,
     pub of_bytes: u64,
 }
@@ -145,18 +145,20 @@ pub struct Writer {
     pub at: usize,
     pub group: u64,
     pub wave: u32,
-    /// Absent for a scalar instruction.
+    /// This is `None` for a scalar instruction.
     pub lane: Option<u32>,
 }
 
-/// How often AFTER went wrong under injected delay. These are not the card's rates.
+/// How often AFTER went wrong when delays were injected to provoke a race. These are not the rates on real
+/// hardware.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Witness {
     pub right: u32,
     pub wrong: u32,
-    /// Wrong, after reading a register that a load had filled only in part.
+    /// The trials that went wrong after reading a register that a load had only partly filled. `wrong` excludes
+    /// them.
     pub torn: u32,
-    /// With this seed, the first trial fails.
+    /// A seed with which trial 0 fails, to repeat the failure.
     pub seed: Option<u64>,
 }
 
@@ -194,7 +196,7 @@ impl Comparison {
         self.recovered(|timing| timing.cycles)
     }
 
-    /// The same for the wave-cycles spent stalled.
+    /// BEFORE's stalled wave-cycles less AFTER's, if both were timed.
     pub fn stall_cycles_recovered(&self) -> Option<i64> {
         self.recovered(Timing::stall_cycles)
     }

@@ -1,4 +1,7 @@
-//! What a change wins where one lone workgroup would mislead: on a full GPU, and with other memory latencies.
+//! Times both sides under other conditions: on a full GPU, and with other memory latencies.
+//!
+//! A launch of one workgroup can mislead. A change that hides latency at the price of registers wins there, and may
+//! lose once the lower occupancy counts.
 
 use rayon::prelude::*;
 use wavesim_sim::exec::Writeback;
@@ -10,19 +13,21 @@ use crate::run::Run;
 
 /// Memory latencies to try, as percentages of the model's.
 const LATENCIES: [u32; 2] = [50, 200];
-/// Unless it is asked for, a figure may cost this much [`timed_work`] on each side.
+/// Unless the user asks for it, a measurement is made only if it costs at most this much [work](crate::work) a
+/// side.
 const AFFORDABLE: u64 = 40_000;
-/// The same for the full GPU when the sides differ in occupancy, since it may then reverse the answer.
+/// The limit for the full GPU when the sides differ in occupancy. It is higher, since the winner may then change.
 const AFFORDABLE_IF_DECISIVE: u64 = 10_000_000;
 
 /// Cycles under conditions other than those of the reported run. Pairs hold BEFORE, then AFTER.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Elsewhere {
-    /// What a WGP that is kept full, at each side's own occupancy, takes for the work of one of BEFORE's workgroups.
+    /// The cycles that a WGP, kept full at each side's own occupancy, needs for the work of one of BEFORE's
+    /// workgroups.
     pub full_gpu: Option<[f64; 2]>,
     /// The launch's cycles with memory latency at this percentage of the model's.
     pub by_latency: Vec<(u32, [u64; 2])>,
-    /// Something was left out because it would have been slow.
+    /// Whether a measurement was left out because it would have been slow.
     pub abridged: bool,
 }
 
@@ -57,7 +62,7 @@ pub fn measure(experiment: &Experiment<'_>, runs: [&Run; 2]) -> Elsewhere {
         let cycles = |run: &Run| Some(simulate(&run.kernel.program, &run.inputs.launch, &options).timing?.cycles);
         Some((percent, [cycles(runs[0])?, cycles(runs[1])?]))
     };
-    // A fragment says nothing of the registers and LDS that its kernel has.
+    // Only a kernel can fill the GPU: a fragment's occupancy depends on the unknown kernel around it.
     let fills = experiment.plan.is_kernel;
     let latencies = if affords_latency && waits_for_memory { &LATENCIES[..] } else { &[] };
     let (full_gpu, by_latency) = rayon::join(

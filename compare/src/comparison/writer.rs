@@ -1,4 +1,4 @@
-//! Finds the instruction that last wrote a value, by watching the trial again.
+//! Finds the instruction that last wrote a differing value, by running the trial again with an observer.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ pub struct WriterSearch<'a> {
     program: &'a Program,
     side: usize,
     location: &'a Location,
-    /// The first byte of the element that differs.
+    /// The offset, within the element, of the first byte that differs.
     byte: u64,
     /// The workgroup in each slot.
     groups: Vec<u64>,
@@ -26,7 +26,7 @@ impl<'a> WriterSearch<'a> {
         Self { program, side, location: &mismatch.location, byte, groups: Vec::new(), found: None }
     }
 
-    /// The last of the lanes in `mask` that stored to an address.
+    /// If instruction `at` stored to the differing byte, returns it with the last lane in `mask` that did.
     fn store(&self, at: usize, access: &Access, mask: u64, address: u64) -> Option<(usize, Option<u32>)> {
         let class = self.program.code[at].instruction.opcode.class();
         let stores = matches!(class, Class::VmemStore | Class::VmemAtomic | Class::LdsStore | Class::LdsAtomic);
@@ -38,6 +38,7 @@ impl<'a> WriterSearch<'a> {
         lanes(if stores { mask } else { 0 }).rfind(hits).map(|lane| (at, Some(lane as u32)))
     }
 
+    /// The last of `statements` that wrote the differing part of a register. `is_active` is the lane's EXEC bit.
     fn register_write(&self, statements: Range<usize>, register: Register, is_active: bool) -> Option<usize> {
         let wave = self.program.wave_size;
         statements.rev().find(|&at| {

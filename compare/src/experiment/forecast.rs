@@ -11,13 +11,14 @@ const TIMED_RATE: f64 = 15e6;
 const FUNCTIONAL_RATE: f64 = 100e6;
 /// Starting a wave takes about as long as this many instructions.
 const WAVE_START: u64 = 20;
-/// The time from which a run is announced.
+/// A run that is expected to take at least this long is announced.
 const LONG_SECONDS: f64 = 60.0;
-/// With fewer workgroups, running some twice would cost too much, and the default budget bounds the time anyway.
+/// A smaller grid gets no forecast. Running two of its workgroups in advance would add too much to its time, which
+/// the default budget bounds anyway.
 const FEWEST_GROUPS: u64 = 64;
 
 impl Experiment<'_> {
-    /// What to say, if the work will take long.
+    /// A warning with the expected duration, if the work will take long.
     pub(super) fn forecast(&self) -> Option<String> {
         let timing = self.options.timing.as_ref();
         if timing.is_some_and(|timing| timing.sample) {
@@ -41,7 +42,7 @@ impl Experiment<'_> {
         (seconds >= LONG_SECONDS).then(|| format!("simulating {name} may take {}; {advice}", duration(seconds)))
     }
 
-    /// The work of a side's whole grid without timing and with it, from its first and its middle workgroup.
+    /// Estimates the work of a side's whole grid, untimed and timed, by running its first and its middle workgroup.
     fn grid_work(&self, side: usize) -> Option<(f64, f64)> {
         let (program, launch) = (self.programs[side], self.launch(side, &self.inputs.launch));
         let groups = Some(launch.group_count()).filter(|&groups| groups >= FEWEST_GROUPS)?;
@@ -52,7 +53,8 @@ impl Experiment<'_> {
         let mut work = (0.0, 0.0);
         for group in [0, groups / 2] {
             let execution = exec::execute_group(program, &launch, &options, group);
-            // A workgroup that faults ends the run early, unless it only needs more of the user's budget.
+            // A fault will end the real run early too, unless it only means that this estimate's smaller budget ran
+            // out.
             if execution.fault.as_ref().is_some_and(|fault| fault.kind != FaultKind::Budget || budget == given.budget) {
                 break;
             }

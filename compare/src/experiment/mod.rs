@@ -1,7 +1,8 @@
-//! Trials of one or two programs under one plan.
+//! Trials of one or two programs under one plan of inputs.
 //!
-//! Trial 0 is the typical case: it is timed, checked and reported. Later trials explore. They
-//! compute values only, and those that reach new code are run again under the checks.
+//! A *trial* runs each program on one set of inputs. Trial 0 is the *typical* case: it is timed, checked and
+//! reported. The later, *exploring* trials vary the inputs to reach other paths and edge cases. For speed they
+//! compute only values, and those that add coverage are run again under the checker.
 
 mod forecast;
 mod typical;
@@ -21,29 +22,31 @@ use crate::options::ExperimentOptions;
 use crate::run::Run;
 use crate::spec::LaunchSpec;
 
-/// A launch with more workgroups is not watched, so that it can run in parallel.
+/// A launch with more workgroups runs without a coverage observer, so that its workgroups can run in parallel.
 const MOST_OBSERVED_GROUPS: u64 = 16;
-/// The [work](crate::work) that trials may take by default; and what setting up a side costs in those units.
+/// By default, there are as many trials as fit in this much [work](crate::work).
 const USUAL_TRIAL_WORK: u64 = 240_000;
+/// The work of setting up one side of a trial.
 const SETUP_WORK: u64 = 2_500;
-/// The work up to which a comparison keeps to its usual least number of trials.
+/// Larger kernels still get 18 trials while those fit in this much work, and never fewer than two.
 const MOST_TRIAL_WORK: u64 = 50_000_000;
-/// ...or than this, as long as that makes it reach more code or write more.
+/// The instructions that one workgroup may reasonably execute on chosen inputs. Loops are lengthened up to about
+/// this, as long as that reaches more code or writes more.
 const USEFUL_RUN: u64 = 12_000;
 
 /// One or two programs with their inputs settled, ready to be run, checked or compared.
 pub struct Experiment<'a> {
     pub(crate) built: Vec<&'a BuiltProgram>,
     pub(crate) spec: &'a LaunchSpec,
-    /// One, or BEFORE and AFTER. A `side` is an index into this.
+    /// The one program, or BEFORE and AFTER. A `side` is an index into this.
     programs: Vec<&'a Program>,
     pub(crate) plan: Plan,
     pub(crate) options: &'a ExperimentOptions,
-    /// The params of trial 0, and its inputs.
+    /// The parameters of trial 0, and its inputs.
     typical: TrialParams,
     pub(crate) inputs: Inputs,
     checks: Option<check::CheckOptions>,
-    /// The final registers are results.
+    /// Whether the final registers are needed, to be shown or compared.
     keeps_registers: bool,
 }
 
@@ -51,7 +54,7 @@ pub struct Experiment<'a> {
 pub(crate) struct Attempt {
     pub execution: Execution,
     pub coverage: Coverage,
-    /// Some lane left its LDS or scratch, or had a negative offset.
+    /// Whether some lane accessed LDS or scratch out of range, or used a negative offset where none is allowed.
     pub out_of_bounds: bool,
 }
 
@@ -119,7 +122,7 @@ impl<'a> Experiment<'a> {
         }
     }
 
-    /// For a run without the timing model, in which loads cannot land at its times.
+    /// The options for a run without the timing model. Timed writeback needs the model, so it becomes early.
     pub(crate) fn untimed_options(&self) -> exec::Options {
         let options = self.exec_options();
         let writeback = if options.writeback == Writeback::Timed { Writeback::Early } else { options.writeback };
@@ -139,7 +142,7 @@ impl<'a> Experiment<'a> {
         }
     }
 
-    /// Trial 0 as another seed would have it.
+    /// The inputs that trial 0 would have with another seed.
     pub(crate) fn typical_inputs(&self, seed: u64) -> Result<Inputs> {
         let mut inputs = self.plan.inputs(TrialParams { seed, ..self.typical })?;
         let Launch { groups, block, dynamic_lds_bytes, .. } = self.inputs.launch;
@@ -147,7 +150,7 @@ impl<'a> Experiment<'a> {
         Ok(inputs)
     }
 
-    /// Runs trial 0 with all that is switched on.
+    /// Runs trial 0 on one side, with the timing and the checks that the options ask for.
     pub(crate) fn measure(&self, side: usize) -> Result<Run> {
         let kernel = self.built[side];
         let options = wavesim_sim::Options {
@@ -170,6 +173,7 @@ impl<'a> Experiment<'a> {
         (0..self.programs.len()).any(|side| self.launch(side, &self.inputs.launch).group_count() > MOST_OBSERVED_GROUPS)
     }
 
+    /// Runs one side for its values and its coverage, with at most `budget` instructions for each workgroup.
     pub(crate) fn attempt(&self, side: usize, launch: &Launch, budget: u64) -> Attempt {
         let (program, launch) = (self.programs[side], &*self.launch(side, launch));
         let (options, timing) = (exec::Options { budget, ..self.exec_options() }, self.quiet_timing());
@@ -201,14 +205,15 @@ impl<'a> Experiment<'a> {
         self.options.trials.unwrap_or(if self.plan.varies { by_default as u32 } else { 1 }).max(1)
     }
 
-    /// The findings of an exploring trial, but for the rules that odd inputs alone can break.
+    /// The findings of an exploring trial, leaving out the rules that unsuitable inputs alone could break.
     pub(crate) fn findings_of(&self, side: usize, trial: u32) -> Result<Vec<Finding>> {
         let Some(mut checks) = self.checks.clone() else { return Ok(Vec::new()) };
         checks.off.extend(Rule::ALL.iter().filter(|rule| rule.depends_on_inputs()));
         Ok(self.findings_under(side, &self.inputs_of(trial)?.launch, checks))
     }
 
-    /// AFTER's findings on an exploring trial. If BEFORE is clean there, the inputs are fair and excuse none of them.
+    /// AFTER's findings on an exploring trial. If BEFORE is clean on the same inputs, then the inputs are fair, and
+    /// no finding can be blamed on them.
     pub(crate) fn findings_of_after(&self, trial: u32) -> Result<Vec<Finding>> {
         let Some(checks) = self.checks.clone() else { return Ok(Vec::new()) };
         let launch = self.inputs_of(trial)?.launch;
@@ -222,7 +227,7 @@ impl<'a> Experiment<'a> {
         Ok(findings)
     }
 
-    /// The findings of a launch, even those that the user does not want to be told.
+    /// The findings of a launch, including those of rules that the user has switched off.
     pub(crate) fn all_findings(&self, side: usize, launch: &Launch) -> Vec<Finding> {
         self.findings_under(
             side,
@@ -243,7 +248,7 @@ pub(crate) fn may_be_due_to_inputs(finding: &Finding) -> bool {
     finding.rule.depends_on_inputs() || finding.doubt.is_some_and(Doubt::is_about_launch)
 }
 
-/// Adds the findings that are new, or graver than those known.
+/// Adds the errors and warnings that are new, or more severe than the known one at the same place.
 pub(crate) fn merge_findings(known: &mut Vec<Finding>, more: Vec<Finding>) {
     for finding in more.into_iter().filter(|finding| finding.severity != Severity::Note) {
         match known.iter_mut().find(|old| (old.at, old.rule) == (finding.at, finding.rule)) {

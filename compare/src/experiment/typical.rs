@@ -1,4 +1,4 @@
-//! Settles the inputs of trial 0 by short runs: how far loops count, and how much LDS there is.
+//! Tunes the inputs of trial 0 with short runs of one workgroup, to find good trip counts and the size of LDS.
 
 use wavesim_sim::Launch;
 use wavesim_sim::exec::{self, Writeback};
@@ -8,19 +8,19 @@ use crate::coverage::CoverageObserver;
 use crate::error::Result;
 use crate::inputs::TrialParams;
 
-/// How far loops count, as tried in turn for the typical case.
+/// The trip counts that are tried in turn.
 const SCALES: [u32; 5] = [4, 16, 64, 256, 1024];
-/// Loops are made longer while the workgroup executes fewer instructions than this...
+/// Loops are lengthened, even if that reaches nothing new, until a workgroup executes this many instructions.
 const SHORT_RUN: u64 = 1_500;
-/// How many exploring trials may stand in for a typical case that writes nothing.
+/// If the typical inputs make a kernel write nothing, this many exploring trials are tried in their place.
 const FALLBACK_TRIALS: u32 = 16;
 
 /// A short run of one workgroup, to judge inputs by.
 struct Probe {
-    /// It ended, and stayed within its LDS.
+    /// Whether it finished with no fault, and stayed within its LDS and scratch.
     is_clean: bool,
     instructions: u64,
-    /// Instructions reached, and bytes written.
+    /// The number of distinct instructions that ran, and the number of bytes written.
     reach: (usize, u64),
     lds_end: u64,
 }
@@ -59,6 +59,7 @@ impl Experiment<'_> {
         Ok(())
     }
 
+    /// Replaces the typical inputs with those of the first exploring trial on which the kernel writes something.
     fn choose_fallback(&mut self) -> Result<()> {
         for number in 1..=FALLBACK_TRIALS {
             let mut inputs = self.plan.inputs(TrialParams { number, ..self.typical })?;
@@ -72,7 +73,8 @@ impl Experiment<'_> {
         Ok(())
     }
 
-    /// Triton leaves the size of LDS to whoever launches the kernel.
+    /// Gives a kernel that declares no LDS as much as it is seen to use. Triton's kernels are of this kind, since
+    /// they leave the size to whoever launches them.
     pub(super) fn measure_lds(&mut self) {
         let launch = &self.inputs.launch;
         let probes: Vec<Probe> = (0..self.programs.len()).map(|side| self.probe(side, launch)).collect();

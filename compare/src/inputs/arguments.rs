@@ -10,18 +10,20 @@ use super::values::{Value, position};
 use crate::error::{Error, Result};
 use crate::spec::{Arg, Array, Element, LaunchSpec};
 
-/// Far above what any runtime passes; it keeps a damaged file from asking for gigabytes.
+/// This is far above what any runtime passes. It keeps a damaged file from asking for gigabytes.
 const MOST_KERNARG_BYTES: u32 = 1 << 20;
 
+/// The explicit arguments that the metadata lists, if it lists any.
 fn explicit(program: &Program) -> Option<Vec<Argument>> {
     let arguments = program.metadata()?.arguments.iter();
     let arguments: Vec<_> =
         arguments.filter(|argument| !matches!(argument.kind, ArgumentKind::Hidden(_))).cloned().collect();
-    // Reduced MIR has metadata that lists nothing, and loads arguments all the same.
+    // An empty list proves nothing: reduced MIR lists no arguments, and still loads some.
     (!arguments.is_empty()).then_some(arguments)
 }
 
-/// Arguments for a kernel with no metadata: those given, and pointers and words as the code uses them.
+/// Infers the arguments of a kernel that has no metadata. One that the user gives takes its size from its value.
+/// The rest become pointers or 32-bit values, according to how the code uses them.
 fn inferred(analysis: &UsageAnalysis, spec: &LaunchSpec) -> Vec<Argument> {
     let fields = analysis.fields(&Origin::Kernarg).map(|(offset, _)| offset.saturating_add(4).max(0) as u32);
     let end = fields.filter(|&end| end <= MOST_KERNARG_BYTES).max().unwrap_or(0);
@@ -93,7 +95,7 @@ impl Plan {
         Ok(())
     }
 
-    /// The array that is given for a pointer, if one is and its type suits.
+    /// The array that the user gave for a pointer, if any. It is an error if the kernel would misread its type.
     fn given_array(
         &mut self,
         label: &str,
@@ -108,6 +110,7 @@ impl Plan {
         Ok(Some(array.clone()))
     }
 
+    /// Decides what an argument holds, and places its buffer if it has one.
     fn argument(
         &mut self,
         index: usize,
@@ -175,6 +178,7 @@ fn lds_argument(end: &mut u32, align: u32, share: u32, given: Option<&Arg>) -> C
 }
 
 impl Trial<'_> {
+    /// Builds the kernarg segment, and appends a description of each argument to `values`.
     pub(super) fn kernarg(&self, values: &mut Vec<Value>) -> Vec<u8> {
         let slots = &self.plan.slots;
         let mut kernarg = vec![0; slots.iter().map(|slot| slot.offset + slot.size).max().unwrap_or(0) as usize];
@@ -198,6 +202,7 @@ impl Trial<'_> {
         kernarg
     }
 
+    /// Chooses a scalar or a struct that is passed by value, and returns its bytes and its description.
     fn by_value(&self, slot: &Slot, declared: Option<Element>, boolean: bool) -> (Vec<u8>, String) {
         let origin = |offset: u32| Origin::Kernarg.field(offset as i32 & !3);
         let usage = self.plan.analysis.of(&origin(slot.offset));

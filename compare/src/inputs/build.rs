@@ -15,11 +15,11 @@ use crate::error::{Error, Result};
 use crate::options::{ExperimentOptions, Tolerance};
 use crate::spec::{Fill, LaunchSpec, Register};
 
-/// The scratch of a fragment that uses any.
+/// The bytes of scratch that a fragment is given if it uses any, since it has no descriptor to say how much.
 const FRAGMENT_SCRATCH: u32 = 8192;
 
 impl Plan {
-    /// One plan for all of `programs`, so that each is given the same inputs.
+    /// Makes one plan for all of `programs`, so that each is given the same inputs.
     pub fn new(programs: &[&Program], spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Self> {
         let is_kernel = programs[0].entry.is_kernel();
         if programs.iter().any(|program| program.entry.is_kernel() != is_kernel) {
@@ -92,6 +92,7 @@ impl Plan {
         Ok(plan)
     }
 
+    /// Makes the inputs of one trial.
     pub fn inputs(&self, params: TrialParams) -> Result<Inputs> {
         let trial = Trial::new(self, params);
         let mut values = Vec::new();

@@ -1,4 +1,5 @@
-//! Endless arrays of made-up data: each element is a function of a key and its index.
+//! Chosen data as unbounded arrays. Each element is a function of a key and its index, so any part of an array can
+//! be generated without the rest.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,8 +8,8 @@ use super::params::{Style, TrialParams, hash};
 use super::usage::Uses;
 use crate::spec::Element;
 
-/// Loaded pointers lead into this range. Both of their words are small numbers, so that a count or
-/// an index that lies beside one is harmless too.
+/// Pointers in chosen data lead into this range. Both words of such a pointer are small numbers, so it does no harm
+/// if the code reads one as a count or an index, as it may in an array of structs.
 pub const HEAP: std::ops::Range<u64> = 1 << 31..17 << 32;
 
 /// Which extremes the data may reach.
@@ -26,9 +27,9 @@ pub enum Range {
 pub struct Purpose<'a> {
     pub uses: Uses,
     pub declared: Option<Element>,
-    /// Of an element, if nothing else tells.
+    /// The size of an element, if neither the declared type nor the uses give one.
     pub bytes: usize,
-    /// Values at which the program changes its behaviour.
+    /// The constants that the program compares values with. Its behaviour may change around them.
     pub constants: &'a [u32],
     pub range: Range,
 }
@@ -46,14 +47,16 @@ enum Kind {
     Pointer,
 }
 
+/// One unbounded array of chosen data.
 #[derive(Clone, Debug)]
 pub struct Stream {
     key: u64,
     kind: Kind,
     style: Style,
     bytes: usize,
+    /// Whether zero is avoided, because the data is used as a divisor.
     nonzero: bool,
-    /// For the styles that draw from a list.
+    /// The values to pick from, in the styles that use a list.
     list: Vec<u64>,
 }
 
@@ -67,11 +70,11 @@ impl Stream {
         let (kind, bytes) = match float {
             Some(element) if declared == float => (Kind::Float(element), element.bytes()),
             _ if uses.contains(Uses::POINTER) => (Kind::Pointer, 8),
-            // What decides a loop may be a key to compare as well as a count.
+            // A value that ends a loop may be a search key and not a count, so extreme styles leave it free.
             _ if uses.intersects(Uses::ADDRESS) || uses.contains(Uses::LOOP) && !style.is_extreme() => {
                 (index(params, style, uses, bytes), bytes)
             }
-            // An integer buffer may hold floats, and then both readings get their turn.
+            // A buffer that is declared as integers may hold floats, so trials alternate between the two.
             Some(element) if declared.is_none() || params.number.is_multiple_of(2) => {
                 (Kind::Float(element), element.bytes())
             }
@@ -79,7 +82,7 @@ impl Stream {
         };
         let floats = matches!(kind, Kind::Float(_)) || uses.intersects(Uses::FLOAT);
         style = match (purpose.range, style) {
-            // One style for all the floats of a trial: a small negative one could cancel a positive one.
+            // All the floats of a trial share one style, or a small negative value could cancel a positive one.
             (Range::StableFloats, _) if floats => {
                 if params.number % 3 == 2 {
                     Style::Small
@@ -114,10 +117,12 @@ impl Stream {
         }
     }
 
-    /// For a buffer without an end, of which a strided kernel touches many pages for a few words in each.
+    /// Returns a page generator for an unbounded buffer, where a strided kernel may touch many pages and read only
+    /// a few words of each.
     ///
-    /// Only the pages near the start are drawn afresh, and once for both sides of a trial. The others are
-    /// words picked at random from the first, which is several times faster.
+    /// Only the pages near the pointer are generated element by element, and they are cached for both sides of the
+    /// trial. Distant pages are filled with words picked at random from the first page, which is several times
+    /// faster. Indices are always generated, since they must remain a permutation.
     pub fn into_pages(self) -> impl Fn(i64, &mut [u8]) + Send + Sync {
         const PAGE: usize = 4096;
         const NEAR: u64 = 2 * PAGE as u64;
@@ -152,7 +157,7 @@ impl Stream {
         elements.iter().zip(0..).fold(0, |word, (element, at)| word | element << (8 * self.bytes * at))
     }
 
-    /// The elements from index `first` on. Kind and style are told apart once, outside the loop.
+    /// Generates the elements from index `first` on. The match is outside the loops for speed.
     fn elements(&self, first: u64, out: &mut [u64]) {
         match (self.kind, self.style) {
             (Kind::Pointer, _) => self.each(first, out, |_, random| (1 + (random >> 32) % 15) << 32 | random & 0xff0),
@@ -183,7 +188,7 @@ impl Stream {
         );
     }
 
-    /// `element` is given each index and its random bits.
+    /// Fills `out` by calling `element` with each index and its random bits.
     fn each(&self, first: u64, out: &mut [u64], element: impl Fn(u64, u64) -> u64) {
         let counted = if self.style == Style::Uniform { 0 } else { u64::MAX };
         let (mask, least) = (u64::MAX >> (64 - 8 * self.bytes), u64::from(self.nonzero));
@@ -233,6 +238,7 @@ pub fn fill_with(bytes: usize, offset: i64, out: &mut [u8], element: impl Fn(u64
     }
 }
 
+/// Chooses the range and the step of data that is used as indices, byte offsets or trip counts.
 fn index(params: &TrialParams, style: Style, uses: Uses, bytes: usize) -> Kind {
     let free = !uses.intersects(Uses::LOCAL | Uses::LOOP);
     let count = match style {
@@ -267,7 +273,7 @@ fn integer(bytes: usize, style: Style, random: u64) -> u64 {
     }
 }
 
-/// The bits of the fraction, and the exponent of 1.0.
+/// The number of fraction bits, and the exponent's bias.
 #[inline]
 fn layout(element: Element) -> (u32, u64) {
     match element {
@@ -283,7 +289,7 @@ fn floats(element: Element, style: Style) -> impl Fn(u64) -> u64 {
     let (fraction, one) = layout(element);
     // An exponent is `least` plus some of eleven random bits, scaled by `span` / 2048.
     let (least, used, span) = match style {
-        // Every finite exponent. Infinities and NaNs come with the edge values.
+        // This covers every finite exponent. Infinities and NaNs are among the edge values instead.
         Style::Bits => (0, 0x7ff, 2 * one + 1),
         Style::Magnitudes => (one - one.min(32), 0x7ff, 2 * one.min(32) + 1),
         _ => (one - 2, 3, 2048),
@@ -295,7 +301,8 @@ fn floats(element: Element, style: Style) -> impl Fn(u64) -> u64 {
     }
 }
 
-/// Signalling NaNs are left out, since compilers may quiet them or not.
+/// The edge values of a float type, and the neighbours of the program's constants. Signalling NaNs are left out,
+/// since a compiler is free to quiet them or not.
 fn float_edges(element: Element, constants: &[u32]) -> Vec<u64> {
     let (fraction, one) = layout(element);
     let infinity = (2 * one + 1) << fraction;

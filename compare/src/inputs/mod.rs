@@ -1,7 +1,18 @@
-//! The inputs of a launch: those that were given, and those chosen to suit the code.
+//! The inputs of a launch: those that the user gave, and those chosen to suit the code.
 //!
-//! `usage` finds what each input is for. A `Plan` fixes what all trials share, and turns each
-//! `TrialParams` into [`Inputs`].
+//! Most kernels arrive with no test harness, and random bytes would make a poor one: pointers would fault, loops
+//! would not end, and bounds checks would turn every lane away. So inputs are chosen in three steps.
+//!
+//! 1. `usage` traces the data flow of the programs, without running them, to learn what each input is used for: a
+//!    pointer, an index, a loop bound, an f16 and so on.
+//! 2. A `Plan` fixes what all trials share: the size of the launch, the layout of the arguments, and the address of
+//!    each buffer. Both sides of a comparison have one plan, and so get the same inputs.
+//! 3. The plan turns each trial's `TrialParams` into [`Inputs`]. Pointers lead to mapped memory, sizes keep loops
+//!    short and let guards pass, and the style of the data varies from trial to trial.
+//!
+//! Each chosen value is a hash of the seed, the trial's number and the input's identity, so any trial can be
+//! rebuilt alone. A buffer whose size the user did not give is *unbounded*: it extends far on both sides of its
+//! pointer, and its pages are generated when they are first touched.
 
 mod arguments;
 mod build;

@@ -1,7 +1,7 @@
 //! What sets one trial's inputs apart from another's.
 
-/// A kind of data. No one kind shows every fault: random bits drown floats in NaNs, moderate values
-/// never overflow, and neither makes two values equal.
+/// A distribution for chosen data. No single one exposes every bug: random bits drown floats in NaNs, moderate
+/// values never overflow, and neither is likely to make two values equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
     Typical,
@@ -34,12 +34,13 @@ impl Style {
     ];
 }
 
+/// Together with the plan, these determine every chosen value of a trial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TrialParams {
     pub seed: u64,
-    /// Number 0 is the typical case, in which guards pass.
+    /// The trial's number. Trial 0 is the typical case, whose values are meant to pass the kernel's guards.
     pub number: u32,
-    /// How far loops count and indices reach. A power of two.
+    /// The usual trip count of a loop and range of an index. It is a power of two.
     pub scale: u32,
 }
 
@@ -53,7 +54,8 @@ impl TrialParams {
         hash(hash(self.seed, self.number.into()), key)
     }
 
-    /// Each style has a trial to itself; after that, every other trial mixes them.
+    /// The style of all of the trial's data, or `None` if each input draws its own. The first trials take the
+    /// styles in turn; after those, every second trial mixes them.
     fn single_style(&self) -> Option<(Style, &'static str)> {
         let (number, styles) = (self.number as usize, Style::ALL.len());
         match number.checked_sub(styles) {
@@ -70,7 +72,8 @@ impl TrialParams {
         self.single_style().map_or("a mixture of kinds", |(_, name)| name)
     }
 
-    /// In some trials buffers start this far below a multiple of 4 GiB, so that a lost carry shows.
+    /// In some trials, unbounded buffers start this many bytes below a multiple of 4 GiB. Address arithmetic that
+    /// drops the carry into the high word then reaches the wrong place.
     pub fn straddle(&self) -> Option<u64> {
         match self.number % 10 {
             3 | 5 => Some(64),
@@ -80,7 +83,7 @@ impl TrialParams {
     }
 }
 
-/// A counter hash, with the finaliser of SplitMix64.
+/// A counter-based random number generator, built on the finaliser of SplitMix64.
 #[inline]
 pub fn hash(key: u64, counter: u64) -> u64 {
     let mut x = key.rotate_left(23) ^ counter.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);

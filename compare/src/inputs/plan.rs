@@ -11,25 +11,28 @@ use super::usage::{Cell, Origin, Usage, UsageAnalysis, Uses};
 use super::values::{Buffer, REACH, Value};
 use crate::spec::{Element, Fill};
 
-/// The LDS that a workgroup can have.
+/// The most LDS that a workgroup can have.
 pub(crate) const LDS_BYTES: u32 = 1 << 16;
 
 pub(crate) struct Plan {
     pub(super) analysis: UsageAnalysis,
+    /// Which extremes chosen data may reach.
     pub(super) range: data::Range,
     pub(super) groups: [u32; 3],
     pub(super) block: [u32; 3],
+    /// How AFTER's launch differs from BEFORE's.
     pub after: LaunchOverride,
-    /// Where a trial may have more workgroups, and whether it may fold the workgroup into y and z.
+    /// The axes along which a trial may add workgroups: the code reads that id, and the user gave no grid.
     pub(super) free_axes: [bool; 3],
+    /// Whether a trial may spread the workgroup's work-items over y and z.
     pub(super) free_shape: bool,
     pub(super) slots: Vec<Slot>,
-    /// The arguments were declared, and not inferred.
+    /// Whether the metadata declares the arguments. Otherwise they were inferred from the code.
     pub(super) has_metadata: bool,
     pub(super) regions: Vec<Region>,
-    /// The uses of what loaded pointers lead to, if there are any.
+    /// If the code follows pointers that it loads from chosen data, how it uses the memory that they lead to.
     pub(super) heap: Option<Uses>,
-    /// In elements, of the buffers that have a size.
+    /// The number of elements in the shortest buffer that has a size. Chosen indices should stay within it.
     pub(super) shortest_buffer: Option<u32>,
     pub(super) lds_bytes: u32,
     pub(super) given_registers: RegSet,
@@ -37,23 +40,27 @@ pub(crate) struct Plan {
     pub(super) argument_names: Vec<Option<String>>,
     /// Whether anything is chosen, so that trials differ.
     pub varies: bool,
-    /// The programs are kernels, and not functions, shaders or fragments, whose inputs are in registers.
+    /// Whether the programs are kernels. Functions, shaders and fragments take their inputs in registers.
     pub is_kernel: bool,
-    /// Neither the user nor the kernel gave the size of the workgroup.
+    /// Whether the size of the workgroup is a guess, because neither the user nor the metadata fixes it.
     pub guessed_block: bool,
-    /// A kernel uses LDS, and neither it nor the user says how much.
+    /// Whether a kernel uses LDS although neither its descriptor nor the user gives it any.
     pub undeclared_lds: bool,
     /// Why two programs may differ even if they agree on these inputs.
     pub unjudged: Option<String>,
-    /// Absent for a kernel, and where nothing is inferred.
+    /// This is `None` for a kernel, and with `--fill zero`, under which no register is chosen.
     pub(super) fragment: Option<Fragment>,
     pub(super) scratch_bytes: u32,
     pub(super) fill: Fill,
+    /// The registers that the user set.
     pub(super) presets: Vec<Preset>,
+    /// Descriptions of the registers and mapped memory that the user gave, for reports.
     pub(super) given: Vec<Value>,
+    /// Where the search for the next buffer's address starts.
     pub(super) next_address: u64,
 }
 
+/// An explicit argument's place in the kernarg segment, and what it holds.
 pub(super) struct Slot {
     pub label: String,
     pub offset: u32,
@@ -70,11 +77,12 @@ pub(super) enum Contents {
 /// A buffer, and where its contents come from.
 pub(super) struct Region {
     pub buffer: Buffer,
+    /// The input that points to the buffer.
     pub pointer: Origin,
     pub source: Source,
     /// The type that the user or the metadata gives.
     pub declared: Option<Element>,
-    /// As the user wrote it.
+    /// The argument as the user wrote it, if the user gave one.
     pub given: Option<String>,
 }
 
@@ -83,17 +91,19 @@ pub(super) enum Source {
     Zero,
     Iota(Element),
     Bytes(bytes::Bytes),
-    /// A part of another region, which holds the contents. The number is that of [`View::allocation`](crate::spec::View::allocation).
+    /// The region is a view into another, which holds the contents. The number is the view's
+    /// [`allocation`](crate::spec::View::allocation).
     Within(usize),
 }
 
-/// What the fragments of a plan name.
+/// What must be set up for code that takes its inputs in registers.
 pub(super) struct Fragment {
-    /// All of these get a value, since a write to some lanes or to one half leaves the rest showing.
+    /// Every register that the code reads or writes. The written ones need a value too, since a write to some lanes
+    /// or to one half leaves the rest of the old value visible.
     pub named: RegSet,
-    /// M0 picks a register.
+    /// Whether the code indexes registers by M0, which must then be small.
     pub relative: bool,
-    /// The MODE of every other trial, if the fragment sets MODE and the user does not.
+    /// The MODE that odd-numbered trials start with, if the fragment sets MODE and the user does not.
     pub other_mode: Option<u32>,
 }
 
@@ -123,6 +133,7 @@ impl Plan {
         self.analysis.float_results.get(&Cell::of(reg, 0))?.float()
     }
 
+    /// The float type that the programs store to LDS, if they store only one.
     pub fn float_in_lds(&self) -> Option<Element> {
         self.analysis.of(&Origin::Lds).stored_float()
     }
@@ -131,6 +142,7 @@ impl Plan {
         self.has_metadata && self.slots.iter().any(|slot| slot.offset == offset)
     }
 
+    /// The addresses that are mapped for a buffer.
     pub(super) fn extent(&self, buffer: &Buffer) -> Range<u64> {
         match buffer.size {
             Some(size) => buffer.address..buffer.address.saturating_add(size),
@@ -138,6 +150,7 @@ impl Plan {
         }
     }
 
+    /// The region that a pointer leads to. A pointer is identified by the origin of its high word.
     pub(super) fn region_of(&self, high: &Origin) -> Option<&Region> {
         self.regions.iter().find(|region| region.pointer == *high)
     }

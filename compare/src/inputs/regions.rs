@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::spec::{Arg, Array, Element, Init, LaunchSpec, Order, View};
 
 impl Plan {
+    /// Adds the buffers that the user maps at fixed addresses with `--mem`.
     pub(super) fn add_mapped(&mut self, spec: &LaunchSpec) -> Result<()> {
         for (address, arg) in &spec.mem {
             let label = format!("memory at {address}");
@@ -45,7 +46,8 @@ impl Plan {
         }
     }
 
-    /// Gives a buffer to each pointer that is loaded from a chosen one.
+    /// Gives a buffer to each pointer that is loaded from a fixed offset in a chosen buffer. Pointers that are
+    /// loaded from computed offsets all lead into one shared heap.
     pub(super) fn add_loaded_pointers(&mut self) -> Result<()> {
         let mut next = 0;
         while let Some(region) = self.regions.get(next) {
@@ -69,7 +71,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Gives a buffer to an input if it is used as a pointer.
+    /// Gives an input a buffer if the code uses that input as the high word of a pointer.
     pub(super) fn add_pointer(&mut self, high: Origin, label: String) -> Result<()> {
         if !self.analysis.of(&high).uses.contains(Uses::POINTER) {
             return Ok(());
@@ -78,6 +80,7 @@ impl Plan {
         self.place(region)
     }
 
+    /// Describes a buffer that has no address yet.
     pub(super) fn region(
         &mut self,
         label: String,
@@ -113,7 +116,8 @@ impl Plan {
             self.shortest_buffer = Some(self.shortest_buffer.map_or(len, |shortest| shortest.min(len)));
         }
         self.varies |= matches!(source, Source::Chosen);
-        // The user's word on a type is final; `uint*` in the source may still be a way to move floats.
+        // A type that the user gives is final. A declared integer type is weaker evidence than what the code
+        // stores, since `uint*` is often a way to move floats.
         let stored = self.analysis.of(&pointer.data()).stored_float();
         let known = element.or(declared.filter(|element| element.is_float())).or(stored).or(declared);
         let shape = if element.is_some() { shape } else { Vec::new() };
@@ -139,8 +143,10 @@ impl Plan {
         }
     }
 
-    /// Places a pointer into an allocation. The first one brings a region for the whole allocation, which thus
-    /// comes before its views, and is what [`Inputs::buffer_at`](super::Inputs::buffer_at) finds.
+    /// Places a view, which is a pointer into an allocation that other arguments may share.
+    ///
+    /// The first view of an allocation also adds a region for the whole of it. That region precedes its views, so
+    /// it is the one that [`Inputs::buffer_at`](super::Inputs::buffer_at) finds.
     pub(super) fn place_view(&mut self, mut region: Region, View { allocation, offset }: View) -> Result<()> {
         let contents = std::mem::replace(&mut region.source, Source::Within(allocation));
         let first_view =

@@ -33,9 +33,10 @@ impl Fragment {
     }
 }
 
-/// A MODE that the code around a fragment may have, in which its first write to MODE makes a difference.
+/// Guesses the MODE of the code around a fragment, such that the fragment's first write to MODE has an effect.
 ///
-/// A fragment that changes MODE again puts back what it found. One that sets it once found something else.
+/// If the fragment later changes the same bits again, it is taken to be restoring the value that it found.
+/// Otherwise it is taken to have found the opposite of what it sets.
 fn surrounding_mode(program: &Program) -> Option<u32> {
     let writes = program.code.iter().filter_map(|statement| statement.instruction.mode_write());
     let mut writes = writes.filter_map(|write| Some((write, write.source.constant(Type::B32)? as u32)));
@@ -45,7 +46,7 @@ fn surrounding_mode(program: &Program) -> Option<u32> {
     Some(if (at_end ^ after_first) & first.mask == 0 { first.apply(COMPILED_MODE, !value) } else { at_end })
 }
 
-/// `vcc` and `exec` mean as many registers as the wave has lanes for.
+/// Narrows `vcc` and `exec` to their low halves in wave32.
 pub(crate) fn for_wave(register: Register, wave: WaveSize) -> Register {
     match register {
         Register::Reg(Reg { file: File::Scalar, first: first @ (Reg::VCC | Reg::EXEC), dwords: 2, .. }) => {
@@ -55,6 +56,7 @@ pub(crate) fn for_wave(register: Register, wave: WaveSize) -> Register {
     }
 }
 
+/// Turns one `--reg` setting into initial values, for a workgroup of `items` work-items.
 pub(super) fn given_presets(register: Register, value: RegValue, wave: WaveSize, items: u32) -> Result<Vec<Preset>> {
     let refuse = |why: &str| Err(Error::Usage(format!("cannot set {register} to {value}: {why}")));
     let fits_a_word = |bits: u64| u32::try_from(bits).is_ok() || i32::try_from(bits as i64).is_ok();
@@ -82,6 +84,7 @@ pub(super) fn given_presets(register: Register, value: RegValue, wave: WaveSize,
 }
 
 impl Trial<'_> {
+    /// Chooses a value for each register that the fragment names and the user did not set.
     pub(super) fn fragment_presets(&self, fragment: &Fragment, values: &mut Vec<Value>) -> Vec<Preset> {
         let mut presets = vec![Preset::Scc(self.params.draw(0) & 1 == 1)];
         if let Some(mode) = fragment.other_mode.filter(|_| self.params.number % 2 == 1) {
@@ -134,7 +137,7 @@ impl Trial<'_> {
         Some(lds.into())
     }
 
-    /// A VGPR's value for each work-item, and that in words.
+    /// Chooses a VGPR's value for each work-item, and describes the choice for reports.
     fn lanes(&self, origin: &Origin, lds_used: &mut u32) -> (Vec<u32>, String) {
         let analysis = &self.plan.analysis;
         let (uses, items) = (analysis.of(origin).uses, self.plan.group_size());
@@ -173,7 +176,7 @@ impl Trial<'_> {
         (each(&|item| (stream.word(item.into()) >> shift) as u32), stream.describe())
     }
 
-    /// If this VGPR is part of a pointer: the two halves, and the position of this one.
+    /// If this VGPR is half of a pointer, returns the low half, the high half, and this one's bit offset (0 or 32).
     fn pointer_halves(&self, origin: &Origin) -> Option<(Origin, Origin, u32)> {
         match self.pointer(origin) {
             Some(_) => Some((origin.beside(-1).unwrap_or(Origin::Untraced), origin.clone(), 32)),
@@ -181,7 +184,8 @@ impl Trial<'_> {
         }
     }
 
-    /// The work-item's index, or in later trials another's, so that two address registers differ.
+    /// The work-item's index. After trial 0 it is rotated by an amount that depends on the register, so that code
+    /// which confuses two address registers gives a different result.
     fn shuffle(&self, origin: &Origin, item: u32) -> u32 {
         let turn = if self.params.is_typical() { 0 } else { hash(self.params.draw(origin.key()), 0) as u32 >> 1 };
         (item + turn) % self.plan.group_size()
@@ -215,7 +219,8 @@ fn stride(address: &Usage, items: u32) -> u32 {
     (alignment..=LDS_BYTES / 4 / items).step_by(alignment as usize).find(is_clear).unwrap_or(alignment)
 }
 
-/// A start in LDS for one address register, apart from the others' where there is room.
+/// Picks the LDS address at which an address register starts. While there is room, each register gets a range of
+/// its own.
 fn lds_window(address: &Usage, lanes_span: u32, used: &mut u32) -> u32 {
     let below =
         address.footprint.iter().map(|span| span.offset.min(0).unsigned_abs()).max().unwrap_or(0).min(LDS_BYTES);

@@ -52,7 +52,8 @@ pub(super) fn required_block(program: &Program) -> Option<[u32; 3]> {
     program.metadata()?.required_block
 }
 
-/// The workgroup that the user or the metadata requires, else the largest allowed, else one wave.
+/// The size of the workgroup: the user's, else the one that the metadata requires, else the largest that the
+/// metadata allows, else one wave.
 pub(super) fn block(programs: &[&Program], spec: &LaunchSpec) -> Result<[u32; 3]> {
     let required: Vec<[u32; 3]> = programs.iter().filter_map(|program| required_block(program)).collect();
     let most = programs.iter().filter_map(|program| program.metadata()?.max_block).min();
@@ -74,7 +75,7 @@ pub(super) fn block(programs: &[&Program], spec: &LaunchSpec) -> Result<[u32; 3]
     Ok(block)
 }
 
-/// The dispatch packet holds the number of work-items along each axis in 32 bits.
+/// Refuses a grid that does not fit the dispatch packet, which has 32 bits for the work-items along each axis.
 pub fn check_grid(groups: [u32; 3], block: [u32; 3]) -> Result<(), String> {
     let Some(axis) = (0..3).find(|&axis| groups[axis].checked_mul(block[axis]).is_none()) else { return Ok(()) };
     let (name, groups, block) = (["x", "y", "z"][axis], u64::from(groups[axis]), u64::from(block[axis]));
@@ -92,7 +93,7 @@ fn checked(block: [u32; 3]) -> Result<[u32; 3]> {
     }
 }
 
-/// The compiler may have counted on the size that the metadata gives.
+/// A note if the metadata does not allow this workgroup size, since the compiler may have relied on that.
 pub(super) fn unsuited_block(program: &Program, block: [u32; 3]) -> Option<String> {
     let metadata = program.metadata()?;
     let compiled_for = match (metadata.required_block, metadata.max_block) {

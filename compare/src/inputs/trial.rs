@@ -13,7 +13,7 @@ use crate::spec::Element;
 
 /// Word 3 of a descriptor for a raw buffer of 32-bit floats.
 const RAW_BUFFER_FORMAT: u32 = 0x3101_6fac;
-/// The bytes of a record, where a descriptor is indexed.
+/// The stride in bytes of a buffer descriptor that is accessed with `idxen`.
 const RECORD_STRIDE: u32 = 16;
 
 /// Fills a slice with the bytes at an offset from a pointer.
@@ -27,7 +27,8 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    /// Some trials change the shape of the launch, since a fault in using an id that is 0 does not show.
+    /// Some trials add workgroups or reshape the workgroup, since a bug in the use of an id stays hidden while that
+    /// id is always 0.
     pub fn new(plan: &'a Plan, params: TrialParams) -> Self {
         let (mut groups, mut block) = (plan.groups, plan.block);
         if params.number % 4 == 1 {
@@ -42,6 +43,8 @@ impl<'a> Trial<'a> {
         Self { plan, params, groups, block }
     }
 
+    /// The data for an input. Its edge values usually include the constants that this input is compared with, and
+    /// sometimes those of the whole program.
     pub fn stream(&self, origin: &Origin, declared: Option<Element>, uses: Uses) -> Stream {
         let analysis = &self.plan.analysis;
         let usage = analysis.of(origin);
@@ -61,6 +64,7 @@ impl<'a> Trial<'a> {
         self.plan.region_of(high).map(|region| self.address(region))
     }
 
+    /// The address that the kernel is given for a region in this trial.
     pub fn address(&self, region: &Region) -> u64 {
         let address = region.buffer.address;
         self.params
@@ -103,7 +107,8 @@ impl<'a> Trial<'a> {
         if uses.contains(Uses::DIVISOR) { value.max(1) } else { value }
     }
 
-    /// A 64-bit operation may be given any word as a high half whose result is not wanted.
+    /// Whether a word can really be the high half of a 64-bit integer. Its use alone does not prove it, since
+    /// compilers pass an arbitrary word as the high half when only the low half of the result is needed.
     fn may_be_upper(&self, origin: &Origin) -> bool {
         match origin {
             Origin::Field(pointer, offset) => {
@@ -113,7 +118,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The high word of a 64-bit integer that must stay near its low word, if this is one.
+    /// Zero, for the high word of a 64-bit integer that should stay small. `None` means that any value will do.
     fn upper_word(&self, origin: &Origin, uses: Uses, style: Style) -> Option<u32> {
         let below = origin.beside(-1).map_or(Uses::empty(), |low| self.plan.analysis.of(&low).uses);
         ((uses | below).intersects(Uses::STRUCTURE) || !style.is_extreme()).then_some(0)
@@ -135,6 +140,7 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// A value at or next to a constant that the input is compared with, if there is such a constant.
     fn near_constant(&self, origin: &Origin, random: u64) -> Option<u32> {
         let constants = &self.plan.analysis.of(origin).constants;
         let constant = constants.get(((random >> 8) as usize).checked_rem(constants.len())?)?;
@@ -159,7 +165,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// A length, stride or offset. Half the time it is the typical one, so that most guards pass.
+    /// Chooses a length, stride or offset. It is often the typical one, so that most guards pass.
     fn size(&self, origin: &Origin, uses: Uses, random: u64) -> u32 {
         let typical = self.typical_size(uses);
         let below = |limit: u32| (hash(random, 0) % u64::from(limit.max(1))) as u32;
@@ -179,7 +185,7 @@ impl<'a> Trial<'a> {
         if aligns { size.wrapping_add(uses.alignment() - 1) & !(uses.alignment() - 1) } else { size }
     }
 
-    /// Maps every buffer, and describes those that no argument stands for.
+    /// Maps every buffer. The sizes that were chosen inside buffers are described in `values`.
     pub fn memory(&self, values: &mut Vec<Value>) -> Result<(Memory, Vec<Buffer>), String> {
         let mut memory = Memory::default();
         let mut buffers = Vec::new();
@@ -195,7 +201,7 @@ impl<'a> Trial<'a> {
         if let Some(uses) = self.plan.heap {
             let stream = self.stream(&Origin::Untraced, None, uses);
             let contents = Contents::Generated(Arc::new(move |offset, out: &mut [u8]| stream.fill(offset as i64, out)));
-            // Where the user has mapped something there, loaded pointers are the user's business.
+            // If the user has mapped memory in this range, the heap is left out and the user's mapping stands.
             if memory.map("what loaded pointers lead to", HEAP.start, HEAP.end - HEAP.start, contents).is_ok() {
                 buffers.push(Buffer::unbounded("what loaded pointers lead to".into(), HEAP.start));
             }
@@ -203,7 +209,7 @@ impl<'a> Trial<'a> {
         Ok((memory, buffers))
     }
 
-    /// `lead` is how far into the region the pointer points.
+    /// The initial contents of a region. `lead` is the distance from the region's start to its pointer.
     fn contents(&self, region: &Region, lead: u64, values: &mut Vec<Value>) -> Contents {
         let element = region.buffer.element;
         match &region.source {
@@ -221,6 +227,8 @@ impl<'a> Trial<'a> {
                     Some(_) => Box::new(move |offset, out| stream.fill(offset, out)),
                     None => Box::new(stream.into_pages()),
                 };
+                // Words at fixed offsets, such as the members of a struct, are chosen one by one and laid over the
+                // rest of the data.
                 let fields = self.plan.analysis.fields(&region.pointer);
                 let fields = fields.filter(|(_, usage)| match element {
                     Some(element) => !element.is_float() && usage.uses.intersects(Uses::STRUCTURE),
@@ -277,12 +285,12 @@ fn lane_mask(style: Style, random: u64) -> u32 {
     }
 }
 
-/// Zero where the high word is one of a list of round values.
+/// The low word of a double. It is zero in the styles that pick round values for the high word.
 fn low_half_of_double(style: Style, random: u64) -> u32 {
     if matches!(style, Style::Edges | Style::Small | Style::Tiny) { 0 } else { random as u32 }
 }
 
-/// A scalar as its use suggests.
+/// Formats a word as a float, a decimal or a bit pattern, according to its use.
 pub(super) fn show_word(word: u32, uses: Uses) -> String {
     match uses.float() {
         Some(Element::F32) => format!("f32:{}", Element::F32.show(word.into())),

@@ -1,4 +1,4 @@
-//! Holds the type of a given array against what the kernel says of its argument, or does with it.
+//! Checks the type of an array that the user gave against the argument's declared type, or else against its use.
 
 use wavesim_isa::Argument;
 
@@ -12,6 +12,7 @@ pub(super) fn type_names(kernel: &str, arguments: &[Argument]) -> Vec<Option<Str
     arguments.iter().enumerate().map(name).collect()
 }
 
+/// The parameter types in a mangled C++ name.
 fn parameters(symbol: &str) -> Option<Vec<String>> {
     let signature = cpp_demangle::Symbol::new(symbol).ok()?.demangle().ok()?;
     let (mut types, mut depth, mut end) = (Vec::new(), 0, signature.strip_suffix(')')?.len());
@@ -45,7 +46,7 @@ fn pointee(type_name: &str) -> Option<Element> {
 /// How an array of one type suits a pointer to another.
 enum Fit {
     Good,
-    /// Kernels do pass narrow values packed in wider words.
+    /// The types differ, but kernels do pass narrow values packed in wider words, so this is only noted.
     Packed,
     Wrong,
 }
@@ -54,10 +55,10 @@ fn fit(given: Element, wanted: Element) -> Fit {
     use Element::*;
     let same_size = given.bytes() == wanted.bytes();
     match (given, wanted) {
-        // Bytes stand for anything.
+        // Bytes may hold data of any type.
         (U8, _) | (_, U8 | I8) => Fit::Good,
         _ if given == wanted || same_size && !given.is_float() && !wanted.is_float() => Fit::Good,
-        // An unsigned integer is how the bits of a float are held, and so is a `short`.
+        // The bits of a float are often kept in an unsigned integer or a `short` of the same size.
         (U16 | U32 | U64, _) | (_, I16 | U16 | U32 | U64) if same_size => Fit::Good,
         (I16, F16 | Bf16) => Fit::Packed,
         (I8, I16 | U16 | I32 | U32 | I64 | U64) | (U16 | F16 | Bf16, U32 | U64) | (F32, U64) => Fit::Packed,
@@ -85,7 +86,7 @@ pub(super) fn misread_scalar(label: &str, given: Element, bits: u64, type_name: 
     })
 }
 
-/// Refuses an array whose values the declared type would misread. Otherwise gives what the user should know.
+/// Refuses an array whose values the declared type would misread, and returns notes on lesser mismatches.
 ///
 /// `what` names the array, and `usage` is what the code does with its data.
 pub(super) fn check_array(

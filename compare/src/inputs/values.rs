@@ -5,7 +5,8 @@ use wavesim_sim::Launch;
 use crate::error::{Error, Result, suggestion};
 use crate::spec::{Element, Order};
 
-/// How far an unbounded buffer reaches on each side of its pointer: a 32-bit index into 32-byte elements.
+/// How far an unbounded buffer extends on each side of its pointer. This covers a 32-bit index into 32-byte
+/// elements.
 pub(super) const REACH: u64 = 1 << 37;
 
 /// Everything that one trial starts from.
@@ -14,9 +15,9 @@ pub struct Inputs {
     pub launch: Launch,
     pub buffers: Vec<Buffer>,
     pub argument_names: Vec<Option<String>>,
-    /// Each argument or live-in register, for reports.
+    /// A description of each argument or live-in register, for reports.
     pub values: Vec<Value>,
-    /// What kind of data this trial has: "edge values".
+    /// The style of this trial's data in words, such as "edge values".
     pub kind: &'static str,
     pub notes: Vec<String>,
 }
@@ -24,14 +25,14 @@ pub struct Inputs {
 /// A buffer in global memory.
 #[derive(Clone, Debug)]
 pub struct Buffer {
-    /// For reports: "argument 1 (dst)".
+    /// The name that reports use, such as "argument 1 (dst)".
     pub label: String,
     /// Its position among the explicit arguments, if it is one.
     pub index: Option<usize>,
     pub name: Option<String>,
-    /// What the kernel's pointer holds.
+    /// The address that the kernel is given.
     pub address: u64,
-    /// In bytes. Absent if the buffer is unbounded.
+    /// The size in bytes, or `None` if the buffer is unbounded.
     pub size: Option<u64>,
     pub element: Option<Element>,
     pub shape: Vec<u64>,
@@ -43,7 +44,7 @@ pub struct Buffer {
 pub struct Value {
     pub name: String,
     pub value: String,
-    /// By the user, and not chosen.
+    /// Whether the user gave the value. Otherwise it was chosen.
     pub given: bool,
 }
 

@@ -9,12 +9,12 @@ use super::element::Element;
 /// The contents of a buffer, little-endian. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Array {
-    /// Absent for raw bytes.
+    /// The type of the elements, or `None` for raw bytes.
     pub element: Option<Element>,
     pub shape: Vec<u64>,
     pub order: Order,
     pub bytes: Bytes,
-    /// Present if `bytes` are an allocation that the array is only a part of.
+    /// This is set if `bytes` holds a whole allocation, of which the array is only a part.
     pub view: Option<View>,
     /// The file that it was read from, if any.
     pub file: Option<PathBuf>,

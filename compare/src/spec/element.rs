@@ -47,7 +47,7 @@ impl Element {
         matches!(self, I8 | I16 | I32 | I64)
     }
 
-    /// All of an element's bits.
+    /// A mask of as many low bits as an element has.
     pub(crate) fn mask(self) -> u64 {
         u64::MAX >> (64 - 8 * self.bytes())
     }
@@ -74,7 +74,7 @@ impl Element {
         }
     }
 
-    /// How many floats lie from one to the other.
+    /// The distance between two floats, in units in the last place.
     pub fn ulps_apart(self, bits: [u64; 2]) -> u64 {
         let magnitude = self.mask() >> 1;
         let [a, b] = bits.map(|bits| if bits > magnitude { -((bits & magnitude) as i64) } else { bits as i64 });

@@ -1,4 +1,5 @@
-//! Files that hold numbers in a form that is not read, so that their raw bytes would be nonsense to a kernel.
+//! Recognises data files in formats that wavesim does not read, such as CSV and pickles. Passed as raw bytes, they
+//! would be nonsense to a kernel, so the user is told how to convert them.
 
 use std::path::Path;
 

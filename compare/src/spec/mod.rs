@@ -18,14 +18,14 @@ pub use values::{Address, Arg, Dims, Init, RegValue, Register};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename = "Launch")]
 pub struct LaunchSpec {
-    /// Of the file that this was read from.
+    /// The format version of the launch file that this was read from.
     pub version: Option<u32>,
     pub kernel: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check_prefix: Option<String>,
     pub groups: Option<Dims>,
     pub block: Option<Dims>,
-    /// By position among the explicit arguments, or by name.
+    /// The arguments, keyed by name or by position among the explicit arguments.
     pub args: BTreeMap<String, Arg>,
     /// Buffers to write afterwards, named as in `args`.
     pub dump: BTreeMap<String, PathBuf>,
@@ -37,7 +37,7 @@ pub struct LaunchSpec {
     pub fill: Option<Fill>,
     /// The registers on which two fragments are compared.
     pub live_out: Option<Vec<Register>>,
-    /// For an AFTER that divides the same work differently.
+    /// These three give AFTER a launch of its own, for when it divides the same work differently.
     pub after_groups: Option<Dims>,
     pub after_block: Option<Dims>,
     pub after_lds: Option<u32>,
@@ -49,7 +49,7 @@ pub struct LaunchSpec {
 pub enum Fill {
     #[default]
     Garbage,
-    /// Nothing is inferred for a fragment either.
+    /// Everything starts as zero, and no values are chosen for a fragment's registers.
     Zero,
 }
 
@@ -73,7 +73,7 @@ impl LaunchSpec {
         })
     }
 
-    /// This launch, with whatever `other` says put in its place.
+    /// Merges two launches. Where both set something, `other` wins.
     pub fn overridden_by(mut self, other: LaunchSpec) -> Self {
         self.args.extend(other.args);
         self.dump.extend(other.dump);

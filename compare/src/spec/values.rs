@@ -1,4 +1,4 @@
-//! The small languages of `--arg`, `--reg`, `--groups` and `--live-out`.
+//! The syntax of the values of `--arg`, `--reg`, `--groups` and `--live-out`.
 
 use std::fmt;
 use std::path::PathBuf;

@@ -63,6 +63,7 @@ impl Graph {
         words.iter().zip(uses).for_each(|(&word, &uses)| self.values[word].uses |= uses);
     }
 
+    /// Treats fixed scratch slots like registers, so that a value keeps its identity across a spill and reload.
     fn add_spill(&mut self, offset: i32, access: &Access, writes: &mut Writes) {
         let slots = (offset..).step_by(4).map(Cell::Spill);
         writes.extend(slots.clone().zip(access.stored.iter().copied()));
@@ -72,6 +73,7 @@ impl Graph {
         }
     }
 
+    /// Connects an access to the one node that stands for all of LDS or of scratch.
     fn pass_through(&mut self, memory: Node, access: &Access) {
         access.stored.iter().for_each(|&word| self.edge(word, memory, Via::Memory));
         access.loaded.iter().for_each(|&word| self.edge(memory, word, Via::Memory));

@@ -5,7 +5,7 @@ use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Operand, Part, Reg,
 use super::graph::{Cell, Graph, Node};
 use super::uses::{Uses, Via};
 
-/// Held back until the whole instruction has read its operands.
+/// An instruction's writes. They take effect only after it has read all its operands, as a VOPD pair requires.
 pub(super) type Writes = Vec<(Cell, Node)>;
 
 impl Graph {
@@ -131,6 +131,7 @@ impl Graph {
         conditions
     }
 
+    /// Records constants, SGPR spills to VGPR lanes, and the dependence of `s_cselect` on SCC.
     fn add_special(&mut self, op: &Instruction, constants: [Option<u32>; 3], results: &[Node], writes: &mut Writes) {
         use Opcode::*;
         let Some(&result) = results.first() else { return };
@@ -165,7 +166,7 @@ fn is_clamp(op: &Instruction) -> bool {
     matches!(op.opcode.name().get(2..5), Some("min" | "max" | "med"))
 }
 
-/// The float type behind the table's types for WMMA and `v_fma_mix`.
+/// The real float type of an operand of WMMA or `v_fma_mix`, for which the opcode table has a placeholder.
 fn matrix_or_mixed(op: &Instruction, slot: usize, ty: Type) -> Type {
     let named = |name: Option<&str>| match name {
         Some("f16") => Type::F16,
@@ -208,7 +209,7 @@ fn role(op: &Instruction, slot: usize, ty: Type, constants: [Option<u32>; 3]) ->
         (v_add3_u32 | v_or3_b32, _) => Via::Sum,
         (v_lshl_add_u32 | v_mad_u32_u24 | v_mad_i32_i24 | v_mad_u64_u32 | v_mad_i64_i32 | v_xad_u32, 2) => Via::Sum,
         (s_lshl1_add_u32 | s_lshl2_add_u32 | s_lshl3_add_u32 | s_lshl4_add_u32, 1) => Via::Sum,
-        // The mask that clears the stride above the high word of a buffer's base.
+        // This mask clears the stride field that shares a descriptor's word with the high bits of its base.
         (s_and_b32, _) if other == Some(0xffff) => Via::Logic,
         (s_and_b32 | v_and_b32 | v_and_or_b32, 0 | 1) => match other {
             Some(0xffff | 0xffff_0000) => Via::Halves,
@@ -227,7 +228,7 @@ fn role(op: &Instruction, slot: usize, ty: Type, constants: [Option<u32>; 3]) ->
     }
 }
 
-/// What the instruction itself tells about a word of an operand.
+/// The uses of a word of an operand that the instruction shows by itself, before any propagation.
 fn direct_uses(op: &Instruction, slot: usize, ty: Type, dword: usize, constants: [Option<u32>; 3]) -> Uses {
     use Opcode::*;
     let name = op.opcode.name();

@@ -1,4 +1,7 @@
-//! A program as a graph of 32-bit values, with an edge from each operand to each result.
+//! A program as a def-use graph of 32-bit values, with an edge from each operand to each result.
+//!
+//! The graph is built much like SSA form. A block that reads a register before writing it gets a new node, which
+//! acts as a phi, and is joined to the values of the block's predecessors once all blocks have been visited.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -16,7 +19,7 @@ pub enum Cell {
     Scc,
     /// An SGPR spilled to a lane of a VGPR.
     Lane(u8, u32),
-    /// A fixed offset in scratch.
+    /// A word at a fixed offset in scratch, which is usually a spill slot.
     Spill(i32),
 }
 
@@ -30,7 +33,7 @@ impl Cell {
 #[derive(Clone, Debug, Default)]
 pub struct Value {
     pub uses: Uses,
-    /// The float types that it was computed as.
+    /// The types of the float arithmetic that produced it, if any did.
     pub float_types: Uses,
     pub constant: Option<u32>,
     /// The constants that it is compared with.
@@ -42,14 +45,14 @@ pub struct Value {
 /// A load, store or atomic.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
-    /// The high word of the address. Absent for LDS.
+    /// The high word of the address, or `None` for LDS and scratch.
     pub pointer: Option<Node>,
-    /// The low word of a base to which only `offsets` are added.
+    /// The low word of the base address, if nothing but the constant `offsets` is added to it.
     pub fixed_base: Option<Node>,
     /// The part of the address that is in a VGPR.
     pub lane_address: Option<Node>,
     pub offsets: Vec<i32>,
-    /// At each offset.
+    /// The number of bytes accessed at each offset.
     pub bytes: u32,
     pub loaded: Vec<Node>,
     pub stored: Vec<Node>,
@@ -58,7 +61,7 @@ pub struct Access {
 #[derive(Default)]
 struct Block {
     predecessors: Vec<usize>,
-    /// What the block has written so far, and what it has asked for on entry.
+    /// The latest value of each cell that the block has written or read so far.
     cells: HashMap<Cell, Node>,
 }
 
@@ -76,7 +79,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Stand for all that is in LDS, and in scratch at a computed offset.
+    /// One node stands for all of LDS, and another for all scratch that is accessed at a computed offset.
     pub const LDS: Node = 0;
     pub const SCRATCH: Node = 1;
     /// An empty block before the entry.

@@ -1,11 +1,21 @@
-//! What a program does with each of its inputs, found without running it.
+//! A static data-flow analysis that finds what a program does with each of its inputs.
 //!
-//! The program becomes a graph of values. Each input is followed forward for as long as it stays a
-//! pointer or an offset, which tells what buffer each load reads and each store writes. Uses
-//! (address, loop bound, f16...) are then carried backward to the inputs.
+//! The program is first turned into a def-use graph of 32-bit values (`graph`). Each edge says how an operand
+//! enters a result: copied, added, scaled, compared and so on. Three propagations then run over the graph
+//! (`tracer`).
 //!
-//! This is a guess that only steers the choice of inputs: EXEC is ignored, all of LDS is one value,
-//! and where two pointers merge, the accesses count towards the first.
+//! 1. Each input is followed forward through copies and additions, which keep a pointer a pointer. This tells which
+//!    buffer each load and store accesses. The words that a load returns are inputs in their turn, so pointers are
+//!    followed from the kernarg segment into buffers, a few levels deep.
+//! 2. Uses are propagated backward to a fixed point. An address operand makes its value a byte offset, a value that
+//!    is shifted to give an offset is an index, a value that decides a loop's branch is a loop bound, and so on.
+//! 3. Float types are propagated forward, to tell what type the stores write.
+//!
+//! For `out[i] = a * in[i]` under `if (i < n)`, this finds that `in` and `out` are pointers to f32 data, that `a`
+//! is an f32, and that `n` is a guard.
+//!
+//! The result is a heuristic that only steers the choice of inputs, so the analysis can be coarse: EXEC is ignored,
+//! all of LDS is one value, and where two pointers merge, the accesses count towards the first.
 
 mod access;
 mod alu;

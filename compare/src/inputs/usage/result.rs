@@ -7,7 +7,8 @@ use super::uses::Uses;
 use crate::inputs::params::hash;
 use crate::spec::Element;
 
-/// An input. A pointer goes by the origin of its high word.
+/// Identifies an input. A pointer is identified by the origin of its high word, since offsets are added to the low
+/// one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     /// The pointer to the arguments.
@@ -15,12 +16,12 @@ pub enum Origin {
     Register(Cell),
     /// The word at a fixed offset from a pointer.
     Field(Box<Origin>, i32),
-    /// All that is behind a pointer.
+    /// All the memory that a pointer leads to.
     Data(Box<Origin>),
     Lds,
     /// A buffer at a fixed address: one that the user maps, or an undefined symbol.
     Fixed(u64),
-    /// Behind a pointer that could not be traced.
+    /// The memory behind any pointer that could not be traced to an input.
     Untraced,
 }
 
@@ -39,7 +40,7 @@ impl Origin {
         })
     }
 
-    /// A number that is the same in every run, to draw the input's values from.
+    /// A number that identifies the input in every run, from which its random values are derived.
     pub fn key(&self) -> u64 {
         match self {
             Origin::Kernarg => 1,
@@ -58,16 +59,17 @@ impl Origin {
     }
 }
 
+/// How the programs use one input.
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
     pub uses: Uses,
     /// The constants that it is compared with.
     pub constants: Vec<u32>,
-    /// For data: the bytes in the narrowest load.
+    /// For memory, the size in bytes of the narrowest load from it.
     pub narrowest: Option<u32>,
-    /// For data: the float types that are stored to it, and whether anything else is.
+    /// For memory, the float types that are stored to it, and whether anything else is.
     pub(super) stored: (Uses, bool),
-    /// For a lane's address: the accesses made from it.
+    /// For a per-lane address, the accesses that are made relative to it.
     pub footprint: Vec<Span>,
 }
 
@@ -85,7 +87,7 @@ impl Usage {
     }
 }
 
-/// The inputs of one or more programs.
+/// How one or more programs use their inputs. The uses of all the programs are merged.
 #[derive(Debug, Default)]
 pub struct UsageAnalysis {
     pub inputs: BTreeMap<Origin, Usage>,
@@ -106,6 +108,7 @@ static UNUSED: Usage = Usage {
 };
 
 impl UsageAnalysis {
+    /// How an input is used. One that the programs never read has no uses.
     pub fn of(&self, origin: &Origin) -> &Usage {
         // No input leads to a fixed address, so the accesses to it are among those that could not be traced.
         let is_fixed = matches!(origin, Origin::Data(pointer) if matches!(**pointer, Origin::Fixed(_)));

@@ -9,7 +9,7 @@ use super::uses::{Uses, Via, is_upper_word};
 /// How many loads deep a pointer is followed.
 const DEPTH: usize = 3;
 
-/// The input that a value is made from by copying and adding.
+/// The input from which a value is derived by copies and additions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Trace {
     /// Index into the tracer's inputs.
@@ -25,6 +25,7 @@ pub struct Tracer {
 }
 
 impl Tracer {
+    /// Builds the graph and traces the inputs. Each round follows the words loaded through the previous round's.
     pub fn new(program: &Program) -> Self {
         let graph = Graph::new(program);
         let kernarg = program.descriptor().and_then(Descriptor::kernarg_register).map(|reg| reg.first);
@@ -45,6 +46,7 @@ impl Tracer {
         tracer
     }
 
+    /// Marks every value that is derived from an input and does not yet belong to another.
     fn follow(&mut self, origin: Origin, start: Node) {
         let input = self.inputs.len();
         self.inputs.push((origin, start));
@@ -58,7 +60,7 @@ impl Tracer {
         }
     }
 
-    /// An offset that depends on the path, as in a loop, is no constant.
+    /// Drops the constant offset of each value whose offset depends on the path taken, as in a loop.
     fn forget_varying_offsets(&mut self) {
         let mut work: Vec<Node> = (0..self.traces.len()).collect();
         while let Some(node) = work.pop() {
@@ -79,6 +81,7 @@ impl Tracer {
         self.traces[node].map(|trace| &self.inputs[trace.input].0)
     }
 
+    /// The words that an access loads through a traced pointer, and that are not yet inputs themselves.
     fn newly_traced(&self, access: &Access) -> Vec<(Origin, Node)> {
         let Some(pointer) = access.pointer.and_then(|node| self.origin(node)) else { return Vec::new() };
         let start = access.fixed_base.and_then(|node| self.traces[node]?.plus);
@@ -90,6 +93,7 @@ impl Tracer {
         words.map(|(&node, dword)| (origin(dword), node)).collect()
     }
 
+    /// Propagates uses from results back to operands, until nothing changes.
     pub fn spread_uses(&mut self) {
         let values = &mut self.graph.values;
         let mut work: Vec<Node> = (0..values.len()).collect();
@@ -109,6 +113,7 @@ impl Tracer {
         }
     }
 
+    /// Propagates float types from operands to results, until nothing changes.
     pub fn spread_float_types(&mut self) {
         let values = &mut self.graph.values;
         let mut work: Vec<Node> = (0..values.len()).filter(|&node| !values[node].float_types.is_empty()).collect();
@@ -124,6 +129,7 @@ impl Tracer {
         }
     }
 
+    /// Merges what was found about this program's inputs into `analysis`.
     pub fn report(&self, program: &Program, analysis: &mut UsageAnalysis) {
         let values = &self.graph.values;
         for (origin, node) in self.inputs.iter().filter(|(origin, _)| !matches!(origin, Origin::Data(_))) {

@@ -9,7 +9,7 @@ bitflags::bitflags! {
     pub struct Uses: u32 {
         /// The high word of a pointer.
         const POINTER = 1;
-        /// Goes into the high word of an address in some other way.
+        /// Contributes to the high word of an address without being the pointer, as a 64-bit offset does.
         const TO_HIGH = 1 << 1;
         /// Added to an address as it is, so it counts bytes.
         const OFFSET = 1 << 2;
@@ -19,19 +19,24 @@ bitflags::bitflags! {
         const MASKED_INDEX = 1 << 4;
         /// The address is in LDS or scratch, which are small.
         const LOCAL = 1 << 5;
+        /// The access is wider than 4 bytes (or than 8, for `ALIGN_16`), so the offset should be aligned.
         const ALIGN_8 = 1 << 6;
         const ALIGN_16 = 1 << 7;
-        /// Words 2 and 3 of a buffer descriptor, and word 1 of one that is indexed.
+        /// Word 2 of a buffer descriptor, which holds the number of records.
         const RECORDS = 1 << 8;
+        /// Word 3 of a buffer descriptor, which holds the format.
         const FORMAT = 1 << 9;
+        /// Word 1 of a buffer descriptor that is accessed with `idxen`, and so needs a stride.
         const STRIDED = 1 << 10;
         /// Decides when a loop ends.
         const LOOP = 1 << 11;
         /// Compared with something that is not a constant.
         const GUARD = 1 << 12;
+        /// Read as a signed number, so negative values are worth trying.
         const SIGNED = 1 << 13;
         /// The high word of a 64-bit integer.
         const UPPER = 1 << 14;
+        /// A shift amount, or the position or width of a bit field.
         const SHIFT = 1 << 15;
         const DIVISOR = 1 << 16;
         const LANE_MASK = 1 << 17;
@@ -44,7 +49,7 @@ bitflags::bitflags! {
         const ADDRESS = Self::OFFSET.bits() | Self::INDEX.bits();
         const FLOAT = Self::F16.bits() | Self::BF16.bits() | Self::F32.bits()
             | Self::F64_LOW.bits() | Self::F64_HIGH.bits();
-        /// A random value here would send the kernel astray.
+        /// The uses for which a random value would cause a fault or an endless loop.
         const STRUCTURE = Self::ADDRESS.bits() | Self::POINTER.bits() | Self::TO_HIGH.bits()
             | Self::LOOP.bits() | Self::RECORDS.bits() | Self::FORMAT.bits();
     }
@@ -74,7 +79,7 @@ impl Uses {
         }
     }
 
-    /// For a value of 16 bits: where it is the top of an f32, it is a bf16.
+    /// The uses of a 16-bit value. One that becomes the top half of an f32 is a bf16.
     pub fn as_half(self) -> Uses {
         self.replace(Uses::F32, Uses::BF16)
     }
@@ -116,7 +121,7 @@ pub enum Via {
 }
 
 impl Via {
-    /// Whether a pointer that goes in comes out.
+    /// Whether the result is still a pointer if the operand is one.
     pub fn keeps_pointer(self) -> bool {
         matches!(self, Via::Copy | Via::Plus(_) | Via::Sum | Via::Logic)
     }
