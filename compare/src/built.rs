@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wavesim_isa::{PassReport, Program};
+use wavesim_isa::{PassReport, Program, Target};
 
 /// A program that is ready to run. Cloning is cheap.
 ///
@@ -19,5 +19,20 @@ pub struct BuiltProgram {
 impl From<Program> for BuiltProgram {
     fn from(program: Program) -> Self {
         Self { label: program.source.name.clone(), program: Arc::new(program), reports: Vec::new() }
+    }
+}
+
+impl BuiltProgram {
+    /// This program as one side of a comparison. If it names no chip, it is taken to be for that of the `other` side,
+    /// so that both are judged by the same rules.
+    pub fn paired_with(&self, other: &BuiltProgram) -> BuiltProgram {
+        let (own, theirs) = (self.program.target, other.program.target);
+        let mut paired = self.clone();
+        if own.is_assumed && own.chip != theirs.chip && theirs.features.contains(own.features) {
+            let program = Arc::make_mut(&mut paired.program);
+            program.target = Target { is_assumed: true, ..theirs };
+            program.notes.push(format!("the side that names no chip runs as {theirs}, like the other"));
+        }
+        paired
     }
 }

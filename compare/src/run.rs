@@ -1,7 +1,7 @@
 //! One kernel, run once.
 
 use wavesim_sim::check::Finding;
-use wavesim_sim::timing::{Model, Occupancy};
+use wavesim_sim::timing::{Model, Occupancy, Origin};
 use wavesim_sim::{Fault, Outcome};
 
 use crate::built::BuiltProgram;
@@ -71,7 +71,27 @@ impl Run {
                 names.join(", ")
             ));
         }
+        notes.extend(self.outcome.timing.as_ref().into_iter().flat_map(|_| self.notes_on_model()));
         notes
+    }
+
+    /// Says where the model is less than a measured model of the program's own chip.
+    fn notes_on_model(&self) -> impl Iterator<Item = String> {
+        let (model, target) = (&self.model, self.kernel.program.target);
+        let (name, chip) = (&model.name, model.target_chip);
+        let other_chip =
+            (chip != target.chip).then(|| format!("the code is for {target}, and is timed on the {name}, a {chip}"));
+        let [measured, fitted, borrowed, documented] =
+            [Origin::Measured, Origin::Fitted, Origin::Borrowed, Origin::Documented]
+                .map(|origin| model.count_of(origin));
+        let (measured, all) = (measured + fitted, model.parameters().count());
+        let estimate = (borrowed > 0).then(|| {
+            format!(
+                "cycles on the {name} are an estimate: of its model's {all} parameters, {measured} were measured on \
+                 {chip} and {borrowed} on another chip, {documented} are documented, and the rest are not confirmed"
+            )
+        });
+        other_chip.into_iter().chain(estimate)
     }
 
     /// The final contents of the buffer with this position, name or mapped address.

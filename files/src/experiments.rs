@@ -24,6 +24,7 @@ pub fn compare(
     spec: &LaunchSpec,
     options: &ExperimentOptions,
 ) -> Result<Comparison> {
+    let (before, after) = (&before.paired_with(after), &after.paired_with(before));
     perform(&[before, after], spec, options, |experiment| experiment.compare(), |comparison| &comparison.after)
 }
 

@@ -184,7 +184,7 @@ impl Directives {
         let known = || FIELDS.iter().map(|&(name, _, width, _)| (name, (1 << width.max(1)) - 1)).chain(COUNTS);
         let Some((name, most)) = known().find(|(known, _)| *known == name) else {
             let nearest = suggestion(name, known().map(|entry| entry.0)).replace(" `", " `.amdhsa_");
-            bail!("a gfx1100 descriptor has no `.amdhsa_{}`{nearest}", excerpt(name));
+            bail!("a gfx11 descriptor has no `.amdhsa_{}`{nearest}", excerpt(name));
         };
         ensure!((0..=most).contains(&value), "`.amdhsa_{name}` must be from 0 to {most}, not {value}");
         ensure!(self.0.insert(name, value as u32).is_none(), "`.amdhsa_{name}` is given twice");

@@ -7,7 +7,8 @@ use crate::{
 };
 
 impl Instruction {
-    /// Checks the operands and modifiers against the encoding, and the limits on scalar sources.
+    /// Checks the operands and modifiers against the encoding, and the limits on scalar sources. What depends on the
+    /// chip is left to [`Target::admit`](crate::Target::admit).
     pub fn validate(&self, wave: WaveSize) -> Result<(), Invalid> {
         self.operations().try_for_each(|operation| operation.check_operands(wave))?;
         if self.dual.is_some() {
@@ -147,7 +148,8 @@ impl Instruction {
         if self.dpp.is_some() {
             ensure!(self.opcode.takes_dpp(), "`{}` has no DPP form", self.opcode.name());
             let second = self.src[1];
-            ensure!(second == Operand::None || second.vgpr().is_some(), "with DPP, `{second}` must be a VGPR");
+            // Whether any other opcode may have a scalar there depends on the chip.
+            ensure!(!self.opcode.is_mixed() || second.vgpr().is_some(), "with DPP, `{second}` must be a VGPR");
         }
         Ok(())
     }

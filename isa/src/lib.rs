@@ -1,4 +1,4 @@
-//! What a gfx1100 program is: opcodes, operands, bytes, text and code objects.
+//! What a program is: targets, opcodes, operands, bytes, text and code objects.
 //!
 //! Every kind of input becomes a [`Module`], a memory image with its kernels. Text is assembled
 //! first, so that text and bytes are decoded into a [`Program`] by the same path.
@@ -14,6 +14,7 @@ mod instruction;
 mod legality;
 mod limits;
 mod listing;
+mod load;
 mod metadata;
 mod module;
 mod object;
@@ -40,8 +41,9 @@ pub use error::{Error, Invalid, Place};
 pub use instruction::{CachePolicy, Dpp, DualHalf, ImageControl, Instruction, Modifiers};
 pub use limits::check_program_size;
 pub use listing::symbol;
+pub use load::LoadOptions;
 pub use metadata::{Argument, ArgumentKind, Metadata};
-pub use module::{LoadOptions, Module};
+pub use module::Module;
 pub use object::is_binary;
 pub use opcode::{Class, Flags, Format, Opcode, OpcodeInfo, Type};
 pub use operand::{File, Operand, Part, Reg, Special, WaveSize};
@@ -50,4 +52,5 @@ pub use program::{Image, Program, Source, SourceLine, Statement};
 pub use registers::{ModeWrite, RegSet, set_bits};
 pub use spelling::{closest, suggestion};
 pub use sync::{Delay, DelayAlu, DepCtr, Wait, message};
+pub use target::{CounterLimits, Feature, Hazard, RegisterFile, RegisterFileOverride, Target};
 pub use text::decode_text;

@@ -6,7 +6,7 @@ use crate::error::ensure;
 /// Bytes of code and data in one code object or one text.
 const IMAGE_BYTES: usize = 256 << 20;
 /// Instructions in one program. The passes need the most memory, up to 3.3 KB for each of a run of branches.
-const PROGRAM_INSTRUCTIONS: usize = 500_000;
+pub const PROGRAM_INSTRUCTIONS: usize = 500_000;
 /// Bytes of code that are printed at once. Printing takes about 350 bytes for each instruction.
 const LISTED_BYTES: usize = 16 << 20;
 /// Lines of one text.

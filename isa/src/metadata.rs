@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::error::{ensure, excerpt, invalid};
 use crate::unit::Kernel;
-use crate::{Descriptor, Invalid, WaveSize, limits};
+use crate::{Descriptor, Invalid, Target, WaveSize, limits};
 
 /// What the compiler recorded about a kernel's arguments and launch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -157,19 +157,19 @@ impl ArgumentRecord {
 
 impl Metadata {
     /// The `.amdgpu_metadata` block of the kernel `name`, with the counts and sizes of its descriptor.
-    pub fn to_assembly(&self, name: &str, descriptor: &Descriptor, wave_size: WaveSize) -> String {
+    pub fn to_assembly(&self, name: &str, descriptor: &Descriptor, wave_size: WaveSize, target: &Target) -> String {
         let (descriptor, metadata) = (Some(descriptor.clone()), Some(self.clone()));
-        metadata_block(&[Kernel { name: name.to_owned(), entry: 0, wave_size, descriptor, metadata }])
+        metadata_block(&[Kernel { name: name.to_owned(), entry: 0, wave_size, descriptor, metadata }], target)
     }
 }
 
 /// Empty if no kernel has metadata.
-pub(crate) fn metadata_block(kernels: &[Kernel]) -> String {
+pub(crate) fn metadata_block(kernels: &[Kernel], target: &Target) -> String {
     let records: String = kernels.iter().filter_map(kernel_yaml).collect();
     if records.is_empty() {
         return records;
     }
-    let rest = "amdhsa.target: amdgcn-amd-amdhsa--gfx1100\namdhsa.version: [1, 2]";
+    let rest = format!("amdhsa.target: {}\namdhsa.version: [1, 2]", target.id());
     format!("\t.amdgpu_metadata\n---\namdhsa.kernels:\n{records}{rest}\n...\n\t.end_amdgpu_metadata\n")
 }
 

@@ -6,13 +6,10 @@ use std::sync::Arc;
 use crate::error::excerpt;
 use crate::spelling::suggestion;
 use crate::unit::{Kernel, Unit};
-use crate::{Error, Image, Program, Source, WaveSize, assembler, decode_text, limits, object, text};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LoadOptions {
-    /// The wave size where the file does not say.
-    pub wave_size: Option<WaveSize>,
-}
+use crate::{
+    Error, Feature, Image, Instruction, LoadOptions, Program, Source, WaveSize, assembler, decode_text, limits, object,
+    text,
+};
 
 /// Everything in one file of assembly, one code object, or one library of them.
 #[derive(Clone, Debug)]
@@ -58,6 +55,7 @@ impl Module {
         limits::check_image_size(code.len() as u64).map_err(|cause| cause.in_file(name))?;
         let mut image = Image { bytes: code.to_vec(), ..Image::default() };
         let mut unit = Unit { source: Arc::new(Source { name: name.to_owned(), text: None }), ..Unit::default() };
+        unit.set_target(options.target(None, features_in(code)));
         unit.code.extend((!code.is_empty()).then_some(0..code.len() as u32));
         unit.make_fragment(&mut image, options.wave_size).map_err(|cause| cause.in_file(name))?;
         Ok(Module::new(name, vec![Unit { image: Arc::new(image), ..unit }]))
@@ -138,6 +136,16 @@ impl Module {
         };
         format!("has no kernel `{}`{hint}", excerpt(wanted))
     }
+}
+
+/// The features that bare machine code uses, as far as it can be decoded from its start.
+fn features_in(mut code: &[u8]) -> Feature {
+    let instructions = std::iter::from_fn(|| {
+        let (instruction, size) = Instruction::decode(code, WaveSize::default()).ok()?;
+        code = &code[size..];
+        Some(instruction)
+    });
+    instructions.take(limits::PROGRAM_INSTRUCTIONS).map(|instruction| instruction.required_features()).collect()
 }
 
 impl Program {

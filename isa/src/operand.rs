@@ -199,7 +199,7 @@ impl Operand {
                 let value = INLINE_F64[usize::from(index)];
                 match ty {
                     _ if wide => value.to_bits(),
-                    Type::F16 | Type::PkF16 => u64::from(INLINE_F16[usize::from(index)]),
+                    Type::F16 | Type::PkF16 | Type::WordF16 => u64::from(INLINE_F16[usize::from(index)]),
                     Type::Bf16 | Type::PkBf16 => u64::from((value as f32).to_bits() >> 16),
                     _ => u64::from((value as f32).to_bits()),
                 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use crate::descriptor::Descriptor;
 use crate::entry::{Entry, Exit};
 use crate::metadata::Metadata;
-use crate::{Flags, Instruction, Place, WaveSize};
+use crate::{Flags, Instruction, Place, Target, WaveSize};
 
 /// A kernel, function, shader or fragment, with the functions that it may call.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub name: String,
+    pub target: Target,
     pub wave_size: WaveSize,
     pub entry: Entry,
     /// In address order. One that can fall through is followed by its successor, if it has one.

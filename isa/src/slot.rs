@@ -179,7 +179,7 @@ impl Instruction {
         use Opcode::*;
         let kinds = match self.opcode {
             _ if role == Role::Dst => Kinds::SGPR,
-            s_setreg_imm32_b32 => Kinds::LITERAL,
+            opcode if opcode.fixed_literal().map(Role::Src) == Some(role) => Kinds::LITERAL,
             s_setpc_b64 | s_rfe_b64 | s_movrels_b32 | s_movrels_b64 => Kinds::SGPR,
             opcode if opcode.format() == Format::Sopk => Kinds::SGPR,
             _ => Kinds::SCALAR,

@@ -120,7 +120,7 @@ impl Instruction {
             s_wait_kmcnt => Wait { kmcnt: count(self.imm, 0, 5), ..none },
             s_wait_loadcnt_dscnt => Wait { vmcnt: high, dscnt: low, ..none },
             s_wait_storecnt_dscnt => Wait { vscnt: high, dscnt: low, ..none },
-            // Images are never executed, and gfx1100 guards a memory instruction's sources itself.
+            // Images are never executed, and gfx11 guards a memory instruction's sources itself.
             s_wait_samplecnt | s_wait_bvhcnt | s_wait_xcnt => none,
             s_wait_idle => Wait::ALL,
             _ => return None,

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use crate::encoding::ENDPGM;
 use crate::error::{ensure, invalid};
-use crate::{Descriptor, Error, Image, Invalid, Metadata, Source, SourceLine, WaveSize};
+use crate::{Descriptor, Error, Image, Invalid, Metadata, Source, SourceLine, Target, WaveSize};
 
 #[derive(Debug, Default)]
 pub(crate) struct Unit {
+    pub target: Target,
     pub image: Arc<Image>,
     pub source: Arc<Source>,
     /// In address order.
@@ -76,6 +77,12 @@ impl Got {
 }
 
 impl Unit {
+    /// Takes what [`LoadOptions::target`](crate::LoadOptions::target) returns.
+    pub fn set_target(&mut self, (target, note): (Target, Option<String>)) {
+        self.target = target;
+        self.notes.extend(note);
+    }
+
     /// Makes binary code without a descriptor into a fragment, by putting an end after it.
     pub fn make_fragment(&mut self, image: &mut Image, wave: Option<WaveSize>) -> Result<(), Invalid> {
         let last = self.code.last_mut().ok_or_else(|| invalid!("holds no code"))?;

@@ -32,6 +32,7 @@ pub fn run(run: &Run, with_registers: bool) -> Value {
         "kernel": program.name,
         "file": run.kernel.label,
         "entry": program.entry.kind(),
+        "chip": program.target.chip,
         "cycles": timing.map(|timing| timing.cycles),
         "instructions": run.instructions(),
         "stalls": timing.map(|timing| timing.stalls.clone()).unwrap_or_default(),
@@ -225,6 +226,13 @@ fn percentiles(latencies: &Latencies) -> Value {
     json!({ "count": latencies.count(), "p50": p50, "p90": p90, "p99": p99 })
 }
 
+/// How many of the model's parameters have each origin.
+fn model_origins(model: &wavesim_sim::timing::Model) -> Value {
+    let origins = model.parameters().map(|(_, parameter)| parameter.origin);
+    let count = |origin| (format!("{origin:?}").to_lowercase(), model.count_of(origin).into());
+    Value::Object(origins.map(count).collect())
+}
+
 fn timing_details(run: &Run, timing: &Timing) -> Value {
     let program = &*run.kernel.program;
     let stalled = timing.statements.iter().enumerate().filter(|(_, stalls)| stalls.total() > 0).map(|(at, stalls)| {
@@ -251,6 +259,7 @@ fn timing_details(run: &Run, timing: &Timing) -> Value {
         timing.usage.iter().map(|usage| (usage.resource.name().into(), usage.share.into())).collect();
     json!({
         "model": run.model.name,
+        "model_origins": model_origins(&run.model),
         "microseconds": timing.microseconds,
         "waves": timing.waves,
         "wave_cycles": timing.wave_cycles,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wavesim_isa::{LoadOptions, Module};
+use wavesim_isa::{LoadOptions, Module, Target};
 use wavesim_toolchain::Input;
 
 use super::{Status, output};
@@ -16,6 +16,9 @@ Examples:
 pub struct Args {
     /// Assembly; `-` is standard input
     file: PathBuf,
+    /// The chip to assemble for [default: what the file names, else the first that has its instructions]
+    #[arg(long, value_name = "NAME")]
+    chip: Option<Target>,
     /// Write the machine code as raw bytes; `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -24,7 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     output::files(&args.file, args.output.as_deref()).check()?;
     let input = Input::read(&args.file)?;
-    let module = Module::load(&input.name, &input.bytes, LoadOptions::default())?;
+    let module = Module::load(&input.name, &input.bytes, LoadOptions { chip: args.chip, ..LoadOptions::default() })?;
     module.notes().for_each(output::note);
     let Some(path) = args.output else {
         output::print(&module.encodings()?)?;

@@ -55,7 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         ..ExperimentOptions::functional()
     });
     let flags = toolchain::split_flags(args.flags.as_deref().unwrap_or_default())?;
-    let llc = Llc::find(args.llc.as_deref())?.with_flags(flags);
+    let llc = Llc::find(args.llc.as_deref())?.with_flags(flags).for_chip(spec.target()?);
     let bisection =
         progress::during(|| args.threads.install(|| Ok(toolchain::bisect(&input, &llc, &spec, &options)?)))?;
     args.report

@@ -66,7 +66,7 @@ fn each_kernel<T: Send>(
     spec: &LaunchSpec,
     check: impl Fn(BuiltProgram) -> Result<T> + Sync,
 ) -> anyhow::Result<(Vec<T>, Vec<Error>)> {
-    let build = args.build.build();
+    let build = args.simulation.adapt(args.build.build())?;
     let in_file = |path: &PathBuf| match Input::read(path).and_then(|input| input.each_kernel(&build, spec, &check)) {
         Ok(results) => results.into_iter().map(Result::flatten).collect(),
         Err(error) => vec![Err(error)],

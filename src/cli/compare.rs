@@ -123,6 +123,7 @@ impl Builds {
             passes: passes.clone(),
             llc: llc.clone().or(self.llc.clone()),
             llc_flags: flags.clone(),
+            ..Build::default()
         };
         [
             side(&self.before_passes, &self.before_llc, &self.before_flags),
@@ -173,6 +174,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             "give a second file or a diff, or say how AFTER differs with --passes, --after-flags or --after-llc"
         );
     }
+    let [before, after] = builds.map(|build| args.simulation.adapt(build));
+    let builds = [before?, after?];
     let folder = args.pages.open(&mut options)?;
     let comparison = args.simulation.perform(|| {
         let second = second.as_ref().unwrap_or(&first);

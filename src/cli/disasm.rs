@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wavesim_isa::{LoadOptions, Module, WaveSize};
+use wavesim_isa::{LoadOptions, Module, Target, WaveSize};
 use wavesim_toolchain::Input;
 
 use super::options::wave_size;
@@ -27,6 +27,9 @@ pub struct Args {
     /// Take the file as raw machine code, whatever it looks like
     #[arg(long)]
     raw: bool,
+    /// The chip that the code is for, or whose code to take from a library [default: what the file names]
+    #[arg(long, value_name = "NAME")]
+    chip: Option<Target>,
     /// The wave size, where the file does not say
     #[arg(long, value_name = "LANES", value_parser = wave_size())]
     wave_size: Option<WaveSize>,
@@ -39,7 +42,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     output::files(&args.file, args.output.as_deref()).check()?;
     let input = Input::read(&args.file)?;
     let load = if args.raw { Module::from_code } else { Module::load_or_code };
-    let module = load(&input.name, &input.bytes, LoadOptions { wave_size: args.wave_size })?;
+    let module = load(
+        &input.name,
+        &input.bytes,
+        LoadOptions { wave_size: args.wave_size, chip: args.chip, ..LoadOptions::default() },
+    )?;
     module.notes().for_each(output::note);
     let text = match args.list {
         true => module.kernel_names().iter().map(|name| format!("{}\n", name.escape_debug())).collect(),

@@ -8,13 +8,17 @@ use super::{Status, output};
 #[command(after_help = "\
 Examples:
   wavesim model > mine.ron
+  wavesim model --chip gfx1151
   wavesim model --model w7900")]
 pub struct Args {
+    /// The default model of this chip [default: gfx1100]
+    #[arg(long, value_name = "NAME", conflicts_with = "model")]
+    chip: Option<wavesim_isa::Target>,
     #[command(flatten)]
     model: ModelArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::print(&args.model.model()?.to_ron())?;
+    output::print(&args.model.model()?.for_target(&args.chip.unwrap_or_default()).to_ron())?;
     Ok(Status::Fine)
 }

@@ -9,12 +9,12 @@ use serde_json::Value;
 use wavesim_compare::spec::{Address, Arg, Dims, Fill, RegValue, Register};
 use wavesim_compare::{ExperimentOptions, LaunchSpec};
 use wavesim_files::{self as files, Ledger};
-use wavesim_isa::{LoadOptions, WaveSize};
+use wavesim_isa::{LoadOptions, Target, WaveSize};
 use wavesim_reports::sweep::Folder;
 use wavesim_reports::text::Format;
 use wavesim_sim::check::{self, Rule};
 use wavesim_sim::exec::Writeback;
-use wavesim_sim::timing::{self, Caches, Jitter, Model};
+use wavesim_sim::timing::{self, Caches, Jitter, Model, ModelChoice};
 use wavesim_toolchain::Build;
 use wavesim_transforms::MirInput;
 
@@ -29,6 +29,9 @@ pub struct LaunchArgs {
     /// Take the code from a test's FileCheck lines with this prefix
     #[arg(long, value_name = "P[,...]")]
     check_prefix: Option<String>,
+    /// The chip to run or compile for, such as gfx1151 [default: what the file names, else gfx1100]
+    #[arg(long, value_name = "NAME")]
+    chip: Option<Target>,
     /// Workgroups in the grid [default: 1]
     #[arg(long, value_name = "X[,Y,Z]")]
     groups: Option<Dims>,
@@ -75,6 +78,7 @@ impl LaunchArgs {
         Ok(file.unwrap_or_default().overridden_by(LaunchSpec {
             kernel: self.kernel.clone(),
             check_prefix: self.check_prefix.clone(),
+            chip: self.chip.map(|target| target.to_string()),
             groups: self.groups,
             block: self.block,
             args: self.args.iter().cloned().collect(),
@@ -107,6 +111,9 @@ pub struct KernelArgs {
     /// Take the code from a test's FileCheck lines with this prefix
     #[arg(long, value_name = "P[,...]")]
     check_prefix: Option<String>,
+    /// The chip to run or compile for, such as gfx1151 [default: what the file names, else gfx1100]
+    #[arg(long, value_name = "NAME")]
+    chip: Option<Target>,
     /// The wave size, where the file does not say
     #[arg(long, value_name = "LANES", value_parser = wave_size())]
     wave_size: Option<WaveSize>,
@@ -117,13 +124,14 @@ impl KernelArgs {
         LaunchSpec {
             kernel: self.kernel.clone(),
             check_prefix: self.check_prefix.clone(),
+            chip: self.chip.map(|target| target.to_string()),
             wave_size: self.wave_size.map(lanes),
             ..LaunchSpec::default()
         }
     }
 
     pub fn load_options(&self) -> LoadOptions {
-        LoadOptions { wave_size: self.wave_size }
+        LoadOptions { wave_size: self.wave_size, chip: self.chip, ..LoadOptions::default() }
     }
 
     pub fn mir<'a>(&'a self, file: &'a str, text: &'a str) -> MirInput<'a> {
@@ -170,14 +178,14 @@ pub struct BuildArgs {
 
 impl BuildArgs {
     pub fn build(&self) -> Build {
-        Build { passes: self.passes.clone(), llc: self.llc.clone(), llc_flags: self.flags.clone() }
+        Build { passes: self.passes.clone(), llc: self.llc.clone(), llc_flags: self.flags.clone(), ..Build::default() }
     }
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Machine")]
 pub struct ModelArgs {
-    /// Another machine: rx7900xtx, rx7900xt, w7900, or a file as `wavesim model` prints [default: rx7900xtx]
+    /// A built-in machine such as rx7900xt or radeon8060s, or a file as `wavesim model` prints [default: by chip]
     #[arg(long, value_name = "NAME|FILE.ron")]
     model: Option<PathBuf>,
     /// Change one parameter of the model
@@ -186,11 +194,9 @@ pub struct ModelArgs {
 }
 
 impl ModelArgs {
-    pub fn model(&self) -> anyhow::Result<Model> {
-        let mut model = self
-            .model
-            .as_deref()
-            .map_or_else(|| Ok(Model::default()), |name| files::read_model(name, Path::new("")))?;
+    pub fn model(&self) -> anyhow::Result<ModelChoice> {
+        let named = self.model.as_deref().map(|name| files::read_model(name, Path::new(""))).transpose()?;
+        let mut model = named.map_or_else(ModelChoice::default, ModelChoice::from);
         for assignment in &self.set {
             model.set(assignment)?;
         }
@@ -277,6 +283,11 @@ impl SimulationArgs {
             announce: Some(|forecast| output::note(forecast)),
             ..ExperimentOptions::functional()
         })
+    }
+
+    /// `build`, for the machine that these options describe.
+    pub fn adapt(&self, build: Build) -> anyhow::Result<Build> {
+        Ok(Build { register_file: self.model.model()?.register_file(), ..build })
     }
 
     /// Does `work` on the threads that were asked for, and shows that it is going on.

@@ -38,7 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     program.notes.iter().for_each(output::note);
 
     let mut rows = String::from("wave,slot,pc,not_before,skipped,cycle\n");
-    for (step, cycle) in path.steps().iter().zip(replay(&program, &path, &model)) {
+    for (step, cycle) in path.steps().iter().zip(replay(&program, &path, &model.for_target(&program.target))) {
         let not_before = step.not_before.map_or_else(String::new, |cycle| cycle.to_string());
         writeln!(rows, "{},{},{},{not_before},{},{cycle}", step.wave, step.slot, step.pc, u8::from(step.skipped))?;
     }

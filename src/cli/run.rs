@@ -41,7 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let (spec, mut options) = (args.launch.spec()?, args.simulation.options(&args.report)?);
     let files = args.launch.files(&spec).and(args.simulation.files()).and(args.pages.files());
     files.reads("the kernel", [&args.file]).writes("--trace", &args.trace).check()?;
-    let kernel = Input::read(&args.file)?.kernel(&args.build.build(), &spec)?;
+    let kernel = Input::read(&args.file)?.kernel(&args.simulation.adapt(args.build.build())?, &spec)?;
     let folder = args.pages.open(&mut options)?;
     let draft = args.trace.as_deref().map(Draft::new).transpose()?;
     let trace = draft.as_ref().map(Draft::file).transpose()?.map(Trace::new);

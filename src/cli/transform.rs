@@ -9,7 +9,7 @@ use wavesim_isa::{Module, PassReport, decode_text};
 use wavesim_toolchain::{self as toolchain, Input, Kind};
 use wavesim_transforms::mir;
 
-use super::options::{BuildArgs, KernelArgs};
+use super::options::{BuildArgs, KernelArgs, ModelArgs};
 use super::{Status, output};
 
 /// How many of a pass's remarks are printed unless all are asked for.
@@ -45,6 +45,8 @@ pub struct Args {
     emit: Option<Emit>,
     #[command(flatten)]
     kernel: KernelArgs,
+    #[command(flatten)]
+    model: ModelArgs,
     /// Print every decision of every pass, not only the first few
     #[arg(long)]
     all_remarks: bool,
@@ -57,6 +59,12 @@ pub struct Args {
 enum Emit {
     Asm,
     Mir,
+}
+
+impl Args {
+    fn build(&self) -> anyhow::Result<toolchain::Build> {
+        Ok(toolchain::Build { register_file: self.model.model()?.register_file(), ..self.build.build() })
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
@@ -83,17 +91,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassReport>)> {
-    let kernel = input.kernel(&args.build.build(), &args.kernel.spec())?;
+    let kernel = input.kernel(&args.build()?, &args.kernel.spec())?;
     kernel.program.notes.iter().for_each(output::note);
     Ok((toolchain::assembly(&kernel)?, kernel.reports))
 }
 
 fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassReport>)> {
-    let build = args.build.build();
+    let build = args.build()?;
     let Some((name, text)) = input.mir_text(&build, &args.kernel.spec())? else {
         bail!("{} gives post-RA code, which cannot be written as MIR; use --emit asm", input.name);
     };
-    Ok(mir::to_mir(args.kernel.mir(&name, &text), &build.passes()?).map_err(wavesim_isa::Error::from)?)
+    let mut input = args.kernel.mir(&name, &text);
+    input.options.register_file = build.register_file;
+    Ok(mir::to_mir(input, &build.passes()?).map_err(wavesim_isa::Error::from)?)
 }
 
 /// Whether the output is of the input's kind and has all that it defines, so that it may take its place.

@@ -82,7 +82,7 @@ impl Dispatch {
         loop {
             let mut code = vec![0; window.min(most)];
             self.memory.read(self.code_address, &mut code);
-            let options = LoadOptions { wave_size: Some(WaveSize::Wave32) };
+            let options = LoadOptions::for_wave_size(WaveSize::Wave32);
             let program = Module::from_code("the kernel", &code, options).and_then(|module| module.program(None));
             if window >= most || program.as_ref().is_ok_and(|program| program.exit().is_none()) {
                 return program;

@@ -78,7 +78,7 @@ impl Kernel {
         Ok(sides.map(|[old, new]| [side(self, old), side(after, new)]))
     }
 
-    pub(super) fn built(&self, spec: &LaunchSpec) -> Result<wavesim_compare::BuiltProgram> {
-        self.input.kernel(&self.build, &self.spec(spec)).map_err(Error::of)
+    pub(super) fn built(&self, given: &crate::cli::Settings) -> Result<wavesim_compare::BuiltProgram> {
+        self.input.kernel(&self.build.clone().for_machine(&given.options), &self.spec(&given.spec)).map_err(Error::of)
     }
 }

@@ -27,7 +27,7 @@ pub use sweep::{Suite, Sweep};
 /// ```
 pub fn run(kernel: &Kernel, options: &Options) -> Result<Run> {
     options.perform(&[kernel], |given| {
-        let run = wavesim_files::run(&kernel.built(&given.spec)?, &given.spec, &given.options).map_err(Error::of)?;
+        let run = wavesim_files::run(&kernel.built(given)?, &given.spec, &given.options).map_err(Error::of)?;
         finished(&run)?;
         Ok(Run { run, options: given.options.clone() })
     })
@@ -46,7 +46,7 @@ pub fn compare(before: &Kernel, after: &Kernel, options: &Options) -> Result<Com
     options.perform(&[before, after], |given| {
         let sides = before.diff_sides(after, &given.spec)?;
         let [before, after] = sides.as_ref().map_or([before, after], <[Kernel; 2]>::each_ref);
-        let (before, after) = rayon::join(|| before.built(&given.spec), || after.built(&given.spec));
+        let (before, after) = rayon::join(|| before.built(given), || after.built(given));
         let comparison = wavesim_files::compare(&before?, &after?, &given.spec, &given.options).map_err(Error::of)?;
         Ok(Comparison { comparison, options: given.options.clone() })
     })
@@ -93,8 +93,11 @@ fn each_kernel(
     options.perform(&[kernel], |given| {
         let nothing = || Error::bad_input("--functional and --no-check leave nothing to check");
         let checks = given.options.checks.as_ref().ok_or_else(nothing)?;
-        let found =
-            kernel.input.each_kernel(&kernel.build, &kernel.spec(&given.spec), |built| find(built, given, checks));
+        let found = kernel.input.each_kernel(
+            &kernel.build.clone().for_machine(&given.options),
+            &kernel.spec(&given.spec),
+            |built| find(built, given, checks),
+        );
         let lists = found.map_err(Error::of)?.into_iter().map(|list| list.map_err(Error::of)?);
         Ok(lists.collect::<Result<Vec<_>>>()?.concat())
     })
@@ -102,5 +105,5 @@ fn each_kernel(
 
 /// The assembly that a kernel's [passes](Kernel::passes) make of it.
 pub fn transform(kernel: &Kernel, options: &Options) -> Result<String> {
-    options.perform(&[kernel], |given| wavesim_toolchain::assembly(&kernel.built(&given.spec)?).map_err(Error::of))
+    options.perform(&[kernel], |given| wavesim_toolchain::assembly(&kernel.built(given)?).map_err(Error::of))
 }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use wavesim_compare::{BuiltProgram, Error, LaunchSpec, Result};
+use wavesim_compare::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result};
 use wavesim_files as files;
 use wavesim_isa::paste::{self, Selection};
-use wavesim_isa::{LoadOptions, Module, WaveSize, decode_text};
+use wavesim_isa::{LoadOptions, Module, RegisterFileOverride, Target, WaveSize, decode_text};
 use wavesim_llvm::mir;
 use wavesim_transforms::post_ra::Function;
 use wavesim_transforms::{self as transforms, MirInput, Pass};
@@ -22,6 +22,8 @@ pub struct Input {
     pub bytes: Vec<u8>,
     /// How it was taken out of a paste.
     notes: Vec<String>,
+    /// The chip that the paste was for.
+    target: Option<Target>,
 }
 
 /// How an input is turned into code.
@@ -32,9 +34,19 @@ pub struct Build {
     /// For LLVM IR. MIR goes through llc if this or `llc_flags` is given, or if our own back end does not cover it.
     pub llc: Option<PathBuf>,
     pub llc_flags: Option<String>,
+    /// The passes weigh registers against occupancy, so they need any change that the model makes to the chip's.
+    pub register_file: RegisterFileOverride,
 }
 
 impl Build {
+    /// This build, for the machine that `options` time it on.
+    pub fn for_machine(self, options: &ExperimentOptions) -> Self {
+        Self {
+            register_file: options.timing.as_ref().map_or(self.register_file, |timing| timing.model.register_file()),
+            ..self
+        }
+    }
+
     pub fn passes(&self) -> Result<Vec<Pass>> {
         Pass::parse_list(self.passes.as_deref().unwrap_or("")).map_err(|error| Error::Usage(error.to_string()))
     }
@@ -68,7 +80,7 @@ pub struct Builder {
 
 impl Input {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), notes: Vec::new() }
+        Self { name: name.into(), bytes: bytes.into(), notes: Vec::new(), target: None }
     }
 
     /// Reads a file; `-` is standard input.
@@ -90,7 +102,7 @@ impl Input {
     }
 
     fn of_paste(name: String, code: paste::Code) -> Self {
-        Self { name, bytes: code.text.into_owned().into(), notes: code.notes }
+        Self { name, bytes: code.text.into_owned().into(), notes: code.notes, target: code.target }
     }
 
     /// The code without the quotes, line numbers or checks that it was pasted in, which would hide its language.
@@ -101,6 +113,7 @@ impl Input {
             return Ok(Cow::Borrowed(self));
         }
         code.notes.extend(self.notes.iter().cloned());
+        code.target = code.target.or(self.target);
         Ok(Cow::Owned(Input::of_paste(self.name.clone(), code)))
     }
 
@@ -147,8 +160,12 @@ impl Input {
 
     pub fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
         let passes = build.passes()?;
-        let options = LoadOptions { wave_size: spec.wave_size.map(wave_size).transpose()? };
         let input = self.unwrapped(spec)?;
+        let mut options = LoadOptions {
+            wave_size: spec.wave_size.map(wave_size).transpose()?,
+            chip: spec.target()?.or(input.target),
+            register_file: build.register_file,
+        };
         let mut notes = input.notes.clone();
         let opened = match language::kind(&input.bytes) {
             None if build.asks_for_llc() => {
@@ -158,8 +175,12 @@ impl Input {
                 )
                 .into());
             }
-            Some(Kind::Ir | Kind::Bitcode) => input.compile(build, &passes, &mut notes)?.open(options)?,
-            Some(Kind::Mir) if build.asks_for_llc() => input.compile(build, &passes, &mut notes)?.open(options)?,
+            Some(kind) if kind != Kind::Mir || build.asks_for_llc() => {
+                let compiled = input.compile(build, options, &passes, &mut notes)?;
+                // The output names the chip that llc compiled for, which is that of `-mcpu` if the flags have one.
+                options.chip = None;
+                compiled.open(options)?
+            }
             _ => input.open(options)?,
         };
         Ok(Builder { opened, passes, options, notes })
@@ -173,9 +194,9 @@ impl Input {
     }
 
     /// What llc makes of this input. It stops early if the passes need virtual registers.
-    fn compile(&self, build: &Build, passes: &[Pass], notes: &mut Vec<String>) -> Result<Input> {
+    fn compile(&self, build: &Build, options: LoadOptions, passes: &[Pass], notes: &mut Vec<String>) -> Result<Input> {
         let given = build.llc_flags.as_deref().unwrap_or("");
-        let mut llc = Llc::find(build.llc.as_deref())?.with_flags(split_flags(given)?);
+        let mut llc = Llc::find(build.llc.as_deref())?.for_chip(options.chip).with_flags(split_flags(given)?);
         if !given.contains("-stop-") && passes.iter().any(Pass::needs_mir) {
             let finds_dead_lanes = passes.iter().any(|pass| matches!(pass, Pass::DeadLanes { .. }));
             let stop = if finds_dead_lanes { "detect-dead-lanes" } else { "register-coalescer" };
@@ -220,7 +241,7 @@ impl Builder {
             return Err(refusal.into());
         }
         let mut notes = vec![format!("llc finished this MIR, because of {refusal}")];
-        let compiled = Input::new(input.file, input.text).compile(&Build::default(), &[], &mut notes);
+        let compiled = Input::new(input.file, input.text).compile(&Build::default(), self.options, &[], &mut notes);
         let Ok(opened @ Opened::Code(_)) = compiled.and_then(|compiled| compiled.open(self.options)) else {
             return Err(refusal.into());
         };

@@ -1,5 +1,7 @@
 //! What llc reads: telling the kinds apart, and what a text says about its target.
 
+use std::collections::BTreeSet;
+
 use wavesim_isa::decode_text;
 
 use super::resume::widen_implicit_vcc;
@@ -55,4 +57,11 @@ pub(super) fn triple(text: &str) -> Option<&str> {
 pub(super) fn target_cpus(text: &str) -> impl Iterator<Item = &str> {
     let code = text.lines().filter(|line| !line.trim_start().starts_with([';', '#']));
     code.filter_map(|line| line.split_once("\"target-cpu\"=\"")?.1.split('"').next())
+}
+
+/// The text with every `target-cpu` attribute set to `chip`, so that all its functions are compiled for one chip.
+pub(super) fn with_target_cpu(text: String, chip: &str) -> String {
+    let others: BTreeSet<String> = target_cpus(&text).filter(|&other| other != chip).map(str::to_owned).collect();
+    let attribute = |chip: &str| format!("\"target-cpu\"=\"{chip}\"");
+    others.iter().fold(text, |text, other| text.replace(&attribute(other), &attribute(chip)))
 }

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Duration;
 
+use wavesim_isa::Target;
+
 use crate::error::LlcError;
 use crate::language::{self, Kind};
 use crate::{locate, process, resume};
@@ -45,6 +47,11 @@ impl Llc {
         llc
     }
 
+    /// The same llc for this chip, unless its flags name one.
+    pub fn for_chip(&self, target: Option<Target>) -> Llc {
+        self.with_flags(target.filter(|_| self.flag("mcpu").is_none()).map(|target| format!("-mcpu={target}")))
+    }
+
     /// The same llc and flags, but at `-O0`.
     pub(super) fn unoptimised(&self) -> Llc {
         let mut llc = self.clone();
@@ -56,10 +63,13 @@ impl Llc {
     pub fn compile(&self, name: &str, bytes: &[u8]) -> Result<Compiled, LlcError> {
         let kind = language::kind(bytes).unwrap_or(Kind::Ir);
         let cleaned = language::clean_text(bytes, kind);
+        let in_file = |message| wavesim_isa::Error::in_file(name, message);
+        let (triple, target) = self.target(cleaned.as_deref().unwrap_or_default()).map_err(in_file)?;
+        let cleaned = cleaned.map(|text| language::with_target_cpu(text, target.chip));
         let text = cleaned.as_deref().unwrap_or_default();
 
         let mut command = Command::new(&self.program);
-        command.args(self.target_flags(text).map_err(|message| wavesim_isa::Error::in_file(name, message))?);
+        command.args([format!("-mtriple={triple}"), format!("-mcpu={target}")]);
         command.args(self.flags_except(&["mtriple", "march", "mcpu", "o"]));
         if kind == Kind::Mir {
             let starts = ["start-before", "start-after", "run-pass", "passes"];
@@ -104,21 +114,20 @@ impl Llc {
         kept
     }
 
-    /// The target in the spelling that every llc knows. Newer ones write `amdgpu11.00-amd-amdhsa`.
-    fn target_flags(&self, text: &str) -> Result<[String; 2], String> {
+    /// The triple, in the spelling that every llc knows, and the chip. Newer ones write `amdgpu11.00-amd-amdhsa`.
+    fn target(&self, text: &str) -> Result<(&'static str, Target), String> {
         let triple = self.flag("mtriple").or_else(|| language::triple(text)).filter(|triple| !triple.is_empty());
         let triple = triple.unwrap_or("amdgcn");
         let architecture = triple.split('-').next().unwrap_or_default();
         let Some(version) = architecture.strip_prefix("amdgpu").or_else(|| architecture.strip_prefix("amdgcn")) else {
-            return Err(format!("the target is {triple}, and wavesim runs only code for AMD's gfx1100"));
+            return Err(format!("the target is {triple}, and wavesim runs only code for AMD's GPUs"));
         };
         let in_triple = version.contains('.').then(|| format!("gfx{}", version.replace('.', "")));
         let chip = self.flag("mcpu").or(in_triple.as_deref()).or_else(|| language::target_cpus(text).next());
-        let chip = chip.unwrap_or("gfx1100");
-        let is_rdna3 = |chip: &&str| chip.starts_with("gfx110") || *chip == "gfx11-generic";
-        if let Some(other) = language::target_cpus(text).chain([chip]).find(|chip| !is_rdna3(chip)) {
-            return Err(format!("the target is {other}, and wavesim runs only code for gfx1100"));
+        if let Some(other) = language::target_cpus(text).chain(chip).find(|chip| Target::named(chip).is_none()) {
+            return Err(format!("the target is {other}, and the chips that are simulated are {}", Target::all_names()));
         }
+        let target = chip.and_then(Target::named).or_else(|| Target::of_run_lines(text)).unwrap_or_default();
 
         // Only HSA gives a kernel its descriptor and metadata, but it refuses shaders.
         let is_shader = |line: &str| {
@@ -126,7 +135,7 @@ impl Llc {
                 && [" amdgpu_ps ", " amdgpu_cs ", " amdgpu_vs ", " amdgpu_gs "].iter().any(|word| line.contains(word))
         };
         let system = if text.lines().any(is_shader) { "amdgcn--" } else { "amdgcn-amd-amdhsa" };
-        Ok([format!("-mtriple={system}"), format!("-mcpu={chip}")])
+        Ok((system, target))
     }
 
     /// llc's complaint, at the line of the input that it names.

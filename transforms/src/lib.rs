@@ -47,7 +47,7 @@ impl Transformed {
     /// Writes `function` as assembly and reads it back under the name `label`.
     pub fn new(label: &str, function: &post_ra::Function, reports: Vec<PassReport>) -> Result<Self, Error> {
         let assembly = function.to_assembly();
-        let options = LoadOptions { wave_size: Some(function.wave_size) };
+        let options = LoadOptions { chip: Some(function.target), ..LoadOptions::for_wave_size(function.wave_size) };
         let program = Module::load(label, assembly.as_bytes(), options)?.program(None)?;
         Ok(Self { assembly, program, reports, live_out: None })
     }

@@ -184,12 +184,17 @@ impl Reproducer {
     }
 
     pub fn kernels(&self) -> Result<[BuiltProgram; 2]> {
-        let [before, after] = [self.before, self.after].map(|side| side.input().kernel(&side.build(), &self.spec()));
+        self.kernels_for(&ExperimentOptions::default())
+    }
+
+    fn kernels_for(&self, options: &ExperimentOptions) -> Result<[BuiltProgram; 2]> {
+        let kernel = |side: Side| side.input().kernel(&side.build().for_machine(options), &self.spec());
+        let [before, after] = [self.before, self.after].map(kernel);
         Ok([before?, after?])
     }
 
     pub fn compare(&self, options: &ExperimentOptions) -> Result<Comparison> {
-        let [before, after] = self.kernels()?;
+        let [before, after] = self.kernels_for(options)?;
         compare(&before, &after, &self.spec(), options)
     }
 }

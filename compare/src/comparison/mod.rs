@@ -69,7 +69,7 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     let is_of_interest =
         runs.iter().all(|run| run.fault().is_none()) && !matches!(verdict, Verdict::Hazard | Verdict::Differs);
     let elsewhere = if is_of_interest { savings::measure(experiment, runs.each_ref()) } else { Elsewhere::default() };
-    let notes = notes(&trials);
+    let notes = notes(&trials, programs.map(|program| program.target.chip));
     let Trials { evidence, difference, .. } = trials;
     let ([before, after], Scope { clobbered, assumed_dead, .. }) = (runs, judge.scope);
     Ok(Comparison {
@@ -206,9 +206,14 @@ fn verdict(runs: [&Run; 2], outputs: Outputs) -> Verdict {
     }
 }
 
-fn notes(trials: &Trials<'_>) -> Vec<String> {
+fn notes(trials: &Trials<'_>, chips: [&str; 2]) -> Vec<String> {
     let options = trials.experiment.options;
     let mut notes = Vec::new();
+    if let [before, after] = chips
+        && before != after
+    {
+        notes.push(format!("BEFORE is for {before} and AFTER for {after}; each is checked and timed as its own chip"));
+    }
     if options.tolerance != Tolerance::default() && trials.experiment.plan.varies && !options.moderate {
         notes.push(
             "with a tolerance, chosen floats are positive or multiples of a half, so that sums do not cancel".into(),

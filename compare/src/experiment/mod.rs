@@ -164,7 +164,7 @@ impl<'a> Experiment<'a> {
         if let Some(fault) = outcome.execution.fault.as_ref().filter(|fault| fault.kind == FaultKind::Launch) {
             return Err(wavesim_isa::Error::in_file(&program.source.name, &fault.message).into());
         }
-        let model = options.timing.map(|timing| timing.model).unwrap_or_default();
+        let model = options.timing.map(|timing| timing.model).unwrap_or_default().for_target(&program.target);
         let occupancy = timing::occupancy(&model, &timing::Footprint::of(program, launch));
         Ok(Run { kernel: kernel.clone(), inputs, outcome, occupancy, model })
     }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use wavesim_isa::Target;
 
 pub use array::{Array, Order, View};
 pub use element::Element;
@@ -23,6 +24,8 @@ pub struct LaunchSpec {
     pub kernel: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check_prefix: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chip: Option<String>,
     pub groups: Option<Dims>,
     pub block: Option<Dims>,
     /// The arguments, keyed by name or by position among the explicit arguments.
@@ -54,6 +57,11 @@ pub enum Fill {
 }
 
 impl LaunchSpec {
+    /// The chip that the user asks for.
+    pub fn target(&self) -> crate::Result<Option<Target>> {
+        self.chip.as_deref().map(str::parse).transpose().map_err(|cause| crate::Error::Usage(format!("{cause}")))
+    }
+
     /// Makes the relative paths start from `folder`.
     pub fn resolve_paths(&mut self, folder: &Path) {
         let inputs = self.args.values_mut().chain(self.mem.values_mut()).filter_map(|arg| match arg {
@@ -82,6 +90,7 @@ impl LaunchSpec {
         Self {
             kernel: other.kernel.or(self.kernel),
             check_prefix: other.check_prefix.or(self.check_prefix),
+            chip: other.chip.or(self.chip),
             groups: other.groups.or(self.groups),
             block: other.block.or(self.block),
             lds: other.lds.or(self.lds),

@@ -6,7 +6,7 @@ use super::{Assembler, Fixup, FixupKind, KernelBlock};
 use crate::error::{bail, ensure, excerpt, invalid};
 use crate::spelling::suggestion;
 use crate::syntax::{Cursor, Expr};
-use crate::{Invalid, SourceLine, target};
+use crate::{Invalid, SourceLine, Target, target};
 
 type Handler = fn(&mut Assembler, &mut Cursor) -> Result<(), Invalid>;
 
@@ -249,7 +249,9 @@ impl Assembler {
     fn target(&mut self, cursor: &mut Cursor) -> Result<(), Invalid> {
         let name = cursor.quoted()?;
         let chip = target::chip_of(name).ok_or_else(|| invalid!("the target `{}` names no chip", excerpt(name)))?;
-        target::accept(chip)?.inspect(|note| self.note(note));
+        let target = Target::stated(chip)?;
+        let first = *self.stated_target.get_or_insert(target);
+        ensure!(first == target, "the text is already for {first}, and cannot be for {target} too");
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::error::{ensure, excerpt, invalid};
 use crate::metadata::{Document, KernelRecord};
 use crate::syntax::Expr;
 use crate::unit::{Got, Kernel, LineMark, Unit};
-use crate::{Image, Invalid, WaveSize, limits};
+use crate::{Image, Invalid, LoadOptions, WaveSize, limits};
 
 const BASE: i64 = Image::BASE as i64;
 
@@ -27,12 +27,17 @@ struct Linker<'a> {
 }
 
 impl Assembler {
-    pub(super) fn link(mut self, metadata: &[(u32, String)], wave: Option<WaveSize>) -> Result<Unit, Fault> {
+    pub(super) fn link(mut self, metadata: &[(u32, String)], options: LoadOptions) -> Result<Unit, Fault> {
         if let Some(open) = self.kernels.last().filter(|kernel| kernel.open) {
             return Err(invalid!("this block has no `.end_amdhsa_kernel`")).at_line(open.line);
         }
         let end = if self.kernels.is_empty() { Some(self.end_fragment()?) } else { None };
         let mut unit = Unit { notes: std::mem::take(&mut self.notes), ..Unit::default() };
+        let used = self.feature_uses.iter().map(|(instruction, _)| instruction.required_features()).collect();
+        unit.set_target(options.target(self.stated_target, used));
+        for (instruction, line) in &self.feature_uses {
+            unit.target.admit(instruction).at_line(*line)?;
+        }
         let (image, starts) = self.lay_out(&mut unit)?;
         let section_address = |section: usize| BASE + i64::from(starts[section]);
         let evaluator = Evaluator::new(&self.symbols, &section_address);
@@ -42,7 +47,7 @@ impl Assembler {
             linker.fix(fixup).at_line(fixup.line)?;
         }
         linker.add_names_and_lines();
-        let wave = wave.or(self.wave_shown).or(self.wave_hinted);
+        let wave = options.wave_size.or(self.wave_shown).or(self.wave_hinted);
         let mut records = read_metadata(metadata)?;
         for block in &self.kernels {
             linker.add_kernel(block, wave.unwrap_or_default(), records.remove(&block.name))?;

@@ -21,18 +21,22 @@ use crate::error::ensure;
 use crate::paste::{self, Code, Selection};
 use crate::syntax::{Cursor, Expr, Parsed};
 use crate::unit::Unit;
-use crate::{Error, Flags, Instruction, Invalid, LoadOptions, Opcode, Operand, Reg, Source, SourceLine, WaveSize};
+use crate::{
+    Error, Feature, Flags, Instruction, Invalid, LoadOptions, Opcode, Operand, Reg, Source, SourceLine, Target,
+    WaveSize,
+};
 use sections::{Kind, Sections};
 use symbols::{Location, Symbols};
 
 pub(crate) fn assemble(name: &str, pasted: &str, options: LoadOptions) -> Result<Unit, Error> {
-    let Code { text, notes, .. } = paste::unwrap(name, pasted, Selection::default())?;
+    let Code { text, notes, target, .. } = paste::unwrap(name, pasted, Selection::default())?;
     let plain = paste::plain_assembly(name, &text)?;
     let wave = options.wave_size.or(plain.wave_size);
     let assembled = lines::clean(&plain.text).and_then(|cleaned| {
         let mut assembler = Assembler::new([notes, plain.notes].concat(), wave)?;
         assembler.run(&cleaned.lines, 0)?;
-        assembler.link(&cleaned.metadata, wave)
+        assembler.stated_target = assembler.stated_target.or(target);
+        assembler.link(&cleaned.metadata, LoadOptions { wave_size: wave, ..options })
     });
     match assembled {
         Ok(unit) => Ok(Unit { source: Arc::new(Source { name: name.to_owned(), text: Some(text.into()) }), ..unit }),
@@ -117,6 +121,10 @@ struct Assembler {
     wave_shown: Option<WaveSize>,
     /// The first that a scalar instruction's use of EXEC suggested.
     wave_hinted: Option<WaveSize>,
+    /// The chip that an `.amdgcn_target` directive names.
+    stated_target: Option<Target>,
+    /// The first instruction that needs each set of features, with its line. The chip may be named further down.
+    feature_uses: Vec<(Instruction, u32)>,
     notes: Vec<String>,
 }
 
@@ -163,6 +171,7 @@ impl Assembler {
         let encoded = instruction.encode()?;
         self.sections.append(&encoded)?;
         self.note_registers(&instruction);
+        self.note_features(&instruction);
         self.listed.extend(listed_at.map(|address| (address, at)));
         if listed_at.is_some() && instruction.opcode == Opcode::s_getpc_b64 {
             self.note(
@@ -213,6 +222,13 @@ impl Assembler {
             if changes_exec || instruction.dst == exec(WaveSize::Wave64) {
                 self.wave_hinted = Some(if wide { WaveSize::Wave64 } else { WaveSize::Wave32 });
             }
+        }
+    }
+
+    fn note_features(&mut self, instruction: &Instruction) {
+        let needed = instruction.required_features() - Feature::SPLIT_WAITS;
+        if !needed.is_empty() && self.feature_uses.iter().all(|(earlier, _)| earlier.required_features() != needed) {
+            self.feature_uses.push((*instruction, self.line));
         }
     }
 

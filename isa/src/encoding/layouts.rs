@@ -38,7 +38,7 @@ impl<const DECODE: bool> Wire<DECODE> {
     fn scalar_alu(&mut self, i: &mut Instruction) {
         self.operand(i, Dst, bits(22, 16));
         self.operand(i, Src(0), bits(7, 0));
-        self.operand(i, Src(1), bits(15, 8));
+        self.second_and_third_sources(i, bits(15, 8));
         if i.opcode.class() == Class::Message {
             self.unsigned(bits(7, 0), &mut i.imm);
         }
@@ -86,8 +86,8 @@ impl<const DECODE: bool> Wire<DECODE> {
 
     /// A short encoding has one more VGPR field. A third source is VCC or a literal.
     fn second_and_third_sources(&mut self, i: &mut Instruction, field: Field) {
-        let (vgpr, implied) = if i.opcode.fixed_literal() == Some(1) { (2, 1) } else { (1, 2) };
-        self.operand(i, Src(vgpr), field);
+        let (in_field, implied) = if i.opcode.fixed_literal() == Some(1) { (2, 1) } else { (1, 2) };
+        self.operand(i, Src(in_field), field);
         self.implied(i, Src(implied));
     }
 
@@ -121,7 +121,7 @@ impl<const DECODE: bool> Wire<DECODE> {
                 *row_mask = word(31, 28, (*row_mask).into()) as u8;
                 if !matches!(*control, 0..=0xff | 0x101..=0x10f | 0x111..=0x11f | 0x121..=0x12f | 0x140 | 0x141 | 0x150..=0x16f)
                 {
-                    self.fail("the DPP control is not one of gfx1100's");
+                    self.fail("the DPP control is not one of gfx11's");
                 }
             }
         }

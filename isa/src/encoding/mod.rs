@@ -96,7 +96,7 @@ impl Instruction {
         let first = raw as u32;
         ensure!(available >= 4, "the code ends in the middle of an instruction");
 
-        let unknown = || invalid!("{first:#010x} is not a gfx1100 instruction");
+        let unknown = || invalid!("{first:#010x} is not a gfx11 instruction");
         let frame = FRAMES.iter().find(|frame| first & frame.mask == frame.value).ok_or_else(unknown)?;
         let mut instruction = identify(frame, raw).ok_or_else(unknown)?;
         let mut wire = Wire::<true>::new(raw, frame.dwords, wave);

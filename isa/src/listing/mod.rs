@@ -7,13 +7,14 @@ mod code;
 mod data;
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Write};
 
 use crate::error::bail;
 use crate::metadata::metadata_block;
 use crate::unit::{Kernel, Unit};
-use crate::{Error, Flags, Invalid, Module, limits};
+use crate::{Error, Invalid, Module, limits};
 use code::Item;
 
 /// A symbol's name as assembly has it: in quotes, unless it is a plain word.
@@ -38,15 +39,17 @@ impl Module {
             parts.extend(self.units.iter().map(|unit| (unit, Item::sweep(unit), unit.kernels.clone())));
         }
         let (mut text, mut taken, mut described) = (String::new(), HashSet::new(), Vec::new());
-        if parts.iter().any(|(unit, ..)| unit.exit.is_none()) {
-            text += "\t.amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\n";
-        }
+        // Where a library mixes generic code objects with a chip's own, all of them run on that chip.
+        let targets = parts.iter().map(|(unit, ..)| unit.target);
+        let target = targets.min_by_key(|target| (target.is_generic(), Reverse(target.features.bits())));
+        let target = target.unwrap_or_default();
+        text += &target.directive(parts.iter().any(|(unit, ..)| unit.exit.is_none()));
         for (index, (unit, items, kernels)) in parts.into_iter().enumerate() {
             let listing = Listing::new(unit, index, items, kernels, &mut taken);
             write!(text, "{listing}").expect("writing to a string cannot fail");
             described.extend(listing.kernels);
         }
-        Ok(text + &metadata_block(&described))
+        Ok(text + &metadata_block(&described, &target))
     }
 
     /// Each instruction with its bytes, as `llvm-mc -show-encoding` prints them.
@@ -88,8 +91,8 @@ impl Module {
 }
 
 fn encodable(item: &Item) -> Result<(), Invalid> {
-    match item.instruction.filter(|instruction| instruction.opcode.has(Flags::LATER_CHIP)) {
-        Some(later) => bail!("`{}` is from gfx12 or later, and has no gfx1100 encoding", later.opcode.name()),
+    match item.instruction.filter(|instruction| instruction.opcode.is_split_wait()) {
+        Some(later) => bail!("`{}` is from gfx12 or later, and has no gfx11 encoding", later.opcode.name()),
         None => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 
 use crate::error::{bail, ensure, excerpt, invalid};
-use crate::{Invalid, limits, target};
+use crate::{Invalid, Target, limits, target};
 
 const PLAIN: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED: &[u8] = b"CCOB";
@@ -17,9 +17,11 @@ pub fn starts(bytes: &[u8]) -> bool {
     bytes.starts_with(PLAIN) || bytes.starts_with(COMPRESSED) && bytes.get(5) == Some(&0)
 }
 
-/// Calls `visit` with the best code object of each bundle in `bytes`, and lists all their chips.
+/// Calls `visit` with one code object of each bundle in `bytes`, and adds the chips of all of them to `chips`.
+/// The object is that of the first of the `wanted` chips that the bundle has code for.
 pub fn for_each_object(
     mut bytes: &[u8],
+    wanted: &[Target],
     chips: &mut BTreeSet<String>,
     mut visit: impl FnMut(&[u8]) -> Result<(), Invalid>,
 ) -> Result<(), Invalid> {
@@ -31,7 +33,7 @@ pub fn for_each_object(
         };
         let (entries, length) = entries(&bundle)?;
         chips.extend(entries.iter().map(|(chip, _)| excerpt(chip)));
-        let best = target::SUPPORTED.iter().find_map(|wanted| entries.iter().find(|(chip, _)| chip == wanted));
+        let best = wanted.iter().find_map(|wanted| entries.iter().find(|(chip, _)| *chip == wanted.chip));
         best.map_or(Ok(()), |(_, object)| visit(object))?;
         bytes = &bytes[packed_length.unwrap_or(length)..];
     }

@@ -12,7 +12,7 @@ use crate::descriptor::RawDescriptor;
 use crate::error::{ensure, excerpt, invalid};
 use crate::metadata::{Document, KernelRecord};
 use crate::unit::{Kernel, Unit};
-use crate::{Image, Invalid, LoadOptions, Source, limits, target};
+use crate::{Feature, Image, Invalid, LoadOptions, Source, Target, limits, target};
 
 type Header = FileHeader64<Le>;
 pub type Section = SectionHeader64<Le>;
@@ -76,7 +76,8 @@ impl<'a> File<'a> {
 
     pub fn load(&self, name: &str, options: LoadOptions) -> Result<Unit, Invalid> {
         let mut unit = Unit { source: Arc::new(Source { name: name.to_owned(), text: None }), ..Unit::default() };
-        unit.notes.extend(target::accept(&target::chip_of_elf(self.header.e_flags(Le).0 as u8))?);
+        let stated = Target::stated(&target::chip_of_elf(self.header.e_flags(Le).0 as u8))?;
+        unit.set_target(options.target(Some(stated), Feature::empty()));
         let mut image = Image::default();
         let layout = self.lay_out(&mut image, &mut unit)?;
         Relocator::new(self, &layout).apply_to_image(&mut image, &mut unit)?;

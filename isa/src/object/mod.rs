@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use crate::error::{bail, ensure};
 use crate::unit::Unit;
-use crate::{Invalid, LoadOptions};
+use crate::{Invalid, LoadOptions, Target};
 
 const ELF_MAGIC: &[u8] = b"\x7fELF";
 const WINDOWS_MAGIC: &[u8] = b"MZ\x90\0";
@@ -31,17 +31,31 @@ pub(crate) fn read(name: &str, bytes: &[u8], options: LoadOptions) -> Result<Vec
         };
         bundles = section;
     }
-    let (mut units, mut chips) = (Vec::new(), BTreeSet::new());
-    bundle::for_each_object(bundles, &mut chips, |object| {
-        ensure!(object.starts_with(ELF_MAGIC), "the bundle holds bitcode or text for gfx1100, not a code object");
+    let (mut units, mut chips) = (Vec::<Unit>::new(), BTreeSet::new());
+    let wanted: Vec<Target> = match options.chip {
+        Some(chip) => std::iter::once(chip).chain(Target::ALL.iter().copied().filter(Target::is_generic)).collect(),
+        None => Target::ALL.to_vec(),
+    };
+    bundle::for_each_object(bundles, &wanted, &mut chips, |object| {
+        ensure!(object.starts_with(ELF_MAGIC), "the bundle holds bitcode or text, not a code object");
         let file = elf::File::parse(object)?;
         if file.has_kernels()? {
             units.push(file.load(name, options)?);
         }
         Ok(())
     })?;
+    let is_taken = |chip: &str| options.chip.is_some() || units.iter().any(|unit| unit.target.chip == chip);
+    let others: Vec<_> = Target::names().filter(|&chip| chips.contains(chip) && !is_taken(chip)).collect();
+    for unit in units.iter_mut().filter(|_| !others.is_empty()) {
+        unit.notes.push(format!(
+            "the code for {} was taken; --chip picks that for {}",
+            unit.target,
+            others.join(" or ")
+        ));
+    }
     let chips = Vec::from_iter(chips).join(", ");
     ensure!(!chips.is_empty(), "holds no AMD GPU code");
-    ensure!(!units.is_empty(), "holds no kernel for gfx1100; it has code for {chips}");
+    let sought = options.chip.map_or("a chip that is simulated", |target| target.chip);
+    ensure!(!units.is_empty(), "holds no kernel for {sought}; it has code for {chips}");
     Ok(units)
 }

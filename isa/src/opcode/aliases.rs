@@ -1,4 +1,4 @@
-//! The mnemonics of other generations that name a gfx1100 instruction.
+//! The mnemonics of other generations that name a gfx11 instruction.
 
 use super::Opcode;
 

@@ -64,8 +64,8 @@ impl Opcode {
     pub fn fixed_literal(self) -> Option<usize> {
         match self {
             Opcode::s_setreg_imm32_b32 => Some(0),
-            Opcode::v_fmamk_f32 | Opcode::v_fmamk_f16 => Some(1),
-            Opcode::v_fmaak_f32 | Opcode::v_fmaak_f16 => Some(2),
+            Opcode::v_fmamk_f32 | Opcode::v_fmamk_f16 | Opcode::s_fmamk_f32 => Some(1),
+            Opcode::v_fmaak_f32 | Opcode::v_fmaak_f16 | Opcode::s_fmaak_f32 => Some(2),
             _ => None,
         }
     }

@@ -1,10 +1,10 @@
 //! Opcodes, and what the table says about each.
 
-use crate::WaveSize;
+use crate::{Feature, WaveSize};
 
 /// Expands the table into the `Opcode` enum and one `OpcodeInfo` for each variant.
 macro_rules! opcodes {
-    ($($format:ident {
+    ($($format:ident($requires:expr) {
         $($code:literal $name:ident($($src:ident),*) $(-> $dst:ident)?: $class:ident
             $([$($flag:ident)*])?;)*
     })*) => {
@@ -22,6 +22,7 @@ macro_rules! opcodes {
             dst: [$(Some(Type::$dst),)? None][0],
             class: Class::$class,
             flags: Flags::empty()$($(.union(Flags::$flag))*)?,
+            requires: $requires,
         },)*)*];
     };
 }
@@ -43,6 +44,8 @@ pub struct OpcodeInfo {
     pub dst: Option<Type>,
     pub class: Class,
     pub flags: Flags,
+    /// What a chip needs in order to have this opcode.
+    pub requires: Feature,
 }
 
 impl Opcode {
@@ -65,6 +68,11 @@ impl Opcode {
     /// Whether the opcode has any of `flags`.
     pub fn has(self, flags: Flags) -> bool {
         self.info().flags.intersects(flags)
+    }
+
+    /// Whether it is one of the waits of gfx12, which assembly text may use on any chip.
+    pub fn is_split_wait(self) -> bool {
+        self.info().requires == Feature::SPLIT_WAITS
     }
 
     pub fn all() -> impl Iterator<Item = Opcode> {
@@ -142,6 +150,8 @@ pub enum Type {
     PkB16,
     PkF16,
     PkBf16,
+    /// An f16 in an SGPR, for which llvm-mc encodes a constant as if the operand had 32 bits.
+    WordF16,
     /// An f32 or an f16, as `op_sel_hi` says (`v_fma_mix*`).
     Mixed,
     /// The low half of a VGPR, fixed by the opcode.
@@ -179,7 +189,8 @@ impl Type {
     }
 
     pub fn is_float(self) -> bool {
-        matches!(self, Type::F16 | Type::Bf16 | Type::F32 | Type::F64 | Type::PkF16 | Type::PkBf16 | Type::Mixed)
+        use Type::*;
+        matches!(self, F16 | Bf16 | F32 | F64 | PkF16 | PkBf16 | WordF16 | Mixed)
     }
 }
 
@@ -188,6 +199,7 @@ impl Type {
 pub enum Class {
     Salu,
     SaluMul,
+    SaluFloat,
     Branch,
     /// `s_nop`, `s_clause`, `s_delay_alu`, mode changes and the like: no unit executes them.
     Control,
@@ -227,7 +239,7 @@ impl Class {
     }
 
     pub fn is_salu(self) -> bool {
-        matches!(self, Class::Salu | Class::SaluMul)
+        matches!(self, Class::Salu | Class::SaluMul | Class::SaluFloat)
     }
 
     pub fn is_transcendental(self) -> bool {
@@ -281,8 +293,6 @@ bitflags::bitflags! {
         const NO_ADDRESS = 1 << 13;
         const TWO_ADDRESSES = 1 << 14;
         const STRIDE64 = 1 << 15;
-        /// A gfx12 wait, accepted in text only. It carries its gfx12 number, free on gfx1100.
-        const LATER_CHIP = 1 << 16;
         /// An integer operation that takes `clamp`.
         const INTEGER_CLAMP = 1 << 17;
         /// Has no DPP form, though its operands are narrow enough for one.

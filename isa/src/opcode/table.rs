@@ -1,13 +1,17 @@
-//! The gfx1100 instruction set, one row per opcode.
+//! The instruction set, one row per opcode.
 //!
-//! A row reads `number mnemonic(sources) -> destination: class [flags]`, under its native format.
+//! A row reads `number mnemonic(sources) -> destination: class [flags]`, under its native format and
+//! the features that a chip needs for it.
 //! VOP1, VOP2 and VOPC opcodes also have a VOP3 form, unless they are `SHORT_ONLY`. For memory
 //! instructions the sources are the data operands; the address operands follow from the format.
 
 use super::{Class, Flags, Format, OpcodeInfo, Type};
+use crate::Feature;
+
+const EVERY_CHIP: Feature = Feature::empty();
 
 opcodes! {
-    Sop1 {
+    Sop1(EVERY_CHIP) {
         0 s_mov_b32(B32) -> B32: Salu;
         1 s_mov_b64(B64) -> B64: Salu;
         2 s_cmov_b32(B32) -> B32: Salu [READS_SCC READS_DST];
@@ -74,7 +78,24 @@ opcodes! {
         76 s_sendmsg_rtn_b32() -> B32: Message;
         77 s_sendmsg_rtn_b64() -> B64: Message;
     }
-    Sop2 {
+    Sop1(Feature::SALU_FLOAT) {
+        96 s_ceil_f32(F32) -> F32: SaluFloat;
+        97 s_floor_f32(F32) -> F32: SaluFloat;
+        98 s_trunc_f32(F32) -> F32: SaluFloat;
+        99 s_rndne_f32(F32) -> F32: SaluFloat;
+        100 s_cvt_f32_i32(B32) -> F32: SaluFloat;
+        101 s_cvt_f32_u32(B32) -> F32: SaluFloat;
+        102 s_cvt_i32_f32(F32) -> B32: SaluFloat;
+        103 s_cvt_u32_f32(F32) -> B32: SaluFloat;
+        104 s_cvt_f16_f32(F32) -> F16: SaluFloat;
+        105 s_cvt_f32_f16(WordF16) -> F32: SaluFloat;
+        106 s_cvt_hi_f32_f16(WordF16) -> F32: SaluFloat;
+        107 s_ceil_f16(WordF16) -> F16: SaluFloat;
+        108 s_floor_f16(WordF16) -> F16: SaluFloat;
+        109 s_trunc_f16(WordF16) -> F16: SaluFloat;
+        110 s_rndne_f16(WordF16) -> F16: SaluFloat;
+    }
+    Sop2(EVERY_CHIP) {
         0 s_add_u32(B32, B32) -> B32: Salu [WRITES_SCC];
         1 s_sub_u32(B32, B32) -> B32: Salu [WRITES_SCC];
         2 s_add_i32(B32, B32) -> B32: Salu [WRITES_SCC];
@@ -128,7 +149,24 @@ opcodes! {
         52 s_pack_hh_b32_b16(B32, B32) -> B32: Salu;
         53 s_pack_hl_b32_b16(B32, B32) -> B32: Salu;
     }
-    Sopc {
+    Sop2(Feature::SALU_FLOAT) {
+        64 s_add_f32(F32, F32) -> F32: SaluFloat;
+        65 s_sub_f32(F32, F32) -> F32: SaluFloat;
+        66 s_min_f32(F32, F32) -> F32: SaluFloat;
+        67 s_max_f32(F32, F32) -> F32: SaluFloat;
+        68 s_mul_f32(F32, F32) -> F32: SaluFloat;
+        69 s_fmaak_f32(F32, F32, F32) -> F32: SaluFloat;
+        70 s_fmamk_f32(F32, F32, F32) -> F32: SaluFloat;
+        71 s_fmac_f32(F32, F32) -> F32: SaluFloat [READS_DST];
+        72 s_cvt_pk_rtz_f16_f32(F32, F32) -> PkF16: SaluFloat;
+        73 s_add_f16(F16, F16) -> F16: SaluFloat;
+        74 s_sub_f16(F16, F16) -> F16: SaluFloat;
+        75 s_min_f16(F16, F16) -> F16: SaluFloat;
+        76 s_max_f16(F16, F16) -> F16: SaluFloat;
+        77 s_mul_f16(F16, F16) -> F16: SaluFloat;
+        78 s_fmac_f16(F16, F16) -> F16: SaluFloat [READS_DST];
+    }
+    Sopc(EVERY_CHIP) {
         0 s_cmp_eq_i32(B32, B32): Salu [WRITES_SCC];
         1 s_cmp_lg_i32(B32, B32): Salu [WRITES_SCC];
         2 s_cmp_gt_i32(B32, B32): Salu [WRITES_SCC];
@@ -148,7 +186,37 @@ opcodes! {
         16 s_cmp_eq_u64(B64, B64): Salu [WRITES_SCC];
         17 s_cmp_lg_u64(B64, B64): Salu [WRITES_SCC];
     }
-    Sopk {
+    Sopc(Feature::SALU_FLOAT) {
+        65 s_cmp_lt_f32(F32, F32): SaluFloat [WRITES_SCC];
+        66 s_cmp_eq_f32(F32, F32): SaluFloat [WRITES_SCC];
+        67 s_cmp_le_f32(F32, F32): SaluFloat [WRITES_SCC];
+        68 s_cmp_gt_f32(F32, F32): SaluFloat [WRITES_SCC];
+        69 s_cmp_lg_f32(F32, F32): SaluFloat [WRITES_SCC];
+        70 s_cmp_ge_f32(F32, F32): SaluFloat [WRITES_SCC];
+        71 s_cmp_o_f32(F32, F32): SaluFloat [WRITES_SCC];
+        72 s_cmp_u_f32(F32, F32): SaluFloat [WRITES_SCC];
+        73 s_cmp_nge_f32(F32, F32): SaluFloat [WRITES_SCC];
+        74 s_cmp_nlg_f32(F32, F32): SaluFloat [WRITES_SCC];
+        75 s_cmp_ngt_f32(F32, F32): SaluFloat [WRITES_SCC];
+        76 s_cmp_nle_f32(F32, F32): SaluFloat [WRITES_SCC];
+        77 s_cmp_neq_f32(F32, F32): SaluFloat [WRITES_SCC];
+        78 s_cmp_nlt_f32(F32, F32): SaluFloat [WRITES_SCC];
+        81 s_cmp_lt_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        82 s_cmp_eq_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        83 s_cmp_le_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        84 s_cmp_gt_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        85 s_cmp_lg_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        86 s_cmp_ge_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        87 s_cmp_o_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        88 s_cmp_u_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        89 s_cmp_nge_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        90 s_cmp_nlg_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        91 s_cmp_ngt_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        92 s_cmp_nle_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        93 s_cmp_neq_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+        94 s_cmp_nlt_f16(WordF16, WordF16): SaluFloat [WRITES_SCC];
+    }
+    Sopk(EVERY_CHIP) {
         0 s_movk_i32() -> B32: Salu;
         1 s_version(): Control;
         2 s_cmovk_i32() -> B32: Salu [READS_SCC READS_DST];
@@ -178,7 +246,7 @@ opcodes! {
         26 s_waitcnt_expcnt(B32): Wait;
         27 s_waitcnt_lgkmcnt(B32): Wait;
     }
-    Sopp {
+    Sopp(EVERY_CHIP) {
         0 s_nop(): Control;
         1 s_setkill(): Control;
         2 s_sethalt(): Control;
@@ -218,18 +286,21 @@ opcodes! {
         59 s_ttracedata_imm(): Control;
         60 s_icache_inv(): Control;
         61 s_barrier(): Barrier;
-        64 s_wait_loadcnt(): Wait [LATER_CHIP];
-        65 s_wait_storecnt(): Wait [LATER_CHIP];
-        66 s_wait_samplecnt(): Wait [LATER_CHIP];
-        67 s_wait_bvhcnt(): Wait [LATER_CHIP];
-        68 s_wait_expcnt(): Wait [LATER_CHIP];
-        69 s_wait_xcnt(): Wait [LATER_CHIP];
-        70 s_wait_dscnt(): Wait [LATER_CHIP];
-        71 s_wait_kmcnt(): Wait [LATER_CHIP];
-        72 s_wait_loadcnt_dscnt(): Wait [LATER_CHIP];
-        73 s_wait_storecnt_dscnt(): Wait [LATER_CHIP];
     }
-    Smem {
+    // These have their gfx12 numbers, which gfx11 leaves free.
+    Sopp(Feature::SPLIT_WAITS) {
+        64 s_wait_loadcnt(): Wait;
+        65 s_wait_storecnt(): Wait;
+        66 s_wait_samplecnt(): Wait;
+        67 s_wait_bvhcnt(): Wait;
+        68 s_wait_expcnt(): Wait;
+        69 s_wait_xcnt(): Wait;
+        70 s_wait_dscnt(): Wait;
+        71 s_wait_kmcnt(): Wait;
+        72 s_wait_loadcnt_dscnt(): Wait;
+        73 s_wait_storecnt_dscnt(): Wait;
+    }
+    Smem(EVERY_CHIP) {
         0 s_load_b32() -> B32: ScalarLoad;
         1 s_load_b64() -> B64: ScalarLoad;
         2 s_load_b128() -> B128: ScalarLoad;
@@ -245,7 +316,7 @@ opcodes! {
         34 s_atc_probe(): CacheControl;
         35 s_atc_probe_buffer(): CacheControl [DESCRIPTOR];
     }
-    Vop1 {
+    Vop1(EVERY_CHIP) {
         0 v_nop(): Valu [NO_DPP];
         1 v_mov_b32(B32) -> B32: Valu;
         2 v_readfirstlane_b32(B32) -> B32: Valu [SHORT_ONLY SCALAR_DST NO_DPP VGPR_SRC0];
@@ -333,7 +404,7 @@ opcodes! {
         106 v_cvt_i32_i16(B16) -> B32: Valu;
         107 v_cvt_u32_u16(B16) -> B32: Valu;
     }
-    Vop2 {
+    Vop2(EVERY_CHIP) {
         1 v_cndmask_b32(B32, B32, Mask) -> B32: Valu;
         2 v_dot2acc_f32_f16(PkF16, PkF16) -> F32: Valu [READS_DST SHORT_ONLY];
         3 v_add_f32(F32, F32) -> F32: Valu;
@@ -381,7 +452,7 @@ opcodes! {
         59 v_ldexp_f16(F16, B16) -> F16: Valu;
         60 v_pk_fmac_f16(PkF16, PkF16) -> PkF16: Valu [READS_DST SHORT_ONLY NO_DPP];
     }
-    Vopc {
+    Vopc(EVERY_CHIP) {
         0 v_cmp_f_f16(F16, F16) -> Mask: Valu;
         1 v_cmp_lt_f16(F16, F16) -> Mask: Valu;
         2 v_cmp_eq_f16(F16, F16) -> Mask: Valu;
@@ -573,7 +644,7 @@ opcodes! {
         254 v_cmpx_class_f32(F32, B32): Valu [WRITES_EXEC];
         255 v_cmpx_class_f64(F64, B32): Double [WRITES_EXEC];
     }
-    Vop3 {
+    Vop3(EVERY_CHIP) {
         521 v_fma_dx9_zero_f32(F32, F32, F32) -> F32: Valu [NO_DPP];
         522 v_mad_i32_i24(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
         523 v_mad_u32_u24(B32, B32, B32) -> B32: Valu [INTEGER_CLAMP];
@@ -702,7 +773,7 @@ opcodes! {
         867 v_or_b16(B16, B16) -> B16: Valu;
         868 v_xor_b16(B16, B16) -> B16: Valu;
     }
-    Vop3p {
+    Vop3p(EVERY_CHIP) {
         0 v_pk_mad_i16(PkB16, PkB16, PkB16) -> PkB16: Valu;
         1 v_pk_mul_lo_u16(PkB16, PkB16) -> PkB16: Valu;
         2 v_pk_add_i16(PkB16, PkB16) -> PkB16: Valu;
@@ -738,7 +809,7 @@ opcodes! {
         68 v_wmma_i32_16x16x16_iu8(B128, B128, Acc) -> Acc: Wmma [INTEGER_CLAMP];
         69 v_wmma_i32_16x16x16_iu4(B64, B64, Acc) -> Acc: Wmma [INTEGER_CLAMP];
     }
-    Ds {
+    Ds(EVERY_CHIP) {
         0 ds_add_u32(B32): LdsAtomic;
         1 ds_sub_u32(B32): LdsAtomic;
         2 ds_rsub_u32(B32): LdsAtomic;
@@ -866,7 +937,7 @@ opcodes! {
         254 ds_load_b96() -> B96: LdsLoad;
         255 ds_load_b128() -> B128: LdsLoad;
     }
-    Flat {
+    Flat(EVERY_CHIP) {
         16 flat_load_u8() -> B32: VmemLoad;
         17 flat_load_i8() -> B32: VmemLoad;
         18 flat_load_u16() -> B32: VmemLoad;
@@ -920,7 +991,7 @@ opcodes! {
         82 flat_atomic_max_f32(B32) -> B32: VmemAtomic;
         86 flat_atomic_add_f32(B32) -> B32: VmemAtomic;
     }
-    Global {
+    Global(EVERY_CHIP) {
         16 global_load_u8() -> B32: VmemLoad;
         17 global_load_i8() -> B32: VmemLoad;
         18 global_load_u16() -> B32: VmemLoad;
@@ -977,7 +1048,7 @@ opcodes! {
         82 global_atomic_max_f32(B32) -> B32: VmemAtomic;
         86 global_atomic_add_f32(B32) -> B32: VmemAtomic;
     }
-    Scratch {
+    Scratch(EVERY_CHIP) {
         16 scratch_load_u8() -> B32: VmemLoad;
         17 scratch_load_i8() -> B32: VmemLoad;
         18 scratch_load_u16() -> B32: VmemLoad;
@@ -1001,7 +1072,7 @@ opcodes! {
         36 scratch_store_d16_hi_b8(Hi16): VmemStore;
         37 scratch_store_d16_hi_b16(Hi16): VmemStore;
     }
-    Mubuf {
+    Mubuf(EVERY_CHIP) {
         0 buffer_load_format_x() -> B32: VmemLoad [DESCRIPTOR];
         1 buffer_load_format_xy() -> B64: VmemLoad [DESCRIPTOR];
         2 buffer_load_format_xyz() -> B96: VmemLoad [DESCRIPTOR];
@@ -1076,7 +1147,7 @@ opcodes! {
         82 buffer_atomic_max_f32(B32) -> B32: VmemAtomic [DESCRIPTOR];
         86 buffer_atomic_add_f32(B32) -> B32: VmemAtomic [DESCRIPTOR];
     }
-    Mtbuf {
+    Mtbuf(EVERY_CHIP) {
         0 tbuffer_load_format_x() -> B32: VmemLoad [DESCRIPTOR];
         1 tbuffer_load_format_xy() -> B64: VmemLoad [DESCRIPTOR];
         2 tbuffer_load_format_xyz() -> B96: VmemLoad [DESCRIPTOR];
@@ -1094,10 +1165,10 @@ opcodes! {
         14 tbuffer_store_d16_format_xyz(B64): VmemStore [DESCRIPTOR];
         15 tbuffer_store_d16_format_xyzw(B64): VmemStore [DESCRIPTOR];
     }
-    Vopd {
+    Vopd(EVERY_CHIP) {
         13 v_dot2acc_f32_bf16(PkBf16, PkBf16) -> F32: Valu [READS_DST];
     }
-    Vinterp {
+    Vinterp(EVERY_CHIP) {
         0 v_interp_p10_f32(F32, F32, F32) -> F32: Graphics;
         1 v_interp_p2_f32(F32, F32, F32) -> F32: Graphics;
         2 v_interp_p10_f16_f32(F16, F32, F16) -> F32: Graphics;
@@ -1105,11 +1176,11 @@ opcodes! {
         4 v_interp_p10_rtz_f16_f32(F16, F32, F16) -> F32: Graphics;
         5 v_interp_p2_rtz_f16_f32(F16, F32, F32) -> F16: Graphics;
     }
-    Ldsdir {
+    Ldsdir(EVERY_CHIP) {
         0 lds_param_load() -> B32: Graphics;
         1 lds_direct_load() -> B32: Graphics;
     }
-    Mimg {
+    Mimg(EVERY_CHIP) {
         0 image_load(): Graphics;
         1 image_load_mip(): Graphics;
         2 image_load_pck(): Graphics;
@@ -1195,7 +1266,7 @@ opcodes! {
         101 image_gather4_c_b_cl(): Graphics;
         144 image_gather4h(): Graphics;
     }
-    Exp {
+    Exp(EVERY_CHIP) {
         0 exp(B32, B32, B32, B32): Graphics;
     }
 }

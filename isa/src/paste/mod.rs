@@ -23,7 +23,7 @@ use std::ops::Range;
 pub use diff::diff_sides;
 pub(crate) use hints::hint;
 
-use crate::{Error, Place, WaveSize, limits};
+use crate::{Error, Place, Target, WaveSize, limits};
 
 /// A regular expression that is compiled when it is first used.
 macro_rules! pattern {
@@ -50,6 +50,8 @@ pub struct Code<'a> {
     pub text: Cow<'a, str>,
     /// What the user should know about how it was read.
     pub notes: Vec<String>,
+    /// The chip that a test's FileCheck lines are for.
+    pub target: Option<Target>,
     /// The wave size that a dump's header states.
     pub(crate) wave_size: Option<WaveSize>,
 }
@@ -83,6 +85,7 @@ struct Paste<'a> {
     lines: Vec<Cow<'a, str>>,
     is_changed: bool,
     notes: Vec<String>,
+    target: Option<Target>,
     wave_size: Option<WaveSize>,
 }
 
@@ -90,7 +93,7 @@ impl<'a> Paste<'a> {
     fn new(name: &'a str, original: &'a str) -> Result<Self, Error> {
         limits::check_text_lines(original).map_err(|cause| cause.in_file(name))?;
         let lines = original.lines().map(Cow::Borrowed).collect();
-        Ok(Paste { name, original, lines, is_changed: false, notes: Vec::new(), wave_size: None })
+        Ok(Paste { name, original, lines, is_changed: false, notes: Vec::new(), target: None, wave_size: None })
     }
 
     /// Wrappers come in any order, such as a numbered listing in a fence in a quote.
@@ -111,7 +114,7 @@ impl<'a> Paste<'a> {
 
     fn into_code(self) -> Code<'a> {
         let text = if self.is_changed { (self.lines.join("\n") + "\n").into() } else { self.original.into() };
-        Code { text, notes: self.notes, wave_size: self.wave_size }
+        Code { text, notes: self.notes, target: self.target, wave_size: self.wave_size }
     }
 
     fn all(&self) -> Range<usize> {

@@ -9,11 +9,8 @@ mod addresses;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::encoding::CODE_END;
-use crate::error::bail;
 use crate::unit::{Kernel, Unit};
-use crate::{
-    Boundary, Entry, Error, Exit, Flags, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize, limits,
-};
+use crate::{Boundary, Entry, Error, Exit, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize, limits};
 use addresses::Known;
 
 /// An instruction, and its size in bytes.
@@ -55,6 +52,7 @@ impl Unit {
         let code = walk.statements()?;
         Ok(Program {
             name: kernel.name.clone(),
+            target: self.target,
             wave_size: kernel.wave_size,
             entry: self.entry(kernel, &code),
             start: code.partition_point(|statement| statement.address < kernel.entry),
@@ -92,17 +90,17 @@ impl Unit {
         let end = self.exit.filter(|&implicit| address < implicit).map_or(end, |implicit| implicit.min(end));
         let bytes = self.image.bytes.get(address as usize..end as usize).unwrap_or_default();
         let (instruction, size) = Instruction::decode(bytes, wave)?;
-        if instruction.opcode.has(Flags::LATER_CHIP) && self.source.text.is_none() {
-            bail!("the code has a gfx12 `{instruction}`, which is not a gfx1100 instruction");
+        if !(instruction.opcode.is_split_wait() && self.source.text.is_some()) {
+            self.target.admit(&instruction)?;
         }
         Ok((instruction, size))
     }
 
     fn notes_on(&self, code: &[Statement]) -> Vec<String> {
         let mut notes = self.notes.clone();
-        if let Some(later) = code.iter().find(|statement| statement.instruction.opcode.has(Flags::LATER_CHIP)) {
+        if let Some(later) = code.iter().find(|statement| statement.instruction.opcode.is_split_wait()) {
             let name = later.instruction.opcode.name();
-            notes.push(format!("`{name}` is from gfx12 or later; the code runs and is timed as gfx1100"));
+            notes.push(format!("`{name}` is from gfx12 or later; the code runs and is timed as {}", self.target));
         }
         let is_used = |place: u32| {
             let before = &code[..code.partition_point(|statement| statement.address <= place)];

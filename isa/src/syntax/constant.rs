@@ -9,7 +9,7 @@ use crate::{Invalid, Operand, Type};
 fn spelt_as(ty: Type) -> Type {
     match ty {
         Type::Mixed => Type::F16,
-        Type::Mask => Type::B32,
+        Type::Mask | Type::WordF16 => Type::B32,
         other => other,
     }
 }

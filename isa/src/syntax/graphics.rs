@@ -26,7 +26,7 @@ pub(super) fn export_target(number: i32) -> String {
 pub(super) fn parse_export_target(cursor: &mut Cursor) -> Result<i32, Invalid> {
     let word = cursor.word();
     let number = (0..64).find(|&number| export_target(number).eq_ignore_ascii_case(word));
-    number.ok_or_else(|| invalid!("gfx1100 has no export target `{}`", excerpt(word)))
+    number.ok_or_else(|| invalid!("gfx11 has no export target `{}`", excerpt(word)))
 }
 
 /// `attr3.y`, as the low byte of `imm`.

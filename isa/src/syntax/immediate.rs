@@ -6,7 +6,7 @@ use super::operand::strip_prefix;
 use super::{Cursor, Scope};
 use crate::error::{bail, ensure, excerpt};
 use crate::spelling::suggestion;
-use crate::{Class, Flags, Format, Invalid, Opcode};
+use crate::{Class, Format, Invalid, Opcode};
 
 /// How an immediate is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +90,7 @@ impl Style {
             | s_icache_inv
             | s_barrier => return None,
             s_clause | s_set_inst_prefetch_distance | s_round_mode | s_wait_event | s_ttracedata_imm => Style::Hex,
-            _ if opcode.format() == Format::Sopk || opcode.has(Flags::LATER_CHIP) => Style::Hex,
+            _ if opcode.format() == Format::Sopk || opcode.is_split_wait() => Style::Hex,
             _ => Style::Small,
         })
     }
@@ -144,7 +144,7 @@ impl Style {
             Style::Message if cursor.eat_call("sendmsg") => {
                 let id = named_number(MESSAGES, "MSG_", 255, cursor, scope)?;
                 while cursor.eat(",") {
-                    ensure!(cursor.constant(scope)? == 0, "a gfx1100 message has no operation or stream");
+                    ensure!(cursor.constant(scope)? == 0, "a gfx11 message has no operation or stream");
                 }
                 cursor.expect(")").map(|()| id)
             }
@@ -237,6 +237,6 @@ fn named_number(
     };
     match names.iter().find(|entry| entry.1.eq_ignore_ascii_case(name)) {
         Some(entry) => Ok(entry.0),
-        None => bail!("gfx1100 has no `{prefix}{}`", excerpt(name)),
+        None => bail!("gfx11 has no `{prefix}{}`", excerpt(name)),
     }
 }

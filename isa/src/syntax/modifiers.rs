@@ -87,7 +87,7 @@ pub(super) fn parse(instruction: &mut Instruction, cursor: &mut Cursor, scope: &
             || reader.alu(instruction)?
             || reader.dpp(instruction)?
             || reader.graphics(instruction)?;
-        ensure!(known, "`{}` takes no `{}` on gfx1100", instruction.opcode.name(), excerpt(&name));
+        ensure!(known, "`{}` takes no `{}` on gfx11", instruction.opcode.name(), excerpt(&name));
         seen.push(name);
         cursor.eat(",");
     }
@@ -161,7 +161,7 @@ impl Reader<'_, '_> {
             (None, layout, kind) => format!("{}_{}", layout.unwrap_or("8"), kind.unwrap_or("UNORM")),
         };
         let number = BUFFER_FORMATS.iter().position(|known| known.eq_ignore_ascii_case(&name));
-        number.map(|number| number as u8).ok_or_else(|| invalid!("gfx1100 has no buffer format `{}`", excerpt(&name)))
+        number.map(|number| number as u8).ok_or_else(|| invalid!("gfx11 has no buffer format `{}`", excerpt(&name)))
     }
 
     fn alu(&mut self, instruction: &mut Instruction) -> Result<bool, Invalid> {

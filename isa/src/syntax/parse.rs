@@ -269,7 +269,7 @@ fn mnemonic(cursor: &mut Cursor) -> Result<(Opcode, Spelling), Invalid> {
     let half = name.strip_prefix("v_dual_").map(|half| format!("v_{half}"));
     let plain = half.as_deref().unwrap_or(name);
     let Some(opcode) = Opcode::from_name(plain).or_else(|| Opcode::from_alias(plain)) else {
-        ensure!(!name.ends_with("_sdwa"), "`{}` uses SDWA, which gfx1100 does not have", excerpt(word));
+        ensure!(!name.ends_with("_sdwa"), "`{}` uses SDWA, which gfx11 does not have", excerpt(word));
         let nearest = suggestion(plain, Opcode::all().map(Opcode::name));
         let nearest = if half.is_some() { nearest.replace("`v_", "`v_dual_") } else { nearest };
         bail!("unknown instruction `{}`{nearest}", excerpt(word));

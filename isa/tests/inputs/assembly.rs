@@ -112,7 +112,7 @@ fn a_fragment_shows_its_wave_size() {
     assert_eq!(wave("s_and_saveexec_b64 s[0:1], s[2:3]"), 64);
     assert_eq!(wave("s_mov_b64 exec, -1\nv_cmp_eq_u32 s0, 0, v0"), 32);
     assert_eq!(wave("v_add_co_u32 v0, null, v1, v2"), 32);
-    let forced = Module::load("test", FRAGMENT.as_bytes(), LoadOptions { wave_size: Some(WaveSize::Wave64) });
+    let forced = Module::load("test", FRAGMENT.as_bytes(), LoadOptions::for_wave_size(WaveSize::Wave64));
     assert_eq!(
         forced.unwrap().program(None).unwrap_err().to_string(),
         "test:1: this is wave32 code, in a wave64 program"
@@ -187,7 +187,6 @@ fn an_objdump_listing_keeps_its_distances_across_zeros() {
 fn other_targets_are_named() {
     let text = |target: &str| format!(".amdgcn_target \"{target}\"\ns_endpgm");
     assert!(program(text("amdgpu11.00-amd-amdhsa-unknown-gfx1100")).notes.is_empty());
-    assert!(program(text("amdgcn-amd-amdhsa--gfx1102")).notes[0].contains("gfx1102"));
     assert!(refusal(text("amdgcn-amd-amdhsa--gfx90a:xnack-")).starts_with("test:1: the code is for gfx90a,"));
 }
 
@@ -203,7 +202,7 @@ fn a_mistake_is_reported_with_its_line_and_cause() {
         ("a:\na: v_nop", "test:2: `a` is defined twice"),
         ("s_branch 100", "test:1: `s_branch 100` goes outside the code"),
         ("s_cbranch_scc0 1\nv_mov_b32 v0, 0xbf800001", "test:2: a branch goes into the middle of"),
-        ("v_nop\n.long 0xffffffff", "test:2: 0xffffffff is not a gfx1100 instruction"),
+        ("v_nop\n.long 0xffffffff", "test:2: 0xffffffff is not a gfx11 instruction"),
         (".long 0x7e0002ff", "test:1: the code ends in the middle of the `v_mov_b32`"),
         (".p2algn 2", "test:1: unknown directive `.p2algn`; did you mean `.p2align`?"),
         (".data\nv_nop", "test:2: this instruction is not in a code section"),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wavesim_isa::{Class, DualViolation, Flags, Instruction, Opcode, Operand, Type, UnusedSource, WaveSize};
+use wavesim_isa::{Class, DualViolation, Instruction, Opcode, Operand, Type, UnusedSource, WaveSize};
 
 use crate::{llvm, samples};
 
@@ -17,13 +17,13 @@ fn assert_none(disagreements: impl IntoIterator<Item = String>) {
 }
 
 /// Up to `most` valid instructions for each opcode number.
-fn valid_instructions(wave: WaveSize, most: usize) -> Vec<Instruction> {
+pub fn valid_instructions(wave: WaveSize, most: usize) -> Vec<Instruction> {
     let mut found = Vec::new();
     samples::for_each_opcode_number(30 * most, |samples| {
         let decoded = samples.iter().filter_map(|bytes| Instruction::decode(bytes, wave).ok());
         // Going through text drops the bits that it cannot express.
         let parsed = decoded.filter_map(|(instruction, _)| Instruction::parse(&instruction.to_string(), wave).ok());
-        found.extend(parsed.filter(|instruction| !instruction.opcode.has(Flags::LATER_CHIP)).take(most));
+        found.extend(parsed.filter(|instruction| !instruction.opcode.is_split_wait()).take(most));
     });
     found
 }
@@ -63,8 +63,7 @@ fn llvm_gives_our_text_our_bytes_and_spells_it_the_same() {
             },
         ));
         let met: BTreeSet<_> = instructions.iter().flat_map(Instruction::operations).map(|half| half.opcode).collect();
-        let missed =
-            Opcode::all().filter(|opcode| wave == WAVE32 && !met.contains(opcode) && !opcode.has(Flags::LATER_CHIP));
+        let missed = Opcode::all().filter(|opcode| wave == WAVE32 && !met.contains(opcode) && !opcode.is_split_wait());
         assert_none(missed.map(|opcode| format!("{} was not tried", opcode.name())));
     }
 }

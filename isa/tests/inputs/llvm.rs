@@ -6,9 +6,12 @@ use std::process::Command;
 use wavesim_isa::WaveSize;
 use wavesim_testkit::{pipe, tool};
 
-fn mc(wave: WaveSize) -> Option<Command> {
+/// The chip that has every instruction of the opcode table.
+const FULLEST_CHIP: &str = "gfx1151";
+
+fn mc(chip: &str, wave: WaveSize) -> Option<Command> {
     let mut command = Command::new(tool("llvm-mc-22")?);
-    command.args(["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100"]);
+    command.args(["-triple=amdgcn-amd-amdhsa", &format!("-mcpu={chip}")]);
     command.arg(format!("-mattr=+real-true16,+wavefrontsize{}", wave.lanes()));
     Some(command)
 }
@@ -31,7 +34,11 @@ type Assembled = (String, Vec<u8>);
 
 /// A result for each line: `None` if it is refused.
 pub fn assemble(lines: &[String], wave: WaveSize) -> Option<Vec<Option<Assembled>>> {
-    let (stdout, stderr) = outputs(mc(wave)?.arg("-show-encoding"), &(lines.join("\n") + "\n"));
+    assemble_for(FULLEST_CHIP, lines, wave)
+}
+
+pub fn assemble_for(chip: &str, lines: &[String], wave: WaveSize) -> Option<Vec<Option<Assembled>>> {
+    let (stdout, stderr) = outputs(mc(chip, wave)?.arg("-show-encoding"), &(lines.join("\n") + "\n"));
     let errors = stderr.lines().filter(|line| line.contains(": error: "));
     let refused: HashSet<usize> = errors.map(|line| line.split(':').nth(1).unwrap().parse().unwrap()).collect();
     let mut accepted = stdout.lines().filter_map(|line| {
@@ -44,13 +51,13 @@ pub fn assemble(lines: &[String], wave: WaveSize) -> Option<Vec<Option<Assembled
 /// The instructions that LLVM finds in some bytes, in no relation to their order.
 pub fn disassemble(samples: &[Vec<u8>], wave: WaveSize) -> Option<Vec<String>> {
     let input: String = samples.iter().map(|bytes| format!("{bytes:?}\n")).collect();
-    let (stdout, _) = outputs(mc(wave)?.arg("-disassemble"), &input);
+    let (stdout, _) = outputs(mc(FULLEST_CHIP, wave)?.arg("-disassemble"), &input);
     Some(stdout.lines().map(tidied).filter(|line| !line.starts_with('.') && !line.contains("/*")).collect())
 }
 
 /// A relocatable code object.
 pub fn object(text: &str, wave: WaveSize) -> Option<Vec<u8>> {
-    Some(pipe(mc(wave)?.args(["-filetype=obj", "-o", "-"]), text.as_bytes()))
+    Some(pipe(mc("gfx1100", wave)?.args(["-filetype=obj", "-o", "-"]), text.as_bytes()))
 }
 
 pub fn link(object: &[u8]) -> Option<Vec<u8>> {

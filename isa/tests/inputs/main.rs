@@ -1,6 +1,7 @@
 //! The encoder, the assembler and the readers, against LLVM's tools wherever those can judge.
 
 mod assembly;
+mod chips;
 mod damage;
 mod encoding;
 mod limits;

@@ -108,7 +108,7 @@ fn code_object_versions_4_to_6_and_wave64_load() {
     }
 }
 
-fn object_for(chip: &str) -> Option<Vec<u8>> {
+pub fn object_for(chip: &str) -> Option<Vec<u8>> {
     let text = "k: s_endpgm\n.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n.end_amdhsa_kernel";
     let text = if chip.starts_with("gfx11") { text } else { "s_endpgm" };
     let flags = ["-triple=amdgcn-amd-amdhsa", &format!("-mcpu={chip}"), "-filetype=obj", "in", "-o", "out"];
@@ -117,14 +117,9 @@ fn object_for(chip: &str) -> Option<Vec<u8>> {
 
 #[test]
 fn an_object_for_another_chip_names_it() {
-    for chip in
-        ["gfx803", "gfx90a", "gfx950", "gfx1030", "gfx1151", "gfx1201", "gfx1250", "gfx12-generic", "gfx9-4-generic"]
-    {
+    for chip in ["gfx803", "gfx90a", "gfx950", "gfx1030", "gfx1201", "gfx1250", "gfx12-generic", "gfx9-4-generic"] {
         let Some(object) = object_for(chip) else { return };
         assert!(refusal(object).starts_with(&format!("test: the code is for {chip},")), "{chip}");
-    }
-    for chip in ["gfx1101", "gfx1102", "gfx1103", "gfx11-generic"] {
-        assert!(program(object_for(chip).unwrap()).notes[0].contains(chip));
     }
 }
 
@@ -143,10 +138,10 @@ pub fn bundle(chips: &[&str], flags: &[&str]) -> Option<Vec<u8>> {
 fn bundles_give_their_best_object() {
     for flags in [&[][..], &["--compress"]] {
         let Some(bytes) = bundle(&["gfx1030", "gfx1101", "gfx1100"], flags) else { return };
-        assert!(program(bytes).notes.is_empty());
+        assert_eq!(program(bytes).target.chip, "gfx1100");
     }
     let refused = refusal(bundle(&["gfx1030", "gfx1201"], &[]).unwrap());
-    assert_eq!(refused, "test: holds no kernel for gfx1100; it has code for gfx1030, gfx1201");
+    assert_eq!(refused, "test: holds no kernel for a chip that is simulated; it has code for gfx1030, gfx1201");
 }
 
 #[test]
@@ -167,7 +162,7 @@ fn a_host_library_gives_the_kernels_of_all_its_bundles() {
     };
     let library = load(host(".section .hip_fatbin,\"a\"\n.incbin \"bundles\""));
     assert_eq!(library.kernel_names(), ["k", "k#2"]);
-    assert_eq!(["k", "k#2"].map(|name| library.program(Some(name)).unwrap().notes.len()), [0, 1]);
+    assert_eq!(["k", "k#2"].map(|name| library.program(Some(name)).unwrap().target.chip), ["gfx1100", "gfx11-generic"]);
     assert_eq!(load(library.disassemble(None).unwrap()).kernel_names(), ["k", "k.2"]);
     assert!(refusal(host("ret")).contains("no GPU code"));
 }

@@ -283,7 +283,7 @@ fn flag(word: &str) -> Option<RegFlags> {
 
 fn physical(text: &str) -> Result<Register, Problem> {
     let register = text.strip_prefix('$').and_then(Register::parse);
-    register.ok_or_else(|| Problem::Invalid(format!("`{text}` is not a register of gfx1100")))
+    register.ok_or_else(|| Problem::Invalid(format!("`{text}` is not a register of gfx11")))
 }
 
 fn subregister(name: &str) -> Result<Span, Problem> {

@@ -1,7 +1,7 @@
 //! From an instruction of MIR with physical registers to an [`Instruction`].
 
 use wavesim_isa::{
-    CachePolicy, Class, DelayAlu, Dpp, DualHalf, File, Flags, Format, Instruction, Opcode, Operand, Part, Reg,
+    CachePolicy, Class, DelayAlu, Dpp, DualHalf, File, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Target,
 };
 use wavesim_isa::{Type, WaveSize};
 
@@ -18,7 +18,7 @@ const OP_SEL_HI: i64 = 8;
 
 impl Inst {
     /// The real instruction that this one is. A branch's offset is left zero.
-    pub fn to_instruction(&self, wave: WaveSize) -> Result<Instruction, Problem> {
+    pub fn to_instruction(&self, target: &Target, wave: WaveSize) -> Result<Instruction, Problem> {
         let Some(form) = self.form() else {
             return Err(Problem::Unsupported(format!("`{}` at this stage", self.name)));
         };
@@ -40,6 +40,7 @@ impl Inst {
         } else if form.variant.contains(Variant::TRUE16) && form.opcode.class().is_memory() {
             out.opcode = for_half(&out);
         }
+        target.admit(&out).map_err(|cause| Problem::Invalid(cause.to_string()))?;
         let encoded = out.validate(wave).and_then(|()| out.encode());
         encoded.map_err(|cause| Problem::Invalid(format!("{} cannot be encoded: {cause}", self.name)))?;
         Ok(out)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use wavesim_isa::suggestion;
-use wavesim_isa::{Source, WaveSize};
+use wavesim_isa::{LoadOptions, Source, Target, WaveSize};
 
 use super::header::{Header, INFO, field};
 use super::{Error, Function, KernelInfo, Problem, Register, body};
@@ -34,6 +34,8 @@ pub struct Module {
     documents: Vec<Document>,
     /// The first document of each name.
     by_name: HashMap<String, usize>,
+    /// The chip that the `RUN:` lines of a test give to llc.
+    target_of_runs: Option<Target>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,12 +62,13 @@ impl Module {
         }
         let ir = ir::Module::read(&lines[ir_lines.clone()]);
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let target_of_runs = Target::of_run_lines(&text);
         let source = Arc::new(Source { name: name.to_owned(), text: Some(text) });
         if documents.is_empty() {
             return Err(Problem::Invalid("there is no machine function in this MIR".into()).at(&source, 0));
         }
         let by_name = documents.iter().enumerate().rev().map(|(at, document)| (document.name.clone(), at)).collect();
-        Ok(Module { source, line_starts, ir_lines, ir, documents, by_name })
+        Ok(Module { source, line_starts, ir_lines, ir, documents, by_name, target_of_runs })
     }
 
     pub fn function_names(&self) -> Vec<&str> {
@@ -111,8 +114,8 @@ impl Module {
 
     /// Reads the function of this name, or else the only function or the only kernel.
     ///
-    /// `wave_size` is used where neither the IR nor the code tells.
-    pub fn function(&self, name: Option<&str>, wave_size: Option<WaveSize>) -> Result<Function, Error> {
+    /// The wave size of `options` is used where neither the IR nor the code tells.
+    pub fn function(&self, name: Option<&str>, options: LoadOptions) -> Result<Function, Error> {
         let place = |(line, problem): (u32, Problem)| problem.at(&self.source, line);
         let document = self.choose(name)?;
         let size = self
@@ -137,6 +140,8 @@ impl Module {
         let numbers = registers.iter().filter_map(|register| register.name.parse::<u32>().ok());
         let mut function = Function {
             name: document.name.clone(),
+            target: Target::default(),
+            target_note: None,
             wave_size: WaveSize::default(),
             next_number: numbers.max().map_or(0, |highest| u64::from(highest) + 1),
             blocks,
@@ -148,8 +153,12 @@ impl Module {
             header,
         };
         let declared = signature.as_ref().and_then(Signature::wave_size);
-        function.set_wave_size(declared.or_else(|| function.wave_size_of_masks()).or(wave_size).unwrap_or_default());
-        function.kernel = KernelInfo::read(&function.header, signature.as_ref(), &self.ir, function.wave_size);
+        let wave_size = declared.or_else(|| function.wave_size_of_masks()).or(options.wave_size);
+        function.set_wave_size(wave_size.unwrap_or_default());
+        let stated = signature.as_ref().and_then(|signature| signature.attribute("target-cpu")).and_then(Target::named);
+        let used = function.insts().filter_map(|inst| inst.opcode()).map(|opcode| opcode.info().requires).collect();
+        (function.target, function.target_note) = options.target(stated.or(self.target_of_runs), used);
+        function.kernel = KernelInfo::read(&function, signature.as_ref(), &self.ir);
         function.check_operands()?;
         function.renumber();
         Ok(function)

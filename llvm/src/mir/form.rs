@@ -63,7 +63,7 @@ impl Form {
         }
         let (opcode, variant) = names::resolve(names::alias(name))?;
         let fields = match opcode.format() {
-            _ if opcode.class() == Class::Graphics || opcode.has(Flags::LATER_CHIP) => return None,
+            _ if opcode.class() == Class::Graphics || opcode.is_split_wait() => return None,
             Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp => scalar(opcode),
             Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Vop3p => {
                 Vector { opcode, variant }.fields()?

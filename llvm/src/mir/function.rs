@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wavesim_isa::{File, Part, Reg, Source, WaveSize};
+use wavesim_isa::{File, Part, Reg, Source, Target, WaveSize};
 
 use super::header::{Header, StackObject};
 use super::{Error, Inst, KernelInfo, Lanes, Problem, RegClass, RegOperand, Register, Span, VReg};
@@ -10,6 +10,9 @@ use super::{Error, Inst, KernelInfo, Lanes, Problem, RegClass, RegOperand, Regis
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
+    pub target: Target,
+    /// What the user should know about how the target was chosen.
+    pub target_note: Option<String>,
     pub wave_size: WaveSize,
     /// In layout order; the first is the entry.
     pub blocks: Vec<Block>,

@@ -1,9 +1,9 @@
 //! The descriptor and metadata that llc would give a kernel, from its header and its IR.
 
-use wavesim_isa::{Argument, ArgumentKind, Descriptor, Metadata, Reg, RegSet, WaveSize};
+use wavesim_isa::{Argument, ArgumentKind, Descriptor, Metadata, Reg, RegSet};
 
-use super::Register;
 use super::header::{Header, INFO, field};
+use super::{Function, Register};
 use crate::ir::{self, Scope, Signature};
 
 /// What is known about an entry point before its registers and frame are laid out.
@@ -52,13 +52,8 @@ const USER_ARGUMENTS: [&str; 7] = [
 const SYSTEM_ARGUMENTS: [&str; 4] = ["workGroupIDX", "workGroupIDY", "workGroupIDZ", "workGroupInfo"];
 
 impl KernelInfo {
-    pub(super) fn read(
-        header: &Header,
-        signature: Option<&Signature>,
-        ir: &ir::Module,
-        wave: WaveSize,
-    ) -> Option<KernelInfo> {
-        let info = Info(header);
+    pub(super) fn read(function: &Function, signature: Option<&Signature>, ir: &ir::Module) -> Option<KernelInfo> {
+        let info = Info(&function.header);
         let is_entry = info.flag("isEntryFunction").unwrap_or(signature.is_some_and(|signature| signature.is_kernel));
         let scalars = || USER_ARGUMENTS.iter().chain(&SYSTEM_ARGUMENTS).filter_map(|name| info.register(name));
         if !is_entry || (scalars().next().is_none() && info.register("workItemIDX").is_none()) {
@@ -85,7 +80,7 @@ impl KernelInfo {
             max_block: Some(max_block),
         });
         Some(KernelInfo {
-            vgpr_limit: vgpr_limit(signature, max_block, descriptor.wgp_mode, wave),
+            vgpr_limit: vgpr_limit(function, signature, max_block, descriptor.wgp_mode),
             entry_registers: scalars().chain([Reg::vector(0, 1)]).collect(),
             fence_scopes: ir.fence_scopes(),
             descriptor,
@@ -158,10 +153,11 @@ fn hidden_arguments(start: u32) -> impl Iterator<Item = Argument> {
 }
 
 /// A whole workgroup has to fit at once, and attributes may ask for more waves or fewer registers.
-fn vgpr_limit(signature: Option<&Signature>, max_block: u32, wgp_mode: bool, wave: WaveSize) -> u32 {
+fn vgpr_limit(function: &Function, signature: Option<&Signature>, max_block: u32, wgp_mode: bool) -> u32 {
+    let wave = function.wave_size;
     let asked =
         |key| signature.and_then(|signature| signature.numbers(key).first().copied()).filter(|&count| count > 0);
     let group_waves = max_block.div_ceil(wave.lanes() as u32).div_ceil(if wgp_mode { 4 } else { 2 });
     let waves = group_waves.max(asked("amdgpu-waves-per-eu").unwrap_or(1));
-    wave.most_vgprs(waves).min(asked("amdgpu-num-vgpr").unwrap_or(u32::MAX))
+    function.target.most_vgprs(waves, wave).min(asked("amdgpu-num-vgpr").unwrap_or(u32::MAX))
 }

@@ -243,7 +243,9 @@ impl Page {
         let [before, after] = runs.map(|run| shape(run.inputs.launch.groups, run.inputs.launch.block));
         let launch = if before == after { before } else { format!("{before}, then {after},") };
         let sampled = if runs[0].is_sampled() { ", extrapolated from a sample" } else { "" };
-        self.heading("Cost", format!(" of {launch} on the {}{sampled}", runs[0].model.name));
+        let [before, after] = runs.map(|run| &run.model.name);
+        let machine = if before == after { before.clone() } else { format!("{before}, then the {after}") };
+        self.heading("Cost", format!(" of {launch} on the {machine}{sampled}"));
         self.table("lrrrl", rows);
     }
 

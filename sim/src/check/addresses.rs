@@ -1,6 +1,6 @@
 //! The rules about the addresses of one access.
 
-use wavesim_isa::{Class, Format, Instruction, Program};
+use wavesim_isa::{Class, Format, Hazard, Instruction, Program};
 
 use super::breach::{Breach, LocalSpace};
 use super::facts::Event;
@@ -23,7 +23,9 @@ pub fn out_of_range(program: &Program, launch: &Launch, Event { facts, access, .
 /// The hardware swizzles a scratch address wrongly if its two offsets carry into the dword index.
 pub fn scratch_swizzle(Event { facts, access, wave }: Event) -> Option<Finding> {
     let instruction = facts.instruction;
-    let base = instruction.src[Instruction::BASE].reg().filter(|_| access.scratch != 0)?;
+    let base = instruction.src[Instruction::BASE]
+        .reg()
+        .filter(|_| access.scratch != 0 && facts.target.has_hazard(Hazard::SCRATCH_SWIZZLE))?;
     instruction.src[Instruction::ADDRESS].reg().filter(|_| facts.opcode().format() == Format::Scratch)?;
     let uniform = wave.scalar(base.first).wrapping_add_signed(instruction.imm) % 4;
     let lane = lanes_of(access.scratch).find(|&lane| access.addresses[lane] % 4 < uniform.into())?;

@@ -69,7 +69,7 @@ impl Observer for Checker<'_> {
         let (first, lanes) = (&self.facts[run.first as usize], lanes(run.exec, access));
         if run.len == 1 && first.opcode().has(Flags::RELATIVE) {
             let indexed = first.instruction.indexed_by(wave.scalar(Reg::M0));
-            self.memo.advance_indexed(number, &Facts::new(&indexed, first.at, first.wave_size), lanes);
+            self.memo.advance_indexed(number, &Facts::new(&indexed, first.at, self.program), lanes);
         } else {
             self.memo.advance(number, &self.facts, run.first, run.len, lanes);
         }

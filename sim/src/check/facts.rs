@@ -1,6 +1,8 @@
 //! What the rules ask about each statement, worked out once.
 
-use wavesim_isa::{Class, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Wait, WaveSize, message};
+use wavesim_isa::{
+    Class, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Target, Wait, WaveSize, message,
+};
 
 use super::breach::{AccessKind, Breach};
 use super::finding::Finding;
@@ -24,6 +26,7 @@ pub struct Facts<'a> {
     pub at: u32,
     pub instruction: &'a Instruction,
     pub class: Class,
+    pub target: &'a Target,
     pub wave_size: WaveSize,
     pub reads: RegSet,
     pub writes: RegSet,
@@ -57,14 +60,16 @@ pub enum Lanes {
 impl<'a> Facts<'a> {
     pub fn of_program(program: &'a Program) -> Vec<Facts<'a>> {
         let instructions = program.code.iter().map(|statement| &statement.instruction);
-        instructions.zip(0..).map(|(instruction, at)| Facts::new(instruction, at, program.wave_size)).collect()
+        instructions.zip(0..).map(|(instruction, at)| Facts::new(instruction, at, program)).collect()
     }
 
-    pub fn new(instruction: &'a Instruction, at: u32, wave_size: WaveSize) -> Facts<'a> {
+    pub fn new(instruction: &'a Instruction, at: u32, program: &'a Program) -> Facts<'a> {
+        let wave_size = program.wave_size;
         Facts {
             at,
             instruction,
             class: instruction.opcode.class(),
+            target: &program.target,
             wave_size,
             reads: instruction.reads(wave_size),
             writes: instruction.writes(wave_size),

@@ -1,6 +1,6 @@
 //! The rules that an instruction breaks wherever control comes from.
 
-use wavesim_isa::{Class, File, Flags, Opcode, Operand, Program, Reg};
+use wavesim_isa::{Class, File, Flags, Hazard, Opcode, Operand, Program, Reg};
 
 use super::breach::{Breach, Doubt};
 use super::facts::Facts;
@@ -59,7 +59,8 @@ fn clause(program: &Program, facts: &Facts) -> Option<Finding> {
     let length = (facts.opcode() == Opcode::s_clause).then_some((facts.instruction.imm & 63) as usize + 1)?;
     let mut members = program.code.iter().enumerate().skip(facts.index() + 1).take(length);
     let (intruder, statement) = members.find(|(_, statement)| {
-        matches!(statement.instruction.opcode.class(), Class::Salu | Class::SaluMul | Class::Branch | Class::Message)
+        let class = statement.instruction.opcode.class();
+        class.is_salu() || matches!(class, Class::Branch | Class::Message)
     })?;
     let breach = Breach::Clause { length, intruder: statement.instruction.opcode };
     Some(facts.finding(breach).with_other(intruder).doubted(Some(Doubt::NoKnownEffect)))
@@ -67,7 +68,7 @@ fn clause(program: &Program, facts: &Facts) -> Option<Finding> {
 
 fn mad_overlap(_: &Program, facts: &Facts) -> Option<Finding> {
     let is_wide_mad = matches!(facts.opcode(), Opcode::v_mad_u64_u32 | Opcode::v_mad_i64_i32);
-    let result = facts.instruction.dst.reg().filter(|_| is_wide_mad)?;
+    let result = facts.instruction.dst.reg().filter(|_| is_wide_mad && facts.target.has_hazard(Hazard::MAD_OVERLAP))?;
     let factor =
         facts.instruction.src[..2].iter().filter_map(|source| source.reg()).find(|reg| reg.overlaps(result))?;
     Some(facts.finding(Breach::MadOverlap { result, factor }).doubted(Some(Doubt::TriggerUnknown)))

@@ -79,7 +79,7 @@ impl Loans {
             if needed {
                 ledger.need(loan);
             }
-            !needed && loan.operation.grow_older(facts.queues)
+            !needed && loan.operation.grow_older(facts)
         });
         self.pending.step(facts, Lanes::Unknown, &mut Vec::new());
     }

@@ -5,15 +5,12 @@
 //! for 0 proves anything. Pending scalar loads only raise `lgkmcnt`, so they do not weaken what it
 //! proves about LDS.
 
-use wavesim_isa::{Class, Flags, Format, Reg, RegSet, Wait};
+use wavesim_isa::{Class, Flags, Format, Hazard, Reg, RegSet, Wait};
 
 use super::breach::{Breach, Clash, Doubt, NeededWait};
 use super::facts::{Facts, Lanes, Queue, share_bits};
 use super::finding::Finding;
 use super::flow::join_lists;
-
-/// A full counter holds back the next operation, so one of this age has completed.
-const COUNTER_LIMIT: u8 = 63;
 
 /// An operation that no wait has yet proved complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,10 +31,18 @@ impl Operation {
         wait_count(wait, self.queue).is_some_and(|count| count <= self.age)
     }
 
-    /// Counts an operation that has joined `queues`, and says whether this one may still be pending.
-    pub fn grow_older(&mut self, queues: &[Queue]) -> bool {
-        self.age += u8::from(self.queue != Queue::Scalar && queues.contains(&self.queue));
-        self.age < COUNTER_LIMIT
+    /// Counts a later instruction, and says whether this operation may still be pending. A full counter holds back
+    /// the next operation, so one whose age has reached the counter's limit has completed.
+    pub fn grow_older(&mut self, later: &Facts) -> bool {
+        self.age += u8::from(self.queue != Queue::Scalar && later.queues.contains(&self.queue));
+        let limits = later.target.counters;
+        let limit = match self.queue {
+            Queue::Loads => limits.loads,
+            Queue::Stores => limits.stores,
+            Queue::Lds => limits.lds,
+            Queue::Scalar => limits.scalar,
+        };
+        self.age < limit
     }
 
     /// How an instruction clashes with this while it is pending, and through which operand.
@@ -50,7 +55,9 @@ impl Operation {
         });
         let writes = facts.written_regs().filter(|reg| reg.overlaps(result) && !lands_after_it);
         let clash = |reg| if share_bits(reg, result) { Clash::Overwritten } else { Clash::OtherHalf };
-        reads.chain(writes.map(|reg| (clash(reg), reg))).min()
+        let applies =
+            |&(clash, _): &(Clash, Reg)| clash != Clash::OtherHalf || facts.target.has_hazard(Hazard::D16_OTHER_HALF);
+        reads.chain(writes.map(|reg| (clash(reg), reg))).filter(applies).min()
     }
 
     fn key(&self) -> impl PartialEq + use<> {
@@ -132,7 +139,7 @@ impl Pending {
     }
 
     fn issue(&mut self, facts: &Facts, lanes: Lanes) {
-        self.retain(|operation| operation.grow_older(facts.queues));
+        self.retain(|operation| operation.grow_older(facts));
         for &queue in facts.queues {
             let doubt = doubt(facts, queue, lanes);
             let is_store = facts.instruction.dst.reg().is_none();
@@ -152,7 +159,7 @@ impl Pending {
                 self.add(operation);
             }
             if queue == Queue::Lds {
-                self.lds_outstanding = COUNTER_LIMIT.min(self.lds_outstanding + 1);
+                self.lds_outstanding = facts.target.counters.lds.min(self.lds_outstanding + 1);
             }
         }
     }

@@ -188,6 +188,10 @@ fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowe
         _ if class.is_valu() => lowered(lowering.instruction(instruction).is_ok()),
         _ if class.is_memory() => MemoryOp::new(instruction, lowering.host, lowering.canonical_nans)
             .map_or(Exit::Unsupported, |op| Exit::Memory(Rc::new(op))),
+        Class::SaluFloat => {
+            let step = scalar::float::step(instruction, lowering.mode, lowering.canonical_nans);
+            lowered(step.map(|step| lowering.steps.push(step)).is_some())
+        }
         Class::Salu | Class::SaluMul => {
             lowered(scalar::step(instruction, next_address).map(|step| lowering.steps.push(step)).is_some())
         }

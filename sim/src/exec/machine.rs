@@ -271,7 +271,7 @@ impl<'a> Machine<'a> {
                 let done = op.run(self.options.host, wave, &mut spaces, &mut self.access, true);
                 done.map_err(|bad| bad.into_fault(last, &self.memory))?;
                 if let Some(old) = old {
-                    context.pending.hold(instruction, &old, &self.access, wave);
+                    context.pending.hold(instruction, &old, &self.access, self.program.target.counters, wave);
                 }
                 group.stores += u64::from(op.stores);
                 if self.watches_lds && !group.lds_is_constant && self.access.lds != 0 {

@@ -3,15 +3,13 @@
 //! A load executes as usual. Its result is then taken out of the registers and the old contents put
 //! back, until the model's time or a wait lands it. Early writeback never comes here.
 
-use wavesim_isa::{Class, File, Format, Instruction, Part, Reg};
+use wavesim_isa::{Class, CounterLimits, File, Format, Instruction, Part, Reg};
 
 use super::Access;
 use super::wave::{Remarks, Wave, lanes_of};
 
 /// Lanes land this many at a time.
 const LANE_GROUP: usize = 8;
-/// A full counter holds back issue, so older operations have completed.
-const COUNTER_LIMIT: u64 = 63;
 
 #[derive(Clone)]
 struct InFlight {
@@ -72,7 +70,14 @@ impl Pending {
     }
 
     /// Takes back what a memory instruction has just written. `old` is from [`contents`].
-    pub fn hold(&mut self, instruction: &Instruction, old: &[u32], access: &Access, wave: &mut Wave) {
+    pub fn hold(
+        &mut self,
+        instruction: &Instruction,
+        old: &[u32],
+        access: &Access,
+        limits: CounterLimits,
+        wave: &mut Wave,
+    ) {
         let (class, is_flat) = (instruction.opcode.class(), instruction.opcode.format() == Format::Flat);
         let dst = instruction.dst.reg().filter(|reg| !reg.is_null());
         self.vm_issued += u64::from(class.is_vmem() && dst.is_some());
@@ -92,7 +97,10 @@ impl Pending {
             });
             write(reg, old, lanes, wave);
         }
-        self.complete(Some(COUNTER_LIMIT), Some(COUNTER_LIMIT), false, wave);
+        // A full counter holds back issue, so older operations have completed.
+        let [loads, lds, scalar] = [limits.loads, limits.lds, limits.scalar].map(u64::from);
+        let overflowing = self.loads.len() as u64 > loads + lds + scalar;
+        self.complete(Some(loads), Some(lds), overflowing, wave);
     }
 
     pub fn latest_returns(&mut self, first: u64, last: u64) {
@@ -127,10 +135,9 @@ impl Pending {
         self.vm_done = self.vm_done.max(vm.map_or(0, |left| self.vm_issued.saturating_sub(left)));
         self.ds_done = self.ds_done.max(ds.map_or(0, |left| self.ds_issued.saturating_sub(left)));
         let (vm_done, ds_done) = (self.vm_done, self.ds_done);
-        let overflowing = self.loads.len() as u64 > 3 * COUNTER_LIMIT;
         self.land(wave, |load| {
             let complete = match load.reg.file {
-                File::Scalar => scalar || overflowing,
+                File::Scalar => scalar,
                 File::Vector => load.vm_ticket <= vm_done && load.ds_ticket <= ds_done,
             };
             if complete { u64::MAX } else { 0 }

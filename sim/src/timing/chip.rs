@@ -102,7 +102,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         machine: &'a mut Machine<'m>,
         mut grid: Grid,
     ) -> Self {
-        let (model, footprint) = (&options.model, Footprint::of(program, launch));
+        let (model, footprint) = (&options.model.for_target(&program.target), Footprint::of(program, launch));
         let (wgps, fitting) = (grid.wgps_needed(), occupancy(model, &footprint));
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());

@@ -31,12 +31,12 @@ fn may_miss(program: &Program, model: &Parameters) -> bool {
 impl Holds {
     /// Usually neither is in play.
     pub fn are_needed(program: &Program, options: &Options) -> bool {
-        options.jitter.is_some() || may_miss(program, &options.model)
+        options.jitter.is_some() || may_miss(program, &options.model.for_target(&program.target))
     }
 
     pub fn new(program: &Program, options: &Options) -> Option<Holds> {
         Holds::are_needed(program, options).then(|| Holds {
-            fetches: may_miss(program, &options.model),
+            fetches: may_miss(program, &options.model.for_target(&program.target)),
             jitter: options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed))),
             waves: Vec::new(),
         })

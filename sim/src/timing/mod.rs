@@ -27,7 +27,7 @@ mod wgp;
 
 use wavesim_isa::Program;
 
-pub use model::{Model, ModelError, Origin, Parameter, Parameters, Unit};
+pub use model::{Model, ModelChoice, ModelError, Origin, Parameter, Parameters, Unit};
 pub use occupancy::{Footprint, Limiter, Occupancy, occupancy};
 pub use options::{Caches, Jitter, Options, Trace};
 pub use replay::{Path, Step, replay};
@@ -65,7 +65,7 @@ pub(crate) fn may_rehearse(program: &Program, launch: &Launch, exec: &exec::Opti
 
 /// Times a dispatch, and has `machine` execute each instruction as it issues, or ahead of that if it watches the order.
 pub fn time(program: &Program, launch: &Launch, options: &Options, machine: &mut Machine<'_>) -> Result<Timing, Fault> {
-    let model = &options.model;
+    let model = &options.model.for_target(&program.target);
     let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
     let grid = match options.sample {
         true => Grid::sampled(program, launch, &ops, model, occupancy),
@@ -109,7 +109,7 @@ pub fn time_full_gpu(
     exec: &exec::Options,
     options: &Options,
 ) -> Result<FullGpu, Fault> {
-    let model = &options.model;
+    let model = &options.model.for_target(&program.target);
     let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
     let options = Options { trace: None, timeline: 0, ..options.clone() };
     let mut machine = Machine::new(program, launch, exec, None);

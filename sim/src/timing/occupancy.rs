@@ -9,10 +9,10 @@ use crate::Launch;
 /// What one workgroup needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Footprint {
-    /// For each wave, before rounding.
+    /// The VGPRs of each wave, before they are rounded up to the allocation granule.
     pub vgprs: u32,
     pub lds_bytes: u32,
-    /// Work-items.
+    /// The number of work-items.
     pub group_size: u32,
     /// The workgroup may spread over both CUs of a WGP.
     pub wgp_mode: bool,
@@ -37,7 +37,7 @@ impl Footprint {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Occupancy {
-    /// On the fullest SIMD; 0 if a workgroup does not fit at all.
+    /// The waves on the fullest SIMD, or 0 if a workgroup does not fit at all.
     pub waves_per_simd: u32,
     pub groups_per_wgp: u32,
     pub limiter: Limiter,
@@ -70,14 +70,10 @@ impl std::fmt::Display for Limiter {
     }
 }
 
-/// A wave can name no more than this.
-const MOST_VGPRS: u32 = 256;
-
 /// The occupancy when whole workgroups are placed.
 pub fn occupancy(model: &Model, footprint: &Footprint) -> Occupancy {
-    let halves = footprint.wave_size.halves() as u32;
-    let (file, granule) = (model.simd.vgprs / halves, (model.simd.vgpr_granule / halves).max(1));
-    let by_vgprs = (file / granule / footprint.vgprs.max(1).div_ceil(granule)).min(model.simd.wave_slots);
+    let file = model.register_file();
+    let by_vgprs = file.waves(footprint.vgprs, footprint.wave_size).min(model.simd.wave_slots);
 
     // In CU mode each half of the WGP is filled on its own.
     let parts = if footprint.wgp_mode { 1 } else { 2 };
@@ -95,6 +91,6 @@ pub fn occupancy(model: &Model, footprint: &Footprint) -> Occupancy {
         groups_per_wgp: groups * parts,
         limiter,
         waves_by_vgprs: by_vgprs,
-        vgpr_ceiling: (file / granule / by_vgprs.max(1) * granule).min(MOST_VGPRS),
+        vgpr_ceiling: file.most_vgprs(by_vgprs, footprint.wave_size),
     }
 }

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Model;
+use super::ModelChoice;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub model: Model,
+    pub model: ModelChoice,
     pub caches: Caches,
     pub jitter: Option<Jitter>,
     /// Time a part of a large grid on a part of the chip, and extrapolate.

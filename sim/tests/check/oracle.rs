@@ -66,7 +66,7 @@ fn assemble(menu: &Menu, mir: &str, start: &str) -> Option<Vec<String>> {
 }
 
 fn findings(menu: &Menu, text: &str) -> Vec<Finding> {
-    let module = Module::load("oracle.s", text.as_bytes(), LoadOptions { wave_size: Some(menu.wave_size) });
+    let module = Module::load("oracle.s", text.as_bytes(), LoadOptions::for_wave_size(menu.wave_size));
     let program = module.and_then(|module| module.program(None)).unwrap_or_else(|error| panic!("{error}\n{text}"));
     check_static(&program, &CheckOptions { off: vec![Rule::StrongWait], ..CheckOptions::default() })
 }

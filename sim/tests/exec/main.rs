@@ -8,6 +8,7 @@ mod float;
 mod lanes;
 mod memory;
 mod nans;
+mod scalar_float;
 mod wmma;
 
 use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize};
@@ -15,7 +16,7 @@ use wavesim_sim::exec::{Execution, Options, Wave, execute};
 use wavesim_sim::{Launch, Preset};
 
 fn fragment(text: &str, wave_size: WaveSize) -> Program {
-    let module = Module::load("test.s", text.as_bytes(), LoadOptions { wave_size: Some(wave_size) });
+    let module = Module::load("test.s", text.as_bytes(), LoadOptions::for_wave_size(wave_size));
     module.and_then(|module| module.program(None)).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 

@@ -31,7 +31,7 @@ impl Bench {
     }
 
     fn sized(text: &str, wave: WaveSize) -> Bench {
-        let module = Module::load("bench.s", text.as_bytes(), LoadOptions { wave_size: Some(wave) }).unwrap();
+        let module = Module::load("bench.s", text.as_bytes(), LoadOptions::for_wave_size(wave)).unwrap();
         let mut launch = Launch { block: [wave.lanes() as u32, 1, 1], ..Launch::default() };
         launch.memory.map("buffer", BUFFER, 1 << 32, Contents::Zero).unwrap();
         launch.presets.push(Preset::Scalar(Reg::scalar(0, 2), BUFFER));

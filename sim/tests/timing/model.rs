@@ -61,7 +61,7 @@ fn no_value_in_range_breaks_a_run() {
         let candidates = [0, 1, 2, 7, 15, 32, 64, 128, 256, 512, 1000, 1024, 4096, 65_536, 100_000, 1_000_000, 1 << 20];
         let allowed: Vec<i64> = candidates.into_iter().filter(|&value| model().set_value(key, value).is_ok()).collect();
         for value in [allowed[0], allowed[allowed.len() - 1]] {
-            bench.options.model = model();
+            bench.options.model = model().into();
             bench.options.model.set_value(key, value).unwrap();
             assert!(bench.time().cycles > 0, "{key}={value}");
         }

@@ -23,7 +23,7 @@ fn replaying_the_trace_of_a_run_gives_its_cycles() {
         }
         let rows: Vec<&str> = waves.into_values().flatten().collect();
         let path = Path::from_csv("trace.csv", &format!("{header}\n{}", rows.join("\n")), &bench.program).unwrap();
-        let cycles = replay(&bench.program, &path, &bench.options.model);
+        let cycles = replay(&bench.program, &path, &bench.options.model.for_target(&bench.program.target));
         for (row, cycle) in rows.iter().zip(cycles) {
             assert_eq!([cycle as i64], *column([*row], 3), "{}: {row}", case.name());
         }

@@ -71,7 +71,8 @@ pub fn bisect(input: &Input, llc: &Llc, spec: &LaunchSpec, options: &ExperimentO
 }
 
 fn load(name: String, assembly: String, spec: &LaunchSpec) -> Result<BuiltProgram, Error> {
-    Input::new(name, assembly).kernel(&Build::default(), spec)
+    // The assembly names the chip that llc compiled it for.
+    Input::new(name, assembly).kernel(&Build::default(), &LaunchSpec { chip: None, ..spec.clone() })
 }
 
 struct Search<'a> {

@@ -30,7 +30,7 @@ pub fn run(
     let mut outcome = join_copies(function, choice != SharedHalf::Merge);
     if let Some(mut merged) = unjoined.filter(|_| !outcome.shared.is_empty()) {
         let other = join_copies(&mut merged, false);
-        if !keeping_pays(cost(function), cost(&merged), function.wave_size) {
+        if !keeping_pays(cost(function), cost(&merged), function) {
             (*function, outcome) = (merged, other);
         }
     }

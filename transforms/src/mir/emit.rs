@@ -152,9 +152,9 @@ impl Emitter<'_> {
                 self.refer(symbol, if symbol.part == SymbolPart::Low { 4 } else { 12 }, inst.line);
                 let mut plain = inst.clone();
                 plain.operands[2] = Operand::Imm(i32::MAX.into());
-                plain.to_instruction(wave)?
+                plain.to_instruction(&function.target, wave)?
             }
-            _ => inst.to_instruction(wave)?,
+            _ => inst.to_instruction(&function.target, wave)?,
         };
         let sequence =
             if self.options.order_memory { ordering::around_access(function, inst) } else { Default::default() };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use wavesim_isa::LoadOptions;
 use wavesim_llvm::mir::{Error, Function, Module};
 
 use super::emit::{Code, Reference};
@@ -109,7 +110,9 @@ impl<F: Fn(Function) -> Result<Lowered, Error>> Linker<'_, F> {
         if self.module.has_function(name) {
             let address = Address::Block(self.linked.blocks.len());
             self.symbols.insert(name.to_owned(), address);
-            let callee = (self.lower_callee)(self.module.function(Some(name), Some(self.entry.wave_size))?)?;
+            let options =
+                LoadOptions { chip: Some(self.entry.target), ..LoadOptions::for_wave_size(self.entry.wave_size) };
+            let callee = (self.lower_callee)(self.module.function(Some(name), options)?)?;
             self.place(callee, Some(name).filter(|name| *name != self.entry.name).or(Some(&format!("{name}.called"))));
             return Ok(address);
         }

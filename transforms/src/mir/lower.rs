@@ -56,10 +56,12 @@ fn schedule_and_allocate(function: &mut Function, frame: &mut Frame) -> Result<A
     let needed = schedule::run(function, limit);
     verify::verify(function, &Intervals::of(function))?;
     let scheduled = allocate::run(function, frame, limit)?;
-    if scheduled.spills == 0 && scheduled.vgprs <= function.wave_size.occupancy_step(needed) {
+    if scheduled.spills == 0 && scheduled.vgprs <= function.target.occupancy_step(needed, function.wave_size) {
         return Ok(scheduled);
     }
-    let price = |allocation: Allocation| (allocation.spills, function.wave_size.occupancy_step(allocation.vgprs));
+    let price = |allocation: Allocation| {
+        (allocation.spills, function.target.occupancy_step(allocation.vgprs, function.wave_size))
+    };
     let plain = allocate::run(&mut unscheduled, &mut its_frame, limit)?;
     if price(scheduled) <= price(plain) {
         return Ok(scheduled);

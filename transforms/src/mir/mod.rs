@@ -65,6 +65,7 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
     let kernel = function.kernel.clone().filter(|_| fragment.is_none());
     let mut code = post_ra::Function {
         name: function.name.clone(),
+        target: function.target,
         wave_size: function.wave_size,
         blocks: linked.blocks,
         data: linked.data,
@@ -80,7 +81,7 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
     let notes =
         finish::run(&mut code, stage, on_finished, &mut reports).map_err(|message| function.invalid(0, message))?;
     let mut transformed = Transformed::new(&Pass::label(input.file, passes), &code, reports).map_err(Error::Invalid)?;
-    transformed.program.notes.extend(notes);
+    transformed.program.notes.extend(function.target_note.into_iter().chain(notes));
     transformed.live_out = live_out;
     Ok(transformed)
 }
@@ -116,7 +117,7 @@ pub fn liveness(input: MirInput<'_>, passes: &[Pass]) -> Result<Liveness, Error>
 }
 
 fn read(module: &Module, input: MirInput<'_>) -> Result<Function, Error> {
-    let mut function = module.function(input.kernel, input.options.wave_size)?;
+    let mut function = module.function(input.kernel, input.options)?;
     let intervals = Intervals::of(&function);
     verify::verify(&function, &intervals)?;
     if function.blocks[0].live_ins.is_empty() {

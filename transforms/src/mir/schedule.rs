@@ -26,7 +26,7 @@ pub fn run(function: &mut Function, vgpr_limit: u32) -> u32 {
     let intervals = Intervals::of(function);
     let profile = Profile::of(function, &intervals, |_| true);
     let peak = profile.peak();
-    let vgprs = function.wave_size.occupancy_step(peak.vgprs).min(vgpr_limit).saturating_sub(SLACK);
+    let vgprs = function.target.occupancy_step(peak.vgprs, function.wave_size).min(vgpr_limit).saturating_sub(SLACK);
     let budgets = Budgets { for_loads: weight(Pressure { vgprs, sgprs: SGPR_BUDGET }), for_others: weight(peak) };
     for index in 0..function.blocks.len() {
         let mut order = Vec::new();

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use wavesim_isa::{Class, WaveSize};
+use wavesim_isa::Class;
 use wavesim_llvm::mir::{Function, Inst, VReg};
 
 use super::allocate::Allocation;
@@ -14,8 +14,8 @@ use super::intervals::Slot;
 use super::values::{LaneCopy, Origin, Values};
 
 /// The rule of `shared-half=auto`.
-pub fn keeping_pays(kept: Allocation, merged: Allocation, wave: WaveSize) -> bool {
-    kept.spills <= merged.spills && kept.vgprs <= wave.occupancy_step(merged.vgprs)
+pub fn keeping_pays(kept: Allocation, merged: Allocation, function: &Function) -> bool {
+    kept.spills <= merged.spills && kept.vgprs <= function.target.occupancy_step(merged.vgprs, function.wave_size)
 }
 
 /// A register with a shared value in one half and its own load in the other.

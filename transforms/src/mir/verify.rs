@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     fn function(body: &str) -> Function {
-        Module::parse("t.mir", body).and_then(|module| module.function(None, None)).unwrap()
+        Module::parse("t.mir", body).and_then(|module| module.function(None, Default::default())).unwrap()
     }
 
     #[test]

@@ -18,6 +18,7 @@ pub(super) fn latency(class: Class) -> u32 {
         Class::Double | Class::TransDouble | Class::Wmma => 32,
         Class::Trans => 10,
         Class::ValuMul => 8,
+        Class::SaluFloat => 4,
         _ if class.is_valu() => 5,
         _ if class.is_salu() => 2,
         _ => 1,

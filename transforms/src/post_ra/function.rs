@@ -1,6 +1,8 @@
 //! Code that can be edited: blocks of instructions that name their targets instead of addresses.
 
-use wavesim_isa::{Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, SourceLine, WaveSize, message};
+use wavesim_isa::{
+    Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, SourceLine, Target, WaveSize, message,
+};
 
 use crate::Remark;
 
@@ -8,6 +10,7 @@ use crate::Remark;
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
+    pub target: Target,
     pub wave_size: WaveSize,
     /// In layout order, the entry first. Control that leaves the last block ends a fragment.
     pub blocks: Vec<Block>,

@@ -1,4 +1,4 @@
-//! Cures the hazards that gfx1100 leaves to software.
+//! Cures the hazards that the target leaves to software.
 //!
 //! | | Trigger | Cure |
 //! |---|---|---|
@@ -14,7 +14,7 @@
 
 use std::collections::BTreeSet;
 
-use wavesim_isa::{Class, DepCtr, File, Flags, Instruction, Opcode, Operand, Reg, Type, WaveSize};
+use wavesim_isa::{Class, DepCtr, File, Flags, Hazard, Instruction, Opcode, Operand, Reg, Type, WaveSize};
 
 use super::effects::{Effects, is_permlane};
 use super::flow::State;
@@ -44,6 +44,17 @@ enum Open {
     WmmaResult(Reg),
 }
 
+impl Open {
+    fn hazard(self) -> Hazard {
+        match self {
+            Open::TransResult { .. } => Hazard::TRANS_USE,
+            Open::FirstWrite { .. } | Open::BothWrites { .. } => Hazard::PARTIAL_FORWARDING,
+            Open::Cmpx => Hazard::CMPX_PERMLANE,
+            Open::WmmaResult(_) => Hazard::WMMA_CHAIN,
+        }
+    }
+}
+
 #[derive(Clone, Default, PartialEq)]
 struct Hazards {
     open: BTreeSet<Open>,
@@ -67,11 +78,11 @@ impl Function {
     /// Adds the cures that are missing.
     pub fn cure_hazards(&mut self) {
         self.lift_hints();
-        let wave = self.wave_size;
+        let (wave, of_chip) = (self.wave_size, self.target.hazards);
         self.rewrite(Hazards::default(), |_, items, hazards| {
             let mut cured = Vec::with_capacity(items.len());
             for item in items {
-                hazards.emit(item.clone(), wave, &mut cured);
+                hazards.emit(item.clone(), wave, of_chip, &mut cured);
             }
             cured
         });
@@ -114,21 +125,25 @@ fn vcc() -> Units {
 }
 
 impl Hazards {
-    /// Appends `item` to `out`, after the cures that it needs.
-    fn emit(&mut self, item: Item, wave: WaveSize, out: &mut Vec<Item>) {
+    /// Appends `item` to `out`, after the cures that it needs on a chip with the hazards `of_chip`.
+    fn emit(&mut self, item: Item, wave: WaveSize, of_chip: Hazard, out: &mut Vec<Item>) {
         if let Some(spacer) = self.spacer(&item.instruction) {
-            self.emit(item.companion(spacer), wave, out);
+            self.emit(item.companion(spacer), wave, of_chip, out);
         }
         let effects = Effects::of(&item, wave);
         let wait = self.wait_for(&item, &effects);
         if wait != NO_WAIT {
-            self.emit(item.control(Opcode::s_waitcnt_depctr, wait), wave, out);
+            self.emit(item.control(Opcode::s_waitcnt_depctr, wait), wave, of_chip, out);
         }
-        if item.frees_vgprs() && out.last().is_none_or(|previous| previous.opcode() != Opcode::s_nop) {
+        if of_chip.contains(Hazard::DEALLOC_NOP)
+            && item.frees_vgprs()
+            && out.last().is_none_or(|previous| previous.opcode() != Opcode::s_nop)
+        {
             out.push(item.control(Opcode::s_nop, 0));
         }
         self.advance(&item, &effects, wave);
-        if wave == WaveSize::Wave64 {
+        self.open.retain(|open| of_chip.contains(open.hazard()));
+        if wave == WaveSize::Wave64 && of_chip.contains(Hazard::MASK_WRITE) {
             self.track_masks(&item, &effects);
         }
         out.push(item);

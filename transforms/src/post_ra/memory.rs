@@ -1,11 +1,8 @@
 //! Which memory instructions may change places.
 
-use wavesim_isa::{Class, Format, Opcode, Wait};
+use wavesim_isa::{Class, CounterLimits, Format, Opcode, Wait};
 
 use super::{Function, Item};
-
-/// The weakest count of a wait: 63 means no wait.
-pub(super) const LARGEST_COUNT: u8 = 62;
 
 /// Operations that complete in the order of their issue, but for `Scalar`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +40,19 @@ impl Queue {
         }
     }
 
+    /// The weakest count that a wait on this queue can have. The counter's limit itself means no wait.
+    pub fn largest_count(self, limits: CounterLimits) -> u8 {
+        let limit = match self {
+            Queue::Vmem => limits.loads,
+            Queue::Lds | Queue::Flat => limits.lds,
+            Queue::Scalar => limits.scalar,
+        };
+        limit - 1
+    }
+
     /// Strengthens `wait` to cover the operation that `later` others of the queue have followed.
     pub fn require(self, later: u8, wait: &mut Wait) {
-        let count = if self == Queue::Scalar { 0 } else { later.min(LARGEST_COUNT) };
+        let count = if self == Queue::Scalar { 0 } else { later };
         let counter = if self == Queue::Vmem { &mut wait.vmcnt } else { &mut wait.lgkmcnt };
         *counter = Some(counter.map_or(count, |known| known.min(count)));
     }

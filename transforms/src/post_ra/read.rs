@@ -135,6 +135,7 @@ impl Layout {
 
         let mut function = Function {
             name: program.name.clone(),
+            target: program.target,
             wave_size: program.wave_size,
             blocks,
             descriptor: program.descriptor().cloned(),

@@ -8,7 +8,7 @@ use wavesim_isa::{Class, Flags, Instruction, Opcode, Operand, Reg, Type};
 use super::flow::State;
 use super::function::Hints;
 use super::liveness::Liveness;
-use super::memory::LARGEST_COUNT;
+use super::memory::Queue;
 use super::units::Units;
 use super::{Function, Item};
 use crate::report::counted;
@@ -68,7 +68,10 @@ impl Function {
     /// Returns how many waits changed.
     fn raise_counts(&mut self) -> usize {
         let before: Vec<i32> = self.items().map(|item| item.instruction.imm).collect();
-        self.rewrite(Added::at_entry(), |_, items, added| items.iter().map(|item| added.step(item)).collect());
+        let largest_count = Queue::Lds.largest_count(self.target.counters);
+        self.rewrite(Added::at_entry(), |_, items, added| {
+            items.iter().map(|item| added.step(item, largest_count)).collect()
+        });
         self.items().zip(before).filter(|(item, imm)| item.instruction.imm != *imm).count()
     }
 }
@@ -93,10 +96,10 @@ impl State for Added {
 
 impl Added {
     fn at_entry() -> Self {
-        Self(vec![0; 64])
+        Self(vec![0; usize::from(wavesim_isa::CounterLimits::HIGHEST) + 1])
     }
 
-    fn step(&mut self, item: &Item) -> Item {
+    fn step(&mut self, item: &Item, largest_count: u8) -> Item {
         let mut item = item.clone();
         // A flat access may take up one of the places that a count allows.
         let is_counted = item.class().is_lds() || item.opcode().format() == wavesim_isa::Format::Flat;
@@ -106,7 +109,7 @@ impl Added {
         }
         let count = item.wait().and_then(|wait| wait.lgkmcnt.or(wait.dscnt)).unwrap_or(0);
         let added = self.0.get(usize::from(count)).copied().unwrap_or(0);
-        let raise = i32::from((count + added).min(LARGEST_COUNT) - count);
+        let raise = i32::from((count + added).min(largest_count) - count);
         item.instruction.imm += if item.opcode() == Opcode::s_waitcnt { raise << 4 } else { raise };
         item
     }

@@ -144,11 +144,11 @@ impl<'a> Writer<'a> {
     }
 
     fn header(&self, f: &mut Formatter<'_>, descriptor: Descriptor) -> fmt::Result {
-        let Function { wave_size, metadata, .. } = self.function;
+        let Function { target, wave_size, metadata, .. } = self.function;
         f.write_str(&descriptor.to_assembly(self.name, *wave_size))?;
         metadata
             .as_ref()
-            .map_or(Ok(()), |metadata| f.write_str(&metadata.to_assembly(self.name, &descriptor, *wave_size)))
+            .map_or(Ok(()), |metadata| f.write_str(&metadata.to_assembly(self.name, &descriptor, *wave_size, target)))
     }
 }
 
@@ -158,8 +158,9 @@ impl fmt::Display for Writer<'_> {
         if self.function.wave_size == WaveSize::Wave64 {
             writeln!(f, "; Wave64 code: llvm-mc needs -mattr=+wavefrontsize64.")?;
         }
+        f.write_str(&self.function.target.directive(descriptor.is_some()))?;
         if descriptor.is_some() {
-            writeln!(f, "\t.amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\n\t.text")?;
+            writeln!(f, "\t.text")?;
         }
         for (number, file) in (1..).zip(&self.files) {
             let escape = |byte: u8| match byte {

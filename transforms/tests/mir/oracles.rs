@@ -150,7 +150,7 @@ fn ranges_and_pressure_with_hints_and_accumulators() {
 #[test]
 fn the_faulty_masks_mark_what_llc_marks() {
     let flags = |mir: &str| {
-        let function = Module::parse("t.mir", mir).unwrap().function(None, None).unwrap();
+        let function = Module::parse("t.mir", mir).unwrap().function(None, Default::default()).unwrap();
         let marks = |inst: &wavesim_llvm::mir::Inst| {
             inst.regs().map(|reg| reg.flags & (RegFlags::DEAD | RegFlags::UNDEF)).collect::<Vec<_>>()
         };

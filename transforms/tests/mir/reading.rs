@@ -158,7 +158,7 @@ fn damaged_mir_never_panics() {
 #[test]
 fn a_function_has_the_size_limit_of_a_program() {
     let text = format!("bb.0:\n{}", "$vgpr0 = COPY $vgpr1\n".repeat(500_001));
-    let error =
-        wavesim_llvm::mir::Module::parse("test", &text).and_then(|module| module.function(None, None).map(drop));
+    let error = wavesim_llvm::mir::Module::parse("test", &text)
+        .and_then(|module| module.function(None, Default::default()).map(drop));
     assert!(error.unwrap_err().to_string().starts_with("test: the program has over 500000 instructions"));
 }

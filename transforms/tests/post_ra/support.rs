@@ -15,7 +15,7 @@ pub fn fragment(text: &str) -> Program {
 }
 
 pub fn fragment_in(wave: WaveSize, text: &str) -> Program {
-    let module = Module::load("test.s", text.as_bytes(), LoadOptions { wave_size: Some(wave) });
+    let module = Module::load("test.s", text.as_bytes(), LoadOptions::for_wave_size(wave));
     module.and_then(|module| module.program(None)).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 

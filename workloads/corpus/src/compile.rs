@@ -14,29 +14,33 @@ pub struct Build {
     /// The digit of `-O`.
     pub level: u8,
     pub wave: WaveSize,
+    /// LLVM's name for the chip.
+    pub chip: &'static str,
 }
 
 impl Build {
     /// The build that is checked in.
-    pub const STORED: Build = Build { level: 3, wave: WaveSize::Wave32 };
+    pub const STORED: Build = Build { level: 3, wave: WaveSize::Wave32, chip: "gfx1100" };
     pub const ALL: [Build; 4] = [
         Build::STORED,
-        Build { level: 3, wave: WaveSize::Wave64 },
-        Build { level: 0, wave: WaveSize::Wave32 },
-        Build { level: 0, wave: WaveSize::Wave64 },
+        Build { wave: WaveSize::Wave64, ..Build::STORED },
+        Build { level: 0, ..Build::STORED },
+        Build { level: 0, wave: WaveSize::Wave64, ..Build::STORED },
     ];
 }
 
 impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "-O{} wave{}", self.level, self.wave.lanes())
+        write!(f, "-O{} wave{}", self.level, self.wave.lanes())?;
+        if self.chip == Build::STORED.chip { Ok(()) } else { write!(f, " {}", self.chip) }
     }
 }
 
-pub(crate) const OPENCL: &str = "-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1100 \
+/// clang's flags for each language, with `CHIP` in the place of the chip's name.
+pub(crate) const OPENCL: &str = "-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=CHIP \
                                  -cl-kernel-arg-info -cl-fp32-correctly-rounded-divide-sqrt";
 pub(crate) const HIP: &str =
-    "-x hip --offload-arch=gfx1100 --cuda-device-only --no-gpu-bundle-output -nogpuinc -fuse-cuid=none";
+    "-x hip --offload-arch=CHIP --cuda-device-only --no-gpu-bundle-output -nogpuinc -fuse-cuid=none";
 
 /// Leaves the compiler no freedom over the results of a generated kernel.
 pub(crate) const EXACT: &str = "-std=c++20 -fwrapv -ffp-contract=off -fno-strict-aliasing -w";
@@ -44,6 +48,7 @@ pub(crate) const EXACT: &str = "-std=c++20 -fwrapv -ffp-contract=off -fno-strict
 /// Source to LLVM IR.
 pub(crate) fn clang(language: &str, source: &str, build: Build) -> Option<String> {
     let (level, lanes) = (build.level, build.wave.lanes());
+    let language = language.replace("CHIP", build.chip);
     let wave = if lanes == 64 { "-mwavefrontsize64" } else { "" };
     // Without internalising, every OpenCL kernel comes with a second copy of its body.
     let common = "-nogpulib -fno-ident -mllvm -amdgpu-internalize-symbols -S -emit-llvm -o - -";
@@ -53,7 +58,7 @@ pub(crate) fn clang(language: &str, source: &str, build: Build) -> Option<String
 /// IR or MIR to assembly, or to MIR if the flags stop early.
 pub(crate) fn llc(input: &str, build: Build, flags: &str) -> Option<String> {
     let (level, lanes) = (build.level, build.wave.lanes());
-    let target = format!("-mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -mattr=+wavefrontsize{lanes}");
+    let target = format!("-mtriple=amdgcn-amd-amdhsa -mcpu={} -mattr=+wavefrontsize{lanes}", build.chip);
     cached("llc-22", &format!("{target} -O{level} {flags}"), input)
 }
 

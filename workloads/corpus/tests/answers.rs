@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 use wavesim_corpus::{Build, Case, cases, generated};
-use wavesim_isa::Program;
+use wavesim_isa::{Feature, Program};
+use wavesim_sim::check::{Finding, check_static};
 use wavesim_sim::exec::{Options, Writeback, execute};
 
 /// Compiled code waits for its loads, so the answer may not depend on when they land.
@@ -35,6 +36,32 @@ fn other_wave_size_and_no_optimisation() {
     if has_llvm() {
         check_all(&cases(), |build| build != Build::STORED);
     }
+}
+
+#[test]
+fn built_for_rdna3_5() {
+    if !has_llvm() {
+        return;
+    }
+    let mut cases: Vec<Case> = cases().into_iter().filter(Case::has_source).collect();
+    cases.extend(generated(1).into_iter().flatten());
+    let builds = Build::ALL.map(|build| Build { chip: "gfx1151", ..build });
+    // Every kernel is built optimised in wave32, and the other three builds take turns.
+    let runs: Vec<_> = cases
+        .iter()
+        .zip(builds[1..].iter().cycle())
+        .flat_map(|(case, &other)| [(case, builds[0]), (case, other)])
+        .collect();
+    let wrong: Vec<String> = runs.par_iter().filter_map(|&(case, build)| check(case, build).err()).collect();
+    assert!(wrong.is_empty(), "{} of {} are wrong:\n{}", wrong.len(), runs.len(), wrong.join("\n"));
+
+    let mut used = Feature::empty();
+    for (case, program) in runs.iter().filter_map(|&(case, build)| Some((case, case.program(build)?))) {
+        used.extend(program.code.iter().map(|statement| statement.instruction.required_features()));
+        let findings = check_static(&program, &Default::default());
+        assert!(!findings.iter().any(Finding::is_error), "{}: {findings:?}", case.name());
+    }
+    assert!(used.contains(Feature::SALU_FLOAT), "the corpus does not reach the scalar floats");
 }
 
 #[test]

@@ -96,7 +96,9 @@ fn set_machine(axis: &str, value: &str, folder: &Path, options: &mut ExperimentO
         ("caches", "warm") => timing.caches = Caches::Warm,
         ("caches", _) => return Err(format!("`{value}` is not a state of the caches; choose from cold, warm")),
         ("memory-latency", _) => timing.model = timing.model.with_memory_latency(number(axis, value)?),
-        ("model", _) => timing.model = files::read_model(value.as_ref(), folder).map_err(|error| error.to_string())?,
+        ("model", _) => {
+            timing.model = files::read_model(value.as_ref(), folder).map_err(|error| error.to_string())?.into()
+        }
         _ => {
             let key = if axis == "occupancy" { "simd.wave_slots" } else { axis };
             timing.model.set_value(key, number(axis, value)?).map_err(|error| error.to_string())?;

@@ -18,7 +18,7 @@ impl Builders {
     /// Two threads may open one input at once. Waiting for each other instead could deadlock a work-stealing pool.
     pub fn kernel(&self, input: &Input, build: &Build, spec: &LaunchSpec) -> Result<BuiltProgram> {
         let mut hasher = Xxh3::new();
-        (&input.name, &input.bytes, build, spec.wave_size).hash(&mut hasher);
+        (&input.name, &input.bytes, build, spec.wave_size, &spec.chip).hash(&mut hasher);
         let key = hasher.digest128();
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = lock().iter().find(|(known, _)| *known == key).map(|(_, builder)| builder.clone());

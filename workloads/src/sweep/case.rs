@@ -192,7 +192,12 @@ impl Source {
         let filled = |template: &Option<String>| template.as_ref().map(|text| axes::fill(text, point));
         // A bare name is looked up on PATH.
         let locate = |llc: String| if llc.contains(std::path::is_separator) { folder.join(llc) } else { llc.into() };
-        Build { passes: filled(&self.passes), llc: filled(&self.llc).map(locate), llc_flags: filled(&self.flags) }
+        Build {
+            passes: filled(&self.passes),
+            llc: filled(&self.llc).map(locate),
+            llc_flags: filled(&self.flags),
+            ..Build::default()
+        }
     }
 
     pub fn check(&self, point: &[Coordinate]) -> Result<(), Mistake> {

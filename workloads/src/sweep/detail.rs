@@ -206,7 +206,7 @@ fn curve(run: &Run, options: &ExperimentOptions, effort: Effort) -> Option<Vec<(
     }
     let point = |percent| {
         let model = base.model.with_memory_latency(percent);
-        let latency = model.dram.latency;
+        let latency = model.for_target(&run.kernel.program.target).dram.latency;
         if percent == 100 {
             return Some((latency, timed.cycles));
         }

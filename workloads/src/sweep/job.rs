@@ -212,6 +212,7 @@ impl Job<'_> {
         }
         axes::apply(&self.point, &self.plan.suite.folder, &mut spec, &mut options).map_err(Error::Usage)?;
         let sides = [self.side(&case.before, 0)?, self.side(&case.after, 1)?];
+        let sides = sides.map(|(input, build)| (input, build.for_machine(&options)));
         Ok(Loaded { sides, spec, options })
     }
 

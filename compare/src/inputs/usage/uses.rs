@@ -59,7 +59,7 @@ impl Uses {
     /// The use of word `dword` of an operand of this type, if it is a float.
     pub fn of_float(ty: Type, dword: usize) -> Uses {
         match ty {
-            Type::F16 | Type::PkF16 => Uses::F16,
+            Type::F16 | Type::PkF16 | Type::WordF16 => Uses::F16,
             Type::Bf16 | Type::PkBf16 => Uses::BF16,
             Type::F32 => Uses::F32,
             Type::F64 if dword == 0 => Uses::F64_LOW,

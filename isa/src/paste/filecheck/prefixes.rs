@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::{Check, Directive};
-use crate::Error;
 use crate::paste::{Paste, pattern};
 use crate::spelling::suggestion;
+use crate::{Error, Target};
 
 /// A `RUN:` line that calls FileCheck.
 struct Run {
     prefixes: Vec<String>,
-    is_for_gfx11: bool,
+    /// Absent if the chip that it compiles for is not simulated.
+    target: Option<Target>,
 }
 
 fn runs(paste: &Paste) -> Vec<Run> {
@@ -22,13 +23,13 @@ fn runs(paste: &Paste) -> Vec<Run> {
             lists.flat_map(|list| list[1].split(',').map(str::to_owned).collect::<Vec<_>>()).collect();
         Run {
             prefixes: if prefixes.is_empty() { vec!["CHECK".to_owned()] } else { prefixes },
-            is_for_gfx11: pattern!(r"gfx110\d|gfx11-generic").is_match(command),
+            target: Target::in_commands(command),
         }
     });
     runs.collect()
 }
 
-/// The checks of one run: the one that has the `wanted` prefix, or else the only one for gfx11.
+/// The checks of one run: the one that has the `wanted` prefix, or else the only one for RDNA3, or for RDNA3.5.
 pub(super) fn select(paste: &mut Paste, mut checks: Vec<Check>, wanted: Option<&str>) -> Result<Vec<Check>, Error> {
     let present: BTreeSet<&str> = checks.iter().map(|check| check.prefix.as_str()).collect();
     let refuse = |message: String| Err(Error::in_file(paste.name, message));
@@ -44,8 +45,11 @@ pub(super) fn select(paste: &mut Paste, mut checks: Vec<Check>, wanted: Option<&
 
     let mut fitting: Vec<_> =
         runs.iter().filter(|run| wanted.iter().all(|prefix| run.prefixes.iter().any(|own| own == prefix))).collect();
-    if fitting.iter().any(|run| run.is_for_gfx11) {
-        fitting.retain(|run| run.is_for_gfx11);
+    let preferred =
+        |runs: &[&Run]| Target::ALL.iter().copied().find(|&target| runs.iter().any(|run| run.target == Some(target)));
+    if let Some(best) = preferred(&fitting) {
+        fitting.retain(|run| run.target.is_some_and(|target| target.features == best.features));
+        paste.target = Some(best);
     }
     let used =
         |run: &&Run| present.iter().copied().filter(|prefix| run.prefixes.iter().any(|own| own == prefix)).collect();

@@ -1,6 +1,6 @@
 //! The hazards of two instructions that may not be neighbours, and of one that needs a neighbour.
 
-use wavesim_isa::{Class, Format, Opcode, Reg};
+use wavesim_isa::{Class, Format, Hazard, Opcode, Reg};
 
 use crate::check::breach::{Breach, Doubt};
 use crate::check::facts::Facts;
@@ -36,7 +36,7 @@ impl Adjacent {
             self.latest.extend(kind(facts).map(|kind| Latest { at: facts.at, kind, across_call: false }));
         } else if facts.calls_or_returns() {
             self.latest.iter_mut().for_each(|latest| latest.across_call = true);
-        } else if facts.releases_vgprs() && !self.after_nop {
+        } else if facts.releases_vgprs() && !self.after_nop && facts.target.has_hazard(Hazard::DEALLOC_NOP) {
             found.push(facts.finding(Breach::DeallocWithoutNop));
         }
         self.after_nop = facts.opcode() == Opcode::s_nop;
@@ -50,10 +50,12 @@ impl Adjacent {
 }
 
 fn kind(facts: &Facts) -> Option<Kind> {
-    match facts.class {
-        Class::Wmma => facts.instruction.dst.vgpr().map(|result| Kind::Wmma { result }),
-        _ => (facts.opcode().format() == Format::Vopc && facts.writes_exec()).then_some(Kind::Cmpx),
-    }
+    let (kind, hazard) = match facts.class {
+        Class::Wmma => (Kind::Wmma { result: facts.instruction.dst.vgpr()? }, Hazard::WMMA_CHAIN),
+        _ if facts.opcode().format() == Format::Vopc && facts.writes_exec() => (Kind::Cmpx, Hazard::CMPX_PERMLANE),
+        _ => return None,
+    };
+    facts.target.has_hazard(hazard).then_some(kind)
 }
 
 fn check_pair(latest: Latest, facts: &Facts) -> Option<Finding> {

@@ -1,4 +1,4 @@
-//! The hazards that gfx1100 leaves to software.
+//! The hazards that a chip leaves to software. Its target says which of them it has.
 //!
 //! Each is a pattern of instructions in one wave, and its state is the set of patterns begun and not
 //! yet expired. Windows count VALU instructions, never cycles; a dual-issue pair is one. Compilers
@@ -11,7 +11,7 @@ mod mask_write;
 mod trans_use;
 mod valu;
 
-use wavesim_isa::WaveSize;
+use wavesim_isa::{Hazard, WaveSize};
 
 use super::facts::Facts;
 use super::finding::Finding;
@@ -26,10 +26,16 @@ pub struct Hazards {
 
 impl Hazards {
     pub fn step(&mut self, facts: &Facts, found: &mut Vec<Finding>) {
-        self.trans_use.step(facts, found);
+        let has = |hazard| facts.target.has_hazard(hazard);
+        let is_wave64 = facts.wave_size == WaveSize::Wave64;
+        if has(Hazard::TRANS_USE) {
+            self.trans_use.step(facts, found);
+        }
         self.adjacent.step(facts, found);
-        if facts.wave_size == WaveSize::Wave64 {
+        if is_wave64 && has(Hazard::PARTIAL_FORWARDING) {
             self.forwarding.step(facts, found);
+        }
+        if is_wave64 && has(Hazard::MASK_WRITE) {
             self.mask_write.step(facts, found);
         }
     }

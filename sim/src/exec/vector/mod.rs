@@ -44,7 +44,7 @@ pub(super) struct Lowering {
     pub steps: Vec<Step>,
     pub host: Host,
     pub layout: Layout,
-    mode: Mode,
+    pub mode: Mode,
     pub canonical_nans: bool,
     pub constants: Vec<Lanes>,
     /// Instructions share their constants, which keeps those in the host's cache.

@@ -21,9 +21,12 @@ pub(super) struct Outer {
 impl Outer {
     pub fn new(model: &Parameters, part: Part, caches: Caches, slack: Cycle) -> Outer {
         let pipe = |bandwidth: u32| Pipe::new(f64::from(bandwidth) * part.chip_share, slack).with_reserve(part.reserve);
-        let [l2, mall] = [(Level::L2, &model.l2), (Level::Mall, &model.mall)].map(|(level, given)| {
-            let lines = (f64::from(given.size) * 1024.0 * part.cache_share) as u64 / LINE_BYTES;
-            let mut cache = Cache::new(level, lines, given.latency, pipe(given.bandwidth));
+        let (l2, mall) = (model.l2, model.mall);
+        let given =
+            [(Level::L2, l2.size, l2.latency, l2.bandwidth), (Level::Mall, mall.size, mall.latency, mall.bandwidth)];
+        let [l2, mall] = given.map(|(level, size, latency, bandwidth)| {
+            let lines = (f64::from(size) * 1024.0 * part.cache_share) as u64 / LINE_BYTES;
+            let mut cache = Cache::new(level, lines, latency, pipe(bandwidth));
             cache.warm_lines = if caches == Caches::Warm { cache.lines() } else { 0 };
             cache
         });
@@ -56,6 +59,11 @@ impl Outer {
         }
         self.mall_requests += weight;
         let bytes = LINE_BYTES as f64 * weight;
+        if model.mall.size == 0 {
+            self.dram_requests += weight;
+            *accepted = self.dram.take(*accepted, bytes);
+            return way.fill((after(*accepted, model.dram.latency), Level::Dram));
+        }
         *accepted = self.mall.pipe.take(*accepted, bytes);
         way.fill(match self.mall.look_up(line, keep_if(!policy.dlc), *accepted, saving) {
             Found::Hit(served) => served,
@@ -69,7 +77,7 @@ impl Outer {
 
     /// The nearest cache in which all that the chip has fetched so far would fit.
     pub fn nearest_that_holds_all(&self, model: &Parameters) -> Option<Level> {
-        let kibibytes = self.mall.pipe.bytes / self.chip_share / 1024.0;
+        let kibibytes = self.mall.pipe.bytes.max(self.dram.bytes) / self.chip_share / 1024.0;
         let caches = [(Level::L2, model.l2.size), (Level::Mall, model.mall.size)];
         caches.into_iter().find(|&(_, size)| kibibytes <= size.into()).map(|(level, _)| level)
     }
@@ -79,6 +87,8 @@ impl Outer {
         let [mall, dram] = [self.mall_requests, self.dram_requests].map(|requests| requests.round() as u64);
         match level {
             Level::L2 => (self.l2.requests, self.l2.requests - mall, self.l2.pipe.bytes),
+            // Nothing passes through an Infinity Cache that the chip does not have.
+            Level::Mall if self.mall.pipe.bytes == 0.0 => (0, 0, 0.0),
             Level::Mall => (mall, mall - dram, self.mall.pipe.bytes),
             _ => (dram, dram, self.dram.bytes),
         }

@@ -1,15 +1,18 @@
 //! The machine as data: built-in models, model files and single changes.
 
+mod built_in;
+mod choice;
 mod parameters;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
-use wavesim_isa::{Error, Place};
+use wavesim_isa::{Error, Place, RegisterFile, Target};
 
+pub use choice::ModelChoice;
 pub use parameters::Parameters;
 pub(super) use parameters::{Cache, Lds};
 
@@ -17,18 +20,14 @@ pub(super) use parameters::{Cache, Lds};
 const VERSION: u32 = 1;
 
 /// A file of version 1 may lack these, and gets the default model's.
-const OPTIONAL: [&str; 1] = ["lds.wgp_mode_total"];
-
-const BUILT_IN: [(&str, &str); 3] = [
-    ("rx7900xtx", include_str!("../../../models/rx7900xtx.ron")),
-    ("rx7900xt", include_str!("../../../models/rx7900xt.ron")),
-    ("w7900", include_str!("../../../models/w7900.ron")),
-];
+const OPTIONAL: [&str; 2] = ["lds.wgp_mode_total", "salu.float_latency"];
 
 /// A machine. Its parameters can be read as fields, and every change is checked against their ranges.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub name: String,
+    /// The chip that the machine has, by its name in LLVM.
+    pub target_chip: &'static str,
     values: Parameters,
     entries: Arc<BTreeMap<String, Parameter>>,
 }
@@ -61,6 +60,8 @@ pub enum Origin {
     Measured,
     /// Chosen so that the model agrees with measurements.
     Fitted,
+    /// Measured or fitted on another chip, whose model this one is based on.
+    Borrowed,
     Guessed,
     /// Changed by the user.
     Set,
@@ -76,6 +77,7 @@ pub struct ModelError(String);
 struct File {
     version: u32,
     name: Option<String>,
+    chip: Option<String>,
     based_on: Option<String>,
     #[serde(deserialize_with = "in_file_order")]
     parameters: Vec<(String, Parameter)>,
@@ -109,28 +111,7 @@ impl std::ops::Deref for Model {
     }
 }
 
-impl Default for Model {
-    /// The RX 7900 XTX.
-    fn default() -> Self {
-        static DEFAULT: LazyLock<Model> = LazyLock::new(|| Model::embedded(BUILT_IN[0]));
-        DEFAULT.clone()
-    }
-}
-
 impl Model {
-    /// The names that [`built_in`](Self::built_in) knows, the default first.
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.into_iter().map(|(name, _)| name)
-    }
-
-    pub fn built_in(name: &str) -> Option<Model> {
-        BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(Model::embedded)
-    }
-
-    fn embedded((name, text): (&str, &str)) -> Model {
-        Model::from_ron(name, text).unwrap_or_else(|error| panic!("a built-in model is faulty: {error}"))
-    }
-
     /// Reads a model file. It lists every parameter, or those that differ from the built-in model it is `based_on`.
     pub fn from_ron(file_name: &str, text: &str) -> Result<Model, Error> {
         let error_at = |line: Option<usize>, message: String| Error {
@@ -144,13 +125,22 @@ impl Model {
         let file = parse(text).map_err(|(line, message)| error_at(line, message))?;
 
         let mut model = match &file.based_on {
-            None => Model { name: String::new(), values: Parameters::default(), entries: Arc::default() },
+            None => {
+                Model { name: String::new(), target_chip: "", values: Parameters::default(), entries: Arc::default() }
+            }
             Some(base) => Model::built_in(base).ok_or_else(|| {
                 let known = Model::built_in_names().collect::<Vec<_>>().join(", ");
                 error_at(line_of(base), format!("there is no built-in model `{base}`; there are {known}"))
             })?,
         };
         model.name = file.name.unwrap_or_else(|| file_name.to_owned());
+        let target = match &file.chip {
+            Some(chip) => Some(chip.parse().map_err(|cause| error_at(line_of(chip), format!("{cause}")))?),
+            None => file.based_on.is_none().then(Target::default),
+        };
+        if let Some(target) = target.filter(|target| target.chip != model.target_chip) {
+            model.move_to(&target);
+        }
         let mut seen = std::collections::BTreeSet::new();
         let mut slots = model.values.slots();
         for (key, parameter) in file.parameters {
@@ -170,16 +160,49 @@ impl Model {
         }
         match slots.iter().map(key_of).find(|key| !model.entries.contains_key(key)) {
             Some(key) => {
-                let cure = format!("add it, or take the rest from `based_on: \"{}\"`", BUILT_IN[0].0);
+                let cure = format!(
+                    "add it, or take the rest from `based_on: \"{}\"`",
+                    Model::built_in_names().next().unwrap_or_default()
+                );
                 Err(error_at(None, format!("`{key}` is missing: {cure}")))
             }
             None => Ok(model),
         }
     }
 
+    /// Makes this the model of another chip. It gets that chip's registers, and what was measured is only borrowed.
+    fn move_to(&mut self, target: &Target) {
+        self.target_chip = target.chip;
+        let entries = Arc::make_mut(&mut self.entries);
+        for entry in entries.values_mut().filter(|entry| matches!(entry.origin, Origin::Measured | Origin::Fitted)) {
+            entry.origin = Origin::Borrowed;
+        }
+        let (simd, file) = (&mut self.values.simd, target.register_file);
+        (simd.wave_slots, simd.vgprs, simd.vgpr_granule) = (target.wave_slots, file.vgprs, file.granule);
+        for (key, value, note) in [
+            ("simd.wave_slots", target.wave_slots, "waves that a SIMD can hold"),
+            ("simd.vgprs", file.vgprs, "registers of 32 lanes"),
+            ("simd.vgpr_granule", file.granule, "in wave32; half of it in wave64"),
+        ] {
+            let parameter = Parameter { value, unit: Unit::Count, origin: Origin::Documented, note: note.to_owned() };
+            entries.insert(key.to_owned(), parameter);
+        }
+    }
+
+    pub fn register_file(&self) -> RegisterFile {
+        RegisterFile { vgprs: self.simd.vgprs, granule: self.simd.vgpr_granule }
+    }
+
+    /// How many parameters have this origin.
+    pub fn count_of(&self, origin: Origin) -> usize {
+        self.entries.values().filter(|entry| entry.origin == origin).count()
+    }
+
     /// The model as a file that lists every parameter.
     pub fn to_ron(&self) -> String {
-        let mut text = format!("(\n    version: {VERSION},\n    name: {:?},\n    parameters: {{\n", self.name);
+        let Model { name, target_chip: chip, .. } = self;
+        let mut text =
+            format!("(\n    version: {VERSION},\n    name: {name:?},\n    chip: {chip:?},\n    parameters: {{\n");
         for (key, Parameter { value, unit, origin, note }) in self.parameters() {
             let fields = format!("value: {value}, unit: {unit:?}, origin: {origin:?}, note: {note:?}");
             let _ = writeln!(text, "        {key:?}: ({fields}),");
@@ -194,12 +217,8 @@ impl Model {
 
     /// Applies `KEY=VALUE`.
     pub fn set(&mut self, assignment: &str) -> Result<(), ModelError> {
-        let Some((key, value)) = assignment.split_once('=') else {
-            return Err(ModelError(format!("`{assignment}` is not KEY=VALUE, such as dram.latency=800")));
-        };
-        let (key, value) = (key.trim(), value.trim());
-        let number = value.parse().map_err(|_| ModelError(format!("`{key}` takes a whole number, not `{value}`")))?;
-        self.set_value(key, number)
+        let (key, value) = parse_assignment(assignment)?;
+        self.set_value(key, value)
     }
 
     pub fn set_value(&mut self, key: &str, value: i64) -> Result<(), ModelError> {
@@ -222,6 +241,14 @@ impl Model {
         }
         model
     }
+}
+
+fn parse_assignment(assignment: &str) -> Result<(&str, i64), ModelError> {
+    let Some((key, value)) = assignment.split_once('=') else {
+        return Err(ModelError(format!("`{assignment}` is not KEY=VALUE, such as dram.latency=800")));
+    };
+    let (key, value) = (key.trim(), value.trim());
+    Ok((key, value.parse().map_err(|_| ModelError(format!("`{key}` takes a whole number, not `{value}`")))?))
 }
 
 /// An error has its line, where that is known.

@@ -48,10 +48,10 @@ macro_rules! parameters {
 
 pub(super) const LATENCY: RangeInclusive<u32> = 1..=100_000;
 const BANDWIDTH: RangeInclusive<u32> = 1..=1_000_000;
-/// Inside a SIMD.
+/// The range of a latency inside a SIMD.
 const SHORT: RangeInclusive<u32> = 0..=1000;
 const PASSES: RangeInclusive<u32> = 1..=1000;
-/// A SIMD remembers 32 instructions of each kind.
+/// A SIMD remembers its last 32 instructions of each kind, so a queue must be well short of that.
 const QUEUE: RangeInclusive<u32> = 1..=15;
 
 parameters! {
@@ -114,6 +114,7 @@ parameters! {
     Salu {
         latency: Cycles SHORT,
         multiply_latency: Cycles SHORT,
+        float_latency: Cycles SHORT,
         lead: Cycles SHORT,
         uncached_lead: Cycles SHORT,
         cache_entries: Count 1..=32,
@@ -148,6 +149,12 @@ parameters! {
         latency: Cycles LATENCY,
         bandwidth: BytesPerCycle BANDWIDTH,
     }
+    // An APU may have none, which is a size of 0.
+    InfinityCache {
+        size: KiB 0..=1_048_576,
+        latency: Cycles LATENCY,
+        bandwidth: BytesPerCycle BANDWIDTH,
+    }
     Dram {
         latency: Cycles LATENCY,
         bandwidth: BytesPerCycle BANDWIDTH,
@@ -166,6 +173,6 @@ parameters! {
     l0: Cache,
     l1: Cache,
     l2: Cache,
-    mall: Cache,
+    mall: InfinityCache,
     dram: Dram,
 }

@@ -227,6 +227,10 @@ fn memory_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) ->
 }
 
 fn scalar_pace(class: Class, model: &Parameters) -> Pace {
-    let latency = if class == Class::SaluMul { model.salu.multiply_latency } else { model.salu.latency };
+    let latency = match class {
+        Class::SaluMul => model.salu.multiply_latency,
+        Class::SaluFloat => model.salu.float_latency,
+        _ => model.salu.latency,
+    };
     Pace { issue: 1, lead: model.salu.lead as u16, occupies: 1, latency: latency as u16, ..Pace::NONE }
 }

@@ -1,13 +1,12 @@
 //! The memory operations that a wave has in flight.
 
+use wavesim_isa::CounterLimits;
+
 use super::super::{Cause, Cycle};
 use crate::intrinsics::prefetch;
 
-/// A counter is six bits wide, and an instruction that would overflow it waits.
-pub(super) const MOST_PENDING: u8 = 63;
-
 /// No wait can ask about an operation further back.
-const REMEMBERED: u8 = MOST_PENDING + 1;
+const REMEMBERED: u8 = CounterLimits::HIGHEST + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Counter {

@@ -1,11 +1,11 @@
 //! What a wave must wait for before its next instruction, whatever the other waves do.
 
-use wavesim_isa::{DepCtr, Wait};
+use wavesim_isa::{CounterLimits, DepCtr, Wait};
 
 use super::super::ledger::Bookkeeper;
 use super::super::op::{Dependency, Kind, Op, Port};
 use super::super::{Cause, Cycle, LONG_AGO, Parameters};
-use super::counters::{Counter, MOST_PENDING, Pending};
+use super::counters::{Counter, Pending};
 use super::figures::Figures;
 use super::valu::Valu;
 use super::wave::Wave;
@@ -16,6 +16,8 @@ pub(super) struct Interlocks<'a, 'o> {
     pub valu: &'a Valu<'o>,
     pub figures: &'a Figures,
     pub model: &'a Parameters,
+    /// An instruction that would overflow its counter has to wait.
+    pub limits: &'a CounterLimits,
     pub books: Bookkeeper<'a>,
 }
 
@@ -87,7 +89,7 @@ impl Interlocks<'_, '_> {
     #[inline(always)]
     fn scalar_operands(&mut self, op: &Op) {
         if matches!(op.kind, Kind::ScalarLoad) {
-            self.lgkm(MOST_PENDING - 2);
+            self.lgkm(self.limits.scalar - 2);
         }
         let (results, valu) = (&self.wave.vector, self.valu);
         let to_scalar = Cycle::from(self.model.valu.to_scalar);
@@ -112,11 +114,13 @@ impl Interlocks<'_, '_> {
         let mut counts_as_lds = true;
         if let (Port::Vmem, Kind::Vmem(transfer)) = (port, op.kind) {
             counts_as_lds = transfer.flat;
-            self.counter(if transfer.returns { Counter::Vm } else { Counter::Vs }, MOST_PENDING - 1);
+            let (counter, limit) =
+                if transfer.returns { (Counter::Vm, self.limits.loads) } else { (Counter::Vs, self.limits.stores) };
+            self.counter(counter, limit - 1);
             self.hold(self.wave.lds_sources_read, Cause::MemoryQueue);
         }
-        if counts_as_lds && self.wave.counters.lgkm() >= MOST_PENDING {
-            self.lgkm(MOST_PENDING - 1);
+        if counts_as_lds && self.wave.counters.lgkm() >= self.limits.lds {
+            self.lgkm(self.limits.lds - 1);
         }
         self.exec_mask();
         let written = self.vector_results(0);

@@ -15,6 +15,7 @@ impl<'a> Units<'a> {
         context: &'i mut Context<'_, O>,
     ) -> Interlocks<'i, 'a> {
         Interlocks {
+            limits: &context.program.target.counters,
             wave,
             valu: &self.valu,
             figures: &self.figures,

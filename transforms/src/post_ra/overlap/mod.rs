@@ -27,7 +27,7 @@ impl Function {
     /// Returns the summary and the remarks.
     pub(super) fn overlap_loads(&mut self, budget: Option<u32>) -> (String, Vec<Remark>) {
         let before = self.vgprs();
-        let budget = budget.unwrap_or_else(|| self.wave_size.occupancy_step(before)).max(before);
+        let budget = budget.unwrap_or_else(|| self.target.occupancy_step(before, self.wave_size)).max(before);
         self.loosen();
         let liveness = Liveness::of(self);
         let active = |(at, block): (usize, &super::Block)| -> Vec<Units> {

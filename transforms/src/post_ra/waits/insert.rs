@@ -1,15 +1,12 @@
 //! Puts the weakest wait that will do before the first use of each loaded register.
 
-use wavesim_isa::{Format, Opcode, Wait, WaveSize};
+use wavesim_isa::{CounterLimits, Format, Opcode, Wait, WaveSize};
 
 use crate::post_ra::effects::Effects;
 use crate::post_ra::flow::{Flow, State};
 use crate::post_ra::memory::Queue;
 use crate::post_ra::units::Units;
 use crate::post_ra::{Function, Item};
-
-/// Counts stop here, where no wait can tell them apart.
-const MANY: u8 = 63;
 
 /// The operations of one queue that may be outstanding.
 #[derive(Clone, Default, PartialEq)]
@@ -20,11 +17,12 @@ struct Pending {
 }
 
 impl Pending {
-    fn issue(&mut self, results: Units) {
+    /// Ages stop at `largest_count`, beyond which no wait can tell them apart.
+    fn issue(&mut self, results: Units, largest_count: u8) {
         self.by_age.insert(0, results);
-        if self.by_age.len() > usize::from(MANY) {
+        if self.by_age.len() > usize::from(largest_count) + 1 {
             let oldest = self.by_age.pop().unwrap_or_default();
-            self.by_age[usize::from(MANY) - 1] |= oldest;
+            self.by_age[usize::from(largest_count)] |= oldest;
         }
     }
 
@@ -109,7 +107,7 @@ impl Scoreboard {
     }
 
     /// The items with their waits. `prune` also drops what is of no use in waits that are not fences.
-    fn run(&mut self, items: &[Item], wave: WaveSize, prune: bool) -> Vec<Item> {
+    fn run(&mut self, items: &[Item], wave: WaveSize, limits: CounterLimits, prune: bool) -> Vec<Item> {
         let mut out = Vec::with_capacity(items.len());
         for item in items {
             if let Some(wait) = item.wait().filter(|_| prune && !item.fence) {
@@ -121,7 +119,7 @@ impl Scoreboard {
             self.pass(&item.wait().unwrap_or_default());
             for queue in Queue::ALL.into_iter().filter(|queue| queue.holds(item)) {
                 // A load of one half holds up the whole VGPR.
-                self.0[queue as usize].issue(effects.writes.widened());
+                self.0[queue as usize].issue(effects.writes.widened(), queue.largest_count(limits));
             }
             out.push(item.clone());
         }
@@ -133,21 +131,22 @@ impl Function {
     /// Adds the waits that registers need, on every path. Those that are there stay.
     pub fn insert_waits(&mut self) {
         self.lift_hints();
-        let wave = self.wave_size;
-        self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, false));
+        let (wave, limits) = (self.wave_size, self.target.counters);
+        self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, limits, false));
     }
 
     /// Completes code that [`relax_waits`](Self::relax_waits) has been over.
     pub(in crate::post_ra) fn restore_waits(&mut self) {
-        let wave = self.wave_size;
-        self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, true));
+        let (wave, limits) = (self.wave_size, self.target.counters);
+        self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, limits, true));
     }
 }
 
 /// For each block and queue, the registers whose loads may still be on their way as it starts.
 pub(in crate::post_ra) fn pending_at_block_starts(function: &Function) -> Vec<[Units; Queue::ALL.len()]> {
-    let step =
-        |at: usize, board: &mut Scoreboard| drop(board.run(&function.blocks[at].items, function.wave_size, true));
+    let step = |at: usize, board: &mut Scoreboard| {
+        drop(board.run(&function.blocks[at].items, function.wave_size, function.target.counters, true))
+    };
     let boards = Flow::of(function).forward(Scoreboard::default(), step);
     let all = |pending: Pending| pending.by_age.into_iter().fold(Units::default(), |all, results| all | results);
     boards.into_iter().map(|board| board.0.map(all)).collect()

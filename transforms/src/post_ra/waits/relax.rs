@@ -13,7 +13,7 @@
 
 use std::ops::RangeInclusive;
 
-use wavesim_isa::{Class, Format, Instruction, Opcode, Wait, WaveSize};
+use wavesim_isa::{Class, CounterLimits, Format, Instruction, Opcode, Wait, WaveSize};
 
 use crate::post_ra::effects::Effects;
 use crate::post_ra::flow::{Flow, State};
@@ -91,12 +91,12 @@ impl Debts {
     }
 
     /// The wait that pays the debts among the operations that `due` picks.
-    fn pay(&mut self, due: impl Fn(Queue, &Ledger) -> Ages) -> Option<i32> {
+    fn pay(&mut self, limits: CounterLimits, due: impl Fn(Queue, &Ledger) -> Ages) -> Option<i32> {
         let mut wait = Wait::default();
         for (queue, ledger) in self.ledgers() {
             let debts = ledger.owed & due(queue, ledger);
             if debts != 0 {
-                queue.require(debts.trailing_zeros() as u8, &mut wait);
+                queue.require(queue.largest_count(limits).min(debts.trailing_zeros() as u8), &mut wait);
             }
         }
         self.pass(&wait);
@@ -105,6 +105,7 @@ impl Debts {
 }
 
 struct Relaxer {
+    limits: CounterLimits,
     wave: WaveSize,
     is_fragment: bool,
     has_flat: bool,
@@ -123,6 +124,7 @@ impl Function {
         let flow = Flow::of(self);
         let has_flat = self.items().any(|item| item.opcode().format() == Format::Flat);
         let relaxer = Relaxer {
+            limits: self.target.counters,
             wave: self.wave_size,
             is_fragment: self.descriptor.is_none(),
             has_flat,
@@ -146,7 +148,7 @@ impl Relaxer {
                 continue;
             }
             debts.pass(&item.wait().unwrap_or_default());
-            let payment = debts.pay(|queue, ledger| self.due_before(item, queue, ledger));
+            let payment = debts.pay(self.limits, |queue, ledger| self.due_before(item, queue, ledger));
             out.extend(payment.map(|imm| item.control(Opcode::s_waitcnt, imm)));
             let effects = Effects::of(item, self.wave);
             for (queue, ledger) in debts.ledgers() {
@@ -163,7 +165,7 @@ impl Relaxer {
         let due = |_, ledger: &Ledger| {
             if leaves || ledger.owed_results.intersects(&self.loop_uses[block]) { !0 } else { 0 }
         };
-        if let Some(imm) = debts.pay(due) {
+        if let Some(imm) = debts.pay(self.limits, due) {
             let at = out.len() - usize::from(out.last().is_some_and(Item::ends_block));
             out.insert(at, Item::new(Instruction { imm, ..Instruction::new(Opcode::s_waitcnt) }));
         }

@@ -1,5 +1,7 @@
 //! The scalar ALU.
 
+pub(super) mod float;
+
 use wavesim_isa::Opcode::*;
 use wavesim_isa::{Flags, Format, Instruction, Opcode, Operand, Reg, Special, Type};
 
