@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// The first LLVM release with gfx1100.
+pub(crate) const OLDEST: u32 = 15;
+
 #[derive(Debug, thiserror::Error)]
 pub enum LlcError {
-    #[error(
-        "no llc that knows gfx1100 is on PATH; install LLVM {} or later, or set WAVESIM_LLC to its llc",
-        crate::locate::OLDEST
-    )]
+    #[error("no llc that knows gfx1100 is on PATH; install LLVM {} or later, or set WAVESIM_LLC to its llc", OLDEST)]
     NotFound,
     #[error("cannot run {}: {cause}", program.display())]
     CannotRun { program: PathBuf, cause: std::io::Error },

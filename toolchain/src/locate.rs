@@ -5,10 +5,8 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use crate::error::OLDEST;
 use crate::process;
-
-/// The first LLVM release with gfx1100.
-pub(super) const OLDEST: u32 = 15;
 
 /// `WAVESIM_LLC`; else the newest `llc` or `llc-N` in the first folder of `PATH` that has a usable one.
 ///

@@ -14,13 +14,13 @@
 mod pipeline;
 
 use rayon::prelude::*;
+use wavesim_compare::{BuiltProgram, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Outputs, Result};
 
 pub use pipeline::Pass;
 
 use crate::build::{Build, Input};
 use crate::language::{Kind, kind};
 use crate::llc::Llc;
-use wavesim_compare::{BuiltProgram, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Outputs, Result};
 
 #[derive(Debug)]
 pub struct Bisection {

@@ -9,7 +9,7 @@ use wavesim_compare::{ExperimentOptions, LaunchSpec};
 use wavesim_files as files;
 use wavesim_sim::timing::Caches;
 
-use super::Coordinate;
+use super::results::Coordinate;
 
 /// The axes that have a meaning of their own, besides the model's parameters and `arg.NAME`.
 pub const BUILT_IN: [&str; 8] = ["block", "caches", "groups", "lds", "memory-latency", "model", "occupancy", "seed"];

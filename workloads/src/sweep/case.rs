@@ -8,10 +8,9 @@ use wavesim_compare::{ExperimentOptions, LaunchSpec, Verdict, suggestion};
 use wavesim_toolchain::Build;
 use wavesim_transforms::Pass;
 
-use super::Coordinate;
 use super::axes::{self, Axes};
 use super::generate::Generator;
-use super::suite::File;
+use super::results::Coordinate;
 use crate::reproducers::{self, Reproducer};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -64,6 +63,13 @@ impl From<Tolerance> for wavesim_compare::Tolerance {
     }
 }
 
+/// What a suite sets for the cases that do not set it themselves.
+pub struct Defaults {
+    pub axes: Axes,
+    pub threshold: Option<f64>,
+    pub trials: Option<u32>,
+}
+
 /// What is wrong with a case, and a piece of the text that it is about.
 pub struct Mistake {
     pub near: String,
@@ -96,7 +102,7 @@ impl From<&Reproducer> for Case {
 
 impl Case {
     /// Fills in what the case takes from the suite, from a reproducer and from a launch file.
-    pub fn complete(&mut self, suite: &File, folder: &Path) -> Result<(), Mistake> {
+    pub fn complete(&mut self, suite: &Defaults, folder: &Path) -> Result<(), Mistake> {
         let named = |name| Reproducer::named(name).map(Case::from).map_err(|error| mistake(name, error));
         let base = self.reproducer.as_deref().map(named).transpose()?.unwrap_or_default();
         if self.name.is_empty() {

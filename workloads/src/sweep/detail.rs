@@ -7,7 +7,8 @@ use wavesim_compare::{Comparison, ExperimentOptions, Run};
 use wavesim_sim::exec;
 use wavesim_sim::timing::{self, Cause, Footprint, WaveTimeline};
 
-use super::Side;
+use super::note::{Note, Wording, findings};
+use super::results::Side;
 
 /// How many waves a report shows a timeline of, if [`timing::Options::timeline`] had them kept.
 pub const TIMELINE_WAVES: usize = 8;
@@ -56,15 +57,6 @@ pub struct Line {
     pub waited_for: Vec<(usize, u64)>,
 }
 
-/// A finding or a fault, on its line.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Note {
-    pub at: usize,
-    pub other: Option<usize>,
-    pub severity: String,
-    pub message: String,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wave {
     pub index: u64,
@@ -107,9 +99,6 @@ impl Effort {
     const ALONE: Effort = Effort { retimed_work: 5_000_000, spans: 20_000 };
     pub const IN_A_SWEEP: Effort = Effort { retimed_work: 20_000, spans: 400 };
 }
-
-/// Puts a finding into words. A sweep stores its results as text, and leaves the words to whoever reports them.
-pub type Wording = fn(&wavesim_sim::check::Finding) -> String;
 
 impl Detail {
     /// `options` are those that the run was made with.
@@ -173,22 +162,6 @@ fn lines(run: &Run) -> Vec<Line> {
         lines[wait.wait].waited_for.push((wait.access, wait.cycles));
     }
     lines
-}
-
-pub(super) fn findings(run: &Run, wording: Wording) -> Vec<Note> {
-    let fault = run.outcome.execution.fault.iter().map(|fault| Note {
-        at: fault.at,
-        other: None,
-        severity: "error".into(),
-        message: format!("fault: {fault}"),
-    });
-    let findings = run.outcome.findings.iter().map(|finding| Note {
-        at: finding.at,
-        other: finding.other,
-        severity: finding.severity.to_string(),
-        message: format!("{}: {}", finding.rule.name(), wording(finding)),
-    });
-    fault.chain(findings).collect()
 }
 
 fn latencies(run: &Run) -> Vec<(u64, u64)> {

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use wavesim_compare::{Error, Result, Verdict};
 use wavesim_files as files;
 
-use super::results::ratio;
-use super::{Measured, Results, Row};
+use super::results::{Measured, Results, Row, ratio};
 
 const FORMAT: &str = "wavesim baseline";
 const VERSION: u32 = 1;

@@ -12,13 +12,16 @@ use wavesim_toolchain::{self as toolchain, Build, Input, Kind};
 use wavesim_transforms::Pass;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::axes;
 use super::builders::Builders;
 use super::case::{Case, Source};
-use super::detail::Effort;
+use super::detail::{Detail, Effort};
 use super::generate::Generator;
 use super::journal::{Journal, Key};
 use super::pairs::{self, Pair, Pairing};
-use super::{Coordinate, Detail, Measured, Outcome, Row, Settings, Suite, axes};
+use super::results::{Coordinate, Measured, Outcome, Row};
+use super::settings::Settings;
+use super::suite::Suite;
 
 /// A sweep keeps the timelines of this many waves.
 const TIMELINE_WAVES: usize = 4;

@@ -15,7 +15,9 @@ use wavesim_compare::{Error, Result};
 use wavesim_files::{self as files, cannot};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Detail, Measured, Results, Shard};
+use super::detail::Detail;
+use super::results::{Measured, Results};
+use super::shard::Shard;
 
 const FORMAT: &str = "wavesim sweep journal";
 const VERSION: u32 = 1;

@@ -9,7 +9,7 @@ use wavesim_compare::{Comparison, Outputs, Run, Verdict};
 use wavesim_sim::check::Severity;
 use wavesim_sim::timing::{Cause, Stalls};
 
-use super::detail::{Wording, findings};
+use super::note::{Wording, findings};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {

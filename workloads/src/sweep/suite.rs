@@ -9,7 +9,7 @@ use wavesim_files as files;
 use wavesim_toolchain::Build;
 
 use super::axes::Axes;
-use super::case::{Case, Mistake, Source, mistake};
+use super::case::{Case, Defaults, Mistake, Source, mistake};
 use crate::reproducers;
 
 /// The newest version of the suite file.
@@ -28,15 +28,15 @@ pub struct Suite {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Suite")]
-pub struct File {
+struct File {
     #[serde(default, rename = "version")]
     _version: u32,
     name: Option<String>,
     /// For the cases that do not say.
-    pub threshold: Option<f64>,
-    pub trials: Option<u32>,
+    threshold: Option<f64>,
+    trials: Option<u32>,
     #[serde(default)]
-    pub axes: Axes,
+    axes: Axes,
     cases: Vec<Case>,
 }
 
@@ -77,18 +77,19 @@ impl Suite {
     /// `name` is for messages, and relative paths start from `folder`.
     pub fn from_ron(name: &str, text: &str, folder: &Path) -> Result<Self> {
         let error = |line: usize, message: String| wavesim_isa::Error::at_line(name, text, line as u32, message);
-        let mut file: File = files::parse_ron(name, text, "suite", VERSION)?;
+        let file: File = files::parse_ron(name, text, "suite", VERSION)?;
         if file.cases.is_empty() {
             return Err(error(line_with(text, 1, "cases").unwrap_or(1), "the suite has no cases".into()).into());
         }
 
-        let (mut cases, mut names, mut start) = (std::mem::take(&mut file.cases), BTreeSet::new(), 1);
+        let defaults = Defaults { axes: file.axes, threshold: file.threshold, trials: file.trials };
+        let (mut cases, mut names, mut start) = (file.cases, BTreeSet::new(), 1);
         for case in &mut cases {
             let label = if case.name.is_empty() { case.reproducer.as_deref().unwrap_or("") } else { &case.name };
             let is_new = names.insert(label.to_owned());
             start = line_with(text, start + usize::from(!is_new), &format!("{label:?}")).unwrap_or(start);
             let checked = match is_new {
-                true => case.complete(&file, folder).and_then(|()| case.check(folder)),
+                true => case.complete(&defaults, folder).and_then(|()| case.check(folder)),
                 false if label.is_empty() => Err(mistake("cases", "only one case may go without a `name`")),
                 false => Err(mistake(label, format!("two cases have the name `{label}`"))),
             };

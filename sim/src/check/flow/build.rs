@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 use wavesim_isa::{Class, Opcode, Program};
 
-use super::{Block, Edge, Graph};
+use super::graph::{Block, Edge, Graph};
 use crate::check::facts::Facts;
 
 /// How many times the program's length the copies of functions may add up to.

@@ -1,75 +1,17 @@
-//! The control-flow graph, and forward data flow over it.
+//! The control-flow graph of a program, and forward data-flow analysis over it.
+//!
+//! An analysis supplies a [`State`] with a join, and a function that moves it past one statement. [`Graph::solve`]
+//! iterates to a fixed point. Calls are inlined into the graph where possible, so analyses are context-sensitive
+//! without handling calls themselves.
 
 mod build;
-
-use std::collections::VecDeque;
-use std::ops::Range;
+mod graph;
 
 use wavesim_isa::Program;
 
 use super::facts::Facts;
 use build::Builder;
-
-/// What is known at a point, about all the paths that reach it.
-pub trait State: Clone + Default {
-    /// Takes in the paths of `other`, and says whether that changed anything.
-    fn join(&mut self, other: &Self) -> bool;
-
-    /// Stands for the body of an opaque call.
-    fn call_unknown(&mut self);
-}
-
-/// Joins two lists that hold one item for each key. `combine` says whether it changed its item.
-pub fn join_lists<T: Clone, K: PartialEq>(
-    into: &mut Vec<T>,
-    from: &[T],
-    key: impl Fn(&T) -> K,
-    combine: impl Fn(&mut T, &T) -> bool,
-) -> bool {
-    let mut changed = false;
-    for item in from {
-        match into.iter_mut().find(|known| key(known) == key(item)) {
-            Some(known) => changed |= combine(known, item),
-            None => {
-                into.push(item.clone());
-                changed = true;
-            }
-        }
-    }
-    changed
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Paths {
-    All,
-    /// Without the shortcuts that are taken only when no lane is active.
-    WithLanes,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Edge {
-    to: usize,
-    /// Taken only if EXEC is zero, and not the only way to get there, as a loop's exit is.
-    shortcut: bool,
-}
-
-#[derive(Debug)]
-struct Block {
-    statements: Range<usize>,
-    /// The innermost call that this copy belongs to.
-    frame: Option<usize>,
-    ends_in_opaque_call: bool,
-    edges: Vec<Edge>,
-}
-
-#[derive(Debug, Default)]
-pub struct Graph {
-    blocks: Vec<Block>,
-    /// The entry, then the functions that only opaque calls reach.
-    roots: Vec<usize>,
-    /// Reverse postorder, in which most blocks come after all their predecessors.
-    order: Vec<usize>,
-}
+pub use graph::{Graph, Paths, State, join_lists};
 
 impl Graph {
     pub fn new(program: &Program, facts: &[Facts]) -> Graph {
@@ -77,100 +19,5 @@ impl Graph {
         graph.keep_only_avoidable_shortcuts();
         graph.order = graph.reverse_postorder();
         graph
-    }
-
-    /// Every statement that can be reached, once for each copy.
-    pub fn statements(&self) -> impl Iterator<Item = usize> {
-        self.blocks.iter().flat_map(|block| block.statements.clone())
-    }
-
-    /// Those of the kernel itself, and of no function that it calls.
-    pub fn kernel_statements(&self) -> impl Iterator<Item = usize> {
-        self.blocks.iter().filter(|block| block.frame.is_none()).flat_map(|block| block.statements.clone())
-    }
-
-    /// Finds the state at the start of each block. `step` moves a state past one statement.
-    pub fn solve<S: State>(&self, start: S, paths: Paths, mut step: impl FnMut(&mut S, usize)) -> Solution<'_, S> {
-        let mut states: Vec<Option<S>> = vec![None; self.blocks.len()];
-        let mut stale = vec![false; self.blocks.len()];
-        for &root in &self.roots {
-            (states[root], stale[root]) = (Some(start.clone()), true);
-        }
-        while stale.contains(&true) {
-            for &id in &self.order {
-                if !std::mem::take(&mut stale[id]) {
-                    continue;
-                }
-                let block = &self.blocks[id];
-                let mut state = states[id].clone().unwrap_or_default();
-                block.statements.clone().for_each(|index| step(&mut state, index));
-                if block.ends_in_opaque_call {
-                    state.call_unknown();
-                }
-                for edge in block.edges.iter().filter(|edge| paths == Paths::All || !edge.shortcut) {
-                    stale[edge.to] |= match &mut states[edge.to] {
-                        Some(known) => known.join(&state),
-                        unseen => unseen.replace(state.clone()).is_none(),
-                    };
-                }
-            }
-        }
-        Solution { graph: self, states }
-    }
-
-    /// An edge for EXEC = 0 is no shortcut if its target cannot be reached over fewer such edges.
-    fn keep_only_avoidable_shortcuts(&mut self) {
-        let mut distance = vec![usize::MAX; self.blocks.len()];
-        let mut queue: VecDeque<_> = self.roots.iter().map(|&root| (root, 0)).collect();
-        while let Some((id, reached_at)) = queue.pop_front() {
-            if distance[id] != usize::MAX {
-                continue;
-            }
-            distance[id] = reached_at;
-            for edge in &self.blocks[id].edges {
-                match edge.shortcut {
-                    true => queue.push_back((edge.to, reached_at + 1)),
-                    false => queue.push_front((edge.to, reached_at)),
-                }
-            }
-        }
-        for (id, block) in self.blocks.iter_mut().enumerate() {
-            block.edges.iter_mut().for_each(|edge| edge.shortcut &= distance[edge.to] <= distance[id]);
-        }
-    }
-
-    fn reverse_postorder(&self) -> Vec<usize> {
-        let mut order = Vec::with_capacity(self.blocks.len());
-        let mut seen = vec![false; self.blocks.len()];
-        for &root in &self.roots {
-            let mut stack = Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some(root));
-            while let Some(&id) = stack.last() {
-                match self.blocks[id].edges.iter().find(|edge| !seen[edge.to]) {
-                    Some(edge) => {
-                        seen[edge.to] = true;
-                        stack.push(edge.to);
-                    }
-                    None => order.extend(stack.pop()),
-                }
-            }
-        }
-        order.reverse();
-        order
-    }
-}
-
-pub struct Solution<'a, S> {
-    graph: &'a Graph,
-    states: Vec<Option<S>>,
-}
-
-impl<S> Solution<'_, S> {
-    /// Steps through every block once more, from its final state.
-    pub fn replay(self, mut step: impl FnMut(&mut S, usize)) {
-        for (block, state) in self.graph.blocks.iter().zip(self.states) {
-            if let Some(mut state) = state {
-                block.statements.clone().for_each(|index| step(&mut state, index));
-            }
-        }
     }
 }

@@ -9,7 +9,7 @@ mod python;
 mod reductions;
 mod signals;
 
-use crate::{Case, Producer};
+use crate::case::{Case, Producer};
 
 macro_rules! cases {
     ($($producer:ident $module:ident: $($name:ident)*;)*) => {

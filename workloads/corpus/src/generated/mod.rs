@@ -8,7 +8,7 @@ mod writer;
 
 use std::process::Command;
 
-use crate::Case;
+use crate::case::Case;
 use crate::case::read_kernel_file;
 use crate::compile;
 use crate::data::Random;
