@@ -13,7 +13,7 @@ pub fn read_array(path: &Path) -> Result<Array> {
     let bytes = read_data(path)?;
     let array = if bytes.starts_with(npy::MAGIC) {
         npy::parse(&bytes)
-    } else if npy::is_named_so(path) {
+    } else if npy::has_npy_extension(path) {
         Err("not a NumPy file: it does not begin as `numpy.save` writes".into())
     } else if let Some(foreign::Format { name, loader, .. }) = foreign::of_file(path, &bytes) {
         Err(format!(

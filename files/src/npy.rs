@@ -13,7 +13,7 @@ const LONGEST_HEADER: usize = 10_000;
 /// More brackets are not needed for an array of numbers, and the parser's time grows steeply with their depth.
 const MOST_BRACKETS: usize = 8;
 
-pub(super) fn is_named_so(path: &Path) -> bool {
+pub(super) fn has_npy_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"))
 }
 
@@ -67,7 +67,7 @@ pub(crate) fn write_header(
     shape: &[u64],
     order: Order,
 ) -> io::Result<()> {
-    if !is_named_so(path) {
+    if !has_npy_extension(path) {
         return Ok(());
     }
     // NumPy has no bf16, so those are stored as their bits.

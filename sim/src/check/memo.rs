@@ -11,11 +11,11 @@ use super::facts::{Facts, Lanes};
 use super::finding::{Finding, Findings};
 use super::state::WaveState;
 
-const MOST_MOVES: usize = 1 << 15;
+const MOST_TRANSITIONS: usize = 1 << 15;
 
 /// Statements `first..first + len`, from one state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Move {
+struct Transition {
     from: u32,
     first: u32,
     len: u32,
@@ -39,9 +39,9 @@ pub struct Memo {
     /// The state of each resident wave.
     waves: Vec<u32>,
     states: IndexSet<WaveState, FxBuildHasher>,
-    moves: FxHashMap<Move, Outcome>,
+    transitions: FxHashMap<Transition, Outcome>,
     /// The latest move from each statement, which saves hashing.
-    latest: Vec<Option<(Move, Outcome)>>,
+    latest: Vec<Option<(Transition, Outcome)>>,
     tallies: Vec<Tally>,
     findings: Findings,
 }
@@ -51,7 +51,7 @@ impl Memo {
         Memo {
             waves: Vec::new(),
             states: IndexSet::from_iter([WaveState::default()]),
-            moves: FxHashMap::default(),
+            transitions: FxHashMap::default(),
             latest: vec![None; statements],
             tallies: Vec::new(),
             findings: Findings::default(),
@@ -70,7 +70,7 @@ impl Memo {
     /// Moves a wave past statements `first..first + len`.
     #[inline]
     pub fn advance(&mut self, wave: usize, facts: &[Facts], first: u32, len: u32, lanes: Lanes) {
-        let wanted = Move { from: self.waves[wave], first, len, lanes };
+        let wanted = Transition { from: self.waves[wave], first, len, lanes };
         let outcome = match self.latest[first as usize] {
             Some((known, outcome)) if known == wanted => outcome,
             _ => self.look_up(wave, facts, wanted),
@@ -95,18 +95,18 @@ impl Memo {
         self.findings
     }
 
-    fn look_up(&mut self, wave: usize, facts: &[Facts], mut wanted: Move) -> Outcome {
-        if self.moves.len() >= MOST_MOVES {
-            self.forget();
+    fn look_up(&mut self, wave: usize, facts: &[Facts], mut wanted: Transition) -> Outcome {
+        if self.transitions.len() >= MOST_TRANSITIONS {
+            self.evict();
             wanted.from = self.waves[wave];
         }
-        let outcome = self.moves.get(&wanted).copied().unwrap_or_else(|| self.work_out(facts, wanted));
+        let outcome = self.transitions.get(&wanted).copied().unwrap_or_else(|| self.compute(facts, wanted));
         self.latest[wanted.first as usize] = Some((wanted, outcome));
         outcome
     }
 
     #[cold]
-    fn work_out(&mut self, facts: &[Facts], wanted: Move) -> Outcome {
+    fn compute(&mut self, facts: &[Facts], wanted: Transition) -> Outcome {
         let mut state = self.states[wanted.from as usize].clone();
         let mut findings = Vec::new();
         for facts in &facts[wanted.first as usize..][..wanted.len as usize] {
@@ -117,15 +117,15 @@ impl Memo {
             self.tallies.len() as u32 - 1
         });
         let outcome = Outcome { to: self.states.insert_full(state).0 as u32, tally };
-        self.moves.insert(wanted, outcome);
+        self.transitions.insert(wanted, outcome);
         outcome
     }
 
     /// Keeps only the starting state and those that waves are in.
     #[cold]
-    fn forget(&mut self) {
+    fn evict(&mut self) {
         self.settle_tallies();
-        self.moves.clear();
+        self.transitions.clear();
         self.latest.fill(None);
         let old = std::mem::replace(&mut self.states, IndexSet::from_iter([WaveState::default()]));
         for state in &mut self.waves {

@@ -42,9 +42,9 @@ struct Ages {
 }
 
 #[derive(Default)]
-struct Ledger(BTreeMap<(u32, Queue), Ages>);
+struct WaitUsage(BTreeMap<(u32, Queue), Ages>);
 
-impl Ledger {
+impl WaitUsage {
     fn prove(&mut self, wait: u32, operation: &Operation) {
         let ages = self.0.entry((wait, operation.queue)).or_default();
         ages.proved = least(ages.proved, Some(operation.age));
@@ -66,25 +66,25 @@ fn least(a: Option<u8>, b: Option<u8>) -> Option<u8> {
 }
 
 impl Loans {
-    fn step(&mut self, program: &Program, all: &[Facts], index: usize, ledger: &mut Ledger) {
+    fn step(&mut self, program: &Program, all: &[Facts], index: usize, usage: &mut WaitUsage) {
         let facts = &all[index];
         if let Some(wait) = &facts.wait {
-            self.lend(program, all, facts.at, wait, ledger);
+            self.lend(program, all, facts.at, wait, usage);
         }
         let excess = self.loans.len().saturating_sub(MOST_LOANS);
-        self.loans.drain(..excess).for_each(|loan| ledger.need(&loan));
+        self.loans.drain(..excess).for_each(|loan| usage.need(&loan));
         let needs_all = may_synchronise(facts) || (program.exit().is_some() && facts.class == Class::End);
         self.loans.retain_mut(|loan| {
             let needed = needs_all || loan.fence.orders(facts) || loan.operation.conflict(facts).is_some();
             if needed {
-                ledger.need(loan);
+                usage.need(loan);
             }
             !needed && loan.operation.grow_older(facts)
         });
         self.pending.step(facts, Lanes::Unknown, &mut Vec::new());
     }
 
-    fn lend(&mut self, program: &Program, all: &[Facts], at: u32, wait: &Wait, ledger: &mut Ledger) {
+    fn lend(&mut self, program: &Program, all: &[Facts], at: u32, wait: &Wait, usage: &mut WaitUsage) {
         let lend = |operation: Operation| {
             let fence = Fence::after(program, &all[operation.at as usize]);
             Loan { operation, fence, wait: at, age_at_wait: operation.age }
@@ -92,7 +92,7 @@ impl Loans {
         let passed_on = self.loans.extract_if(.., |loan| loan.operation.is_proved_by(wait));
         let mut lent: Vec<_> = passed_on.map(|loan| lend(loan.operation)).collect();
         for operation in self.pending.operations().iter().filter(|operation| operation.is_proved_by(wait)) {
-            ledger.prove(at, operation);
+            usage.prove(at, operation);
             lent.push(lend(*operation));
         }
         self.join_loans(&lent);
@@ -164,12 +164,12 @@ impl Fence {
 
 /// A note for each wait of the kernel that could be weaker. Functions wait as their convention says.
 pub fn strong_waits(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
-    let mut ledger = Ledger::default();
-    graph.solve(Loans::default(), Paths::All, |state, index| state.step(program, facts, index, &mut ledger));
-    graph.kernel_statements().filter_map(|index| note(&facts[index], &ledger)).collect()
+    let mut usage = WaitUsage::default();
+    graph.solve(Loans::default(), Paths::All, |state, index| state.step(program, facts, index, &mut usage));
+    graph.kernel_statements().filter_map(|index| note(&facts[index], &usage)).collect()
 }
 
-fn note(facts: &Facts, ledger: &Ledger) -> Option<Finding> {
+fn note(facts: &Facts, usage: &WaitUsage) -> Option<Finding> {
     let wait = facts.wait?;
     let counters: [(_, _, &[Queue]); 4] = [
         (Counter::Vmcnt, wait.vmcnt, &[Queue::Loads]),
@@ -178,7 +178,7 @@ fn note(facts: &Facts, ledger: &Ledger) -> Option<Finding> {
         (Counter::Kmcnt, wait.kmcnt, &[Queue::Scalar]),
     ];
     let slacks = counters.into_iter().filter_map(|(counter, count, queues)| {
-        let (count, ages) = (count?, ledger.of(facts.at, queues));
+        let (count, ages) = (count?, usage.of(facts.at, queues));
         let proved = ages.proved?;
         let slack = Slack { counter, count, weakest: ages.needed };
         ages.needed.is_none_or(|needed| needed > proved).then_some(slack)

@@ -90,14 +90,14 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&self) -> (Option<Culprit>, Vec<Pass>) {
         let wrong_at = |limit| self.is_wrong(self.compile(self.llc, limit, &[], &self.input.bytes)?);
-        let untold = first_wrong((0..self.steps.len()).collect(), self.steps.len(), wrong_at);
-        let limit = *untold.end();
+        let boundary = first_wrong((0..self.steps.len()).collect(), self.steps.len(), wrong_at);
+        let limit = *boundary.end();
         let exposing = limit.checked_sub(1).and_then(|step| self.steps[step]);
 
-        let mut suspects: Vec<usize> = match self.first_that_cures(limit, exposing) {
+        let mut suspects: Vec<usize> = match self.first_skippable_culprit(limit, exposing) {
             Some(at) => vec![at],
-            None if limit == 0 => self.hand_over(),
-            None => untold.filter_map(|limit| self.steps[limit.checked_sub(1)?]).collect(),
+            None if limit == 0 => self.bisect_against_o0(),
+            None => boundary.filter_map(|limit| self.steps[limit.checked_sub(1)?]).collect(),
         };
         suspects.sort_unstable();
         suspects.dedup();
@@ -109,7 +109,7 @@ impl Search<'_> {
     }
 
     /// The first optional pass after `exposing`, out of the limit's reach, without which the results are right.
-    fn first_that_cures(&self, limit: usize, exposing: Option<usize>) -> Option<usize> {
+    fn first_skippable_culprit(&self, limit: usize, exposing: Option<usize>) -> Option<usize> {
         let is_optional = |&at: &usize| self.plain_passes.iter().all(|plain| plain.name != self.passes[at].name);
         let later = exposing.map_or(0, |at| at + 1)..self.passes.len();
         let candidates: Vec<usize> = later.filter(is_optional).filter(|&at| !self.steps.contains(&Some(at))).collect();
@@ -125,7 +125,7 @@ impl Search<'_> {
     }
 
     /// The passes between the last shared one after which `-O0` can finish the code rightly, and the next.
-    fn hand_over(&self) -> Vec<usize> {
+    fn bisect_against_o0(&self) -> Vec<usize> {
         let is_unique = |passes: &[Pass], name: &str| passes.iter().filter(|pass| pass.name == name).count() == 1;
         let is_shared = |&at: &usize| {
             is_unique(&self.passes, &self.passes[at].name) && is_unique(&self.plain_passes, &self.passes[at].name)

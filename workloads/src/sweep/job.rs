@@ -157,13 +157,13 @@ fn described(options: &ExperimentOptions) -> String {
 impl Job<'_> {
     /// Fails only if the whole sweep has to stop. Errors are not saved, so that the next sweep tries again.
     pub fn finish(&self, journal: &Journal) -> Result<Finished> {
-        self.go_on()?;
+        self.check_cancelled()?;
         let answer = catch_unwind(AssertUnwindSafe(|| self.answer(journal))).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             Err(Error::Usage(format!("a bug in wavesim: {}", message.unwrap_or("it panicked"))))
         });
         // A comparison that was cut short has a fault for a result.
-        self.go_on()?;
+        self.check_cancelled()?;
         let (outcome, key, reused) = match answer {
             Ok((key, Answer::Known(measured))) => (Outcome::Measured(measured), Some(key), true),
             Ok((key, Answer::New(measured, detail))) => {
@@ -175,7 +175,7 @@ impl Job<'_> {
         Ok(Finished { outcome, key, reused })
     }
 
-    fn go_on(&self) -> Result<()> {
+    fn check_cancelled(&self) -> Result<()> {
         if self.plan.settings.options.is_cancelled() {
             Err(Error::Usage("the sweep was cancelled".into()))
         } else {

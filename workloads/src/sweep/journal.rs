@@ -21,7 +21,7 @@ use super::shard::Shard;
 
 const FORMAT: &str = "wavesim sweep journal";
 const VERSION: u32 = 1;
-const ENDING_MARK: u8 = b'=';
+const TRAILER_MARK: u8 = b'=';
 
 static PROGRAM_FILE: OnceLock<PathBuf> = OnceLock::new();
 
@@ -48,7 +48,7 @@ struct Header {
 
 /// The last line of a finished journal.
 #[derive(Serialize, Deserialize)]
-pub struct Ending {
+pub struct Trailer {
     /// The same for all the shards of one sweep.
     pub plan: Key,
     pub shard: Shard,
@@ -144,7 +144,7 @@ impl Journal {
             return Self::start(Some(path.to_owned()), file);
         }
         let (mut index, mut end) = (HashMap::new(), at);
-        while next_line(&mut reader, &mut line).map_err(failed)? && line[0] != ENDING_MARK {
+        while next_line(&mut reader, &mut line).map_err(failed)? && line[0] != TRAILER_MARK {
             if let Some(key) = checked_key(&line) {
                 index.insert(key, (at, line.len()));
                 end = at + line.len() as u64;
@@ -194,8 +194,8 @@ impl Journal {
     }
 
     /// Marks the journal as finished. Records that no row uses are dropped once they are the greater part.
-    pub fn finish(&mut self, ending: &Ending) -> Result<()> {
-        let used: BTreeSet<Key> = ending.keys.iter().flatten().copied().collect();
+    pub fn finish(&mut self, trailer: &Trailer) -> Result<()> {
+        let used: BTreeSet<Key> = trailer.keys.iter().flatten().copied().collect();
         if let Some(path) = self.path.clone().filter(|_| self.lock().index.len() > 2 * used.len()) {
             files::write_with(&path, |file| {
                 file.write_all(&Header::current().line())?;
@@ -206,8 +206,8 @@ impl Journal {
         self.with("write", |state| {
             state.file.seek(SeekFrom::Start(state.end))?;
             let mut writer = BufWriter::new(&state.file);
-            writer.write_all(&[ENDING_MARK])?;
-            serde_json::to_writer(&mut writer, ending)?;
+            writer.write_all(&[TRAILER_MARK])?;
+            serde_json::to_writer(&mut writer, trailer)?;
             writer.write_all(b"\n")?;
             writer.flush()
         })
@@ -219,8 +219,8 @@ impl Journal {
         Ok(bytes)
     }
 
-    /// Takes over the records of a finished journal, and returns its ending.
-    pub fn absorb(&self, name: &Path, mut other: impl BufRead) -> Result<Ending> {
+    /// Takes over the records of a finished journal, and returns its trailer.
+    pub fn absorb(&self, name: &Path, mut other: impl BufRead) -> Result<Trailer> {
         let mut line = Vec::new();
         let mut advance =
             |line: &mut Vec<u8>| next_line(&mut other, line).map_err(|error| cannot("read", name, &error));
@@ -229,18 +229,18 @@ impl Journal {
         if theirs != ours {
             return Err(Error::in_file(name, format!("wavesim {theirs} made this shard, and this is {ours}")));
         }
-        while advance(&mut line)? && line[0] != ENDING_MARK {
+        while advance(&mut line)? && line[0] != TRAILER_MARK {
             if let Some(key) = checked_key(&line) {
                 self.with("write", |state| state.append(Some(key), &line))?;
             }
         }
         let state = self.lock();
-        let is_whole = |ending: &Ending| {
-            ending.keys.len() == ending.results.rows.len()
-                && ending.keys.iter().flatten().all(|key| state.index.contains_key(key))
+        let is_whole = |trailer: &Trailer| {
+            trailer.keys.len() == trailer.results.rows.len()
+                && trailer.keys.iter().flatten().all(|key| state.index.contains_key(key))
         };
-        let ending = serde_json::from_slice(line.get(1..).unwrap_or_default()).ok().filter(is_whole);
-        ending.ok_or_else(|| Error::in_file(name, "this shard did not finish, or is damaged; run it again"))
+        let trailer = serde_json::from_slice(line.get(1..).unwrap_or_default()).ok().filter(is_whole);
+        trailer.ok_or_else(|| Error::in_file(name, "this shard did not finish, or is damaged; run it again"))
     }
 }
 

@@ -8,7 +8,7 @@ use wavesim_compare::{Error, Result};
 use wavesim_files::{Source, cannot};
 
 use super::finished::Sweep;
-use super::journal::{Ending, Journal};
+use super::journal::{Journal, Trailer};
 use super::pairs;
 use super::results::Results;
 use super::shard::Shard;
@@ -16,8 +16,8 @@ use super::shard::Shard;
 /// Joins the journals of all the shards of a sweep, in any order. Each comes with a name for messages.
 pub fn merge(parts: impl IntoIterator<Item = (String, impl BufRead)>) -> Result<Sweep> {
     let journal = Journal::temporary()?;
-    let endings = parts.into_iter().map(|(name, part)| Ok((journal.absorb(name.as_ref(), part)?, name)));
-    join(endings.collect::<Result<_>>()?, journal)
+    let trailers = parts.into_iter().map(|(name, part)| Ok((journal.absorb(name.as_ref(), part)?, name)));
+    join(trailers.collect::<Result<_>>()?, journal)
 }
 
 /// The journals that `paths` name. Folders are searched for them.
@@ -44,20 +44,20 @@ pub fn merge_files(files: &[PathBuf]) -> Result<Sweep> {
     join(files.iter().map(absorb).collect::<Result<_>>()?, journal)
 }
 
-fn join(endings: Vec<(Ending, String)>, mut journal: Journal) -> Result<Sweep> {
-    let (first, first_name) = endings.first().ok_or_else(|| Error::Usage("there are no shards to merge".into()))?;
+fn join(trailers: Vec<(Trailer, String)>, mut journal: Journal) -> Result<Sweep> {
+    let (first, first_name) = trailers.first().ok_or_else(|| Error::Usage("there are no shards to merge".into()))?;
     let (plan, count, first_name) = (first.plan, first.shard.count, first_name.clone());
     let mut results =
         Results { suite: first.results.suite.clone(), unpaired: first.results.unpaired.clone(), rows: vec![] };
     let mut parts = BTreeMap::new();
-    for (ending, name) in endings {
+    for (trailer, name) in trailers {
         let refuse = |why: String| Err(Error::in_file(Path::new(&name), why));
-        if ending.shard.count != count {
-            return refuse(format!("this is shard {}, and {first_name} is one of {count}", ending.shard));
-        } else if ending.plan != plan {
+        if trailer.shard.count != count {
+            return refuse(format!("this is shard {}, and {first_name} is one of {count}", trailer.shard));
+        } else if trailer.plan != plan {
             return refuse(format!("this shard ran another suite, or with other options, than {first_name}"));
-        } else if parts.insert(ending.shard.index, ending.results.rows.into_iter().zip(ending.keys)).is_some() {
-            return refuse(format!("shard {} is given twice", ending.shard));
+        } else if parts.insert(trailer.shard.index, trailer.results.rows.into_iter().zip(trailer.keys)).is_some() {
+            return refuse(format!("shard {} is given twice", trailer.shard));
         }
     }
     let missing: Vec<_> =
@@ -69,7 +69,7 @@ fn join(endings: Vec<(Ending, String)>, mut journal: Journal) -> Result<Sweep> {
     let mut parts: Vec<_> = parts.into_values().collect();
     let keys;
     (results.rows, keys) = (0..count).cycle().map_while(|turn| parts[turn].next()).unzip();
-    let ending = Ending { plan, shard: Shard::default(), results, keys };
-    journal.finish(&ending)?;
-    Ok(Sweep { results: ending.results, reused: 0, keys: ending.keys, journal })
+    let trailer = Trailer { plan, shard: Shard::default(), results, keys };
+    journal.finish(&trailer)?;
+    Ok(Sweep { results: trailer.results, reused: 0, keys: trailer.keys, journal })
 }

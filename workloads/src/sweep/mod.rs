@@ -52,7 +52,7 @@ pub use shard::Shard;
 pub use suite::Suite;
 
 use job::Plan;
-use journal::{Ending, Journal};
+use journal::{Journal, Trailer};
 
 /// Makes the suite's comparisons. One that cannot be made becomes a row with its error.
 pub fn run(suite: &Suite, settings: &Settings<'_>) -> Result<Sweep> {
@@ -75,7 +75,7 @@ pub fn run(suite: &Suite, settings: &Settings<'_>) -> Result<Sweep> {
     })?;
 
     let results = Results { suite: suite.name.clone(), unpaired: std::mem::take(&mut plan.unpaired), rows };
-    let ending = Ending { plan: plan.fingerprint(), shard: settings.shard, results, keys };
-    journal.finish(&ending)?;
-    Ok(Sweep { results: ending.results, reused: reused.into_inner(), keys: ending.keys, journal })
+    let trailer = Trailer { plan: plan.fingerprint(), shard: settings.shard, results, keys };
+    journal.finish(&trailer)?;
+    Ok(Sweep { results: trailer.results, reused: reused.into_inner(), keys: trailer.keys, journal })
 }

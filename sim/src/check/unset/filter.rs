@@ -9,13 +9,13 @@ use crate::exec::{self, Execution};
 
 /// The registers that every path has set.
 #[derive(Clone, Default)]
-struct Set {
+struct Defined {
     in_all_lanes: RegSet,
     in_active_lanes: RegSet,
     exec_has_changed: bool,
 }
 
-impl Set {
+impl Defined {
     fn step(&mut self, facts: &Facts) {
         let mut whole = facts.writes;
         if facts.instruction.dst.reg().is_some_and(|reg| reg.part != Part::Whole) {
@@ -29,7 +29,7 @@ impl Set {
     }
 }
 
-impl State for Set {
+impl State for Defined {
     fn join(&mut self, other: &Self) -> bool {
         let before = (self.in_all_lanes, self.in_active_lanes, self.exec_has_changed);
         self.in_all_lanes = self.in_all_lanes & other.in_all_lanes;
@@ -39,7 +39,7 @@ impl State for Set {
     }
 
     fn call_unknown(&mut self) {
-        *self = Set { exec_has_changed: true, ..Set::default() };
+        *self = Defined { exec_has_changed: true, ..Defined::default() };
     }
 }
 
@@ -68,7 +68,7 @@ pub fn may_read_unset(
     let has_idle_lanes =
         !launch.group_size().is_multiple_of(program.wave_size.lanes() as u32) || !launch.presets.is_empty();
     let mut may = false;
-    let start = Set { in_all_lanes: at_start, in_active_lanes: at_start, exec_has_changed: false };
+    let start = Defined { in_all_lanes: at_start, in_active_lanes: at_start, exec_has_changed: false };
     let faulted_at = execution.fault.as_ref().map(|fault| fault.at);
     graph.solve(start, Paths::All, |state, index| {
         let facts = &facts[index];

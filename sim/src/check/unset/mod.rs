@@ -26,13 +26,13 @@ const MOST_GROUPS: usize = 6;
 /// The workgroups to examine: those that were first to run a statement, and the last to run at all.
 pub struct Sample {
     seen: Vec<bool>,
-    pioneers: Vec<u64>,
+    first_to_reach: Vec<u64>,
     latest: u64,
 }
 
 impl Sample {
     pub fn new(statements: usize) -> Sample {
-        Sample { seen: vec![false; statements], pioneers: Vec::new(), latest: 0 }
+        Sample { seen: vec![false; statements], first_to_reach: Vec::new(), latest: 0 }
     }
 
     /// Notes that a workgroup has made a run from statement `first`.
@@ -45,8 +45,8 @@ impl Sample {
     }
 
     fn add(&mut self, group: u64) {
-        if self.pioneers.len() + 1 < MOST_GROUPS && !self.pioneers.contains(&group) {
-            self.pioneers.push(group);
+        if self.first_to_reach.len() + 1 < MOST_GROUPS && !self.first_to_reach.contains(&group) {
+            self.first_to_reach.push(group);
         }
     }
 }
@@ -68,7 +68,7 @@ pub fn find(
     }
     // The edges of a grid are where a workgroup has least to do.
     let last = if execution.fault.is_some() { sample.latest } else { launch.group_count().saturating_sub(1) };
-    let groups = sample.pioneers.iter().copied().filter(|&group| group != last).chain([last]);
+    let groups = sample.first_to_reach.iter().copied().filter(|&group| group != last).chain([last]);
     // Zeros against ones shows any single bit; random bits show what those two would cancel.
     let [zeros, ones] = [Fill::Zero, Fill::Ones].map(|fill| Launch { fill, ..launch.clone() });
     let budget = budget(launch, execution);

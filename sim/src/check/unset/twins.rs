@@ -109,23 +109,23 @@ impl Twins<'_> {
         let data = facts.instruction.src[Instruction::DATA].vgpr();
         let data = data.filter(|_| matches!(facts.class, Class::VmemStore | Class::VmemAtomic));
         let data_lanes = data.map_or(0, |reg| differing_lanes(facts, reg, machines.each_ref().map(|m| m.wave(id))));
-        let parted = |sink, lanes| Step { run: None, difference: Some((sink, lanes)) };
+        let diverged = |sink, lanes| Step { run: None, difference: Some((sink, lanes)) };
         match machines.each_mut().map(|machine| machine.advance(id, 0)) {
-            [Ok(a), Ok(b)] if a.next != b.next && a.stop != Stop::End => parted(Sink::Branch, u64::MAX),
+            [Ok(a), Ok(b)] if a.next != b.next && a.stop != Stop::End => diverged(Sink::Branch, u64::MAX),
             [Ok(run), Ok(_)] if facts.accesses_memory() => {
                 let [a, b] = machines.each_ref().map(Machine::access);
                 match (moved_lanes(a, b), a.global ^ b.global, data_lanes & a.global) {
                     (0, 0, 0) => Step { run: Some(run), difference: None },
                     (0, 0, stored) => Step { run: Some(run), difference: Some((Sink::StoredValue, stored)) },
                     (0, _, _) if data.is_none() => Step { run: Some(run), difference: None },
-                    (0, lanes, _) => parted(Sink::Lanes, lanes),
-                    (moved, _, _) => parted(Sink::Address, moved),
+                    (0, lanes, _) => diverged(Sink::Lanes, lanes),
+                    (moved, _, _) => diverged(Sink::Address, moved),
                 }
             }
             [Ok(run), Ok(_)] => Step { run: Some(run), difference: None },
             [a, b] => match a.as_ref().err().or(b.as_ref().err()).filter(|_| a != b).map(|fault| fault.kind) {
-                Some(FaultKind::Memory) => parted(Sink::Address, u64::MAX),
-                Some(FaultKind::WildJump) => parted(Sink::Branch, u64::MAX),
+                Some(FaultKind::Memory) => diverged(Sink::Address, u64::MAX),
+                Some(FaultKind::WildJump) => diverged(Sink::Branch, u64::MAX),
                 _ => Step { run: None, difference: None },
             },
         }
