@@ -8,7 +8,8 @@ use wavesim_compare::{Error, Result, Run};
 use crate::io::{read_data, write_with};
 use crate::npy;
 
-/// Reads a `.npy` file, told by its first bytes, or else raw bytes.
+/// Reads an array. A file that starts with NumPy's magic bytes is a `.npy` file, and any other is raw bytes, unless
+/// it is in a known format that is not supported.
 pub fn read_array(path: &Path) -> Result<Array> {
     let bytes = read_data(path)?;
     let array = if bytes.starts_with(npy::MAGIC) {

@@ -12,7 +12,7 @@ use wavesim_compare::Result;
 
 use crate::error::cannot;
 
-/// A temporary file's name is these two, with random letters and digits between them.
+/// A temporary file's name is the prefix, random letters and digits, and the suffix.
 const PREFIX: &str = ".wavesim-draft-";
 const SUFFIX: &str = ".tmp";
 const RANDOM_CHARACTERS: usize = 10;
@@ -21,7 +21,7 @@ const RANDOM_CHARACTERS: usize = 10;
 pub struct Draft {
     path: PathBuf,
     file: File,
-    /// Absent for a pipe or a device, which can only be written to directly.
+    /// The temporary file and the path that it will replace. A pipe or a device has none, and is written directly.
     rename: Option<(TempPath, PathBuf)>,
 }
 
@@ -35,7 +35,7 @@ impl Draft {
         if existing.as_ref().is_some_and(|found| !found.is_file()) {
             return Ok(Self { path: path.to_owned(), file: File::create(path)?, rename: None });
         }
-        // A symbolic link stays a link.
+        // The link's target is replaced, so that a symbolic link stays a link.
         let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         remove_abandoned_drafts(folder);
@@ -65,10 +65,11 @@ impl Draft {
     }
 }
 
-/// The error `AlreadyExists` has another name tried.
+/// Creates a temporary file and locks it. On `AlreadyExists`, `tempfile` tries again with another name.
 fn create_locked(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
-    // Until it is locked, another process may take it for abandoned. A file system with no locks is no reason to stop.
+    // Before the lock is taken, another process may mistake the file for an abandoned one and remove it. Other
+    // errors from locking are ignored, since some file systems have no locks.
     if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
         return Err(io::ErrorKind::AlreadyExists.into());
     }

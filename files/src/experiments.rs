@@ -28,7 +28,7 @@ pub fn compare(
     perform(&[before, after], spec, options, |experiment| experiment.compare(), |comparison| &comparison.after)
 }
 
-/// Nothing is dumped from a run that faulted.
+/// Reads the data files, runs `work`, and writes the dumps from the run that `dumped` picks, unless it faulted.
 fn perform<T>(
     built: &[&BuiltProgram],
     spec: &LaunchSpec,

@@ -38,12 +38,12 @@ fn is_large_binary(path: &Path) -> io::Result<bool> {
     Ok(wavesim_isa::is_binary(&start))
 }
 
-/// The text of a file, however it was saved.
+/// Reads a text file, in any encoding that `decode_text` accepts.
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(wavesim_isa::decode_text(&path.display().to_string(), &read(path)?)?)
 }
 
-/// The bytes of a data file, which may be mapped.
+/// Reads a data file. A large one is memory-mapped, if the process allows that.
 pub fn read_data(path: &Path) -> Result<Bytes> {
     Source::open(path, LARGEST_DATA).and_then(mapped::contents).map_err(|error| cannot("read", path, &error))
 }
@@ -64,7 +64,7 @@ pub fn parse_ron<T: DeserializeOwned>(name: &str, text: &str, kind: &str, newest
     })
 }
 
-/// The built-in model of this name, or else the one in that file, whose path starts from `folder`.
+/// The built-in model of this name, or else the model in the file of this name, relative to `folder`.
 pub fn read_model(name: &Path, folder: &Path) -> Result<Model> {
     let (word, path) = (name.display().to_string(), folder.join(name));
     if let Some(model) = Model::built_in(&word) {

@@ -30,13 +30,16 @@ pub fn with_data(spec: &LaunchSpec) -> Result<LaunchSpec> {
     Ok(spec)
 }
 
-/// The data files and the dumps. Only the kernel can tell which of them are of one buffer, so here any dump may
-/// replace any data file, and the run looks closer.
+/// Lists a launch's data files and dumps.
+///
+/// A dump may replace the data file of its own buffer. A name and a position can refer to the same buffer, which is
+/// known only once the kernel is loaded. So this early list lets any dump replace any data file, and the experiment
+/// checks again.
 pub fn launch_ledger(spec: &LaunchSpec) -> Ledger {
     ledger_by_buffer(spec, |_| "a buffer".to_owned())
 }
 
-/// A dump may replace a data file if `buffer_of` gives the same for both their keys.
+/// As [`launch_ledger`], but a dump may replace a data file only if `buffer_of` maps their keys to one buffer.
 pub(crate) fn ledger_by_buffer(spec: &LaunchSpec, buffer_of: impl Fn(&str) -> String) -> Ledger {
     let mut ledger = Ledger::default();
     for (key, path) in spec.data_files() {

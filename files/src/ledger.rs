@@ -1,4 +1,6 @@
-//! The files that a command reads and writes, held against each other before it starts its work.
+//! Checks, before a command starts its work, that none of its outputs would overwrite an input or another output.
+//!
+//! Files are compared by identity and not by path, so links and other spellings of a path are caught too.
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -8,7 +10,7 @@ use wavesim_compare::{Error, Result};
 
 use crate::error::{STDIN, is_standard_stream};
 
-/// A list of inputs and outputs. Each comes with its role, for messages: "the kernel", "--trace".
+/// The files that a command reads and writes. Each has a role for messages, such as "the kernel" or "--trace".
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Ledger {
@@ -20,7 +22,7 @@ pub struct Ledger {
 struct Entry {
     role: String,
     path: PathBuf,
-    /// Names what the file holds, where an output may be a new version of an input.
+    /// A label for what the file holds. An output may replace an input that has the same label.
     contents: Option<String>,
 }
 
@@ -96,7 +98,8 @@ impl Entry {
         Self { role: role.to_owned(), path: path.to_owned(), contents: contents.map(str::to_owned) }
     }
 
-    /// `inputs` are all the roles in which this output's file is read.
+    /// Checks that this output may replace its file. `inputs` has an entry for each role in which that file is
+    /// read.
     fn may_replace(&self, inputs: &[&Entry]) -> Result<()> {
         let is_update = self.contents.is_some() && inputs.iter().any(|input| input.contents == self.contents);
         match inputs.iter().find(|input| !is_update || input.contents.is_none()) {
@@ -114,7 +117,7 @@ impl Entry {
 }
 
 impl Identity {
-    /// Nothing for a pipe or a device, which has no contents to lose, and which opening could block.
+    /// Returns `None` for a pipe or a device. It has no contents to lose, and opening it could block.
     fn of(path: &Path) -> Option<Self> {
         let path = if path.exists() { path.to_owned() } else { resolved(path) };
         match path.metadata() {

@@ -15,7 +15,8 @@ const SMALLEST_MAPPED: u64 = 16 << 20;
 
 static ALLOWED: AtomicBool = AtomicBool::new(false);
 
-/// For a process that runs one command. Outside Unix a mapped file could not be replaced, so none is mapped.
+/// Allows large files to be mapped. Only a process that runs one command and exits should call this. It has no
+/// effect outside Unix, where a mapped file could not be replaced.
 pub fn allow_mapping() {
     ALLOWED.store(cfg!(unix), Ordering::Relaxed);
 }

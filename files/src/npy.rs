@@ -10,7 +10,7 @@ use wavesim_compare::spec::{Array, Element, Order};
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy writes far less for an array of numbers, and itself refuses to load a longer header.
 const LONGEST_HEADER: usize = 10_000;
-/// More brackets are not needed for an array of numbers, and the parser's time grows steeply with their depth.
+/// The header of an array of numbers needs no more brackets, and the parser's time grows steeply with their depth.
 const MOST_BRACKETS: usize = 8;
 
 pub(super) fn has_npy_extension(path: &Path) -> bool {
@@ -49,7 +49,8 @@ pub(super) fn parse(file: &Bytes) -> Result<Array, String> {
     Ok(Array { shape, order, ..Array::new(Some(element), bytes) })
 }
 
-/// The header's text and the data. `npyz` would allocate whatever length a damaged file gives for the text.
+/// Splits a file into the header's text and the data. This is checked here first, because `npyz` would allocate
+/// whatever length a damaged file claims for its header.
 fn split(file: &Bytes) -> Option<(&[u8], Bytes)> {
     let (start, length) = match *file.get(MAGIC.len()..)? {
         [1, _, low, high, ..] => (10, u16::from_le_bytes([low, high]).into()),

@@ -9,9 +9,9 @@ const STREAM_LIMIT: u64 = 256 << 20;
 
 /// An open input. Reading past its limit is an error.
 pub struct Source {
-    /// Absent for standard input.
+    /// This is `None` for standard input.
     file: Option<File>,
-    /// Absent for a pipe or a device.
+    /// This is `None` for a pipe or a device.
     size: Option<u64>,
     consumed: u64,
 }

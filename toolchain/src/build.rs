@@ -20,7 +20,7 @@ use crate::llc::{Llc, split_flags};
 pub struct Input {
     pub name: String,
     pub bytes: Vec<u8>,
-    /// How it was taken out of a paste.
+    /// Notes for the user on how the code was extracted from a paste.
     notes: Vec<String>,
     /// The chip that the paste was for.
     target: Option<Target>,
@@ -31,7 +31,8 @@ pub struct Input {
 pub struct Build {
     /// Built-in passes, separated by commas.
     pub passes: Option<String>,
-    /// For LLVM IR. MIR goes through llc if this or `llc_flags` is given, or if our own back end does not cover it.
+    /// The llc to use. LLVM IR always goes through llc. MIR does if this or `llc_flags` is set, or if the built-in
+    /// back end does not support it.
     pub llc: Option<PathBuf>,
     pub llc_flags: Option<String>,
     /// The passes weigh registers against occupancy, so they need any change that the model makes to the chip's.
@@ -56,7 +57,7 @@ impl Build {
     }
 }
 
-/// What a program's passes made, or without any, the code as it stands.
+/// A program as assembly: the text that its passes produced, or else its code printed back.
 pub fn assembly(built: &BuiltProgram) -> Result<String> {
     Ok(match &built.program.source.text {
         Some(text) if !built.reports.is_empty() => text.clone(),
@@ -64,13 +65,13 @@ pub fn assembly(built: &BuiltProgram) -> Result<String> {
     })
 }
 
-/// An input once llc has done its part.
+/// An input after llc has run, if it was needed: either machine code, or MIR for the built-in back end.
 enum Opened {
     Code(Module),
     Mir { name: String, text: String },
 }
 
-/// What all the kernels of one input are built with.
+/// An opened input, from which each kernel can be built without parsing the file or running llc again.
 pub struct Builder {
     opened: Opened,
     passes: Vec<Pass>,
@@ -105,7 +106,8 @@ impl Input {
         Self { name, bytes: code.text.into_owned().into(), notes: code.notes, target: code.target }
     }
 
-    /// The code without the quotes, line numbers or checks that it was pasted in, which would hide its language.
+    /// Strips the quote marks, line numbers or FileCheck prefixes of a paste. This comes first, since they would
+    /// hide which language the code is in.
     fn unwrapped(&self, spec: &LaunchSpec) -> Result<Cow<'_, Input>> {
         let Some(text) = self.text() else { return Ok(Cow::Borrowed(self)) };
         let mut code = paste::unwrap(&self.name, &text, selection(spec))?;
@@ -130,7 +132,7 @@ impl Input {
         })
     }
 
-    /// The kernel that `spec` names, or every one, each handed to `then` on some thread.
+    /// Builds the kernel that `spec` names, or else all of them in parallel, and calls `then` on each.
     pub fn each_kernel<T: Send>(
         &self,
         build: &Build,
@@ -235,7 +237,8 @@ impl Builder {
         Ok(BuiltProgram { reports, ..program.into() })
     }
 
-    /// llc can finish MIR that our own back end cannot, unless a pass of ours needs its virtual registers.
+    /// Falls back to llc for MIR that the built-in back end does not support. That is impossible if a built-in pass
+    /// needs the virtual registers.
     fn through_llc(&self, input: MirInput<'_>, refusal: wavesim_isa::Error) -> Result<BuiltProgram> {
         if self.passes.iter().any(Pass::needs_mir) {
             return Err(refusal.into());

@@ -1,4 +1,4 @@
-//! What llc reads: telling the kinds apart, and what a text says about its target.
+//! The languages that llc reads: how to tell them apart, and how to find the target that a text names.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ pub enum Kind {
     Mir,
 }
 
-/// Tells LLVM's input by its content. None for anything else, such as assembly or a code object.
+/// Recognises IR, bitcode and MIR by their content. Anything else, such as assembly or a code object, gives `None`.
 pub fn kind(bytes: &[u8]) -> Option<Kind> {
     const BITCODE: &[u8] = b"BC\xc0\xde";
     const WRAPPED_BITCODE: &[u8] = b"\xde\xc0\x17\x0b";
@@ -33,7 +33,7 @@ pub fn kind(bytes: &[u8]) -> Option<Kind> {
     lines().any(is_ir).then_some(Kind::Ir)
 }
 
-/// IR or MIR in the form that llc accepts, with every line in its place.
+/// IR or MIR as llc accepts it: UTF-8, with no Markdown fences. Line numbers are preserved for llc's errors.
 pub(super) fn clean_text(bytes: &[u8], kind: Kind) -> Option<String> {
     let text = decode_text("", bytes).ok().filter(|_| kind != Kind::Bitcode)?;
     let mut clean = String::with_capacity(text.len());

@@ -1,4 +1,4 @@
-//! One llc build with its flags.
+//! Runs llc, and turns its failures into errors that point into the user's file.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -13,9 +13,9 @@ use crate::{locate, process, resume};
 #[derive(Clone, Debug)]
 pub struct Llc {
     pub program: PathBuf,
-    /// The target, and for MIR the pass to start at, are added unless these name them.
+    /// The user's flags. The target, and for MIR the pass to start at, are added unless these set them.
     pub flags: Vec<String>,
-    /// For each run.
+    /// The limit for each run of llc.
     pub time_limit: Duration,
 }
 
@@ -138,7 +138,7 @@ impl Llc {
         Ok((system, target))
     }
 
-    /// llc's complaint, at the line of the input that it names.
+    /// Turns llc's error output into an error, located at the input's line if llc names one.
     fn refusal(&self, name: &str, text: &str, output: &Output) -> wavesim_isa::Error {
         let stderr = String::from_utf8_lossy(&output.stderr);
         let program = self.program.display();

@@ -32,7 +32,7 @@ fn version(path: &Path) -> Option<u32> {
     }
 }
 
-/// None for a build without the AMDGPU back end.
+/// The major version that `llc --version` prints, or `None` if the build lacks the AMDGPU back end.
 fn reported_version(path: &Path) -> Option<u32> {
     let output = process::run(Command::new(path).arg("--version"), &[], Duration::from_secs(20)).ok()?;
     let text = String::from_utf8_lossy(&output.stdout);

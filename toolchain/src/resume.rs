@@ -1,4 +1,4 @@
-//! Handing MIR back to llc, which does not quite read what it prints.
+//! Resumes llc's pipeline on MIR, and works around the places where llc cannot read back what it printed.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -9,7 +9,7 @@ pub(super) fn resume_flag(mir: &str) -> &'static str {
         mir.lines().any(|line| line.strip_prefix(key).is_some_and(|rest| rest.trim() == value))
     };
     let body = mir.split_once("\nbody:").map_or(mir, |(_, body)| body);
-    // Without comments and memory operands, which name stack slots at every stage.
+    // Comments and memory operands are dropped, since they name stack slots at every stage of the pipeline.
     let instructions = || body.lines().filter_map(|line| line.split([';', '#']).next()?.split(" :: ").next());
     let has = |word: &str| instructions().any(|line| line.contains(word));
     let defines =

@@ -12,7 +12,7 @@ pub struct Reproducer {
     pub name: &'static str,
     /// The pass that the case is about.
     pub mechanism: &'static str,
-    /// One line.
+    /// A one-line description.
     pub about: &'static str,
     pub before: Side,
     pub after: Side,
@@ -23,7 +23,7 @@ pub struct Reproducer {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
-    /// From the root of the source tree.
+    /// The path, relative to the root of the source tree.
     pub file: &'static str,
     pub text: &'static str,
     pub passes: Option<&'static str>,

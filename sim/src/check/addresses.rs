@@ -8,7 +8,8 @@ use super::finding::Finding;
 use crate::Launch;
 use crate::exec::lanes_of;
 
-/// An access outside LDS or scratch, which the hardware lets pass.
+/// Reports an access outside the LDS or scratch allocation. The hardware does not fault on one, so it is easy to
+/// miss.
 pub fn out_of_range(program: &Program, launch: &Launch, Event { facts, access, .. }: Event) -> Option<Finding> {
     let lane = lanes_of(access.out_of_range).next()?;
     let first = access.addresses[lane];

@@ -13,7 +13,7 @@ use super::finding::Finding;
 use super::flow::{Graph, Paths, State};
 use crate::exec::{KERNARG_SEGMENT, lanes_of};
 
-/// The contradictions that show in the text of the kernel.
+/// Finds the conflicts with the descriptor that show in the code alone, without a run.
 pub fn examine(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
     let Some(descriptor) = program.descriptor() else { return Vec::new() };
     let scratch = graph.statements().filter(|&index| facts[index].opcode().format() == Format::Scratch);
@@ -54,13 +54,13 @@ impl State for Overwritten {
     }
 }
 
-/// For an instruction that reaches scratch.
+/// Reports the scratch access at `at` if the descriptor does not enable scratch.
 pub fn scratch_is_off(program: &Program, at: usize) -> Option<Finding> {
     program.descriptor().filter(|descriptor| !descriptor.scratch_enabled)?;
     Some(Finding::new(at, Breach::ScratchNotEnabled))
 }
 
-/// The field of the packed work-item id is taken from v0, where the launch has not put it.
+/// Reports an instruction that extracts the y or z work-item id from v0, if the descriptor does not enable that id.
 fn disabled_id(facts: &Facts, dimensions: u8) -> Option<Finding> {
     let [id, Operand::Int(first_bit @ (10 | 20)), ..] = facts.instruction.src else { return None };
     let axis = first_bit as u8 / 10;
@@ -81,7 +81,7 @@ fn fixed_argument_load(facts: &Facts, pointer: Option<Reg>) -> Option<Range<u64>
 #[derive(Clone, Debug)]
 pub struct Overrun {
     pub at: usize,
-    /// From the start of the arguments.
+    /// The bytes that are loaded, as offsets in the kernarg segment.
     bytes: Range<u64>,
     size: u64,
 }
@@ -93,7 +93,7 @@ impl Overrun {
         (bytes.end > size).then_some(Overrun { at, bytes, size })
     }
 
-    /// For an access whose first lane lies in the arguments.
+    /// The overrun of an executed access to the kernarg segment, if it has one.
     pub fn in_run(program: &Program, Event { facts, access, .. }: Event) -> Option<Overrun> {
         let offsets = lanes_of(access.global).map(|lane| access.addresses[lane]);
         let last = offsets.filter(|address| KERNARG_SEGMENT.contains(address)).max()? - KERNARG_SEGMENT.start;
@@ -105,7 +105,8 @@ impl Overrun {
         self.bytes.start.max(self.size)..self.bytes.end
     }
 
-    /// Whether the excess is plainly wanted. Otherwise the compiler may only have widened the load to a power of two.
+    /// Whether the kernel clearly needs the excess: the load starts past the end, or the metadata has an argument
+    /// there. Otherwise the compiler may only have widened the load to a power of two.
     pub fn is_needed(&self, program: &Program) -> bool {
         let arguments = program.metadata().into_iter().flat_map(|metadata| &metadata.arguments);
         let mut used = arguments.filter(|argument| argument.kind != ArgumentKind::Hidden("none".into()));

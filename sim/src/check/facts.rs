@@ -1,4 +1,4 @@
-//! What the rules ask about each statement, worked out once.
+//! The properties of each statement that the rules need, computed once for a program.
 
 use wavesim_isa::{
     Class, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Target, Wait, WaveSize, message,
@@ -8,7 +8,7 @@ use super::breach::{AccessKind, Breach};
 use super::finding::Finding;
 use crate::exec::{Access, Wave};
 
-/// A stream of memory operations that one counter tracks.
+/// A class of memory operations that a wait counter tracks. `lgkmcnt` counts both `Lds` and `Scalar`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Queue {
     /// Vector memory loads and returning atomics, which complete in order.
@@ -30,7 +30,7 @@ pub struct Facts<'a> {
     pub wave_size: WaveSize,
     pub reads: RegSet,
     pub writes: RegSet,
-    /// The queues that it joins: two for a flat access.
+    /// The queues that the instruction enters. A flat access enters two.
     pub queues: &'static [Queue],
     pub wait: Option<Wait>,
 }
@@ -91,7 +91,7 @@ impl<'a> Facts<'a> {
         Finding::new(self.index(), breach)
     }
 
-    /// For a memory instruction.
+    /// Whether a memory instruction loads, stores or is an atomic.
     pub fn access_kind(&self) -> AccessKind {
         match self.class {
             Class::LdsStore | Class::VmemStore => AccessKind::Store,

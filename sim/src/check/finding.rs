@@ -9,15 +9,15 @@ use super::breach::{Breach, Doubt};
 use super::options::CheckOptions;
 use super::rule::Rule;
 
-/// Ordered with the gravest first.
+/// How serious a finding is. The most severe sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     /// The program breaks a rule.
     Error,
-    /// It may: that depends on something unknown, or the sources disagree about the rule.
+    /// The program may break a rule. That depends on something unknown, or the sources disagree about the rule.
     Warning,
-    /// It is right, but could be faster.
+    /// The program is correct, but could be faster.
     Note,
 }
 
@@ -31,7 +31,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// All the breaches of one rule at one instruction. The evidence is that of the first of the gravest.
+/// All the violations of one rule at one instruction. The evidence comes from the first of the most severe.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub rule: Rule,
@@ -41,9 +41,9 @@ pub struct Finding {
     /// Index of the other statement involved, such as the load that was not waited for.
     pub other: Option<usize>,
     pub breach: Breach,
-    /// Present exactly for a warning.
+    /// Why this is a warning and not an error. Only warnings have a doubt.
     pub doubt: Option<Doubt>,
-    /// How often a wave did it. A static check counts 1.
+    /// How many times waves broke the rule here. A static check always gives 1.
     pub count: u64,
 }
 
@@ -92,7 +92,7 @@ impl Findings {
         known.count = count;
     }
 
-    /// Those of the rules that are on: the gravest first, and then in program order.
+    /// The findings of the rules that are on, sorted by severity and then by position.
     pub fn into_sorted(self, options: &CheckOptions) -> Vec<Finding> {
         let mut findings: Vec<_> = self.0.into_values().filter(|finding| options.is_on(finding.rule)).collect();
         findings.sort_by_key(|finding| finding.severity);

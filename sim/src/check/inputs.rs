@@ -1,14 +1,15 @@
-//! Which statements depend on a kernel's inputs.
+//! A taint analysis that finds which statements depend on a kernel's inputs.
 //!
-//! Made-up inputs can break what a kernel rightly assumes, such as an index being small. A finding
-//! that hangs on them says little about the kernel.
+//! Inputs that wavesim chose can break what a kernel rightly assumes, such as that an index is small. A finding
+//! that depends on them says little about the kernel, so it is reported as a warning.
 
 use wavesim_isa::{Class, Instruction, Reg, RegSet};
 
 use super::facts::Facts;
 use super::flow::{Graph, Paths, State};
 
-/// The registers that may hold something computed from memory. EXEC also stands for control flow.
+/// The registers that may hold a value computed from memory. A branch on such a value taints EXEC, which thus
+/// stands for control dependence too.
 #[derive(Clone, Default)]
 struct Derived(RegSet);
 

@@ -1,4 +1,4 @@
-//! The rules that an instruction breaks wherever control comes from.
+//! The rules that can be judged from an instruction and its neighbours, whatever path leads there.
 
 use wavesim_isa::{Class, File, Flags, Hazard, Opcode, Operand, Program, Reg};
 

@@ -1,8 +1,16 @@
-//! Remembers what each run does to each state, so that the rules cost one look-up for most runs.
+//! Memoises the wait and hazard rules, so that checking most runs costs one table look-up.
 //!
-//! The waves of a dispatch take the same few paths, and a [`WaveState`] holds ages and not clocks,
-//! so the same states recur. A wave is then just the number of its state. The tables are emptied
-//! when they reach a fixed size.
+//! Execution reports *runs*: stretches of consecutive statements that one wave went through. Stepping a
+//! [`WaveState`] through every instruction of every wave would be slow, and mostly repeated work. The waves of a
+//! dispatch take the same few paths, and the state holds only relative ages, never absolute times, so the same
+//! states keep recurring.
+//!
+//! The memo is therefore a state machine that is built lazily, like the lazy DFA of a regex engine. States are
+//! interned, and a wave holds only the number of its state. A transition maps a state and a run to the next state.
+//! It is computed by [`WaveState::step`] the first time, and looked up from then on. The findings of a transition
+//! are stored once, with a count of how often it was taken.
+//!
+//! To bound memory, the tables are emptied when they reach a fixed size. That affects only speed.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -13,7 +21,7 @@ use super::state::WaveState;
 
 const MOST_TRANSITIONS: usize = 1 << 15;
 
-/// Statements `first..first + len`, from one state.
+/// A run of statements `first..first + len`, starting in state `from`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Transition {
     from: u32,
@@ -25,11 +33,11 @@ struct Transition {
 #[derive(Clone, Copy, Debug)]
 struct Outcome {
     to: u32,
-    /// Index into the tallies, if the move breaks a rule.
+    /// An index into the tallies, if the transition breaks a rule.
     tally: Option<u32>,
 }
 
-/// The findings of one move, and how often it was made.
+/// The findings of one transition, and how often it was taken.
 struct Tally {
     findings: Vec<Finding>,
     times: u64,
@@ -40,7 +48,7 @@ pub struct Memo {
     waves: Vec<u32>,
     states: IndexSet<WaveState, FxBuildHasher>,
     transitions: FxHashMap<Transition, Outcome>,
-    /// The latest move from each statement, which saves hashing.
+    /// The latest transition from each statement. It is usually the next one too, which saves a hash look-up.
     latest: Vec<Option<(Transition, Outcome)>>,
     tallies: Vec<Tally>,
     findings: Findings,
@@ -81,7 +89,7 @@ impl Memo {
         }
     }
 
-    /// Moves a wave past an indexed move, whose registers depend on M0 and so cannot be remembered by statement.
+    /// Moves a wave past a `movrel` instruction. Its registers depend on M0, so its transition cannot be cached.
     #[cold]
     pub fn advance_indexed(&mut self, wave: usize, indexed: &Facts, lanes: Lanes) {
         let (mut state, mut findings) = (self.state(wave).clone(), Vec::new());
@@ -121,7 +129,7 @@ impl Memo {
         outcome
     }
 
-    /// Keeps only the starting state and those that waves are in.
+    /// Empties the tables, keeping only the initial state and the states that waves are in.
     #[cold]
     fn evict(&mut self) {
         self.settle_tallies();

@@ -1,8 +1,9 @@
-//! Checks: the rules that a program breaks. `docs/rules.md` describes each.
+//! The checker, which finds the hardware rules that a program breaks. `docs/rules.md` describes each rule.
 //!
-//! A [`Checker`] watches a run; [`check_static`] examines every path and runs nothing. The wait and
-//! hazard rules are stated once for both, in `state`: a run steps through them by way of `memo`, and
-//! `paths` joins them over the graph of `flow`. Races, addresses and unset values need a run.
+//! A [`Checker`] observes a run, and [`check_static`] examines every path without running anything. Both apply the
+//! wait and hazard rules through one transfer function, in `state`. A run steps through it by way of the cache in
+//! `memo`, and `paths` solves it as a data-flow problem over the control-flow graph of `flow`. Races, addresses and
+//! unset values depend on data, so only a run checks them.
 
 mod addresses;
 mod breach;

@@ -8,8 +8,8 @@ pub struct CheckOptions {
     pub off: Vec<Rule>,
     /// Look for races on global memory, which takes memory for every byte touched.
     pub global_races: bool,
-    /// The user chose the inputs. Otherwise a read of LDS or scratch that is out of range or unset
-    /// only draws a warning if they steered it.
+    /// Whether the user gave the inputs. If not, an access to LDS or scratch that is out of range or unset is only
+    /// a warning when its address depends on them.
     pub real_inputs: bool,
     /// Neither the user nor the kernel chose the size of the workgroup, so findings that a wrong
     /// size would explain are warnings.

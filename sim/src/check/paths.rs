@@ -1,4 +1,4 @@
-//! The static check: every path, with nothing run.
+//! The static check, which applies the rules to every path through a program without running it.
 
 use wavesim_isa::{Program, RegSet};
 
@@ -16,6 +16,8 @@ pub fn check_static(program: &Program, options: &CheckOptions) -> Vec<Finding> {
     let facts = Facts::of_program(program);
     let graph = Graph::new(program, &facts);
     let mut found = breaches(&graph, &facts, Paths::All);
+    // An error that arises only on paths that are taken with EXEC = 0 is demoted to a warning. Solving again
+    // without those paths tells which errors remain.
     if found.iter().any(Finding::is_error) {
         let anywhere = found.into_iter().map(|finding| finding.doubted(Some(Doubt::OnlyWithoutLanes)));
         found = breaches(&graph, &facts, Paths::WithLanes).into_iter().chain(anywhere).collect();

@@ -1,11 +1,14 @@
-//! Waits that are stronger than any path needs.
+//! Finds waits that are stronger than any path needs.
 //!
-//! What a wait proves complete is put *on loan* to it, and followed as if it were still pending. If
-//! an instruction needs it, the wait must go on covering it. If a later wait would cover it, the
-//! loan passes to that one, so all the weaker counts are safe together.
+//! When a wait proves an operation complete, the analysis keeps tracking the operation as if it were still pending,
+//! and records which wait covers it. Such a record is a *loan*. If an instruction then depends on the operation,
+//! that wait was needed for it. If a later wait that also covers the operation comes first, the loan passes to that
+//! wait. Because some wait is always responsible for each operation, all the weaker counts that are suggested are
+//! safe to apply together.
 //!
-//! Waits also order memory, which no register shows. So everything on loan is needed at whatever may
-//! synchronise (see [`may_synchronise`]), and `vscnt`, which serves nothing else, is never judged.
+//! Waits also order memory accesses, which no register dependence shows. So every loan counts as needed at an
+//! instruction that may synchronise (see [`may_synchronise`]). Waits on `vscnt` serve only that purpose, and are
+//! never reported.
 
 use std::collections::BTreeMap;
 
@@ -17,9 +20,11 @@ use super::finding::Finding;
 use super::flow::{Graph, Paths, State, join_lists};
 use super::waits::{Operation, Pending};
 
-/// Beyond so many loans, the oldest count as needed. Otherwise a row of waits that can all be skipped takes cubic time.
+/// Beyond this many loans, the oldest count as needed. Otherwise a series of waits that can all be skipped would
+/// take cubic time.
 const MOST_LOANS: usize = 128;
 
+/// An operation that the wait at statement `wait` proved complete, and that nothing has needed yet.
 #[derive(Clone, Copy, Debug)]
 struct Loan {
     operation: Operation,
@@ -34,13 +39,15 @@ struct Loans {
     loans: Vec<Loan>,
 }
 
-/// Of one wait in one queue: the least ages, at the wait, of what it proves and of what is needed.
+/// For one wait and one queue, the age at the wait of the youngest operation that it proves complete, and of the
+/// youngest that is needed. If the second is greater, the wait's count can be raised to it.
 #[derive(Clone, Copy, Debug, Default)]
 struct Ages {
     proved: Option<u8>,
     needed: Option<u8>,
 }
 
+/// The `Ages` of each wait and queue, gathered over all paths.
 #[derive(Default)]
 struct WaitUsage(BTreeMap<(u32, Queue), Ages>);
 
@@ -119,7 +126,7 @@ impl State for Loans {
     }
 }
 
-/// Whether earlier waits may be there for this instruction's sake, whatever its registers.
+/// Whether earlier waits may be there to order memory before this instruction, whichever registers it uses.
 fn may_synchronise(facts: &Facts) -> bool {
     use Class::*;
     // A release store is compiled to a wait and a plain store.
@@ -131,13 +138,13 @@ fn may_synchronise(facts: &Facts) -> bool {
         || facts.wait.is_some_and(|wait| wait.vscnt.is_some())
 }
 
-/// What a wait for an operation may be meant to hold back.
+/// The later instructions that a wait for an operation may be meant to hold back, as a memory fence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Fence {
     Nothing,
-    /// After a store, or a load that may acquire: accesses in other queues than its own.
+    /// After a store, or a load that may be an acquire, the wait may order accesses in other queues than its own.
     OtherQueues(&'static [Queue]),
-    /// After a coherent load.
+    /// After a coherent (`glc`) access, the wait may order anything.
     Everything,
 }
 
@@ -162,7 +169,8 @@ impl Fence {
     }
 }
 
-/// A note for each wait of the kernel that could be weaker. Functions wait as their convention says.
+/// A note for each wait of the kernel that could be weaker. Called functions are left out, since the calling
+/// convention dictates their waits.
 pub fn strong_waits(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
     let mut usage = WaitUsage::default();
     graph.solve(Loans::default(), Paths::All, |state, index| state.step(program, facts, index, &mut usage));

@@ -1,7 +1,7 @@
-//! All that the wait and hazard rules remember about a wave.
+//! The state that the wait and hazard rules keep for a wave.
 //!
-//! [`WaveState::step`] is the one statement of those rules. A run follows one path with it, and the
-//! static check joins the states of all paths.
+//! [`WaveState::step`] is the only implementation of those rules. A run follows one path with it, and the static
+//! check joins the states of all paths.
 
 use super::facts::{Facts, Lanes};
 use super::finding::Finding;

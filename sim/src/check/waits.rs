@@ -16,11 +16,11 @@ use super::flow::join_lists;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Operation {
     pub queue: Queue,
-    /// What it loads into. Without one it stands for its effect on LDS or scratch.
+    /// The register that it loads into. An entry without one tracks the operation's effect on LDS or scratch.
     pub result: Option<Reg>,
     pub age: u8,
     pub at: u32,
-    /// So that a later load does not stand in for a store, after which a wait may be a fence.
+    /// This keeps a store's entry from being replaced by a later load's, since a wait for a store may be a fence.
     is_store: bool,
     /// Why it may not be pending in its queue after all.
     doubt: Option<Doubt>,
@@ -78,7 +78,7 @@ fn wait_count(wait: &Wait, queue: Queue) -> Option<u8> {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pending {
     operations: Vec<Operation>,
-    /// The union of their results, for a quick exit.
+    /// The union of the operations' results, which lets most instructions skip the list.
     results: RegSet,
     lds_outstanding: u8,
 }
@@ -125,7 +125,7 @@ impl Pending {
         })
     }
 
-    /// By the calling convention a function waits for everything but stores.
+    /// The calling convention has a function wait for everything but stores.
     pub fn call_unknown(&mut self) {
         self.retain(|operation| operation.queue == Queue::Stores);
     }
@@ -151,7 +151,8 @@ impl Pending {
             let effect_matters = match (queue, lanes) {
                 (Queue::Stores, Lanes::Known { scratch, .. }) if facts.is_flat() => scratch,
                 (Queue::Stores, _) => facts.is_flat() || facts.opcode().format() == Format::Scratch,
-                // A run has the addresses, and leaves barriers to the race check.
+                // Only the static check tracks this. A run knows the addresses, and leaves barriers to the race
+                // check.
                 (Queue::Lds, Lanes::Unknown) => facts.may_access_lds(),
                 _ => false,
             };
@@ -164,7 +165,7 @@ impl Pending {
         }
     }
 
-    /// A wait that proves the new operation proves an older one of the same key too.
+    /// Adds an operation in place of an older one with the same key. Any wait that proves the new one proves both.
     fn add(&mut self, operation: Operation) {
         self.operations.retain(|older| older.key() != operation.key());
         self.operations.push(operation);
@@ -198,7 +199,7 @@ impl Pending {
         let doubt =
             doubt(load).or(idle.then_some(Doubt::NoLaneActive)).or(is_unresolved.then_some(Doubt::IndexUnknown));
         let finding = facts.finding(breach).with_other(load.at as usize).doubted(doubt);
-        // Later uses of the same loads have the same cure, and would bury the first.
+        // One wait would also fix the later uses of these loads, so they are not reported as well.
         if finding.is_error() {
             self.retain(|operation| operation.conflict(facts).is_none());
         }

@@ -1,15 +1,16 @@
 //! Finds the pass after which a kernel's results differ from those at `-O0`.
 //!
-//! Every probe compiles the kernel in some partial way and compares it with the `-O0` build.
+//! Each probe compiles the kernel with a part of the optimising pipeline, and compares it with the `-O0` build.
 //!
-//! 1. `-opt-bisect-limit` finds the first step with which the results go wrong.
-//! 2. That step may only have prepared the ground for a later pass that the limit does not reach, such as
-//!    `detect-dead-lanes`. So each of those is left out in turn, by `-stop-before` and `-start-after`.
-//! 3. If the results are wrong with nothing that can be left out, the optimising pipeline hands its MIR to
-//!    that of `-O0` at the passes that they share, to find the stretch in which the results change.
+//! 1. A binary search over `-opt-bisect-limit` finds the first step with which the results go wrong.
+//! 2. That step may only have exposed a bug in a later pass that the limit does not control, such as
+//!    `detect-dead-lanes`. So each such pass is skipped in turn, with `-stop-before` and `-start-after`.
+//! 3. If the results are wrong even at limit 0, and skipping no one pass repairs them, the two pipelines are
+//!    spliced: the optimising one runs up to a pass that both have, and that of `-O0` finishes its MIR. A binary
+//!    search over that point finds the stretch of passes in which the results change.
 //!
-//! The search assumes that wrong code stays wrong. A pass that turns undefined behaviour in the IR into a
-//! different result is found just as a faulty one is. A probe that llc fails on is passed over.
+//! The search assumes that wrong code stays wrong. A pass that turns undefined behaviour in the IR into a different
+//! result is blamed just as a faulty one is. A probe on which llc fails is skipped.
 
 mod pipeline;
 
@@ -24,7 +25,7 @@ use crate::llc::Llc;
 
 #[derive(Debug)]
 pub struct Bisection {
-    /// Of `-O0` with the optimised build. There is a search only if the outputs differ.
+    /// The comparison of the `-O0` build with the optimised one. A search is made only if their outputs differ.
     pub comparison: Comparison,
     pub culprit: Option<Culprit>,
     /// Without a culprit, the passes that the search could not tell apart.
@@ -34,7 +35,7 @@ pub struct Bisection {
 #[derive(Debug)]
 pub struct Culprit {
     pub pass: Pass,
-    /// An earlier pass, without which the results are right too.
+    /// An earlier pass that exposes the bug. Without it the results are right too.
     pub enabled_by: Option<Pass>,
     /// The smallest `-opt-bisect-limit` with wrong results.
     pub limit: usize,
@@ -42,14 +43,14 @@ pub struct Culprit {
     pub change: Option<String>,
 }
 
-/// `llc` has the flags of the optimised build.
+/// Bisects the miscompilation of `input`, if there is one. `llc` has the flags of the optimised build.
 pub fn bisect(input: &Input, llc: &Llc, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Bisection> {
     if !matches!(kind(&input.bytes), Some(Kind::Ir | Kind::Bitcode)) {
         return Err(
             wavesim_isa::Error::in_file(&input.name, "bisect needs LLVM IR or bitcode, and this is neither").into()
         );
     }
-    // If the build at -O0 stores unset data, that may be the very fault that is sought.
+    // Any difference must count, even where the -O0 build stores unset data, since that may be the bug itself.
     let options = &ExperimentOptions { one_outcome: true, ..options.clone() };
     let plain = llc.unoptimised();
     let kernel = |llc: &Llc, label: &str| {
@@ -108,7 +109,8 @@ impl Search<'_> {
         (Some(Culprit { pass: self.passes[at].clone(), enabled_by, limit, change: self.change(limit, at) }), Vec::new())
     }
 
-    /// The first optional pass after `exposing`, out of the limit's reach, without which the results are right.
+    /// The first optional pass after `exposing` that the limit does not control, and without which the results are
+    /// right.
     fn first_skippable_culprit(&self, limit: usize, exposing: Option<usize>) -> Option<usize> {
         let is_optional = |&at: &usize| self.plain_passes.iter().all(|plain| plain.name != self.passes[at].name);
         let later = exposing.map_or(0, |at| at + 1)..self.passes.len();
@@ -119,12 +121,13 @@ impl Search<'_> {
                 let flag = format!("-start-{side}={}", self.passes[at]);
                 self.is_wrong(self.compile(self.llc, 0, &[flag], mir.as_bytes())?)
             };
-            // Printing and parsing MIR can hide a fault too, so the pass itself must bring it back.
+            // The round trip through MIR text could itself hide the bug, so running the pass must bring it back.
             resume("after") == Some(false) && resume("before") == Some(true)
         })
     }
 
-    /// The passes between the last shared one after which `-O0` can finish the code rightly, and the next.
+    /// Step 3 of the search. Returns the passes between the last shared pass from which `-O0` finishes the code
+    /// correctly, and the first from which it does not.
     fn bisect_against_o0(&self) -> Vec<usize> {
         let is_unique = |passes: &[Pass], name: &str| passes.iter().filter(|pass| pass.name == name).count() == 1;
         let is_shared = |&at: &usize| {
@@ -137,7 +140,7 @@ impl Search<'_> {
         };
         let last = self.passes.len().saturating_sub(1);
         let stretch = first_wrong((0..last).filter(is_shared).collect(), last, wrong_after);
-        // With a limit of 0, the passes that it reaches have done nothing.
+        // At limit 0 the passes that the limit controls were skipped, so they are no suspects.
         let ran = |&at: &usize| !self.steps.contains(&Some(at)) || is_shared(&at);
         stretch.filter(|&at| at < self.passes.len()).filter(ran).collect()
     }
@@ -171,7 +174,8 @@ impl Search<'_> {
     }
 }
 
-/// The numbers after the last point that is right, up to the first that is wrong. `end` is known to be wrong.
+/// A binary search that tolerates points with no answer. Returns the range from just after the last point known to
+/// be right to the first known to be wrong. `end` is known to be wrong.
 fn first_wrong(
     mut points: Vec<usize>,
     end: usize,

@@ -38,7 +38,7 @@ done:
 pub(super) fn passes(llc: &Llc) -> Result<Vec<Pass>, LlcError> {
     let dumps = llc.with_flags(["-print-after-all"]).compile("a sample kernel", SAMPLE.as_bytes())?.diagnostics;
     let mut headings: Vec<(&str, &str)> = dumps.lines().filter_map(heading).collect();
-    // A pass for regions prints once for each.
+    // A region pass prints its heading once for each region.
     headings.dedup();
     let pass = |(index, &(description, name)): (usize, &(&str, &str))| {
         let instance = headings[..index].iter().filter(|(_, earlier)| *earlier == name).count();

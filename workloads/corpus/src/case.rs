@@ -1,4 +1,5 @@
-//! One kernel with its problem, in each form that a test may want.
+//! One kernel of the corpus with its inputs and answer, in each form that a test may want: source, IR, MIR or
+//! assembly.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -15,7 +16,7 @@ use crate::problem::Problem;
 pub enum Producer {
     OpenCl,
     Hip,
-    /// Only [`Build::STORED`] exists. Its target name is too new for llvm-mc-22.
+    /// Only [`Build::STORED`] exists for these. Their assembly spells the target in a way that llvm-mc-22 rejects.
     Triton,
     /// Only [`Build::STORED`] exists.
     Tinygrad,
@@ -23,6 +24,7 @@ pub enum Producer {
     Generator,
 }
 
+/// Makes the inputs and the answer. It runs lazily, since most tests use only a few cases.
 type Pose = Box<dyn FnOnce() -> Problem + Send>;
 
 #[derive(Clone)]
@@ -62,7 +64,7 @@ impl Case {
         if self.has_source() { Build::ALL.to_vec() } else { vec![Build::STORED] }
     }
 
-    /// With its header. None for a kernel that a Python package made.
+    /// The kernel's source with its header prepended, or `None` for a kernel that Triton or tinygrad made.
     pub fn source(&self) -> Option<String> {
         let file = match self.producer {
             Producer::OpenCl => format!("{}.cl", self.name),
@@ -92,13 +94,14 @@ impl Case {
         folder().join("assembly").join(&self.name).with_extension("s")
     }
 
-    /// The first line of that file, which shows whether it was made from today's source.
+    /// The first line that the stored assembly should have. It holds a hash of the source, which exposes a stale
+    /// file.
     pub fn stored_heading(&self) -> Option<String> {
         let fingerprint = fingerprint(&self.source()?.replace('\r', ""));
         Some(format!("; Made by `cargo run -p wavesim-corpus --example store` from source {fingerprint:016x}\n"))
     }
 
-    /// A file with this one kernel.
+    /// The assembly of this kernel alone.
     pub fn assembly(&self, build: Build) -> Option<String> {
         let stored = build == Build::STORED && self.producer != Producer::Generator;
         if stored { Some(read(&self.stored_path())) } else { self.llc(build, "") }
@@ -109,7 +112,7 @@ impl Case {
         Some(program.unwrap_or_else(|error| panic!("{error} ({build})")))
     }
 
-    /// The same for every build. Registers, LDS and scratch start as garbage.
+    /// The launch, which is the same for every build. Registers, LDS and scratch start as garbage.
     pub fn launch(&self) -> Launch {
         self.problem.launch()
     }

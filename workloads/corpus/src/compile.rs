@@ -1,4 +1,4 @@
-//! Runs clang and llc, once for each input.
+//! Runs clang and llc, and caches their output on disk.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -42,7 +42,7 @@ pub(crate) const OPENCL: &str = "-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -
 pub(crate) const HIP: &str =
     "-x hip --offload-arch=CHIP --cuda-device-only --no-gpu-bundle-output -nogpuinc -fuse-cuid=none";
 
-/// Leaves the compiler no freedom over the results of a generated kernel.
+/// These flags leave the compiler no freedom in the results of a generated kernel.
 pub(crate) const EXACT: &str = "-std=c++20 -fwrapv -ffp-contract=off -fno-strict-aliasing -w";
 
 /// Source to LLVM IR.
@@ -72,7 +72,7 @@ fn cached(tool: &str, flags: &str, input: &str) -> Option<String> {
     .expect("LLVM prints UTF-8")
 }
 
-/// Changes when the tool is upgraded.
+/// A cache key for a tool, which changes when the tool is upgraded.
 pub(crate) fn identity(tool: &Path) -> String {
     format!("{tool:?} {:?}", tool.metadata().and_then(|file| file.modified()))
 }
@@ -83,7 +83,7 @@ pub(crate) fn remember(key: &[&str], make: impl FnOnce() -> Vec<u8>) -> Vec<u8> 
     let path = folder.join(format!("{:016x}", fingerprint(&key.join("\0"))));
     std::fs::read(&path).unwrap_or_else(|_| {
         let made = make();
-        // Renamed into place, because tests in other processes may be reading.
+        // The file is renamed into place, because tests in other processes may be reading it.
         std::fs::create_dir_all(&folder)
             .and_then(|()| tempfile::NamedTempFile::new_in(&folder))
             .and_then(|file| std::fs::write(&file, &made).and_then(|()| Ok(file.persist(&path)?)))

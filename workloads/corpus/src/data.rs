@@ -53,7 +53,8 @@ impl Float {
         Reals { format: self, values: values.into_iter().map(|value| self.decode(&self.encode(value))).collect() }
     }
 
-    /// A few roundings' worth, which allows for another order of summing and for approximate instructions.
+    /// The relative error allowed. It is a few roundings, to allow for another order of summation and for
+    /// approximate instructions.
     fn tolerance(self) -> f64 {
         match self {
             Float::F16 => 2e-3,
@@ -86,7 +87,7 @@ pub(crate) trait Data {
     fn mismatch(&self, got: &[u8]) -> Option<String>;
 }
 
-/// Must match bit for bit.
+/// Plain vectors must match bit for bit.
 impl<T: Pod + std::fmt::Debug> Data for Vec<T> {
     fn bytes(&self) -> Vec<u8> {
         bytemuck::cast_slice(self).to_vec()
@@ -99,7 +100,8 @@ impl<T: Pod + std::fmt::Debug> Data for Vec<T> {
     }
 }
 
-/// Must match to the format's tolerance, relative to the element plus the mean, since sums cancel.
+/// Reals must match within the format's tolerance. It is relative to the element plus the buffer's mean magnitude,
+/// since a sum that cancels leaves a small result with the error of its large terms.
 impl Data for Reals {
     fn bytes(&self) -> Vec<u8> {
         self.iter().flat_map(|&value| self.format.encode(value)).collect()
@@ -133,14 +135,14 @@ impl Random {
         (0..count).map(|_| self.within(range.clone())).collect()
     }
 
-    /// Of any bit pattern.
+    /// Values whose bits are all random.
     pub fn bits<T: Pod>(&mut self, count: usize) -> Vec<T> {
         let mut values = vec![T::zeroed(); count];
         self.0.fill_bytes(bytemuck::cast_slice_mut(&mut values));
         values
     }
 
-    /// Between -2 and 2.
+    /// Floats between -2 and 2, rounded to `format`.
     pub fn reals(&mut self, format: Float, count: usize) -> Reals {
         format.of(self.many(count, -2.0..2.0))
     }

@@ -8,7 +8,8 @@ use crate::data::Data;
 
 /// What an output holds before the run. As a float of any width it is huge, so it never passes for an answer.
 pub(crate) const UNWRITTEN: u8 = 0x7b;
-/// Mapped after each buffer, because scalar loads are widened past its end. It must not change.
+/// The bytes mapped after each buffer, since compilers widen scalar loads past its end. A store to them is an
+/// error.
 const PADDING: usize = 64;
 
 pub(crate) struct Problem {
@@ -20,7 +21,7 @@ struct Buffer {
     name: &'static str,
     address: u64,
     before: bytes::Bytes,
-    /// None for one that must stay as it was.
+    /// The expected contents, or `None` for an input, which must not change.
     after: Option<Box<dyn Data + Send + Sync>>,
 }
 
@@ -69,7 +70,7 @@ impl Problem {
         mut before: Vec<u8>,
         after: Option<Box<dyn Data + Send + Sync>>,
     ) -> Problem {
-        // Just below a 4 GiB boundary, so that a lost carry in address arithmetic shows.
+        // Each buffer starts just below a multiple of 4 GiB, which exposes a lost carry in address arithmetic.
         let address = ((self.buffers.len() as u64 + 1) << 36) - 256;
         before.extend([UNWRITTEN; PADDING]);
         self.buffers.push(Buffer { name, address, before: before.into(), after });

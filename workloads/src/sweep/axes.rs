@@ -17,7 +17,7 @@ pub const BUILT_IN: [&str; 8] = ["block", "caches", "groups", "lds", "memory-lat
 /// More points than this are taken for a mistake.
 pub const MOST_POINTS: usize = 1_000_000;
 
-/// In the order written. The last varies fastest.
+/// Each axis with its values, in the order written. The last axis varies fastest.
 #[derive(Clone, Debug, Default)]
 pub struct Axes(pub Vec<(Arc<str>, Vec<Arc<str>>)>);
 
@@ -52,14 +52,14 @@ pub fn fill(template: &str, point: &[Coordinate]) -> String {
     point.iter().fold(template.to_owned(), |text, at| text.replace(&format!("{{{}}}", at.axis), &at.value))
 }
 
-/// Moves a launch and a machine to a point. Paths start from `folder`.
+/// Applies a point's values to a launch and its options. Paths are relative to `folder`.
 pub fn apply(
     point: &[Coordinate],
     folder: &Path,
     spec: &mut LaunchSpec,
     options: &mut ExperimentOptions,
 ) -> Result<(), String> {
-    // A model replaces the machine, and a scale applies to whatever latencies were set.
+    // `model` goes first, since it replaces every parameter. `memory-latency` goes last, since it scales them.
     let mut ordered: Vec<_> = point.iter().filter(|at| is_built_in(&at.axis)).collect();
     ordered.sort_by_key(|at| (&*at.axis != "model", &*at.axis == "memory-latency"));
     ordered.into_iter().try_for_each(|at| set(&at.axis, &at.value, folder, spec, options))

@@ -1,4 +1,4 @@
-//! Keeps the last few inputs open, so that a file with many kernels or many points is not compiled for each.
+//! A small LRU cache of opened inputs, so that a file is not compiled again for each of its kernels and points.
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -10,12 +10,13 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::journal::Key;
 
-/// The most recently used last.
+/// The most recently used entry is last.
 #[derive(Default)]
 pub struct Builders(Mutex<VecDeque<(Key, Arc<Builder>)>>);
 
 impl Builders {
-    /// Two threads may open one input at once. Waiting for each other instead could deadlock a work-stealing pool.
+    /// Builds a kernel. Two threads may both open the same input, since making one wait for the other could
+    /// deadlock rayon's work-stealing pool.
     pub fn kernel(&self, input: &Input, build: &Build, spec: &LaunchSpec) -> Result<BuiltProgram> {
         let mut hasher = Xxh3::new();
         (&input.name, &input.bytes, build, spec.wave_size, &spec.chip).hash(&mut hasher);

@@ -20,7 +20,7 @@ pub struct Case {
     pub about: Option<Arc<str>>,
     /// A built-in case to start from.
     pub reproducer: Option<String>,
-    /// What the two sides share. Reading a suite moves it into them.
+    /// Settings that the two sides share. `complete` copies them into `before` and `after`.
     pub both: Source,
     pub before: Source,
     pub after: Source,
@@ -39,7 +39,7 @@ pub struct Case {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename = "Side")]
 pub struct Source {
-    /// A file or a folder. Beside `text`, only a name for it.
+    /// A file or a folder. If `text` is given too, this is only the name that reports show.
     pub file: Option<String>,
     pub text: Option<String>,
     pub generate: Option<String>,
@@ -70,7 +70,7 @@ pub struct Defaults {
     pub trials: Option<u32>,
 }
 
-/// What is wrong with a case, and a piece of the text that it is about.
+/// An error in a case. `near` is a piece of the suite's text, which is searched for to find the line.
 pub struct Mistake {
     pub near: String,
     pub message: String,
@@ -124,7 +124,8 @@ impl Case {
         Ok(())
     }
 
-    /// Finds the mistakes that would spoil many rows. Each value of each axis is tried once.
+    /// Finds, before the sweep starts, the mistakes that would spoil many rows. Each value of each axis is tried
+    /// once.
     pub fn check(&self, folder: &Path) -> Result<(), Mistake> {
         if self.axes.points() > axes::MOST_POINTS {
             return Err(mistake("axes", format!("the axes have more than {} points", axes::MOST_POINTS)));

@@ -10,7 +10,7 @@ use wavesim_sim::timing::{self, Cause, Footprint, WaveTimeline};
 use super::note::{Note, Wording, findings};
 use super::results::Side;
 
-/// How many waves a report shows a timeline of, if [`timing::Options::timeline`] had them kept.
+/// The most waves whose timeline a report shows. [`timing::Options::timeline`] decides how many are recorded.
 pub const TIMELINE_WAVES: usize = 8;
 
 /// The memory latencies at which a kernel is timed again, in percent of the model's.
@@ -30,21 +30,23 @@ pub struct Detail {
 pub struct SideDetail {
     pub label: String,
     pub figures: Side,
-    /// One for each statement. Whatever names a statement is an index into this.
+    /// One entry for each statement. The `at` fields of findings, spans and accesses index this.
     pub lines: Vec<Line>,
     pub findings: Vec<Note>,
-    /// From issue to return: each latency of a memory instruction, ascending, and how often it was seen.
+    /// A histogram of the cycles from issue to return of memory instructions, as ascending (latency, count) pairs.
     pub latencies: Vec<(u64, u64)>,
-    /// DRAM latencies, with the caches' in proportion, and the kernel's cycles at each.
+    /// The kernel's cycles at several DRAM latencies, as (latency, cycles). The caches' latencies scale with
+    /// DRAM's.
     pub curve: Vec<(u32, u64)>,
-    /// Counts of VGPRs, ascending, beyond which fewer waves fit, and the waves per SIMD that fit up to each.
+    /// Occupancy against VGPRs, as ascending pairs of a VGPR count and the waves per SIMD that fit up to that
+    /// count.
     pub occupancy_steps: Vec<(u32, u32)>,
     pub waves: Vec<Wave>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
-    /// In the source, from 1.
+    /// The line in the source, counted from 1.
     pub number: Option<u32>,
     pub text: String,
     pub executed: u64,
@@ -62,7 +64,7 @@ pub struct Wave {
     pub index: u64,
     pub spans: Vec<Span>,
     pub accesses: Vec<Access>,
-    /// The wave went on after its last span.
+    /// Whether the timeline was cut off before the wave ended.
     pub truncated: bool,
 }
 
@@ -72,7 +74,7 @@ pub struct Span {
     pub start: u64,
     pub end: u64,
     pub at: usize,
-    /// Absent while issuing.
+    /// Why the wave stalled, or `None` while it was issuing.
     pub cause: Option<String>,
 }
 
@@ -82,16 +84,16 @@ pub struct Access {
     pub start: u64,
     pub end: u64,
     pub at: usize,
-    /// The farthest level that it reached.
+    /// The farthest level of the memory hierarchy that it reached.
     pub level: String,
 }
 
-/// How much work and room a detail may take.
+/// Limits on the time that making a `Detail` takes, and on its size. They are lower in a sweep, which makes many.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
     /// A kernel that took more work is not timed again at other latencies.
     retimed_work: u64,
-    /// For all the waves of a side.
+    /// The most timeline spans that are kept, over all the waves of a side.
     spans: usize,
 }
 

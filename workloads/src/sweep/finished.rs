@@ -11,7 +11,7 @@ pub struct Sweep {
     pub results: Results,
     /// How many rows were found in the journal and not computed again.
     pub reused: usize,
-    /// For each row, unless it is an error.
+    /// The key of each row's record in the journal. A row that is an error has no record.
     pub(super) keys: Vec<Option<Key>>,
     pub(super) journal: Journal,
 }

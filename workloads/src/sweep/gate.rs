@@ -25,7 +25,7 @@ pub struct Baseline {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Saved {
-    /// Absent for an error.
+    /// This is `None` if the row was an error.
     verdict: Option<Verdict>,
     cycles: Option<u64>,
 }
@@ -68,16 +68,16 @@ impl Baseline {
     }
 }
 
-/// What rows are held against.
+/// The criteria by which rows pass or fail.
 #[derive(Clone, Debug, Default)]
 pub struct Gate {
-    /// With it, AFTER's cycles are held against the baseline's, and without it against BEFORE's.
+    /// If this is set, AFTER's cycles are compared with the baseline's. Otherwise they are compared with BEFORE's.
     pub baseline: Option<Baseline>,
     /// The slowdown allowed, in percent, in place of the suite's thresholds.
     pub threshold: Option<f64>,
 }
 
-/// Ordered with the worst first.
+/// How a row fares at the gate. The worst standing sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
@@ -115,7 +115,8 @@ pub struct Judged {
 pub struct Judgement {
     /// The worst first: by standing, then by ratio.
     pub rows: Vec<Judged>,
-    /// Of the ratios of the rows whose sides do the same work, and how many those are.
+    /// The geometric mean of the rows' ratios, and how many rows it covers. Without a baseline, only the rows whose
+    /// sides do the same work count.
     pub geometric_mean: Option<(f64, usize)>,
     pub has_baseline: bool,
     /// The names that only the baseline has, and those that it lacks.
@@ -134,7 +135,7 @@ impl Judgement {
 }
 
 impl Gate {
-    /// Fails if the baseline is of another suite altogether, since every row would pass unexamined.
+    /// Judges every row. It is an error if the baseline has none of them, since all would then pass unexamined.
     pub fn judge(&self, results: &Results) -> Result<Judgement> {
         let mut rows: Vec<_> = results.rows.iter().enumerate().map(|(index, row)| self.judge_row(index, row)).collect();
         let counts = |judged: &&Judged| {

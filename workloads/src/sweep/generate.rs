@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 struct Family {
     name: &'static str,
-    /// Each with its default and its range.
+    /// Each parameter's name, default and range.
     parameters: &'static [(&'static str, u32, RangeInclusive<u32>)],
     write: fn(&[u32]) -> String,
 }
@@ -89,9 +89,11 @@ body: |
     )
 }
 
-/// MIR as it reaches the coalescer. Each of `trips` turns of a loop widens `loads` bf16 values
-/// by putting them above one shared zero half, and feeds each to `work` FMAs. `pressure` sums stay live throughout.
-/// Then come `chase` loads from one cache line, each addressed by the last: a wait that only other waves can hide.
+/// Writes MIR as it reaches the register coalescer.
+///
+/// Each of a loop's `trips` iterations loads `loads` bf16 values, widens them by placing them above one shared zero
+/// half, and feeds each to `work` FMAs. `pressure` sums stay live throughout. After the loop come `chase` dependent
+/// loads from one cache line, whose latency only other waves can hide.
 fn shared_half(loads: u32, pressure: u32, work: u32, trips: u32, chase: u32) -> String {
     const FLOAT: &str = "0, 0, implicit $mode, implicit $exec";
     const ROW_BYTES: u32 = 64;
@@ -131,7 +133,7 @@ fn shared_half(loads: u32, pressure: u32, work: u32, trips: u32, chase: u32) -> 
     line("S_CBRANCH_SCC1 %bb.1, implicit $scc".into());
 
     line("bb.2:".into());
-    // A tree, so that the end of the kernel is not one long chain.
+    // The sums are added as a tree, so that the kernel does not end in one long dependency chain.
     for sum in (1..pressure).rev() {
         let into = (sum - 1) / 2;
         line(format!("%sum{into}:vgpr_32 = nofpexcept V_ADD_F32_e64 0, %sum{into}, 0, %sum{sum}, {FLOAT}"));
@@ -169,7 +171,7 @@ fn descriptor_reuse(loads: u32, work: u32) -> String {
     line("$sgpr14 = S_MOV_B32 4096".into());
     line(format!("$sgpr15 = S_MOV_B32 {}", 0x3101_6000));
     line(format!("$vgpr1 = V_LSHLREV_B32_e32 2, $vgpr0, {EXEC}"));
-    // A pair needs one odd and one even destination.
+    // A VOPD pair needs one odd and one even destination.
     let (loaded, shifted) = (|load: u32| 3 + 2 * load, |load: u32| 4 + 2 * load);
     for load in 0..loads {
         let (into, descriptor) = (loaded(load), "$sgpr12_sgpr13_sgpr14_sgpr15");

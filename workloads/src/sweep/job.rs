@@ -30,7 +30,7 @@ const TIMELINE_WAVES: usize = 4;
 pub struct Plan<'a> {
     suite: &'a Suite,
     settings: &'a Settings<'a>,
-    /// Each with the index of its first comparison.
+    /// Each pair of kernels with its case, and the index of its first comparison. It has one for each point.
     pairs: Vec<(usize, &'a Case, Pair)>,
     len: usize,
     builders: Builders,
@@ -38,6 +38,7 @@ pub struct Plan<'a> {
     unpaired_files: Vec<PathBuf>,
 }
 
+/// One comparison: a pair of kernels at one point of its case's axes.
 pub struct Job<'a> {
     plan: &'a Plan<'a>,
     case: &'a Case,
@@ -51,7 +52,7 @@ pub struct Finished {
     pub reused: bool,
 }
 
-/// A job's inputs, read.
+/// A job's inputs, once its files have been read.
 struct Loaded {
     sides: [(Input, Build); 2],
     spec: LaunchSpec,
@@ -125,7 +126,8 @@ impl<'a> Plan<'a> {
         Ledger::default().reads("the suite", &self.suite.file).reads("an input of the sweep", paths)
     }
 
-    /// Tells whether two shards belong to one sweep. It holds no paths, which may differ between machines.
+    /// A hash that tells whether two shards belong to one sweep. It leaves out paths, which may differ between
+    /// machines.
     pub fn fingerprint(&self) -> Key {
         let mut hasher = Xxh3::new();
         hasher.update(described(&self.settings.options).as_bytes());
@@ -149,20 +151,23 @@ fn joined(case: &str, pair: &str) -> String {
     if case.is_empty() || pair.is_empty() { format!("{case}{pair}") } else { format!("{case}/{pair}") }
 }
 
-/// Every option as text, so that one that is added later cannot be left out of a key.
+/// The options as text for hashing. Going through `Debug` ensures that a new option cannot be left out of a key.
 fn described(options: &ExperimentOptions) -> String {
     format!("{:?}", ExperimentOptions { cancel: None, announce: None, ..options.clone() })
 }
 
 impl Job<'_> {
-    /// Fails only if the whole sweep has to stop. Errors are not saved, so that the next sweep tries again.
+    /// Makes the comparison, or finds it in the journal.
+    ///
+    /// This fails only if the whole sweep has to stop. Any other error becomes the row's outcome, and is not saved,
+    /// so that the next sweep tries again.
     pub fn finish(&self, journal: &Journal) -> Result<Finished> {
         self.check_cancelled()?;
         let answer = catch_unwind(AssertUnwindSafe(|| self.answer(journal))).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             Err(Error::Usage(format!("a bug in wavesim: {}", message.unwrap_or("it panicked"))))
         });
-        // A comparison that was cut short has a fault for a result.
+        // A cancelled comparison ends in a fault, which must not be saved as its result.
         self.check_cancelled()?;
         let (outcome, key, reused) = match answer {
             Ok((key, Answer::Known(measured))) => (Outcome::Measured(measured), Some(key), true),
@@ -185,8 +190,8 @@ impl Job<'_> {
 
     fn answer(&self, journal: &Journal) -> Result<(Key, Answer)> {
         let loaded = self.load()?;
-        // Nothing shows that an llc is unchanged, since it may be a script or use shared libraries. So it is always
-        // run, and the key holds what it made.
+        // An llc may be a script or use shared libraries, so its file cannot show that it is unchanged. It is
+        // therefore always run, and its output goes into the key.
         let built = loaded.sides.iter().any(may_use_llc).then(|| loaded.kernels(&self.plan.builders)).transpose()?;
         let key = loaded.key(built.as_ref())?;
         if let Some(measured) = journal.measured(key) {

@@ -1,8 +1,16 @@
-//! The file in which results are saved as they come.
+//! The journal: an append-only file to which a sweep saves each result as it is computed.
 //!
-//! It has a header line, a line for each comparison (`checksum key figures <tab> detail`), and, once the sweep has
-//! finished, a line that starts with `=` and lists the rows. A line that was cut short or damaged fails its checksum,
-//! and is computed again.
+//! It serves three purposes. An interrupted sweep resumes where it stopped; a repeated sweep computes only what has
+//! changed; and the bulky details of the rows stay on disk until a report asks for them. It has three kinds of
+//! line:
+//!
+//! - A header in JSON, which identifies the build of wavesim. Another build may give other results, so it starts
+//!   the journal afresh.
+//! - A record for each comparison: `checksum key measured <tab> detail`. The key is a hash of the comparison's
+//!   inputs and options, so a changed input simply finds no record. A line that was cut short or damaged fails its
+//!   checksum, and its comparison is made again.
+//! - Once the sweep has finished, a trailer that starts with `=` and lists the rows with their keys. Reopening the
+//!   journal removes it. Shards can be merged only if they have one.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{File, TryLockError};
@@ -49,7 +57,7 @@ struct Header {
 /// The last line of a finished journal.
 #[derive(Serialize, Deserialize)]
 pub struct Trailer {
-    /// The same for all the shards of one sweep.
+    /// The plan's fingerprint, which is the same for all the shards of one sweep.
     pub plan: Key,
     pub shard: Shard,
     pub results: Results,
@@ -57,7 +65,7 @@ pub struct Trailer {
 }
 
 pub struct Journal {
-    /// Absent for a temporary file.
+    /// This is `None` for a temporary file.
     path: Option<PathBuf>,
     state: Mutex<State>,
 }
@@ -96,7 +104,7 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("results have only text for keys")
 }
 
-/// The key of a record that is whole.
+/// The key of a record, if its checksum is right.
 fn checked_key(line: &[u8]) -> Option<Key> {
     let (checksum, rest) = std::str::from_utf8(line).ok()?.split_once(' ')?;
     let whole = u64::from_str_radix(checksum, 16).ok()? == xxh3_64(rest.as_bytes());
@@ -127,7 +135,7 @@ impl Journal {
         Self::start(None, file)
     }
 
-    /// Opens a journal to go on with it. What another build of wavesim wrote is dropped.
+    /// Opens a journal to continue it. Records that another build of wavesim wrote are discarded.
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |error| cannot("write", path, &error);
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -193,7 +201,8 @@ impl Journal {
         serde_json::from_slice(field).map_err(|error| Error::in_file(self.name(), format!("is damaged: {error}")))
     }
 
-    /// Marks the journal as finished. Records that no row uses are dropped once they are the greater part.
+    /// Writes the trailer. If more than half of the records belong to no row, the journal is first rewritten
+    /// without them.
     pub fn finish(&mut self, trailer: &Trailer) -> Result<()> {
         let used: BTreeSet<Key> = trailer.keys.iter().flatten().copied().collect();
         if let Some(path) = self.path.clone().filter(|_| self.lock().index.len() > 2 * used.len()) {
@@ -219,7 +228,7 @@ impl Journal {
         Ok(bytes)
     }
 
-    /// Takes over the records of a finished journal, and returns its trailer.
+    /// Copies in the records of another, finished journal, and returns its trailer.
     pub fn absorb(&self, name: &Path, mut other: impl BufRead) -> Result<Trailer> {
         let mut line = Vec::new();
         let mut advance =

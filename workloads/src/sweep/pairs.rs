@@ -16,11 +16,11 @@ const EXTENSIONS: [&str; 12] = ["s", "asm", "amdgcn", "isa", "ll", "bc", "mir", 
 
 #[derive(Debug, Default)]
 pub struct Pair {
-    /// Within its case. Empty if the case has no other.
+    /// The name within its case. It is empty if the case has only this pair.
     pub name: String,
-    /// Within each side's folder. Empty for a side that is not a folder.
+    /// The paths relative to each side's folder. A side that is a single file has an empty path.
     pub files: [PathBuf; 2],
-    /// Present if a file has several.
+    /// The kernel's name, if either file has several kernels.
     pub kernel: Option<String>,
 }
 
@@ -28,7 +28,7 @@ pub struct Pair {
 pub struct Pairing {
     pub pairs: Vec<Pair>,
     pub unpaired: Vec<String>,
-    /// The files of those.
+    /// The files that hold the unpaired kernels.
     pub unpaired_files: Vec<PathBuf>,
 }
 
@@ -36,12 +36,13 @@ pub struct Pairing {
 struct Entry {
     file: PathBuf,
     kernel: Option<String>,
+    /// Whether it is the only kernel in its file.
     alone: bool,
 }
 
 impl Entry {
     fn label(&self, file: &Path) -> String {
-        // The same on every host, since baselines hold these names.
+        // Baselines store these names, so the separator must be the same on every host.
         let file = file.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
         match self.kernel.as_ref().filter(|_| !self.alone) {
             Some(kernel) if file.is_empty() => kernel.clone(),
@@ -54,7 +55,7 @@ impl Entry {
 /// A file and a kernel's name. Entries with the same key are partners.
 type Key = (PathBuf, Option<String>);
 
-/// With `only`, every file is taken to have that one kernel.
+/// Pairs the kernels under two roots. If `only` is given, every file is taken to hold just that kernel.
 pub fn pair(roots: [&Path; 2], only: Option<&str>) -> Result<Pairing> {
     if roots[0].is_dir() != roots[1].is_dir() {
         let [folder, other] = if roots[0].is_dir() { roots } else { [roots[1], roots[0]] };
@@ -120,7 +121,8 @@ pub fn within(root: &Path, file: &Path) -> PathBuf {
     if file.as_os_str().is_empty() { root.to_owned() } else { root.join(file) }
 }
 
-/// Nothing for a fragment, for bitcode, and for a file that cannot be read, whose row will say why.
+/// The kernels in a file. The list is empty for a fragment, for bitcode, and for a file that cannot be read, whose
+/// row will report the error.
 fn kernel_names(path: &Path) -> Vec<String> {
     let Ok(bytes) = wavesim_files::read(path) else { return Vec::new() };
     let listed = |name_in: fn(&str) -> Option<&str>| {

@@ -1,4 +1,4 @@
-//! The figures of a sweep: small, and free of anything that depends on the host or the clock.
+//! The results of a sweep. They are small enough to keep in memory, and depend on neither the host nor the clock.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,14 +23,14 @@ pub struct Results {
 /// One comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
-    /// Unique in the sweep: the case, the kernel and the point.
+    /// A name that is unique in the sweep, made of the case, the kernel and the point.
     pub name: String,
     /// The suite's entry that this row comes from.
     pub case: Arc<str>,
     pub about: Option<Arc<str>>,
     pub point: Vec<Coordinate>,
     pub expect: Option<Verdict>,
-    /// In percent, as the suite gives them.
+    /// The slowdown allowed and the gain expected, both in percent, as the suite gives them.
     pub threshold: Option<f64>,
     pub min_gain: Option<f64>,
     pub outcome: Outcome,
@@ -65,12 +65,12 @@ pub struct Measured {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Side {
-    /// Absent after a fault, and where nothing was timed.
+    /// This is `None` after a fault, and if nothing was timed.
     pub cycles: Option<u64>,
     /// On a full GPU, a WGP finishes a workgroup in this many cycles. See [`Savings`](wavesim_compare::Savings).
     pub full_gpu_cycles: Option<f64>,
     pub instructions: u64,
-    /// Those of them that were VOPD pairs.
+    /// How many of the instructions were VOPD pairs.
     pub vopd_pairs: u64,
     #[serde(with = "by_name")]
     pub stalls: Stalls,

@@ -11,15 +11,15 @@ use super::shard::Shard;
 /// How a suite is run. The threads are those of the current rayon pool.
 #[derive(Clone)]
 pub struct Settings<'a> {
-    /// What the suite and its axes start from.
+    /// The options of every comparison, before the suite and its axes change them.
     pub options: ExperimentOptions,
     pub wording: Wording,
     pub shard: Shard,
     /// Where the journal is kept. Without it, nothing outlives the [`Sweep`](super::Sweep).
     pub folder: Option<&'a Path>,
-    /// What the caller reads and writes, which is held against the suite's own files.
+    /// The files that the caller reads and writes. They are checked for clashes with the suite's own.
     pub files: Ledger,
-    /// Is told how many comparisons are done, of how many.
+    /// This is called after each comparison, with the number done and the total.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }
 

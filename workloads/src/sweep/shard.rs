@@ -1,4 +1,4 @@
-//! A sweep in parts, for many machines.
+//! Splits a sweep into shards, which can run on different machines.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,10 +6,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use wavesim_compare::{Error, Result};
 
-/// Every `count`th comparison, so that neighbours, which cost about the same, go to different machines.
+/// Every `count`th comparison of a sweep. Neighbours cost about the same, so dealing them out balances the shards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// This is counted from 1.
     pub(super) index: usize,
     pub(super) count: usize,
 }

@@ -32,7 +32,7 @@ struct File {
     #[serde(default, rename = "version")]
     _version: u32,
     name: Option<String>,
-    /// For the cases that do not say.
+    /// This and the next two are defaults for the cases.
     threshold: Option<f64>,
     trials: Option<u32>,
     #[serde(default)]
@@ -41,7 +41,7 @@ struct File {
 }
 
 impl Suite {
-    /// The reproducers of the five mechanisms, faulty and repaired.
+    /// The suite of the built-in reproducers.
     pub fn built_in() -> Self {
         let cases = reproducers::ALL.iter().map(Case::from).collect();
         Self { name: "Built-in reproducers".into(), file: None, folder: PathBuf::new(), cases }

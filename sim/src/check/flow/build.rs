@@ -31,7 +31,7 @@ pub(super) struct Builder<'a> {
     /// Frame 0 is that of the functions examined on their own, which return nowhere.
     frames: Vec<Frame>,
     copied: usize,
-    /// Control may go to code that no edge leads to.
+    /// Whether control may reach code that no edge leads to, through an opaque call or an indirect jump.
     has_unknown_target: bool,
 }
 

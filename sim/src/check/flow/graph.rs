@@ -5,10 +5,10 @@ use std::ops::Range;
 
 /// What is known at a point, about all the paths that reach it.
 pub trait State: Clone + Default {
-    /// Takes in the paths of `other`, and says whether that changed anything.
+    /// Merges in the state from other paths, and returns whether that changed anything.
     fn join(&mut self, other: &Self) -> bool;
 
-    /// Stands for the body of an opaque call.
+    /// Applies the effect of an opaque call, whose callee is not in the graph at this point.
     fn call_unknown(&mut self);
 }
 
@@ -35,14 +35,15 @@ pub fn join_lists<T: Clone, K: PartialEq>(
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paths {
     All,
-    /// Without the shortcuts that are taken only when no lane is active.
+    /// All paths but those over *shortcuts*, the branches that skip code when no lane is active.
     WithLanes,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub(super) to: usize,
-    /// Taken only if EXEC is zero, and not the only way to get there, as a loop's exit is.
+    /// Whether the edge is taken only if EXEC is zero, and its target can also be reached otherwise. The exit of a
+    /// divergent loop is no shortcut, since it is the only way out.
     pub(super) shortcut: bool,
 }
 
@@ -70,7 +71,7 @@ impl Graph {
         self.blocks.iter().flat_map(|block| block.statements.clone())
     }
 
-    /// Those of the kernel itself, and of no function that it calls.
+    /// The reachable statements of the kernel itself, without those of the functions that it calls.
     pub fn kernel_statements(&self) -> impl Iterator<Item = usize> {
         self.blocks.iter().filter(|block| block.frame.is_none()).flat_map(|block| block.statements.clone())
     }
@@ -104,7 +105,8 @@ impl Graph {
         Solution { graph: self, states }
     }
 
-    /// An edge for EXEC = 0 is no shortcut if its target cannot be reached over fewer such edges.
+    /// Clears `shortcut` on each edge whose target cannot be reached over fewer EXEC = 0 edges. A 0-1 breadth-first
+    /// search counts the fewest such edges on the way to each block.
     pub(super) fn keep_only_avoidable_shortcuts(&mut self) {
         let mut distance = vec![usize::MAX; self.blocks.len()];
         let mut queue: VecDeque<_> = self.roots.iter().map(|&root| (root, 0)).collect();

@@ -1,4 +1,5 @@
-//! A quick proof that a run read nothing unset, which holds for most simple kernels.
+//! A definite-assignment analysis that proves, for most simple kernels, that a run read nothing unset. The more
+//! costly twin runs are then skipped.
 
 use wavesim_isa::{Class, Flags, Format, Opcode, Part, Program, RegSet};
 
@@ -43,7 +44,7 @@ impl State for Defined {
     }
 }
 
-/// Whether an instruction can fetch from somewhere that the register sets do not describe.
+/// Whether an instruction can read data that `Defined` does not track, such as other lanes, LDS or scratch.
 fn reads_elsewhere(facts: &Facts) -> bool {
     use Opcode::{v_permlane64_b32, v_readfirstlane_b32, v_readlane_b32};
     let private_memory = matches!(facts.opcode().format(), Format::Ds | Format::Flat | Format::Scratch);

@@ -1,12 +1,17 @@
-//! Values that were never written, and that matter.
+//! Finds values that were never written, and that affect the result.
 //!
-//! Correct code copies, spills and masks unset bits all the time, so reading them proves nothing.
-//! Instead a workgroup is run twice, in lockstep, with different garbage. The two runs differ in
-//! exactly the bits that depend on it, through any instruction, and a finding is a difference in a
-//! global store, an address or a branch. Only then is the pair run again to trace its origin.
+//! Correct code copies, spills and masks uninitialised bits all the time, so reading them proves nothing. Tracking
+//! definedness bit by bit, as MemorySanitizer does, would need a propagation rule for every opcode. This check uses
+//! differential execution instead: one workgroup is run twice in lockstep, with different garbage in its registers,
+//! LDS and scratch. The two runs are the *twins*. Any bit in which they differ depends on the garbage, whatever
+//! instructions it went through. A difference is a finding once it reaches a *sink*: the data of a global store, an
+//! address, the set of lanes that store, or a branch.
 //!
-//! To bound the cost this is done only if [`filter`] leaves a doubt, and only for a [`Sample`] of
-//! the workgroups.
+//! A dependence can hide if two fills happen to give the same result, so two pairs of fills are tried. Only a pair
+//! that differs is run again, one instruction at a time, for [`origin`] to trace the value to its source.
+//!
+//! To bound the cost, the twins run only if the data-flow analysis in [`filter`] cannot rule out an unset read, and
+//! only for a [`Sample`] of the workgroups.
 
 mod filter;
 mod origin;
@@ -23,7 +28,7 @@ use twins::Twins;
 
 const MOST_GROUPS: usize = 6;
 
-/// The workgroups to examine: those that were first to run a statement, and the last to run at all.
+/// The workgroups to examine: the first few that reached new code, and the one that ran last.
 pub struct Sample {
     seen: Vec<bool>,
     first_to_reach: Vec<u64>,
@@ -59,17 +64,19 @@ pub fn find(
     sample: &Sample,
     execution: &Execution,
 ) -> Vec<Unset> {
-    // What a fragment does not set is its input.
+    // With `--fill zero` every value is defined, and a register that a fragment does not set is one of its inputs.
     if launch.fill == Fill::Zero || !program.entry.is_kernel() {
         return Vec::new();
     }
     if !filter::may_read_unset(program, facts, graph, launch, execution) {
         return Vec::new();
     }
-    // The edges of a grid are where a workgroup has least to do.
+    // The last workgroup is always examined, since at the edge of the grid bounds checks leave lanes idle. After a
+    // fault, the one that ran last takes its place.
     let last = if execution.fault.is_some() { sample.latest } else { launch.group_count().saturating_sub(1) };
     let groups = sample.first_to_reach.iter().copied().filter(|&group| group != last).chain([last]);
-    // Zeros against ones shows any single bit; random bits show what those two would cancel.
+    // All ones against all zeros exposes a dependence on any single bit. Random bits expose what those two would
+    // cancel, such as the XOR of two unset values.
     let [zeros, ones] = [Fill::Zero, Fill::Ones].map(|fill| Launch { fill, ..launch.clone() });
     let budget = budget(launch, execution);
     let examine = |group| {
@@ -100,7 +107,7 @@ pub fn arguments_matter(
     Twins { program, facts, launches: [launch, &flipped], group, budget: budget(launch, execution) }.differ()
 }
 
-/// The instructions that one workgroup may take. On its own it may wait forever for another.
+/// The instruction budget of the twins. They need one, since a workgroup run alone may wait forever for another.
 fn budget(launch: &Launch, execution: &Execution) -> u64 {
     const SPARE: u64 = 1 << 18;
     match execution.fault.as_ref().map(|fault| fault.kind) {

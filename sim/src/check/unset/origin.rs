@@ -1,7 +1,7 @@
-//! Follows unset values from where they were first read.
+//! Traces an unset value back to the place that was never written, and to the instruction that first read it.
 //!
-//! Which bits are unset is exact: they are those in which the twins differ. The origin is kept for
-//! each register and each dword of memory, so where two unset values meet it names one of them.
+//! The unset bits are those in which the twins differ. One origin is kept for each register and each dword of
+//! memory, so where two unset values are combined, only one of them is named.
 
 use rustc_hash::FxHashMap;
 use wavesim_isa::{File, Instruction, Part, Reg};
@@ -80,7 +80,8 @@ fn places(access: &Access, lane: usize) -> impl Iterator<Item = Place> + use<> {
     starts.flat_map(move |start| (start & !3..start.saturating_add(bytes)).step_by(4).map(space))
 }
 
-/// The origins of the places that have been given an unset value, by wave where each has its own.
+/// The origin of the unset value in each place that has been given one. Registers and scratch are keyed by wave
+/// too.
 #[derive(Default)]
 pub struct Origins(FxHashMap<(Place, u32), Origin>);
 
@@ -137,12 +138,14 @@ impl Operands {
         self.unset.iter().filter(move |operand| operand.reg.is_some_and(|single| single.overlaps(reg)))
     }
 
-    /// Of an operand that is unset in these lanes, or else in any: some instructions cross lanes.
+    /// The origin of an operand that is unset in these lanes. Failing that, any unset operand will do, since some
+    /// instructions move data across lanes.
     fn origin_in(&self, lanes: u64) -> Option<Origin> {
         let operand = self.unset.iter().find(|operand| operand.lanes & lanes & self.active != 0);
         operand.or(self.unset.first()).filter(|_| lanes != 0).map(|operand| operand.origin)
     }
 
+    /// Makes the finding for an instruction at which unset data reached `sink` in the `differing` lanes.
     pub fn describe(&self, facts: &Facts, sink: Sink, differing: u64) -> Unset {
         let data = facts.instruction.src[Instruction::DATA].vgpr();
         let is_data = |operand: &Operand| operand.reg.zip(data).is_some_and(|(reg, data)| reg.overlaps(data));

@@ -10,9 +10,10 @@ use crate::check::facts::Facts;
 use crate::exec::{self, Access, Machine, Observer, Run, Stop, WaveId, lanes_of};
 use crate::{FaultKind, Launch};
 
-/// The runs that a wave makes before the next has its turn, so that a spin loop ends.
+/// How many runs a wave makes before the next wave has its turn. Taking turns lets a spin loop end.
 const TURN: usize = 256;
 
+/// One workgroup under two launches, which differ only in data that should not matter.
 pub struct Twins<'a> {
     pub program: &'a Program,
     pub facts: &'a [Facts<'a>],
@@ -21,6 +22,7 @@ pub struct Twins<'a> {
     pub budget: u64,
 }
 
+/// An observer whose only job is to ask for runs of single instructions, which tracing needs.
 struct Stepwise(bool);
 
 impl Observer for Stepwise {
@@ -31,12 +33,13 @@ impl Observer for Stepwise {
 
 /// What happened in one run of both twins.
 struct Step {
-    /// Absent if they cannot go on together.
+    /// This is `None` if the twins have diverged or faulted, and cannot continue in lockstep.
     run: Option<Run>,
     difference: Option<(Sink, u64)>,
 }
 
 impl Twins<'_> {
+    /// Whether a difference between the twins reaches a sink.
     pub fn differ(&self) -> bool {
         let mut differ = false;
         self.drive(false, |machines, id, index| {
@@ -47,7 +50,7 @@ impl Twins<'_> {
         differ
     }
 
-    /// The differences, each with its origin, up to the one at which the twins part.
+    /// The differences that reach a sink, each with its origin, up to the point at which the twins diverge.
     pub fn trace(&self) -> Vec<Unset> {
         let mut origins = Origins::default();
         let mut found: Vec<Unset> = Vec::new();
@@ -70,7 +73,8 @@ impl Twins<'_> {
         found
     }
 
-    /// Has `advance` run each wave from its next statement, until the group ends or it returns none.
+    /// Schedules the waves round-robin and calls `advance` for each run, until the workgroup ends or `advance`
+    /// returns `None`.
     fn drive(&self, stepwise: bool, mut advance: impl FnMut(&mut [Machine; 2], WaveId, usize) -> Option<Run>) {
         let options = exec::Options { budget: self.budget, ..exec::Options::default() };
         let (mut left, mut right) = (Stepwise(stepwise), Stepwise(stepwise));
@@ -105,7 +109,7 @@ impl Twins<'_> {
 
     fn step(&self, machines: &mut [Machine; 2], id: WaveId, index: usize) -> Step {
         let Some(facts) = self.facts.get(index) else { return Step { run: None, difference: None } };
-        // Before the instruction, since an atomic may return into its own data.
+        // The data is compared before the instruction runs, since an atomic may return into its own data register.
         let data = facts.instruction.src[Instruction::DATA].vgpr();
         let data = data.filter(|_| matches!(facts.class, Class::VmemStore | Class::VmemAtomic));
         let data_lanes = data.map_or(0, |reg| differing_lanes(facts, reg, machines.each_ref().map(|m| m.wave(id))));

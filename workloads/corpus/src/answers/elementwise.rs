@@ -1,4 +1,4 @@
-//! Kernels in which each work-item stands alone.
+//! Kernels whose work-items do not communicate.
 
 use super::table;
 use crate::data::Float::{Bf16, F16, F32};

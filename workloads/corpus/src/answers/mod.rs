@@ -1,6 +1,7 @@
-//! The launch, the inputs and the host's answer for each kernel, in a function of the kernel's name.
+//! The launch, the inputs and the host's answer for each kernel, in a function that is named after the kernel.
 //!
-//! An answer follows the mathematical definition in f64, not the kernel's algorithm, wherever there is one.
+//! Where a mathematical definition exists, the answer follows it in f64, and does not imitate the kernel's
+//! algorithm.
 
 mod control;
 mod elementwise;

@@ -16,7 +16,7 @@ pub fn reduce_dpp(random: &mut Random) -> Problem {
 }
 
 pub fn argmax(random: &mut Random) -> Problem {
-    // Few distinct values, so that there are ties.
+    // There are few distinct values, so that ties occur.
     let x = F32.of(random.many(4 * 100, -20..20).into_iter().map(f64::from));
     let first_maximum = |row: &[f64]| (1..100).fold(0, |best, i| if row[i] > row[best] { i } else { best }) as u32;
     let out: Vec<u32> = x.chunks(100).map(first_maximum).collect();
@@ -59,7 +59,7 @@ pub fn histogram(random: &mut Random) -> Problem {
 }
 
 pub fn scatter_add(random: &mut Random) -> Problem {
-    // Whole numbers, whose sum is the same in any order.
+    // The values are whole numbers, so their float sum is the same in any order.
     let (keys, x) = (random.many(128, 0..12u32), random.many(128, -500..500));
     let sums = table(12, |key| (0..128).filter(|&i| keys[i] == key as u32).map(|i| x[i]).sum::<i32>() as f32);
     let greatest = (0..128).map(|i| (i64::from(x[i]) << 32) + i as i64).fold(i64::MIN, i64::max);

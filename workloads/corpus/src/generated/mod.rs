@@ -16,13 +16,15 @@ use crate::problem::{Problem, UNWRITTEN};
 use types::TYPES;
 use writer::{RECORDS, Writer};
 
-/// Kernels for each seed. They share one build for the host.
+/// The number of kernels for each seed. They are compiled for the host together.
 const BATCH: usize = 8;
-// As in generated.h.
+// These two must match `generated.h`.
 const THREADS: usize = 64;
 const TABLE: usize = 128;
 
-/// Eight kernels. None if clang is missing. Element `i` of a kernel's output is `record(i / 64, ...)` in its source.
+/// Generates eight kernels, or `None` if clang is missing.
+///
+/// Element `i` of a kernel's output is written by `record(i / 64, ...)` in its source.
 pub fn generated(seed: u64) -> Option<Vec<Case>> {
     let mut random = Random::new(seed);
     let header = read_kernel_file("generated.h");

@@ -40,7 +40,8 @@ pub(super) const TYPES: [Type; 14] = [
     of("f16x2", Class::RealPair, 4),
 ];
 
-// The holes in these forms are described at `Writer::fill`. They steer clear of the cases in `miscompiled/`.
+// Templates for expressions; `Writer::fill` describes their placeholders. They avoid the LLVM bugs that are kept in
+// `miscompiled/`.
 const INTEGER: &[&str] = &[
     "{x} + {x}",
     "{x} - {x}",
@@ -124,13 +125,13 @@ impl Type {
         matches!(self.class, Class::IntegerPair | Class::RealPair)
     }
 
-    /// The type of a pair's halves; a scalar's own.
+    /// The type of each half of a pair. A scalar type is its own element.
     pub fn element(self) -> Type {
         let name = self.name.trim_end_matches("x2");
         TYPES.into_iter().find(|scalar| scalar.name == name).expect("every pair has its scalar")
     }
 
-    /// The form of an expression of this type.
+    /// Picks a template for an expression of this type.
     pub fn form(self, random: &mut Random) -> &'static str {
         let forms = match (random.within(0..10), self.class) {
             (0, _) => &["{if} ? {x} : {x}"],
@@ -144,7 +145,7 @@ impl Type {
         random.pick(forms)
     }
 
-    /// The bits of a value, in the low bytes.
+    /// The bits of a random value, biased towards edge cases.
     pub fn sample(self, random: &mut Random) -> u64 {
         let bits = 8 * self.bytes as u32;
         let value = match self.class {

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use super::types::{TYPES, Type, U32};
 use crate::data::Random;
 
-/// Rows of the output.
+/// The number of rows in the output, each of which records one assignment.
 pub(super) const RECORDS: usize = 48;
 
 struct Variable {
@@ -28,7 +28,7 @@ struct Want {
 pub(super) struct Writer<'a> {
     random: &'a mut Random,
     text: String,
-    /// A few for each kernel, so that values of one type meet often.
+    /// The types of this kernel's variables. They are few, so that values of one type often meet.
     types: Vec<Type>,
     variables: Vec<Variable>,
     /// The type and length of the private array.
@@ -155,7 +155,8 @@ impl Writer<'_> {
         self.line(indent, "}");
     }
 
-    /// Only phase 1 writes, and only to side 1. A counter takes one operation, so that order does not matter.
+    /// Writes to LDS without a race. LDS has two sides, and phase 1 writes side 1 while it reads side 0. Each
+    /// counter is updated by only one kind of atomic, so the order of the updates does not matter.
     fn write_lds(&mut self, indent: usize, want: Want) {
         if self.random.within(0..2) == 0 {
             return self.statement(indent, "share(1, {x});", want);
