@@ -19,16 +19,17 @@ const MOST_VALUS_BEFORE_READ: u8 = 4;
 struct Write {
     at: u32,
     reg: Reg,
-    /// What VALU instructions have written since.
+    /// The registers that VALU instructions have written since this write.
     since: RegSet,
 }
 
+/// A partial match of the hazard's sequence, which a later read could complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Pattern {
     first: Write,
     exec_written: bool,
     second: Option<Write>,
-    /// Since the later write.
+    /// The number of VALU instructions since the later of the writes.
     valus: u8,
     across_call: bool,
 }

@@ -25,7 +25,7 @@ fn is_drained(counter: Counter, wait: DepCtr) -> bool {
     count == Some(0)
 }
 
-/// A write over a mask, not yet waited for.
+/// A write to SGPRs that were read as a lane mask, for which no wait has yet been seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Overwrite {
     at: u32,
@@ -37,9 +37,9 @@ struct Overwrite {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MaskWrite {
-    /// Read as a mask, and not written since.
+    /// The SGPRs that have been read as a lane mask, and not written since.
     masks: u128,
-    /// Those of them that no VALU read of an SGPR has followed. Mesa counts only these.
+    /// The masks after whose read no other VALU instruction has read an SGPR. Mesa counts only these.
     fresh_masks: u128,
     overwrites: Vec<Overwrite>,
 }
@@ -67,7 +67,7 @@ impl MaskWrite {
             self.fresh_masks = masks_read(facts) & TRACKED;
             self.masks |= self.fresh_masks;
         } else if facts.calls_or_returns() {
-            // With no limit on distance, every caller's code would match some function's.
+            // The hazard has no limit on distance, so tracking masks across calls would flag nearly every caller.
             (self.masks, self.fresh_masks) = (0, 0);
             self.overwrites.iter_mut().for_each(|write| write.doubt = Some(Doubt::AcrossCall));
         }

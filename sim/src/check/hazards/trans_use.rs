@@ -11,6 +11,7 @@ use crate::check::flow::join_lists;
 const MOST_VALUS_BETWEEN: u8 = 5;
 const MOST_TRANSCENDENTALS_BETWEEN: u8 = 1;
 
+/// A transcendental's result that is not yet safe to read, with counts of the instructions issued since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Window {
     at: u32,

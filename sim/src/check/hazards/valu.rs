@@ -1,10 +1,10 @@
-//! What the hazards ask about the VALU: what waits for it, and what it reads.
+//! Queries that several hazards share: which instructions wait for the VALU, and which VGPRs it reads.
 
 use wavesim_isa::{DepCtr, File, Format, Opcode, Part, Reg, Type};
 
 use crate::check::facts::Facts;
 
-/// The dependency counters that an instruction waits on by name.
+/// The dependency counters that an instruction waits on explicitly.
 pub fn depctr(facts: &Facts) -> Option<DepCtr> {
     match facts.opcode() {
         Opcode::s_waitcnt_depctr => Some(DepCtr::from_imm(facts.instruction.imm)),
@@ -13,7 +13,7 @@ pub fn depctr(facts: &Facts) -> Option<DepCtr> {
     }
 }
 
-/// Whether the hardware holds it back until earlier VALU instructions have written their VGPRs.
+/// Whether the instruction stalls until earlier VALU instructions have written their VGPRs.
 pub fn drains_valu(facts: &Facts) -> bool {
     use Format::*;
     matches!(facts.opcode().format(), Ds | Flat | Global | Scratch | Mubuf | Mtbuf | Mimg | Exp)
