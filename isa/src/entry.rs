@@ -9,7 +9,7 @@ use crate::operand::Reg;
 pub enum Entry {
     /// A dispatch starts it as its descriptor says. Its inputs are its arguments, and its results are in global memory.
     Kernel { descriptor: Descriptor, metadata: Option<Metadata> },
-    /// Other code calls it, and it returns through `s[30:31]`.
+    /// Other code calls it, and it returns as its [`CallingConvention`](crate::CallingConvention) says.
     Function(Boundary),
     /// A graphics driver starts it with its inputs in registers, and may append an epilogue to it.
     Shader(Boundary),

@@ -4,6 +4,7 @@
 //! first, so that text and bytes are decoded into a [`Program`] by the same path.
 
 mod assembler;
+mod convention;
 mod descriptor;
 mod dual;
 mod encoding;
@@ -33,6 +34,7 @@ mod target;
 mod text;
 mod unit;
 
+pub use convention::{CallingConvention, ImplicitInput};
 pub use descriptor::Descriptor;
 pub use dual::DualViolation;
 pub use encoding::{Encoded, UnusedSource};

@@ -62,8 +62,6 @@ impl Reg {
     pub const NULL: u8 = 124;
     pub const M0: u8 = 125;
     pub const EXEC: u8 = 126;
-    /// Where the calling convention keeps it.
-    pub const RETURN_ADDRESS: Reg = Reg::scalar(30, 2);
 
     pub const fn scalar(first: u8, dwords: u8) -> Self {
         Self { file: File::Scalar, first, dwords, part: Part::Whole }

@@ -8,9 +8,10 @@ mod addresses;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::convention::CallingConvention;
 use crate::encoding::CODE_END;
 use crate::unit::{Kernel, Unit};
-use crate::{Boundary, Entry, Error, Exit, Instruction, Invalid, Opcode, Program, Reg, Statement, WaveSize, limits};
+use crate::{Boundary, Entry, Error, Exit, Instruction, Invalid, Opcode, Program, Statement, WaveSize, limits};
 use addresses::Known;
 
 /// An instruction, and its size in bytes.
@@ -35,7 +36,8 @@ struct Walk<'a> {
 
 impl Unit {
     pub(crate) fn program(&self, kernel: &Kernel) -> Result<Program, Error> {
-        let known = self.exit.map_or_else(Known::default, |end| Known::with_address(Reg::RETURN_ADDRESS, end));
+        let link = CallingConvention::DEFAULT.return_address;
+        let known = self.exit.map_or_else(Known::default, |end| Known::with_address(link, end));
         let mut walk = Walk {
             unit: self,
             wave: kernel.wave_size,
@@ -142,7 +144,7 @@ impl Walk<'_> {
         known.step(&instruction, next, &self.unit.image, self.wave);
 
         let calls = opcode.is_call();
-        let jumps_afar = opcode == Opcode::s_setpc_b64 && instruction.src[0] != Reg::RETURN_ADDRESS.into();
+        let jumps_afar = opcode == Opcode::s_setpc_b64 && !CallingConvention::DEFAULT.is_return(&instruction);
         match target {
             Some(target) => self.pending.push((target, if calls { Known::default() } else { known.clone() })),
             None if calls || jumps_afar => self.add_indirect_callees(),

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod chips;
+mod convention;
 mod damage;
 mod encoding;
 mod limits;

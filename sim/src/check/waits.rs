@@ -5,7 +5,7 @@
 //! for 0 proves anything. Pending scalar loads only raise `lgkmcnt`, so they do not weaken what it
 //! proves about LDS.
 
-use wavesim_isa::{Class, Flags, Format, Hazard, Reg, RegSet, Wait};
+use wavesim_isa::{CallingConvention, Class, Flags, Format, Hazard, Reg, RegSet, Wait};
 
 use super::breach::{Breach, Clash, Doubt, NeededWait};
 use super::facts::{Facts, Lanes, Queue, share_bits};
@@ -125,9 +125,10 @@ impl Pending {
         })
     }
 
-    /// The calling convention has a function wait for everything but stores.
+    /// Completes what the calling convention obliges every function to wait for.
     pub fn call_unknown(&mut self) {
-        self.retain(|operation| operation.queue == Queue::Stores);
+        let CallingConvention { entry_wait, return_wait, .. } = CallingConvention::DEFAULT;
+        self.retain(|operation| !operation.is_proved_by(&entry_wait) && !operation.is_proved_by(&return_wait));
     }
 
     fn retain(&mut self, keep: impl FnMut(&mut Operation) -> bool) {

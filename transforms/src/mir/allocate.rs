@@ -10,7 +10,7 @@ use wavesim_isa::{File, Opcode, Reg};
 use wavesim_llvm::mir::{Error, Field, Function, Inst, Pseudo, RegClass, RegOperand, Register, VReg};
 
 use super::dependences::is_half_load;
-use super::frame::{self, Frame};
+use super::frame::{CONVENTION, Frame};
 use super::intervals::{Intervals, Slot};
 use super::spill::Spiller;
 use super::timeline::Timeline;
@@ -173,7 +173,7 @@ impl<'a> Problem<'a> {
         match (inst.pseudo(), inst.opcode()) {
             (Some(Pseudo::Copy), _) => self.prefer_together(inst.reg(0), inst.reg(1)),
             (Some(Pseudo::Call), _) => {
-                frame::clobbered_by_calls().for_each(|reg| self.take(reg, (Slot::register(inst), Slot::dead(inst))));
+                CONVENTION.clobbered().iter().for_each(|reg| self.take(reg, (Slot::register(inst), Slot::dead(inst))));
             }
             // These have a short form, which can be dual-issued, if the registers fall right.
             (_, Some(Opcode::v_fma_f32)) => {

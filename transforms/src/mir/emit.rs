@@ -1,9 +1,10 @@
 //! From allocated MIR to the blocks of a [`post_ra::Function`](crate::post_ra::Function).
 
-use wavesim_isa::{File, Instruction, Opcode, Reg};
+use wavesim_isa::{File, Instruction, Opcode};
 use wavesim_llvm::mir::{Error, Function, Inst, Operand, Problem, Pseudo, Span, Symbol, SymbolPart};
 
 use super::build::{op, read};
+use super::frame::CONVENTION;
 use super::shrink::shrink;
 use super::{copies, fragment, ordering};
 use crate::post_ra::{Block, Item, MemoryFacts};
@@ -100,7 +101,7 @@ impl Emitter<'_> {
             Some(Pseudo::Address) => self.add_address(inst)?,
             Some(Pseudo::Call) => self.add_call(inst)?,
             Some(Pseudo::Return) if self.options.is_callee => {
-                self.add_real(&Inst::new("S_SETPC_B64", [read(Reg::RETURN_ADDRESS)], line))?
+                self.add_real(&Inst::new("S_SETPC_B64", [read(CONVENTION.return_address)], line))?
             }
             Some(Pseudo::Return) => {
                 let results = inst.regs().filter(|reg| reg.is_implicit()).map(|&reg| reg.into());
@@ -206,7 +207,7 @@ impl Emitter<'_> {
     }
 
     fn add_call(&mut self, inst: &Inst) -> Result<(), Problem> {
-        if inst.operands[3] != Operand::Other("csr_amdgpu".into()) {
+        if inst.operands[3] != Operand::Other(CONVENTION.register_mask.into()) {
             return Err(Problem::Unsupported("a call with another convention than the default".into()));
         }
         if let Some(callee) = inst.operands[2].symbol() {

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use wavesim_isa::Reg;
+use wavesim_isa::CallingConvention;
 
 use super::effects::Effects;
 use super::units::Units;
@@ -49,7 +49,7 @@ impl Flow {
                 Some(call) if call.is_call() => next.extend(following.into_iter().chain(to_callable)),
                 Some(jump) if jump.is_return() => {
                     next.extend(to_after_calls);
-                    next.extend(to_callable.filter(|_| jump.instruction.src[0] != Reg::RETURN_ADDRESS.into()));
+                    next.extend(to_callable.filter(|_| !CallingConvention::DEFAULT.is_return(&jump.instruction)));
                 }
                 _ => {}
             }

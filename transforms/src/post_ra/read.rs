@@ -1,6 +1,6 @@
 //! Makes a [`Function`] of a decoded program.
 
-use wavesim_isa::{Class, Error, Instruction, Opcode, Program, Reg};
+use wavesim_isa::{CallingConvention, Class, Error, Instruction, Opcode, Program, Reg};
 
 use super::addresses::{self, Reference};
 use super::effects::Effects;
@@ -126,8 +126,7 @@ impl Layout {
             blocks[block].items.push(item);
         }
         for (statement, &(block, at)) in code.iter().zip(&places) {
-            let Instruction { opcode, src, .. } = statement.instruction;
-            let returns = opcode == Opcode::s_setpc_b64 && src[0] == Reg::RETURN_ADDRESS.into();
+            let returns = CallingConvention::DEFAULT.is_return(&statement.instruction);
             let ends_fragment = |&target: &u32| returns && program.exit() == Some(target as usize);
             let target = statement.target.filter(|target| !ends_fragment(target));
             blocks[block].items[at].target = target.map(|target| places[target as usize].0);

@@ -3,20 +3,18 @@
 //! A kernel's frame starts at address 0. A called function's starts at s33, above the registers that
 //! it saves; s32 is the top of the stack.
 
-mod calls;
+mod prologue;
 
 use std::collections::BTreeMap;
 
-use wavesim_isa::{File, Format, Instruction, Reg};
+use wavesim_isa::{CallingConvention, File, Format, Instruction, Reg};
 use wavesim_llvm::mir::{Error, Field, Function, Inst, Operand, Pseudo, RegOperand, Span};
-
-pub use calls::clobbered_by_calls;
 
 use super::build::{self, op, read, written};
 
-const STACK_POINTER: Reg = Reg::scalar(32, 1);
-const FRAME_POINTER: Reg = Reg::scalar(33, 1);
-const STACK_ALIGNMENT: u32 = 16;
+/// The only calling convention that the back end implements.
+pub const CONVENTION: CallingConvention = CallingConvention::DEFAULT;
+
 const LARGEST_OFFSET: i64 = 4095;
 /// Per work-item; the hardware allows a little less than this.
 const LARGEST_FRAME: u32 = 1 << 18;
@@ -61,7 +59,7 @@ impl Frame {
     }
 
     pub fn reserve(&mut self, function: &Function, bytes: u32, alignment: u32) -> Result<u32, Error> {
-        if self.is_callee && alignment > STACK_ALIGNMENT {
+        if self.is_callee && alignment > CONVENTION.stack_alignment {
             return Err(
                 function.unsupported(0, format!("a stack object aligned to {alignment} bytes in a called function"))
             );
@@ -77,7 +75,9 @@ impl Frame {
     /// The registers that the allocator must leave alone.
     pub fn reserved(&self) -> impl Iterator<Item = Reg> + use<> {
         let uses_stack = self.is_callee || self.makes_calls;
-        [Reg::RETURN_ADDRESS, STACK_POINTER, FRAME_POINTER].into_iter().filter(move |_| uses_stack)
+        [CONVENTION.return_address, CONVENTION.stack_pointer, CONVENTION.frame_pointer]
+            .into_iter()
+            .filter(move |_| uses_stack)
     }
 
     fn replace_operands(&self, function: &mut Function, offsets: &BTreeMap<u32, u32>) {
@@ -114,7 +114,7 @@ impl Frame {
     fn address(&self, function: &mut Function, offset: u32, line: u32, code: &mut Vec<Inst>) -> Operand {
         let (address, offset) = (build::temporary(function, File::Scalar, 2), Operand::Imm(offset.into()));
         code.push(match self.is_callee {
-            true => op("S_ADD_I32", address, [read(FRAME_POINTER), offset], line),
+            true => op("S_ADD_I32", address, [read(CONVENTION.frame_pointer), offset], line),
             false => op("S_MOV_B32", address, [offset], line),
         });
         read(address)
@@ -131,7 +131,7 @@ impl Frame {
         let total = inst.operands[imm].imm().map(|own| own.saturating_add(offset.into()));
         let Some(total) = total.filter(|total| (0..=LARGEST_OFFSET).contains(total)) else { return false };
         inst.operands[imm] = Operand::Imm(total);
-        inst.operands[at] = read(FRAME_POINTER);
+        inst.operands[at] = read(CONVENTION.frame_pointer);
         if !self.is_callee {
             inst.operands.remove(at);
             inst.rename(&inst.name.replace("_SADDR", "_ST").replace("_SVS", ""));
@@ -147,7 +147,7 @@ impl Frame {
             let offset = offset.wrapping_add(2 * u32::from(first));
             let (base, offset) = match self.is_callee {
                 _ if i64::from(offset) > LARGEST_OFFSET => (Some(self.far_address(function, offset, line, code)), 0),
-                true => (Some(read(FRAME_POINTER)), offset),
+                true => (Some(read(CONVENTION.frame_pointer)), offset),
                 false => (None, offset),
             };
             code.push(scratch_access(function.part(data, piece), piece.count, base, offset, line));
@@ -164,7 +164,7 @@ impl Frame {
         code.push(op(
             "V_ADD_U32_e64",
             vector,
-            [read(FRAME_POINTER), Operand::Imm(offset.into()), Operand::Imm(0)],
+            [read(CONVENTION.frame_pointer), Operand::Imm(offset.into()), Operand::Imm(0)],
             line,
         ));
         code.push(op("V_READFIRSTLANE_B32", scalar, [read(vector)], line));

@@ -1,41 +1,28 @@
-//! LLVM's default calling convention: what a call clobbers, and what a callee saves.
+//! The prologue and epilogue of a function, which set up its stack and preserve the callee-saved registers.
 //!
-//! The callee-saved registers are LLVM's, so code that llc has already allocated can be given its
-//! prologue here.
+//! They follow LLVM's calling convention, so they also suit code whose registers llc has allocated.
 
-use wavesim_isa::{File, Opcode, Reg, RegSet};
+use wavesim_isa::{CallingConvention, File, Opcode, Reg, RegSet};
 use wavesim_llvm::mir::{Function, Inst, Operand, Pseudo, RegOperand};
 
-use super::{FRAME_POINTER, Frame, STACK_ALIGNMENT, STACK_POINTER, scratch_access};
+use super::{CONVENTION, Frame, scratch_access};
 use crate::mir::build::{self, for_wave, op, read};
 
-/// Neither an argument, nor a result, nor callee-saved.
+/// SGPRs pass through this VGPR on their way to and from the stack.
 const SPARE_VGPR: Reg = Reg::vector(39, 1);
 
-fn is_callee_saved(reg: Reg) -> bool {
-    match (reg.file, reg.first) {
-        (File::Vector, index) => index >= 40 && index % 16 >= 8,
-        (File::Scalar, 30..40 | 96..Reg::SGPR_COUNT) => true,
-        (File::Scalar, index) => (48..96).contains(&index) && index % 16 < 8,
-    }
-}
-
-pub fn clobbered_by_calls() -> impl Iterator<Item = Reg> {
-    let scalars = (0..Reg::TTMP).map(|index| Reg::scalar(index, 1));
-    scalars.chain((0..=255).map(|index| Reg::vector(index, 1))).filter(|&reg| !is_callee_saved(reg))
-}
-
 impl Frame {
-    /// After allocation: sets up the stack, and saves and restores what the caller relies on.
+    /// Sets up the stack, and saves and restores the registers that the caller relies on. Runs after allocation.
     pub fn add_prologue(&mut self, function: &mut Function) {
         if self.finished || !(self.is_callee || self.makes_calls) {
             return;
         }
+        let CallingConvention { stack_pointer, frame_pointer, stack_alignment, .. } = CONVENTION;
         let line = function.insts().next().map_or(0, |inst| inst.line);
-        let size = self.size.next_multiple_of(STACK_ALIGNMENT);
+        let size = self.size.next_multiple_of(stack_alignment);
         self.size = size;
         if !self.is_callee {
-            function.blocks[0].code.insert(0, op("S_MOV_B32", STACK_POINTER.into(), [Operand::Imm(size.into())], line));
+            function.blocks[0].code.insert(0, op("S_MOV_B32", stack_pointer.into(), [Operand::Imm(size.into())], line));
             return;
         }
         let moves_stack = size > 0 || self.makes_calls;
@@ -45,10 +32,10 @@ impl Frame {
         let saved = saves.bytes();
         if moves_stack {
             prologue.extend([
-                add(FRAME_POINTER, STACK_POINTER, saved.into()),
-                add(STACK_POINTER, FRAME_POINTER, size.into()),
+                add(frame_pointer, stack_pointer, saved.into()),
+                add(stack_pointer, frame_pointer, size.into()),
             ]);
-            epilogue.insert(0, add(STACK_POINTER, FRAME_POINTER, -i64::from(saved)));
+            epilogue.insert(0, add(stack_pointer, frame_pointer, -i64::from(saved)));
         }
         self.size += saved;
         build::rewrite(function, |_, inst, code| {
@@ -59,10 +46,11 @@ impl Frame {
     }
 }
 
-/// What a called function has to put back.
+/// The registers that a called function has to save and restore.
 struct Saves {
-    /// Written regardless of EXEC, so the caller's inactive lanes are at risk too.
+    /// The VGPRs that `v_writelane_b32` writes. It ignores EXEC, so the caller's inactive lanes must be saved too.
     all_lanes: RegSet,
+    /// The other callee-saved registers that the function writes.
     active_lanes: RegSet,
 }
 
@@ -74,23 +62,26 @@ impl Saves {
         let results = physical(&mut function.insts().filter(|inst| inst.is(Pseudo::Return)).flat_map(Inst::regs));
         let lane_writes = function.insts().filter(|inst| inst.opcode() == Some(Opcode::v_writelane_b32));
         let all_lanes = physical(&mut lane_writes.flat_map(Inst::defs)) - results;
-        let written =
-            physical(&mut function.insts().flat_map(Inst::defs)).iter().chain(moves_stack.then_some(FRAME_POINTER));
-        let saved: RegSet = written.filter(|&reg| is_callee_saved(reg) && reg != STACK_POINTER).collect();
+        let written = physical(&mut function.insts().flat_map(Inst::defs))
+            .iter()
+            .chain(moves_stack.then_some(CONVENTION.frame_pointer));
+        let saved: RegSet =
+            written.filter(|&reg| CONVENTION.callee_saved.touches(reg) && reg != CONVENTION.stack_pointer).collect();
         Saves { all_lanes, active_lanes: saved - all_lanes }
     }
 
     fn bytes(&self) -> u32 {
-        (4 * (self.all_lanes | self.active_lanes).iter().count() as u32).next_multiple_of(STACK_ALIGNMENT)
+        (4 * (self.all_lanes | self.active_lanes).iter().count() as u32).next_multiple_of(CONVENTION.stack_alignment)
     }
 
-    /// The stores, or the loads. VCC and the spare VGPR are free at both ends of a function.
+    /// The code that saves the registers, or with `loads` the code that restores them. It overwrites VCC and the
+    /// spare VGPR, which hold nothing at either end of a function.
     fn code(&self, function: &Function, loads: bool, line: u32) -> Vec<Inst> {
         let wave = function.wave_size;
         let mut offsets = (0..).step_by(4);
         let mut access = |vgpr: Reg| {
             let data = if loads { RegOperand::from(vgpr).as_def() } else { vgpr.into() };
-            scratch_access(data, 2, Some(read(STACK_POINTER)), offsets.next().unwrap_or_default(), line)
+            scratch_access(data, 2, Some(read(CONVENTION.stack_pointer)), offsets.next().unwrap_or_default(), line)
         };
         let (mut whole, mut active): (Vec<Inst>, _) = (self.all_lanes.iter().map(&mut access).collect(), Vec::new());
         if !whole.is_empty() {
@@ -107,5 +98,16 @@ impl Saves {
             }
         }
         if loads { [active, whole].concat() } else { [whole, active].concat() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_prologue_overwrites_only_temporaries() {
+        let used = RegSet::from_iter([SPARE_VGPR, Reg::scalar(Reg::VCC, 2)]);
+        assert_eq!(used - CONVENTION.temporaries(), RegSet::default());
     }
 }
