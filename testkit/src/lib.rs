@@ -1,7 +1,10 @@
 //! Finds the outside tools and data that some tests need.
 //!
-//! Where one is missing, the test says that it was skipped; with `CI` set, it fails instead.
+//! Where one is missing, the test prints a line that says what it skipped. With `CI` set, a missing tool is a failure
+//! instead, because CI installs its tools. Missing reference data never is, because a checkout does not include it.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -18,20 +21,31 @@ pub fn tool(name: &str) -> Option<PathBuf> {
     found.or_else(|| skip(name))
 }
 
-/// A file or folder of the reference data, which is kept beside the checkout in `../shared`.
+/// A file or folder of the reference data: other people's measurements, which developers keep beside the checkout.
 pub fn shared(path: &str) -> Option<PathBuf> {
-    let found = root().join("../shared").join(path);
-    if found.exists() { Some(found) } else { skip(&format!("../shared/{path}")) }
+    let found = Some(root().join("../shared").join(path)).filter(|path| path.exists());
+    if found.is_none() {
+        report_skip(&format!("the reference data `{path}`"));
+    }
+    found
 }
 
-/// Reports that the running test cannot go on without `missing`.
+/// Reports that the running test leaves out what needs the tool `missing`, or fails if `CI` is set.
 pub fn skip<T>(missing: &str) -> Option<T> {
-    assert!(std::env::var_os("CI").is_none(), "{missing} is missing, and CI may not skip tests");
-    let thread = std::thread::current();
-    let test = thread.name().unwrap_or("a test");
-    // Written to the handle, because the harness hides `eprintln!` of a passing test.
-    let _ = writeln!(std::io::stderr(), "skipped {test}: {missing} is missing");
+    assert!(std::env::var_os("CI").is_none(), "{missing} is missing, and CI may not skip tests for want of a tool");
+    report_skip(missing);
     None
+}
+
+/// Prints that the running test leaves out what needs `missing`, once for each test.
+pub fn report_skip(missing: &str) {
+    thread_local!(static REPORTED: RefCell<HashSet<String>> = RefCell::default());
+    let thread = std::thread::current();
+    let line = format!("{}: skipped what needs {missing}\n", thread.name().unwrap_or("a test"));
+    if REPORTED.with_borrow_mut(|reported| reported.insert(line.clone())) {
+        // The harness hides the `eprintln!` of a test that passes, but not what is written to the handle.
+        let _ = std::io::stderr().write_all(line.as_bytes());
+    }
 }
 
 /// Feeds `input` to a command that must succeed, and returns its standard output.

@@ -1,13 +1,10 @@
 //! Real kernels, from each stage of llc to the host's answer.
 
+use wavesim_corpus::stage::{ALLOCATED, BEFORE_COALESCER, COALESCED, FINAL, SCHEDULED, SSA, SSA_FAKE16, WITH_WAITS};
 use wavesim_corpus::{Build, Case};
 use wavesim_isa::Program;
 
 use crate::support::{for_each_mir, judge, llc, to_mir, try_lower};
-
-const SSA: &str = "-stop-before=detect-dead-lanes";
-const BEFORE_COALESCER: &str = "-stop-before=register-coalescer";
-const ALLOCATED: &str = "-stop-before=prologepilog";
 
 fn gives_the_answer(case: &Case, mir: &str, passes: &str) -> Result<(), String> {
     judge(case, &try_lower(mir, passes).map_err(|error| error.to_string())?.program)
@@ -16,19 +13,29 @@ fn gives_the_answer(case: &Case, mir: &str, passes: &str) -> Result<(), String> 
 #[test]
 fn from_ssa_form() {
     for_each_mir(1, &[SSA], |case, _, mir| gives_the_answer(case, mir, ""));
-    for_each_mir(6, &[&format!("-mattr=-real-true16 {SSA}")], |case, _, mir| gives_the_answer(case, mir, ""));
+    for_each_mir(6, &[SSA_FAKE16], |case, _, mir| gives_the_answer(case, mir, ""));
 }
 
 #[test]
 fn from_before_and_after_the_coalescer() {
     for_each_mir(2, &[BEFORE_COALESCER], |case, _, mir| gives_the_answer(case, mir, "coalesce:shared-half=merge"));
-    for_each_mir(3, &["-stop-after=register-coalescer"], |case, _, mir| gives_the_answer(case, mir, ""));
+    for_each_mir(3, &[COALESCED], |case, _, mir| gives_the_answer(case, mir, ""));
 }
 
 #[test]
 fn from_after_allocation_and_after_waits() {
-    let stops = [ALLOCATED, "-stop-after=postmisched", "-stop-after=si-insert-waitcnts"];
+    let stops = [ALLOCATED, SCHEDULED, WITH_WAITS];
     for_each_mir(3, &stops, |case, _, mir| gives_the_answer(case, mir, ""));
+}
+
+#[test]
+fn from_the_last_stage() {
+    for_each_mir(7, &[FINAL], |case, _, mir| gives_the_answer(case, mir, ""));
+}
+
+#[test]
+fn what_we_write_reads_back_to_the_answer() {
+    for_each_mir(7, &[SSA], |case, _, mir| gives_the_answer(case, &to_mir(mir, "dead-lanes,coalesce"), ""));
 }
 
 #[test]
@@ -60,7 +67,7 @@ fn llc_resumes_what_we_write() {
         let unindented: String = mir.lines().map(|line| format!("{}\n", line.trim_start())).collect();
         resumes(case, build, &to_mir(&unindented, "coalesce"), "-start-after=register-coalescer")
     });
-    for_each_mir(7, &["-stop-after=postmisched"], |case, build, mir| {
+    for_each_mir(7, &[SCHEDULED], |case, build, mir| {
         resumes(case, build, &to_mir(mir, ""), "-start-after=postmisched")
     });
 }
@@ -68,13 +75,13 @@ fn llc_resumes_what_we_write() {
 #[test]
 fn llc_resumes_a_waterfall_loop() {
     let case = wavesim_corpus::case("indirect_calls");
-    let Some(mir) = case.llc(Build::STORED, SSA) else { return };
+    let Some(mir) = case.mir(Build::STORED, SSA) else { return };
     resumes(&case, Build::STORED, &to_mir(&mir, "coalesce"), "-start-after=register-coalescer").unwrap();
 }
 
 #[test]
 fn llc_resumes_a_frame_with_gaps_in_its_ids() {
     let case = wavesim_corpus::case("recursion");
-    let Some(mir) = case.llc(Build::STORED, "-stop-after=postmisched") else { return };
+    let Some(mir) = case.mir(Build::STORED, SCHEDULED) else { return };
     resumes(&case, Build::STORED, &to_mir(&mir, ""), "-start-after=postmisched").unwrap();
 }

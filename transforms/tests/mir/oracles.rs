@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use wavesim_corpus::Build;
+use wavesim_corpus::{Build, stage};
 use wavesim_isa::{Class, Program};
 use wavesim_llvm::mir::{Module, RegFlags};
 use wavesim_transforms::mir::{self, LiveSegment, Liveness};
 
-use crate::support::{for_each_mir, input, listing, llc, passes, to_mir, try_lower};
+use crate::support::{for_each_mir, input, listing, llc, passes, reproducer, to_mir, try_lower};
 
 fn same<T: PartialEq + std::fmt::Debug>(ours: &[T], theirs: &[T]) -> Result<(), String> {
     match (0..ours.len().max(theirs.len())).find(|&at| ours.get(at) != theirs.get(at)) {
@@ -31,13 +31,13 @@ fn final_mir_is_the_code_that_llc_prints() {
         lines.sort();
         lines
     };
-    for_each_mir(1, &["-stop-after=branch-relaxation"], |case, build, mir| {
+    for_each_mir(1, &[stage::FINAL], |case, build, mir| {
         if mir.contains("SI_CALL") {
             // When it runs to the end, llc allocates a caller with knowledge of its callees.
             return Ok(());
         }
-        let (ours, theirs) =
-            (try_lower(mir, "").map_err(|error| error.to_string())?.program, case.program(build).unwrap());
+        let Some(theirs) = case.program(build) else { return Ok(()) };
+        let ours = try_lower(mir, "").map_err(|error| error.to_string())?.program;
         same(&placeless(&ours), &placeless(&theirs))?;
         let launch = |program: &Program| {
             let d = program.descriptor().cloned().unwrap();
@@ -113,8 +113,7 @@ fn agrees_with_llc(mir: &str, build: Build) -> Result<(), String> {
 
 #[test]
 fn ranges_and_pressure_around_subreg_to_reg() {
-    let Some(path) = wavesim_testkit::shared("cases/subreg-to-reg-ranges/widen.mir") else { return };
-    let mir = std::fs::read_to_string(path).unwrap();
+    let mir = reproducer("subreg-to-reg.mir");
     agrees_with_llc(&mir, Build::STORED).unwrap();
     let Some(printed) = llc(&mir, Build::STORED, "-passes=register-coalescer,print<live-intervals>") else { return };
     let ours = mir::liveness(input(&mir), &passes("coalesce")).unwrap();
@@ -134,7 +133,7 @@ fn as_llc_reads_it(mir: &str) -> String {
 
 #[test]
 fn ranges_and_pressure_of_real_kernels() {
-    for_each_mir(5, &["-stop-after=register-coalescer"], |_, build, mir| {
+    for_each_mir(5, &[stage::COALESCED], |_, build, mir| {
         if mir.contains("SI_CALL") { Ok(()) } else { agrees_with_llc(&as_llc_reads_it(mir), build) }
     });
 }
@@ -142,7 +141,7 @@ fn ranges_and_pressure_of_real_kernels() {
 #[test]
 fn ranges_and_pressure_with_hints_and_accumulators() {
     for case in ["dropout", "gemm_wmma_int8"].map(wavesim_corpus::case) {
-        let Some(mir) = case.llc(Build::STORED, "-stop-after=register-coalescer") else { return };
+        let Some(mir) = case.mir(Build::STORED, stage::COALESCED) else { return };
         agrees_with_llc(&as_llc_reads_it(&mir), Build::STORED).unwrap();
     }
 }
@@ -160,9 +159,11 @@ fn the_faulty_masks_mark_what_llc_marks() {
         let Some(theirs) = llc(&to_mir(mir, ""), build, "-run-pass=detect-dead-lanes") else { return Ok(()) };
         same(&flags(&to_mir(mir, "dead-lanes:masks=by-slot")), &flags(&theirs?))
     };
-    for_each_mir(5, &["-stop-before=detect-dead-lanes"], |_, build, mir| check(mir, build));
-    let Some(folder) = wavesim_testkit::shared("cases/dead-lanes-true16") else { return };
-    for file in ["wide-source.mir", "half-source.mir"] {
-        check(&std::fs::read_to_string(folder.join(file)).unwrap(), Build::STORED).unwrap();
+    for_each_mir(5, &[stage::SSA], |_, build, mir| check(mir, build));
+    let wide_source = reproducer("dead-lanes.mir");
+    let half_source = wide_source.replace("REG_SEQUENCE %chosen,", "REG_SEQUENCE %chosen.lo16,");
+    assert_ne!(wide_source, half_source);
+    for mir in [wide_source, half_source] {
+        check(&mir, Build::STORED).unwrap();
     }
 }

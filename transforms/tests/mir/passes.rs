@@ -2,7 +2,7 @@
 
 use wavesim_transforms::mir;
 
-use crate::support::{input, listing, lower, passes, run_fragment, silu_gate, to_mir};
+use crate::support::{input, listing, lower, passes, reproducer, run_fragment, to_mir};
 
 /// The d16 loads and the waits for them, in order.
 fn loads_and_waits(mir: &str, passes: &str) -> Vec<String> {
@@ -16,7 +16,7 @@ fn loads_and_waits(mir: &str, passes: &str) -> Vec<String> {
 
 #[test]
 fn a_merged_half_serialises_the_loads_and_a_kept_one_does_not() {
-    let mir = silu_gate();
+    let mir = reproducer("silu-gate.mir");
     assert_eq!(loads_and_waits(&mir, "coalesce:shared-half=merge"), ["load", "vmcnt(0)", "load", "vmcnt(0)"]);
     for passes in ["coalesce:shared-half=keep", "coalesce", ""] {
         assert_eq!(loads_and_waits(&mir, passes), ["load", "load", "vmcnt(1)", "vmcnt(0)"], "{passes}");

@@ -2,7 +2,7 @@
 
 use wavesim_llvm::mir::{Error, is_mir};
 
-use crate::support::{listing, lower, silu_gate, to_mir, try_lower};
+use crate::support::{listing, lower, reproducer, to_mir, try_lower};
 
 const BODY: &str = "\
 %0:vgpr_32 = COPY $vgpr1
@@ -13,11 +13,11 @@ SI_RETURN implicit $vgpr0
 
 #[test]
 fn tells_mir_from_other_text() {
-    for mir in [BODY, &silu_gate(), "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr2, 0, 0, implicit $exec"] {
+    for mir in [BODY, &reproducer("silu-gate.mir"), "GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr2, 0, 0, implicit $exec"] {
         assert!(is_mir(mir), "{mir}");
     }
     let ir = std::fs::read_to_string(wavesim_testkit::root().join("workloads/reproducers/silu-gate.ll")).unwrap();
-    let assembly = lower(&silu_gate(), "").assembly;
+    let assembly = lower(&reproducer("silu-gate.mir"), "").assembly;
     let commented = "v_mov_b32 v0, v1 ; $vgpr0 = COPY $vgpr1\n// %0:vgpr_32 = COPY $vgpr1\n; kill: def $vgpr0";
     for other in [&ir, &assembly, commented, "S_ENDPGM", "body:\n  v_nop\n  s_branch body", ""] {
         assert!(!is_mir(other), "{other}");
@@ -26,7 +26,7 @@ fn tells_mir_from_other_text() {
 
 #[test]
 fn a_pasted_file_reads_like_the_original() {
-    let original = silu_gate();
+    let original = reproducer("silu-gate.mir");
     let each_line = |change: fn(&str) -> String| original.lines().map(|line| change(line) + "\n").collect::<String>();
     let pasted = [
         each_line(|line| line.trim_start().to_owned()),
@@ -55,7 +55,7 @@ fn a_bare_body_and_a_debug_dump_run_as_fragments() {
 
 #[test]
 fn writing_changes_nothing_the_second_time() {
-    let once = to_mir(&silu_gate().replace("implicit killed $vcc,", "implicit killed $vcc_lo,"), "");
+    let once = to_mir(&reproducer("silu-gate.mir").replace("implicit killed $vcc,", "implicit killed $vcc_lo,"), "");
     assert!(once.contains("implicit killed $vcc,") && once.contains("$vcc_lo = COPY"), "{once}");
     assert_eq!(to_mir(&once, ""), once);
 }
@@ -144,7 +144,9 @@ fn a_call_of_data_is_refused() {
 #[test]
 fn damaged_mir_never_panics() {
     let mut refused = 0;
-    for original in [silu_gate(), crate::passes::SELECT.to_owned(), crate::fragments::SWAPPING_LOOP.to_owned()] {
+    for original in
+        [reproducer("silu-gate.mir"), crate::passes::SELECT.to_owned(), crate::fragments::SWAPPING_LOOP.to_owned()]
+    {
         let words: Vec<&str> = original.split_inclusive([' ', '\n', '.', ':']).collect();
         for round in 0..400 {
             let (mut damaged, at) = (words.clone(), round * 7919 % words.len());

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use wavesim_corpus::{Build, Case, Producer};
+use wavesim_corpus::{Build, Case, Producer, STORED_MIR};
 use wavesim_isa::{LoadOptions, Program};
 use wavesim_llvm::mir::Error;
 use wavesim_sim::check::{self, Severity};
@@ -71,7 +71,8 @@ pub fn exhaustive() -> bool {
     std::env::var_os("WAVESIM_EXHAUSTIVE").is_some()
 }
 
-/// One in every `step` of the corpus's kernels and of a batch of generated ones, with a build for each.
+/// The kernels whose MIR is checked in, and one in every `step` of all corpus kernels and a batch of generated ones.
+/// Each comes with a build.
 pub fn kernels(step: usize) -> Vec<(Case, Build)> {
     let seeds = if exhaustive() { 1..5 } else { 1..2 };
     let generated = seeds.flat_map(|seed| wavesim_corpus::generated(seed).unwrap_or_default());
@@ -89,15 +90,17 @@ pub fn kernels(step: usize) -> Vec<(Case, Build)> {
         case.producer() != Producer::Generator
             || case.program(*build).is_some_and(|program| judge(case, &program).is_ok())
     };
-    all.filter(llc_is_right).collect()
+    let others = all.filter(|(case, build)| !STORED_MIR.contains(&(case.name(), *build))).filter(llc_is_right);
+    STORED_MIR.into_iter().map(|(name, build)| (wavesim_corpus::case(name), build)).chain(others).collect()
 }
 
-/// Tries `check` on the MIR of each kernel at each stop, and reports all failures together.
+/// Tries `check` on the MIR of each kernel at each stop, and reports all failures together. Without LLVM, only the
+/// checked-in MIR is tried.
 pub fn for_each_mir(step: usize, stops: &[&str], check: impl Fn(&Case, Build, &str) -> Result<(), String>) {
     let mut failures = Vec::new();
     for (case, build) in kernels(step) {
         for stop in stops {
-            let Some(mir) = case.llc(build, stop) else { return };
+            let Some(mir) = case.mir(build, stop) else { continue };
             failures
                 .extend(check(&case, build, &mir).err().map(|why| format!("{} ({build}) {stop}: {why}", case.name())));
         }
@@ -105,8 +108,8 @@ pub fn for_each_mir(step: usize, stops: &[&str], check: impl Fn(&Case, Build, &s
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
 
-pub fn silu_gate() -> String {
-    std::fs::read_to_string(wavesim_testkit::root().join("workloads/reproducers/silu-gate.mir")).unwrap()
+pub fn reproducer(name: &str) -> String {
+    std::fs::read_to_string(wavesim_testkit::root().join("workloads/reproducers").join(name)).unwrap()
 }
 
 /// Each lane of each result VGPR. v0 starts as the lane's number, and other registers as garbage.

@@ -10,8 +10,9 @@
 //! }
 //! ```
 //!
-//! The assembly of [`Build::STORED`] is checked in. Every other form needs LLVM 22, and is `None`
-//! without it, after the test has been reported as skipped. What LLVM makes is kept in `target/corpus`.
+//! The assembly of [`Build::STORED`] is checked in, and so is the MIR of the kernels in [`STORED_MIR`]. Every other
+//! form needs LLVM 22. Without it that form is `None`, and the test reports the skip. What LLVM makes is kept in
+//! `target/corpus`.
 
 mod answers;
 mod case;
@@ -19,11 +20,13 @@ mod compile;
 mod data;
 mod generated;
 mod problem;
+mod stored_mir;
 
 pub use answers::cases;
 pub use case::{Case, Producer};
 pub use compile::Build;
 pub use generated::generated;
+pub use stored_mir::{STORED_MIR, stage};
 
 /// The case of this name.
 pub fn case(name: &str) -> Case {
