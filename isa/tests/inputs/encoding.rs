@@ -10,7 +10,7 @@ const WAVE32: WaveSize = WaveSize::Wave32;
 
 /// Shows one disagreement for each mnemonic.
 #[track_caller]
-fn assert_none(disagreements: impl IntoIterator<Item = String>) {
+pub fn assert_none(disagreements: impl IntoIterator<Item = String>) {
     let by_mnemonic: BTreeMap<_, _> =
         disagreements.into_iter().map(|line| (line.split(' ').next().unwrap().to_owned(), line)).collect();
     assert!(by_mnemonic.is_empty(), "{}", by_mnemonic.into_values().collect::<Vec<_>>().join("\n"));
@@ -28,7 +28,7 @@ pub fn valid_instructions(wave: WaveSize, most: usize) -> Vec<Instruction> {
     found
 }
 
-fn ours(text: &str, wave: WaveSize) -> Result<Vec<u8>, String> {
+pub fn ours(text: &str, wave: WaveSize) -> Result<Vec<u8>, String> {
     Instruction::parse(text, wave)
         .and_then(|instruction| instruction.encode())
         .map(|bytes| bytes.to_vec())
@@ -68,9 +68,8 @@ fn llvm_gives_our_text_our_bytes_and_spells_it_the_same() {
     }
 }
 
-/// This is what shows that the table lacks no opcode: LLVM is shown every opcode number.
-#[test]
-fn we_give_llvms_text_llvms_bytes() {
+/// What LLVM's disassembler makes of samples of every opcode number, sorted.
+pub fn disassembled_by_llvm() -> Option<Vec<String>> {
     let mut candidates = Vec::new();
     samples::for_each_opcode_number(10, |samples| {
         let first = u32::from_le_bytes(*samples[0].first_chunk().unwrap());
@@ -82,13 +81,19 @@ fn we_give_llvms_text_llvms_bytes() {
     });
     // llvm-mc crashes where a literal is cut off.
     candidates.iter_mut().for_each(|bytes| bytes.extend([0, 0, 0x80, 0xbf].repeat(2)));
-    let Some(lines) = llvm::disassemble(&candidates, WAVE32) else { return };
+    let lines = llvm::disassemble(&candidates, WAVE32)?;
     // The first is no instruction, and llvm-mc misreads its own `|lit(0x0)|` as an inline constant.
     let lines = lines.into_iter().filter(|line| line != "v_illegal" && !line.contains("|lit("));
     // llvm-mc also lets an aperture or SCC be a lane mask, which we refuse.
     let takes_mask = |line: &str| line.contains("cndmask") || line.contains("_co_ci_");
     let lines = lines.filter(|line| !(takes_mask(line) && line.rsplit(", ").next().unwrap().starts_with("src_")));
-    let lines = Vec::from_iter(BTreeSet::from_iter(lines));
+    Some(Vec::from_iter(BTreeSet::from_iter(lines)))
+}
+
+/// This is what shows that the table lacks no opcode: LLVM is shown every opcode number.
+#[test]
+fn we_give_llvms_text_llvms_bytes() {
+    let Some(lines) = disassembled_by_llvm() else { return };
     let results = llvm::assemble(&lines, WAVE32).unwrap();
     assert!(results.iter().flatten().count() > 5000);
     assert_none(lines.iter().zip(results).filter_map(|(line, theirs)| {
@@ -133,15 +138,14 @@ fn assert_agreement(lines: Vec<String>) {
     }));
 }
 
+pub fn spellings() -> Vec<String> {
+    let lines = include_str!("spellings.txt").lines();
+    lines.filter(|line| !line.is_empty() && !line.starts_with(';')).map(str::to_owned).collect()
+}
+
 #[test]
 fn spellings_that_no_disassembler_prints() {
-    assert_agreement(
-        include_str!("spellings.txt")
-            .lines()
-            .filter(|line| !line.is_empty() && !line.starts_with(';'))
-            .map(str::to_owned)
-            .collect(),
-    );
+    assert_agreement(spellings());
 }
 
 /// An instruction for each type of operand, with `{}` for a constant in its first source.
@@ -159,8 +163,8 @@ const TYPED: [(&str, Type); 11] = [
     ("v_dot2_bf16_bf16 v0.l, v1, v2, {}", Type::Bf16),
 ];
 
-#[test]
-fn constants_are_inlined_where_llvm_inlines_them() {
+/// Each typed instruction with constants on both sides of the limits of inlining.
+pub fn constants() -> Vec<String> {
     let values =
         "0 64 65 -16 -17 -100 0x3c00 0xffff 0x3118 0x3f80 0x3e22 1.0 -4.0 0.0 1.5 0.1 0.15915494 0x123456789 lit(1)";
     let wide = "0x3f800000 0xffffffff 0xfffffff0 0x3e22f983 0x3ff00000 0x3c003c00 0x3ff0000000000000";
@@ -168,7 +172,12 @@ fn constants_are_inlined_where_llvm_inlines_them() {
         let values = values.split(' ').chain(wide.split(' ').filter(|_| *ty != Type::B16));
         values.map(|value| template.replace("{}", value))
     });
-    assert_agreement(lines.collect());
+    lines.collect()
+}
+
+#[test]
+fn constants_are_inlined_where_llvm_inlines_them() {
+    assert_agreement(constants());
 }
 
 /// LLVM inlines a number exactly if the inline constant supplies those bits.
@@ -192,13 +201,19 @@ fn inline_constants_supply_the_bits_that_llvm_expects() {
     }
 }
 
-#[test]
-fn a_pair_breaks_a_rule_exactly_where_llvm_refuses_it() {
+/// Dual-issue pairs, legal or not.
+pub fn pairs() -> Vec<Instruction> {
     let mut pairs = Vec::new();
     samples::for_each_opcode_number(12, |samples| {
         let decoded = samples.iter().filter_map(|bytes| Instruction::decode(bytes, WAVE32).ok());
         pairs.extend(decoded.map(|(instruction, _)| instruction).filter(|instruction| instruction.dual.is_some()));
     });
+    pairs
+}
+
+#[test]
+fn a_pair_breaks_a_rule_exactly_where_llvm_refuses_it() {
+    let pairs = pairs();
     let violations: Vec<_> = pairs.iter().map(|pair| pair.dual_violation(WAVE32)).collect();
     assert!(violations.iter().any(|violation| matches!(violation, Some(DualViolation::AddendParity(..)))));
     assert!(pairs.iter().all(|pair| pair.dual_violation(WaveSize::Wave64) == Some(DualViolation::Wave64)));

@@ -5,6 +5,7 @@ mod chips;
 mod convention;
 mod damage;
 mod encoding;
+mod golden;
 mod limits;
 mod llvm;
 mod objects;
