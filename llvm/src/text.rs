@@ -33,7 +33,7 @@ pub fn split_outside<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a
     Some((&text[..at], &text[at + separator.len()..]))
 }
 
-/// The text without its first and last bracket.
+/// Strips the brackets from around `text`, whichever kind they are.
 pub fn inside(text: &str) -> Option<&str> {
     text.get(1..text.len().checked_sub(1)?).map(str::trim)
 }

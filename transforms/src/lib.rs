@@ -1,8 +1,8 @@
-//! Program to program: passes over finished code and over LLVM MIR.
+//! Passes that turn one program into another.
 //!
-//! [`post_ra`] works on physical registers and [`mir`] on virtual ones, which it lowers into a
-//! [`post_ra::Function`]. Either way the result is assembly text, so what the user is handed is
-//! exactly what was simulated.
+//! [`post_ra`] works on code with physical registers, as it is after register allocation. [`mir`] works on LLVM MIR
+//! with virtual registers, and has a small back end that lowers it to a [`post_ra::Function`]. Either way the result is
+//! written as assembly and read back, so the text that the user gets is exactly what is simulated.
 
 pub mod mir;
 mod pass;

@@ -1,8 +1,9 @@
-//! The passes and their options, spelt `NAME[:OPTION=VALUE]...`.
+//! The passes and their options, spelled `NAME[:OPTION=VALUE]...`.
 
 use std::fmt;
 use std::str::FromStr;
 
+/// A pass with its options. `docs/passes.md` and `docs/mir.md` describe what each does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
     SplitDs2 {
@@ -16,15 +17,17 @@ pub enum Pass {
         masks: LaneMasks,
     },
     OverlapLoads {
-        /// The register budget. By default, as many as cost no occupancy.
+        /// The most VGPRs that the kernel may use afterwards. The default is the most that do not lower its occupancy.
         vgprs: Option<u32>,
     },
     TightenWaits,
 }
 
+/// The options of the `schedule` pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Schedule {
     pub guard: VopdGuard,
+    /// Whether to form dual-issue pairs at all.
     pub vopd: bool,
 }
 
@@ -34,7 +37,7 @@ impl Default for Schedule {
     }
 }
 
-/// The values of an option, the default first.
+/// An option that takes one of a fixed list of values. The first in `VALUES` is the default.
 trait Choice: Copy + PartialEq + 'static {
     const VALUES: &[(&str, Self)];
 
@@ -73,26 +76,27 @@ choice! {
         /// The half that overwrites the address comes last.
         #[default]
         AddressLast = "address-last",
-        /// Faulty: the first load may overwrite the address of the second.
+        /// Deliberately wrong: the first load may overwrite the address that the second needs.
         LowFirst = "low-first",
     }
 }
 
 choice! {
-    /// When a dual-issue pair may make one load wait for another.
+    /// When the scheduler may form a dual-issue (VOPD) pair that makes one load wait for another.
     VopdGuard {
         /// Only if the second load needs the first one's result anyway.
         #[default]
         Result = "result",
-        /// Faulty: if any path of dependences joins the loads.
+        /// Deliberately too lax: whenever any chain of dependences joins the two loads.
         AnyPath = "any-path",
-        /// Always.
+        /// Always, as if there were no guard.
         Off = "off",
     }
 }
 
 choice! {
-    /// What becomes of the copy of a 16-bit half that two registers share.
+    /// What the coalescer does with the copy of a 16-bit half that two loaded registers share: keep it so that the
+    /// loads can overlap, merge the registers, or choose by the effect on occupancy.
     SharedHalf {
         #[default]
         Auto = "auto",
@@ -106,7 +110,8 @@ choice! {
     LaneMasks {
         #[default]
         BySource = "by-source",
-        /// Faulty, as in LLVM 22.
+        /// Deliberately wrong, in the way that LLVM 22 is: a 32-bit source of a 16-bit slot is taken to supply its high
+        /// half.
         BySlot = "by-slot",
     }
 }
@@ -142,7 +147,7 @@ impl Pass {
         text.split(',').map(str::trim).filter(|pass| !matches!(*pass, "" | "none")).map(str::parse).collect()
     }
 
-    /// A name for `file` once it has been through `passes`.
+    /// The name under which messages refer to `file` after `passes`.
     pub fn label(file: &str, passes: &[Pass]) -> String {
         let names: Vec<_> = passes.iter().map(Pass::to_string).collect();
         if names.is_empty() { format!("{file} (as assembly)") } else { format!("{file} (after {})", names.join(",")) }

@@ -32,12 +32,12 @@ impl Ordering {
     }
 }
 
-/// Who has to see an atomic operation in order.
+/// A synchronization scope: the set of threads that an atomic operation synchronizes with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Wave,
     Workgroup,
-    /// The device, or the whole system.
+    /// The agent or the whole system, which need the same code on these chips.
     Device,
 }
 

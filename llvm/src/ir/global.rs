@@ -4,6 +4,7 @@ use super::Module;
 use super::types::{Types, leading_type};
 use crate::text::{inside, split_list};
 
+/// The size in bytes above which a global is not read.
 const LARGEST_GLOBAL: u32 = 1 << 26;
 
 /// A constant table or a device variable, with its initial value.
@@ -12,11 +13,12 @@ pub struct Global {
     pub bytes: Vec<u8>,
     pub align: u32,
     pub writable: bool,
-    /// The symbols whose addresses are among the bytes, by offset.
+    /// The relocations: each is the offset of a 64-bit pointer in `bytes`, and the symbol that it points to.
     pub pointers: Vec<(usize, String)>,
 }
 
 impl Global {
+    /// Reads the global of this name. Returns `None` if there is none, or if its type or initializer is not understood.
     pub fn read(ir: &Module, name: &str) -> Option<Global> {
         let text = ir.definition(&format!("@{name}")).or_else(|| ir.definition(&format!("@\"{name}\"")))?;
         let items = split_list(text);
@@ -33,7 +35,7 @@ impl Global {
         Some(global)
     }
 
-    /// Writes a constant, given as `type value`, from `start`.
+    /// Writes a constant, spelled `type value`, at byte offset `start`.
     fn fill(&mut self, types: &Types, constant: &str, start: usize, depth: u32) -> Option<()> {
         let (ty, value) = leading_type(constant);
         let (value, size) = (value.trim(), types.layout(ty, depth)?.0 as usize);
@@ -54,6 +56,7 @@ impl Global {
         Some(())
     }
 
+    /// Writes the elements of an array, a vector or a struct.
     fn fill_each(&mut self, types: &Types, list: &str, start: usize, packed: bool, depth: u32) -> Option<()> {
         let mut offset = 0usize;
         for element in split_list(list) {
@@ -66,6 +69,7 @@ impl Global {
     }
 }
 
+/// Decodes the contents of a `c"..."` constant.
 fn string(text: &str) -> Option<Vec<u8>> {
     let (mut bytes, mut rest) = (Vec::new(), text);
     while let Some((plain, escaped)) = rest.split_once('\\') {
@@ -78,7 +82,8 @@ fn string(text: &str) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// The bits of a number. A float is written as the double of the same value, or as its own 16 bits.
+/// The bits of a numeric constant. LLVM prints a `float` as the `double` of the same value, and a `half` or `bfloat` as
+/// its own 16 bits.
 fn scalar(ty: &str, value: &str) -> Option<u128> {
     let hex = |prefix| u64::from_str_radix(value.strip_prefix(prefix)?, 16).ok();
     let double = || hex("0x").map(f64::from_bits).or_else(|| value.parse().ok());

@@ -4,18 +4,19 @@ use std::collections::HashMap;
 
 use super::Scope;
 
-/// The top level of the embedded IR, by name.
+/// The top-level definitions of a text of IR, by name. Their text is kept as it is, and parsed on demand.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
-    /// What follows `name = `.
+    /// The text after `name = ` of each global, named type, attribute group and metadata node.
     definitions: HashMap<String, String>,
-    /// Each `define`, cut where its parameters start.
+    /// The `define` line of each function, split into the text before its name and the text from its parameter list on.
     functions: HashMap<String, (String, String)>,
-    /// LLVM numbers the scopes in the order in which it first meets their names.
+    /// The names of the synchronization scopes in the order of their first use, which is how LLVM numbers them.
     scopes: Vec<String>,
 }
 
 impl Module {
+    /// Indexes the lines of a module. Lines that are not understood are ignored.
     pub fn read(lines: &[&str]) -> Module {
         let mut ir = Module::default();
         for line in lines.iter().map(|line| line.trim()) {
@@ -41,12 +42,14 @@ impl Module {
         self.functions.get(name)
     }
 
+    /// The scopes that an `ATOMIC_FENCE` refers to as 2, 3 and so on. LLVM reserves 0 and 1 for `singlethread` and the
+    /// system scope.
     pub fn fence_scopes(&self) -> Vec<Scope> {
         self.scopes.iter().map(|name| Scope::from_name(name)).collect()
     }
 }
 
-/// The name in a `define`, what comes before it, and what follows from its `(`.
+/// Splits a `define` line into the function's name, the text before the name, and the text from the `(` on.
 fn function(line: &str) -> Option<(&str, &str, &str)> {
     let (head, rest) = line.strip_prefix("define ")?.split_once('@')?;
     let (name, rest) = match rest.strip_prefix('"') {

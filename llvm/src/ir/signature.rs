@@ -1,4 +1,4 @@
-//! What the embedded IR says about a function: its parameters and attributes.
+//! What the IR declares about a function: its parameters, its attributes and the metadata attached to it.
 
 use wavesim_isa::{Argument, ArgumentKind, WaveSize};
 
@@ -6,12 +6,13 @@ use super::Module;
 use super::types::{Types, leading_type};
 use crate::text::{inside, outermost, split_list};
 
+/// A view of the `define` line of one function.
 pub struct Signature<'a> {
     ir: &'a Module,
     parameters: &'a str,
-    /// What follows the parameters: attributes and metadata attachments.
+    /// The text after the parameter list, which holds inline attributes and metadata attachments.
     tail: &'a str,
-    /// The attribute group that the tail refers to.
+    /// The contents of the attribute group, such as `#0`, that the function refers to.
     group: &'a str,
     pub is_kernel: bool,
 }
@@ -26,7 +27,7 @@ impl<'a> Signature<'a> {
         Some(Signature { ir, parameters, tail, group, is_kernel: head.contains("_kernel ") })
     }
 
-    /// The value of a string attribute; empty if it has none.
+    /// The value of a string attribute. It is empty for an attribute that is present but has no value.
     pub fn attribute(&self, key: &str) -> Option<&'a str> {
         let quoted = format!("\"{key}\"");
         let (_, rest) = self.tail.split_once(&quoted).or_else(|| self.group.split_once(&quoted))?;
@@ -42,6 +43,7 @@ impl<'a> Signature<'a> {
         self.attribute("target-features").is_some_and(|list| list.split(',').any(|item| item == feature))
     }
 
+    /// The wave size that the target features select. As in LLVM, the last one listed wins.
     pub fn wave_size(&self) -> Option<WaveSize> {
         let mut features = self.attribute("target-features")?.rsplit(',');
         features.find_map(|feature| match feature {
@@ -59,12 +61,14 @@ impl<'a> Signature<'a> {
         items.unwrap_or_default().into_iter().map(|item| item.trim_start_matches('!').trim_matches('"')).collect()
     }
 
+    /// The workgroup size from OpenCL's `reqd_work_group_size`.
     pub fn required_block(&self) -> Option<[u32; 3]> {
         let sizes = self.attached("reqd_work_group_size").into_iter();
         sizes.map(|item| item.rsplit(' ').next()?.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
-    /// The explicit arguments, laid out as the ABI does. `None` if a type is not understood.
+    /// A kernel's explicit arguments, with their offsets in the kernarg segment. Returns `None` if a type is not
+    /// understood.
     pub fn arguments(&self) -> Option<Vec<Argument>> {
         let (names, type_names) = (self.attached("kernel_arg_name"), self.attached("kernel_arg_type"));
         let (types, mut end) = (Types::new(self.ir), 0u32);

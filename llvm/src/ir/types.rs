@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::Module;
 use crate::text::{inside, outermost, split_list};
 
-/// Types may nest, and name each other, only this deep.
+/// The limit on the nesting of types, which also stops a named type that refers to itself.
 const DEEPEST: u32 = 16;
 
 /// Splits off the type that a parameter or a constant starts with.
@@ -15,9 +15,11 @@ pub(super) fn leading_type(text: &str) -> (&str, &str) {
     text.split_at(spaces.next().map_or(text.len(), |(at, _)| at))
 }
 
+/// Computes the layout of the types of one module.
 pub(super) struct Types<'a> {
     ir: &'a Module,
-    /// Without this, types that are made of each other could take exponential time.
+    /// The layouts of named types. Without this cache, types that are built from each other could take exponential
+    /// time.
     named: RefCell<HashMap<String, (u32, u32)>>,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Types<'a> {
         })
     }
 
+    /// The size and alignment of a struct with these fields.
     fn record(&self, fields: &str, packed: bool, depth: u32) -> Option<(u32, u32)> {
         let (mut end, mut widest) = (0u32, 1);
         for field in split_list(fields) {

@@ -11,10 +11,12 @@ use super::{
 };
 use crate::text::{split_list, split_outside};
 
+/// A result whose error comes with a line number.
 type Placed<T> = Result<T, (u32, Problem)>;
 
-/// Lines that change nothing in the code that is run.
+/// Prefixes of the opcodes that emit no code, and that the reader drops.
 const IGNORED: [&str; 5] = ["BUNDLE", "DBG_", "CFI_INSTRUCTION", "EH_LABEL", "PSEUDO_PROBE"];
+/// Prefixes of the items that may follow an instruction's operands but are not operands.
 const ANNOTATIONS: [&str; 7] =
     ["debug-", "mmra ", "pcsections ", "pre-instr-symbol", "post-instr-symbol", "heap-alloc-marker", "cfi-type"];
 
@@ -52,16 +54,18 @@ pub(super) fn is_code(line: &str) -> bool {
     }
 }
 
-/// The number of `bb.3.name (attributes):`, and what follows it.
+/// Splits a label such as `bb.3.name (attributes):` into the block's number and the rest.
 fn label(line: &str) -> Option<(u32, &str)> {
     numbered(line.strip_prefix("bb.")?.strip_suffix(':')?)
 }
 
+/// Splits a leading decimal number from the text after it.
 fn numbered(text: &str) -> Option<(u32, &str)> {
     let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     Some((digits.parse().ok()?, rest))
 }
 
+/// Reads the numbered lines of a body. The header supplies the classes of registers that the body does not give one.
 pub(super) fn read(lines: &[(u32, &str)], header: &Header) -> Placed<(Vec<Block>, Vec<VirtualRegister>)> {
     let lines = instruction_lines(lines);
     let mut reader = Reader::default();
@@ -116,7 +120,7 @@ fn with_successors(blocks: Vec<(Block, bool)>) -> Vec<Block> {
     blocks.into_iter().enumerate().map(complete).collect()
 }
 
-/// A virtual register as far as it is known.
+/// A virtual register that the body has named. Its class may be unknown until a later line or the header gives it.
 struct Mention {
     name: String,
     class: Option<RegClass>,
@@ -126,11 +130,13 @@ struct Mention {
 #[derive(Default)]
 struct Reader {
     line: u32,
-    /// Each with whether it lists its successors.
+    /// The blocks so far, each with whether it has a `successors:` line.
     blocks: Vec<(Block, bool)>,
+    /// Maps the N of `bb.N` to the block's position in `blocks`.
     block_indices: HashMap<u32, usize>,
     mentions: Vec<Mention>,
     by_name: HashMap<String, VReg>,
+    /// Caches the opcodes by name, because working out an opcode's operand list is slow.
     ops: HashMap<String, (Arc<str>, Op)>,
 }
 
@@ -166,6 +172,7 @@ impl Reader {
         Some(Successor { block: *self.block_indices.get(&number)?, probability })
     }
 
+    /// Reads one instruction, or returns `None` for one that is dropped.
     fn instruction(&mut self, text: &str) -> Result<Option<Inst>, Problem> {
         let (text, memory) = split_outside(text, "::").unwrap_or((text, ""));
         let (defs, rest) = split_outside(text, "=").unwrap_or(("", text));
@@ -227,7 +234,8 @@ impl Reader {
         if flags.is_empty() && !text.is_empty() { Ok(operand) } else { invalid(format!("`{item}` is not an operand")) }
     }
 
-    /// Reads `$vgpr0` or `%name.subregister:class(type)`. Types and ties are known from elsewhere.
+    /// Reads `$vgpr0` or `%name.subregister:class(type)`. The part in brackets, a type or a `tied-def`, is skipped,
+    /// because the class and the opcode imply it.
     fn register(&mut self, text: &str) -> Result<RegOperand, Problem> {
         let text = text.split_once('(').map_or(text, |(kept, _)| kept.trim_end());
         let Some(text) = text.strip_prefix('%') else { return physical(text).map(RegOperand::from) };

@@ -1,4 +1,4 @@
-//! From an instruction of MIR with physical registers to an [`Instruction`].
+//! Converts a MIR instruction whose registers are all physical to an [`Instruction`], as LLVM's MC lowering does.
 
 use wavesim_isa::{
     CachePolicy, Class, DelayAlu, Dpp, DualHalf, File, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Target,
@@ -9,15 +9,17 @@ use super::error::invalid;
 use super::names::Variant;
 use super::{Field, Form, Inst, Operand as Written, Problem, Register};
 
-// The bits of a source's modifier operand.
+// These are the bits of a `srcN_modifiers` operand (`SISrcMods` in LLVM).
 const NEG: i64 = 1;
 const ABS: i64 = 2;
 const OP_SEL: i64 = 4;
-/// `op_sel_hi` of a packed source; otherwise, on the first source, the destination's `op_sel`.
+/// In a packed instruction this bit is the source's `op_sel_hi`. In any other, the first source uses it for the
+/// destination's `op_sel`.
 const OP_SEL_HI: i64 = 8;
 
 impl Inst {
-    /// The real instruction that this one is. A branch's offset is left zero.
+    /// The machine instruction that this one stands for. A branch's offset is left as zero, for the assembler to fill
+    /// in.
     pub fn to_instruction(&self, target: &Target, wave: WaveSize) -> Result<Instruction, Problem> {
         let Some(form) = self.form() else {
             return Err(Problem::Unsupported(format!("`{}` at this stage", self.name)));
@@ -51,7 +53,7 @@ fn is_high(operand: Operand) -> bool {
     operand.reg().is_some_and(|reg| reg.part == Part::Hi)
 }
 
-/// A true16 load or store becomes its `d16_hi` twin when its register is a high half.
+/// Picks the `d16_hi` variant of a true16 load or store whose data register is a high half.
 fn for_half(instruction: &Instruction) -> Opcode {
     if !is_high(instruction.dst) && !is_high(instruction.src[Instruction::DATA]) {
         return instruction.opcode;
@@ -66,7 +68,8 @@ fn for_half(instruction: &Instruction) -> Opcode {
 }
 
 impl Form {
-    /// The instruction with what the opcode's name alone says.
+    /// An instruction with only the operands and flags that the opcode's name implies, such as the VCC of an `_e32`
+    /// compare.
     fn blank(&self, wave: WaveSize) -> Instruction {
         let mut out = Instruction::new(self.opcode);
         let vcc = Operand::from(Reg::vcc(wave));
@@ -89,10 +92,12 @@ impl Form {
     }
 }
 
+/// Fills in an [`Instruction`], one MIR operand at a time.
 struct Builder<'a> {
     form: &'a Form,
     wave: WaveSize,
     out: Instruction,
+    /// The DPP operands, in the order of [`Field::Dpp`].
     dpp: [i64; 4],
     /// The `op_sel` bits of a VOP3 instruction; bit 3 is the destination's.
     high: u8,
@@ -152,7 +157,8 @@ impl Builder<'_> {
         }
     }
 
-    /// What a source holds. Addresses have no entry in the table.
+    /// The type of a source. The opcode table lists only the data operands of a memory instruction, so the widths of
+    /// its address operands are worked out here.
     fn source_type(&self, slot: usize) -> Option<Type> {
         let (info, has) = (self.form.opcode.info(), |variant| self.form.variant.contains(variant));
         if !info.class.is_memory() {
@@ -188,7 +194,8 @@ impl Builder<'_> {
 
     fn register(&self, reg: Reg, ty: Type) -> Result<Reg, Problem> {
         let dwords = ty.dwords(self.wave);
-        // A compare-and-swap through a buffer is said to write all of its data.
+        // In MIR a buffer compare-and-swap defines its whole data tuple, though the hardware writes only the first
+        // half.
         let swaps = self.form.position(Field::TiedData).is_some();
         if reg.is_null() || (ty == Type::Mask && reg == Reg::scalar(Reg::VCC, 2)) {
             return Ok(Reg { dwords: if reg.is_null() { 1 } else { dwords }, ..reg });
@@ -237,13 +244,13 @@ impl Builder<'_> {
         for (bit, operand) in [src0, src1, src2, &mut self.out.dst].into_iter().enumerate() {
             match operand {
                 _ if self.high >> bit & 1 == 0 => {}
-                // A true16 register names its own half.
+                // A true16 operand already names its half, so the `op_sel` bit adds nothing.
                 Operand::Reg(reg) if reg.part != Part::Whole && true16 => {}
                 Operand::Reg(reg) if reg.part != Part::Whole => reg.part = Part::Hi,
                 _ => self.out.mods.op_sel |= 1 << bit,
             }
         }
-        // Bits that no source accounts for keep their default.
+        // The `op_sel_hi` bits that belong to no source keep the opcode's default.
         let from_sources =
             if info.class == Class::Wmma || info.name.contains("_iu") { 0 } else { (1 << info.src.len()) - 1 };
         self.out.mods.op_sel_hi |= info.opcode.default_op_sel_hi() & !from_sources;
@@ -275,7 +282,8 @@ fn force_literal(opcode: Opcode, sources: &mut [Operand]) {
     }
 }
 
-/// LLVM keeps a constant sign-extended, and encodes as much of it as a literal holds.
+/// Converts an immediate to an inline constant or a literal. MIR holds it sign-extended to 64 bits, and only the bits
+/// that fit are encoded.
 fn constant(value: i64, ty: Type) -> Operand {
     let narrowed = match ty {
         Type::B64 | Type::I64 | Type::F64 => value,
@@ -285,7 +293,7 @@ fn constant(value: i64, ty: Type) -> Operand {
     Operand::from_integer(narrowed, ty).unwrap_or(Operand::Literal(truncated))
 }
 
-/// The immediate of `s_delay_alu`, from `VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`.
+/// Parses the symbolic operand of `S_DELAY_ALU`, such as `VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`.
 fn delay(text: &str) -> Option<i64> {
     let number = |names: &[&str], name: &str| names.iter().position(|known| *known == name).map(|at| at as i64);
     let id = |name| if name == "NONE" { Some(0) } else { number(DelayAlu::DELAY_NAMES, name) };

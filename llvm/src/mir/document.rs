@@ -1,4 +1,4 @@
-//! A file of MIR: the embedded IR and the functions.
+//! Splits a MIR file into its YAML documents: the embedded IR, and one document for each machine function.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -22,22 +22,24 @@ fn starts_body(line: &str) -> bool {
     line.trim().strip_prefix("body:").is_some_and(|rest| matches!(rest.trim(), "|" | "|-" | "|+"))
 }
 
-/// The functions of one file, found but not yet read.
+/// A MIR file. Its functions are only located here, and each is parsed when it is asked for, so an unsupported function
+/// does not stop the others from being used.
 #[derive(Clone, Debug)]
 pub struct Module {
     source: Arc<Source>,
     /// The offset of each line in the text.
     line_starts: Vec<usize>,
-    /// Counted from 0.
+    /// The lines of the embedded IR, counted from 0.
     ir_lines: Range<usize>,
     ir: ir::Module,
     documents: Vec<Document>,
-    /// The first document of each name.
+    /// The position in `documents` of the first function of each name.
     by_name: HashMap<String, usize>,
     /// The chip that the `RUN:` lines of a test give to llc.
     target_of_runs: Option<Target>,
 }
 
+/// The location of one machine function. Lines are counted from 0.
 #[derive(Clone, Debug)]
 struct Document {
     name: String,
@@ -79,7 +81,7 @@ impl Module {
         self.by_name.contains_key(name)
     }
 
-    /// With their numbers, from 1.
+    /// The text of these lines, each with its line number counted from 1.
     fn lines(&self, range: Range<usize>) -> impl Iterator<Item = (u32, &str)> {
         let text = self.source.text.as_deref().unwrap_or_default();
         let rest = self.line_starts.get(range.start).map_or("", |&start| &text[start..]);
@@ -91,6 +93,7 @@ impl Module {
         Global::read(&self.ir, name)
     }
 
+    /// Finds the function of this name, or else the only function or the only kernel.
     fn choose(&self, name: Option<&str>) -> Result<&Document, Error> {
         let is_entry = |document: &&Document| document.header.nested(INFO, "isEntryFunction") == Some("true");
         let candidates: Vec<&Document> = match name {
@@ -114,7 +117,7 @@ impl Module {
 
     /// Reads the function of this name, or else the only function or the only kernel.
     ///
-    /// The wave size of `options` is used where neither the IR nor the code tells.
+    /// The wave size in `options` applies only if neither the features in the IR nor the widths of lane masks show it.
     pub fn function(&self, name: Option<&str>, options: LoadOptions) -> Result<Function, Error> {
         let place = |(line, problem): (u32, Problem)| problem.at(&self.source, line);
         let document = self.choose(name)?;
@@ -164,7 +167,7 @@ impl Module {
         Ok(function)
     }
 
-    /// The file with each of `functions` in the place of the one of its name, such that llc can resume it.
+    /// Prints the file so that llc can resume it, with each of `functions` replacing the function of the same name.
     pub fn write(&self, functions: &[Function]) -> String {
         let mut text = String::new();
         if !self.ir_lines.is_empty() {
@@ -189,7 +192,7 @@ impl Module {
     }
 }
 
-/// llc prints `implicit $vcc_lo` in wave32, but parses only `$vcc` there.
+/// Repairs a line for llc, which prints `implicit $vcc_lo` in wave32 but parses only `implicit $vcc`.
 fn for_parser(line: &str) -> String {
     let widen = |item: &str| if item.contains("implicit") { item.replace("$vcc_lo", "$vcc") } else { item.to_owned() };
     line.split(',').map(widen).collect::<Vec<_>>().join(",")
@@ -229,13 +232,14 @@ impl Document {
 }
 
 impl Function {
-    /// The wave size that the width of the first lane mask shows.
+    /// Infers the wave size from the width of the first lane mask operand.
     fn wave_size_of_masks(&self) -> Option<WaveSize> {
         let sized = |register: Register| register.virt().is_none_or(|vreg| !self.class(vreg).is_lane_mask());
         let mut masks = self.insts().flat_map(|inst| inst.masks()).filter(|mask| sized(mask.register));
         masks.next().map(|mask| if self.span(&mask).count == 4 { WaveSize::Wave64 } else { WaveSize::Wave32 })
     }
 
+    /// Sets the wave size, and with it the width of the register classes that hold a lane mask.
     fn set_wave_size(&mut self, wave_size: WaveSize) {
         self.wave_size = wave_size;
         for register in self.registers.iter_mut().filter(|register| register.class.is_lane_mask()) {

@@ -3,10 +3,10 @@
 /// Why MIR could not be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// The text is wrong.
+    /// The text is not valid MIR.
     #[error(transparent)]
     Invalid(wavesim_isa::Error),
-    /// The text may be right, but uses something that is not covered. llc may still compile it.
+    /// The text may be valid, but uses a feature that wavesim does not implement. The caller can still hand it to llc.
     #[error(transparent)]
     Unsupported(wavesim_isa::Error),
 }
@@ -18,16 +18,16 @@ impl From<Error> for wavesim_isa::Error {
     }
 }
 
-/// An [`Error`] whose place is not known yet.
+/// An [`Error`] that has not been given its file and line yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Problem {
     Invalid(String),
-    /// Names the thing that is not covered.
+    /// Holds a noun phrase for the missing feature, such as "a stack object of variable size".
     Unsupported(String),
 }
 
 impl Problem {
-    /// Places the problem at a line, counted from 1; 0 means the whole file.
+    /// Attaches a line number, counted from 1. Line 0 stands for the file as a whole.
     pub fn at(self, source: &wavesim_isa::Source, line: u32) -> Error {
         let place = source.place((line > 0).then_some(line));
         match self {

@@ -1,7 +1,8 @@
-//! Which operand of an LLVM instruction means what.
+//! The operand list of each LLVM opcode.
 //!
-//! LLVM lists modifiers among the operands, and which ones an opcode has follows from its operand
-//! types and its history. The rules here derive the list from the opcode's row and variant.
+//! In MIR, modifiers such as `clamp` and `op_sel` are positional operands, and which of them an opcode has is decided
+//! in TableGen. The rules here derive the same list from the opcode's row in our table and from the suffixes of its
+//! LLVM name, which saves a table of several thousand opcodes.
 
 use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Type};
 
@@ -16,27 +17,33 @@ pub enum Field {
     SwappedDst,
     /// The destination of an indexed move, which LLVM lists as a source.
     IndexedDst,
-    /// Goes in this slot of [`Instruction::src`].
+    /// A source, which goes in this slot of [`Instruction::src`].
     Src(usize),
-    /// The negation, absolute value and half selection of that source.
+    /// The `srcN_modifiers` of the source in this slot: negation, absolute value and the choice of half.
     Modifiers(usize),
-    /// A source that must be in the register that the operand at this position writes.
+    /// A source that is tied to the result at this operand position, so that both get the same register.
     Tied(usize),
     /// The data of a buffer atomic, which is read from the register that gets the result.
     TiedData,
     Clamp,
     Omod,
-    /// Not encoded: it repeats what the source modifiers say, or only informs the compiler.
+    /// An operand that is not encoded, because it repeats the source modifiers or only informs the compiler.
     Unused,
+    /// The offset of a memory instruction, or the 16-bit immediate of a scalar one.
     Imm,
+    /// The second offset of a two-address LDS instruction.
     Offset1,
     Gds,
+    /// The cache policy bits (`cpol`).
     Cache,
     BufferFormat,
+    /// The block that a branch goes to.
     Target,
-    /// The control, the row mask, the bank mask or the bound control, by position.
+    /// One of `dpp_ctrl`, `row_mask`, `bank_mask` and `bound_ctrl`, numbered in that order.
     Dpp(usize),
+    /// The result of the Y half of a dual-issue (VOPD) pair.
     DualDst,
+    /// A source of the Y half of a dual-issue pair.
     DualSrc(usize),
 }
 
@@ -46,7 +53,7 @@ impl Field {
     }
 }
 
-/// An LLVM opcode that stands for one real instruction.
+/// An LLVM opcode that stands for one machine instruction, with the meaning of each of its explicit operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Form {
     pub opcode: Opcode,
@@ -73,6 +80,7 @@ impl Form {
         Some(Form { opcode, dual: None, fields, variant })
     }
 
+    /// Parses the name of a dual-issue opcode after its `V_DUAL_`, such as `MOV_B32_e32_X_ADD_F32_e32_gfx11`.
     fn pair(name: &str) -> Option<Form> {
         let (x, y) = name.strip_suffix("_gfx11")?.split_once("_X_")?;
         let half = |name: &str| Some(names::resolve(&format!("V_{name}"))?.0).filter(|op| op.class().is_valu());
@@ -99,14 +107,15 @@ impl Form {
         })
     }
 
-    /// Whether the destination may not share a register with an untied source.
+    /// Whether the destination is early-clobber: it may not share a register with a source that is not tied to it.
     pub(super) fn clobbers_early(&self) -> bool {
         use Opcode::*;
         let by_opcode = matches!(self.opcode, v_mad_u64_u32 | v_mad_i64_i32) || self.opcode.name().contains("qsad");
         by_opcode || self.variant.intersects(Variant::EARLY_CLOBBER | Variant::TWO_ADDRESS)
     }
 
-    /// A wait that the compiler added, and may weaken or drop.
+    /// Whether this is a `_soft` wait, which the memory legalizer adds and which LLVM's wait insertion may weaken or
+    /// drop.
     pub fn is_soft_wait(&self) -> bool {
         self.variant.contains(Variant::SOFT)
     }
@@ -115,7 +124,7 @@ impl Form {
         matches!(self.opcode.class(), Class::Branch | Class::End) || self.variant.contains(Variant::TERMINATOR)
     }
 
-    /// Whether VCC stands in for the lane-mask operands, as in the short encodings.
+    /// Whether the lane mask operands are an implicit VCC, as they are in the 32-bit encodings.
     pub(super) fn implies_vcc(&self) -> bool {
         matches!(self.opcode.format(), Format::Vop2 | Format::Vopc) && !self.variant.contains(Variant::E64)
     }
@@ -125,6 +134,7 @@ fn explicit_sources(opcode: Opcode) -> impl Iterator<Item = usize> {
     opcode.info().src.iter().enumerate().filter(|(_, ty)| **ty != Type::Mask).map(|(at, _)| at)
 }
 
+/// The operands of a scalar ALU or program control opcode.
 fn scalar(opcode: Opcode) -> Vec<Field> {
     use Opcode::*;
     let info = opcode.info();
@@ -151,6 +161,7 @@ fn scalar(opcode: Opcode) -> Vec<Field> {
     fields
 }
 
+/// The operands of a memory opcode, or `None` if LLVM has no such variant of it.
 fn memory(opcode: Opcode, variant: Variant) -> Option<Vec<Field>> {
     let (info, has) = (opcode.info(), |wanted| variant.intersects(wanted));
     if info.class == Class::CacheControl {
@@ -233,6 +244,7 @@ impl Vector {
         Some(fields)
     }
 
+    /// Whether the mnemonic, without its `v_`, starts with one of `prefixes`.
     fn named(&self, prefixes: &[&str]) -> bool {
         prefixes.iter().any(|prefix| self.opcode.name()[2..].starts_with(prefix))
     }
@@ -250,7 +262,7 @@ impl Vector {
         self.opcode.info().dst.map(|_| if indexed { Field::IndexedDst } else { Field::Dst })
     }
 
-    /// The value that a DPP instruction leaves in the lanes that it skips.
+    /// The `old` operand of a DPP instruction, whose value remains in the lanes that are not written.
     fn old(&self, already_tied: bool) -> Option<Field> {
         let present = self.variant.contains(Variant::DPP) && self.opcode.format() != Format::Vopc;
         present.then_some(if already_tied { Field::Unused } else { Field::Tied(0) })
@@ -265,6 +277,7 @@ impl Vector {
         })
     }
 
+    /// The operands of the 32-bit (`_e32`) and DPP variants.
     fn short(&self) -> Vec<Field> {
         let accumulates = self.opcode.has(Flags::READS_DST);
         let modifiers = self.float_source() || self.true16() || self.named(&["cndmask"]);
@@ -278,7 +291,8 @@ impl Vector {
         fields
     }
 
-    /// Whether it had `op_sel` before true16: the 16-bit opcodes that never had a short encoding.
+    /// Whether even the fake16 variant has an `op_sel` operand. That holds for the 16-bit opcodes that never had a
+    /// 32-bit encoding.
     fn selects_halves(&self) -> bool {
         let info = self.opcode.info();
         let always_long = info.src.len() == 3 || self.float_source() || self.named(&["add_nc", "sub_nc"]);
@@ -288,6 +302,7 @@ impl Vector {
             && !self.named(&["cndmask"])
     }
 
+    /// The operands of the VOP3 (`_e64`) variant.
     fn long(&self) -> Vec<Field> {
         let info = self.opcode.info();
         let permutes = self.named(&["permlane"]);
@@ -319,6 +334,7 @@ impl Vector {
         fields
     }
 
+    /// The operands of a VOP3P opcode.
     fn packed(&self) -> Vec<Field> {
         let info = self.opcode.info();
         let (mixed, matrix) = (info.src[0] == Type::Mixed, info.class == Class::Wmma);

@@ -14,13 +14,13 @@ pub struct Function {
     /// What the user should know about how the target was chosen.
     pub target_note: Option<String>,
     pub wave_size: WaveSize,
-    /// In layout order; the first is the entry.
+    /// The blocks in layout order. The first is the entry block.
     pub blocks: Vec<Block>,
     pub registers: Vec<VirtualRegister>,
     pub stack: Vec<StackObject>,
-    /// Present once the frame is laid out, and its prologue written.
+    /// The size of the stack frame in bytes, if LLVM has already laid it out and written the prologue.
     pub frame_size: Option<u32>,
-    /// Absent unless the function is an entry point that says where its arguments arrive.
+    /// What is needed to launch the function, if it is an entry point whose header has an `argumentInfo`.
     pub kernel: Option<KernelInfo>,
     pub source: Arc<Source>,
     pub(super) header: Header,
@@ -30,7 +30,7 @@ pub struct Function {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VirtualRegister {
-    /// Without the `%`: a number or a name.
+    /// The register's number or name, without the `%`.
     pub name: String,
     pub class: RegClass,
 }
@@ -42,7 +42,7 @@ pub struct Block {
     /// What follows the number in the block's label: the IR block's name, and attributes.
     pub suffix: String,
     pub successors: Vec<Successor>,
-    /// With the lane mask that each was written with, if any.
+    /// The live-in registers, each with the text of its lane mask if it has one.
     pub live_ins: Vec<(Register, Option<String>)>,
     pub code: Vec<Inst>,
     /// The slot index of the block's start.
@@ -51,6 +51,7 @@ pub struct Block {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Successor {
+    /// An index into [`Function::blocks`].
     pub block: usize,
     pub probability: Option<String>,
 }
@@ -85,7 +86,7 @@ impl Function {
         VReg(self.registers.len() as u32 - 1)
     }
 
-    /// The file that an operand is in. Special registers count as scalar.
+    /// The register file of an operand. Special registers count as scalar.
     pub fn file(&self, reg: &RegOperand) -> File {
         match reg.register {
             Register::Virtual(vreg) => self.class(vreg).file,
@@ -109,7 +110,7 @@ impl Function {
         self.span(reg).lanes()
     }
 
-    /// The operand for a part of what `reg` names.
+    /// An operand for the lanes `inner` of `reg`, counted from the first lane that `reg` names.
     pub fn part(&self, reg: RegOperand, inner: Span) -> RegOperand {
         let span = self.span(&reg).compose(inner);
         match reg.register {
@@ -151,10 +152,12 @@ impl Function {
         self.header.set(key, &value.to_string());
     }
 
+    /// An error that says that the MIR at this line is wrong.
     pub fn invalid(&self, line: u32, message: impl Into<String>) -> Error {
         Problem::Invalid(message.into()).at(&self.source, line)
     }
 
+    /// An error that says that `what`, at this line, is not implemented.
     pub fn unsupported(&self, line: u32, what: impl Into<String>) -> Error {
         Problem::Unsupported(what.into()).at(&self.source, line)
     }

@@ -1,7 +1,7 @@
-//! The YAML above a function's body.
+//! The YAML header above a function's body.
 //!
-//! Pasted MIR often has lost its indentation, which no YAML parser survives. The structure is small
-//! and fixed, so it is recovered here from the keys instead.
+//! Pasted MIR has often lost its indentation, and a YAML parser cannot read that. The structure is small and fixed, so
+//! it is recovered from the names of the keys instead.
 
 use std::fmt;
 
@@ -11,7 +11,8 @@ use crate::text::{split_list, split_outside};
 /// The key under which the target keeps what it knows about a function.
 pub(super) const INFO: &str = "machineFunctionInfo";
 
-/// The top-level keys that can follow one with entries under it.
+/// The top-level keys that can follow a key with nested entries. Without indentation, only its name shows that such a
+/// key is not one more nested entry.
 const TOP_LEVEL: [&str; 19] = [
     "name",
     "alignment",
@@ -39,6 +40,7 @@ pub(super) struct Header {
     entries: Vec<Entry>,
 }
 
+/// A top-level key, with either a value on its own line or nested entries.
 #[derive(Clone, Debug)]
 struct Entry {
     key: String,
@@ -51,15 +53,18 @@ struct Entry {
 pub(super) struct Child {
     pub text: String,
     pub line: u32,
+    /// Its indentation relative to the top-level keys.
     depth: usize,
 }
 
+/// An entry of the header's `stack:` list, which the body refers to as `%stack.ID`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StackObject {
     pub id: u32,
     pub size: u32,
     pub alignment: u32,
-    /// Its place in the block of local variables, if code already relies on one.
+    /// Its offset in the block of local variables, if LLVM has assigned one. Code may depend on the distances between
+    /// such objects.
     pub local_offset: Option<u32>,
 }
 
@@ -113,7 +118,7 @@ impl Header {
         }
     }
 
-    /// Drops what names virtual registers, since passes remove them and change their classes.
+    /// Drops every mention of a virtual register, because passes remove registers and change their classes.
     pub fn forget_virtual_registers(&mut self) {
         self.entries.retain(|entry| entry.key != "registers");
         let live_ins = self.entries.iter_mut().filter(|entry| entry.key == "liveins");
@@ -124,14 +129,16 @@ impl Header {
         }
     }
 
-    /// llc prints `scavengeFI` as a stack object's id, but reads it as a position in the list.
+    /// Drops `scavengeFI`. llc prints it as a stack object's id but reads it as a position in the list, so it misreads
+    /// its own output when the ids have gaps.
     pub fn forget_scavenging_slot(&mut self) {
         for entry in &mut self.entries {
             entry.children.retain(|child| !child.text.starts_with("scavengeFI:"));
         }
     }
 
-    /// Known once LLVM has laid out the frame. Until then the size of a call's frame is all ones.
+    /// The size of the stack frame, if LLVM has laid it out. Until it has, `stackSize` is 0 and `maxCallFrameSize` is
+    /// all ones.
     pub fn frame_size(&self) -> Option<u32> {
         let number = |key| self.nested("frameInfo", key).and_then(|size| size.parse::<u32>().ok());
         let size = number("stackSize").unwrap_or(0);
@@ -189,7 +196,8 @@ impl fmt::Display for Header {
     }
 }
 
-/// Only the entries of `argumentInfo` and of `mode` are two levels down.
+/// Restores the indentation of a line that has lost it. Only the entries of `argumentInfo` and `mode` are nested two
+/// levels deep.
 fn usual_depth(text: &str) -> usize {
     let argument = !text.starts_with('-') && (text.contains("reg:") || text.contains("{ offset:"));
     let mode = ["ieee:", "dx10-clamp:", "fp32-", "fp64-"].iter().any(|key| text.starts_with(key));

@@ -11,19 +11,20 @@ pub struct Inst {
     /// LLVM's name for the opcode.
     pub name: Arc<str>,
     pub op: Op,
-    /// Results first, then the other explicit operands, then the implicit ones.
+    /// The operands in LLVM's order: the results, the other explicit operands, and then the implicit ones.
     pub operands: Vec<Operand>,
-    /// Words before the opcode, such as `nofpexcept`.
+    /// The flags that precede the opcode, such as `nofpexcept`.
     pub flags: String,
-    /// Items after the operands, such as `debug-location !7`.
+    /// The items that follow the operands, such as `debug-location !7`.
     pub annotations: Vec<String>,
     pub memory: Vec<Access>,
-    /// The line that it was read from, or that of the instruction it was made for.
+    /// The line that it was read from. An instruction that a pass adds takes the line of the one that caused it.
     pub line: u32,
-    /// Its slot index, a multiple of 16. Deleting an instruction leaves the others' as they are.
+    /// Its slot index, a multiple of 16 as in LLVM. Deleting an instruction does not renumber the others.
     pub slot: u32,
 }
 
+/// An opcode: either a machine instruction, or a pseudo-instruction that has yet to be lowered.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Op {
     Real(Arc<Form>),
@@ -82,7 +83,11 @@ impl Inst {
         self.opcode().map(Opcode::class)
     }
 
-    /// The register at a position where the opcode always has one; the reader has checked that.
+    /// The register operand at this position.
+    ///
+    /// # Panics
+    ///
+    /// If that operand is not a register. The reader has checked each operand against its opcode.
     pub fn reg(&self, at: usize) -> RegOperand {
         *self.operands[at].reg().expect("the opcode has a register here")
     }
@@ -99,6 +104,7 @@ impl Inst {
         self.regs().filter(|reg| reg.is_def())
     }
 
+    /// The tied operands, as positions `(source, destination)`.
     pub fn ties(&self) -> impl Iterator<Item = (usize, usize)> {
         self.form().into_iter().flat_map(Form::ties).chain(self.is(Pseudo::IndexedWrite).then_some((1, 0)))
     }
@@ -119,7 +125,8 @@ impl Inst {
         self.defs().any(|def| def.register.physical().is_some_and(|reg| reg.overlaps(Reg::scalar(Reg::EXEC, 2))))
     }
 
-    /// Whether it does more than write its registers.
+    /// Whether the instruction has an effect other than writing its results, so that it must stay even if they are
+    /// dead.
     pub fn has_side_effects(&self) -> bool {
         use Class::*;
         let sets_mode = self.defs().any(|def| matches!(def.register, Register::Other(_)));
@@ -140,7 +147,8 @@ impl Inst {
         }
     }
 
-    /// The implicit operands that the opcode itself stands for.
+    /// The implicit operands that every instruction with this opcode has, such as the use of EXEC by a vector
+    /// instruction.
     pub(super) fn implied_operands(&self) -> Vec<RegOperand> {
         let Some(form) = self.form() else { return Vec::new() };
         let opcodes = || std::iter::once(form.opcode).chain(form.dual);
@@ -163,7 +171,8 @@ impl Inst {
         present.map(|(_, register, flags)| RegOperand { register, sub: None, flags }).collect()
     }
 
-    /// Adds what a hand-written instruction left out, so that every dependence is an operand.
+    /// Adds the implicit operands and the early-clobber flag that hand-written MIR may leave out, so that passes see
+    /// every dependence as an operand.
     pub(super) fn add_implied_operands(&mut self) {
         for implied in self.implied_operands() {
             if !self.regs().any(|reg| reg.stands_for(&implied)) {
@@ -178,7 +187,7 @@ impl Inst {
 }
 
 impl RegOperand {
-    /// Whether this is the operand `implied`, or its wave32 half.
+    /// Whether this is the implicit operand `implied`. In wave32 it may name only the low half of VCC or EXEC.
     pub(super) fn stands_for(&self, implied: &RegOperand) -> bool {
         let same = match (self.register, implied.register) {
             (Register::Physical(a), Register::Physical(b)) => (a.file, a.first) == (b.file, b.first),

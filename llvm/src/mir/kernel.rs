@@ -1,4 +1,4 @@
-//! The descriptor and metadata that llc would give a kernel, from its header and its IR.
+//! Works out the descriptor and the metadata that llc would give a kernel, from its MIR header and its IR.
 
 use wavesim_isa::{Argument, ArgumentKind, Descriptor, Metadata, Reg, RegSet};
 
@@ -9,19 +9,20 @@ use crate::ir::{self, Scope, Signature};
 /// What is known about an entry point before its registers and frame are laid out.
 #[derive(Clone, Debug)]
 pub struct KernelInfo {
-    /// Its VGPR count and scratch size are still zero.
+    /// The kernel descriptor. Its VGPR count and scratch size are zero, for the back end to fill in.
     pub descriptor: Descriptor,
-    /// Absent if there is no IR.
+    /// The argument metadata, if the file has IR that declares the arguments.
     pub metadata: Option<Metadata>,
-    /// The registers that hold something when a wave starts.
+    /// The registers that the hardware initializes when it starts a wave.
     pub entry_registers: RegSet,
-    /// The most VGPRs with which the kernel can be launched as its attributes ask.
+    /// The most VGPRs that the kernel may use and still meet the workgroup size and occupancy in its attributes.
     pub vgpr_limit: u32,
-    /// The scopes that `ATOMIC_FENCE` numbers from 2, as far as the IR shows them.
+    /// The synchronization scopes that an `ATOMIC_FENCE` refers to as 2, 3 and so on.
     pub fence_scopes: Vec<Scope>,
 }
 
-/// Name, offset and size in the block that follows the explicit arguments.
+/// The hidden arguments of code object version 5, each with its offset and size in the block after the explicit
+/// arguments.
 const HIDDEN: [(&str, u32, u32); 13] = [
     ("block_count_x", 0, 4),
     ("block_count_y", 4, 4),
@@ -39,7 +40,7 @@ const HIDDEN: [(&str, u32, u32); 13] = [
 ];
 const HIDDEN_BYTES: u32 = 256;
 
-/// The entries of `argumentInfo`. The user SGPRs come first.
+/// The keys of `argumentInfo` that are user SGPRs, which come before the system SGPRs.
 const USER_ARGUMENTS: [&str; 7] = [
     "privateSegmentBuffer",
     "dispatchPtr",
@@ -89,6 +90,7 @@ impl KernelInfo {
     }
 }
 
+/// The `machineFunctionInfo` part of a header.
 struct Info<'a>(&'a Header);
 
 impl Info<'_> {
@@ -100,12 +102,14 @@ impl Info<'_> {
         self.0.nested(INFO, key).and_then(|value| value.parse().ok()).unwrap_or(0)
     }
 
+    /// The register in which an entry of `argumentInfo` arrives.
     fn register(&self, argument: &str) -> Option<Reg> {
         let inline = || field(self.0.nested(INFO, "argumentInfo")?, argument);
         let name = field(self.0.nested(INFO, argument).or_else(inline)?, "reg")?;
         Register::parse(name.strip_prefix('$')?)?.physical()
     }
 
+    /// The initial value of the MODE register. LLVM's default for each of these flags is on.
     fn mode(&self) -> u32 {
         let bits = [
             ("fp32-input-denormals", 4),
@@ -152,7 +156,8 @@ fn hidden_arguments(start: u32) -> impl Iterator<Item = Argument> {
     })
 }
 
-/// A whole workgroup has to fit at once, and attributes may ask for more waves or fewer registers.
+/// The kernel's VGPR budget. All waves of its largest workgroup must be resident at once, and its attributes may ask
+/// for more waves or fewer registers.
 fn vgpr_limit(function: &Function, signature: Option<&Signature>, max_block: u32, wgp_mode: bool) -> u32 {
     let wave = function.wave_size;
     let asked =

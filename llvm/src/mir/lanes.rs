@@ -1,8 +1,11 @@
 //! The 16-bit lanes of a register, and the subregister indexes that name them.
+//!
+//! "Lane" has the meaning of LLVM's `LaneBitmask` here: the smallest part of a register whose liveness is tracked. It
+//! is unrelated to the lanes of a wave.
 
 use std::fmt;
 
-/// A bit for each 16 bits of a register, from the low half of its first dword.
+/// A set of lanes. Bit 0 is the low half of the register's first dword, bit 1 is its high half, and so on.
 pub type Lanes = u64;
 
 /// Consecutive 16-bit lanes: a subregister index, or the whole of a register.
@@ -31,14 +34,15 @@ impl Span {
         Lanes::MAX >> (64 - self.count) << self.first
     }
 
-    /// The span that `lanes` fills exactly, if LLVM's naming can express it.
+    /// The span that covers exactly `lanes`, if LLVM has a subregister index for it: one half, or consecutive whole
+    /// dwords.
     pub fn of(lanes: Lanes) -> Option<Span> {
         let span = Span { first: lanes.trailing_zeros() as u8, count: lanes.count_ones() as u8 };
         let named = span.count == 1 || (span.first | span.count) & 1 == 0;
         (lanes != 0 && named && span.lanes() == lanes).then_some(span)
     }
 
-    /// `inner`, which is counted from the start of this span, counted from the start of the register.
+    /// The subregister `inner` of this subregister, as a span of the whole register (LLVM's `composeSubRegIndices`).
     pub fn compose(self, inner: Span) -> Span {
         Span { first: self.first + inner.first, count: inner.count }
     }
@@ -66,12 +70,13 @@ impl fmt::Display for Span {
     }
 }
 
+/// Splits a trailing `lo16` or `hi16` from a name, and returns it as 0 or 1.
 pub(super) fn split_half(name: &str) -> (&str, Option<u8>) {
     let strip = |suffix, half| name.strip_suffix(suffix).map(|rest: &str| (rest.trim_end_matches('_'), Some(half)));
     strip("lo16", 0).or_else(|| strip("hi16", 1)).unwrap_or((name, None))
 }
 
-/// The first number and the length of a name such as `sgpr4_sgpr5`.
+/// Parses a tuple such as `sgpr4_sgpr5` into its first number and its length.
 pub(super) fn consecutive(name: &str, prefix: &str) -> Option<(usize, usize)> {
     let number = |word: &str| word.strip_prefix(prefix)?.parse::<u8>().ok().map(usize::from);
     let numbers = name.split('_').map(number).collect::<Option<Vec<_>>>()?;

@@ -1,11 +1,11 @@
-//! Memory operands: what follows `::`.
+//! The memory operands of an instruction, which follow its `::` and say what it accesses.
 
 use crate::ir::{Ordering, Scope};
 
 /// Which memory an access is known to be in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AddressSpace {
-    /// Any of the others.
+    /// A generic address, which may lie in any of the other spaces.
     Flat,
     Global,
     Lds,
@@ -13,9 +13,10 @@ pub enum AddressSpace {
     Scratch,
 }
 
+/// One memory operand (LLVM's `MachineMemOperand`).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Access {
-    /// As it was written, with its brackets.
+    /// The operand's text with its brackets, which is printed back unchanged.
     pub text: String,
     pub space: AddressSpace,
     pub volatile: bool,
@@ -37,7 +38,7 @@ impl Access {
             Some("5") => AddressSpace::Scratch,
             _ => AddressSpace::Flat,
         };
-        // A compare-and-swap has two orderings, and must keep both.
+        // A compare-and-swap has one ordering for success and one for failure, and the code must satisfy both.
         let orderings = Ordering::ALL.iter().filter(|(name, _)| has(name)).map(|&(_, ordering)| ordering);
         let ordering = orderings.reduce(|a, b| match (a, b) {
             (Ordering::Acquire, Ordering::Release) => Ordering::AcquireRelease,

@@ -1,11 +1,13 @@
 //! LLVM's machine IR, as llc-22 prints it at any stage after instruction selection.
 //!
-//! A [`Module`] is a file, and a [`Function`] one function of it, with virtual or physical
-//! registers. LLVM's opcodes are mapped onto the one opcode table by rule, so an instruction whose
-//! registers are all physical converts to an [`Instruction`](wavesim_isa::Instruction).
+//! A [`Module`] is a file, and a [`Function`] is one machine function in it, with virtual or physical registers. There
+//! is no second opcode table for MIR: rules map LLVM's opcode names and operand lists onto the table in `wavesim-isa`
+//! (see [`Form`]). An instruction whose registers are all physical therefore converts to an
+//! [`Instruction`](wavesim_isa::Instruction).
 //!
-//! The reader does not depend on indentation, and takes a bare body or one of llc's debug dumps.
-//! Bundles are flattened and debug instructions dropped; all else is written back as it was read.
+//! The reader does not depend on indentation, which pasted MIR has often lost, and also takes a bare body or a
+//! `-print-after` dump. Bundles are flattened and debug instructions are dropped. Everything else is written back as it
+//! was read.
 
 mod body;
 mod convert;

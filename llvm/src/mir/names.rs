@@ -1,12 +1,13 @@
-//! From LLVM's opcode names to the rows of the opcode table.
+//! Maps LLVM's opcode names to rows of the opcode table.
 //!
-//! LLVM keeps the mnemonics of older chips, followed by words that name a variant. An assembler
-//! takes most of those as aliases; the rest are in [`RENAMED`].
+//! An LLVM name is the mnemonic of an older chip, followed by suffixes that select a variant, as in
+//! `GLOBAL_LOAD_DWORD_SADDR`. The assembler accepts most of the old mnemonics as aliases, and the rest are in
+//! [`RENAMED`].
 
 use wavesim_isa::{Class, Opcode};
 
 bitflags::bitflags! {
-    /// What the words after the mnemonic say.
+    /// The meaning of the suffixes of an opcode's name.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(super) struct Variant: u32 {
         const E32 = 1;
@@ -69,7 +70,7 @@ pub(super) fn resolve(name: &str) -> Option<(Opcode, Variant)> {
     }
     let stem = stem.to_ascii_lowercase();
     let renamed = RENAMED.iter().find(|(old, _)| *old == stem).map(|&(_, opcode)| opcode);
-    // In MIR these have other operands than the opcodes that an assembler takes them for.
+    // The assembler's aliases for these two lead to opcodes with other operands than they have in MIR.
     let alias = || Opcode::from_alias(&stem).filter(|_| !matches!(&*stem, "v_dot4_i32_i8" | "v_dot8_i32_i4"));
     let opcode = renamed.or_else(|| Opcode::from_name(&stem)).or_else(alias)?;
     // A true16 LDS load writes one half, as the d16 form does.
@@ -79,6 +80,7 @@ pub(super) fn resolve(name: &str) -> Option<(Opcode, Variant)> {
     Some((opcode, all))
 }
 
+/// The mnemonics that LLVM uses internally, and that the assembler does not accept as aliases.
 const RENAMED: [(&str, Opcode); 5] = [
     ("v_add_i16", Opcode::v_add_nc_i16),
     ("v_sub_i16", Opcode::v_sub_nc_i16),
@@ -87,7 +89,7 @@ const RENAMED: [(&str, Opcode); 5] = [
     ("v_subbrev_u32", Opcode::v_subrev_co_ci_u32),
 ];
 
-/// Pseudo-instructions that are one real instruction with the same operands.
+/// Replaces a pseudo-instruction by the machine instruction that it expands to, if that has the same operands.
 pub(super) fn alias(name: &str) -> &str {
     match name {
         "SI_WATERFALL_LOOP" => "S_CBRANCH_EXECNZ",

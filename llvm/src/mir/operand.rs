@@ -9,11 +9,12 @@ bitflags::bitflags! {
     pub struct RegFlags: u8 {
         const DEF = 1;
         const IMPLICIT = 1 << 1;
-        /// On a read: no value is needed. On a write of a subregister: the other lanes have none.
+        /// On a use, the value does not matter. On the definition of a subregister, the register's other lanes hold no
+        /// value.
         const UNDEF = 1 << 2;
         const DEAD = 1 << 3;
         const KILLED = 1 << 4;
-        /// Written before the sources have been read.
+        /// The result may be written before all sources have been read, so it cannot share a register with them.
         const EARLY_CLOBBER = 1 << 5;
         const RENAMABLE = 1 << 6;
     }
@@ -22,7 +23,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegOperand {
     pub register: Register,
-    /// Only a virtual register has one.
+    /// The subregister index. Only a virtual register can have one.
     pub sub: Option<Span>,
     pub flags: RegFlags,
 }
@@ -54,12 +55,12 @@ impl RegOperand {
         self.with(RegFlags::DEF)
     }
 
-    /// As an explicit source. A source that was `undef` stays so.
+    /// The same register as an explicit source. A source that was `undef` stays so.
     pub fn as_use(self) -> RegOperand {
         self.with(if self.is_def() { RegFlags::empty() } else { self.flags & RegFlags::UNDEF })
     }
 
-    /// Whether both name the same bits.
+    /// Whether both operands name the same register and subregister, whatever their flags.
     pub fn same_place(&self, other: &RegOperand) -> bool {
         (self.register, self.sub) == (other.register, other.sub)
     }
@@ -89,7 +90,7 @@ pub enum Operand {
     Imm(i64),
     /// An index into [`Function::blocks`](super::Function::blocks).
     Block(usize),
-    /// `%subreg.sub0`.
+    /// A subregister index as an operand of its own, such as `%subreg.sub0`.
     SubIndex(Span),
     /// The address of the stack object with this id.
     Stack(u32),
@@ -103,15 +104,17 @@ pub struct Symbol<'a> {
     pub name: &'a str,
     pub offset: i64,
     pub part: SymbolPart,
-    /// It means a slot that holds the symbol's address.
+    /// Whether the operand refers to the symbol's entry in the global offset table, and not to the symbol itself.
     pub indirect: bool,
 }
 
+/// Which part of a symbol's address an operand holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SymbolPart {
     Whole,
-    /// Of the distance from the instruction.
+    /// The low 32 bits of the PC-relative offset.
     Low,
+    /// The high 32 bits of the PC-relative offset.
     High,
 }
 

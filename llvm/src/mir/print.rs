@@ -59,7 +59,8 @@ impl Function {
             _ => "",
         });
         text.extend(FLAG_WORDS.iter().filter(|(flag, _)| reg.flags.contains(*flag)).map(|(_, word)| *word));
-        // llc prints `implicit $vcc_lo` in wave32, but parses only the opcode's own `$vcc` there.
+        // llc prints `implicit $vcc_lo` in wave32 but parses only `implicit $vcc`, so the opcode's own operand is
+        // printed.
         text += &self.show_place(implied.iter().find(|implied| reg.stands_for(implied)).unwrap_or(reg));
         if let Some(vreg) = reg.register.virt().filter(|_| !reg.is_read()) {
             let _ = write!(text, ":{}", self.class(vreg).name);
@@ -67,7 +68,8 @@ impl Function {
         text
     }
 
-    /// The adds count bytes from the `S_GETPC_B64`, so llc must not put anything between the three.
+    /// Writes the computation of a PC-relative address as a bundle. The offsets in the two adds are measured from the
+    /// `S_GETPC_B64`, so llc must not put anything between the three.
     fn write_address(&self, f: &mut fmt::Formatter<'_>, getpc: &Inst, adds: [&Inst; 2]) -> fmt::Result {
         writeln!(f, "    BUNDLE implicit-def {}, implicit-def $scc {{", self.show_place(&getpc.reg(0)))?;
         writeln!(f, "      {}", self.show(getpc))?;

@@ -10,10 +10,11 @@ pub enum Pseudo {
     ExtractSubreg,
     SubregToReg,
     ImplicitDef,
-    /// Emits nothing, but may keep registers alive: `KILL` and the like.
+    /// `KILL` and its like, which emit no code but may keep registers alive.
     Marker,
-    /// Emits nothing, and nothing is scheduled across it.
+    /// A scheduling barrier such as `WAVE_BARRIER`, which emits no code.
     Boundary,
+    /// `SI_IF`. This and the next four are structured control flow, which becomes operations on EXEC.
     If,
     Else,
     IfBreak,
@@ -21,15 +22,16 @@ pub enum Pseudo {
     EndCf,
     Call,
     Return,
-    /// The address of a symbol.
+    /// `SI_PC_ADD_REL_OFFSET`, which computes the address of a symbol.
     Address,
     Fence,
     /// A 64-bit move that may take two instructions.
     Move64,
-    /// Replaces the element of a tuple that M0 selects.
+    /// `*_INDIRECT_REG_WRITE_MOVREL_*`, which replaces the element of a tuple that M0 selects.
     IndexedWrite,
-    /// Stores VGPRs to a stack object.
+    /// `SI_SPILL_V*_SAVE`, which stores VGPRs to a stack object.
     Spill,
+    /// `SI_SPILL_V*_RESTORE`, which loads them again.
     Reload,
 }
 

@@ -7,7 +7,7 @@ use wavesim_isa::{File, Part, Reg, Special};
 use super::Problem;
 use super::lanes::{consecutive, split_half, write_tuple};
 
-/// A register class: which file, and how wide.
+/// A register class, reduced to its register file and its width.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RegClass {
     pub name: String,
@@ -17,7 +17,7 @@ pub struct RegClass {
 }
 
 impl RegClass {
-    /// The class of ordinary registers of this file and width.
+    /// The unconstrained class of this file and width, such as `vreg_64`.
     pub fn plain(file: File, width: u8) -> RegClass {
         let prefix = match file {
             File::Scalar => "sgpr",
@@ -27,17 +27,18 @@ impl RegClass {
         RegClass { name: format!("{prefix}_{}", 16 * u32::from(width)), file, width }
     }
 
-    /// Whether only v0 to v127 belong to it, as the short 16-bit encodings need.
+    /// Whether the class holds only v0 to v127, which are all that the 32-bit encodings of true16 instructions can
+    /// name.
     pub fn is_low(&self) -> bool {
         self.name.ends_with("_lo128")
     }
 
-    /// Whether its width is that of the wave.
+    /// Whether the class holds a lane mask, as `sreg_1` does, so that its width depends on the wave size.
     pub(super) fn is_lane_mask(&self) -> bool {
         self.name.split('_').nth(1) == Some("1")
     }
 
-    /// A lane mask is given the width that it has in wave32.
+    /// Parses the name of a class. A lane mask gets its wave32 width, which is corrected once the wave size is known.
     pub(super) fn parse(name: &str) -> Result<RegClass, Problem> {
         let unsupported = || Problem::Unsupported(format!("the register class `{name}`"));
         let mut words = name.trim_start_matches("ccr_").trim_start_matches("gfx_ccr_").split('_');
@@ -71,7 +72,7 @@ pub enum Register {
     Virtual(VReg),
     Physical(Reg),
     Scc,
-    /// One that is never allocated or followed, such as `$mode` or `$src_shared_base`.
+    /// A register that is never allocated and whose liveness is not tracked, such as `$mode` or `$src_shared_base`.
     Other(&'static str),
 }
 
@@ -128,6 +129,7 @@ impl Register {
     }
 }
 
+/// Parses a name such as `vgpr3_hi16` or `sgpr4_sgpr5`.
 fn numbered(name: &str) -> Option<Reg> {
     let (dwords, half) = split_half(name);
     let (prefix, file, base, limit) = match dwords.get(..4)? {

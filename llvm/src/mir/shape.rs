@@ -7,7 +7,7 @@ use wavesim_isa::{Reg, Type};
 use super::error::invalid;
 use super::{Error, Field, Function, Inst, Op, Operand, Problem, Pseudo, RegOperand};
 
-/// What may stand at one position.
+/// The kind of operand that an opcode expects at one position.
 #[derive(Clone, Copy)]
 enum Kind {
     Result,
@@ -60,7 +60,8 @@ impl Kind {
     }
 }
 
-/// The operands of a pseudo-instruction that was given `count` of them; `None` if any will do.
+/// The operands that a pseudo-instruction expects, or `None` if it takes any. `count` is the number that it was given,
+/// which sizes the lists of a `PHI` and a `REG_SEQUENCE`.
 fn kinds(pseudo: Pseudo, count: usize) -> Option<Vec<Kind>> {
     use Kind::*;
     let pairs = |second| std::iter::once(Result).chain([Register, second].repeat(count / 2)).collect();
@@ -117,7 +118,7 @@ impl Inst {
         }
     }
 
-    /// The explicit operands that have a bit for each lane of the wave.
+    /// The explicit operands that are lane masks, with one bit for each lane of the wave.
     pub fn masks(&self) -> impl Iterator<Item = RegOperand> {
         let is_mask = move |at: usize, reg: &RegOperand| match &self.op {
             Op::Real(form) => match form.fields[at] {
@@ -140,7 +141,8 @@ impl Inst {
 }
 
 impl Function {
-    /// Checks what needs the register classes and the frame, which are known only after the body.
+    /// Checks subregister indexes and stack objects. This needs every register's class, so it runs after the whole body
+    /// has been read.
     pub(super) fn check_operands(&self) -> Result<(), Error> {
         let stack = self.stack.iter().map(|object| object.id).collect();
         self.insts()

@@ -1,8 +1,11 @@
-//! Register allocation, by 16-bit lane.
+//! Register allocation, with interference tracked for each 16-bit lane.
 //!
-//! Each virtual register gets the lowest place where all its lanes are free for as long as they are
-//! live, or the place of a register that it is copied to or from. Registers are never split: one
-//! that finds no place is spilled at every write and read, and allocation starts again.
+//! The allocator is greedy. A virtual register goes where a copy to or from it would disappear, if that place is free,
+//! and otherwise to the lowest place where each of its lanes is free for as long as it is live. Two orders of
+//! assignment are tried, and the one that needs fewer VGPRs wins.
+//!
+//! Live ranges are never split. If registers are left over, those with the lowest spill weight are spilled at every
+//! definition and use, and allocation starts again.
 
 use std::cmp::Reverse;
 
@@ -17,6 +20,7 @@ use super::timeline::Timeline;
 use super::unit::{Unit, each_lane, virtual_registers};
 use super::values::Undefined;
 
+/// What an allocation costs: the VGPRs that it uses, and the virtual registers that it spilled.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Allocation {
     pub vgprs: u32,
@@ -49,7 +53,8 @@ pub fn run(function: &mut Function, frame: &mut Frame, vgpr_limit: u32) -> Resul
     }
 }
 
-/// In 16-bit lanes. Scalar tuples start at a multiple of two or four dwords.
+/// The alignment of a class in 16-bit lanes. An SGPR pair starts at an even register, and a wider tuple at a multiple
+/// of four.
 pub fn alignment(class: &RegClass) -> u8 {
     match (class.file, class.width) {
         (File::Vector, 1) => 1,
@@ -59,7 +64,8 @@ pub fn alignment(class: &RegClass) -> u8 {
     }
 }
 
-/// How many backward branches span each block: its loop depth, if loops are laid out in one piece.
+/// Estimates each block's loop depth as the number of backward branches that span it. That is exact if the blocks of
+/// each loop are contiguous.
 pub fn loop_depths(function: &Function) -> Vec<u32> {
     let mut changes = vec![0i32; function.blocks.len() + 1];
     for (index, block) in function.blocks.iter().enumerate() {
@@ -78,40 +84,44 @@ pub fn loop_depths(function: &Function) -> Vec<u32> {
 /// What decides which register is placed first.
 #[derive(Clone, Copy)]
 enum Order {
+    /// The widest first, so that tuples are not blocked by scattered single registers.
     Width,
+    /// In the order in which they become live, as in linear scan.
     Start,
-    /// Leaves over the registers that are cheapest to spill.
+    /// The most expensive to spill first, so that the cheapest are left over.
     Worth,
 }
 
-/// Where a register would like to be.
+/// A preferred place for a register.
 #[derive(Clone, Copy)]
 enum Hint {
-    /// With its first lane at this lane of the file.
+    /// Its first lane should be this lane of the register file.
     At(i32),
-    /// This many lanes after the first lane of another.
+    /// Its first lane should be this many lanes after the first lane of another virtual register.
     Beside(VReg, i32),
 }
 
+/// What one virtual register needs from the allocator.
 #[derive(Default)]
 struct Demand {
-    /// The lane, and when it is taken.
+    /// Each is a lane of the register, and the start and end of a range in which that lane is occupied.
     segments: Vec<(u8, Slot, Slot)>,
     hints: Vec<Hint>,
-    /// Its operands, weighted by loop depth.
+    /// The number of operands that name it, weighted by loop depth.
     uses: u64,
 }
 
-/// The lanes of the scalar file, then those of the vector file.
+/// When each lane is occupied, for the scalar register file and then the vector one.
 type Files = [Vec<Timeline<()>>; 2];
 
 struct Problem<'a> {
     function: &'a Function,
     spiller: &'a Spiller,
     demands: Vec<Demand>,
-    /// What physical registers, calls and the stack take.
+    /// The lanes that physical registers, calls and the stack occupy before anything is assigned.
     taken: Files,
     vgpr_limit: u32,
+    /// One more than the highest physical VGPR that the function already uses.
     physical_vgprs: u32,
 }
 
@@ -175,7 +185,8 @@ impl<'a> Problem<'a> {
             (Some(Pseudo::Call), _) => {
                 CONVENTION.clobbered().iter().for_each(|reg| self.take(reg, (Slot::register(inst), Slot::dead(inst))));
             }
-            // These have a short form, which can be dual-issued, if the registers fall right.
+            // These opcodes have a 32-bit encoding, which can be dual-issued, if the addend is the destination or the
+            // mask is VCC.
             (_, Some(Opcode::v_fma_f32)) => {
                 field(Field::Src(2)).into_iter().for_each(|addend| self.prefer_together(inst.reg(0), addend))
             }
@@ -186,7 +197,7 @@ impl<'a> Problem<'a> {
             }
             _ => {}
         }
-        // Whatever shared a dword with a pending 16-bit load would have to wait for it.
+        // Reserve the other half of a 16-bit load's VGPR too, because any value there would have to wait for the load.
         let lone_half = inst.defs().find_map(|def| def.register.virt()).filter(|&vreg| function.class(vreg).width == 1);
         if let Some(vreg) = lone_half.filter(|_| is_half_load(function, inst)) {
             let loaded = intervals[vreg].main.at(Slot::register(inst));
@@ -217,7 +228,7 @@ impl<'a> Problem<'a> {
         for vreg in waiting {
             let (class, segments) = (self.function.class(vreg), &self.demands[vreg.index()].segments);
             let file = &mut files[class.file as usize];
-            // The lane after a lone half means the other half of its dword.
+            // For a 16-bit register, lane 1 stands for the other half of its VGPR, whichever half the register gets.
             let lane = |place: u16, lane: u8| {
                 usize::from(if class.width == 1 { place ^ u16::from(lane) } else { place + u16::from(lane) })
             };
@@ -236,7 +247,7 @@ impl<'a> Problem<'a> {
         solution
     }
 
-    /// The lowest goes first.
+    /// The sort key of a register. Lower keys are assigned first.
     fn priority(&self, vreg: VReg, order: Order) -> (bool, Reverse<u64>, Option<Slot>) {
         let (demand, class) = (&self.demands[vreg.index()], self.function.class(vreg));
         let length: u64 = demand.segments.iter().map(|&(_, start, end)| u64::from(end.0 - start.0)).sum();
@@ -270,9 +281,10 @@ impl<'a> Problem<'a> {
     }
 }
 
+/// Rewrites every virtual register operand to the physical register that it was given.
 fn assign(function: &mut Function, places: &[Option<u16>]) {
     let undefined = Undefined::find(function, &Intervals::of(function));
-    // What gives no value was given no room, so it must not write anything.
+    // Undefined values were given no space, so an instruction that defines one would overwrite another register.
     let writes_nothing = |inst: &Inst| undefined.contains(Slot::before(inst));
     function.blocks.iter_mut().for_each(|block| block.code.retain(|inst| !writes_nothing(inst)));
     super::build::rewrite(function, |function, mut inst, code| {

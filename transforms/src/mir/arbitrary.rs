@@ -1,4 +1,7 @@
-//! What a source reads when it has no value.
+//! Gives a definite value to operands that are `undef` or come from an `IMPLICIT_DEF`.
+//!
+//! llc lets such an operand read whatever its register holds. Two versions of a function would then differ only because
+//! their registers were allocated differently, and the checker would report a use of unset data.
 
 use std::collections::BTreeMap;
 
@@ -10,21 +13,23 @@ use super::fragment::{Fragment, is_data, stores};
 use super::intervals::Intervals;
 use super::values::Undefined;
 
-/// What a kernel's undefined operands hold. Each half is a moderate number as f16, bf16 and f32.
+/// The value of a kernel's undefined operands. It is an ordinary finite number as an f32, and each half is one as an
+/// f16 or bf16.
 const ARBITRARY: i64 = 0x3e5b_3e5b;
 
-/// Undefined sources of one kind read one value.
+/// All undefined sources of the same kind read the same value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Kind {
     file: File,
     lanes: u8,
-    /// Of an address: the instruction's format and the source's slot, since each needs its own value.
+    /// For an address operand, the instruction's format and the source's slot. Each kind of address must point to
+    /// memory of its own, so they cannot share a value.
     address: Option<(usize, usize)>,
 }
 
-/// The positions of the sources that have no value at all.
+/// The position and kind of each source of `inst` that has no defined lane.
 fn lacking(function: &Function, intervals: &Intervals, undefined: &Undefined, inst: &Inst) -> Vec<(usize, Kind)> {
-    // An indexed move names the first element only as the place to count from.
+    // An indexed move names a register only as the base to count from, so that register itself need not be defined.
     let Some(form) = inst.form().filter(|form| !form.opcode.has(Flags::RELATIVE)) else { return Vec::new() };
     let sources = form.fields.iter().enumerate().filter(|&(at, _)| form.ties().all(|(tied, _)| tied != at));
     let lack = |(at, field): (usize, &Field)| {
@@ -62,7 +67,8 @@ pub fn supply(function: &mut Function, mut fragment: Option<&mut Fragment>) -> R
             code.extend(value.register.virt().into_iter().flat_map(|_| fill(function, value, inst.line)));
             inst.operands[at] = value.into();
         }
-        // A physical register keeps what it holds, so that nothing else is allocated to it.
+        // Dropping the `IMPLICIT_DEF` of a physical register leaves it live from its earlier value, so that nothing
+        // else is allocated to it.
         if !(inst.is(Pseudo::ImplicitDef) && inst.reg(0).register.virt().is_none()) {
             code.push(inst);
         }
@@ -73,7 +79,8 @@ pub fn supply(function: &mut Function, mut fragment: Option<&mut Fragment>) -> R
     Ok(())
 }
 
-/// The parts of a store's data that have no value, if others do. They would end up in memory.
+/// The undefined parts of a store's partly defined data. They need a value because they end up in memory, which is
+/// compared.
 fn unset_stored_parts(
     function: &Function,
     intervals: &Intervals,
@@ -91,7 +98,7 @@ fn unset_stored_parts(
     pieces.map(|piece| function.part(data.register.into(), piece)).collect()
 }
 
-/// Fills the physical registers that a kernel reads as undefined and that nothing else would set.
+/// Code for the kernel's entry that initializes each physical register that is read as undefined and never written.
 fn never_written(function: &Function) -> Vec<Inst> {
     let Some(kernel) = &function.kernel else { return Vec::new() };
     let writes = function.insts().filter(|inst| !inst.is(Pseudo::ImplicitDef)).flat_map(Inst::defs);
@@ -114,6 +121,7 @@ fn never_written(function: &Function) -> Vec<Inst> {
     code
 }
 
+/// The moves that set `reg` to [`ARBITRARY`].
 fn fill(function: &Function, reg: RegOperand, line: u32) -> Vec<Inst> {
     let (zero, lanes) = (|| Operand::Imm(0), function.span(&reg).count);
     if lanes == 1 {

@@ -1,19 +1,20 @@
-//! Shorthand for making instructions.
+//! Helpers for building instructions, in the role of LLVM's `BuildMI`.
 
 use wavesim_isa::{File, WaveSize};
 use wavesim_llvm::mir::{Function, Inst, Operand, RegClass, RegFlags, RegOperand};
 
-/// `result = NAME sources`.
+/// Builds `result = NAME sources`.
 pub fn op<const N: usize>(name: &str, result: RegOperand, sources: [Operand; N], line: u32) -> Inst {
     Inst::new(name, std::iter::once(written(result)).chain(sources), line)
 }
 
-/// A result keeps the `undef` flag of a partial write.
+/// `reg` as a result. The `undef` flag of a subregister definition is kept, and all other flags are dropped.
 pub fn written(reg: RegOperand) -> Operand {
     let forgets = reg.is_def() && reg.sub.is_some() && reg.is_undef();
     reg.with(if forgets { RegFlags::DEF | RegFlags::UNDEF } else { RegFlags::DEF }).into()
 }
 
+/// `reg` as an explicit source.
 pub fn read(reg: impl Into<RegOperand>) -> Operand {
     reg.into().as_use().into()
 }

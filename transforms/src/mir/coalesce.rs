@@ -1,8 +1,8 @@
-//! `coalesce`: gives both sides of a copy one register, so that the copy can go.
+//! The `coalesce` pass: gives both sides of a copy the same register, so that the copy can be deleted.
 //!
-//! Two registers can be joined, the narrower as a subregister of the wider, if wherever a lane of
-//! both is live it holds the same value. Lanes with no real value never stand in the way. Copies to
-//! and from physical registers are left to the allocator.
+//! Two registers can be joined, with the narrower as a subregister of the wider, if they hold the same value wherever a
+//! lane is live in both. Undefined lanes never interfere. Copies to and from physical registers are left to the
+//! allocator's hints.
 
 use std::cmp::Reverse;
 
@@ -19,7 +19,8 @@ use super::{allocate, build, flags, ssa};
 
 use crate::{Remark, SharedHalf};
 
-/// Leaves SSA form and joins copies. `cost` says what the rest of the back end makes of a function.
+/// Leaves SSA form and joins copies, and returns a summary and remarks. For `shared-half=auto` both choices are tried,
+/// and `cost` says how each would be allocated.
 pub fn run(
     function: &mut Function,
     choice: SharedHalf,
@@ -45,8 +46,9 @@ pub fn run(
 struct Outcome {
     copies: usize,
     joined: usize,
-    /// Whether the shared halves were kept, and a remark on each.
+    /// Whether the copies of shared halves were kept.
     kept: bool,
+    /// A remark for each copy of a shared half.
     shared: Vec<Remark>,
 }
 
@@ -83,7 +85,8 @@ fn join_copies(function: &mut Function, keep_shared: bool) -> Outcome {
     Outcome { copies, joined, kept: keep_shared, shared }
 }
 
-/// Those in the deepest loops first.
+/// The copies that could be joined, with those in the deepest loops first, because an early join can prevent a later
+/// one.
 fn copies_by_importance<'a>(function: &'a Function, undefined: &Undefined) -> Vec<(&'a Inst, LaneCopy)> {
     let depths = allocate::loop_depths(function);
     let mut blocks: Vec<usize> = (0..function.blocks.len()).collect();
@@ -93,16 +96,17 @@ fn copies_by_importance<'a>(function: &'a Function, undefined: &Undefined) -> Ve
     real.filter_map(|inst| Some((inst, LaneCopy::of(function, inst)?))).collect()
 }
 
-/// Registers that have been joined, under the widest of them.
+/// Registers that have been joined. The widest is the leader, and the others become subregisters of it.
 struct Group {
     class: RegClass,
+    /// The value that each lane of the leader holds over time.
     lanes: Vec<Timeline<Origin>>,
-    /// Each with the lane at which it starts.
+    /// Each member, with the lane of the leader at which it starts.
     members: Vec<(VReg, u8)>,
     sharers: Vec<Sharer>,
 }
 
-/// `inner`'s group is to become part of `outer`'s, from lane `offset`.
+/// A planned join, in which the group led by `inner` becomes part of the one led by `outer`, from lane `offset`.
 #[derive(Clone, Copy)]
 struct Join {
     outer: VReg,
@@ -111,7 +115,7 @@ struct Join {
 }
 
 struct Groups {
-    /// By the register that leads the group; the others' entries are empty.
+    /// Indexed by the leader's register. The entries of other members are empty.
     groups: Vec<Group>,
     /// For each register, its leader and its first lane there.
     homes: Vec<(VReg, u8)>,
@@ -191,6 +195,7 @@ impl Groups {
     }
 }
 
+/// Whether two lanes hold the same value wherever both are live.
 fn agree(a: &Timeline<Origin>, b: &Timeline<Origin>) -> bool {
     let (small, large) = if a.len() < b.len() { (a, b) } else { (b, a) };
     small.iter().all(|(start, end, value)| large.overlapping(start, end).all(|(.., other)| other == value))
@@ -228,7 +233,7 @@ fn rename(function: &mut Function, groups: &Groups, undefined: &Undefined) -> us
         let leader = result.and_then(|reg| Some((reg.register.virt()?, function.span(reg))));
         match (inst.pseudo(), leader) {
             (Some(Pseudo::Copy), Some(_)) if inst.reg(0).same_place(&inst.reg(1)) => removed += 1,
-            // It would end the value that another member has there.
+            // This `IMPLICIT_DEF` is dropped, because it would kill the value that another member keeps in these lanes.
             (Some(Pseudo::ImplicitDef), Some((leader, span))) if groups.holds_value(leader, span, &inst) => {}
             _ => code.push(inst),
         }

@@ -1,4 +1,4 @@
-//! Lowers the `SI_IF` family to operations on EXEC.
+//! Lowers the `SI_IF` family to operations on EXEC, as LLVM's `SILowerControlFlow` does.
 
 use wavesim_isa::{Class, File, Reg, WaveSize};
 use wavesim_llvm::mir::{Function, Inst, Operand, Pseudo, RegOperand, Register};
@@ -6,7 +6,8 @@ use wavesim_llvm::mir::{Function, Inst, Operand, Pseudo, RegOperand, Register};
 use super::build::{for_wave, op, read, temporary};
 use super::unit::read_counts;
 
-/// Lowers every block. Gives, for each, the position from which its lanes are switched back on.
+/// Lowers every block. Returns the length of each block's prologue, which ends with the instruction that switches the
+/// rejoining lanes back on.
 pub fn lower(function: &mut Function) -> Vec<usize> {
     let restored = read_only_by_end(function);
     let blocks = 0..function.blocks.len();
@@ -21,7 +22,8 @@ pub fn lower(function: &mut Function) -> Vec<usize> {
     blocks.map(lower_block).collect()
 }
 
-/// The masks that nothing but `SI_END_CF` reads. Such a mask may include lanes that are still on.
+/// Whether each virtual register is read only by `SI_END_CF`. That ORs the mask into EXEC, so such an `SI_IF` can save
+/// all of EXEC and need not work out the lanes that it switched off.
 fn read_only_by_end(function: &Function) -> Vec<bool> {
     let mut only = vec![true; function.registers.len()];
     let others = function.insts().filter(|inst| !inst.is(Pseudo::EndCf)).flat_map(Inst::regs);
@@ -32,6 +34,7 @@ fn read_only_by_end(function: &Function) -> Vec<bool> {
     only
 }
 
+/// The new code of one block, while it is being built.
 struct Lowering<'a> {
     function: &'a mut Function,
     wave: WaveSize,
@@ -57,7 +60,8 @@ impl Lowering<'_> {
                 self.push("S_MOV_B?_term", exec, [read(new)]);
                 self.branch("S_CBRANCH_EXECZ", &inst.operands[2]);
             }
-            // Left as it is, llc would resume past the pass that lowers it, and print no branch.
+            // This pseudo-instruction must go here, because llc resumes after the pass that lowers it and would emit no
+            // branch for it.
             None if &*inst.name == "SI_WATERFALL_LOOP" => self.branch("S_CBRANCH_EXECNZ", &inst.operands[0]),
             Some(Pseudo::Else) => {
                 let taken = self.mask();
@@ -90,6 +94,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// A new virtual register for a lane mask.
     fn mask(&mut self) -> RegOperand {
         temporary(self.function, File::Scalar, 2 * self.wave.halves() as u8)
     }
@@ -102,7 +107,8 @@ impl Lowering<'_> {
         self.code.push(Inst::new(name, [target.clone()], self.line));
     }
 
-    /// The whole block runs with its lanes back on, so this goes as early as `mask` allows.
+    /// Adds an instruction that switches lanes back on. The whole block must run with those lanes, so it goes as early
+    /// as the definition of `mask` allows.
     fn restore<const N: usize>(&mut self, name: &str, result: RegOperand, sources: [Operand; N], mask: RegOperand) {
         let defined = self.code.iter().rposition(|inst| inst.defs().any(|def| def.register == mask.register));
         let at = defined.map_or(0, |at| at + 1).max(self.prologue);
@@ -110,7 +116,8 @@ impl Lowering<'_> {
         self.prologue = at + 1;
     }
 
-    /// Whether `mask` comes from a vector compare under the present EXEC, and so has no other lanes.
+    /// Whether `mask` is the result of a vector compare under the current EXEC. Its bits for inactive lanes are then
+    /// zero already.
     fn is_fresh_compare(&self, mask: RegOperand) -> bool {
         let mut earlier = self.code.iter().rev().take_while(|inst| !inst.writes_exec());
         let def = earlier.find(|inst| inst.defs().any(|def| def.register == mask.register));
@@ -118,7 +125,7 @@ impl Lowering<'_> {
     }
 }
 
-/// `SI_IF` is lowered to a copy, an AND and a move, as llc expects. This joins them again.
+/// Fuses the copy, AND and move that an `SI_IF` was lowered to, as LLVM's `SIOptimizeExecMasking` does.
 ///
 /// `%old = COPY $exec; %new = S_AND %old, %c; [%else = S_XOR %new, %old;] $exec = S_MOV_term %new`
 /// becomes `%old = S_AND_SAVEEXEC %c; [%else = S_XOR $exec, %old]`.

@@ -1,4 +1,4 @@
-//! The moves that a copy between physical registers takes.
+//! Expands copies between physical registers into moves, as LLVM's `copyPhysReg` does.
 
 use wavesim_isa::{File, Reg};
 use wavesim_llvm::mir::{Function, Inst, Operand, Problem, Pseudo, RegOperand, Register, Span};
@@ -43,6 +43,7 @@ pub fn expand(function: &Function, inst: &Inst) -> Result<Vec<Inst>, Problem> {
     })
 }
 
+/// Copies a tuple one dword at a time, or two at a time between aligned SGPRs.
 fn moves(function: &Function, to: RegOperand, from: RegOperand, line: u32) -> Vec<Inst> {
     let dwords = function.span(&to).count / 2;
     let first = |reg: RegOperand| reg.register.physical().map_or(0, |reg: Reg| reg.first);
@@ -61,6 +62,8 @@ fn moves(function: &Function, to: RegOperand, from: RegOperand, line: u32) -> Ve
     moves
 }
 
+/// Moves a 64-bit constant. One instruction is enough only for an SGPR pair and a value that an inline constant or a
+/// 32-bit literal can supply.
 fn constant(function: &Function, to: RegOperand, value: i64, line: u32) -> Vec<Inst> {
     let scalar = function.file(&to) == File::Scalar;
     if scalar && (-16..=u32::MAX.into()).contains(&value) {

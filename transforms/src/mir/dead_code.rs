@@ -4,7 +4,8 @@ use wavesim_llvm::mir::{Function, Inst, RegFlags, RegOperand, Register};
 
 use super::unit::read_counts;
 
-/// For each instruction in layout order, whether it can go.
+/// For each instruction in layout order, whether it is dead: it has no side effect, and only dead instructions read its
+/// results.
 pub fn find(function: &Function) -> Vec<bool> {
     let insts: Vec<&Inst> = function.insts().collect();
     let mut reads = read_counts(function);

@@ -1,8 +1,8 @@
-//! `dead-lanes`: finds the 16-bit lanes that are never used or never defined.
+//! The `dead-lanes` pass, after LLVM's `DetectDeadLanes`: finds the 16-bit lanes that are never used or never defined.
 //!
-//! Used lanes flow backward and defined lanes forward, through the instructions that only move
-//! values. A result with no used lane is marked `dead`, and a source with no lane that is both used
-//! and defined is marked `undef`. Only registers with one whole definition are followed.
+//! Used lanes flow backward and defined lanes flow forward through copy-like instructions. A result with no used lane
+//! is marked `dead`, and a source with no lane that is both used and defined is marked `undef`. Only registers in SSA
+//! form, with one definition of the whole register, are analyzed.
 
 use wavesim_isa::File;
 use wavesim_llvm::mir::{Function, Inst, Lanes, Operand, Pseudo, RegFlags, RegOperand, Span, VReg};
@@ -11,7 +11,8 @@ use super::{dead_code, fragment};
 use crate::report::counted;
 use crate::{LaneMasks, Remark};
 
-/// Marks the function, and gives a summary and the remarks.
+/// Marks the function's operands, and returns a summary and remarks. With the faulty masks, these also say which values
+/// were lost.
 pub fn run(function: &mut Function, masks: LaneMasks) -> (String, Vec<Remark>) {
     let original = function.clone();
     let marked = mark(function, masks);
@@ -32,7 +33,7 @@ pub fn run(function: &mut Function, masks: LaneMasks) -> (String, Vec<Remark>) {
     (summary, remarks)
 }
 
-/// Returns how many flags it set.
+/// Sets the `dead` and `undef` flags until no more follow, and returns how many it set.
 fn mark(function: &mut Function, masks: LaneMasks) -> usize {
     let mut total = 0;
     loop {
@@ -49,14 +50,14 @@ fn mark(function: &mut Function, masks: LaneMasks) -> usize {
     }
 }
 
-/// How a source of a copy-like instruction lands in its result.
+/// An edge of the data flow: how one source of a copy-like instruction maps to lanes of its result.
 #[derive(Clone, Copy)]
 struct Link {
     result: VReg,
     /// The lanes of the result that it fills.
     lanes: Lanes,
-    /// The source's register, and the lane of it that lands in lane `to`. Absent if lanes do not
-    /// correspond, as between register files.
+    /// The source's register, and the lane of it that is copied to lane `to`. It is `None` if the lanes do not
+    /// correspond, as in a copy between register files.
     source: Option<(VReg, u8)>,
     to: u8,
 }
@@ -71,6 +72,7 @@ impl Link {
     }
 }
 
+/// The used and the defined lanes of each virtual register.
 struct Flow<'a> {
     function: &'a Function,
     masks: LaneMasks,
@@ -96,7 +98,7 @@ impl<'a> Flow<'a> {
         flow
     }
 
-    /// Records what the instruction uses and defines for certain, and gives its links.
+    /// Records the lanes that the instruction uses and defines whatever the others do, and returns its links.
     fn seed(&mut self, inst: &Inst) -> Vec<Link> {
         let mut links = Vec::new();
         for (at, reg) in inst.operands.iter().enumerate().filter_map(|(at, operand)| Some((at, operand.reg()?))) {
@@ -123,7 +125,7 @@ impl<'a> Flow<'a> {
         grow(&mut self.defined[link.result.index()], more)
     }
 
-    /// The result of an instruction that only moves values, if it is followed.
+    /// The result of a copy-like instruction, if that register is analyzed.
     fn moved_into(&self, inst: &Inst) -> Option<VReg> {
         use Pseudo::*;
         let moves = matches!(inst.pseudo()?, Copy | Phi | RegSequence | InsertSubreg | ExtractSubreg);
@@ -148,7 +150,7 @@ impl<'a> Flow<'a> {
         Some(Link { result, lanes: slot.lanes() & !hole, source: from, to: slot.first })
     }
 
-    /// The lane of the source's register that lands first in `slot`.
+    /// The lane of the source's register that is copied to the first lane of `slot`.
     fn source_lane(&self, result: VReg, slot: Span, source: &RegOperand) -> Option<u8> {
         let (into, from) = (self.function.class(result), self.function.class(source.register.virt()?));
         let span = self.function.span(source);
@@ -156,8 +158,8 @@ impl<'a> Flow<'a> {
             _ if into.file != from.file => None,
             (wanted, given, _) if wanted == given => Some(span.first),
             (1, 2, LaneMasks::BySource) => Some(span.first),
-            // LLVM 22 takes the slot for a whole 16-bit register, whose one lane has the bit that
-            // means hi16 in a wider one. It notices the mismatch only if the classes differ.
+            // LLVM 22 treats the slot as a whole 16-bit register, whose lane mask has the bit that means `hi16` in a
+            // wider register. It notices the mismatch only when the two classes differ.
             (1, 2, LaneMasks::BySlot) if into == from => Some(span.first + 1),
             _ => None,
         }
@@ -167,7 +169,8 @@ impl<'a> Flow<'a> {
         self.used[link.result.index()] & link.lanes == 0
     }
 
-    /// Whether a source that had to count as used is about to become `undef`, so that more may follow.
+    /// Whether this round marks a source `undef` whose lanes could not be mapped, and which therefore counted as fully
+    /// used. Its definition may be dead in the next round.
     fn frees_a_source(&self, inst: &Inst) -> bool {
         let is_read =
             |at: &usize| inst.operands[*at].reg().is_some_and(|reg| reg.is_read() && reg.register.virt().is_some());
@@ -192,18 +195,19 @@ impl<'a> Flow<'a> {
     }
 }
 
+/// Adds lanes to a set, and returns whether it changed.
 fn grow(lanes: &mut Lanes, more: Lanes) -> bool {
     std::mem::replace(lanes, *lanes | more) != *lanes
 }
 
-/// The real instructions of `before` that are dead in `after` alone.
+/// The machine instructions that are live in `before` but dead in `after`.
 fn newly_dead<'a>(before: &'a Function, after: &Function) -> Vec<&'a Inst> {
     let verdicts = dead_code::find(before).into_iter().zip(dead_code::find(after));
     let gone = before.insts().zip(verdicts).filter(|(_, (was, is))| !was && *is);
     gone.map(|(inst, _)| inst).filter(|inst| inst.form().is_some()).collect()
 }
 
-/// What the faulty masks lose, against the right ones.
+/// The damage that the faulty masks do, found by comparing their marks with those of the correct masks.
 struct Losses<'a> {
     deleted: Vec<&'a Inst>,
     /// Sources that carry a value, but are marked `undef`.
@@ -238,7 +242,7 @@ impl<'a> Losses<'a> {
     }
 }
 
-/// The stores, and the writes and uses of physical results, that data flows to from `work`.
+/// The stores and function results that depend on the instructions in `work`.
 fn dependent_outputs<'a>(function: &'a Function, mut work: Vec<&'a Inst>) -> Vec<&'a Inst> {
     let mut readers = vec![Vec::new(); function.registers.len()];
     for inst in function.insts() {

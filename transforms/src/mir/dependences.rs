@@ -1,4 +1,4 @@
-//! The order that the instructions of one scheduling region must keep, lane by lane.
+//! The dependence graph of one pre-RA scheduling region, with registers tracked by subrange.
 
 use std::collections::HashMap;
 
@@ -8,25 +8,30 @@ use wavesim_llvm::mir::{AddressSpace, Function, Inst, Lanes, RegOperand};
 use super::intervals::{Intervals, Range, Slot};
 use super::unit::Unit;
 
-/// Pressure in 16-bit lanes: scalar, then vector.
+/// Register pressure in 16-bit lanes, for SGPRs and then VGPRs.
 pub type Weight = [i32; 2];
 
+/// One instruction of the region.
 #[derive(Default)]
 pub struct Node {
-    /// Each with the cycles that it should come later.
+    /// The nodes that depend on this one, each with the latency of the edge.
     successors: Vec<(usize, u32)>,
+    /// The number of predecessors that have not been scheduled.
     pub waiting_for: usize,
+    /// Whether this is a load, or something that a load has to wait for.
     pub leads_to_load: bool,
+    /// Whether this is a 16-bit load, or depends on one.
     follows_load: bool,
-    /// Indexes into the graph's values, once each.
+    /// The values that it reads, as indexes into the graph's `values`, without repeats.
     reads: Vec<usize>,
     writes: Vec<usize>,
 }
 
+/// One definition of a subrange, which adds to the pressure until its last reader is scheduled.
 struct Value {
     file: usize,
     lanes: i32,
-    /// Readers still to be scheduled, and one more if it outlives the region.
+    /// The number of readers that have not been scheduled, plus one if the value is live after the region.
     readers: u32,
 }
 
@@ -36,7 +41,7 @@ pub struct Graph {
     values: Vec<Value>,
 }
 
-/// Who last wrote a subrange or a kind of memory, and who has read it since.
+/// The last node that wrote a subrange or an address space, and the nodes that have read it since.
 #[derive(Default)]
 struct History {
     writer: Option<usize>,
@@ -44,7 +49,8 @@ struct History {
     value: Option<usize>,
 }
 
-/// The compilers' usual guesses, in cycles. They only have to rank the choices.
+/// A rough latency in cycles. It only has to rank the scheduler's choices, and is deliberately independent of the
+/// timing model.
 fn latency(inst: &Inst) -> u32 {
     match inst.class() {
         Some(Class::VmemLoad | Class::VmemAtomic) => 320,
@@ -60,7 +66,7 @@ fn is_load(inst: &Inst) -> bool {
     matches!(inst.class(), Some(Class::VmemLoad | Class::LdsLoad | Class::ScalarLoad))
 }
 
-/// Whether it may touch global memory, LDS and scratch.
+/// Whether the instruction must be ordered with accesses to global memory, to LDS and to scratch, in that order.
 fn memories(inst: &Inst) -> [bool; 3] {
     let Some(opcode) = inst.opcode().filter(|op| op.class().is_memory() && op.class() != Class::LdsPermute) else {
         return [false; 3];
@@ -112,12 +118,13 @@ impl Graph {
         change
     }
 
-    /// Records that the node is scheduled, and gives its successors.
+    /// Marks the node as scheduled, and returns its successors.
     pub fn take(&mut self, at: usize) -> Vec<(usize, u32)> {
         self.nodes[at].reads.iter().for_each(|&value| self.values[value].readers -= 1);
         std::mem::take(&mut self.nodes[at].successors)
     }
 
+    /// Adds an edge from `first` to `second`.
     fn order(&mut self, first: usize, second: usize, latency: u32) {
         if first != second {
             self.nodes[first].successors.push((second, latency));
@@ -188,8 +195,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// While a 16-bit load is pending, the other half of its register cannot be touched either. So
-    /// what touches it goes first, unless it needs a load itself; that rule also excludes cycles.
+    /// Orders each 16-bit load after the instructions that access the other half of its VGPR, since they would
+    /// otherwise have to wait for the load. Instructions that depend on such a load are left out, which also prevents
+    /// cycles.
     fn put_other_halves_first(&mut self) {
         let (function, region) = (self.function, self.region);
         for (at, inst) in region.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! From allocated MIR to the blocks of a [`post_ra::Function`](crate::post_ra::Function).
+//! Converts allocated MIR to the blocks of a [`post_ra::Function`](crate::post_ra::Function), expanding the
+//! pseudo-instructions that remain.
 
 use wavesim_isa::{File, Instruction, Opcode};
 use wavesim_llvm::mir::{Error, Function, Inst, Operand, Problem, Pseudo, Span, Symbol, SymbolPart};
@@ -22,17 +23,19 @@ pub struct Reference {
     pub item: usize,
     pub name: String,
     pub offset: i64,
+    /// Whether it wants the symbol's entry in the global offset table.
     pub indirect: bool,
     pub line: u32,
 }
 
+/// What emission has to do for one function, which depends on its role and on how far llc had taken it.
 #[derive(Clone, Copy)]
 pub struct Options {
-    /// A return goes back to a caller, and does not end the wave.
+    /// Whether a return jumps back to a caller. Otherwise it ends the wave.
     pub is_callee: bool,
-    /// Fences and atomics do not have their waits yet.
+    /// Whether atomic and volatile accesses still need the waits and cache bits of the memory model.
     pub order_memory: bool,
-    /// The code has no waits yet, so it is ours to tidy.
+    /// Whether to shrink encodings and drop needless branches. Code that already has its waits is kept as it is.
     pub tidy: bool,
 }
 
@@ -55,7 +58,8 @@ pub fn run(function: &Function, options: Options) -> Result<Code, Error> {
     Ok(code)
 }
 
-/// Drops a jump to the next block, turning a condition round if that makes it one.
+/// Removes an unconditional branch to the next block. If the conditional branch before it goes there instead, that one
+/// is inverted to replace both.
 fn without_needless_branch(code: &[Inst], next: usize) -> Vec<Inst> {
     const OPPOSITES: [(&str, &str); 3] = [("SCC0", "SCC1"), ("VCCZ", "VCCNZ"), ("EXECZ", "EXECNZ")];
     let mut code = code.to_vec();
@@ -120,6 +124,7 @@ impl Emitter<'_> {
         }
     }
 
+    /// Adds instructions of the memory model. Their waits are marked as fences, so that no later pass weakens them.
     fn add_ordering(&mut self, instructions: Vec<Instruction>, line: u32) {
         for instruction in instructions {
             let mut item = Item::new(instruction);
@@ -128,7 +133,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// The next item refers to `symbol`.
+    /// Records that the next item refers to `symbol`, for the linker to resolve. `bias` is the part of the symbol's
+    /// offset that only corrects for the position of the literal.
     fn refer(&mut self, symbol: Symbol, bias: i64, line: u32) {
         let block = self.code.blocks.len() - 1;
         let (item, name) = (self.code.blocks[block].items.len(), symbol.name.to_owned());
@@ -149,7 +155,8 @@ impl Emitter<'_> {
                 if symbol.part != SymbolPart::Whole
                     && matches!(inst.opcode(), Some(Opcode::s_add_u32 | Opcode::s_addc_u32)) =>
             {
-                // LLVM counts from the literal, which lies this far after the `s_getpc_b64`.
+                // LLVM's offset includes the distance of this literal from the end of the `s_getpc_b64`. The
+                // placeholder below keeps the operand a literal until it is linked.
                 self.refer(symbol, if symbol.part == SymbolPart::Low { 4 } else { 12 }, inst.line);
                 let mut plain = inst.clone();
                 plain.operands[2] = Operand::Imm(i32::MAX.into());

@@ -1,4 +1,4 @@
-//! The stages after allocation that a function still lacks.
+//! Works out which post-RA stages a function has been through, and runs the rest.
 
 use wavesim_isa::Opcode;
 use wavesim_llvm::mir::{Function, Inst, Pseudo};
@@ -6,13 +6,14 @@ use wavesim_llvm::mir::{Function, Inst, Pseudo};
 use super::unit::has_virtual_registers;
 use crate::{Pass, PassReport, Schedule, post_ra};
 
-/// How far llc had come. MIR does not say, so this is told from the instructions.
+/// How far llc had taken a function. MIR does not record that, so it is inferred from the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// No later than allocation and its scheduling: a load's first use is its wait.
+    /// It has not been through wait insertion. Its registers may be virtual or physical.
     Allocated,
-    /// It has its waits, but no hazard cures or delays.
+    /// It has its waits, but no hazard fixes or `s_delay_alu`.
     Waited,
+    /// It is ready to be emitted.
     Finished,
 }
 
@@ -36,7 +37,7 @@ impl Stage {
     }
 }
 
-/// Runs the missing stages and then `passes`. Gives what the user should know about that.
+/// Runs the missing stages and then `passes`. Returns a note for the user if the input's own waits were trusted.
 pub fn run(
     code: &mut post_ra::Function,
     stage: Stage,
@@ -68,7 +69,8 @@ pub fn run(
     Ok((stage != Stage::Allocated).then(|| "the MIR already has its waits, so none were added".to_owned()))
 }
 
-/// A wait that the programmer asked for is there before the compiler's own are.
+/// Whether wait insertion would more than double the number of waits. Code can have a few waits before that stage, from
+/// the `s_waitcnt` intrinsic, so one wait does not prove that it has run.
 fn lacks_most_waits(code: &post_ra::Function) -> bool {
     let waits = |code: &post_ra::Function| code.items().filter(|item| item.instruction.wait().is_some()).count();
     let mut complete = code.clone();

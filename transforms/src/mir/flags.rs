@@ -1,18 +1,18 @@
-//! Puts the `undef`, `dead` and `killed` flags of virtual registers right after a pass.
+//! Recomputes the `undef`, `dead` and `killed` flags of virtual registers after a pass has invalidated them.
 
 use wavesim_llvm::mir::{Function, Inst, RegFlags, RegOperand, VReg};
 
 use super::intervals::{Intervals, Slot};
 use super::unit::virtual_registers;
 
-/// Drops the claim that a partial write ends the other lanes. It is false once writes have been
-/// reordered or registers joined; [`refresh`] restores it where it holds.
+/// Clears `undef` from every subregister definition. The flag says that the other lanes hold no value, which may be
+/// false once definitions have been reordered or registers joined. [`refresh`] sets it again where it holds.
 pub fn clear_undef_writes(function: &mut Function) {
     let regs = function.insts_mut().flat_map(Inst::regs_mut);
     regs.filter(|reg| reg.is_def() && reg.sub.is_some()).for_each(|reg| reg.flags -= RegFlags::UNDEF);
 }
 
-/// The function must have no PHI.
+/// Sets the `undef` and `dead` flags from the live intervals, and clears `killed`. The function must have no PHIs.
 pub fn refresh(function: &mut Function) {
     let intervals = Intervals::subranges_of(function);
     let fresh = |inst: &Inst, reg: &RegOperand| {
@@ -32,7 +32,8 @@ pub fn refresh(function: &mut Function) {
     function.insts_mut().flat_map(Inst::regs_mut).zip(flags).for_each(|(reg, flags)| reg.flags = flags);
 }
 
-/// LLVM wants a definition on every path to a merge, even one that brings no value.
+/// Adds an `IMPLICIT_DEF` to each predecessor that brings no value to a merge, because LLVM requires a definition on
+/// every path.
 pub fn define_on_every_path(function: &mut Function) {
     let (intervals, predecessors) = (Intervals::of(function), function.predecessors());
     let mut missing: Vec<(usize, VReg)> = Vec::new();

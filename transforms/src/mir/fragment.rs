@@ -1,7 +1,7 @@
-//! What goes into and comes out of a function that is not a whole kernel.
+//! The inputs and results of a function that cannot be launched as a kernel, and so runs as a fragment.
 //!
-//! Two versions of a fragment are compared register by register, so its results and its undefined
-//! inputs are given physical registers that are chosen before any pass has run.
+//! Two versions of a fragment are compared register by register. Its results and undefined inputs are therefore pinned
+//! to physical registers that do not depend on which passes run.
 
 use std::collections::HashSet;
 
@@ -18,16 +18,19 @@ pub fn stores(inst: &Inst) -> bool {
     inst.class().is_some_and(Class::writes_memory)
 }
 
-/// Whether the instruction's implicit sources are there to be looked at.
+/// Whether the instruction's implicit uses mark results of the function, as in `S_ENDPGM 0, implicit %1`. LLVM's tests
+/// keep values alive in this way.
 pub fn observes(inst: &Inst) -> bool {
     inst.is(Pseudo::Return) || matches!(inst.class(), Some(Class::End)) || &*inst.name == "S_NOP"
 }
 
+/// Whether a register can hold an input or a result, unlike EXEC, M0 and the trap registers.
 pub fn is_data(register: Register) -> bool {
     register.virt().is_some()
         || register.physical().is_some_and(|reg| reg.file == File::Vector || reg.first < Reg::TTMP)
 }
 
+/// Whether an operand of an instruction that [`observes`] is a result.
 pub fn is_result(reg: &RegOperand) -> bool {
     reg.is_implicit() && !reg.is_def() && is_data(reg.register)
 }
@@ -42,7 +45,8 @@ pub fn live_ins(function: &Function, intervals: &Intervals) -> RegSet {
     live.filter_map(|unit| unit.register().physical()).collect()
 }
 
-/// A kernel is launched by its descriptor. Anything else is run as a fragment.
+/// Whether the function can be launched from its descriptor. It cannot if it reads registers that a launch does not
+/// set, if it returns, or if its only results are in registers.
 pub fn is_kernel(function: &Function) -> bool {
     let Some(kernel) = &function.kernel else { return false };
     let listed: RegSet = function.blocks[0].live_ins.iter().filter_map(|(register, _)| register.physical()).collect();
@@ -51,18 +55,20 @@ pub fn is_kernel(function: &Function) -> bool {
     unexplained.is_empty() && !only_results && !function.insts().any(|inst| inst.is(Pseudo::Return))
 }
 
+/// Hands out the physical registers for a fragment's results and undefined inputs.
 #[derive(Clone, Debug)]
 pub struct Fragment {
     /// The next free lane of each file, above the physical registers that the function names.
     next: [u16; 2],
-    /// Its physical registers are all its own, so by default all that it writes are compared.
+    /// Whether the input had only physical registers. Unless it marks its results, every register that it writes is
+    /// then compared.
     physical: bool,
-    /// It stores, and then ends the wave, so no register is live at its end.
+    /// Whether it stores to memory and then ends the wave, so that no register is live at its end.
     ends_wave: bool,
 }
 
 impl Fragment {
-    /// Must see the function before the passes do.
+    /// This must be called before any pass runs, so that every version of the function has the same results.
     pub fn new(function: &mut Function) -> Fragment {
         let physical = !has_virtual_registers(function);
         if !physical && results(function).next().is_none() && !function.insts().any(stores) {
@@ -78,6 +84,7 @@ impl Fragment {
         Fragment { next, physical, ends_wave }
     }
 
+    /// Takes the next free physical register of this many lanes.
     pub fn reserve(&mut self, function: &Function, file: File, lanes: u8) -> Result<Reg, Error> {
         let next = &mut self.next[file as usize];
         let first = next.next_multiple_of(alignment(&RegClass::plain(file, lanes)).max(2).into());
@@ -88,7 +95,8 @@ impl Fragment {
         Ok(Reg::from_lanes(file, first, lanes))
     }
 
-    /// Moves each result to a register of its own, which stays live to the end. Gives them in order.
+    /// Copies each result to a physical register of its own, which stays live to the end. Returns those registers in
+    /// order, or `None` if every register that is written counts as a result.
     pub fn pin_results(&mut self, function: &mut Function) -> Result<Option<Vec<Reg>>, Error> {
         let wanted: Vec<RegOperand> = results(function).copied().collect();
         let home = |reg: &RegOperand| match reg.register.physical() {
@@ -132,7 +140,8 @@ impl Fragment {
     }
 }
 
-/// With no store and no implicit use, the results are the values that nothing reads.
+/// Marks every value that nothing reads as a result. A function with no store and no implicit use would otherwise be
+/// all dead code.
 fn observe_unread_results(function: &mut Function) {
     let reads = read_counts(function);
     build::rewrite(function, |_, inst, code| {
@@ -151,7 +160,7 @@ fn observe_unread_results(function: &mut Function) {
     function.renumber();
 }
 
-/// Where control runs off the last block, it ends the wave.
+/// Adds an `S_ENDPGM` if control can run off the end of the last block.
 pub fn add_missing_end(function: &mut Function) {
     let Some(last) = function.blocks.last_mut() else { return };
     if !last.code.last().is_some_and(Inst::never_continues) {

@@ -1,4 +1,4 @@
-//! Puts a function, the functions that it may call and the data that they name into one program.
+//! Links a function with the functions that it may call and the globals that they refer to.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ pub struct Linked {
     pub data: Vec<Data>,
     /// The sum of all frames, which is enough unless there is recursion.
     pub scratch_bytes: u32,
-    /// A called function calls again, so the depth of the stack is not bounded here.
+    /// Whether a called function makes calls of its own. It may then recurse, so the kernel needs a dynamic stack.
     pub nested_calls: bool,
 }
 
@@ -23,14 +23,15 @@ struct Linker<'a, F> {
     entry: &'a Function,
     lower_callee: F,
     symbols: HashMap<String, Address>,
-    /// The objects of the global offset table, by the address that each holds.
+    /// The entries of the global offset table: for each address, the data object that holds it.
     slots: HashMap<Address, usize>,
-    /// The next is last. Recursion would let a long chain of symbols overflow the stack.
+    /// The relocations that are still to be resolved, as a stack. Resolving them recursively would overflow the host's
+    /// stack on a long chain of symbols.
     pending: Vec<Need>,
     linked: Linked,
 }
 
-/// A place that waits for the address of a symbol.
+/// A place in code or data that needs the address of a symbol.
 enum Need {
     Code(Reference),
     Data { object: usize, offset: usize, name: String, line: u32 },
@@ -53,6 +54,7 @@ pub fn run(
 }
 
 impl<F: Fn(Function) -> Result<Lowered, Error>> Linker<'_, F> {
+    /// Appends a function's blocks to the program, and queues its relocations.
     fn place(&mut self, lowered: Lowered, symbol: Option<&str>) {
         let (Code { mut blocks, references }, first) = (lowered.code, self.linked.blocks.len());
         blocks[0].symbol = symbol.map(str::to_owned);
@@ -103,6 +105,7 @@ impl<F: Fn(Function) -> Result<Lowered, Error>> Linker<'_, F> {
         Address::Data { object, offset: 0 }
     }
 
+    /// The address of a symbol. Its function or global is added to the program when it is first needed.
     fn resolve(&mut self, name: &str, line: u32) -> Result<Address, Error> {
         if let Some(&known) = self.symbols.get(name) {
             return Ok(known);

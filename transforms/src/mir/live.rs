@@ -1,4 +1,4 @@
-//! Live ranges and pressure, for the user.
+//! The live ranges and register pressure that `wavesim live` prints.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use super::unit::{Unit, each_lane, has_virtual_registers};
 use crate::PassReport;
 use crate::post_ra::{self, Pressure};
 
-/// Virtual registers, or the physical ones of a function that has been allocated.
+/// The liveness of a function's virtual registers, or of its physical registers if it has been allocated.
 #[derive(Clone, Debug, Serialize)]
 pub struct Liveness {
     pub kernel: String,
@@ -27,7 +27,7 @@ pub struct LiveRegister {
     pub name: String,
     pub class: Option<String>,
     pub segments: Vec<LiveSegment>,
-    /// Empty if the register is only used whole.
+    /// The subranges, which are left out if the register is only used whole.
     pub subranges: Vec<LiveSubrange>,
 }
 
@@ -40,7 +40,7 @@ pub struct LiveSubrange {
     pub segments: Vec<LiveSegment>,
 }
 
-/// Slots as LLVM prints them, such as `112r`.
+/// The ends of a segment, as LLVM prints slot indexes, such as `112r`.
 #[derive(Clone, Debug, Serialize)]
 pub struct LiveSegment {
     pub start: String,
@@ -60,7 +60,7 @@ pub struct LiveInstruction {
 }
 
 impl Liveness {
-    /// Of finished code. Its instructions are numbered from 0, and have no slots.
+    /// The liveness of machine code. It has no slot indexes, so its instructions are numbered from 0.
     pub fn of_program(program: &Program, passes: Vec<PassReport>) -> Liveness {
         let pressures = post_ra::pressure(program);
         let written = program.own_len();
@@ -106,7 +106,7 @@ impl Liveness {
     }
 }
 
-/// A VGPR whose halves differ has them as subranges.
+/// The live ranges of a program's physical registers. A VGPR has subranges if its halves are live in different places.
 fn physical_registers(program: &Program) -> Vec<LiveRegister> {
     let spelt = |runs: &[std::ops::Range<usize>]| -> Vec<LiveSegment> {
         runs.iter().map(|run| LiveSegment { start: run.start.to_string(), end: run.end.to_string() }).collect()
@@ -150,7 +150,7 @@ fn segments(range: &Range) -> Vec<LiveSegment> {
         .collect()
 }
 
-/// LLVM gives the high half of each dword the lower bit.
+/// Converts lanes to LLVM's lane mask, in which the high half of each dword has the lower bit.
 fn llvm_mask(lanes: Lanes) -> u64 {
     each_lane(lanes).map(|lane| 1 << (lane ^ 1)).sum()
 }

@@ -1,4 +1,4 @@
-//! The back end's stages from a coalesced function to physical instructions, in order.
+//! Runs the back end's stages in order, from a coalesced function to machine instructions.
 
 use wavesim_llvm::mir::{Error, Function};
 
@@ -11,7 +11,7 @@ use super::unit::has_virtual_registers;
 use super::{arbitrary, control, emit, schedule, ssa, verify};
 
 pub enum Role<'a> {
-    /// A kernel, unless it is a fragment.
+    /// The function that execution starts in: a kernel, or else the given fragment.
     Entry(Option<&'a mut Fragment>),
     Callee,
 }
@@ -19,6 +19,7 @@ pub enum Role<'a> {
 pub struct Lowered {
     pub code: emit::Code,
     pub frame_size: u32,
+    /// The registers that hold a fragment's results.
     pub live_out: Option<Vec<wavesim_isa::Reg>>,
 }
 
@@ -48,7 +49,8 @@ pub fn lower(mut function: Function, stage: Stage, role: Role) -> Result<Lowered
     Ok(Lowered { code, frame_size: frame.size, live_out })
 }
 
-/// The scheduler only estimates pressure, so its order is dropped if it turns out to cost waves or spills.
+/// Schedules and allocates the function. The scheduler only estimates pressure, so the source order is kept if the new
+/// order turns out to cost occupancy or spills.
 fn schedule_and_allocate(function: &mut Function, frame: &mut Frame) -> Result<Allocation, Error> {
     let limit = function.kernel.as_ref().map_or(256, |kernel| kernel.vgpr_limit);
     function.renumber();
@@ -70,7 +72,7 @@ fn schedule_and_allocate(function: &mut Function, frame: &mut Frame) -> Result<A
     Ok(plain)
 }
 
-/// What a coalesced function would take. One that cannot be allocated at all takes the most.
+/// How a coalesced function would be allocated. One that cannot be allocated at all gets the highest cost.
 pub fn cost(function: &Function) -> Allocation {
     let mut trial = function.clone();
     let allocation =

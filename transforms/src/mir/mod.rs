@@ -1,8 +1,8 @@
-//! Passes over LLVM MIR, and the small back end that turns it into finished code.
+//! Passes over LLVM MIR, and a small back end that turns MIR into machine code without llc.
 //!
-//! The back end does only what the MIR's stage still lacks: dead lanes, leaving SSA form,
-//! coalescing, scheduling, allocation, the frame, and then the stages of [`crate::post_ra`]. A
-//! pass that the user names takes the place of its default.
+//! The back end runs only the stages that the input has not been through: dead lane detection, leaving SSA form,
+//! coalescing, scheduling, register allocation, frame lowering, and then the stages in [`crate::post_ra`]. A pass that
+//! the user names replaces the default of the same name.
 
 mod allocate;
 mod arbitrary;
@@ -46,7 +46,7 @@ use self::lower::{Role, cost, lower};
 use self::unit::has_virtual_registers;
 use crate::{LaneMasks, MirInput, Pass, PassReport, SharedHalf, Transformed, post_ra};
 
-/// Runs `passes`, and the rest of the back end.
+/// Runs `passes` and the rest of the back end, and links the function with the callees and globals that it uses.
 pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
     let module = Module::parse(input.file, input.text)?;
     let mut function = read(&module, input)?;
@@ -88,8 +88,8 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
 
 /// Runs `passes` and nothing else, and writes MIR that llc can resume.
 ///
-/// llc resumes a whole file at one stage, so every function is taken there. If one is named, the
-/// reports are its own, and others that cannot be read are left as they are.
+/// llc resumes a whole file from one stage, so the passes run on every function. If the input names one, only its
+/// reports are returned, and any other function that cannot be read is left as it is.
 pub fn to_mir(input: MirInput<'_>, passes: &[Pass]) -> Result<(String, Vec<PassReport>), Error> {
     let module = Module::parse(input.file, input.text)?;
     if let Some(pass) = passes.iter().find(|pass| !pass.needs_mir()) {
@@ -116,6 +116,7 @@ pub fn liveness(input: MirInput<'_>, passes: &[Pass]) -> Result<Liveness, Error>
     Ok(Liveness::of(&function, reports))
 }
 
+/// Parses and verifies the chosen function, and works out its live-in registers if it does not list them.
 fn read(module: &Module, input: MirInput<'_>) -> Result<Function, Error> {
     let mut function = module.function(input.kernel, input.options)?;
     let intervals = Intervals::of(&function);
@@ -127,7 +128,7 @@ fn read(module: &Module, input: MirInput<'_>) -> Result<Function, Error> {
     Ok(function)
 }
 
-/// The passes on virtual registers, and those on finished code, which have to follow them.
+/// Splits `passes` into those on virtual registers and the post-RA ones, which must all come later.
 fn split<'a>(function: &Function, passes: &'a [Pass]) -> Result<(&'a [Pass], &'a [Pass]), Error> {
     let (early, late) = passes.split_at(passes.iter().take_while(|pass| pass.needs_mir()).count());
     match late.iter().find(|pass| pass.needs_mir()) {
@@ -143,7 +144,8 @@ fn run_passes(function: &mut Function, passes: &[Pass]) -> Result<Vec<PassReport
     passes.iter().map(|pass| run_pass(function, pass)).collect()
 }
 
-/// Runs `named`, and the defaults of the passes that are not among them. Only the former report.
+/// Runs `named`, with the default `dead-lanes` before it and the default `coalesce` after it unless they are named.
+/// Only the named passes are reported.
 fn run_with_defaults(function: &mut Function, named: &[Pass]) -> Result<Vec<PassReport>, Error> {
     let unless_named =
         |default: Pass| named.iter().all(|pass| pass.name() != default.name()).then_some((default, false));
@@ -160,6 +162,7 @@ fn run_with_defaults(function: &mut Function, named: &[Pass]) -> Result<Vec<Pass
     Ok(reports)
 }
 
+/// Runs one pass on virtual registers, and verifies the result.
 fn run_pass(function: &mut Function, pass: &Pass) -> Result<PassReport, Error> {
     let (summary, remarks) = match *pass {
         _ if !has_virtual_registers(function) => {

@@ -1,13 +1,14 @@
-//! The cache bits, waits and invalidations that fences, atomics and volatile accesses need.
+//! The cache bits, waits and invalidations that fences, atomics and volatile accesses need, which LLVM adds in
+//! `SIMemoryLegalizer`.
 //!
-//! These are the sequences of LLVM's memory model for gfx11 (AMDGPUUsage, "Memory Model GFX10-GFX11").
-//! A fence that names one address space is taken to cover all, which is only slower.
+//! The sequences are those of LLVM's memory model for gfx11 (AMDGPUUsage, "Memory Model GFX10-GFX11"). A fence that
+//! names one address space is treated as covering all of them, which is correct but may be slower.
 
 use wavesim_isa::{CachePolicy, Class, Format, Instruction, Opcode, Reg, Wait};
 use wavesim_llvm::ir::{Ordering, Scope};
 use wavesim_llvm::mir::{Function, Inst, KernelInfo};
 
-/// What has to surround one instruction.
+/// The instructions to put around one memory access, and the cache bits to set on it.
 #[derive(Default)]
 pub struct Sequence {
     pub before: Vec<Instruction>,
@@ -35,17 +36,20 @@ impl Drain {
     }
 }
 
-/// In WGP mode a workgroup spans two CUs, each with its own first-level cache.
+/// Whether the waves in `scope` may use different L0 caches. In WGP mode a workgroup spans two CUs, and each CU has its
+/// own.
 fn spans_caches(function: &Function, scope: Scope) -> bool {
     scope == Scope::Device || function.kernel.as_ref().is_none_or(|kernel| kernel.descriptor.wgp_mode)
 }
 
+/// The cache invalidations that an acquire at this scope needs.
 fn invalidations(function: &Function, scope: Scope) -> impl Iterator<Item = Instruction> {
     let levels =
         [(scope == Scope::Device, Opcode::buffer_gl1_inv), (spans_caches(function, scope), Opcode::buffer_gl0_inv)];
     levels.into_iter().filter(|(needed, _)| *needed).map(|(_, opcode)| Instruction::new(opcode))
 }
 
+/// The instructions that an `ATOMIC_FENCE` expands to.
 pub fn fence(function: &Function, inst: &Inst) -> Vec<Instruction> {
     let [ordering, scope] = [0, 1].map(|at| inst.operands[at].imm().unwrap_or(0));
     let named = |kernel: &KernelInfo| kernel.fence_scopes.get(usize::try_from(scope.checked_sub(2)?).ok()?).copied();
@@ -58,6 +62,7 @@ pub fn fence(function: &Function, inst: &Inst) -> Vec<Instruction> {
     Drain::ALL.waits().into_iter().chain(invalidations(function, scope).filter(|_| acquires)).collect()
 }
 
+/// What the memory model adds to an instruction, according to its memory operands.
 pub fn around_access(function: &Function, inst: &Inst) -> Sequence {
     let mut sequence = Sequence::default();
     let Some(opcode) = inst.opcode().filter(|opcode| opcode.class().is_vmem() || opcode.class().is_lds()) else {

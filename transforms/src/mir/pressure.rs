@@ -9,10 +9,10 @@ use super::intervals::{Interval, Intervals, Slot};
 use super::unit::Unit;
 use crate::post_ra::Pressure;
 
-/// A dword counts while either of its halves is live.
+/// The register pressure at every slot of a function. A dword counts while either of its halves is live.
 pub struct Profile(Vec<Pressure>);
 
-/// Slot indexes are multiples of 16, of which the first four are used.
+/// Numbers the slots densely. Instructions are 16 indexes apart, and each has four slots.
 fn position(slot: Slot) -> usize {
     (slot.index() / 4 + slot.0 % 4) as usize
 }
@@ -45,7 +45,7 @@ impl Profile {
         self.0[position(Slot::before(inst))]
     }
 
-    /// The greater of what it reads from and what it leaves, results that nothing reads included.
+    /// The greater of the pressures just before and just after the instruction writes its results, including dead ones.
     pub fn at(&self, inst: &Inst) -> Pressure {
         higher(self.0[position(Slot::early(inst))], self.0[position(Slot::register(inst))])
     }
@@ -70,7 +70,7 @@ fn dword_segments(interval: &Interval) -> Vec<Range<Slot>> {
     all
 }
 
-/// In order, with those that overlap or touch made one.
+/// Sorts ranges, and merges those that overlap or touch.
 pub fn united<T: Copy + Ord>(runs: impl Iterator<Item = Range<T>>) -> Vec<Range<T>> {
     let mut runs: Vec<_> = runs.collect();
     runs.sort_by_key(|run| run.start);

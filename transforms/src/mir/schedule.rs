@@ -1,8 +1,8 @@
-//! Scheduling before allocation: issue loads early, and fill stalls, as far as registers allow.
+//! The pre-RA scheduler, which issues loads early and fills stalls as far as register pressure allows.
 //!
-//! Each stretch between barriers is list-scheduled from the top. The source order is the default. A
-//! load, or what leads to one, jumps the queue while that costs no occupancy; other work does so only
-//! to fill a stall, and only within the registers that the source order needs anyway.
+//! Each region between scheduling barriers is list-scheduled from the top, and source order breaks ties. A load, or an
+//! instruction that a load depends on, moves ahead as long as that costs no occupancy. Any other instruction moves
+//! ahead only to fill a stall, and only within the peak pressure of the source order.
 
 use std::collections::BTreeSet;
 
@@ -15,13 +15,15 @@ use super::intervals::Intervals;
 use super::pressure::Profile;
 use crate::post_ra::Pressure;
 
-/// How many ready instructions of each kind are looked at. It keeps the time linear.
+/// How many ready instructions of each kind are considered. The limit keeps scheduling linear in the size of the
+/// region.
 const WINDOW: usize = 32;
-/// Left free for what tuples waste.
+/// The VGPRs that are kept out of the budget, because the allocator loses some to gaps between tuples.
 const SLACK: u32 = 4;
+/// The SGPR pressure up to which loads are moved ahead.
 const SGPR_BUDGET: u32 = 88;
 
-/// Returns the most VGPRs that were live in the source order.
+/// Schedules every block, and returns the peak VGPR pressure of the source order.
 pub fn run(function: &mut Function, vgpr_limit: u32) -> u32 {
     let intervals = Intervals::of(function);
     let profile = Profile::of(function, &intervals, |_| true);
@@ -45,6 +47,7 @@ pub fn run(function: &mut Function, vgpr_limit: u32) -> u32 {
     peak.vgprs
 }
 
+/// Whether no instruction may be moved across this one.
 fn is_barrier(inst: &Inst) -> bool {
     use Class::*;
     let sets_mode = inst.defs().any(|def| matches!(def.register, Register::Other(_)));
@@ -64,6 +67,7 @@ fn weight(pressure: Pressure) -> Weight {
     [2 * pressure.sgprs as i32, 2 * pressure.vgprs as i32]
 }
 
+/// The pressure up to which an instruction may be scheduled ahead of the source order.
 #[derive(Clone, Copy)]
 struct Budgets {
     for_loads: Weight,
@@ -73,11 +77,14 @@ struct Budgets {
 struct Scheduler {
     graph: Graph,
     budgets: Budgets,
-    /// By position in the source order: how far the pressure there lies below the highest to come.
+    /// For each position in the source order, how much the pressure has yet to rise before the region ends. An
+    /// instruction that moves ahead must leave that much room.
     rise: Vec<Weight>,
     live: Weight,
-    /// Those whose predecessors are all scheduled: the ordinary ones, and those that lead to a load.
+    /// The nodes whose predecessors have all been scheduled. The second set has those that lead to a load, and the
+    /// first has the rest.
     ready: [BTreeSet<usize>; 2],
+    /// For each node, the cycle in which its operands are ready.
     available: Vec<u32>,
     cycle: u32,
 }
@@ -120,7 +127,7 @@ impl Scheduler {
             self.ready[urgent].iter().copied().take(WINDOW).filter(move |&at| at == oldest || fits(at, budget))
         };
         let candidates = window(1, self.budgets.for_loads).chain(window(0, self.budgets.for_others));
-        // Of those that can issue soonest, the first in the order above.
+        // Among the candidates that can issue soonest, this picks the first, so loads win ties.
         candidates.min_by_key(|&at| self.available[at].max(self.cycle))
     }
 

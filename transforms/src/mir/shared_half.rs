@@ -13,7 +13,7 @@ use super::allocate::Allocation;
 use super::intervals::Slot;
 use super::values::{LaneCopy, Origin, Values};
 
-/// The rule of `shared-half=auto`.
+/// The rule of `shared-half=auto`: keep the copies unless that adds a spill or lowers occupancy.
 pub fn keeping_pays(kept: Allocation, merged: Allocation, function: &Function) -> bool {
     kept.spills <= merged.spills && kept.vgprs <= function.target.occupancy_step(merged.vgprs, function.wave_size)
 }
@@ -21,7 +21,7 @@ pub fn keeping_pays(kept: Allocation, merged: Allocation, function: &Function) -
 /// A register with a shared value in one half and its own load in the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sharer {
-    /// Numbers the shared value together with the loads' block.
+    /// Identifies the shared value and the block of the loads. Only registers in one group compete.
     group: usize,
     load: Slot,
     pub load_line: u32,
@@ -34,7 +34,7 @@ impl Sharer {
     }
 }
 
-/// The registers that have a rival.
+/// Finds the registers that share a half with another register that a different load fills.
 pub fn find(function: &Function, values: &mut Values) -> Vec<(VReg, Sharer)> {
     let blocks = function.blocks.iter().enumerate();
     let loads = blocks.flat_map(|(index, block)| block.code.iter().map(move |inst| (inst.slot, (index, inst))));
@@ -60,7 +60,7 @@ pub fn find(function: &Function, values: &mut Values) -> Vec<(VReg, Sharer)> {
     contested.enumerate().flat_map(sharers).collect()
 }
 
-/// The value of a lane that is given only one.
+/// The value of a lane, if the lane has only one definition.
 fn only_value(values: &mut Values, register: VReg, lane: u8) -> Option<Origin> {
     let subrange = values.intervals[register].subranges.iter().find(|subrange| subrange.lanes >> lane & 1 != 0)?;
     let (first, rest) = subrange.range.0.split_first()?;

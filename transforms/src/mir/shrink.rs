@@ -1,4 +1,5 @@
-//! Picks the 32-bit encoding of a vector instruction where its operands allow. Only that can be dual-issued.
+//! Switches vector instructions to their 32-bit encodings where the operands allow, as LLVM's `SIShrinkInstructions`
+//! does. Only those encodings can be dual-issued.
 
 use wavesim_isa::{Format, Instruction, Modifiers, Opcode, Operand, Part, Reg, Type, WaveSize};
 
@@ -15,6 +16,8 @@ pub fn shrink(original: Instruction, wave: WaveSize) -> Instruction {
     [Some(short), commuted(short)].into_iter().flatten().find(|short| is_encodable(short, wave)).unwrap_or(original)
 }
 
+/// Whether the operands fit the 32-bit encoding: every lane mask is VCC, the second source is a VGPR, and no 16-bit
+/// operand is above v127.
 fn is_encodable(short: &Instruction, wave: WaveSize) -> bool {
     let info = short.opcode.info();
     let masks = [

@@ -1,8 +1,8 @@
-//! Spills a register at every write and reloads it at every read.
+//! Spills virtual registers, with a store after every definition and a reload before every use.
 //!
-//! VGPRs go to scratch. Stores and reloads run under the EXEC of the instruction that they serve,
-//! so each lane keeps its own value through divergent code. SGPRs go to the lanes of a VGPR that is
-//! kept for the whole function, because a write to one lane ignores EXEC.
+//! VGPRs go to scratch. A store or reload runs under the same EXEC as the instruction that it serves, so each lane
+//! keeps its own value through divergent code. SGPRs go to single lanes of a VGPR, with `v_writelane_b32`. That ignores
+//! EXEC, so such a VGPR is reserved for the whole function.
 
 use std::collections::BTreeMap;
 
@@ -13,18 +13,20 @@ use super::build::{self, op, read};
 use super::frame::Frame;
 
 pub struct Spiller {
-    /// Registers from here on were made by spilling.
+    /// Virtual registers from this index on were created by spilling, and must not be spilled themselves.
     first_temporary: usize,
+    /// The VGPRs whose lanes hold spilled SGPRs.
     lane_holders: Vec<VReg>,
     lanes_used: usize,
     count: usize,
 }
 
+/// Where a spilled register is kept.
 #[derive(Clone, Copy)]
 enum Home {
     /// A byte offset in the frame.
     Scratch(u32),
-    /// A position among the holders' lanes.
+    /// The first of its lanes, counted across all the VGPRs that hold spilled SGPRs.
     Lanes(usize),
 }
 

@@ -1,4 +1,5 @@
-//! Leaves SSA form: PHIs, register sequences and tied operands all become copies.
+//! Takes a function out of SSA form, by turning PHIs, register sequences and tied operands into copies. LLVM does this
+//! in `PHIElimination` and `TwoAddressInstructionPass`.
 
 use wavesim_isa::File;
 use wavesim_llvm::mir::{Function, Inst, Operand, Pseudo, RegFlags, RegOperand, Span};
@@ -7,13 +8,14 @@ use super::build::{self, implicit_def, op, read};
 use super::control;
 use super::unit::read_counts;
 
-/// Does whatever of this is still to do. If no instruction is added, slot indexes stay as they are.
+/// Leaves SSA form and lowers structured control flow, as far as that has not been done. Slot indexes stay as they are
+/// if no instruction is added.
 pub fn leave(function: &mut Function) {
     let count = function.insts().count();
     let vector_copies = split_phis(function);
     let prologues = control::lower(function);
     for ((block, copies), prologue) in function.blocks.iter_mut().zip(vector_copies).zip(prologues) {
-        // A vector copy has to run in all the lanes that join here.
+        // A vector copy must run in all the lanes that join here, so it goes after the prologue that restores EXEC.
         let reads_one =
             |inst: &Inst| inst.regs().any(|reg| copies.iter().any(|copy| copy.reg(0).register == reg.register));
         let at = block.code[..prologue].iter().position(reads_one).unwrap_or(prologue);
@@ -32,8 +34,9 @@ pub fn leave(function: &mut Function) {
     function.set_property("noPhis", true);
 }
 
-/// Each PHI gets a register of its own, which its predecessors write and its block copies. So PHIs
-/// that read each other need no ordering. Gives each block's vector copies, still to be placed.
+/// Replaces each PHI by a new register, which the predecessors write and the PHI's block copies to the result. That
+/// makes the order of the copies irrelevant, even when PHIs read each other. Returns each block's vector copies, which
+/// the caller must place.
 fn split_phis(function: &mut Function) -> Vec<Vec<Inst>> {
     let mut vector_copies = vec![Vec::new(); function.blocks.len()];
     for (index, vector) in vector_copies.iter_mut().enumerate() {
@@ -55,20 +58,22 @@ fn split_phis(function: &mut Function) -> Vec<Vec<Inst>> {
     vector_copies
 }
 
+/// Adds the copy of a PHI's input to the end of the predecessor `from`.
 fn copy_on_leaving(function: &mut Function, from: usize, to: RegOperand, source: RegOperand, line: u32) {
     let bits = 16 * u32::from(function.span(&to).count);
     let block = &mut function.blocks[from];
     let end = block.first_terminator();
     let defined_by_branch = block.code[end..].iter().any(|inst| inst.defs().any(|def| def.register == source.register));
     if defined_by_branch && matches!(bits, 32 | 64) {
-        // The mask that SI_IF saves exists only once EXEC has changed; control::lower sorts this in.
+        // The source is the mask that an `SI_IF` defines, so the copy must be a terminator after it. Lowering the
+        // `SI_IF` then moves the copy ahead of the branch.
         block.code.insert(end + 1, op(&format!("S_MOV_B{bits}_term"), to, [read(source)], line));
     } else {
         block.code.insert(end, build::copy(to, source, line));
     }
 }
 
-/// Appends at least one instruction.
+/// Appends the lowered form of `inst` to `code`. That is always at least one instruction.
 fn lower(function: &mut Function, inst: Inst, reads: &[u32], code: &mut Vec<Inst>) {
     let slot_at = |at: usize| if let Operand::SubIndex(span) = inst.operands[at] { span } else { Span::LO16 };
     let parts: Vec<(Option<Span>, RegOperand)> = match inst.pseudo() {
@@ -97,7 +102,7 @@ fn lower(function: &mut Function, inst: Inst, reads: &[u32], code: &mut Vec<Inst
     }
 }
 
-/// A copy between a 16-bit and a 32-bit VGPR moves the low half.
+/// Narrows the wider side of a copy between a 16-bit and a 32-bit VGPR, which moves only the low half.
 fn same_width(function: &Function, to: RegOperand, from: RegOperand) -> (RegOperand, RegOperand) {
     let both_vector = function.file(&to) == File::Vector && function.file(&from) == File::Vector;
     match (function.span(&to).count, function.span(&from).count) {
@@ -107,7 +112,7 @@ fn same_width(function: &Function, to: RegOperand, from: RegOperand) -> (RegOper
     }
 }
 
-/// Copies each tied source into the result's register first.
+/// Appends `inst` in two-address form, after a copy of each tied source into the result's register.
 fn untie(function: &mut Function, mut inst: Inst, reads: &[u32], code: &mut Vec<Inst>) {
     let ties: Vec<_> = inst.ties().collect();
     let mut after = Vec::new();

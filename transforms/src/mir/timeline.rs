@@ -1,10 +1,10 @@
-//! What one 16-bit lane of a register holds over time.
+//! A map from ranges of slots to values, which records what one 16-bit lane of a register holds over time.
 
 use std::collections::BTreeMap;
 
 use super::intervals::Slot;
 
-/// Stretches that do not overlap, each with the value that is held.
+/// Half-open ranges that do not overlap, each with a value.
 #[derive(Clone, Debug)]
 pub struct Timeline<V> {
     by_start: BTreeMap<Slot, (Slot, V)>,
@@ -25,7 +25,7 @@ impl<V: Copy> Timeline<V> {
         self.by_start.iter().map(|(&start, &(end, value))| (start, end, value))
     }
 
-    /// The stretches that share a slot with `start..end`, latest first.
+    /// The ranges that overlap `start..end`, latest first.
     pub fn overlapping(&self, start: Slot, end: Slot) -> impl Iterator<Item = (Slot, Slot, V)> {
         let earlier = self.by_start.range(..end).rev().map(|(&start, &(end, value))| (start, end, value));
         earlier.take_while(move |&(_, its_end, _)| its_end > start)
@@ -35,7 +35,7 @@ impl<V: Copy> Timeline<V> {
         self.overlapping(start, end).next().is_none()
     }
 
-    /// Whatever it overlaps must hold the same value, and becomes part of it.
+    /// Adds a range, and merges it with those that it overlaps. They must have the same value.
     pub fn insert(&mut self, mut start: Slot, mut end: Slot, value: V) {
         for (its_start, its_end, _) in self.overlapping(start, end).collect::<Vec<_>>() {
             self.by_start.remove(&its_start);

@@ -1,4 +1,5 @@
-//! One numbering for everything whose liveness is followed.
+//! A dense numbering of everything whose liveness is tracked, so that physical and virtual registers share one
+//! analysis.
 
 use wavesim_isa::{File, Part, Reg, set_bits};
 use wavesim_llvm::mir::{Function, Lanes, RegOperand, Register, VReg};
@@ -33,7 +34,7 @@ impl Unit {
         }
     }
 
-    /// The units that an operand names, each with its lanes. EXEC and NULL are not followed.
+    /// The units that an operand names, each with its lanes. EXEC and NULL are not tracked.
     pub fn named_by(function: &Function, reg: &RegOperand) -> impl Iterator<Item = (Unit, Lanes)> + use<> {
         let (first, count, lanes) = match reg.register {
             Register::Virtual(vreg) => (Unit::from(vreg).0, 1, function.lanes(reg)),

@@ -1,4 +1,4 @@
-//! Which lanes hold the same value, seen through copies, and which hold none.
+//! Value numbering through copies: which lanes hold the same value, and which are undefined.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,7 +6,7 @@ use wavesim_llvm::mir::{Function, Inst, Lanes, Pseudo, RegOperand, VReg};
 
 use super::intervals::{Intervals, Slot};
 
-/// A value, named by the lane that was first given it, and where.
+/// Identifies a value by its original definition: the register, the lane and the slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Origin {
     pub register: VReg,
@@ -36,7 +36,8 @@ impl LaneCopy {
     }
 }
 
-/// The instructions that give no real value: `IMPLICIT_DEF`, and copies of nothing else.
+/// The slot indexes of the instructions whose results are undefined: each `IMPLICIT_DEF`, and each copy of only
+/// undefined lanes.
 pub struct Undefined(HashSet<u32>);
 
 impl Undefined {
@@ -56,7 +57,7 @@ impl Undefined {
         self.0.contains(&value.index())
     }
 
-    /// The lanes of a source of `inst` that have a real value.
+    /// The lanes of a source of `inst` that hold a defined value.
     pub fn real_lanes(&self, function: &Function, intervals: &Intervals, inst: &Inst, source: &RegOperand) -> Lanes {
         let lanes = if source.is_undef() { 0 } else { function.lanes(source) };
         let Some(vreg) = source.register.virt() else { return lanes };
@@ -66,6 +67,7 @@ impl Undefined {
     }
 }
 
+/// Traces values back through copies, and caches the answers.
 pub struct Values<'a> {
     pub intervals: &'a Intervals,
     pub undefined: Undefined,
@@ -79,10 +81,10 @@ impl<'a> Values<'a> {
         Values { intervals, undefined: Undefined::find(function, intervals), copies, known: HashMap::new() }
     }
 
-    /// Where the value that a lane was given at `at` first came from.
+    /// Follows copies back from the definition of a lane at `at` to the value's original definition.
     pub fn origin(&mut self, register: VReg, lane: u8, at: Slot) -> Origin {
         let (mut current, mut chain) = (Origin { register, lane, at }, Vec::new());
-        // Only unreachable code can copy a value from itself; the bound ends that.
+        // Copies can form a cycle in unreachable code, so the length of the chain is bounded.
         while let Some(source) = self.known.get(&current).copied().or_else(|| self.copied_from(current)) {
             if chain.len() > self.copies.len() {
                 break;
@@ -93,7 +95,7 @@ impl<'a> Values<'a> {
         current
     }
 
-    /// The origin of what a lane holds just before `slot`'s instruction, if that is a real value.
+    /// The origin of the value that a lane holds just before the instruction at `slot`, unless the lane is undefined.
     pub fn held(&mut self, register: VReg, lane: u8, slot: Slot) -> Option<Origin> {
         let at = self.real_value(register, lane, slot)?;
         Some(self.origin(register, lane, at))

@@ -1,4 +1,4 @@
-//! What must hold of a function and its intervals after every pass.
+//! The verifier, which checks a function's liveness when it is read and after every pass.
 
 use wavesim_llvm::mir::{Error, Function, Inst, Pseudo, RegOperand, Register};
 

@@ -1,8 +1,8 @@
-//! Finds the addresses that a program computes, and the data behind them.
+//! Finds the PC-relative addresses that a program computes and the data that they lead to, so that both can be moved.
 //!
-//! Code learns an address by adding a 64-bit constant to the result of `s_getpc_b64`. Data holds
-//! one as an aligned 64-bit value inside the image. An image does not say where an object ends, so
-//! an object runs from one symbol to the next.
+//! Code computes an address by adding a 64-bit constant to the result of `s_getpc_b64`. In data, any aligned 64-bit
+//! value that points into the image is taken to be a pointer. An image does not say where an object ends, so each is
+//! taken to run from its symbol to the next.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -17,10 +17,11 @@ const LARGEST_ALIGNMENT: u32 = 256;
 pub(super) struct Reference {
     /// The statements that add the low and the high half of the distance.
     pub adds: [usize; 2],
-    /// In the image.
+    /// The address, as an offset into the image.
     pub offset: u32,
 }
 
+/// Finds every address that the code computes. Fails on a use of the PC that it cannot follow.
 pub(super) fn references(program: &Program) -> Result<Vec<Reference>, Error> {
     refuse_absolute_addresses(program)?;
     let getpcs = (0..program.code.len()).filter(|&at| program.code[at].instruction.opcode == Opcode::s_getpc_b64);
@@ -35,7 +36,8 @@ pub(super) fn references(program: &Program) -> Result<Vec<Reference>, Error> {
     getpcs.map(follow).collect()
 }
 
-/// Once assembled, half of an absolute address looks like any other literal.
+/// Refuses code with `@abs32` operands. They have to be found in the source text, because once assembled they look like
+/// any other literal.
 fn refuse_absolute_addresses(program: &Program) -> Result<(), Error> {
     let Some(text) = program.source.text.as_ref().filter(|text| text.contains("@abs32")) else { return Ok(()) };
     let lines: Vec<_> = text.lines().collect();
@@ -49,6 +51,7 @@ fn refuse_absolute_addresses(program: &Program) -> Result<(), Error> {
     })
 }
 
+/// Matches the `s_add_u32` and `s_addc_u32` that follow the `s_getpc_b64` at `getpc`.
 fn reference(program: &Program, getpc: usize) -> Option<Reference> {
     let pc = program.code[getpc].instruction.dst.reg()?;
     let is_filler = |at: usize| matches!(program.code[at].instruction.opcode.class(), Class::Wait | Class::Control);
@@ -74,11 +77,11 @@ fn reference(program: &Program, getpc: usize) -> Option<Reference> {
 /// Everything that the program's addresses lead to, directly or through data.
 #[derive(Default)]
 pub(super) struct Reached {
-    /// Statements.
+    /// The statements whose address is taken.
     pub code: BTreeSet<usize>,
     /// The end of each object, by its start.
     objects: BTreeMap<u32, u32>,
-    /// The starts in order, which numbers the objects.
+    /// The sorted start offsets. An object's position here is its number.
     starts: Vec<u32>,
 }
 
@@ -102,7 +105,7 @@ impl Reached {
         reached
     }
 
-    /// `places` gives the block of each statement.
+    /// Converts an offset in the image to a symbolic address. `places` gives the block and position of each statement.
     pub fn address(&self, program: &Program, offset: u32, places: &[(usize, usize)]) -> Address {
         if let Some(statement) = program.index_at(offset) {
             return Address::Block(places[statement].0);
@@ -111,6 +114,7 @@ impl Reached {
         Address::Data { object, offset: i64::from(offset - self.starts[object]) }
     }
 
+    /// Copies the objects out of the image. `address` converts the offsets that their pointers hold.
     pub fn data(&self, program: &Program, address: impl Fn(u32) -> Address) -> Vec<Data> {
         let image = &program.image;
         let symbols: BTreeMap<u32, &String> = image.symbols.iter().map(|(name, offset)| (*offset, name)).collect();
@@ -137,7 +141,7 @@ fn borders(program: &Program) -> BTreeSet<u32> {
     symbols.chain(writable).chain(code_ends).filter(|&offset| offset as usize <= image.bytes.len()).collect()
 }
 
-/// Where `range` holds an address, and the offset that it points to.
+/// The pointers in `range`, each as its own offset and the offset that it points to.
 fn pointers(image: &Image, range: Range<u32>) -> impl Iterator<Item = (u32, u32)> {
     (range.start.next_multiple_of(8)..range.end.saturating_sub(7)).step_by(8).filter_map(|at| {
         let value = u64::from_le_bytes(*image.bytes[at as usize..].first_chunk()?);

@@ -1,7 +1,7 @@
-//! A rough clock for one wave, by which a pass judges an order of instructions.
+//! The cost model of the post-RA passes: an estimate of when one wave issues each instruction.
 //!
-//! The latencies are the kind of guess that compilers schedule by. They are deliberately not the
-//! simulator's, which judges the passes.
+//! The latencies are rough, like those in a compiler's scheduling model. They are deliberately not taken from the
+//! simulator's timing model, because that is what judges the passes.
 
 use wavesim_isa::Class;
 
@@ -25,24 +25,29 @@ pub(super) fn latency(class: Class) -> u32 {
     }
 }
 
-/// A wait that lets this many operations pass, or more, is taken to cost nothing.
+/// How many recent operations of each queue are tracked. A wait with this count or a higher one is taken to cost
+/// nothing.
 const REMEMBERED: usize = 16;
 
+/// The estimated state of a wave after some instructions have issued. All times are in cycles.
 #[derive(Clone)]
 pub(super) struct Clock {
     now: u32,
+    /// When the value of each register unit is ready.
     ready: Box<[u32; Units::COUNT]>,
     /// When the last few operations of each queue complete, the youngest first.
     completions: [[u32; REMEMBERED]; Queue::ALL.len()],
     /// When the last VALU result is written, which every vector memory and LDS instruction awaits.
     valu_done: u32,
-    /// The units whose last writer is a vector memory load, and a scalar load.
+    /// The units that a vector memory load wrote last.
     from_vmem: Units,
+    /// The units that an outstanding scalar load writes. Scalar loads return out of order, so a use of one waits for
+    /// all.
     from_scalar_load: Units,
 }
 
 impl Clock {
-    /// Starts with loads into `pending` just issued.
+    /// A clock at cycle 0, with loads into the `pending` registers of each queue just issued.
     pub fn new(pending: [Units; Queue::ALL.len()]) -> Self {
         let mut clock = Self {
             now: 0,
@@ -60,6 +65,7 @@ impl Clock {
         clock
     }
 
+    /// The first cycle in which `node` could issue.
     pub fn earliest(&self, node: &Node) -> u32 {
         let mut overwrites = node.effects.writes & (self.from_vmem | self.from_scalar_load);
         if Queue::Vmem.holds(&node.item) {
@@ -78,7 +84,7 @@ impl Clock {
         Queue::ALL.into_iter().filter_map(covered).fold(time, u32::max)
     }
 
-    /// Returns the cycle of issue.
+    /// Issues `node` as early as it can, and returns that cycle.
     pub fn issue(&mut self, node: &Node) -> u32 {
         let time = self.earliest(node);
         self.now = time + 1;
@@ -103,7 +109,8 @@ impl Clock {
         time
     }
 
-    /// Lower is better: both the end of `nodes` and the return of their last load count.
+    /// The cost of running `nodes` next: the cycle in which they end, plus the cycle in which their last memory
+    /// operation completes. The second term rewards starting loads early for the code that follows.
     pub fn cost(&self, nodes: &[Node]) -> u32 {
         let mut clock = self.clone();
         for node in nodes {

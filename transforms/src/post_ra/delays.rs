@@ -1,5 +1,7 @@
-//! Inserts `s_delay_alu`, so that a wave waits for an ALU result before it issues and other waves
-//! can use the ALU meanwhile. It changes no result, so each block is looked at alone.
+//! Works out the `s_delay_alu` that each instruction needs, as LLVM's `AMDGPUInsertDelayAlu` does.
+//!
+//! A delay makes a wave wait for an ALU result before it issues, and not in the pipeline, so other waves can use the
+//! ALU meanwhile. It never changes a result, so dependences that cross blocks are ignored.
 
 use wavesim_isa::{Class, Delay, WaveSize};
 
@@ -9,7 +11,8 @@ use super::hazards::drains_valu;
 use super::units::Units;
 use super::{Function, Item};
 
-/// The furthest producers that an `s_delay_alu` can name.
+/// How far back an `s_delay_alu` can name a producer: in instructions for the VALU and transcendental pipelines, and in
+/// cycles for the SALU.
 const VALU_REACH: u8 = 4;
 const TRANS_REACH: u8 = 3;
 const SALU_REACH: u32 = 3;
@@ -19,7 +22,7 @@ struct InFlight {
     class: Class,
     writes: Units,
     cycles_left: u32,
-    /// 1 for the most recent instruction of its pipeline.
+    /// How many instructions back it is in its own pipeline. The most recent is 1.
     distance: u8,
 }
 
@@ -58,6 +61,7 @@ impl Function {
     }
 }
 
+/// Gives a delay to each instruction of a block that needs one and has none.
 pub(super) fn add_delays(items: &mut [Item], wave: WaveSize) {
     let mut in_flight = Vec::new();
     for item in items {
@@ -69,14 +73,15 @@ pub(super) fn add_delays(items: &mut [Item], wave: WaveSize) {
     }
 }
 
-/// The delays that `item` needs. `in_flight` is oldest first.
+/// Returns the delays that `item` needs, and updates `in_flight`, which is sorted oldest first.
 fn issue(item: &Item, effects: &Effects, in_flight: &mut Vec<InFlight>) -> [Delay; 2] {
     let own = Pipeline::of(item.class());
     if drains_valu(item) {
         in_flight.clear();
     }
     let (mut delays, mut stall) = (Vec::new(), 0);
-    // Hardware itself holds a scalar instruction until vector results reach their SGPRs.
+    // A scalar instruction needs no delay for a VALU result, because the hardware holds it back until the SGPR is
+    // written.
     let pipelines: &[Pipeline] = match own {
         Some(Pipeline::Salu) => &[Pipeline::Salu],
         Some(_) => &[Pipeline::Trans, Pipeline::Valu, Pipeline::Salu],

@@ -5,7 +5,8 @@ use wavesim_isa::{Class, Dpp, Flags, Instruction, Opcode, WaveSize};
 use super::Item;
 use super::units::{SCC, Units};
 
-/// A unit that may keep some of its old value in an active lane is both read and written.
+/// The register units that an instruction reads and writes. A unit that may keep part of its old value in an active
+/// lane counts as both.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Effects {
     pub reads: Units,
@@ -40,7 +41,7 @@ impl Effects {
         self.writes.intersects(&Units::EXEC)
     }
 
-    /// What is live before the instruction, in the lanes that run it.
+    /// What is live before the instruction in the active lanes, given what is live after it.
     pub fn live_before(&self, live_after: Units) -> Units {
         (live_after - self.writes) | self.reads
     }
@@ -90,8 +91,8 @@ impl Node {
         self.item.class().is_memory() && !self.effects.writes.is_empty()
     }
 
-    /// The units that nothing else may use until the instruction is done. A load of one half holds
-    /// up the whole VGPR.
+    /// The units that no other instruction may use until this one completes. A 16-bit load blocks both halves of its
+    /// VGPR.
     pub fn claims(&self) -> Units {
         if self.is_load() { self.effects.writes.widened() } else { self.effects.writes }
     }

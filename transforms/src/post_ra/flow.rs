@@ -1,8 +1,8 @@
-//! Control flow between blocks, and the fixed point of an analysis over it.
+//! The control-flow graph of a function with its callees, and a dataflow solver over it.
 //!
-//! A call leads to its callee, and every return to the block after every call. That admits paths
-//! that cannot happen, and none is missed. Returns, and indirect calls, each meet in a *junction*, so
-//! that the edges are not as many as the calls times the functions.
+//! The graph is not context-sensitive: a call has an edge to its callee, and every return has one to the block after
+//! every call. That includes paths that cannot happen, but misses none. To keep the number of edges linear, all returns
+//! go through one extra node, and all indirect calls through another. These two are called *junctions*.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -14,19 +14,19 @@ use super::units::Units;
 use super::{Function, Item};
 
 pub(super) struct Flow {
-    /// Of the blocks, and then of the two junctions.
+    /// The successors of each block, followed by those of the two junctions.
     successors: Vec<Vec<usize>>,
-    /// Whether control can leave the function after this block, into code that is not known.
+    /// For each block, whether control can leave a fragment after it, into code that is not known.
     pub exits: Vec<bool>,
 }
 
-/// What an analysis knows at one point. The default stands for "not reached".
+/// The lattice value of a dataflow analysis at one point. The default value means that the point has not been reached.
 pub(super) trait State: Clone + Default + PartialEq {
     /// Weakens `self` so that it also holds on a path that arrives with `other`.
     fn join(&mut self, other: &Self);
 }
 
-/// The units of which something holds on at least one path.
+/// A set of units is joined by union, for facts that hold on at least one path.
 impl State for Units {
     fn join(&mut self, other: &Self) {
         *self |= *other;
@@ -80,9 +80,9 @@ impl Flow {
         predecessors
     }
 
-    /// The state at the start of each block. `step` carries a state through a block.
+    /// Solves a forward analysis, and returns the state at the start of each block. `step` is the transfer function.
     ///
-    /// Earlier blocks go first: a loop settles before the code after it is looked at.
+    /// Earlier blocks are visited first, so that a loop converges before the code after it is analyzed.
     pub fn forward<S: State>(&self, entry: S, step: impl FnMut(usize, &mut S)) -> Vec<S> {
         let mut states = vec![S::default(); self.exits.len()];
         if let Some(first) = states.first_mut() {
@@ -91,17 +91,17 @@ impl Flow {
         settle(states, &self.successors, |block| block, step)
     }
 
-    /// The state at the end of each block. `step` carries a state back through a block.
+    /// Solves a backward analysis, and returns the state at the end of each block. `step` is the transfer function.
     pub fn backward<S: State>(&self, at_exit: S, step: impl FnMut(usize, &mut S)) -> Vec<S> {
         let states = self.exits.iter().map(|&exits| if exits { at_exit.clone() } else { S::default() }).collect();
         settle(states, &self.predecessors(), Reverse, step)
     }
 }
 
-/// Carries the blocks' states along `edges` until none changes, the lowest `rank` first.
+/// Propagates states along `edges` until none changes, visiting the block of the lowest `rank` first.
 ///
-/// A state only ever weakens, so this ends even if `step` is not monotonic, as when a weaker state
-/// makes it insert a wait. A junction waits for all else, since a change there reaches many blocks.
+/// A new state is always joined into the old one. The loop therefore ends even if `step` is not monotonic, as when a
+/// weaker state makes it insert a wait. Junctions are visited last, because a change there affects many blocks.
 fn settle<S: State, R: Ord>(
     mut states: Vec<S>,
     edges: &[Vec<usize>],
@@ -136,15 +136,16 @@ fn callable_blocks(function: &Function) -> BTreeSet<usize> {
 }
 
 impl Function {
-    /// For each block: `given`, and what some path to its start has written.
+    /// For each block, the units that may have been written on some path to its start. Those in `given` count as
+    /// written at the entry.
     pub(super) fn written_before_blocks(&self, given: Units) -> Vec<Units> {
         Flow::of(self).forward(given, |block, written| {
             self.blocks[block].items.iter().for_each(|item| *written |= Effects::of(item, self.wave_size).writes);
         })
     }
 
-    /// Inserts and removes instructions as a forward analysis directs. `edit` carries a state
-    /// through a block and gives the block's new items.
+    /// Rewrites the function under a forward analysis. `edit` is the transfer function, and also returns the block's
+    /// new items. Only the items from the converged states are kept.
     pub(super) fn rewrite<S: State>(&mut self, entry: S, edit: impl Fn(usize, &[Item], &mut S) -> Vec<Item>) {
         let states = Flow::of(self).forward(entry, |at, state| drop(edit(at, &self.blocks[at].items, state)));
         for (at, (block, mut state)) in self.blocks.iter_mut().zip(states).enumerate() {

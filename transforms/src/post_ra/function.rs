@@ -1,4 +1,4 @@
-//! Code that can be edited: blocks of instructions that name their targets instead of addresses.
+//! An editable form of machine code, in which branches and addresses name blocks and objects and not byte offsets.
 
 use wavesim_isa::{
     Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, SourceLine, Target, WaveSize, message,
@@ -12,12 +12,13 @@ pub struct Function {
     pub name: String,
     pub target: Target,
     pub wave_size: WaveSize,
-    /// In layout order, the entry first. Control that leaves the last block ends a fragment.
+    /// The blocks in layout order, starting with the entry. A fragment ends when control runs off the last block.
     pub blocks: Vec<Block>,
-    /// Absent for a fragment. Its VGPR count is raised to what the code names when it is written.
+    /// The kernel descriptor, which a fragment does not have. When the function is written, the descriptor's register
+    /// counts are raised to cover the code.
     pub descriptor: Option<Descriptor>,
     pub metadata: Option<Metadata>,
-    /// The registers that matter after a fragment's end.
+    /// The registers that are live at the end of a fragment.
     pub live_out: Vec<Reg>,
     pub data: Vec<Data>,
 }
@@ -30,42 +31,44 @@ pub struct Block {
     pub symbol: Option<String>,
 }
 
-/// An instruction, with what is known about it.
+/// A machine instruction with its annotations, in the role of LLVM's `MachineInstr`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub instruction: Instruction,
     /// The index of the block that a branch or call goes to.
     pub target: Option<usize>,
-    /// Of the two adds after an `s_getpc_b64`: the address that they compute.
+    /// For each of the two adds after an `s_getpc_b64`, the address that they compute.
     pub address_of: Option<Address>,
     /// Registers that must be ready here although the instruction does not name them.
     pub implicit_reads: Vec<Reg>,
     pub memory: MemoryFacts,
-    /// Of a wait: it orders memory for other waves, so no pass may move or weaken it.
+    /// Whether this is a wait that orders memory for other waves. No pass may move or weaken such a wait.
     pub fence: bool,
-    /// In the input file, from 1.
+    /// The instruction's line in the input file, counted from 1.
     pub line: Option<u32>,
+    /// The line of the kernel's source code that it was compiled from.
     pub origin: Option<SourceLine>,
     pub(super) hints: Hints,
 }
 
-/// What a compiler knew about a memory access. The default knows nothing.
+/// What the compiler knew about a memory access. By default nothing is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MemoryFacts {
     /// Nothing writes these bytes while the kernel runs.
     pub invariant: bool,
-    /// Volatile or atomic: it keeps its place among all other accesses.
+    /// The access is volatile or atomic, so it keeps its place among all other accesses.
     pub ordered: bool,
 }
 
-/// What `s_delay_alu` and `s_clause` say about an instruction. Both count the instructions after
-/// them, so they are kept with the instruction that they mean and spelt out only in the text.
+/// The `s_delay_alu` and `s_clause` that apply to an instruction. Both refer to later instructions by counting, which
+/// any edit would invalidate. So they are stored on the instruction that they apply to, and become instructions again
+/// only when the text is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Hints {
     pub delays: [Delay; 2],
-    /// Its delay may take the free slot of the previous `s_delay_alu`.
+    /// Whether its delay may be packed into the free second slot of the previous `s_delay_alu`.
     pub shares_delay: bool,
-    /// Neighbours with one number form a clause.
+    /// Adjacent instructions with the same number form a clause.
     pub clause: Option<u32>,
 }
 
@@ -92,7 +95,7 @@ pub struct Data {
     pub bytes: Vec<u8>,
     pub align: u32,
     pub writable: bool,
-    /// The 64-bit addresses among the bytes, by offset, in order.
+    /// The pointers in `bytes`, each as its offset and its target, sorted by offset.
     pub pointers: Vec<(usize, Address)>,
 }
 
@@ -111,12 +114,12 @@ impl Item {
         }
     }
 
-    /// An instruction that is added on behalf of this one, and so has its place in the source.
+    /// A new item that is added for the sake of this one, and so takes its source location.
     pub(super) fn companion(&self, instruction: Instruction) -> Self {
         Self { line: self.line, origin: self.origin.clone(), ..Self::new(instruction) }
     }
 
-    /// A scalar instruction with only an immediate, added on behalf of this one.
+    /// A new wait, `s_nop` or similar instruction with only an immediate operand, at this item's source location.
     pub(super) fn control(&self, opcode: Opcode, imm: i32) -> Self {
         self.companion(Instruction { imm, ..Instruction::new(opcode) })
     }
@@ -149,6 +152,7 @@ impl Item {
         matches!(self.class(), Class::Branch | Class::End)
     }
 
+    /// Whether this is the message that releases the wave's VGPRs before the wave ends.
     pub(super) fn frees_vgprs(&self) -> bool {
         self.opcode() == Opcode::s_sendmsg && self.instruction.imm == message::DEALLOC_VGPRS
     }

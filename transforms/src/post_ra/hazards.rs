@@ -1,6 +1,6 @@
-//! Cures the hazards that the target leaves to software.
+//! Fixes the hazards that the target leaves to software, as LLVM's `GCNHazardRecognizer` does.
 //!
-//! | | Trigger | Cure |
+//! | | Trigger | Fix |
 //! |---|---|---|
 //! | H1 | A VALU reads a transcendental's result too soon | `va_vdst(0)` |
 //! | H2 | Wave64: a VALU reads two fresh results, written either side of a change of EXEC | `va_vdst(0)` |
@@ -9,8 +9,8 @@
 //! | H5 | A WMMA multiplies the result of the WMMA just before it | `v_nop` |
 //! | H6 | The VGPRs are freed with no `s_nop` just before | `s_nop 0` |
 //!
-//! The analysis carries the set of hazards that are open on any path, and a cure goes in at the
-//! last moment, so code that is already safe is left alone.
+//! A forward analysis tracks the hazards that have started on any path. A fix is inserted only just before the
+//! instruction that would complete one, so code that is already safe is left alone.
 
 use std::collections::BTreeSet;
 
@@ -21,26 +21,34 @@ use super::flow::State;
 use super::units::Units;
 use super::{Function, Item};
 
-/// Immediates of `s_waitcnt_depctr` with one field at zero; `&` combines them.
+/// The immediate of an `s_waitcnt_depctr` that waits for nothing. Each of the next four sets one field to zero, and `&`
+/// combines them.
 const NO_WAIT: i32 = 0xff9f;
 const VA_VDST: i32 = 0x0f9f;
 const VA_SDST: i32 = 0xf19f;
 const VA_VCC: i32 = 0xff9d;
 const SA_SDST: i32 = 0xff9e;
 
-/// The most instructions between a hazard's two ends at which it still bites.
+/// The windows of H1 and H2: the most instructions that can lie between the two ends of a hazard without making it
+/// safe.
 const TRANS_USE_VALUS: u8 = 5;
 const TRANS_USE_TRANS: u8 = 1;
 const FORWARD_WRITES_APART: u8 = 2;
 const FORWARD_READ_AFTER: u8 = 4;
 
-/// The start of a hazard. `valus` and `trans` count the instructions since.
+/// The first part of a hazard, which a later instruction may complete. `valus` and `trans` count the VALU and
+/// transcendental instructions since then.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Open {
+    /// H1: a transcendental instruction wrote `reg`.
     TransResult { reg: Reg, valus: u8, trans: u8 },
+    /// H2: a VALU wrote `reg`.
     FirstWrite { reg: Reg, valus: u8, exec_changed: bool },
+    /// H2: EXEC then changed, and another VALU wrote `second`.
     BothWrites { first: Reg, second: Reg, valus: u8 },
+    /// H4: the last VALU wrote EXEC.
     Cmpx,
+    /// H5: the last VALU was a WMMA that wrote this register.
     WmmaResult(Reg),
 }
 
@@ -58,10 +66,12 @@ impl Open {
 #[derive(Clone, Default, PartialEq)]
 struct Hazards {
     open: BTreeSet<Open>,
-    /// Ever read as lane masks: nothing is known to end that, not even a cured overwrite.
+    /// The SGPRs that a VALU has read as a lane mask, for H3. They never leave the set, because nothing is known to end
+    /// that state.
     masks: Units,
-    /// Masks that were overwritten, with no wait since: by a SALU, and by a VALU.
+    /// The masks that a SALU has overwritten, with no wait since.
     salu_overwrote: Units,
+    /// The masks that a VALU has overwritten, with no wait since.
     valu_overwrote: Units,
 }
 
@@ -75,7 +85,7 @@ impl State for Hazards {
 }
 
 impl Function {
-    /// Adds the cures that are missing.
+    /// Inserts the hazard fixes that are missing.
     pub fn cure_hazards(&mut self) {
         self.lift_hints();
         let (wave, of_chip) = (self.wave_size, self.target.hazards);
@@ -88,7 +98,7 @@ impl Function {
         });
     }
 
-    /// Removes every instruction whose only purpose can be to cure a hazard.
+    /// Removes every instruction whose only possible purpose is to fix a hazard.
     pub fn strip_cures(&mut self) {
         let cures = VA_VDST & VA_SDST & VA_VCC & SA_SDST;
         self.strip_dealloc_nops();
@@ -100,7 +110,8 @@ impl Function {
         }
     }
 
-    /// A wait may be about to come between the `s_nop` and the message.
+    /// Removes the `s_nop` of H6. It must come directly before the message, and wait insertion may put a wait between
+    /// the two.
     pub(super) fn strip_dealloc_nops(&mut self) {
         for items in self.blocks.iter_mut().map(|block| &mut block.items) {
             let is_cure = |pair: &[Item]| pair[0] == pair[0].control(Opcode::s_nop, 0) && pair[1].frees_vgprs();
@@ -125,7 +136,7 @@ fn vcc() -> Units {
 }
 
 impl Hazards {
-    /// Appends `item` to `out`, after the cures that it needs on a chip with the hazards `of_chip`.
+    /// Appends `item` to `out`, after the fixes that it needs on a chip that has the hazards `of_chip`.
     fn emit(&mut self, item: Item, wave: WaveSize, of_chip: Hazard, out: &mut Vec<Item>) {
         if let Some(spacer) = self.spacer(&item.instruction) {
             self.emit(item.companion(spacer), wave, of_chip, out);
@@ -167,7 +178,7 @@ impl Hazards {
         })
     }
 
-    /// The `s_waitcnt_depctr` that must come first, for H1 to H3.
+    /// The immediate of the `s_waitcnt_depctr` that must come first, for H1 to H3.
     fn wait_for(&self, item: &Item, effects: &Effects) -> i32 {
         let whole = effects.reads.widened();
         let reads = |reg: Reg| whole.intersects(&reg.into());
@@ -185,6 +196,7 @@ impl Hazards {
         waits.iter().filter(|(needed, _)| *needed).fold(NO_WAIT, |all, (_, wait)| all & wait)
     }
 
+    /// Updates the open hazards for an instruction that has issued.
     fn advance(&mut self, item: &Item, effects: &Effects, wave: WaveSize) {
         if drains_valu(item) {
             self.open.retain(|open| matches!(open, Open::Cmpx | Open::WmmaResult(_)));
@@ -232,6 +244,7 @@ impl Hazards {
         self.open = next;
     }
 
+    /// Updates the state of H3.
     fn track_masks(&mut self, item: &Item, effects: &Effects) {
         let wait = dependency_wait(item);
         if wait.sa_sdst == Some(0) {

@@ -1,7 +1,7 @@
-//! Moves `s_delay_alu` and `s_clause` into the instructions that they speak of, and back.
+//! Converts `s_delay_alu` and `s_clause` to annotations on the instructions that they apply to, and back.
 //!
-//! In between, any edit leaves both valid: a clause is cut where something comes between its
-//! members, and a delay travels with its instruction.
+//! As annotations, both survive any edit: a delay moves with its instruction, and a clause is split where something
+//! comes between its members.
 
 use wavesim_isa::{Class, Delay, DelayAlu, Format, Opcode, WaveSize};
 
@@ -16,6 +16,7 @@ const LONGEST_CLAUSE: usize = 63;
 const LONGEST_SKIP: usize = 5;
 
 impl Function {
+    /// Replaces every `s_delay_alu` and `s_clause` by annotations.
     pub(super) fn lift_hints(&mut self) {
         for block in &mut self.blocks {
             let items = &mut block.items;
@@ -63,6 +64,7 @@ fn clause_kind(item: &Item) -> Option<Format> {
     matches!(item.class(), Class::VmemLoad | Class::ScalarLoad).then(|| item.opcode().format())
 }
 
+/// Annotates the one or two instructions that an `s_delay_alu` applies to.
 fn attach(delay: DelayAlu, following: &mut [Item]) {
     for (skip, delay, shares) in [(0, delay.first, false), (usize::from(delay.skip), delay.second, delay.skip > 0)] {
         let guarded = following.iter_mut().skip(skip).find(|item| !is_hint(item));
@@ -73,10 +75,10 @@ fn attach(delay: DelayAlu, following: &mut [Item]) {
     }
 }
 
-/// The items with their hints as instructions.
+/// Turns the annotations of a block back into `s_delay_alu` and `s_clause` instructions.
 pub(super) fn spell_out(items: &[Item]) -> Vec<Item> {
     let mut spelt: Vec<Item> = Vec::with_capacity(items.len());
-    // The last `s_delay_alu`, if its second slot is free.
+    // This is the position of the last `s_delay_alu`, while its second slot is free.
     let mut half_used = None;
     let together = |a: &Item, b: &Item| a.hints.clause.is_some() && a.hints.clause == b.hints.clause;
     for clause in items.chunk_by(together).flat_map(|run| run.chunks(LONGEST_CLAUSE)) {
@@ -107,6 +109,7 @@ pub(super) fn spell_out(items: &[Item]) -> Vec<Item> {
     spelt
 }
 
+/// The encoding of a delay in an `instid` field.
 fn delay_id(delay: Delay) -> i32 {
     i32::from(match delay {
         Delay::None => 0,

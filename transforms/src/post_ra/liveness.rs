@@ -1,9 +1,8 @@
-//! Which registers hold a value that is still needed.
+//! Liveness of physical registers, taking EXEC into account.
 //!
-//! A vector write reaches only the lanes that EXEC has on, so liveness is kept for two groups of
-//! lanes: those that are on at this point, where a write ends a live range, and the others, where
-//! it does not. A change of EXEC mixes the groups. Where EXEC provably is as it was at launch,
-//! there are no other lanes.
+//! A vector instruction writes only the active lanes, so it does not kill the value that a VGPR holds in the others.
+//! Liveness is therefore tracked separately for the active and the inactive lanes, and a change of EXEC merges the two
+//! sets. Where EXEC is provably the same as at launch, there are no inactive lanes to track.
 
 use wavesim_isa::{Flags, Opcode, Operand, Reg, WaveSize};
 
@@ -14,8 +13,9 @@ use super::{Function, Item};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Live {
-    /// In the lanes that are on; scalar registers too.
+    /// The VGPRs that are live in the active lanes, and all live scalar registers.
     pub active: Units,
+    /// The VGPRs that are live in the inactive lanes.
     inactive: Units,
 }
 
@@ -35,9 +35,9 @@ impl State for Live {
 pub(super) struct Liveness {
     wave: WaveSize,
     live_out: Vec<Live>,
-    /// For each item, whether every lane is on as it issues.
+    /// For each item of each block, whether every lane that was launched is active when it issues.
     all_on: Vec<Vec<bool>>,
-    /// VGPRs that hold values in lanes that the launch did not start, as SGPR spills do.
+    /// The VGPRs that may hold values in lanes that were never launched, as they do when SGPRs are spilled to them.
     beyond_launch: Units,
 }
 
@@ -85,6 +85,7 @@ impl Liveness {
     }
 }
 
+/// Whether a write of EXEC can only switch lanes off.
 fn only_narrows_exec(item: &Item, wave: WaveSize) -> bool {
     use Opcode::*;
     let exec = Operand::from(Reg::exec(wave));
@@ -97,6 +98,8 @@ fn only_narrows_exec(item: &Item, wave: WaveSize) -> bool {
     }
 }
 
+/// The VGPRs that may be written in lanes that were never launched: all of them if the code can switch such lanes on,
+/// and otherwise the destinations of `v_writelane_b32`.
 fn written_beyond_launch(function: &Function) -> Units {
     let wave = function.wave_size;
     let takes_a_constant =
@@ -110,7 +113,7 @@ fn written_beyond_launch(function: &Function) -> Units {
     lane_writes.filter_map(|item| item.instruction.dst.vgpr()).collect()
 }
 
-/// The scalar registers that may lack a lane of the launch's EXEC.
+/// The scalar registers that are not known to hold a full mask, with every lane that was launched.
 struct Partial<'a>(&'a mut Units);
 
 impl Partial<'_> {

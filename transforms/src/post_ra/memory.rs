@@ -1,18 +1,20 @@
-//! Which memory instructions may change places.
+//! The queues that memory operations complete in, and the rules for when two of them may be reordered.
 
 use wavesim_isa::{Class, CounterLimits, Format, Opcode, Wait};
 
 use super::{Function, Item};
 
-/// Operations that complete in the order of their issue, but for `Scalar`.
+/// A class of memory operations that a wait counter counts. Within a queue they complete in the order of issue, except
+/// in `Scalar`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Queue {
-    /// Counted by `vmcnt`.
+    /// Vector memory operations that return data, which `vmcnt` counts.
     Vmem,
-    /// This and the next two are counted together by `lgkmcnt`.
+    /// LDS operations. `lgkmcnt` counts these and the next two queues together.
     Lds,
-    /// A flat load is in `Vmem` as well.
+    /// Flat accesses, which may go to LDS. A flat load is also in `Vmem`.
     Flat,
+    /// Scalar loads and messages, which complete in any order.
     Scalar,
 }
 
@@ -21,6 +23,7 @@ impl Queue {
     /// The queues of `vmcnt`, and those of `lgkmcnt`.
     pub const BY_COUNTER: [&[Queue]; 2] = [&[Queue::Vmem], &[Queue::Lds, Queue::Flat, Queue::Scalar]];
 
+    /// Whether the instruction enters this queue.
     pub fn holds(self, item: &Item) -> bool {
         let (class, format) = (item.class(), item.opcode().format());
         match self {
@@ -31,7 +34,8 @@ impl Queue {
         }
     }
 
-    /// After `wait`, an operation is complete if at least this many of the queue came after it.
+    /// How many of the queue's most recent operations may still be outstanding after `wait`, or `None` if it proves
+    /// nothing about them.
     pub fn limit(self, wait: &Wait) -> Option<u8> {
         match self {
             Queue::Vmem => wait.vmcnt,
@@ -50,7 +54,7 @@ impl Queue {
         limit - 1
     }
 
-    /// Strengthens `wait` to cover the operation that `later` others of the queue have followed.
+    /// Strengthens `wait` so that it covers an operation that `later` more operations of this queue have followed.
     pub fn require(self, later: u8, wait: &mut Wait) {
         let count = if self == Queue::Scalar { 0 } else { later };
         let counter = if self == Queue::Vmem { &mut wait.vmcnt } else { &mut wait.lgkmcnt };
@@ -61,7 +65,8 @@ impl Queue {
 impl Item {
     /// What this instruction is known to wait for.
     pub(super) fn wait(&self) -> Option<Wait> {
-        // `s_waitcnt_vmcnt` and its like add a register to their count.
+        // `s_waitcnt_vmcnt` and its like add a register to their count. Its value is unknown, so such a wait proves
+        // nothing.
         let adds_a_register = self.instruction.src[0].reg().is_some_and(|reg| !reg.is_null());
         self.instruction.wait().map(|wait| if adds_a_register { Wait::default() } else { wait })
     }
@@ -86,7 +91,8 @@ impl Item {
         self.fence || self.is_ordered() || self.class() == Class::CacheControl
     }
 
-    /// A bit each for global memory, LDS and scratch.
+    /// The address spaces in which the access can conflict with another: bit 0 for global memory, 1 for LDS and 2 for
+    /// scratch.
     fn spaces(&self) -> u8 {
         match self.opcode().format() {
             _ if self.class() == Class::LdsPermute || self.memory.invariant => 0,
@@ -102,15 +108,16 @@ impl Item {
         self.class().is_memory() && self.spaces() & 0b011 != 0
     }
 
-    /// Offsets prove nothing: one lane may load what another stores.
+    /// Only address spaces are compared. Different offsets prove nothing, because one lane may load what another lane
+    /// stores.
     fn may_alias(&self, other: &Item) -> bool {
         self.spaces() & other.spaces() != 0
     }
 }
 
 impl Function {
-    /// In CU mode a workgroup has one cache, so a load that acquires within it has no `glc` and no
-    /// invalidation after it. Nothing tells it from any other load.
+    /// Whether any load may be an acquire. In CU mode a workgroup shares one L0 cache, so a workgroup-scope acquire has
+    /// no `glc` and no invalidation after it, and looks like any other load.
     pub(super) fn plain_loads_may_acquire(&self) -> bool {
         self.descriptor.as_ref().is_some_and(|descriptor| !descriptor.wgp_mode)
     }
@@ -119,15 +126,20 @@ impl Function {
 /// Why one memory instruction must stay after another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Obstacle {
+    /// They may access the same bytes, and one of them writes.
     Alias,
+    /// The memory model or a wait orders them.
     Fence,
+    /// A wait with a nonzero count relies on their order in a queue.
     Count,
 }
 
+/// The facts about a whole function that decide which of its memory instructions may be reordered.
 pub(super) struct MemoryOrder {
-    /// The queues for which some wait counts operations, so that their order matters.
+    /// The queues that some wait has a nonzero count for. Reordering their operations would change what it waits for.
     counted: Vec<Queue>,
-    /// A flat access is in no order with the others, so a wait between them may be what orders them.
+    /// Whether the function has flat accesses. These are not ordered with other accesses, so a wait may be all that
+    /// orders them.
     has_flat: bool,
     plain_loads_may_acquire: bool,
 }
@@ -144,7 +156,7 @@ impl MemoryOrder {
         }
     }
 
-    /// Whether the instruction has a place in the order at all.
+    /// Whether the instruction is a memory access, a cache control or a wait, which are all that these rules order.
     pub fn concerns(item: &Item) -> bool {
         item.class().is_memory() || item.class() == Class::CacheControl || item.wait().is_some()
     }
@@ -163,7 +175,7 @@ impl MemoryOrder {
             (Some(_), Some(_)) => Some(Obstacle::Fence),
             (Some(wait), None) => {
                 let may_be_acquired = self.plain_loads_may_acquire && later.accesses_shared_memory();
-                // Otherwise a load may pass: that only gives the wait more to wait for.
+                // Any other load may move above the wait, since that only makes the wait stricter.
                 let may_overtake = self.has_flat && counts(&wait, later);
                 (later.writes_memory() || may_be_acquired || may_overtake).then_some(Obstacle::Fence)
             }

@@ -1,8 +1,10 @@
-//! Passes over code with physical registers.
+//! Passes over post-RA code, in which every register is physical.
 //!
-//! A [`Function`] is read from a program or lowered from MIR, edited, and written as assembly. A
-//! pass that reorders first takes out the waits, hazard cures and hints, which all depend on the
-//! order, and puts new ones in when it is done.
+//! A [`Function`] is read from a program or lowered from MIR, edited, and written as assembly. Waits, hazard fixes,
+//! `s_clause` and `s_delay_alu` all depend on the order of instructions, so a pass that reorders code removes them
+//! first and works them out again at the end.
+//!
+//! Nothing here is shared with the simulator or its checker, which can therefore judge these passes.
 
 mod addresses;
 mod clock;
@@ -31,7 +33,7 @@ pub use pressure::{Pressure, pressure};
 use crate::{Pass, PassReport};
 
 impl Function {
-    /// Runs a pass that works on physical registers. The code must have its waits.
+    /// Runs a post-RA pass. The code must already have its waits.
     pub fn run(&mut self, pass: &Pass) -> Result<PassReport, String> {
         let (summary, remarks) = match *pass {
             Pass::Schedule(options) => return Ok(self.schedule(options)),

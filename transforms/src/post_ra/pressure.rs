@@ -1,4 +1,4 @@
-//! Live ranges and register pressure of a finished program.
+//! The live ranges and register pressure of machine code.
 
 use std::ops::Range;
 
@@ -17,8 +17,8 @@ pub struct Pressure {
     pub sgprs: u32,
 }
 
-/// One entry for each statement of `program.code`: the larger of what is live before it, and of
-/// what is live after it with its results. A VGPR counts if either half does.
+/// The pressure at each statement of `program.code`. It is the larger of the pressure before the statement and the
+/// pressure after it, which includes its results. A VGPR counts if either half is live.
 pub fn pressure(program: &Program) -> Vec<Pressure> {
     let at_statement = |sides: &[Units; 2]| {
         let most = |file: Units| sides.iter().map(|units| (units.widened() & file).len()).fold(0, u32::max);
@@ -27,8 +27,8 @@ pub fn pressure(program: &Program) -> Vec<Pressure> {
     in_use(program).iter().map(at_statement).collect()
 }
 
-/// For each SGPR and then each half of a VGPR that is ever in use: the runs of statements that
-/// write it or after which it is live.
+/// The live range of each SGPR and then each VGPR half that the program uses. A range holds the statements that write
+/// the register or after which it is live.
 pub fn live_ranges(program: &Program) -> Vec<(Reg, Vec<Range<usize>>)> {
     let mut ranges: Vec<Vec<Range<usize>>> = vec![Vec::new(); Units::COUNT];
     for (statement, [_, after]) in in_use(program).iter().enumerate() {
@@ -52,7 +52,8 @@ fn in_use(program: &Program) -> Vec<[Units; 2]> {
     let liveness = Liveness::of(&function);
     let named: Units = function.named_regs().collect();
     let exists = Units::first_vgprs(function.vgprs()) | (named & Units::SGPRS);
-    // A VGPR that only some lanes write looks live from the start, where a kernel has only v0.
+    // A VGPR that is written in only some lanes looks live from the entry, so registers count only once they may have
+    // been written. A kernel starts with v0 as its only VGPR.
     let given = if function.descriptor.is_some() { Units::first_vgprs(1) | Units::SGPRS } else { named };
     let written = function.written_before_blocks(given);
     let mut in_use = vec![Default::default(); program.code.len()];

@@ -11,7 +11,8 @@ use super::{Block, Function, Item};
 const ABORT: i32 = 2;
 
 impl Function {
-    /// Fails for code whose meaning depends on its addresses in a way that cannot be followed.
+    /// Converts a program. Fails if the code depends on its own addresses in a way that cannot be kept right when it
+    /// moves.
     pub fn from_program(program: &Program) -> Result<Self, Error> {
         if let Some(at) = program.code.iter().position(|at| at.instruction.opcode.class() == Class::Graphics) {
             let message = format!("`{}` is a graphics instruction, which no pass knows", program.code[at].instruction);
@@ -34,14 +35,15 @@ impl Function {
         Ok(function)
     }
 
-    /// The program in blocks, an item for each statement, and the statement that each item is.
+    /// Splits a program into blocks for analysis only, with one item for each statement. Also returns the index of each
+    /// item's statement.
     pub(super) fn outline(program: &Program) -> (Self, Vec<usize>) {
         let layout = Layout::of(program, std::iter::empty());
         (layout.function, layout.statements)
     }
 
-    /// Compilers let control run off a function where it cannot get to. Once blocks have moved,
-    /// something else lies there, so those paths are given a trap.
+    /// Adds a trap wherever control would run off the end of a function. Compilers emit such paths for `unreachable`,
+    /// and once blocks have moved they would lead into other code.
     fn close_open_ends(&mut self, program: &Program, statements: &[usize]) {
         let trap = self.blocks.len();
         let mut statements = statements.iter();
@@ -67,7 +69,7 @@ impl Function {
         }
     }
 
-    /// Kernel arguments never change, so no store holds back a load of them.
+    /// Marks scalar loads from the kernarg segment as invariant, so that they can move past stores.
     fn mark_kernarg_loads(&mut self) {
         let Some(descriptor) = self.descriptor.as_ref().filter(|descriptor| descriptor.kernarg_ptr) else { return };
         let first = 4 * u8::from(descriptor.private_segment_buffer)
@@ -86,16 +88,18 @@ impl Function {
     }
 }
 
+/// A program split into blocks, with the mapping between its statements and the function's items.
 struct Layout {
     function: Function,
-    /// In the order of the function's items.
+    /// The statement that each item came from, in the order of the function's items.
     statements: Vec<usize>,
     /// The block of each statement, and its position there.
     places: Vec<(usize, usize)>,
 }
 
 impl Layout {
-    /// `labelled` are statements that must start a block although no branch names them.
+    /// Splits a program into blocks, with the entry first. The `labelled` statements start a block although no branch
+    /// names them.
     fn of(program: &Program, labelled: impl Iterator<Item = usize>) -> Self {
         let code = &program.code;
         let mut symbols = vec![None; code.len()];

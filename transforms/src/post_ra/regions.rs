@@ -1,4 +1,4 @@
-//! What the passes that reorder instructions have in common.
+//! Splits blocks into scheduling regions, and holds the other steps that the reordering passes share.
 
 use wavesim_isa::{Format, Instruction, WaveSize};
 
@@ -8,25 +8,25 @@ use super::memory::is_boundary;
 use super::waits::pending_at_block_starts;
 use super::{Function, Item, hints};
 
-/// A stretch of one block that runs under one EXEC and one mode, with no barrier in it.
+/// A part of a block within which instructions may be reordered. It has no barrier, and no change of EXEC or MODE.
 pub(super) struct Region<'a> {
     pub nodes: &'a [Node],
     pub block: usize,
-    /// How many of the block's items there are up to its end.
+    /// The position in the block just after the region's last item.
     pub end: usize,
-    /// As the region starts.
+    /// The state of the cost model at the start of the region.
     pub clock: &'a Clock,
 }
 
 impl Function {
-    /// Takes out the waits and cures, which depend on the order of instructions.
+    /// Removes the waits and hazard fixes, which depend on the order of instructions. Waits that order memory stay.
     pub(super) fn loosen(&mut self) {
         self.lift_hints();
         self.strip_cures();
         self.relax_waits();
     }
 
-    /// Puts back what [`loosen`](Self::loosen) took out, and gives new hints to the `changed` blocks.
+    /// Inserts the waits and hazard fixes that the new order needs, and new clauses and delays in the `changed` blocks.
     pub(super) fn finish(&mut self, changed: impl Fn(usize) -> bool) {
         self.restore_waits();
         self.cure_hazards();
@@ -63,7 +63,7 @@ impl Function {
     }
 }
 
-/// Pieces of at most `longest` operations. A pair is two.
+/// Cuts `nodes` into pieces of at most `longest` operations. A dual-issue pair counts as two.
 fn cut(mut nodes: &[Node], longest: usize) -> impl Iterator<Item = &[Node]> {
     std::iter::from_fn(move || {
         let mut operations = 0;
@@ -76,8 +76,9 @@ fn cut(mut nodes: &[Node], longest: usize) -> impl Iterator<Item = &[Node]> {
     })
 }
 
-/// The instruction, or the halves of a dual-issue pair in an order that has the same effect.
-/// Halves that exchange registers have no such order, and stay a pair.
+/// Splits a dual-issue pair into two instructions, in an order that has the same effect. A pair stays whole if each
+/// half overwrites a source of the other, or if one half exists only in pairs. Any other instruction is returned as it
+/// is.
 pub(super) fn singles(node: &Node, wave: WaveSize) -> Vec<Node> {
     if node.item.instruction.dual.is_none() {
         return vec![node.clone()];

@@ -1,7 +1,7 @@
-//! The `split-ds2` pass: each two-address LDS load or store becomes two plain ones.
+//! The `split-ds2` pass: replaces each two-address LDS load or store by two single accesses.
 //!
-//! No wait is added or removed. A nonzero count is raised by the operations that the split adds to
-//! those that it lets remain outstanding, so it waits for just what it did.
+//! The waits stay where they are. A nonzero `lgkmcnt` is raised by the number of operations that the split adds among
+//! those that it lets remain outstanding, so it waits for the same accesses as before.
 
 use wavesim_isa::{Class, Flags, Instruction, Opcode, Operand, Reg, Type};
 
@@ -14,11 +14,12 @@ use super::{Function, Item};
 use crate::report::counted;
 use crate::{AddressOrder, Remark};
 
-/// The first offset that the 16-bit field cannot hold. The scaled offsets stay under twice this.
+/// The first byte offset that does not fit in the 16-bit offset field. The offsets of a two-address access are always
+/// less than twice this.
 const FAR: u32 = 1 << 16;
 
 impl Function {
-    /// Returns the summary and the remarks.
+    /// Runs the pass, and returns its summary and remarks.
     pub(super) fn split_ds2(&mut self, order: AddressOrder) -> Result<(String, Vec<Remark>), String> {
         self.lift_hints();
         let counts = self.raise_counts();
@@ -59,13 +60,13 @@ impl Function {
             self.cure_hazards();
         }
         if liveness.is_some() && order == AddressOrder::AddressLast {
-            // A dead register can still have a load on its way.
+            // The spare VGPR is dead, but a load into it may still be outstanding.
             self.insert_waits();
         }
         Ok((format!("{} split, {} raised", counted(split, "instruction"), counted(counts, "wait count")), remarks))
     }
 
-    /// Returns how many waits changed.
+    /// Raises the counts of the waits to allow for the split, and returns how many changed.
     fn raise_counts(&mut self) -> usize {
         let before: Vec<i32> = self.items().map(|item| item.instruction.imm).collect();
         let largest_count = Queue::Lds.largest_count(self.target.counters);
@@ -80,8 +81,8 @@ fn is_split(item: &Item) -> bool {
     item.opcode().has(Flags::TWO_ADDRESSES) && item.class() != Class::LdsAtomic
 }
 
-/// Entry N: the fewest operations that the split adds to the last N in LDS, on any path.
-/// Empty where no path leads.
+/// Entry N is the number of operations that the split adds among the last N in the LDS queue, taking the least over all
+/// paths. The list is empty where no path leads.
 #[derive(Clone, Default, PartialEq)]
 struct Added(Vec<u8>);
 
@@ -101,7 +102,7 @@ impl Added {
 
     fn step(&mut self, item: &Item, largest_count: u8) -> Item {
         let mut item = item.clone();
-        // A flat access may take up one of the places that a count allows.
+        // A flat access may go to LDS, and then takes one of the places that a count allows.
         let is_counted = item.class().is_lds() || item.opcode().format() == wavesim_isa::Format::Flat;
         if is_counted && self.0.pop().is_some() {
             self.0.iter_mut().for_each(|added| *added += u8::from(is_split(&item)));
@@ -143,7 +144,8 @@ fn overwrites_address(access: &Instruction) -> bool {
     holds_address(access, access.dst)
 }
 
-/// Whether a far half stores its own address register, which therefore cannot be moved in place.
+/// Whether a half whose offset does not fit stores its own address register. The excess offset cannot then be added to
+/// that register in place.
 fn address_is_far_data(paired: &Instruction) -> bool {
     halves(paired).iter().any(|(half, offset)| *offset >= FAR && holds_address(half, half.src[Instruction::DATA]))
 }
@@ -153,7 +155,8 @@ fn spare_vgpr(live: Units, item: &Item) -> Result<Reg, String> {
     spare.ok_or_else(|| format!("{} needs a VGPR for an offset past 16 bits, and none is free", item.mention()))
 }
 
-/// The accesses, with the part of an offset that does not fit added to the address around them.
+/// The two accesses in order. If an offset does not fit, [`FAR`] is added to the address before the access and
+/// subtracted after it, or the sum goes to `spare`.
 fn with_far_offsets(halves: [(Instruction, u32); 2], spare: Option<Reg>) -> Vec<Instruction> {
     let address = halves[0].0.src[Instruction::ADDRESS];
     let moved = spare.map_or(address, Operand::from);

@@ -4,7 +4,8 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
 use wavesim_isa::{File, Part, Reg, set_bits};
 
-/// A set of *units*: the 512 halves of the VGPRs, then the 128 scalar registers, then SCC.
+/// A set of register units, which as in LLVM are the smallest parts of registers that are tracked. They are numbered as
+/// the 512 halves of the VGPRs, then the 128 scalar registers, then SCC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Units([u64; 11]);
 
@@ -46,7 +47,7 @@ impl Units {
         self.0.into_iter().enumerate().flat_map(|(at, word)| set_bits(word).map(move |bit| at * 64 + bit))
     }
 
-    /// With the other half of every VGPR that has one half in the set.
+    /// The set with both halves of every VGPR that has at least one half in it.
     pub fn widened(mut self) -> Self {
         const LOW_HALVES: u64 = 0x5555_5555_5555_5555;
         for word in &mut self.0[..FIRST_SCALAR / 64] {

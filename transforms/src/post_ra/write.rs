@@ -32,7 +32,7 @@ struct Writer<'a> {
     /// The label of each block that needs one, and of each data object.
     blocks: Vec<Option<String>>,
     objects: Vec<String>,
-    /// The compiler's input files, in order.
+    /// The sorted names of the source files, which `.loc` directives number from 1.
     files: Vec<&'a str>,
 }
 
@@ -93,14 +93,15 @@ impl<'a> Writer<'a> {
         close(f, open)
     }
 
+    /// Writes a `.loc` directive if the item's source line differs from the `current` one.
     fn origin(&self, f: &mut Formatter<'_>, item: &Item, current: &mut Option<SourceLine>) -> fmt::Result {
         let Some(origin) = item.origin.as_ref().filter(|_| item.origin != *current) else { return Ok(()) };
         current.clone_from(&item.origin);
         writeln!(f, "\t.loc {} {}", self.files.partition_point(|&file| file <= &*origin.file), origin.line)
     }
 
-    /// `past_pc` is the item's distance from the end of the last `s_getpc_b64`, if only one-dword
-    /// instructions and the first add lie between.
+    /// Writes one instruction. `past_pc` is its distance in bytes from the end of the last `s_getpc_b64`. Only the two
+    /// adds of an address use it, and nothing but one-dword instructions can lie between those.
     fn item(&self, f: &mut Formatter<'_>, item: &Item, past_pc: i64) -> fmt::Result {
         let mut instruction = item.instruction;
         if let Some(address) = item.address_of {
@@ -178,6 +179,7 @@ impl fmt::Display for Writer<'_> {
     }
 }
 
+/// Writes data as `.byte` lines, with `.zero` for runs of zeros.
 fn bytes(f: &mut Formatter<'_>, bytes: &[u8]) -> fmt::Result {
     let rows: Vec<&[u8]> = bytes.chunks(16).collect();
     let is_zero = |row: &[u8]| row.iter().all(|&byte| byte == 0);

@@ -1,7 +1,7 @@
-//! Stack objects in scratch.
+//! Lays out the stack frame in scratch memory, and replaces references to stack objects by addresses.
 //!
-//! A kernel's frame starts at address 0. A called function's starts at s33, above the registers that
-//! it saves; s32 is the top of the stack.
+//! A kernel's frame starts at scratch address 0. A called function's frame starts at the frame pointer, above the
+//! registers that it saves. The stack grows upward, and the stack pointer is its top.
 
 mod prologue;
 
@@ -15,8 +15,9 @@ use super::build::{self, op, read, written};
 /// The only calling convention that the back end implements.
 pub const CONVENTION: CallingConvention = CallingConvention::DEFAULT;
 
+/// The largest immediate offset of a scratch instruction.
 const LARGEST_OFFSET: i64 = 4095;
-/// Per work-item; the hardware allows a little less than this.
+/// The limit on a frame in bytes for each work-item. The hardware allows slightly less.
 const LARGEST_FRAME: u32 = 1 << 18;
 
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ pub struct Frame {
     pub size: u32,
     is_callee: bool,
     makes_calls: bool,
-    /// LLVM has already written the prologue.
+    /// Whether LLVM has already written the prologue.
     finished: bool,
 }
 
@@ -58,6 +59,7 @@ impl Frame {
         Ok(frame)
     }
 
+    /// Adds an object to the frame, and returns its offset.
     pub fn reserve(&mut self, function: &Function, bytes: u32, alignment: u32) -> Result<u32, Error> {
         if self.is_callee && alignment > CONVENTION.stack_alignment {
             return Err(
@@ -91,7 +93,8 @@ impl Frame {
                     return self.transfer(function, inst.reg(0), offset, inst.line, code);
                 }
                 if !self.fold_into_access(&mut inst, at, offset) {
-                    // SCC, which an addition would overwrite, is sure to be free only at the entry.
+                    // A callee adds the offset to its frame pointer, which clobbers SCC. It does so at the entry, the
+                    // only place where SCC is sure to be dead.
                     let needs_register = is_scratch(&inst) || inst.operands.iter().any(is_literal);
                     inst.operands[at] = match self.is_callee {
                         false if !needs_register => Operand::Imm(offset.into()),
@@ -120,7 +123,8 @@ impl Frame {
         read(address)
     }
 
-    /// Moves the offset of a scratch access's scalar base into its immediate, if it fits.
+    /// Folds a stack object's offset into the immediate of a scratch access whose scalar base is that object. Returns
+    /// whether it could.
     fn fold_into_access(&self, inst: &mut Inst, at: usize, offset: u32) -> bool {
         let Some(form) =
             inst.form().filter(|form| is_scratch(inst) && form.fields[at] == Field::Src(Instruction::BASE))
@@ -154,7 +158,7 @@ impl Frame {
         }
     }
 
-    /// As `address`, at a point where SCC may be live.
+    /// Like [`Self::address`], but safe where SCC may be live, because a callee adds in the VALU.
     fn far_address(&self, function: &mut Function, offset: u32, line: u32, code: &mut Vec<Inst>) -> Operand {
         if !self.is_callee {
             return self.address(function, offset, line, code);
@@ -180,7 +184,7 @@ fn is_scratch(inst: &Inst) -> bool {
     inst.opcode().is_some_and(|opcode| opcode.format() == Format::Scratch)
 }
 
-/// The second source of a 32-bit encoding.
+/// Whether the operand is the second source of a 32-bit encoding, which can only be a VGPR.
 fn takes_only_a_vgpr(inst: &Inst, at: usize) -> bool {
     inst.name.ends_with("_e32") && inst.form().is_some_and(|form| form.fields.get(at) == Some(&Field::Src(1)))
 }
@@ -189,6 +193,7 @@ fn is_literal(operand: &Operand) -> bool {
     operand.imm().is_some_and(|value| !(-16..=64).contains(&value))
 }
 
+/// A scratch load if `data` is a result, and otherwise a store.
 fn scratch_access(data: RegOperand, lanes: u8, base: Option<Operand>, offset: u32, line: u32) -> Inst {
     let (direction, mode) = (if data.is_def() { "LOAD" } else { "STORE" }, if base.is_some() { "SADDR" } else { "ST" });
     let name = match lanes {

@@ -1,8 +1,8 @@
 //! Live intervals, with a subrange for each group of 16-bit lanes that operands tell apart.
 //!
-//! Positions and ranges are LLVM's. Every instruction has four slots: `B` before it, `e` where an
+//! Slot indexes follow LLVM's. Every instruction has four slots: `B` before it, `e` where an
 //! early-clobber result is written, `r` where sources are read and results written, and `d` where
-//! a dead result ends. A value is named by the slot that defines it: a block's `B` for a merge.
+//! a dead result ends. A value is identified by the slot that defines it, or by its block's `B` if it is a PHI value.
 //!
 //! Liveness follows the control-flow graph and ignores EXEC. That is right for divergent code, too,
 //! because a vector instruction writes only active lanes, and the structured graph has a path for
@@ -16,6 +16,7 @@ use wavesim_llvm::mir::{Inst, Lanes};
 
 use super::unit::Unit;
 
+/// A position in a function (LLVM's `SlotIndex`). The two low bits select one of an instruction's four slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slot(pub u32);
 
@@ -52,15 +53,16 @@ impl fmt::Display for Slot {
     }
 }
 
-/// From `start` up to, but not including, `end`.
+/// A value is live from `start` up to, but not including, `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segment {
     pub start: Slot,
     pub end: Slot,
+    /// The slot that defines the value.
     pub value: Slot,
 }
 
-/// Segments in order, none overlapping another.
+/// A live range: sorted segments that do not overlap.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Range(pub Vec<Segment>);
 
@@ -77,6 +79,7 @@ impl Range {
     }
 }
 
+/// The live range of some lanes of a register.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Subrange {
     pub lanes: Lanes,
@@ -85,13 +88,15 @@ pub struct Subrange {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Interval {
+    /// Where any lane of the register is live.
     pub main: Range,
-    /// Every operand names whole subranges. A register that is only used whole has one.
+    /// The lanes are grouped so that no operand names only part of a subrange. A register that is only used whole has
+    /// one subrange.
     pub subranges: Vec<Subrange>,
 }
 
 impl Interval {
-    /// The segments at `slot` of those of `lanes` that are live there.
+    /// The segments that cover `slot`, each with the part of `lanes` that it is for.
     pub fn segments_at(&self, slot: Slot, lanes: Lanes) -> impl Iterator<Item = (Lanes, &Segment)> {
         let wanted = self.subranges.iter().filter(move |subrange| subrange.lanes & lanes != 0);
         wanted.filter_map(move |subrange| Some((subrange.lanes & lanes, subrange.range.at(slot)?)))
@@ -102,6 +107,7 @@ impl Interval {
     }
 }
 
+/// The live interval of every [`Unit`] of a function.
 #[derive(Clone, Debug)]
 pub struct Intervals(Vec<Interval>);
 

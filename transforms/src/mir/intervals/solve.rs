@@ -1,4 +1,4 @@
-//! Finds the intervals: from each read back to the writes that reach it, one range at a time.
+//! Computes live intervals, one range at a time, by walking back from each use to the definitions that reach it.
 
 use wavesim_llvm::mir::{Function, Lanes, Pseudo, RegFlags, RegOperand};
 
@@ -6,12 +6,13 @@ use super::{Interval, Intervals, Range, Segment, Slot, Subrange};
 use crate::mir::unit::Unit;
 
 impl Intervals {
-    /// The function's slot indexes must be in order.
+    /// Computes the intervals of a function, whose slot indexes must be in ascending order.
     pub fn of(function: &Function) -> Intervals {
         Solver::new(function).intervals(Solver::interval)
     }
 
-    /// Leaves the main ranges empty. While partial writes lack their `undef`, those reach through most of the function.
+    /// Computes only the subranges, and leaves the main ranges empty. While subregister definitions lack their `undef`
+    /// flags, the main ranges would extend through most of the function and be slow to compute.
     pub fn subranges_of(function: &Function) -> Intervals {
         Solver::new(function).intervals(|solver, unit, mentions| Interval {
             main: Range::default(),
@@ -27,7 +28,7 @@ struct Mention {
     slot: Slot,
     lanes: Lanes,
     flags: RegFlags,
-    /// It names a subregister.
+    /// Whether the operand names only part of the register.
     partial: bool,
 }
 
@@ -36,6 +37,7 @@ impl Mention {
         self.flags.contains(RegFlags::DEF)
     }
 
+    /// Whether this is an `undef` definition of a subregister, which kills the register's other lanes.
     fn forgets_rest(&self) -> bool {
         self.partial && self.flags.contains(RegFlags::DEF | RegFlags::UNDEF)
     }
@@ -49,7 +51,8 @@ impl Mention {
     }
 }
 
-/// The mentions of each unit, in order; an instruction's reads come before its writes.
+/// The operands that name each unit, in program order, with an instruction's uses before its definitions. A PHI's use
+/// counts at the end of the predecessor that it comes from.
 fn mentions(function: &Function) -> Vec<Vec<Mention>> {
     let mut all = vec![Vec::new(); Unit::count(function)];
     let mut add = |reg: &RegOperand, block, slot| {
@@ -78,7 +81,7 @@ fn mentions(function: &Function) -> Vec<Vec<Mention>> {
     all
 }
 
-/// The coarsest groups of lanes that no mention splits.
+/// Splits a register's lanes into the fewest subranges such that no operand names only part of one.
 fn partition(mentions: &[Mention]) -> Vec<Lanes> {
     let mut groups = vec![mentions.iter().fold(0, |all, mention| all | mention.lanes)];
     for mention in mentions {
@@ -98,7 +101,7 @@ fn partition(mentions: &[Mention]) -> Vec<Lanes> {
 enum Effect {
     Read,
     Write,
-    /// Another part of the register is written with `undef`, which ends this one's value.
+    /// An `undef` definition of other lanes of the register kills the value in these lanes.
     Forget,
 }
 
@@ -109,9 +112,11 @@ struct Event {
     effect: Effect,
 }
 
+/// The value that a range has at some point.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Value {
     None,
+    /// The value that is defined at this slot.
     At(Slot),
     /// Whatever is live into this block.
     Into(usize),
@@ -121,9 +126,9 @@ enum Value {
 struct BlockState {
     live_in: bool,
     live_out: bool,
-    /// What the block's last write leaves.
+    /// The value that the block's last definition leaves, if it has a definition.
     written: Option<Value>,
-    /// The value that is live in, if it is not a merge.
+    /// The live-in value, once it is known to be the same on all incoming edges.
     same_as: Option<Value>,
 }
 
@@ -131,9 +136,9 @@ struct BlockState {
 struct Solver<'a> {
     function: &'a Function,
     predecessors: Vec<Vec<usize>>,
-    /// For each block, the first in the function's order that can be reached from it.
+    /// For each block, the first block in layout order that can be reached from it.
     earliest_reached: Vec<usize>,
-    /// No value of the range at hand gets to the blocks before this one, so they need no search.
+    /// No definition of the current range reaches a block before this one, so the search stops here.
     first_with_value: usize,
     states: Vec<BlockState>,
 }
@@ -232,6 +237,8 @@ impl<'a> Solver<'a> {
         range
     }
 
+    /// Marks the range as live on every path from the blocks in `live_in` back to a definition, and adds the blocks on
+    /// the way.
     fn extend_to_writes(&mut self, live_in: &mut Vec<usize>) {
         let mut next = 0;
         while let Some(&block) = live_in.get(next) {
@@ -255,7 +262,8 @@ impl<'a> Solver<'a> {
         value
     }
 
-    /// Every live-in value starts as a merge; one whose inputs all agree is that input.
+    /// Removes trivial PHI values. Every live-in value starts as a PHI, and one whose inputs all agree is replaced by
+    /// that input.
     fn drop_needless_merges(&mut self, live_in: &[usize], set_at_entry: bool) {
         let mut changed = true;
         while std::mem::take(&mut changed) {

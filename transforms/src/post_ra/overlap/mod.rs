@@ -1,8 +1,8 @@
 //! The `overlap-loads` pass: issues a load before the wave stalls on an earlier one.
 //!
-//! A load moves up within its region, together with the arithmetic that makes its address. Where
-//! that would overwrite a register that is still in use, [`rename`] finds another. A region keeps
-//! its old form unless the new one is faster by the pass's own clock.
+//! A load is hoisted within its region together with its *slice*, the instructions that compute its address. Where that
+//! would overwrite a register that is still in use, [`rename`] finds another. A region keeps its old order unless the
+//! cost model finds the new one faster.
 
 mod rename;
 
@@ -24,7 +24,7 @@ const LONGEST_REGION: usize = 512;
 const LONGEST_SLICE: usize = 32;
 
 impl Function {
-    /// Returns the summary and the remarks.
+    /// Runs the pass with a budget of VGPRs, and returns its summary and remarks.
     pub(super) fn overlap_loads(&mut self, budget: Option<u32>) -> (String, Vec<Remark>) {
         let before = self.vgprs();
         let budget = budget.unwrap_or_else(|| self.target.occupancy_step(before, self.wave_size)).max(before);
@@ -58,27 +58,29 @@ struct Overlapper {
     remarks: Vec<Remark>,
 }
 
-/// A load and the instructions that it needs, all of which are to stand before `to`.
+/// A planned move of a load and its slice to just before position `to`.
 struct Hoist {
     to: usize,
-    /// In order, the load last.
+    /// The positions of the instructions that move, in ascending order. The last is the load.
     slice: Vec<usize>,
 }
 
 /// An instruction that has to wait for a load.
 struct Stall {
     at: usize,
-    /// The results that are outstanding as it is reached.
+    /// The registers whose loads are outstanding when the instruction is reached.
     pending: Units,
 }
 
 impl Overlapper {
+    /// Hoists the loads of one region, and returns its new code if that is faster.
     fn region(&mut self, region: &Region<'_>, live_out: Units) -> Option<Vec<Node>> {
         let wave = self.wave;
         let mut nodes: Vec<Node> = region.nodes.iter().flat_map(|node| singles(node, wave)).collect();
         let had_pairs = nodes.len() > region.nodes.len();
         let mut outcomes = Vec::new();
-        // Scalar loads feed the others, and vector loads have the most to gain from the budget.
+        // Scalar loads go first because the others often need their results. Vector memory loads gain more from spare
+        // registers than LDS loads do.
         for class in [Class::ScalarLoad, Class::VmemLoad, Class::LdsLoad] {
             let loads =
                 |nodes: &[Node]| (0..nodes.len()).filter(|&at| nodes[at].item.class() == class).collect::<Vec<_>>();
@@ -107,15 +109,16 @@ impl Overlapper {
         is_faster.then_some(nodes)
     }
 
-    /// Moves the load at `load` above as many stalls as it can, and says what was done or why not.
-    /// `None` if there is no stall above it.
+    /// Hoists the load at `load` above as many stalls as possible. Returns the text of a remark, which says what was
+    /// done or why nothing was, or `None` if there is no stall above the load.
     fn hoist(&self, nodes: &mut Vec<Node>, load: usize, live_out: Units) -> Option<Result<String, String>> {
         let stalls = stalls(&nodes[..load], nodes[load].item.class());
         if stalls.is_empty() {
             return None;
         }
         let (hoists, mut reason) = self.possible_hoists(nodes, load, &stalls);
-        // The furthest move gains most. Shorter ones need their registers for less long.
+        // The longest move gains most, so it is tried first. A shorter one may still succeed, because it needs its
+        // registers for less time.
         let tries = std::iter::successors(hoists.len().checked_sub(1), |&at| (at > 0).then_some(at / 2));
         for hoist in tries.map(|at| &hoists[at]) {
             match rename::carry_out(nodes, hoist, live_out, self.usable, self.wave) {
@@ -165,7 +168,7 @@ fn describe(obstacle: Obstacle, item: &Item) -> String {
     format!("{} {why}", item.mention())
 }
 
-/// Where `nodes` wait for a load that takes at least as long as one of `class`.
+/// The instructions in `nodes` that stall on a load whose latency is at least that of a load of `class`.
 fn stalls(nodes: &[Node], class: Class) -> Vec<Stall> {
     let queues: &[Queue] = match class {
         Class::VmemLoad => &[Queue::Vmem],
@@ -192,7 +195,8 @@ fn stalls(nodes: &[Node], class: Class) -> Vec<Stall> {
     stalls
 }
 
-/// Forms again the pairs that were split to let their halves move and be renamed.
+/// Pairs adjacent instructions for dual issue. The region's pairs were split so that their halves could be moved and
+/// renamed.
 fn pair_neighbours(nodes: Vec<Node>, wave: WaveSize) -> Vec<Node> {
     let mut paired: Vec<Node> = Vec::with_capacity(nodes.len());
     for node in nodes {

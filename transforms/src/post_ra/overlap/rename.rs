@@ -1,8 +1,8 @@
-//! Moves a slice of instructions up, into other registers where theirs are still in use.
+//! Hoists a load and its slice, renaming the registers that they would overwrite too early.
 //!
-//! Later readers are given the new register. One that cannot take it, such as an accumulator, or a
-//! reader of a whole VGPR of which only a half moved, gets the value copied back just before it.
-//! All of this happens under one EXEC, so the lanes that are off keep what they had.
+//! Later readers are changed to read the new register. Some cannot be, such as an accumulator, or a reader of a whole
+//! VGPR of which only one half was renamed. For those the value is copied back just before the read. EXEC does not
+//! change within a region, so the inactive lanes keep their values.
 
 use wavesim_isa::{File, Flags, Instruction, Opcode, Operand, Part, Reg, WaveSize};
 
@@ -14,7 +14,8 @@ use crate::post_ra::units::Units;
 /// Why a hoist cannot be done.
 type Failure = &'static str;
 
-/// The region after `hoist`, and the load's destination if that has changed.
+/// Performs `hoist`, using only free registers in `usable`. Returns the region's new code, and the load's new
+/// destination if it was renamed.
 pub(super) fn carry_out(
     nodes: &[Node],
     hoist: &Hoist,
@@ -68,13 +69,13 @@ impl Hoist {
     }
 }
 
-/// The units that the slice cannot write from its new place: someone would see another value, or
-/// would wait for the load.
+/// The units that the slice may not write from its new position, because another instruction would then read the wrong
+/// value or wait for the load.
 fn clashes(nodes: &[Node], hoist: &Hoist, live_after: Units) -> Units {
     let load = hoist.load();
     let mut clashing = Units::default();
     let written = hoist.slice.iter().fold(Units::default(), |all, &member| all | nodes[member].effects.writes);
-    // The units that hold another value in the new order than they did at this point in the old.
+    // These are the units whose value at the current instruction differs between the old order and the new.
     let mut differing = written;
     for (at, node) in nodes.iter().enumerate().take(load + 1).skip(hoist.to) {
         let writes = node.effects.writes;
@@ -95,7 +96,8 @@ fn clashes(nodes: &[Node], hoist: &Hoist, live_after: Units) -> Units {
     clashing | (differing & live_after)
 }
 
-/// The runs of registers that must move as one, because an operand of the slice spans them.
+/// The ranges of consecutive registers to rename. Each must stay contiguous, because the slice's operands overlap
+/// within it.
 fn runs_to_rename(nodes: &[Node], hoist: &Hoist, clashing: Units, wave: WaveSize) -> Vec<Reg> {
     let (mut operands, mut written) = (Vec::new(), Units::default());
     for node in hoist.slice.iter().map(|&member| &nodes[member]) {
@@ -116,7 +118,7 @@ fn runs_to_rename(nodes: &[Node], hoist: &Hoist, clashing: Units, wave: WaveSize
     runs
 }
 
-/// The first place after the load at which no value that the slice left in `renamed` is needed.
+/// The first position after the load at which none of the values that the slice left in `renamed` is live.
 fn end_of_use(nodes: &[Node], hoist: &Hoist, renamed: Units, live: &[Units]) -> usize {
     let mut held =
         hoist.slice.iter().fold(Units::default(), |all, &member| all | nodes[member].effects.writes) & renamed;
@@ -129,10 +131,11 @@ fn end_of_use(nodes: &[Node], hoist: &Hoist, renamed: Units, live: &[Units]) -> 
     nodes.len()
 }
 
-/// Runs of registers, each with the first register of its replacement.
+/// A renaming: ranges of registers, each with the first register of its replacement.
 struct Map(Vec<(Reg, u8)>);
 
 impl Map {
+    /// Finds a replacement for each range among the `free` registers. An SGPR tuple keeps its alignment.
     fn allocate(runs: &[Reg], mut free: Units) -> Option<Map> {
         let mut place = |&run: &Reg| {
             let (size, alignment) = match run.file {
@@ -160,24 +163,25 @@ impl Map {
     }
 }
 
-/// Follows, in the original order, where the value of each renamed unit is.
+/// Walks the region in its original order, and tracks which register holds the current value of each renamed unit.
 struct Renamer {
     map: Map,
     wave: WaveSize,
-    /// The new register holds it.
+    /// The units whose new register holds the current value.
     moved: Units,
-    /// The old register does not.
+    /// The units whose old register does not hold the current value.
     stale: Units,
 }
 
 impl Renamer {
+    /// Appends an instruction of the slice, with its registers renamed.
     fn emit_hoisted(&mut self, node: &Node, out: &mut Vec<Node>) -> Result<(), Failure> {
         let mut instruction = node.item.instruction;
         let results = node.effects.writes & self.map.domain();
-        // An accumulator is read through the destination, so it has to be there too.
+        // A tied input is read from the destination, so it has to be copied to the new register first.
         let mut inputs = results & node.effects.reads & tied(&node.item);
         for operand in sources(&mut instruction) {
-            // A copy back does not help here: it runs after the slice.
+            // The source must be renamed. Copying it back would not help, because that copy runs after the slice.
             if let Some(reg) = operand.reg().filter(|&reg| self.moved.intersects(&reg.into())) {
                 inputs |= reg.into();
                 *operand = self.map.translate(reg).ok_or(UNENCODABLE)?.into();
@@ -201,6 +205,7 @@ impl Renamer {
         Ok(())
     }
 
+    /// Appends an instruction that does not move. Its sources are renamed where possible, and copied back otherwise.
     fn emit_in_place(&mut self, node: &Node, out: &mut Vec<Node>) {
         let mut renamed = node.clone();
         if node.effects.reads.intersects(&self.stale) {
@@ -247,7 +252,8 @@ fn sources(instruction: &mut Instruction) -> impl Iterator<Item = &mut Operand> 
     instruction.src.iter_mut().chain(instruction.dual.iter_mut().flat_map(|y| &mut y.src))
 }
 
-/// The instruction in its own encoding, or in the long one, which reaches the halves of every VGPR.
+/// The instruction in its own encoding if that is still valid, or else as VOP3, which can name the halves of every
+/// VGPR.
 fn encodable(instruction: Instruction, wave: WaveSize) -> Option<Instruction> {
     let long = (instruction.dual.is_none()).then_some(Instruction { promoted: true, ..instruction });
     [instruction].into_iter().chain(long).find(|instruction| instruction.validate(wave).is_ok())

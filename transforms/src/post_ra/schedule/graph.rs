@@ -13,13 +13,14 @@ pub(super) fn members(set: Set) -> impl Iterator<Item = usize> {
     set_bits(set as u64).chain(set_bits((set >> 64) as u64).map(|bit| 64 + bit))
 }
 
-/// What one instruction must come after.
+/// The predecessors of one instruction.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edges {
+    /// Every instruction that must issue before it.
     pub all: Set,
-    /// Of those, the ones whose result it waits for.
+    /// The predecessors whose result it has to wait for.
     pub results: Set,
-    /// The ones that only read a register that it overwrites.
+    /// The predecessors that are only anti-dependences: they read a register that it overwrites.
     pub readers: Set,
 }
 
@@ -38,7 +39,7 @@ pub(super) fn dependences(nodes: &[Node], order: &MemoryOrder) -> Vec<Edges> {
             edges.all |= Set::from(feeds || rewrites || ordered || only_reads) << from;
             edges.results |= Set::from(feeds || (rewrites && earlier.is_load() && !lands_in_order)) << from;
             edges.readers |= Set::from(only_reads) << from;
-            // What came before this write is reached through it.
+            // Earlier accesses to these registers are ordered through this write, and need no edge of their own.
             read -= claims[from];
             overwritten -= claims[from];
         }
@@ -47,7 +48,7 @@ pub(super) fn dependences(nodes: &[Node], order: &MemoryOrder) -> Vec<Edges> {
     (0..nodes.len()).map(edges_into).collect()
 }
 
-/// For each node, the longest chain of latencies that it starts.
+/// The height of each node: the latency of the longest chain of dependences that starts with it.
 pub(super) fn heights(nodes: &[Node], edges: &[Edges]) -> Vec<u32> {
     let own = |node: &Node| if node.effects.writes.is_empty() { 1 } else { latency(node.item.class()) };
     let mut heights: Vec<u32> = nodes.iter().map(own).collect();

@@ -1,7 +1,8 @@
-//! The `schedule` pass: pairs instructions for dual issue, and orders them to hide latency.
+//! The `schedule` pass: a post-RA list scheduler that forms dual-issue pairs and orders instructions to hide latency.
 //!
-//! No register is renamed, so the pass costs none. With the repaired guard, a region keeps its old
-//! order unless the new one is faster by the pass's own clock. The faulty guards take no such care.
+//! It renames no register, so it never needs more of them. With the default `vopd-guard`, a region keeps its old order
+//! unless the cost model finds the new one faster. The other guards exist to show a bad schedule, so they skip that
+//! test.
 
 mod graph;
 mod pairing;
@@ -21,12 +22,13 @@ use crate::{Pass, PassReport, Remark, Schedule, VopdGuard};
 use graph::{Edges, Set};
 use pairing::{Attempt, Pairing, Refusal};
 
+/// A region has at most as many instructions as a [`Set`] has bits.
 const LONGEST_REGION: usize = Set::BITS as usize;
-/// The clock is taken to be off by one cycle in this many instructions.
+/// The cost model is assumed to be off by one cycle for every this many instructions.
 const DOUBT_PER: usize = 6;
 
 impl Function {
-    /// Schedules the code, and then gives it its waits, hazard cures, clauses and delays.
+    /// Schedules the code, and then gives it its waits, hazard fixes, clauses and delays.
     pub fn schedule(&mut self, options: Schedule) -> PassReport {
         self.loosen();
         let mut scheduler =
@@ -47,7 +49,7 @@ struct Scheduler {
 }
 
 impl Scheduler {
-    /// A new order, unless the old one is to stay.
+    /// Schedules one region. Returns `None` if its code stays the same.
     fn region(&mut self, &Region { nodes, clock, .. }: &Region<'_>) -> Option<Vec<Node>> {
         let singles: &[Node] = &nodes.iter().flat_map(|node| singles(node, self.wave)).collect::<Vec<_>>();
         let original = if self.options.vopd { nodes } else { singles };
@@ -65,7 +67,8 @@ impl Scheduler {
                 best = paired;
             }
         }
-        // The clock is rough, so a gain that is small for the region's length is not worth a new order.
+        // The cost model is rough, so a new order that saves no instruction must win by more than the model's likely
+        // error.
         let doubt = if best.len() < original.len() { 0 } else { (original.len() / DOUBT_PER) as u32 };
         if is_careful && rank(original) <= (clock.cost(&best) + doubt, best.len()) {
             best = original.to_vec();
@@ -89,15 +92,17 @@ fn same_operations(a: &Node, b: &Node) -> bool {
     a.dual.is_some() && a.operations().all(|half| b.operations().any(|other| other == half))
 }
 
-/// An instruction or a pair that waits for its turn.
+/// An instruction or a dual-issue pair that has not been scheduled yet.
 struct Candidate<'a> {
     node: &'a Node,
     members: Set,
+    /// The instructions that must issue before it.
     after: Set,
     height: u32,
 }
 
-/// Issues whatever can issue soonest, the longest chain first. Also gives each node's cycle.
+/// Repeatedly picks the candidate that can issue soonest, and the one of the greatest height in a tie. Returns the new
+/// order, and the cycle in which each of `nodes` issues.
 fn list_schedule(nodes: &[Node], edges: &[Edges], attempts: &[Attempt], clock: &Clock) -> (Vec<Node>, Vec<u32>) {
     let heights = graph::heights(nodes, edges);
     let single =
@@ -127,11 +132,12 @@ fn list_schedule(nodes: &[Node], edges: &[Edges], attempts: &[Attempt], clock: &
     (order, times)
 }
 
+/// The totals and remarks for the pass's report.
 #[derive(Default)]
 struct Tally {
     reordered: usize,
     formed: usize,
-    /// By reason.
+    /// The number of pairs that were refused for each reason.
     refused: BTreeMap<String, usize>,
     remarks: Vec<Remark>,
 }

@@ -1,8 +1,8 @@
-//! Chooses the dual-issue (VOPD) pairs of a region, before it is ordered.
+//! Chooses the dual-issue (VOPD) pairs of a region, before the region is scheduled.
 //!
-//! The halves of a pair issue together, so what follows either one comes to follow all that the
-//! other waits for. If one half feeds a load and the other needs an earlier load's result, the two
-//! loads can no longer overlap. The guard refuses such a pair, unless the loads are serial anyway.
+//! The halves of a pair issue together, so whatever depends on one half also comes to depend on the predecessors of the
+//! other. If one half computes the address of a load and the other needs the result of an earlier load, the two loads
+//! cannot overlap. The guard refuses such a pair, unless the second load has to wait for the first anyway.
 
 use std::fmt;
 
@@ -13,11 +13,12 @@ use crate::VopdGuard;
 use crate::post_ra::effects::Node;
 use crate::post_ra::regions::pair;
 
-/// How many instructions apart the halves of a pair may start.
+/// How far apart two instructions may be in the original order and still be paired.
 const REACH: usize = 32;
 /// How many cycles one half may be held back for the other.
 const LONGEST_DELAY: u32 = 16;
 
+/// Two instructions that were considered for pairing, with the pair or the reason why there is none.
 pub(super) struct Attempt {
     pub halves: [usize; 2],
     pub outcome: Result<Node, Refusal>,
@@ -28,7 +29,9 @@ pub(super) enum Refusal {
     Encoding(DualViolation),
     /// The second load would wait for the first.
     SerialisesLoads([usize; 2]),
+    /// One half would be held back for more than [`LONGEST_DELAY`].
     FarApart,
+    /// The pair is legal, but the schedule that was chosen does without it.
     NoFaster,
 }
 
@@ -48,9 +51,9 @@ pub(super) struct Pairing<'a> {
     edges: &'a [Edges],
     guard: VopdGuard,
     loads: Set,
-    /// For each node, given the pairs so far: all that must issue before it, and the loads that
-    /// must have returned.
+    /// For each node, all the nodes that must issue before it, given the pairs so far.
     after: Vec<Set>,
+    /// For each node, all the loads that must have returned before it issues.
     awaits: Vec<Set>,
 }
 
@@ -65,8 +68,8 @@ impl<'a> Pairing<'a> {
         Self { nodes, edges, guard, loads, after, awaits }
     }
 
-    /// Tries independent instructions that have dual forms, nearest first. `times` says when each
-    /// would issue with no pairs.
+    /// Tries to pair independent instructions that have dual-issue forms, nearest first. `times` gives the cycle in
+    /// which each would issue with no pairs.
     pub fn choose(mut self, times: &[u32], wave: WaveSize) -> Vec<Attempt> {
         let mut free: Vec<bool> = self.nodes.iter().map(has_dual_form).collect();
         let mut attempts = Vec::new();
@@ -93,19 +96,21 @@ impl<'a> Pairing<'a> {
         attempts
     }
 
-    /// Both halves read before either writes, so `b` may overwrite what `a` reads.
+    /// Whether `a` and the later `b` can issue together. Both halves read before either writes, so `b` may overwrite
+    /// what `a` reads.
     fn are_independent(&self, a: usize, b: usize) -> bool {
         let before_b = self.edges[b].all & !(self.edges[b].readers & 1 << a);
         let follows = |node: usize, other: usize| self.after[node] >> other & 1 != 0;
         !follows(a, b) && members(before_b).all(|node| node != a && !follows(node, a))
     }
 
-    /// A load that `consumer` waits for, and one after `feeder` that would have to wait for it too.
+    /// Finds two loads that the pair would serialize: one that `consumer` waits for, and one that depends on `feeder`.
     fn serialised_loads(&self, feeder: usize, consumer: usize) -> Option<[usize; 2]> {
         members(self.loads).filter(|&load| self.after[load] >> feeder & 1 != 0).find_map(|second| {
             let serial_anyway = match self.guard {
                 VopdGuard::Result => self.awaits[second],
-                // The fault: a load that merely has to *issue* first counts as one that has to return.
+                // This is the deliberate fault: a load that only has to issue first is treated as one that has to
+                // return first.
                 VopdGuard::AnyPath => self.after[second],
                 VopdGuard::Off => Set::MAX,
             };
@@ -113,6 +118,7 @@ impl<'a> Pairing<'a> {
         })
     }
 
+    /// Updates the transitive dependences for a new pair.
     fn fuse(&mut self, a: usize, b: usize) {
         let both = 1 << a | 1 << b;
         let (after, awaits) = ((self.after[a] | self.after[b]) & !both, self.awaits[a] | self.awaits[b]);

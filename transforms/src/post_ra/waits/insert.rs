@@ -1,4 +1,5 @@
-//! Puts the weakest wait that will do before the first use of each loaded register.
+//! Inserts the weakest sufficient `s_waitcnt` before the first use of each loaded register, as LLVM's
+//! `SIInsertWaitcnts` does.
 
 use wavesim_isa::{CounterLimits, Format, Opcode, Wait, WaveSize};
 
@@ -11,13 +12,13 @@ use crate::post_ra::{Function, Item};
 /// The operations of one queue that may be outstanding.
 #[derive(Clone, Default, PartialEq)]
 struct Pending {
-    /// Entry N: the registers of the operation that N others have followed. At a join the entries
-    /// are united, so the first one that holds a register is its worst case.
+    /// Entry N holds the results of the operation that N others have followed. Paths are joined entry by entry, so the
+    /// first entry that holds a register is its worst case.
     by_age: Vec<Units>,
 }
 
 impl Pending {
-    /// Ages stop at `largest_count`, beyond which no wait can tell them apart.
+    /// Adds an operation. Ages stop at `largest_count`, because no wait can tell older operations apart.
     fn issue(&mut self, results: Units, largest_count: u8) {
         self.by_age.insert(0, results);
         if self.by_age.len() > usize::from(largest_count) + 1 {
@@ -26,11 +27,13 @@ impl Pending {
         }
     }
 
+    /// The age of the most recent outstanding operation that writes any of `units`.
     fn youngest_to_write(&self, units: &Units) -> Option<u8> {
         self.by_age.iter().position(|results| results.intersects(units)).map(|age| age as u8)
     }
 }
 
+/// The outstanding operations of every queue.
 #[derive(Clone, Default, PartialEq)]
 struct Scoreboard([Pending; Queue::ALL.len()]);
 
@@ -48,6 +51,7 @@ impl Scoreboard {
         &self.0[queue as usize]
     }
 
+    /// The wait that must come before `item`.
     fn needed_by(&self, item: &Item, effects: &Effects) -> Wait {
         let mut touched = effects.touched();
         if item.frees_vgprs() {
@@ -55,7 +59,8 @@ impl Scoreboard {
         }
         let mut wait = Wait::default();
         for queue in Queue::ALL {
-            // Vector loads land in order, so one may overwrite the register of another, flat ones apart.
+            // Vector loads return in order, so one may overwrite the destination of another without a wait. That does
+            // not hold for flat loads.
             let lands_later = queue == Queue::Vmem
                 && queue.holds(item)
                 && item.opcode().format() != Format::Flat
@@ -68,6 +73,7 @@ impl Scoreboard {
         wait
     }
 
+    /// Removes the operations that `wait` proves complete.
     fn pass(&mut self, wait: &Wait) {
         for queue in Queue::ALL {
             if let Some(limit) = queue.limit(wait) {
@@ -76,7 +82,7 @@ impl Scoreboard {
         }
     }
 
-    /// `wait` without the counters that cannot hold it up.
+    /// `wait` without the counters that are already known to be low enough.
     fn useful_part(&self, wait: &Wait) -> Wait {
         let mut useful = Wait::default();
         for queue in Queue::ALL {
@@ -106,7 +112,8 @@ impl Scoreboard {
         }
     }
 
-    /// The items with their waits. `prune` also drops what is of no use in waits that are not fences.
+    /// Returns a block's items with the waits that they need. With `prune`, existing waits that are not fences also
+    /// lose their redundant counters.
     fn run(&mut self, items: &[Item], wave: WaveSize, limits: CounterLimits, prune: bool) -> Vec<Item> {
         let mut out = Vec::with_capacity(items.len());
         for item in items {
@@ -118,7 +125,7 @@ impl Scoreboard {
             self.add_wait(self.needed_by(item, &effects), item, &mut out);
             self.pass(&item.wait().unwrap_or_default());
             for queue in Queue::ALL.into_iter().filter(|queue| queue.holds(item)) {
-                // A load of one half holds up the whole VGPR.
+                // A 16-bit load blocks both halves of its VGPR.
                 self.0[queue as usize].issue(effects.writes.widened(), queue.largest_count(limits));
             }
             out.push(item.clone());
@@ -128,21 +135,21 @@ impl Scoreboard {
 }
 
 impl Function {
-    /// Adds the waits that registers need, on every path. Those that are there stay.
+    /// Adds the waits that loaded registers need on every path. Existing waits stay.
     pub fn insert_waits(&mut self) {
         self.lift_hints();
         let (wave, limits) = (self.wave_size, self.target.counters);
         self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, limits, false));
     }
 
-    /// Completes code that [`relax_waits`](Self::relax_waits) has been over.
+    /// Adds the waits that code needs after [`relax_waits`](Self::relax_waits), and drops those that are redundant.
     pub(in crate::post_ra) fn restore_waits(&mut self) {
         let (wave, limits) = (self.wave_size, self.target.counters);
         self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, limits, true));
     }
 }
 
-/// For each block and queue, the registers whose loads may still be on their way as it starts.
+/// For each block and queue, the registers whose loads may be outstanding at the block's start.
 pub(in crate::post_ra) fn pending_at_block_starts(function: &Function) -> Vec<[Units; Queue::ALL.len()]> {
     let step = |at: usize, board: &mut Scoreboard| {
         drop(board.run(&function.blocks[at].items, function.wave_size, function.target.counters, true))

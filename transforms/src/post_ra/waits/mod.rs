@@ -1,8 +1,8 @@
-//! Waits on the memory counters.
+//! Insertion and removal of waits on the memory counters.
 //!
-//! A wait serves two ends. It keeps a register from being used before its load lands, which the
-//! code itself shows, and [`insert`] can always work that out again. It also orders memory for
-//! other waves, which only the wait shows, so [`relax`] keeps that part when it removes the rest.
+//! A wait has two purposes. It keeps a register from being used before its load returns; the code shows where that is
+//! needed, so [`insert`] can always work it out again. It may also order memory for other waves. Only the wait itself
+//! shows that, so [`relax`] preserves this effect when it removes a wait.
 
 mod insert;
 mod relax;
@@ -13,7 +13,7 @@ use super::Function;
 use crate::report::counted;
 
 impl Function {
-    /// The `tighten-waits` pass. Returns its summary.
+    /// Runs the `tighten-waits` pass, and returns its summary.
     pub(super) fn tighten_waits(&mut self) -> String {
         let before = self.waits_by_place();
         self.relax_waits();
@@ -25,7 +25,7 @@ impl Function {
         format!("{changed} of {waits} moved, weakened or removed; {} now", after.len())
     }
 
-    /// Each wait, after the number of other instructions that precede it; sorted.
+    /// A sorted list of the waits, each as the number of other instructions before it and its immediate.
     fn waits_by_place(&self) -> Vec<(usize, i32)> {
         let (mut others, mut waits) = (0, Vec::new());
         for item in self.items() {

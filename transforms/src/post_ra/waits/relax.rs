@@ -1,15 +1,14 @@
-//! Removes the waits that only guard registers, and sinks the others to where they order memory.
+//! Removes the waits that only protect registers, and sinks the others to the points where they order memory.
 //!
-//! What a removed wait would have completed becomes a *debt*. A debt falls due, as a new wait,
-//! before the next instruction that could show another wave, or another queue, that the operation
-//! was still under way. So at each such point, all that the original had completed is complete.
+//! The operations that a removed wait covered become *deferred*. A new wait for them is inserted before the next
+//! instruction that could reveal, to another wave or another queue, that they are still outstanding. At every such
+//! point, whatever was complete in the original code is therefore complete in the new code.
 //!
-//! Some waits are fences and stay as they are: those on stores, those that cover an atomic or
-//! volatile access, and those for code that is out of sight.
+//! Some waits are fences, and stay as they are: waits on stores, waits that cover an atomic or volatile access, and
+//! waits for operations of code that is not visible, such as a caller.
 //!
-//! A release store is compiled to a wait and a plain store, so every store that other waves can see
-//! is such a point. In CU mode an acquire load is a plain load and a wait, so there every access
-//! that could overtake it is one too.
+//! A release store compiles to a wait and a plain store, so every store that other waves can see is such a point. In CU
+//! mode an acquire load is a plain load and a wait, so every access that could overtake a load is one too.
 
 use std::ops::RangeInclusive;
 
@@ -24,19 +23,21 @@ use crate::post_ra::{Function, Item};
 /// A set of a queue's operations. Bit N is the one that N others have followed; bit 63 is any older.
 type Ages = u64;
 
+/// What is known about the operations in one queue.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Ledger {
     outstanding: Ages,
-    /// Of those: the ones that a removed wait covered.
+    /// The outstanding operations that a removed wait covered.
     owed: Ages,
-    /// The ones that write memory.
+    /// The operations that write memory.
     writes: Ages,
-    /// The ones that write memory, or read memory that may be written.
+    /// The operations whose timing another wave could observe: all but loads of invariant memory.
     observable: Ages,
+    /// The atomic and volatile operations.
     ordered: Ages,
-    /// Loaded, and not used since.
+    /// The registers that have been loaded and not used since.
     unused_results: Units,
-    /// Of those, the ones that were loaded before a removed wait.
+    /// The unused results that were loaded before a removed wait.
     owed_results: Units,
 }
 
@@ -53,6 +54,7 @@ impl Ledger {
         self.unused_results |= results;
     }
 
+    /// Records that a wait with this count has been removed.
     fn defer(&mut self, limit: Option<u8>) {
         self.owed |= self.covered_by(limit);
         if limit.is_some() {
@@ -60,11 +62,13 @@ impl Ledger {
         }
     }
 
+    /// The outstanding operations that a wait with this count proves complete.
     fn covered_by(&self, limit: Option<u8>) -> Ages {
         limit.map_or(0, |limit| self.outstanding >> limit << limit)
     }
 }
 
+/// The state of the analysis: the outstanding and deferred operations of every queue.
 #[derive(Clone, Default, PartialEq)]
 struct Debts([Ledger; Queue::ALL.len()]);
 
@@ -90,7 +94,8 @@ impl Debts {
         }
     }
 
-    /// The wait that pays the debts among the operations that `due` picks.
+    /// Completes the deferred operations among those that `due` selects. Returns the immediate of the `s_waitcnt` that
+    /// does so, if there are any.
     fn pay(&mut self, limits: CounterLimits, due: impl Fn(Queue, &Ledger) -> Ages) -> Option<i32> {
         let mut wait = Wait::default();
         for (queue, ledger) in self.ledgers() {
@@ -110,8 +115,9 @@ struct Relaxer {
     is_fragment: bool,
     has_flat: bool,
     plain_loads_may_acquire: bool,
-    /// For each block: whether it starts a called function, and whether it can leave a fragment.
+    /// For each block, whether a called function starts there.
     is_callee: Vec<bool>,
+    /// For each block, whether control can leave a fragment after it.
     exits: Vec<bool>,
     /// For each block, the registers that are used by the loops that it enters.
     loop_uses: Vec<Units>,
@@ -160,7 +166,8 @@ impl Relaxer {
             }
             out.push(Item { fence, ..item.clone() });
         }
-        // A wait that sank into a loop would be paid on every trip.
+        // Deferred operations must complete before control leaves a fragment. They also complete before a loop that
+        // uses their results, where the wait would run on every iteration.
         let leaves = self.exits[block] && items.last().is_none_or(|last| last.class() != Class::End);
         let due = |_, ledger: &Ledger| {
             if leaves || ledger.owed_results.intersects(&self.loop_uses[block]) { !0 } else { 0 }
@@ -172,6 +179,7 @@ impl Relaxer {
         out
     }
 
+    /// Whether a wait must stay exactly as it is.
     fn is_fence(&self, item: &Item, wait: &Wait, debts: &mut Debts) -> bool {
         let counts_nothing_here = *wait == Wait::default();
         // Hardware may count flat and LDS accesses as one queue, and the original may rely on that.
@@ -192,7 +200,7 @@ impl Relaxer {
             || is_for_earlier_code
     }
 
-    /// The operations of `queue` whose debts must be paid before `item`.
+    /// The operations of `queue` that must not stay deferred past `item`.
     fn due_before(&self, item: &Item, queue: Queue, ledger: &Ledger) -> Ages {
         let format = item.opcode().format();
         let is_shared = item.accesses_shared_memory();
@@ -217,6 +225,7 @@ impl Relaxer {
     }
 }
 
+/// For each block, the registers that are used by the loops that it enters.
 fn loop_uses(function: &Function, flow: &Flow) -> Vec<Units> {
     let touched = |items: &[Item]| {
         items.iter().fold(Units::default(), |all, item| all | Effects::of(item, function.wave_size).touched())
