@@ -8,11 +8,13 @@ pub mod mir;
 mod pass;
 pub mod post_ra;
 mod report;
+mod transformed;
 
-use wavesim_isa::{Error, LoadOptions, Module, Program, Reg};
+use wavesim_isa::{Error, Program};
 
+pub use mir::MirInput;
 pub use pass::{AddressOrder, LaneMasks, Pass, PassError, Schedule, SharedHalf, VopdGuard};
-use wavesim_isa::{PassReport, Remark};
+pub use transformed::Transformed;
 
 /// What passes are applied to.
 #[derive(Clone, Copy, Debug)]
@@ -20,37 +22,6 @@ pub enum Input<'a> {
     /// Assembly or a code object, already read.
     Program(&'a Program),
     Mir(MirInput<'a>),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct MirInput<'a> {
-    /// The file's name, for messages.
-    pub file: &'a str,
-    pub text: &'a str,
-    /// One of several functions.
-    pub kernel: Option<&'a str>,
-    pub options: LoadOptions,
-}
-
-#[derive(Clone, Debug)]
-pub struct Transformed {
-    pub assembly: String,
-    /// `assembly`, read back. Its lines are those of that text.
-    pub program: Program,
-    /// What each pass did, in order.
-    pub reports: Vec<PassReport>,
-    /// Of a MIR fragment: its results, in an order that does not depend on the passes.
-    pub live_out: Option<Vec<Reg>>,
-}
-
-impl Transformed {
-    /// Writes `function` as assembly and reads it back under the name `label`.
-    pub fn new(label: &str, function: &post_ra::Function, reports: Vec<PassReport>) -> Result<Self, Error> {
-        let assembly = function.to_assembly();
-        let options = LoadOptions { chip: Some(function.target), ..LoadOptions::for_wave_size(function.wave_size) };
-        let program = Module::load(label, assembly.as_bytes(), options)?.program(None)?;
-        Ok(Self { assembly, program, reports, live_out: None })
-    }
 }
 
 /// Runs `passes` in order. MIR then goes through the stages of the back end that it still lacks.

@@ -2,8 +2,8 @@
 
 use wavesim_isa::{
     CachePolicy, Class, DelayAlu, Dpp, DualHalf, File, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Target,
+    Type, WaveSize,
 };
-use wavesim_isa::{Type, WaveSize};
 
 use super::error::invalid;
 use super::names::Variant;

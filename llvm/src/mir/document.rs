@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use wavesim_isa::suggestion;
-use wavesim_isa::{LoadOptions, Source, Target, WaveSize};
+use wavesim_isa::{LoadOptions, Source, Target, WaveSize, suggestion};
 
 use super::header::{Header, INFO, field};
 use super::{Error, Function, KernelInfo, Problem, Register, body};
@@ -161,7 +160,8 @@ impl Module {
         let stated = signature.as_ref().and_then(|signature| signature.attribute("target-cpu")).and_then(Target::named);
         let used = function.insts().filter_map(|inst| inst.opcode()).map(|opcode| opcode.info().requires).collect();
         (function.target, function.target_note) = options.target(stated.or(self.target_of_runs), used);
-        function.kernel = KernelInfo::read(&function, signature.as_ref(), &self.ir);
+        function.kernel =
+            KernelInfo::read(&function.header, &function.target, function.wave_size, signature.as_ref(), &self.ir);
         function.check_operands()?;
         function.renumber();
         Ok(function)

@@ -1,9 +1,9 @@
 //! Works out the descriptor and the metadata that llc would give a kernel, from its MIR header and its IR.
 
-use wavesim_isa::{Argument, ArgumentKind, Descriptor, Metadata, Reg, RegSet};
+use wavesim_isa::{Argument, ArgumentKind, Descriptor, Metadata, Reg, RegSet, Target, WaveSize};
 
+use super::Register;
 use super::header::{Header, INFO, field};
-use super::{Function, Register};
 use crate::ir::{self, Scope, Signature};
 
 /// What is known about an entry point before its registers and frame are laid out.
@@ -53,8 +53,14 @@ const USER_ARGUMENTS: [&str; 7] = [
 const SYSTEM_ARGUMENTS: [&str; 4] = ["workGroupIDX", "workGroupIDY", "workGroupIDZ", "workGroupInfo"];
 
 impl KernelInfo {
-    pub(super) fn read(function: &Function, signature: Option<&Signature>, ir: &ir::Module) -> Option<KernelInfo> {
-        let info = Info(&function.header);
+    pub(super) fn read(
+        header: &Header,
+        target: &Target,
+        wave: WaveSize,
+        signature: Option<&Signature>,
+        ir: &ir::Module,
+    ) -> Option<KernelInfo> {
+        let info = Info(header);
         let is_entry = info.flag("isEntryFunction").unwrap_or(signature.is_some_and(|signature| signature.is_kernel));
         let scalars = || USER_ARGUMENTS.iter().chain(&SYSTEM_ARGUMENTS).filter_map(|name| info.register(name));
         if !is_entry || (scalars().next().is_none() && info.register("workItemIDX").is_none()) {
@@ -81,7 +87,7 @@ impl KernelInfo {
             max_block: Some(max_block),
         });
         Some(KernelInfo {
-            vgpr_limit: vgpr_limit(function, signature, max_block, descriptor.wgp_mode),
+            vgpr_limit: vgpr_limit(target, wave, signature, max_block, descriptor.wgp_mode),
             entry_registers: scalars().chain([Reg::vector(0, 1)]).collect(),
             fence_scopes: ir.fence_scopes(),
             descriptor,
@@ -158,11 +164,10 @@ fn hidden_arguments(start: u32) -> impl Iterator<Item = Argument> {
 
 /// The kernel's VGPR budget. All waves of its largest workgroup must be resident at once, and its attributes may ask
 /// for more waves or fewer registers.
-fn vgpr_limit(function: &Function, signature: Option<&Signature>, max_block: u32, wgp_mode: bool) -> u32 {
-    let wave = function.wave_size;
+fn vgpr_limit(target: &Target, wave: WaveSize, signature: Option<&Signature>, max_block: u32, wgp_mode: bool) -> u32 {
     let asked =
         |key| signature.and_then(|signature| signature.numbers(key).first().copied()).filter(|&count| count > 0);
     let group_waves = max_block.div_ceil(wave.lanes() as u32).div_ceil(if wgp_mode { 4 } else { 2 });
     let waves = group_waves.max(asked("amdgpu-waves-per-eu").unwrap_or(1));
-    function.target.most_vgprs(waves, wave).min(asked("amdgpu-num-vgpr").unwrap_or(u32::MAX))
+    target.most_vgprs(waves, wave).min(asked("amdgpu-num-vgpr").unwrap_or(u32::MAX))
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use wavesim_isa::Opcode;
 
-use super::register::Spelt;
+use super::register::MirName;
 use super::{Block, Function, Inst, Operand, RegFlags, RegOperand, Register};
 
 const FLAG_WORDS: [(RegFlags, &str); 5] = [
@@ -19,7 +19,7 @@ impl Function {
     pub fn show_register(&self, register: Register) -> String {
         match register {
             Register::Virtual(vreg) => format!("%{}", self.registers[vreg.index()].name),
-            Register::Physical(reg) => Spelt(reg).to_string(),
+            Register::Physical(reg) => MirName(reg).to_string(),
             Register::Scc => "$scc".to_owned(),
             Register::Other(name) => format!("${name}"),
         }

@@ -149,9 +149,9 @@ fn numbered(name: &str) -> Option<Reg> {
 }
 
 /// Prints a physical register as MIR spells it.
-pub(super) struct Spelt(pub Reg);
+pub(super) struct MirName(pub Reg);
 
-impl fmt::Display for Spelt {
+impl fmt::Display for MirName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Reg { file, first, dwords, part } = self.0;
         f.write_str("$")?;

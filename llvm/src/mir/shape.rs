@@ -9,7 +9,7 @@ use super::{Error, Field, Function, Inst, Op, Operand, Problem, Pseudo, RegOpera
 
 /// The kind of operand that an opcode expects at one position.
 #[derive(Clone, Copy)]
-enum Kind {
+enum OperandKind {
     Result,
     Register,
     /// A register, a constant or an address.
@@ -22,48 +22,48 @@ enum Kind {
     Stack,
 }
 
-impl Kind {
-    fn of(field: Field) -> Kind {
+impl OperandKind {
+    fn of(field: Field) -> OperandKind {
         match field {
-            _ if field.is_def() => Kind::Result,
-            Field::Src(_) | Field::DualSrc(_) | Field::Unused => Kind::Value,
-            Field::Tied(_) | Field::TiedData | Field::IndexedDst => Kind::Register,
-            Field::Target => Kind::Block,
-            Field::Imm => Kind::Immediate,
-            _ => Kind::Number,
+            _ if field.is_def() => OperandKind::Result,
+            Field::Src(_) | Field::DualSrc(_) | Field::Unused => OperandKind::Value,
+            Field::Tied(_) | Field::TiedData | Field::IndexedDst => OperandKind::Register,
+            Field::Target => OperandKind::Block,
+            Field::Imm => OperandKind::Immediate,
+            _ => OperandKind::Number,
         }
     }
 
     fn accepts(self, operand: &Operand) -> bool {
         match (self, operand) {
-            (Kind::Result, Operand::Reg(reg)) => reg.is_def(),
-            (Kind::Register | Kind::Value, Operand::Reg(reg)) => !reg.is_def(),
-            (Kind::Value | Kind::Number | Kind::Immediate, Operand::Imm(_))
-            | (Kind::Value | Kind::Immediate, Operand::Other(_))
-            | (Kind::Value | Kind::Stack, Operand::Stack(_))
-            | (Kind::Block, Operand::Block(_))
-            | (Kind::SubIndex, Operand::SubIndex(_)) => true,
+            (OperandKind::Result, Operand::Reg(reg)) => reg.is_def(),
+            (OperandKind::Register | OperandKind::Value, Operand::Reg(reg)) => !reg.is_def(),
+            (OperandKind::Value | OperandKind::Number | OperandKind::Immediate, Operand::Imm(_))
+            | (OperandKind::Value | OperandKind::Immediate, Operand::Other(_))
+            | (OperandKind::Value | OperandKind::Stack, Operand::Stack(_))
+            | (OperandKind::Block, Operand::Block(_))
+            | (OperandKind::SubIndex, Operand::SubIndex(_)) => true,
             _ => false,
         }
     }
 
     fn describe(self) -> &'static str {
         match self {
-            Kind::Result => "a result, written before the `=`",
-            Kind::Register => "a source register",
-            Kind::Value => "a source register or a constant",
-            Kind::Number | Kind::Immediate => "a number",
-            Kind::Block => "a block",
-            Kind::SubIndex => "a subregister index",
-            Kind::Stack => "a stack object",
+            OperandKind::Result => "a result, written before the `=`",
+            OperandKind::Register => "a source register",
+            OperandKind::Value => "a source register or a constant",
+            OperandKind::Number | OperandKind::Immediate => "a number",
+            OperandKind::Block => "a block",
+            OperandKind::SubIndex => "a subregister index",
+            OperandKind::Stack => "a stack object",
         }
     }
 }
 
 /// The operands that a pseudo-instruction expects, or `None` if it takes any. `count` is the number that it was given,
 /// which sizes the lists of a `PHI` and a `REG_SEQUENCE`.
-fn kinds(pseudo: Pseudo, count: usize) -> Option<Vec<Kind>> {
-    use Kind::*;
+fn kinds(pseudo: Pseudo, count: usize) -> Option<Vec<OperandKind>> {
+    use OperandKind::*;
     let pairs = |second| std::iter::once(Result).chain([Register, second].repeat(count / 2)).collect();
     Some(match pseudo {
         Pseudo::Copy => vec![Result, Register],
@@ -102,7 +102,7 @@ impl Inst {
             return invalid(format!("the implicit operands of {name} must come last"));
         }
         let wanted = match &self.op {
-            Op::Real(form) => form.fields.iter().map(|&field| Kind::of(field)).collect(),
+            Op::Real(form) => form.fields.iter().map(|&field| OperandKind::of(field)).collect(),
             Op::Pseudo(pseudo) => match kinds(*pseudo, given.len()) {
                 Some(kinds) => kinds,
                 None => return Ok(()),

@@ -14,9 +14,9 @@ use wavesim_llvm::mir::{Error, Field, Function, Inst, Pseudo, RegClass, RegOpera
 
 use super::dependences::is_half_load;
 use super::frame::{CONVENTION, Frame};
+use super::interval_map::IntervalMap;
 use super::intervals::{Intervals, Slot};
 use super::spill::Spiller;
-use super::timeline::Timeline;
 use super::unit::{Unit, each_lane, virtual_registers};
 use super::values::Undefined;
 
@@ -32,24 +32,24 @@ pub fn run(function: &mut Function, frame: &mut Frame, vgpr_limit: u32) -> Resul
     let mut spiller = Spiller::new(function);
     loop {
         function.renumber();
-        let problem = Problem::new(function, frame, &spiller, vgpr_limit);
-        let attempts = [Order::Width, Order::Start].map(|order| problem.solve(order));
+        let allocator = Allocator::new(function, frame, &spiller, vgpr_limit);
+        let attempts = [Order::Width, Order::Start].map(|order| allocator.solve(order));
         let complete = attempts.into_iter().filter(|attempt| attempt.unplaced.is_empty());
         if let Some(best) = complete.min_by_key(|attempt| attempt.vgprs) {
             assign(function, &best.places);
             return Ok(Allocation { vgprs: best.vgprs, spills: spiller.count() });
         }
-        let by_worth = problem.solve(Order::Worth);
-        if by_worth.unplaced.is_empty() {
-            assign(function, &by_worth.places);
-            return Ok(Allocation { vgprs: by_worth.vgprs, spills: spiller.count() });
+        let by_weight = allocator.solve(Order::SpillWeight);
+        if by_weight.unplaced.is_empty() {
+            assign(function, &by_weight.places);
+            return Ok(Allocation { vgprs: by_weight.vgprs, spills: spiller.count() });
         }
-        if let Some(&stuck) = by_worth.unplaced.iter().find(|&&vreg| !spiller.may_spill(vreg)) {
+        if let Some(&stuck) = by_weight.unplaced.iter().find(|&&vreg| !spiller.may_spill(vreg)) {
             let user = function.insts().find(|inst| inst.regs().any(|reg| reg.register.virt() == Some(stuck)));
             return Err(function
                 .invalid(user.map_or(0, |inst| inst.line), "there are not enough registers for this instruction"));
         }
-        spiller.spill(function, frame, &by_worth.unplaced)?;
+        spiller.spill(function, frame, &by_weight.unplaced)?;
     }
 }
 
@@ -89,7 +89,7 @@ enum Order {
     /// In the order in which they become live, as in linear scan.
     Start,
     /// The most expensive to spill first, so that the cheapest are left over.
-    Worth,
+    SpillWeight,
 }
 
 /// A preferred place for a register.
@@ -112,9 +112,9 @@ struct Demand {
 }
 
 /// When each lane is occupied, for the scalar register file and then the vector one.
-type Files = [Vec<Timeline<()>>; 2];
+type Files = [Vec<IntervalMap<()>>; 2];
 
-struct Problem<'a> {
+struct Allocator<'a> {
     function: &'a Function,
     spiller: &'a Spiller,
     demands: Vec<Demand>,
@@ -132,22 +132,22 @@ struct Solution {
     vgprs: u32,
 }
 
-impl<'a> Problem<'a> {
+impl<'a> Allocator<'a> {
     fn new(function: &'a Function, frame: &Frame, spiller: &'a Spiller, vgpr_limit: u32) -> Self {
         let demands = virtual_registers(function).map(|_| Demand::default()).collect();
-        let taken = [vec![Timeline::default(); 256], vec![Timeline::default(); 512]];
-        let mut problem = Problem { function, spiller, demands, taken, vgpr_limit, physical_vgprs: 0 };
+        let taken = [vec![IntervalMap::default(); 256], vec![IntervalMap::default(); 512]];
+        let mut allocator = Allocator { function, spiller, demands, taken, vgpr_limit, physical_vgprs: 0 };
         let intervals = Intervals::of(function);
-        problem.add_intervals(&intervals);
+        allocator.add_intervals(&intervals);
         let always = (Slot(0), Slot(u32::MAX));
         for &holder in spiller.lane_holders() {
-            problem.demands[holder.index()].segments = vec![(0, always.0, always.1), (1, always.0, always.1)];
+            allocator.demands[holder.index()].segments = vec![(0, always.0, always.1), (1, always.0, always.1)];
         }
-        frame.reserved().for_each(|reg| problem.take(reg, always));
+        frame.reserved().for_each(|reg| allocator.take(reg, always));
         for (block, depth) in function.blocks.iter().zip(loop_depths(function)) {
-            block.code.iter().for_each(|inst| problem.add_instruction(inst, &intervals, 1 << (3 * depth.min(8))));
+            block.code.iter().for_each(|inst| allocator.add_instruction(inst, &intervals, 1 << (3 * depth.min(8))));
         }
-        problem
+        allocator
     }
 
     fn take(&mut self, reg: Reg, (start, end): (Slot, Slot)) {
@@ -251,14 +251,14 @@ impl<'a> Problem<'a> {
     fn priority(&self, vreg: VReg, order: Order) -> (bool, Reverse<u64>, Option<Slot>) {
         let (demand, class) = (&self.demands[vreg.index()], self.function.class(vreg));
         let length: u64 = demand.segments.iter().map(|&(_, start, end)| u64::from(end.0 - start.0)).sum();
-        let worth = match order {
+        let weight = match order {
             _ if class.is_low() => u64::MAX,
             Order::Width => class.width.max(2).into(),
             Order::Start => 0,
-            Order::Worth => (demand.uses << 16) * u64::from(class.width) / (length + 1),
+            Order::SpillWeight => (demand.uses << 16) * u64::from(class.width) / (length + 1),
         };
-        let waits = matches!(order, Order::Worth) && self.spiller.may_spill(vreg);
-        (waits, Reverse(worth), demand.segments.iter().map(|&(_, start, _)| start).min())
+        let waits = matches!(order, Order::SpillWeight) && self.spiller.may_spill(vreg);
+        (waits, Reverse(weight), demand.segments.iter().map(|&(_, start, _)| start).min())
     }
 
     /// The places that a register may have, best first.

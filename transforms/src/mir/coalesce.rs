@@ -6,18 +6,18 @@
 
 use std::cmp::Reverse;
 
-use wavesim_isa::File;
+use wavesim_isa::{File, Remark};
 use wavesim_llvm::mir::{Function, Inst, Pseudo, RegClass, RegOperand, Register, Span, VReg};
 
 use super::allocate::Allocation;
+use super::interval_map::IntervalMap;
 use super::intervals::{Intervals, Slot};
 use super::shared_half::{self, Sharer, keeping_pays};
-use super::timeline::Timeline;
 use super::unit::{each_lane, virtual_registers};
 use super::values::{LaneCopy, Origin, Undefined, Values};
 use super::{allocate, build, flags, ssa};
 
-use crate::{Remark, SharedHalf};
+use crate::SharedHalf;
 
 /// Leaves SSA form and joins copies, and returns a summary and remarks. For `shared-half=auto` both choices are tried,
 /// and `cost` says how each would be allocated.
@@ -100,7 +100,7 @@ fn copies_by_importance<'a>(function: &'a Function, undefined: &Undefined) -> Ve
 struct Group {
     class: RegClass,
     /// The value that each lane of the leader holds over time.
-    lanes: Vec<Timeline<Origin>>,
+    lanes: Vec<IntervalMap<Origin>>,
     /// Each member, with the lane of the leader at which it starts.
     members: Vec<(VReg, u8)>,
     sharers: Vec<Sharer>,
@@ -126,7 +126,7 @@ impl Groups {
         let intervals = values.intervals;
         let mut alone = |vreg: VReg| {
             let class = function.class(vreg).clone();
-            let mut lanes = vec![Timeline::default(); class.width.into()];
+            let mut lanes = vec![IntervalMap::default(); class.width.into()];
             for subrange in &intervals[vreg].subranges {
                 for (lane, segment) in
                     each_lane(subrange.lanes).flat_map(|lane| subrange.range.0.iter().map(move |s| (lane, s)))
@@ -196,7 +196,7 @@ impl Groups {
 }
 
 /// Whether two lanes hold the same value wherever both are live.
-fn agree(a: &Timeline<Origin>, b: &Timeline<Origin>) -> bool {
+fn agree(a: &IntervalMap<Origin>, b: &IntervalMap<Origin>) -> bool {
     let (small, large) = if a.len() < b.len() { (a, b) } else { (b, a) };
     small.iter().all(|(start, end, value)| large.overlapping(start, end).all(|(.., other)| other == value))
 }

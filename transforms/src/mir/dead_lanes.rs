@@ -4,12 +4,12 @@
 //! is marked `dead`, and a source with no lane that is both used and defined is marked `undef`. Only registers in SSA
 //! form, with one definition of the whole register, are analyzed.
 
-use wavesim_isa::File;
+use wavesim_isa::{File, Remark};
 use wavesim_llvm::mir::{Function, Inst, Lanes, Operand, Pseudo, RegFlags, RegOperand, Span, VReg};
 
 use super::{dead_code, fragment};
+use crate::LaneMasks;
 use crate::report::counted;
-use crate::{LaneMasks, Remark};
 
 /// Marks the function's operands, and returns a summary and remarks. With the faulty masks, these also say which values
 /// were lost.
@@ -37,7 +37,7 @@ pub fn run(function: &mut Function, masks: LaneMasks) -> (String, Vec<Remark>) {
 fn mark(function: &mut Function, masks: LaneMasks) -> usize {
     let mut total = 0;
     loop {
-        let flow = Flow::solve(function, masks);
+        let flow = LaneFlow::solve(function, masks);
         let flags: Vec<RegFlags> = function.insts().flat_map(|inst| flow.flags(inst)).collect();
         let again = function.insts().any(|inst| flow.frees_a_source(inst));
         for (reg, flags) in function.insts_mut().flat_map(Inst::regs_mut).zip(flags) {
@@ -73,7 +73,7 @@ impl Link {
 }
 
 /// The used and the defined lanes of each virtual register.
-struct Flow<'a> {
+struct LaneFlow<'a> {
     function: &'a Function,
     masks: LaneMasks,
     /// Whether each register has exactly one definition, and that of all of it.
@@ -82,7 +82,7 @@ struct Flow<'a> {
     defined: Vec<Lanes>,
 }
 
-impl<'a> Flow<'a> {
+impl<'a> LaneFlow<'a> {
     fn solve(function: &'a Function, masks: LaneMasks) -> Self {
         let mut defs = vec![0; function.registers.len()];
         for def in function.insts().flat_map(Inst::defs) {
@@ -90,7 +90,7 @@ impl<'a> Flow<'a> {
         }
         let single: Vec<bool> = defs.iter().map(|&count| count == 1).collect();
         let defined = single.iter().map(|&single| if single { 0 } else { Lanes::MAX }).collect();
-        let mut flow = Flow { function, masks, used: vec![0; single.len()], single, defined };
+        let mut flow = LaneFlow { function, masks, used: vec![0; single.len()], single, defined };
         let links: Vec<Link> = function.insts().flat_map(|inst| flow.seed(inst)).collect();
         // Most links point forward in the layout, so each kind settles in a few sweeps.
         while links.iter().rev().fold(false, |changed, link| flow.use_source(link) | changed) {}

@@ -7,7 +7,7 @@ use wavesim_llvm::mir::{Error, Function, Inst, Operand, Problem, Pseudo, Span, S
 use super::build::{op, read};
 use super::frame::CONVENTION;
 use super::shrink::shrink;
-use super::{copies, fragment, ordering};
+use super::{copies, fragment, memory_model};
 use crate::post_ra::{Block, Item, MemoryFacts};
 
 /// A function's code, with branch targets counted from its own first block.
@@ -30,22 +30,22 @@ pub struct Reference {
 
 /// What emission has to do for one function, which depends on its role and on how far llc had taken it.
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct EmitMode {
     /// Whether a return jumps back to a caller. Otherwise it ends the wave.
     pub is_callee: bool,
     /// Whether atomic and volatile accesses still need the waits and cache bits of the memory model.
     pub order_memory: bool,
     /// Whether to shrink encodings and drop needless branches. Code that already has its waits is kept as it is.
-    pub tidy: bool,
+    pub optimize: bool,
 }
 
-pub fn run(function: &Function, options: Options) -> Result<Code, Error> {
-    let mut emitter = Emitter { function, options, code: Code::default() };
+pub fn run(function: &Function, mode: EmitMode) -> Result<Code, Error> {
+    let mut emitter = Emitter { function, mode, code: Code::default() };
     let mut starts = Vec::new();
     for (index, block) in function.blocks.iter().enumerate() {
         emitter.start_block();
         starts.push(emitter.code.blocks.len() - 1);
-        let insts = if options.tidy { without_needless_branch(&block.code, index + 1) } else { block.code.clone() };
+        let insts = if mode.optimize { without_needless_branch(&block.code, index + 1) } else { block.code.clone() };
         insts
             .iter()
             .try_for_each(|inst| emitter.add(inst).map_err(|problem| problem.at(&function.source, inst.line)))?;
@@ -81,7 +81,7 @@ fn without_needless_branch(code: &[Inst], next: usize) -> Vec<Inst> {
 
 struct Emitter<'a> {
     function: &'a Function,
-    options: Options,
+    mode: EmitMode,
     code: Code,
 }
 
@@ -100,11 +100,11 @@ impl Emitter<'_> {
             Some(Pseudo::Copy | Pseudo::Move64) => {
                 copies::expand(function, inst)?.iter().try_for_each(|inst| self.add_real(inst))?
             }
-            Some(Pseudo::Fence) => self.add_ordering(ordering::fence(function, inst), line),
+            Some(Pseudo::Fence) => self.add_ordering(memory_model::fence(function, inst), line),
             Some(Pseudo::IndexedWrite) => self.add_indexed_write(inst)?,
             Some(Pseudo::Address) => self.add_address(inst)?,
             Some(Pseudo::Call) => self.add_call(inst)?,
-            Some(Pseudo::Return) if self.options.is_callee => {
+            Some(Pseudo::Return) if self.mode.is_callee => {
                 self.add_real(&Inst::new("S_SETPC_B64", [read(CONVENTION.return_address)], line))?
             }
             Some(Pseudo::Return) => {
@@ -165,15 +165,15 @@ impl Emitter<'_> {
             _ => inst.to_instruction(&function.target, wave)?,
         };
         let sequence =
-            if self.options.order_memory { ordering::around_access(function, inst) } else { Default::default() };
+            if self.mode.order_memory { memory_model::around_access(function, inst) } else { Default::default() };
         let cache = &mut instruction.mods.cache;
         (cache.glc, cache.slc, cache.dlc) =
             (cache.glc | sequence.cache.glc, cache.slc | sequence.cache.slc, cache.dlc | sequence.cache.dlc);
 
-        let mut item = Item::new(if self.options.tidy { shrink(instruction, wave) } else { instruction });
+        let mut item = Item::new(if self.mode.optimize { shrink(instruction, wave) } else { instruction });
         item.line = Some(inst.line).filter(|&line| line > 0);
         item.target = inst.operands.iter().find_map(Operand::block);
-        item.fence = self.options.tidy && instruction.wait().is_some();
+        item.fence = self.mode.optimize && instruction.wait().is_some();
         item.memory = MemoryFacts {
             invariant: !inst.memory.is_empty()
                 && inst.memory.iter().all(|access| access.invariant)

@@ -27,12 +27,12 @@ struct Linker<'a, F> {
     slots: HashMap<Address, usize>,
     /// The relocations that are still to be resolved, as a stack. Resolving them recursively would overflow the host's
     /// stack on a long chain of symbols.
-    pending: Vec<Need>,
+    pending: Vec<Relocation>,
     linked: Linked,
 }
 
 /// A place in code or data that needs the address of a symbol.
-enum Need {
+enum Relocation {
     Code(Reference),
     Data { object: usize, offset: usize, name: String, line: u32 },
 }
@@ -47,8 +47,8 @@ pub fn run(
     let (symbols, slots, pending) = Default::default();
     let mut linker = Linker { module, entry, lower_callee, symbols, slots, pending, linked };
     linker.place(lowered, None);
-    while let Some(need) = linker.pending.pop() {
-        linker.meet(need)?;
+    while let Some(relocation) = linker.pending.pop() {
+        linker.relocate(relocation)?;
     }
     Ok(linker.linked)
 }
@@ -64,17 +64,17 @@ impl<F: Fn(Function) -> Result<Lowered, Error>> Linker<'_, F> {
         }
         self.linked.blocks.append(&mut blocks);
         self.linked.scratch_bytes = self.linked.scratch_bytes.saturating_add(lowered.frame_size);
-        let placed = |reference: Reference| Need::Code(Reference { block: first + reference.block, ..reference });
+        let placed = |reference: Reference| Relocation::Code(Reference { block: first + reference.block, ..reference });
         self.pending.extend(references.into_iter().rev().map(placed));
     }
 
-    fn meet(&mut self, need: Need) -> Result<(), Error> {
-        match need {
-            Need::Data { object, offset, name, line } => {
+    fn relocate(&mut self, relocation: Relocation) -> Result<(), Error> {
+        match relocation {
+            Relocation::Data { object, offset, name, line } => {
                 let address = self.resolve(&name, line)?;
                 self.linked.data[object].pointers.push((offset, address));
             }
-            Need::Code(reference) => {
+            Relocation::Code(reference) => {
                 let address = self.resolve(&reference.name, reference.line)?;
                 let address = if reference.indirect { self.slot_for(address) } else { address };
                 let item = &mut self.linked.blocks[reference.block].items[reference.item];
@@ -133,7 +133,7 @@ impl<F: Fn(Function) -> Result<Lowered, Error>> Linker<'_, F> {
             pointers: Vec::new(),
         });
         let pointers = global.pointers.into_iter().rev();
-        self.pending.extend(pointers.map(|(offset, name)| Need::Data { object, offset, name, line }));
+        self.pending.extend(pointers.map(|(offset, name)| Relocation::Data { object, offset, name, line }));
         Ok(Address::Data { object, offset: 0 })
     }
 }

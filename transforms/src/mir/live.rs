@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use wavesim_isa::{Part, Program, Reg, Statement};
+use wavesim_isa::{Part, PassReport, Program, Reg, Statement};
 use wavesim_llvm::mir::{Function, Lanes, Register, Span};
 
 use super::intervals::{Intervals, Range};
-use super::pressure::{Profile, higher, united};
+use super::pressure::{PressureProfile, higher, merge_ranges};
 use super::unit::{Unit, each_lane, has_virtual_registers};
-use crate::PassReport;
 use crate::post_ra::{self, Pressure};
 
 /// The liveness of a function's virtual registers, or of its physical registers if it has been allocated.
@@ -88,7 +87,7 @@ impl Liveness {
         let (intervals, virtual_only) = (Intervals::of(function), has_virtual_registers(function));
         let shown =
             |register: Register| if virtual_only { register.virt().is_some() } else { register.physical().is_some() };
-        let profile = Profile::of(function, &intervals, shown);
+        let profile = PressureProfile::of(function, &intervals, shown);
         let live = Unit::all(function).filter(|&unit| shown(unit.register()) && !intervals[unit].main.0.is_empty());
         let mut registers: Vec<LiveRegister> = live.map(|unit| register(function, &intervals, unit)).collect();
         registers.sort_by_key(|register| register.name[1..].parse::<u64>().unwrap_or(u64::MAX));
@@ -108,19 +107,19 @@ impl Liveness {
 
 /// The live ranges of a program's physical registers. A VGPR has subranges if its halves are live in different places.
 fn physical_registers(program: &Program) -> Vec<LiveRegister> {
-    let spelt = |runs: &[std::ops::Range<usize>]| -> Vec<LiveSegment> {
+    let as_segments = |runs: &[std::ops::Range<usize>]| -> Vec<LiveSegment> {
         runs.iter().map(|run| LiveSegment { start: run.start.to_string(), end: run.end.to_string() }).collect()
     };
     let ranges = post_ra::live_ranges(program);
     let register = |halves: &[(Reg, Vec<std::ops::Range<usize>>)]| {
-        let whole = united(halves.iter().flat_map(|(_, runs)| runs.clone()));
+        let whole = merge_ranges(halves.iter().flat_map(|(_, runs)| runs.clone()));
         let alike = halves[0].0.part == Part::Whole || matches!(halves, [(_, low), (_, high)] if low == high);
         let subranges = halves.iter().filter(|_| !alike).map(|(half, runs)| {
             let lanes = 1 << (half.first_lane() % 2);
-            LiveSubrange { mask: llvm_mask(lanes), name: name(lanes), segments: spelt(runs) }
+            LiveSubrange { mask: llvm_mask(lanes), name: name(lanes), segments: as_segments(runs) }
         });
         let name = Reg { part: Part::Whole, ..halves[0].0 }.to_string();
-        LiveRegister { name, class: None, segments: spelt(&whole), subranges: subranges.collect() }
+        LiveRegister { name, class: None, segments: as_segments(&whole), subranges: subranges.collect() }
     };
     ranges.chunk_by(|a, b| a.0.overlaps(b.0)).map(register).collect()
 }

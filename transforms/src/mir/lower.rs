@@ -3,12 +3,12 @@
 use wavesim_llvm::mir::{Error, Function};
 
 use super::allocate::{self, Allocation};
-use super::finish::Stage;
 use super::fragment::{self, Fragment};
 use super::frame::Frame;
 use super::intervals::Intervals;
+use super::stage::Stage;
 use super::unit::has_virtual_registers;
-use super::{arbitrary, control, emit, schedule, ssa, verify};
+use super::{control_flow, emit, schedule, ssa, undef, verify};
 
 pub enum Role<'a> {
     /// The function that execution starts in: a kernel, or else the given fragment.
@@ -33,11 +33,11 @@ pub fn lower(mut function: Function, stage: Stage, role: Role) -> Result<Lowered
     };
     let is_virtual = has_virtual_registers(&function);
     ssa::leave(&mut function);
-    control::fuse_save_and_mask(&mut function);
+    control_flow::fuse_save_and_mask(&mut function);
     fragment::add_missing_end(&mut function);
     function.renumber();
     let live_out = fragment.as_mut().map(|fragment| fragment.pin_results(&mut function)).transpose()?.flatten();
-    arbitrary::supply(&mut function, fragment)?;
+    undef::materialize(&mut function, fragment)?;
     let mut frame = Frame::lay_out(&mut function, is_callee)?;
     if is_virtual {
         schedule_and_allocate(&mut function, &mut frame)?;
@@ -45,7 +45,7 @@ pub fn lower(mut function: Function, stage: Stage, role: Role) -> Result<Lowered
         allocate::run(&mut function, &mut frame, 256)?;
     }
     frame.add_prologue(&mut function);
-    let code = emit::run(&function, emit::Options { is_callee, order_memory, tidy: stage == Stage::Allocated })?;
+    let code = emit::run(&function, emit::EmitMode { is_callee, order_memory, optimize: stage == Stage::Allocated })?;
     Ok(Lowered { code, frame_size: frame.size, live_out })
 }
 

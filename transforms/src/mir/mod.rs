@@ -5,52 +5,63 @@
 //! the user names replaces the default of the same name.
 
 mod allocate;
-mod arbitrary;
 mod build;
 mod coalesce;
-mod control;
+mod control_flow;
 mod copies;
 mod dead_code;
 mod dead_lanes;
 mod dependences;
 mod emit;
-mod finish;
 mod flags;
 mod fragment;
 mod frame;
+mod interval_map;
 mod intervals;
 mod link;
 mod live;
 mod lower;
-mod ordering;
+mod memory_model;
 mod pressure;
 mod schedule;
 mod shared_half;
 mod shrink;
 mod spill;
 mod ssa;
-mod timeline;
+mod stage;
+mod undef;
 mod unit;
 mod values;
 mod verify;
 
-use wavesim_isa::Descriptor;
+use wavesim_isa::{Descriptor, LoadOptions, PassReport};
 use wavesim_llvm::mir::{Error, Function, Module, Register};
 
 pub use live::{LiveInstruction, LiveRegister, LiveSegment, LiveSubrange, Liveness};
 
-use self::finish::Stage;
 use self::fragment::Fragment;
 use self::intervals::Intervals;
 use self::lower::{Role, cost, lower};
+use self::stage::Stage;
 use self::unit::has_virtual_registers;
-use crate::{LaneMasks, MirInput, Pass, PassReport, SharedHalf, Transformed, post_ra};
+use crate::{LaneMasks, Pass, SharedHalf, Transformed, post_ra};
+
+/// A text of MIR, and which function of it to take.
+#[derive(Clone, Copy, Debug)]
+pub struct MirInput<'a> {
+    /// The file's name, for messages.
+    pub file: &'a str,
+    pub text: &'a str,
+    /// The name of the function, if the file has several.
+    pub kernel: Option<&'a str>,
+    pub options: LoadOptions,
+}
 
 /// Runs `passes` and the rest of the back end, and links the function with the callees and globals that it uses.
 pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error> {
     let module = Module::parse(input.file, input.text)?;
     let mut function = read(&module, input)?;
-    let (on_mir, on_finished) = split(&function, passes)?;
+    let (on_mir, on_post_ra) = split(&function, passes)?;
     let mut fragment = (!fragment::is_kernel(&function)).then(|| Fragment::new(&mut function));
     let stage = Stage::of(&function);
     let mut reports = run_with_defaults(&mut function, on_mir)?;
@@ -79,7 +90,7 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
         live_out: live_out.clone().unwrap_or_default(),
     };
     let notes =
-        finish::run(&mut code, stage, on_finished, &mut reports).map_err(|message| function.invalid(0, message))?;
+        stage::complete(&mut code, stage, on_post_ra, &mut reports).map_err(|message| function.invalid(0, message))?;
     let mut transformed = Transformed::new(&Pass::label(input.file, passes), &code, reports).map_err(Error::Invalid)?;
     transformed.program.notes.extend(function.target_note.into_iter().chain(notes));
     transformed.live_out = live_out;

@@ -10,16 +10,16 @@ use super::unit::Unit;
 use crate::post_ra::Pressure;
 
 /// The register pressure at every slot of a function. A dword counts while either of its halves is live.
-pub struct Profile(Vec<Pressure>);
+pub struct PressureProfile(Vec<Pressure>);
 
 /// Numbers the slots densely. Instructions are 16 indexes apart, and each has four slots.
 fn position(slot: Slot) -> usize {
     (slot.index() / 4 + slot.0 % 4) as usize
 }
 
-impl Profile {
+impl PressureProfile {
     /// Counts the units that `counted` accepts, other than SCC, VCC and M0.
-    pub fn of(function: &Function, intervals: &Intervals, counted: impl Fn(Register) -> bool) -> Profile {
+    pub fn of(function: &Function, intervals: &Intervals, counted: impl Fn(Register) -> bool) -> PressureProfile {
         let end = Slot(function.end_slot(function.blocks.len() - 1));
         let mut changes = vec![[0i32; 2]; position(end) + 1];
         for unit in Unit::all(function).filter(|unit| counted(unit.register())) {
@@ -38,7 +38,7 @@ impl Profile {
             *live = [live[0] + change[0], live[1] + change[1]];
             Some(Pressure { sgprs: live[0] as u32, vgprs: live[1] as u32 })
         });
-        Profile(running.collect())
+        PressureProfile(running.collect())
     }
 
     pub fn before(&self, inst: &Inst) -> Pressure {
@@ -65,13 +65,13 @@ fn dword_segments(interval: &Interval) -> Vec<Range<Slot>> {
     let mut all = Vec::new();
     for dword in (0..32).map(|dword| 0b11 << (2 * dword)).filter(|dword| named & dword != 0) {
         let subranges = interval.subranges.iter().filter(|subrange| subrange.lanes & dword != 0);
-        all.extend(united(subranges.flat_map(|sub| &sub.range.0).map(|segment| segment.start..segment.end)));
+        all.extend(merge_ranges(subranges.flat_map(|sub| &sub.range.0).map(|segment| segment.start..segment.end)));
     }
     all
 }
 
 /// Sorts ranges, and merges those that overlap or touch.
-pub fn united<T: Copy + Ord>(runs: impl Iterator<Item = Range<T>>) -> Vec<Range<T>> {
+pub fn merge_ranges<T: Copy + Ord>(runs: impl Iterator<Item = Range<T>>) -> Vec<Range<T>> {
     let mut runs: Vec<_> = runs.collect();
     runs.sort_by_key(|run| run.start);
     runs.dedup_by(|next, kept| {

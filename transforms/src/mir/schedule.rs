@@ -12,7 +12,7 @@ use wavesim_llvm::mir::{Function, Inst, Pseudo, Register};
 use super::dependences::{Graph, Weight};
 use super::flags;
 use super::intervals::Intervals;
-use super::pressure::Profile;
+use super::pressure::PressureProfile;
 use crate::post_ra::Pressure;
 
 /// How many ready instructions of each kind are considered. The limit keeps scheduling linear in the size of the
@@ -26,7 +26,7 @@ const SGPR_BUDGET: u32 = 88;
 /// Schedules every block, and returns the peak VGPR pressure of the source order.
 pub fn run(function: &mut Function, vgpr_limit: u32) -> u32 {
     let intervals = Intervals::of(function);
-    let profile = Profile::of(function, &intervals, |_| true);
+    let profile = PressureProfile::of(function, &intervals, |_| true);
     let peak = profile.peak();
     let vgprs = function.target.occupancy_step(peak.vgprs, function.wave_size).min(vgpr_limit).saturating_sub(SLACK);
     let budgets = Budgets { for_loads: weight(Pressure { vgprs, sgprs: SGPR_BUDGET }), for_others: weight(peak) };
@@ -90,7 +90,7 @@ struct Scheduler {
 }
 
 impl Scheduler {
-    fn new(graph: Graph, region: &[Inst], profile: &Profile, budgets: Budgets) -> Self {
+    fn new(graph: Graph, region: &[Inst], profile: &PressureProfile, budgets: Budgets) -> Self {
         let mut highest = [0, 0];
         let mut rise = vec![[0, 0]; region.len()];
         for (inst, rise) in region.iter().zip(&mut rise).rev() {

@@ -5,7 +5,7 @@ use wavesim_isa::File;
 use wavesim_llvm::mir::{Function, Inst, Operand, Pseudo, RegFlags, RegOperand, Span};
 
 use super::build::{self, implicit_def, op, read};
-use super::control;
+use super::control_flow;
 use super::unit::read_counts;
 
 /// Leaves SSA form and lowers structured control flow, as far as that has not been done. Slot indexes stay as they are
@@ -13,7 +13,7 @@ use super::unit::read_counts;
 pub fn leave(function: &mut Function) {
     let count = function.insts().count();
     let vector_copies = split_phis(function);
-    let prologues = control::lower(function);
+    let prologues = control_flow::lower(function);
     for ((block, copies), prologue) in function.blocks.iter_mut().zip(vector_copies).zip(prologues) {
         // A vector copy must run in all the lanes that join here, so it goes after the prologue that restores EXEC.
         let reads_one =

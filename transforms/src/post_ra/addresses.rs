@@ -76,7 +76,7 @@ fn reference(program: &Program, getpc: usize) -> Option<Reference> {
 
 /// Everything that the program's addresses lead to, directly or through data.
 #[derive(Default)]
-pub(super) struct Reached {
+pub(super) struct Reachable {
     /// The statements whose address is taken.
     pub code: BTreeSet<usize>,
     /// The end of each object, by its start.
@@ -85,7 +85,7 @@ pub(super) struct Reached {
     starts: Vec<u32>,
 }
 
-impl Reached {
+impl Reachable {
     pub fn from(program: &Program, references: &[Reference]) -> Self {
         let mut reached = Self::default();
         let mut work: Vec<u32> = references.iter().map(|reference| reference.offset).collect();

@@ -5,11 +5,10 @@
 
 use wavesim_isa::{Class, Delay, WaveSize};
 
-use super::clock::latency;
-use super::effects::Effects;
-use super::hazards::drains_valu;
+use super::Item;
+use super::cost_model::latency;
+use super::effects::{Effects, drains_valu};
 use super::units::Units;
-use super::{Function, Item};
 
 /// How far back an `s_delay_alu` can name a producer: in instructions for the VALU and transcendental pipelines, and in
 /// cycles for the SALU.
@@ -50,14 +49,6 @@ impl InFlight {
             Pipeline::Valu => (self.distance <= VALU_REACH).then_some(Delay::Valu(self.distance)),
             Pipeline::Salu => Some(Delay::Salu(self.cycles_left.min(SALU_REACH) as u8)),
         }
-    }
-}
-
-impl Function {
-    /// Gives a delay to each ALU instruction that needs one and has none.
-    pub fn insert_delays(&mut self) {
-        self.lift_hints();
-        self.blocks.iter_mut().for_each(|block| add_delays(&mut block.items, self.wave_size));
     }
 }
 

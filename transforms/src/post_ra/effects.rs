@@ -1,6 +1,6 @@
 //! What an instruction reads and writes, down to the half of a VGPR.
 
-use wavesim_isa::{Class, Dpp, Flags, Instruction, Opcode, WaveSize};
+use wavesim_isa::{Class, DepCtr, Dpp, Flags, Instruction, Opcode, WaveSize};
 
 use super::Item;
 use super::units::{SCC, Units};
@@ -72,6 +72,16 @@ pub(super) fn sees_inactive_lanes(instruction: &Instruction) -> bool {
 
 pub(super) fn is_permlane(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::v_permlane16_b32 | Opcode::v_permlanex16_b32 | Opcode::v_permlane64_b32)
+}
+
+/// Whether every VALU result has reached its VGPR once `item` has issued.
+pub(super) fn drains_valu(item: &Item) -> bool {
+    item.class().is_vmem() || item.class().is_lds() || dependency_wait(item).va_vdst == Some(0)
+}
+
+/// The fields of an `s_waitcnt_depctr`. Any other instruction waits for none of them.
+pub(super) fn dependency_wait(item: &Item) -> DepCtr {
+    if item.opcode() == Opcode::s_waitcnt_depctr { DepCtr::from_imm(item.instruction.imm) } else { DepCtr::default() }
 }
 
 /// An item with its effects worked out.

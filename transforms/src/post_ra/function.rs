@@ -1,10 +1,8 @@
 //! An editable form of machine code, in which branches and addresses name blocks and objects and not byte offsets.
 
 use wavesim_isa::{
-    Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, SourceLine, Target, WaveSize, message,
+    Class, Delay, Descriptor, File, Instruction, Metadata, Opcode, Reg, Remark, SourceLine, Target, WaveSize, message,
 };
-
-use crate::Remark;
 
 /// A kernel with the functions that it calls, or a fragment.
 #[derive(Clone, Debug, Default)]
@@ -115,17 +113,17 @@ impl Item {
     }
 
     /// A new item that is added for the sake of this one, and so takes its source location.
-    pub(super) fn companion(&self, instruction: Instruction) -> Self {
+    pub(super) fn derived(&self, instruction: Instruction) -> Self {
         Self { line: self.line, origin: self.origin.clone(), ..Self::new(instruction) }
     }
 
     /// A new wait, `s_nop` or similar instruction with only an immediate operand, at this item's source location.
     pub(super) fn control(&self, opcode: Opcode, imm: i32) -> Self {
-        self.companion(Instruction { imm, ..Instruction::new(opcode) })
+        self.derived(Instruction { imm, ..Instruction::new(opcode) })
     }
 
     /// How a report refers to the instruction.
-    pub(super) fn mention(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         match self.line {
             Some(line) => format!("`{}` on line {line}", self.opcode().name()),
             None => format!("`{}`", self.instruction),

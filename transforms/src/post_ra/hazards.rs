@@ -14,10 +14,10 @@
 
 use std::collections::BTreeSet;
 
-use wavesim_isa::{Class, DepCtr, File, Flags, Hazard, Instruction, Opcode, Operand, Reg, Type, WaveSize};
+use wavesim_isa::{Class, File, Flags, Hazard, Instruction, Opcode, Operand, Reg, Type, WaveSize};
 
-use super::effects::{Effects, is_permlane};
-use super::flow::State;
+use super::cfg::State;
+use super::effects::{Effects, dependency_wait, drains_valu, is_permlane};
 use super::units::Units;
 use super::{Function, Item};
 
@@ -39,7 +39,7 @@ const FORWARD_READ_AFTER: u8 = 4;
 /// The first part of a hazard, which a later instruction may complete. `valus` and `trans` count the VALU and
 /// transcendental instructions since then.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Open {
+enum OpenHazard {
     /// H1: a transcendental instruction wrote `reg`.
     TransResult { reg: Reg, valus: u8, trans: u8 },
     /// H2: a VALU wrote `reg`.
@@ -52,20 +52,20 @@ enum Open {
     WmmaResult(Reg),
 }
 
-impl Open {
+impl OpenHazard {
     fn hazard(self) -> Hazard {
         match self {
-            Open::TransResult { .. } => Hazard::TRANS_USE,
-            Open::FirstWrite { .. } | Open::BothWrites { .. } => Hazard::PARTIAL_FORWARDING,
-            Open::Cmpx => Hazard::CMPX_PERMLANE,
-            Open::WmmaResult(_) => Hazard::WMMA_CHAIN,
+            OpenHazard::TransResult { .. } => Hazard::TRANS_USE,
+            OpenHazard::FirstWrite { .. } | OpenHazard::BothWrites { .. } => Hazard::PARTIAL_FORWARDING,
+            OpenHazard::Cmpx => Hazard::CMPX_PERMLANE,
+            OpenHazard::WmmaResult(_) => Hazard::WMMA_CHAIN,
         }
     }
 }
 
 #[derive(Clone, Default, PartialEq)]
 struct Hazards {
-    open: BTreeSet<Open>,
+    open: BTreeSet<OpenHazard>,
     /// The SGPRs that a VALU has read as a lane mask, for H3. They never leave the set, because nothing is known to end
     /// that state.
     masks: Units,
@@ -86,25 +86,25 @@ impl State for Hazards {
 
 impl Function {
     /// Inserts the hazard fixes that are missing.
-    pub fn cure_hazards(&mut self) {
-        self.lift_hints();
+    pub fn fix_hazards(&mut self) {
+        self.hints_to_annotations();
         let (wave, of_chip) = (self.wave_size, self.target.hazards);
         self.rewrite(Hazards::default(), |_, items, hazards| {
-            let mut cured = Vec::with_capacity(items.len());
+            let mut fixed = Vec::with_capacity(items.len());
             for item in items {
-                hazards.emit(item.clone(), wave, of_chip, &mut cured);
+                hazards.emit(item.clone(), wave, of_chip, &mut fixed);
             }
-            cured
+            fixed
         });
     }
 
     /// Removes every instruction whose only possible purpose is to fix a hazard.
-    pub fn strip_cures(&mut self) {
-        let cures = VA_VDST & VA_SDST & VA_VCC & SA_SDST;
+    pub fn strip_hazard_fixes(&mut self) {
+        let fixes = VA_VDST & VA_SDST & VA_VCC & SA_SDST;
         self.strip_dealloc_nops();
         for block in &mut self.blocks {
             block.items.retain(|item| match item.opcode() {
-                Opcode::s_waitcnt_depctr => item.instruction.imm & cures != cures,
+                Opcode::s_waitcnt_depctr => item.instruction.imm & fixes != fixes,
                 opcode => opcode != Opcode::v_nop || !item.implicit_reads.is_empty(),
             });
         }
@@ -114,21 +114,12 @@ impl Function {
     /// the two.
     pub(super) fn strip_dealloc_nops(&mut self) {
         for items in self.blocks.iter_mut().map(|block| &mut block.items) {
-            let is_cure = |pair: &[Item]| pair[0] == pair[0].control(Opcode::s_nop, 0) && pair[1].frees_vgprs();
-            if let Some(at) = items.windows(2).position(is_cure) {
+            let is_fix = |pair: &[Item]| pair[0] == pair[0].control(Opcode::s_nop, 0) && pair[1].frees_vgprs();
+            if let Some(at) = items.windows(2).position(is_fix) {
                 items.remove(at);
             }
         }
     }
-}
-
-/// Whether every VALU result has reached its VGPR once `item` has issued.
-pub(super) fn drains_valu(item: &Item) -> bool {
-    item.class().is_vmem() || item.class().is_lds() || dependency_wait(item).va_vdst == Some(0)
-}
-
-fn dependency_wait(item: &Item) -> DepCtr {
-    DepCtr::from_imm(if item.opcode() == Opcode::s_waitcnt_depctr { item.instruction.imm } else { NO_WAIT })
 }
 
 fn vcc() -> Units {
@@ -139,7 +130,7 @@ impl Hazards {
     /// Appends `item` to `out`, after the fixes that it needs on a chip that has the hazards `of_chip`.
     fn emit(&mut self, item: Item, wave: WaveSize, of_chip: Hazard, out: &mut Vec<Item>) {
         if let Some(spacer) = self.spacer(&item.instruction) {
-            self.emit(item.companion(spacer), wave, of_chip, out);
+            self.emit(item.derived(spacer), wave, of_chip, out);
         }
         let effects = Effects::of(&item, wave);
         let wait = self.wait_for(&item, &effects);
@@ -166,12 +157,12 @@ impl Hazards {
         let multiplies = |result: Reg| [a, b].iter().filter_map(|src| src.reg()).any(|reg| reg.overlaps(result));
         self.open.iter().find_map(|open| match *open {
             // LLVM does not count `v_nop` here, so a register is moved onto itself.
-            Open::Cmpx if is_permlane(instruction.opcode) => Some(Instruction {
+            OpenHazard::Cmpx if is_permlane(instruction.opcode) => Some(Instruction {
                 dst: a,
                 src: [a, Operand::None, Operand::None, Operand::None],
                 ..Instruction::new(Opcode::v_mov_b32)
             }),
-            Open::WmmaResult(result) if instruction.opcode.class() == Class::Wmma && multiplies(result) => {
+            OpenHazard::WmmaResult(result) if instruction.opcode.class() == Class::Wmma && multiplies(result) => {
                 Some(Instruction::new(Opcode::v_nop))
             }
             _ => None,
@@ -182,13 +173,13 @@ impl Hazards {
     fn wait_for(&self, item: &Item, effects: &Effects) -> i32 {
         let whole = effects.reads.widened();
         let reads = |reg: Reg| whole.intersects(&reg.into());
-        let bites = |open: &Open| match *open {
-            Open::TransResult { reg, .. } => reads(reg),
-            Open::BothWrites { first, second, .. } => reads(first) && reads(second),
+        let completes = |open: &OpenHazard| match *open {
+            OpenHazard::TransResult { reg, .. } => reads(reg),
+            OpenHazard::BothWrites { first, second, .. } => reads(first) && reads(second),
             _ => false,
         };
         let waits = [
-            (item.class().is_valu() && self.open.iter().any(bites), VA_VDST),
+            (item.class().is_valu() && self.open.iter().any(completes), VA_VDST),
             (effects.reads.intersects(&self.salu_overwrote), SA_SDST),
             (effects.reads.intersects(&(self.valu_overwrote - vcc())), VA_SDST),
             (effects.reads.intersects(&(self.valu_overwrote & vcc())), VA_VCC),
@@ -199,12 +190,12 @@ impl Hazards {
     /// Updates the open hazards for an instruction that has issued.
     fn advance(&mut self, item: &Item, effects: &Effects, wave: WaveSize) {
         if drains_valu(item) {
-            self.open.retain(|open| matches!(open, Open::Cmpx | Open::WmmaResult(_)));
+            self.open.retain(|open| matches!(open, OpenHazard::Cmpx | OpenHazard::WmmaResult(_)));
         } else if item.class().is_valu() {
             self.advance_over_valu(item, wave);
         } else if effects.writes_exec() {
             let changed = |open| match open {
-                Open::FirstWrite { reg, valus, .. } => Open::FirstWrite { reg, valus, exec_changed: true },
+                OpenHazard::FirstWrite { reg, valus, .. } => OpenHazard::FirstWrite { reg, valus, exec_changed: true },
                 other => other,
             };
             self.open = std::mem::take(&mut self.open).into_iter().map(changed).collect();
@@ -216,31 +207,35 @@ impl Hazards {
         let results = || item.instruction.written_regs(wave).filter(|reg| reg.file == File::Vector);
         let mut next = BTreeSet::new();
         for open in std::mem::take(&mut self.open) {
-            if let Open::FirstWrite { reg: first, exec_changed: true, .. } = open {
+            if let OpenHazard::FirstWrite { reg: first, exec_changed: true, .. } = open {
                 let seconds = results().filter(|&second| second != first);
-                next.extend(seconds.map(|second| Open::BothWrites { first, second, valus: 0 }));
+                next.extend(seconds.map(|second| OpenHazard::BothWrites { first, second, valus: 0 }));
             }
             next.extend(match open {
-                Open::TransResult { reg, valus, trans } if valus < TRANS_USE_VALUS => {
+                OpenHazard::TransResult { reg, valus, trans } if valus < TRANS_USE_VALUS => {
                     let trans = trans + u8::from(is_trans);
-                    (trans <= TRANS_USE_TRANS).then_some(Open::TransResult { reg, valus: valus + 1, trans })
+                    (trans <= TRANS_USE_TRANS).then_some(OpenHazard::TransResult { reg, valus: valus + 1, trans })
                 }
-                Open::FirstWrite { reg, valus, exec_changed } if valus < FORWARD_WRITES_APART => {
-                    Some(Open::FirstWrite { reg, valus: valus + 1, exec_changed })
+                OpenHazard::FirstWrite { reg, valus, exec_changed } if valus < FORWARD_WRITES_APART => {
+                    Some(OpenHazard::FirstWrite { reg, valus: valus + 1, exec_changed })
                 }
-                Open::BothWrites { first, second, valus } if valus < FORWARD_READ_AFTER => {
-                    Some(Open::BothWrites { first, second, valus: valus + 1 })
+                OpenHazard::BothWrites { first, second, valus } if valus < FORWARD_READ_AFTER => {
+                    Some(OpenHazard::BothWrites { first, second, valus: valus + 1 })
                 }
-                Open::Cmpx if item.opcode() == Opcode::v_nop => Some(open),
+                OpenHazard::Cmpx if item.opcode() == Opcode::v_nop => Some(open),
                 _ => None,
             });
         }
         for reg in results() {
-            next.extend(is_trans.then_some(Open::TransResult { reg, valus: 0, trans: 0 }));
-            next.extend((wave == WaveSize::Wave64).then_some(Open::FirstWrite { reg, valus: 0, exec_changed: false }));
-            next.extend((item.class() == Class::Wmma).then_some(Open::WmmaResult(reg)));
+            next.extend(is_trans.then_some(OpenHazard::TransResult { reg, valus: 0, trans: 0 }));
+            next.extend((wave == WaveSize::Wave64).then_some(OpenHazard::FirstWrite {
+                reg,
+                valus: 0,
+                exec_changed: false,
+            }));
+            next.extend((item.class() == Class::Wmma).then_some(OpenHazard::WmmaResult(reg)));
         }
-        next.extend(Effects::of(item, wave).writes_exec().then_some(Open::Cmpx));
+        next.extend(Effects::of(item, wave).writes_exec().then_some(OpenHazard::Cmpx));
         self.open = next;
     }
 

@@ -16,8 +16,14 @@ const LONGEST_CLAUSE: usize = 63;
 const LONGEST_SKIP: usize = 5;
 
 impl Function {
+    /// Gives a delay to each ALU instruction that needs one and has none.
+    pub fn insert_delays(&mut self) {
+        self.hints_to_annotations();
+        self.blocks.iter_mut().for_each(|block| add_delays(&mut block.items, self.wave_size));
+    }
+
     /// Replaces every `s_delay_alu` and `s_clause` by annotations.
-    pub(super) fn lift_hints(&mut self) {
+    pub(super) fn hints_to_annotations(&mut self) {
         for block in &mut self.blocks {
             let items = &mut block.items;
             for at in 0..items.len() {
@@ -76,8 +82,8 @@ fn attach(delay: DelayAlu, following: &mut [Item]) {
 }
 
 /// Turns the annotations of a block back into `s_delay_alu` and `s_clause` instructions.
-pub(super) fn spell_out(items: &[Item]) -> Vec<Item> {
-    let mut spelt: Vec<Item> = Vec::with_capacity(items.len());
+pub(super) fn hints_as_instructions(items: &[Item]) -> Vec<Item> {
+    let mut out: Vec<Item> = Vec::with_capacity(items.len());
     // This is the position of the last `s_delay_alu`, while its second slot is free.
     let mut half_used = None;
     let together = |a: &Item, b: &Item| a.hints.clause.is_some() && a.hints.clause == b.hints.clause;
@@ -85,28 +91,28 @@ pub(super) fn spell_out(items: &[Item]) -> Vec<Item> {
         let in_clause = clause.len() > 1;
         for (at, item) in clause.iter().enumerate() {
             let [first, second] = item.hints.delays.map(delay_id);
-            let skip = |open: usize| spelt.len() - open - 1;
+            let skip = |open: usize| out.len() - open - 1;
             let shared = half_used.filter(|&open| item.hints.shares_delay && second == 0 && skip(open) <= LONGEST_SKIP);
             match shared {
                 _ if first == 0 => {}
                 Some(open) => {
-                    spelt[open].instruction.imm |= (skip(open) as i32) << 4 | first << 7;
+                    out[open].instruction.imm |= (skip(open) as i32) << 4 | first << 7;
                     half_used = None;
                 }
                 // Nothing may stand between the members of a clause.
                 None if at > 0 => {}
                 None => {
-                    half_used = (second == 0).then_some(spelt.len());
-                    spelt.push(item.control(Opcode::s_delay_alu, first | second << 7));
+                    half_used = (second == 0).then_some(out.len());
+                    out.push(item.control(Opcode::s_delay_alu, first | second << 7));
                 }
             }
             if in_clause && at == 0 {
-                spelt.push(item.control(Opcode::s_clause, clause.len() as i32 - 1));
+                out.push(item.control(Opcode::s_clause, clause.len() as i32 - 1));
             }
-            spelt.push(item.clone());
+            out.push(item.clone());
         }
     }
-    spelt
+    out
 }
 
 /// The encoding of a delay in an `instid` field.

@@ -6,8 +6,8 @@
 
 use wavesim_isa::{Flags, Opcode, Operand, Reg, WaveSize};
 
+use super::cfg::{Cfg, State};
 use super::effects::{Effects, sees_inactive_lanes};
-use super::flow::{Flow, State};
 use super::units::Units;
 use super::{Function, Item};
 
@@ -43,17 +43,17 @@ pub(super) struct Liveness {
 
 impl Liveness {
     pub fn of(function: &Function) -> Self {
-        let flow = Flow::of(function);
+        let cfg = Cfg::of(function);
         let results: Units = function.live_out.iter().copied().collect();
         let at_exit = Live { active: results, inactive: results & Units::VGPRS };
         let mut liveness = Self {
             wave: function.wave_size,
             live_out: Vec::new(),
-            all_on: where_all_lanes_are_on(function, &flow),
+            all_on: where_all_lanes_are_on(function, &cfg),
             beyond_launch: written_beyond_launch(function),
         };
         liveness.live_out =
-            flow.backward(at_exit, |block, live| *live = liveness.walk(block, &function.blocks[block].items, *live)[0]);
+            cfg.backward(at_exit, |block, live| *live = liveness.walk(block, &function.blocks[block].items, *live)[0]);
         liveness
     }
 
@@ -114,9 +114,9 @@ fn written_beyond_launch(function: &Function) -> Units {
 }
 
 /// The scalar registers that are not known to hold a full mask, with every lane that was launched.
-struct Partial<'a>(&'a mut Units);
+struct PartialMasks<'a>(&'a mut Units);
 
-impl Partial<'_> {
+impl PartialMasks<'_> {
     fn is_full(&self, operand: Operand, wave: WaveSize) -> bool {
         let is_mask = |reg: Reg| usize::from(reg.dwords) == wave.halves() && !reg.is_null();
         operand.reg().is_some_and(|reg| is_mask(reg) && !self.0.intersects(&reg.into()))
@@ -136,11 +136,11 @@ impl Partial<'_> {
     }
 }
 
-fn where_all_lanes_are_on(function: &Function, flow: &Flow) -> Vec<Vec<bool>> {
+fn where_all_lanes_are_on(function: &Function, cfg: &Cfg) -> Vec<Vec<bool>> {
     let wave = function.wave_size;
     let scalars = Units::from(Reg::scalar(0, Reg::EXEC));
     let run = |block: usize, partial: &mut Units| -> Vec<bool> {
-        let mut state = Partial(partial);
+        let mut state = PartialMasks(partial);
         let all_on = |item| {
             let on = state.is_full(Reg::exec(wave).into(), wave);
             state.step(item, wave);
@@ -148,6 +148,6 @@ fn where_all_lanes_are_on(function: &Function, flow: &Flow) -> Vec<Vec<bool>> {
         };
         function.blocks[block].items.iter().map(all_on).collect()
     };
-    let states = flow.forward(scalars, |block, state| drop(run(block, state)));
+    let states = cfg.forward(scalars, |block, state| drop(run(block, state)));
     states.into_iter().enumerate().map(|(block, mut state)| run(block, &mut state)).collect()
 }

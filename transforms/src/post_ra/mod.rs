@@ -7,10 +7,10 @@
 //! Nothing here is shared with the simulator or its checker, which can therefore judge these passes.
 
 mod addresses;
-mod clock;
+mod cfg;
+mod cost_model;
 mod delays;
 mod effects;
-mod flow;
 mod function;
 mod hazards;
 mod hints;
@@ -30,7 +30,9 @@ pub use function::{Address, Block, Data, Function, Item, MemoryFacts};
 pub(crate) use pressure::live_ranges;
 pub use pressure::{Pressure, pressure};
 
-use crate::{Pass, PassReport};
+use wavesim_isa::PassReport;
+
+use crate::Pass;
 
 impl Function {
     /// Runs a post-RA pass. The code must already have its waits.

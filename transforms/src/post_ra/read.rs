@@ -19,7 +19,7 @@ impl Function {
             return Err(Error { place: program.place(at), message });
         }
         let references = addresses::references(program)?;
-        let reached = addresses::Reached::from(program, &references);
+        let reached = addresses::Reachable::from(program, &references);
         let mut layout = Layout::of(program, reached.code.iter().copied());
         let address = |offset| reached.address(program, offset, &layout.places);
         layout.function.data = reached.data(program, address);
@@ -31,7 +31,7 @@ impl Function {
         let mut function = layout.function;
         function.close_open_ends(program, &layout.statements);
         function.mark_kernarg_loads();
-        function.lift_hints();
+        function.hints_to_annotations();
         Ok(function)
     }
 

@@ -2,7 +2,7 @@
 
 use wavesim_isa::{Format, Instruction, WaveSize};
 
-use super::clock::Clock;
+use super::cost_model::Clock;
 use super::effects::Node;
 use super::memory::is_boundary;
 use super::waits::pending_at_block_starts;
@@ -20,16 +20,16 @@ pub(super) struct Region<'a> {
 
 impl Function {
     /// Removes the waits and hazard fixes, which depend on the order of instructions. Waits that order memory stay.
-    pub(super) fn loosen(&mut self) {
-        self.lift_hints();
-        self.strip_cures();
+    pub(super) fn strip_waits_and_fixes(&mut self) {
+        self.hints_to_annotations();
+        self.strip_hazard_fixes();
         self.relax_waits();
     }
 
     /// Inserts the waits and hazard fixes that the new order needs, and new clauses and delays in the `changed` blocks.
-    pub(super) fn finish(&mut self, changed: impl Fn(usize) -> bool) {
+    pub(super) fn restore_waits_and_fixes(&mut self, changed: impl Fn(usize) -> bool) {
         self.restore_waits();
-        self.cure_hazards();
+        self.fix_hazards();
         for (_, block) in self.blocks.iter_mut().enumerate().filter(|&(at, _)| changed(at)) {
             hints::renew(&mut block.items, self.wave_size);
         }
@@ -98,5 +98,5 @@ pub(super) fn pair(a: &Node, b: &Node, wave: WaveSize) -> Result<Node, wavesim_i
     let (x, y) = if a.item.opcode().can_be_dual_x() { (&a.item, &b.item) } else { (&b.item, &a.item) };
     let instruction = Instruction::pair(x.instruction, y.instruction, wave)?;
     let implicit_reads = [x, y].iter().flat_map(|half| half.implicit_reads.clone()).collect();
-    Ok(Node::new(Item { implicit_reads, ..a.item.companion(instruction) }, wave))
+    Ok(Node::new(Item { implicit_reads, ..a.item.derived(instruction) }, wave))
 }

@@ -3,16 +3,16 @@
 //! The waits stay where they are. A nonzero `lgkmcnt` is raised by the number of operations that the split adds among
 //! those that it lets remain outstanding, so it waits for the same accesses as before.
 
-use wavesim_isa::{Class, Flags, Instruction, Opcode, Operand, Reg, Type};
+use wavesim_isa::{Class, Flags, Instruction, Opcode, Operand, Reg, Remark, Type};
 
-use super::flow::State;
+use super::cfg::State;
 use super::function::Hints;
 use super::liveness::Liveness;
 use super::memory::Queue;
 use super::units::Units;
 use super::{Function, Item};
+use crate::AddressOrder;
 use crate::report::counted;
-use crate::{AddressOrder, Remark};
 
 /// The first byte offset that does not fit in the 16-bit offset field. The offsets of a two-address access are always
 /// less than twice this.
@@ -21,7 +21,7 @@ const FAR: u32 = 1 << 16;
 impl Function {
     /// Runs the pass, and returns its summary and remarks.
     pub(super) fn split_ds2(&mut self, order: AddressOrder) -> Result<(String, Vec<Remark>), String> {
-        self.lift_hints();
+        self.hints_to_annotations();
         let counts = self.raise_counts();
         let needs_spare = |item: &Item| is_split(item) && address_is_far_data(&item.instruction);
         let liveness = self.items().any(needs_spare).then(|| Liveness::of(self));
@@ -57,7 +57,7 @@ impl Function {
             }
         }
         if moves_addresses {
-            self.cure_hazards();
+            self.fix_hazards();
         }
         if liveness.is_some() && order == AddressOrder::AddressLast {
             // The spare VGPR is dead, but a load into it may still be outstanding.
@@ -70,7 +70,7 @@ impl Function {
     fn raise_counts(&mut self) -> usize {
         let before: Vec<i32> = self.items().map(|item| item.instruction.imm).collect();
         let largest_count = Queue::Lds.largest_count(self.target.counters);
-        self.rewrite(Added::at_entry(), |_, items, added| {
+        self.rewrite(ExtraOperations::at_entry(), |_, items, added| {
             items.iter().map(|item| added.step(item, largest_count)).collect()
         });
         self.items().zip(before).filter(|(item, imm)| item.instruction.imm != *imm).count()
@@ -84,9 +84,9 @@ fn is_split(item: &Item) -> bool {
 /// Entry N is the number of operations that the split adds among the last N in the LDS queue, taking the least over all
 /// paths. The list is empty where no path leads.
 #[derive(Clone, Default, PartialEq)]
-struct Added(Vec<u8>);
+struct ExtraOperations(Vec<u8>);
 
-impl State for Added {
+impl State for ExtraOperations {
     fn join(&mut self, other: &Self) {
         if self.0.is_empty() {
             self.0.clone_from(&other.0);
@@ -95,7 +95,7 @@ impl State for Added {
     }
 }
 
-impl Added {
+impl ExtraOperations {
     fn at_entry() -> Self {
         Self(vec![0; usize::from(wavesim_isa::CounterLimits::HIGHEST) + 1])
     }
@@ -152,7 +152,7 @@ fn address_is_far_data(paired: &Instruction) -> bool {
 
 fn spare_vgpr(live: Units, item: &Item) -> Result<Reg, String> {
     let spare = (0..=u8::MAX).map(|index| Reg::vector(index, 1)).find(|&reg| !live.intersects(&reg.into()));
-    spare.ok_or_else(|| format!("{} needs a VGPR for an offset past 16 bits, and none is free", item.mention()))
+    spare.ok_or_else(|| format!("{} needs a VGPR for an offset past 16 bits, and none is free", item.describe()))
 }
 
 /// The two accesses in order. If an offset does not fit, [`FAR`] is added to the address before the access and

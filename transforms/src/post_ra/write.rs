@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 
 use wavesim_isa::{Descriptor, File, Opcode, Operand, Reg, SourceLine, WaveSize, symbol};
 
-use super::hints::spell_out;
+use super::hints::hints_as_instructions;
 use super::{Address, Data, Function, Item};
 
 /// Fills the cache lines that instruction prefetch may read past the end with `s_code_end`.
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
                 writeln!(f, "{label}:")?;
             }
             let mut past_pc = 0;
-            for item in spell_out(&block.items) {
+            for item in hints_as_instructions(&block.items) {
                 self.origin(f, &item, &mut origin)?;
                 self.item(f, &item, past_pc)?;
                 past_pc = match item.opcode() {

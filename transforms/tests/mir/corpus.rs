@@ -1,4 +1,4 @@
-//! Real kernels, from each stage of llc to the host's answer.
+//! Takes real kernels from each stage of llc through our back end, and checks that they give the host's answer.
 
 use wavesim_corpus::stage::{ALLOCATED, BEFORE_COALESCER, COALESCED, FINAL, SCHEDULED, SSA, SSA_FAKE16, WITH_WAITS};
 use wavesim_corpus::{Build, Case};
@@ -50,7 +50,7 @@ fn with_too_few_registers() {
 fn resumes(case: &Case, build: Build, written: &str, start: &str) -> Result<(), String> {
     let Some(assembly) = llc(written, build, &format!("-verify-machineinstrs {start}")) else { return Ok(()) };
     let mut program = Program::from_text("resumed.s", &assembly?).map_err(|error| error.to_string())?;
-    // llc-22 forgets the padding of the user SGPRs whenever it resumes MIR, its own too.
+    // Whenever llc-22 resumes MIR, even its own, it leaves the padding out of the count of user SGPRs.
     let padded = case.program(build).unwrap().descriptor().unwrap().user_sgpr_count;
     let wavesim_isa::Entry::Kernel { descriptor, .. } = &mut program.entry else { panic!("not a kernel") };
     descriptor.user_sgpr_count = padded;

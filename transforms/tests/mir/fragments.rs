@@ -1,4 +1,5 @@
-//! Reduced functions: their inputs and results, and divergence that real kernels seldom show.
+//! Small functions of the kind that a reducer leaves: their inputs and results, and divergence that real kernels seldom
+//! have.
 
 use wavesim_isa::{Reg, RegSet};
 

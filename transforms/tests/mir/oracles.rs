@@ -18,7 +18,7 @@ fn same<T: PartialEq + std::fmt::Debug>(ours: &[T], theirs: &[T]) -> Result<(), 
 
 #[test]
 fn final_mir_is_the_code_that_llc_prints() {
-    // Distances depend on alignment, which MIR leaves to the assembler.
+    // Offsets and padding depend on alignment, which MIR leaves to the assembler, so they are not compared.
     let placeless = |program: &Program| {
         let kept = |text: &String| {
             !["s_nop", "s_code_end", "s_add_u32", "s_addc_u32"].iter().any(|name| text.starts_with(name))
@@ -33,7 +33,7 @@ fn final_mir_is_the_code_that_llc_prints() {
     };
     for_each_mir(1, &[stage::FINAL], |case, build, mir| {
         if mir.contains("SI_CALL") {
-            // When it runs to the end, llc allocates a caller with knowledge of its callees.
+            // Only in a full run does llc allocate a caller with knowledge of its callees, so its code is different.
             return Ok(());
         }
         let Some(theirs) = case.program(build) else { return Ok(()) };
@@ -55,7 +55,7 @@ fn spelt(segments: &[LiveSegment]) -> String {
     segments.iter().map(|segment| format!("[{},{})", segment.start, segment.end)).collect()
 }
 
-/// By register and lane mask; 0 stands for the main range.
+/// Live ranges as text, keyed by register and lane mask. Mask 0 stands for the main range.
 type Ranges = Vec<((String, u64), String)>;
 
 fn our_ranges(liveness: &Liveness) -> Ranges {
@@ -67,7 +67,7 @@ fn our_ranges(liveness: &Liveness) -> Ranges {
     all.into_iter().collect()
 }
 
-/// From lines such as `%7 [128r,144r:0) 0@128r  L0000000000000003 [128r,160r:0) 0@128r`.
+/// Parses lines such as `%7 [128r,144r:0) 0@128r  L0000000000000003 [128r,160r:0) 0@128r`.
 fn printed_ranges(printed: &str) -> Ranges {
     let mut all = BTreeMap::new();
     for line in printed.lines().filter(|line| line.starts_with('%') && line.contains("weight:")) {
@@ -85,7 +85,7 @@ fn printed_ranges(printed: &str) -> Ranges {
     all.into_iter().collect()
 }
 
-/// From lines such as `2     4      %7:vreg_64 = ...`.
+/// Parses lines such as `2     4      %7:vreg_64 = ...`.
 fn printed_pressure(printed: &str) -> Vec<(u32, u32)> {
     let numbers = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
         [sgprs, vgprs, _, ..] => Some((sgprs.parse().ok()?, vgprs.parse().ok()?)),

@@ -66,7 +66,7 @@ pub fn llc(mir: &str, build: Build, flags: &str) -> Option<Result<String, String
     })
 }
 
-/// With `WAVESIM_EXHAUSTIVE` set, every kernel and both wave sizes are tried; otherwise a share.
+/// Whether to try every kernel in both wave sizes, and not only a share of them.
 pub fn exhaustive() -> bool {
     std::env::var_os("WAVESIM_EXHAUSTIVE").is_some()
 }
@@ -112,7 +112,8 @@ pub fn reproducer(name: &str) -> String {
     std::fs::read_to_string(wavesim_testkit::root().join("workloads/reproducers").join(name)).unwrap()
 }
 
-/// Each lane of each result VGPR. v0 starts as the lane's number, and other registers as garbage.
+/// Runs a fragment, and returns every lane of each result VGPR. v0 starts as the lane's number, and the other registers
+/// as garbage.
 pub fn run_fragment(fragment: &Transformed) -> Vec<Vec<u32>> {
     let launch = Launch { fill: Fill::Garbage(1), dynamic_lds_bytes: 1024, ..Launch::default() };
     let options = exec::Options { keep_first_group: true, ..Default::default() };

@@ -1,4 +1,5 @@
-//! Every repaired pass on real kernels. `WAVESIM_EXHAUSTIVE=1` adds every build and more generated kernels.
+//! Runs every pass that is meant to be correct on real kernels. `WAVESIM_EXHAUSTIVE=1` adds every build and more
+//! generated kernels.
 
 use std::process::Command;
 
@@ -23,10 +24,10 @@ fn is_exhaustive() -> bool {
     std::env::var_os("WAVESIM_EXHAUSTIVE").is_some()
 }
 
-/// The program with its register waits and hazard cures taken out and worked out again.
-fn refinished(program: &Program) -> Transformed {
+/// The program with its register waits and hazard fixes taken out and worked out again.
+fn with_new_waits(program: &Program) -> Transformed {
     edited(program, |function| {
-        function.strip_cures();
+        function.strip_hazard_fixes();
         // Only the waits themselves say how memory is ordered, so they stay where that matters.
         let orders_memory =
             |name: &str| ["barrier", "atomic", "_inv", "vscnt", "flat_"].iter().any(|word| name.contains(word));
@@ -34,14 +35,14 @@ fn refinished(program: &Program) -> Transformed {
             crate::support::strip_waits(function);
         }
         function.insert_waits();
-        function.cure_hazards();
+        function.fix_hazards();
         function.insert_delays();
     })
 }
 
 fn versions(program: &Program, passes: &[&'static str]) -> Vec<(&'static str, Transformed)> {
     let transformed = passes.iter().map(|&passes| (passes, transform(program, passes)));
-    transformed.chain([("new waits and cures", refinished(program))]).collect()
+    transformed.chain([("new waits and hazard fixes", with_new_waits(program))]).collect()
 }
 
 fn written(memory: &Memory) -> Vec<(u64, Vec<u8>)> {
@@ -53,7 +54,7 @@ fn written(memory: &Memory) -> Vec<(u64, Vec<u8>)> {
     memory.written().into_iter().map(read).collect()
 }
 
-/// Returns what is wrong.
+/// Returns a description of each failure.
 fn judge(case: &Case, build: Build, passes: &[&'static str]) -> Vec<String> {
     let Some(program) = case.program(build) else { return Vec::new() };
     let launch = case.launch();

@@ -1,7 +1,6 @@
 //! The passes over physical registers, judged by the simulator, its checker and LLVM's assembler.
 
 mod corpus;
-mod finishing;
 mod options;
 mod overlap;
 mod random;
@@ -10,3 +9,4 @@ mod schedule;
 mod split_ds2;
 mod support;
 mod tighten;
+mod waits_and_hazards;

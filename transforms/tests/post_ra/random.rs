@@ -1,4 +1,4 @@
-//! Random fragments that crowd a few registers, so that most moves of an instruction would clash.
+//! Random fragments that use only a few registers, so that moving an instruction usually conflicts with another.
 
 use wavesim_isa::{Reg, WaveSize};
 use wavesim_transforms::Pass;
@@ -109,26 +109,26 @@ fn passes_keep_the_results_of_random_fragments() {
         let mut generator = Generator { state: seed << 20, wave: *wave, text: format!("; seed {seed}\n") };
         generator.body(0);
         generator.body(0);
-        let unfinished = fragment_in(*wave, &generator.text);
+        let raw = fragment_in(*wave, &generator.text);
         let results: Vec<Reg> = (1..8).filter(|_| generator.below(3) > 0).map(|index| Reg::vector(index, 1)).collect();
         let results = [results, vec![Reg::scalar(8, 1)]].concat();
         let results: Vec<Reg> = results.into_iter().filter(|reg| generator.text.contains(&reg.to_string())).collect();
-        let finished = edited(&unfinished, |function| {
+        let complete = edited(&raw, |function| {
             function.insert_waits();
-            function.cure_hazards();
+            function.fix_hazards();
         });
-        assert_same(&unfinished, &finished, launch, &results);
+        assert_same(&raw, &complete, launch, &results);
         for passes in
             ["split-ds2", "schedule", "overlap-loads", "schedule:vopd-guard=off,overlap-loads,split-ds2,tighten-waits"]
         {
-            let after = edited(&finished.program, |function| {
+            let after = edited(&complete.program, |function| {
                 function.live_out.clone_from(&results);
                 for pass in Pass::parse_list(passes).unwrap() {
                     let report = function.run(&pass).unwrap();
                     hoisted += report.remarks.iter().filter(|remark| remark.message.contains(", into ")).count();
                 }
             });
-            assert_same(&finished.program, &after, launch, &results);
+            assert_same(&complete.program, &after, launch, &results);
         }
     }
     assert!(hoisted as u64 > seeds / 2, "only {hoisted} loads were renamed, so little was tested");

@@ -1,4 +1,4 @@
-//! Programs in, assembly out, and register pressure.
+//! Reading a program for the passes, writing it back as assembly, and measuring its register pressure.
 
 use wavesim_corpus::Build;
 use wavesim_transforms::post_ra::{Function, pressure};

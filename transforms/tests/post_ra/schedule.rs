@@ -2,7 +2,7 @@ use wavesim_isa::Program;
 
 use crate::support::{assert_code, checked, cycles_recovered, fragment, lines, transform};
 
-/// Two loads through one base, which moves between them.
+/// Two loads that use the same base register, which is changed between them.
 fn shared_base() -> Program {
     fragment(
         "v_cndmask_b32 v2, 0, v0, vcc_lo

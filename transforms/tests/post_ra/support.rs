@@ -53,7 +53,8 @@ pub fn hash(value: u64) -> u32 {
     ((mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
 }
 
-/// One wave of a fragment. v0 is four times the lane; v1 to v31, s8 to s31, LDS and memory are noise.
+/// A launch of one wave for a fragment. v0 is four times the lane's number. v1 to v31, s8 to s31, LDS and memory hold
+/// random data.
 pub fn launch(wave: WaveSize) -> Launch {
     let noise = |seed: u64, bytes: usize| (0..bytes as u64).map(|at| hash(seed << 32 | at) as u8).collect::<Vec<u8>>();
     let lanes = wave.lanes() as u32;
@@ -107,7 +108,7 @@ pub fn state(outcome: &Outcome, results: &[Reg]) -> (Vec<u8>, Vec<u8>, Vec<Vec<u
     (memory, group.lds.clone(), results.iter().map(value).collect())
 }
 
-/// `after` breaks no rule, and computes what `before` does even if its loads land as late as they may.
+/// Asserts that `after` breaks no rule, and computes what `before` does even if its loads return as late as they may.
 #[track_caller]
 pub fn assert_same(before: &Program, after: &Transformed, launch: &Launch, results: &[Reg]) {
     let (expected, actual) = (run(before, launch, Writeback::Early), run(&after.program, launch, Writeback::Late));

@@ -51,7 +51,7 @@ fn waits_that_order_memory_stay() {
         "ds_store_b32 v0, v1\n s_waitcnt lgkmcnt(0)\n global_store_b32 v0, v1, s[2:3]\n s_endpgm",
         "s_load_b32 s8, s[0:1], 0x4\n s_waitcnt lgkmcnt(0)\n global_store_b32 v0, v1, s[0:1]\n s_endpgm",
         "ds_load_b32 v2, v0\n s_waitcnt lgkmcnt(0)\n global_atomic_add_u32 v0, v1, s[2:3]\n s_endpgm",
-        // These are for the code before the fragment, and after it.
+        // These waits are for the code before the fragment and after it.
         "s_waitcnt vmcnt(0)\n v_mov_b32_e32 v1, v2",
         "global_load_b32 v1, v0, s[0:1]\n s_waitcnt vmcnt(0)",
     ];

@@ -26,7 +26,7 @@ pub struct Frame {
     is_callee: bool,
     makes_calls: bool,
     /// Whether LLVM has already written the prologue.
-    finished: bool,
+    has_prologue: bool,
 }
 
 impl Frame {
@@ -37,7 +37,7 @@ impl Frame {
             size: function.frame_size.unwrap_or(0),
             is_callee,
             makes_calls,
-            finished: function.frame_size.is_some(),
+            has_prologue: function.frame_size.is_some(),
         };
         let named = function.insts().flat_map(|inst| &inst.operands);
         let mut offsets: BTreeMap<u32, u32> = named.filter_map(|operand| Some((stack_id(operand)?, 0))).collect();

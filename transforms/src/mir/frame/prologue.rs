@@ -14,7 +14,7 @@ const SPARE_VGPR: Reg = Reg::vector(39, 1);
 impl Frame {
     /// Sets up the stack, and saves and restores the registers that the caller relies on. Runs after allocation.
     pub fn add_prologue(&mut self, function: &mut Function) {
-        if self.finished || !(self.is_callee || self.makes_calls) {
+        if self.has_prologue || !(self.is_callee || self.makes_calls) {
             return;
         }
         let CallingConvention { stack_pointer, frame_pointer, stack_alignment, .. } = CONVENTION;

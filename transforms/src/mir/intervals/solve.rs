@@ -38,7 +38,7 @@ impl Mention {
     }
 
     /// Whether this is an `undef` definition of a subregister, which kills the register's other lanes.
-    fn forgets_rest(&self) -> bool {
+    fn kills_other_lanes(&self) -> bool {
         self.partial && self.flags.contains(RegFlags::DEF | RegFlags::UNDEF)
     }
 
@@ -102,7 +102,7 @@ enum Effect {
     Read,
     Write,
     /// An `undef` definition of other lanes of the register kills the value in these lanes.
-    Forget,
+    Kill,
 }
 
 #[derive(Clone, Copy)]
@@ -187,7 +187,7 @@ impl<'a> Solver<'a> {
         }
         // For the register as a whole, writing a part reads the rest.
         let whole = |mention: &Mention| {
-            let keeps_rest = mention.is_def() && mention.partial && !mention.forgets_rest();
+            let keeps_rest = mention.is_def() && mention.partial && !mention.kills_other_lanes();
             keeps_rest.then(|| mention.event(Effect::Read)).into_iter().chain([mention.own_event()])
         };
         let events: Vec<Event> = mentions.iter().flat_map(whole).collect();
@@ -197,7 +197,7 @@ impl<'a> Solver<'a> {
     fn subranges(&mut self, unit: Unit, mentions: &[Mention]) -> Vec<Subrange> {
         let subrange = |lanes: Lanes| {
             let effect = |mention: &Mention| match mention.lanes & lanes {
-                0 => mention.forgets_rest().then(|| mention.event(Effect::Forget)),
+                0 => mention.kills_other_lanes().then(|| mention.event(Effect::Kill)),
                 _ => Some(mention.own_event()),
             };
             let events: Vec<Event> = mentions.iter().filter_map(effect).collect();

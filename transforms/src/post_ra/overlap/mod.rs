@@ -8,15 +8,15 @@ mod rename;
 
 use std::collections::VecDeque;
 
-use wavesim_isa::{Class, WaveSize};
+use wavesim_isa::{Class, Remark, WaveSize};
 
+use self::rename::Hoist;
 use super::effects::{Node, sees_inactive_lanes};
 use super::liveness::Liveness;
 use super::memory::{MemoryOrder, Obstacle, Queue};
 use super::regions::{Region, pair, singles};
 use super::units::Units;
 use super::{Function, Item};
-use crate::Remark;
 use crate::report::counted;
 
 const LONGEST_REGION: usize = 512;
@@ -28,7 +28,7 @@ impl Function {
     pub(super) fn overlap_loads(&mut self, budget: Option<u32>) -> (String, Vec<Remark>) {
         let before = self.vgprs();
         let budget = budget.unwrap_or_else(|| self.target.occupancy_step(before, self.wave_size)).max(before);
-        self.loosen();
+        self.strip_waits_and_fixes();
         let liveness = Liveness::of(self);
         let active = |(at, block): (usize, &super::Block)| -> Vec<Units> {
             liveness.points(at, &block.items).iter().map(|live| live.active).collect()
@@ -43,7 +43,7 @@ impl Function {
         };
         let changed =
             self.edit_regions(LONGEST_REGION, |region| overlapper.region(&region, live[region.block][region.end]));
-        self.finish(|block| changed[block]);
+        self.restore_waits_and_fixes(|block| changed[block]);
         let loads = counted(overlapper.hoisted, "load");
         (format!("{loads} hoisted; {before} -> {} VGPRs, of a budget of {budget}", self.vgprs()), overlapper.remarks)
     }
@@ -56,13 +56,6 @@ struct Overlapper {
     usable: Units,
     hoisted: usize,
     remarks: Vec<Remark>,
-}
-
-/// A planned move of a load and its slice to just before position `to`.
-struct Hoist {
-    to: usize,
-    /// The positions of the instructions that move, in ascending order. The last is the load.
-    slice: Vec<usize>,
 }
 
 /// An instruction that has to wait for a load.
@@ -121,10 +114,10 @@ impl Overlapper {
         // registers for less time.
         let tries = std::iter::successors(hoists.len().checked_sub(1), |&at| (at > 0).then_some(at / 2));
         for hoist in tries.map(|at| &hoists[at]) {
-            match rename::carry_out(nodes, hoist, live_out, self.usable, self.wave) {
+            match rename::apply(nodes, hoist, live_out, self.usable, self.wave) {
                 Ok((edited, result)) => {
                     let renamed = result.map(|reg| format!(", into {reg}")).unwrap_or_default();
-                    let account = format!("hoisted above {}{renamed}", nodes[hoist.to].item.mention());
+                    let account = format!("hoisted above {}{renamed}", nodes[hoist.to].item.describe());
                     *nodes = edited;
                     return Some(Ok(account));
                 }
@@ -146,7 +139,7 @@ impl Overlapper {
             }
             if node.effects.writes.intersects(&needed) {
                 if concerned || sees_inactive_lanes(&node.item.instruction) || slice.len() == LONGEST_SLICE {
-                    return (hoists, format!("its address comes from {}", node.item.mention()));
+                    return (hoists, format!("its address comes from {}", node.item.describe()));
                 }
                 needed = node.effects.live_before(needed);
                 slice.push_front(at);
@@ -165,7 +158,7 @@ fn describe(obstacle: Obstacle, item: &Item) -> String {
         Obstacle::Fence => "must come first, to keep memory in order",
         Obstacle::Count => "must come first, for a wait that counts both",
     };
-    format!("{} {why}", item.mention())
+    format!("{} {why}", item.describe())
 }
 
 /// The instructions in `nodes` that stall on a load whose latency is at least that of a load of `class`.

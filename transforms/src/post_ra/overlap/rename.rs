@@ -6,17 +6,23 @@
 
 use wavesim_isa::{File, Flags, Instruction, Opcode, Operand, Part, Reg, WaveSize};
 
-use super::Hoist;
 use crate::post_ra::Item;
 use crate::post_ra::effects::{Node, sees_inactive_lanes};
 use crate::post_ra::units::Units;
+
+/// A planned move of a load and its slice to just before position `to`.
+pub(super) struct Hoist {
+    pub to: usize,
+    /// The positions of the inpub(super) structions that move, in ascending order. The last is the load.
+    pub slice: Vec<usize>,
+}
 
 /// Why a hoist cannot be done.
 type Failure = &'static str;
 
 /// Performs `hoist`, using only free registers in `usable`. Returns the region's new code, and the load's new
 /// destination if it was renamed.
-pub(super) fn carry_out(
+pub(super) fn apply(
     nodes: &[Node],
     hoist: &Hoist,
     live_out: Units,
@@ -196,7 +202,7 @@ impl Renamer {
         }
         for reg in (inputs - self.moved).regs() {
             let to = self.map.translate(reg).ok_or(UNENCODABLE)?;
-            out.push(Node::new(node.item.companion(copy(to, reg)), self.wave));
+            out.push(Node::new(node.item.derived(copy(to, reg)), self.wave));
         }
         let instruction = encodable(instruction, self.wave).ok_or(UNENCODABLE)?;
         out.push(Node::new(Item { instruction, ..node.item.clone() }, self.wave));
@@ -234,7 +240,7 @@ impl Renamer {
     fn copy_back(&mut self, units: Units, reader: &Item, out: &mut Vec<Node>) {
         for reg in units.regs() {
             let from = self.map.translate(reg).expect("only renamed registers go stale");
-            out.push(Node::new(reader.companion(copy(reg, from)), self.wave));
+            out.push(Node::new(reader.derived(copy(reg, from)), self.wave));
         }
         self.stale -= units;
     }

@@ -2,7 +2,7 @@
 
 use wavesim_isa::set_bits;
 
-use crate::post_ra::clock::latency;
+use crate::post_ra::cost_model::latency;
 use crate::post_ra::effects::Node;
 use crate::post_ra::memory::{MemoryOrder, Queue};
 

@@ -10,32 +10,32 @@ mod pairing;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use wavesim_isa::WaveSize;
+use wavesim_isa::{PassReport, Remark, WaveSize};
 
-use super::clock::Clock;
+use super::cost_model::Clock;
 use super::effects::Node;
 use super::memory::MemoryOrder;
 use super::regions::{Region, singles};
 use super::{Function, Item};
 use crate::report::counted;
-use crate::{Pass, PassReport, Remark, Schedule, VopdGuard};
+use crate::{Pass, Schedule, VopdGuard};
 use graph::{Edges, Set};
 use pairing::{Attempt, Pairing, Refusal};
 
 /// A region has at most as many instructions as a [`Set`] has bits.
 const LONGEST_REGION: usize = Set::BITS as usize;
 /// The cost model is assumed to be off by one cycle for every this many instructions.
-const DOUBT_PER: usize = 6;
+const INSTRUCTIONS_PER_CYCLE_OF_ERROR: usize = 6;
 
 impl Function {
     /// Schedules the code, and then gives it its waits, hazard fixes, clauses and delays.
     pub fn schedule(&mut self, options: Schedule) -> PassReport {
-        self.loosen();
+        self.strip_waits_and_fixes();
         let mut scheduler =
             Scheduler { options, wave: self.wave_size, order: MemoryOrder::of(self), tally: Tally::default() };
         let changed = self.edit_regions(LONGEST_REGION, |region| scheduler.region(&region));
         let had_hints = self.has_hints();
-        self.finish(|block| changed[block] || !had_hints);
+        self.restore_waits_and_fixes(|block| changed[block] || !had_hints);
         let summary = scheduler.tally.summary();
         PassReport { pass: Pass::Schedule(options).to_string(), summary, remarks: scheduler.tally.remarks }
     }
@@ -69,8 +69,9 @@ impl Scheduler {
         }
         // The cost model is rough, so a new order that saves no instruction must win by more than the model's likely
         // error.
-        let doubt = if best.len() < original.len() { 0 } else { (original.len() / DOUBT_PER) as u32 };
-        if is_careful && rank(original) <= (clock.cost(&best) + doubt, best.len()) {
+        let margin =
+            if best.len() < original.len() { 0 } else { (original.len() / INSTRUCTIONS_PER_CYCLE_OF_ERROR) as u32 };
+        if is_careful && rank(original) <= (clock.cost(&best) + margin, best.len()) {
             best = original.to_vec();
         }
         for attempt in &mut attempts {
@@ -152,7 +153,7 @@ impl Tally {
                 Ok(_) => "formed".to_owned(),
                 Err(Refusal::Encoding(violation)) => format!("refused: {violation}"),
                 Err(Refusal::SerialisesLoads(loads)) => {
-                    let [first, second] = loads.map(|load| nodes[load].item.mention());
+                    let [first, second] = loads.map(|load| nodes[load].item.describe());
                     format!("refused: {second} would wait for the result of {first}")
                 }
                 Err(refusal) => format!("refused: it {refusal}"),
@@ -161,7 +162,7 @@ impl Tally {
                 Ok(_) => self.formed += 1,
                 Err(refusal) => *self.refused.entry(refusal.to_string()).or_default() += 1,
             }
-            self.remarks.push(a.remark(format!("pair of `{}` and {} {verdict}", a.opcode().name(), b.mention())));
+            self.remarks.push(a.remark(format!("pair of `{}` and {} {verdict}", a.opcode().name(), b.describe())));
         }
     }
 

@@ -3,8 +3,8 @@
 
 use wavesim_isa::{CounterLimits, Format, Opcode, Wait, WaveSize};
 
+use crate::post_ra::cfg::{Cfg, State};
 use crate::post_ra::effects::Effects;
-use crate::post_ra::flow::{Flow, State};
 use crate::post_ra::memory::Queue;
 use crate::post_ra::units::Units;
 use crate::post_ra::{Function, Item};
@@ -137,7 +137,7 @@ impl Scoreboard {
 impl Function {
     /// Adds the waits that loaded registers need on every path. Existing waits stay.
     pub fn insert_waits(&mut self) {
-        self.lift_hints();
+        self.hints_to_annotations();
         let (wave, limits) = (self.wave_size, self.target.counters);
         self.rewrite(Scoreboard::default(), |_, items, board| board.run(items, wave, limits, false));
     }
@@ -154,7 +154,7 @@ pub(in crate::post_ra) fn pending_at_block_starts(function: &Function) -> Vec<[U
     let step = |at: usize, board: &mut Scoreboard| {
         drop(board.run(&function.blocks[at].items, function.wave_size, function.target.counters, true))
     };
-    let boards = Flow::of(function).forward(Scoreboard::default(), step);
+    let boards = Cfg::of(function).forward(Scoreboard::default(), step);
     let all = |pending: Pending| pending.by_age.into_iter().fold(Units::default(), |all, results| all | results);
     boards.into_iter().map(|board| board.0.map(all)).collect()
 }

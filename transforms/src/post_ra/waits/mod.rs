@@ -18,7 +18,7 @@ impl Function {
         let before = self.waits_by_place();
         self.relax_waits();
         self.restore_waits();
-        self.cure_hazards();
+        self.fix_hazards();
         let after = self.waits_by_place();
         let kept = before.iter().filter(|wait| after.binary_search(wait).is_ok()).count();
         let (waits, changed) = (counted(before.len(), "wait"), before.len() - kept);

@@ -14,8 +14,8 @@ use std::ops::RangeInclusive;
 
 use wavesim_isa::{Class, CounterLimits, Format, Instruction, Opcode, Wait, WaveSize};
 
+use crate::post_ra::cfg::{Cfg, State};
 use crate::post_ra::effects::Effects;
-use crate::post_ra::flow::{Flow, State};
 use crate::post_ra::memory::Queue;
 use crate::post_ra::units::Units;
 use crate::post_ra::{Function, Item};
@@ -25,10 +25,10 @@ type Ages = u64;
 
 /// What is known about the operations in one queue.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Ledger {
+struct QueueState {
     outstanding: Ages,
     /// The outstanding operations that a removed wait covered.
-    owed: Ages,
+    deferred: Ages,
     /// The operations that write memory.
     writes: Ages,
     /// The operations whose timing another wave could observe: all but loads of invariant memory.
@@ -38,12 +38,12 @@ struct Ledger {
     /// The registers that have been loaded and not used since.
     unused_results: Units,
     /// The unused results that were loaded before a removed wait.
-    owed_results: Units,
+    deferred_results: Units,
 }
 
-impl Ledger {
+impl QueueState {
     fn sets(&mut self) -> [&mut Ages; 5] {
-        [&mut self.outstanding, &mut self.owed, &mut self.writes, &mut self.observable, &mut self.ordered]
+        [&mut self.outstanding, &mut self.deferred, &mut self.writes, &mut self.observable, &mut self.ordered]
     }
 
     fn issue(&mut self, item: &Item, results: Units) {
@@ -56,9 +56,9 @@ impl Ledger {
 
     /// Records that a wait with this count has been removed.
     fn defer(&mut self, limit: Option<u8>) {
-        self.owed |= self.covered_by(limit);
+        self.deferred |= self.covered_by(limit);
         if limit.is_some() {
-            self.owed_results = self.unused_results;
+            self.deferred_results = self.unused_results;
         }
     }
 
@@ -70,38 +70,38 @@ impl Ledger {
 
 /// The state of the analysis: the outstanding and deferred operations of every queue.
 #[derive(Clone, Default, PartialEq)]
-struct Debts([Ledger; Queue::ALL.len()]);
+struct Queues([QueueState; Queue::ALL.len()]);
 
-impl State for Debts {
+impl State for Queues {
     fn join(&mut self, other: &Self) {
-        for (ledger, mut other) in self.0.iter_mut().zip(other.0) {
-            ledger.unused_results |= other.unused_results;
-            ledger.owed_results |= other.owed_results;
-            ledger.sets().into_iter().zip(other.sets()).for_each(|(set, other)| *set |= *other);
+        for (state, mut other) in self.0.iter_mut().zip(other.0) {
+            state.unused_results |= other.unused_results;
+            state.deferred_results |= other.deferred_results;
+            state.sets().into_iter().zip(other.sets()).for_each(|(set, other)| *set |= *other);
         }
     }
 }
 
-impl Debts {
-    fn ledgers(&mut self) -> impl Iterator<Item = (Queue, &mut Ledger)> {
+impl Queues {
+    fn iter_mut(&mut self) -> impl Iterator<Item = (Queue, &mut QueueState)> {
         Queue::ALL.into_iter().zip(&mut self.0)
     }
 
     fn pass(&mut self, wait: &Wait) {
-        for (queue, ledger) in self.ledgers() {
-            let done = ledger.covered_by(queue.limit(wait));
-            ledger.sets().into_iter().for_each(|set| *set &= !done);
+        for (queue, state) in self.iter_mut() {
+            let done = state.covered_by(queue.limit(wait));
+            state.sets().into_iter().for_each(|set| *set &= !done);
         }
     }
 
     /// Completes the deferred operations among those that `due` selects. Returns the immediate of the `s_waitcnt` that
     /// does so, if there are any.
-    fn pay(&mut self, limits: CounterLimits, due: impl Fn(Queue, &Ledger) -> Ages) -> Option<i32> {
+    fn flush(&mut self, limits: CounterLimits, due: impl Fn(Queue, &QueueState) -> Ages) -> Option<i32> {
         let mut wait = Wait::default();
-        for (queue, ledger) in self.ledgers() {
-            let debts = ledger.owed & due(queue, ledger);
-            if debts != 0 {
-                queue.require(queue.largest_count(limits).min(debts.trailing_zeros() as u8), &mut wait);
+        for (queue, state) in self.iter_mut() {
+            let ages = state.deferred & due(queue, state);
+            if ages != 0 {
+                queue.require(queue.largest_count(limits).min(ages.trailing_zeros() as u8), &mut wait);
             }
         }
         self.pass(&wait);
@@ -125,9 +125,9 @@ struct Relaxer {
 
 impl Function {
     pub(in crate::post_ra) fn relax_waits(&mut self) {
-        self.lift_hints();
+        self.hints_to_annotations();
         self.strip_dealloc_nops();
-        let flow = Flow::of(self);
+        let cfg = Cfg::of(self);
         let has_flat = self.items().any(|item| item.opcode().format() == Format::Flat);
         let relaxer = Relaxer {
             limits: self.target.counters,
@@ -136,32 +136,32 @@ impl Function {
             has_flat,
             plain_loads_may_acquire: self.plain_loads_may_acquire(),
             is_callee: self.blocks.iter().map(|block| block.symbol.is_some()).collect(),
-            loop_uses: loop_uses(self, &flow),
-            exits: flow.exits,
+            loop_uses: loop_uses(self, &cfg),
+            exits: cfg.exits,
         };
-        self.rewrite(Debts::default(), |block, items, debts| relaxer.run(block, items, debts));
+        self.rewrite(Queues::default(), |block, items, queues| relaxer.run(block, items, queues));
     }
 }
 
 impl Relaxer {
-    fn run(&self, block: usize, items: &[Item], debts: &mut Debts) -> Vec<Item> {
+    fn run(&self, block: usize, items: &[Item], queues: &mut Queues) -> Vec<Item> {
         let mut out: Vec<Item> = Vec::with_capacity(items.len());
         for item in items {
             let follows_fence = out.last().map_or(self.is_callee[block], |last| last.fence);
-            let fence = item.wait().is_some_and(|wait| follows_fence || self.is_fence(item, &wait, debts));
+            let fence = item.wait().is_some_and(|wait| follows_fence || self.is_fence(item, &wait, queues));
             if let Some(wait) = item.wait().filter(|_| !fence) {
-                debts.ledgers().for_each(|(queue, ledger)| ledger.defer(queue.limit(&wait)));
+                queues.iter_mut().for_each(|(queue, state)| state.defer(queue.limit(&wait)));
                 continue;
             }
-            debts.pass(&item.wait().unwrap_or_default());
-            let payment = debts.pay(self.limits, |queue, ledger| self.due_before(item, queue, ledger));
-            out.extend(payment.map(|imm| item.control(Opcode::s_waitcnt, imm)));
+            queues.pass(&item.wait().unwrap_or_default());
+            let flush = queues.flush(self.limits, |queue, state| self.due_before(item, queue, state));
+            out.extend(flush.map(|imm| item.control(Opcode::s_waitcnt, imm)));
             let effects = Effects::of(item, self.wave);
-            for (queue, ledger) in debts.ledgers() {
-                ledger.unused_results -= effects.touched();
-                ledger.owed_results -= effects.touched();
+            for (queue, state) in queues.iter_mut() {
+                state.unused_results -= effects.touched();
+                state.deferred_results -= effects.touched();
                 if queue.holds(item) {
-                    ledger.issue(item, effects.writes);
+                    state.issue(item, effects.writes);
                 }
             }
             out.push(Item { fence, ..item.clone() });
@@ -169,10 +169,10 @@ impl Relaxer {
         // Deferred operations must complete before control leaves a fragment. They also complete before a loop that
         // uses their results, where the wait would run on every iteration.
         let leaves = self.exits[block] && items.last().is_none_or(|last| last.class() != Class::End);
-        let due = |_, ledger: &Ledger| {
-            if leaves || ledger.owed_results.intersects(&self.loop_uses[block]) { !0 } else { 0 }
+        let due = |_, state: &QueueState| {
+            if leaves || state.deferred_results.intersects(&self.loop_uses[block]) { !0 } else { 0 }
         };
-        if let Some(imm) = debts.pay(self.limits, due) {
+        if let Some(imm) = queues.flush(self.limits, due) {
             let at = out.len() - usize::from(out.last().is_some_and(Item::ends_block));
             out.insert(at, Item::new(Instruction { imm, ..Instruction::new(Opcode::s_waitcnt) }));
         }
@@ -180,15 +180,15 @@ impl Relaxer {
     }
 
     /// Whether a wait must stay exactly as it is.
-    fn is_fence(&self, item: &Item, wait: &Wait, debts: &mut Debts) -> bool {
+    fn is_fence(&self, item: &Item, wait: &Wait, queues: &mut Queues) -> bool {
         let counts_nothing_here = *wait == Wait::default();
         // Hardware may count flat and LDS accesses as one queue, and the original may rely on that.
         let mixes_queues = self.has_flat && Queue::Lds.limit(wait).is_some_and(|limit| limit > 0);
         let covers_ordered =
-            debts.ledgers().any(|(queue, ledger)| ledger.covered_by(queue.limit(wait)) & ledger.ordered != 0);
+            queues.iter_mut().any(|(queue, state)| state.covered_by(queue.limit(wait)) & state.ordered != 0);
         let is_idle = |counter: &[Queue]| {
             counter.iter().any(|queue| queue.limit(wait).is_some())
-                && counter.iter().all(|&queue| debts.0[queue as usize].covered_by(queue.limit(wait)) == 0)
+                && counter.iter().all(|&queue| queues.0[queue as usize].covered_by(queue.limit(wait)) == 0)
         };
         let is_for_earlier_code =
             self.is_fragment && (wait.expcnt.is_some() || Queue::BY_COUNTER.into_iter().any(is_idle));
@@ -201,7 +201,7 @@ impl Relaxer {
     }
 
     /// The operations of `queue` that must not stay deferred past `item`.
-    fn due_before(&self, item: &Item, queue: Queue, ledger: &Ledger) -> Ages {
+    fn due_before(&self, item: &Item, queue: Queue, state: &QueueState) -> Ages {
         let format = item.opcode().format();
         let is_shared = item.accesses_shared_memory();
         let synchronises = match item.class() {
@@ -214,19 +214,19 @@ impl Relaxer {
         match queue {
             _ if synchronises => !0,
             Queue::Flat if item.class().is_memory() && format != Format::Flat => !0,
-            _ if is_shared && item.writes_memory() => ledger.observable,
+            _ if is_shared && item.writes_memory() => state.observable,
             // Atomic loads are never scalar, and the loads of one queue keep their order without a wait.
             Queue::Vmem | Queue::Lds if is_shared && self.plain_loads_may_acquire && !queue.holds(item) => {
-                ledger.observable
+                state.observable
             }
-            Queue::Lds if format == Format::Flat => ledger.writes,
+            Queue::Lds if format == Format::Flat => state.writes,
             _ => 0,
         }
     }
 }
 
 /// For each block, the registers that are used by the loops that it enters.
-fn loop_uses(function: &Function, flow: &Flow) -> Vec<Units> {
+fn loop_uses(function: &Function, cfg: &Cfg) -> Vec<Units> {
     let touched = |items: &[Item]| {
         items.iter().fold(Units::default(), |all, item| all | Effects::of(item, function.wave_size).touched())
     };
@@ -240,7 +240,7 @@ fn loop_uses(function: &Function, flow: &Flow) -> Vec<Units> {
         }
     }
     let mut uses = vec![Units::default(); by_block.len()];
-    let predecessors = flow.direct_predecessors();
+    let predecessors = cfg.direct_predecessors();
     for body in loops.into_iter().flatten() {
         let used = by_block[body.clone()].iter().fold(Units::default(), |all, block| all | *block);
         let entering = predecessors[body.clone()].iter().flatten().filter(|block| !body.contains(block));

@@ -5,8 +5,7 @@
 
 use wavesim_isa::Class;
 
-use super::effects::Node;
-use super::hazards::drains_valu;
+use super::effects::{Node, drains_valu};
 use super::memory::Queue;
 use super::units::Units;
 

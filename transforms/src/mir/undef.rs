@@ -28,7 +28,12 @@ struct Kind {
 }
 
 /// The position and kind of each source of `inst` that has no defined lane.
-fn lacking(function: &Function, intervals: &Intervals, undefined: &Undefined, inst: &Inst) -> Vec<(usize, Kind)> {
+fn undefined_sources(
+    function: &Function,
+    intervals: &Intervals,
+    undefined: &Undefined,
+    inst: &Inst,
+) -> Vec<(usize, Kind)> {
     // An indexed move names a register only as the base to count from, so that register itself need not be defined.
     let Some(form) = inst.form().filter(|form| !form.opcode.has(Flags::RELATIVE)) else { return Vec::new() };
     let sources = form.fields.iter().enumerate().filter(|&(at, _)| form.ties().all(|(tied, _)| tied != at));
@@ -46,12 +51,13 @@ fn lacking(function: &Function, intervals: &Intervals, undefined: &Undefined, in
 ///
 /// A kernel writes a constant just before the read. A fragment reads a register that nothing
 /// writes, one for each width and use, so that it is seeded like any other input.
-pub fn supply(function: &mut Function, mut fragment: Option<&mut Fragment>) -> Result<(), Error> {
+pub fn materialize(function: &mut Function, mut fragment: Option<&mut Fragment>) -> Result<(), Error> {
     let intervals = Intervals::of(function);
     let undefined = Undefined::find(function, &intervals);
-    let lacking = |function: &Function, inst: &Inst| lacking(function, &intervals, &undefined, inst);
+    let undefined_sources =
+        |function: &Function, inst: &Inst| undefined_sources(function, &intervals, &undefined, inst);
     let mut inputs: BTreeMap<_, Option<Reg>> =
-        function.insts().flat_map(|inst| lacking(function, inst)).map(|(_, kind)| (kind, None)).collect();
+        function.insts().flat_map(|inst| undefined_sources(function, inst)).map(|(_, kind)| (kind, None)).collect();
     if let Some(fragment) = &mut fragment {
         for (&Kind { file, lanes, .. }, input) in &mut inputs {
             *input = Some(fragment.reserve(function, file, lanes)?);
@@ -62,7 +68,7 @@ pub fn supply(function: &mut Function, mut fragment: Option<&mut Fragment>) -> R
         for piece in unset_stored_parts(function, &intervals, &undefined, &inst) {
             code.extend(fill(function, piece, inst.line));
         }
-        for (at, kind @ Kind { file, lanes, .. }) in lacking(function, &inst) {
+        for (at, kind @ Kind { file, lanes, .. }) in undefined_sources(function, &inst) {
             let value = inputs[&kind].map_or_else(|| build::temporary(function, file, lanes), RegOperand::from);
             code.extend(value.register.virt().into_iter().flat_map(|_| fill(function, value, inst.line)));
             inst.operands[at] = value.into();

@@ -13,7 +13,7 @@ use super::effects::Effects;
 use super::units::Units;
 use super::{Function, Item};
 
-pub(super) struct Flow {
+pub(super) struct Cfg {
     /// The successors of each block, followed by those of the two junctions.
     successors: Vec<Vec<usize>>,
     /// For each block, whether control can leave a fragment after it, into code that is not known.
@@ -33,7 +33,7 @@ impl State for Units {
     }
 }
 
-impl Flow {
+impl Cfg {
     pub fn of(function: &Function) -> Self {
         let count = function.blocks.len();
         let last = |block: usize| function.blocks[block].items.last();
@@ -139,7 +139,7 @@ impl Function {
     /// For each block, the units that may have been written on some path to its start. Those in `given` count as
     /// written at the entry.
     pub(super) fn written_before_blocks(&self, given: Units) -> Vec<Units> {
-        Flow::of(self).forward(given, |block, written| {
+        Cfg::of(self).forward(given, |block, written| {
             self.blocks[block].items.iter().for_each(|item| *written |= Effects::of(item, self.wave_size).writes);
         })
     }
@@ -147,7 +147,7 @@ impl Function {
     /// Rewrites the function under a forward analysis. `edit` is the transfer function, and also returns the block's
     /// new items. Only the items from the converged states are kept.
     pub(super) fn rewrite<S: State>(&mut self, entry: S, edit: impl Fn(usize, &[Item], &mut S) -> Vec<Item>) {
-        let states = Flow::of(self).forward(entry, |at, state| drop(edit(at, &self.blocks[at].items, state)));
+        let states = Cfg::of(self).forward(entry, |at, state| drop(edit(at, &self.blocks[at].items, state)));
         for (at, (block, mut state)) in self.blocks.iter_mut().zip(states).enumerate() {
             block.items = edit(at, &block.items, &mut state);
         }

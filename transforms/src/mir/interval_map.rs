@@ -6,17 +6,17 @@ use super::intervals::Slot;
 
 /// Half-open ranges that do not overlap, each with a value.
 #[derive(Clone, Debug)]
-pub struct Timeline<V> {
+pub struct IntervalMap<V> {
     by_start: BTreeMap<Slot, (Slot, V)>,
 }
 
-impl<V> Default for Timeline<V> {
+impl<V> Default for IntervalMap<V> {
     fn default() -> Self {
         Self { by_start: BTreeMap::new() }
     }
 }
 
-impl<V: Copy> Timeline<V> {
+impl<V: Copy> IntervalMap<V> {
     pub fn len(&self) -> usize {
         self.by_start.len()
     }

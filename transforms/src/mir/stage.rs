@@ -1,10 +1,10 @@
 //! Works out which post-RA stages a function has been through, and runs the rest.
 
-use wavesim_isa::Opcode;
+use wavesim_isa::{Opcode, PassReport};
 use wavesim_llvm::mir::{Function, Inst, Pseudo};
 
 use super::unit::has_virtual_registers;
-use crate::{Pass, PassReport, Schedule, post_ra};
+use crate::{Pass, Schedule, post_ra};
 
 /// How far llc had taken a function. MIR does not record that, so it is inferred from the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,9 +12,9 @@ pub enum Stage {
     /// It has not been through wait insertion. Its registers may be virtual or physical.
     Allocated,
     /// It has its waits, but no hazard fixes or `s_delay_alu`.
-    Waited,
+    WithWaits,
     /// It is ready to be emitted.
-    Finished,
+    Final,
 }
 
 impl Stage {
@@ -28,9 +28,9 @@ impl Stage {
         if has_virtual_registers(function) || function.insts().any(early) {
             Stage::Allocated
         } else if has(&[Opcode::s_delay_alu]) {
-            Stage::Finished
+            Stage::Final
         } else if has(&[Opcode::s_waitcnt]) {
-            Stage::Waited
+            Stage::WithWaits
         } else {
             Stage::Allocated
         }
@@ -38,13 +38,13 @@ impl Stage {
 }
 
 /// Runs the missing stages and then `passes`. Returns a note for the user if the input's own waits were trusted.
-pub fn run(
+pub fn complete(
     code: &mut post_ra::Function,
     stage: Stage,
     passes: &[Pass],
     reports: &mut Vec<PassReport>,
 ) -> Result<Option<String>, String> {
-    let stage = if stage == Stage::Waited && lacks_most_waits(code) { Stage::Allocated } else { stage };
+    let stage = if stage == Stage::WithWaits && lacks_most_waits(code) { Stage::Allocated } else { stage };
     let mut rest = passes;
     match (stage, passes) {
         (Stage::Allocated, [Pass::Schedule(options), later @ ..]) => {
@@ -54,12 +54,12 @@ pub fn run(
         (Stage::Allocated, _) if !passes.iter().any(|pass| matches!(pass, Pass::Schedule(_))) => {
             code.schedule(Schedule::default());
         }
-        (Stage::Finished, _) => {}
+        (Stage::Final, _) => {}
         _ => {
             if stage == Stage::Allocated {
                 code.insert_waits();
             }
-            code.cure_hazards();
+            code.fix_hazards();
             code.insert_delays();
         }
     }
