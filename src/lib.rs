@@ -1,10 +1,10 @@
 //! Run, check, time and compare gfx1100 (RDNA3) kernels without a GPU.
 //!
-//! A [`Kernel`] is assembly, a code object, MIR or LLVM IR. [`Options`] describe the launch and the
-//! simulation; whatever they leave out is chosen as on the command line.
+//! A [`Kernel`] is assembly, a code object, MIR or LLVM IR. [`Options`] describe the launch and the simulation, and
+//! wavesim chooses whatever they leave out.
 //!
 //! ```
-//! use wavesim::{Kernel, Options, Verdict};
+//! use wavesim::{Counter, Kernel, Options, Rule, Verdict};
 //!
 //! let paired = Kernel::new("paired.s", "ds_load_2addr_b64 v[2:5], v2 offset1:1\ns_waitcnt lgkmcnt(0)");
 //! let options = Options::new();
@@ -15,23 +15,29 @@
 //! let broken = paired.clone().passes("split-ds2:order=low-first");
 //! let comparison = wavesim::compare(&paired, &broken, &options)?;
 //! assert_eq!(comparison.verdict(), Verdict::Hazard);
+//! let finding = &comparison.after().findings[0];
+//! assert_eq!((finding.rule, finding.counter), (Rule::MissingWait, Some(Counter::Lgkmcnt)));
 //! println!("{comparison}");
 //! # Ok::<(), wavesim::Error>(())
 //! ```
+//!
+//! | Command | Call | Result |
+//! |---|---|---|
+//! | `run` | [`run`], [`run_until_fault`] | [`Run`] |
+//! | `compare` | [`compare`], [`compare_diff`] | [`Comparison`] |
+//! | `check` | [`check`], [`check_static`], [`check_all`] | [`Finding`]s, [`Checks`] |
+//! | `transform` | [`transform`], [`apply_passes`] | Assembly, [`Transformed`] |
+//! | `sweep` | [`Suite::run`] | [`Sweep`] |
+//! | `bisect` | [`bisect`] | [`Bisection`] |
+//! | `reproducers` | [`reproducers`] | [`Reproducers`] |
+//!
+//! [`emulate`] runs machine code on the caller's memory, as a driver would hand it to a GPU.
 //!
 //! The workspace's other crates are internal: their interfaces may change in any release.
 
 #![warn(missing_docs)]
 
-#[doc(hidden)]
-#[allow(missing_docs)]
 pub mod cli;
 mod library;
 
-#[doc(hidden)]
-pub use library::bare;
-
-pub use library::{
-    Comparison, Element, Error, ErrorKind, Finding, Kernel, Options, Result, Run, Suite, Summary, Sweep, Verdict,
-    check, check_static, compare, run, transform,
-};
+pub use library::*;

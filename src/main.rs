@@ -1,4 +1,4 @@
-/// It asks for huge pages, without which a timed run spends a quarter of its time on address translation.
+/// mimalloc asks the system for huge pages. Without them, a timed run spends a quarter of its time on TLB misses.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

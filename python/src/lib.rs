@@ -1,54 +1,26 @@
-//! `wavesim._native`: the Rust library, as the Python package calls it.
+//! `wavesim._native`: the public Rust library, as the Python package calls it.
+//!
+//! Results cross over as JSON, from which `_results.py` makes typed values.
 
+mod calls;
 mod host_memory;
+mod options;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
 
-use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use wavesim::bare::Dispatch;
+use wavesim::{CheckMode, Dispatch, TextStyle};
 
-pyo3::create_exception!(wavesim, Error, PyException, "Bad input, or a run that gave no answer.");
-pyo3::create_exception!(wavesim, NoAnswer, Error, "The kernel faulted or did not finish.");
+use calls::{Error, NoAnswer, interruptibly, raise};
+use host_memory::HostMemory;
+use options::Options;
 
-/// The program's allocator, for the same speed.
+/// This is the allocator of the `wavesim` program, which the library needs to be as fast.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-const SIGNAL_POLL: Duration = Duration::from_millis(50);
-
-fn raise(error: wavesim::Error) -> PyErr {
-    match error.kind() {
-        wavesim::ErrorKind::NoAnswer => NoAnswer::new_err(error.to_string()),
-        _ => Error::new_err(error.to_string()),
-    }
-}
-
-/// Does `work` on another thread, without the GIL. A signal such as Ctrl-C sets the flag that `work` is given.
-fn interruptibly<T: Send>(py: Python<'_>, work: impl FnOnce(Arc<AtomicBool>) -> PyResult<T> + Send) -> PyResult<T> {
-    let cancel = Arc::new(AtomicBool::new(false));
-    py.detach(|| {
-        std::thread::scope(|scope| {
-            let ((sender, receiver), flag) = (mpsc::channel(), cancel.clone());
-            scope.spawn(move || drop(sender.send(work(flag))));
-            loop {
-                match receiver.recv_timeout(SIGNAL_POLL) {
-                    Ok(result) => return result,
-                    Err(RecvTimeoutError::Disconnected) => return Err(Error::new_err("wavesim failed internally")),
-                    Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals())
-                            .inspect_err(|_| cancel.store(true, Ordering::Relaxed))?;
-                    }
-                }
-            }
-        })
-    })
-}
 
 #[pyclass(frozen, module = "wavesim._native")]
 struct Kernel(wavesim::Kernel);
@@ -74,54 +46,27 @@ impl Kernel {
     }
 }
 
-#[pyclass(module = "wavesim._native")]
-struct Options(wavesim::Options);
-
-#[pymethods]
-impl Options {
-    #[new]
-    fn new(flags: Vec<String>) -> Self {
-        Self(flags.into_iter().fold(wavesim::Options::new(), wavesim::Options::flag))
-    }
-
-    fn argument(&mut self, key: &str, spec: &str) {
-        self.0 = std::mem::take(&mut self.0).flag(format!("--arg={key}={spec}"));
-    }
-
-    fn buffer(&mut self, key: &str, element: &str, contents: &[u8]) {
-        self.0 = std::mem::take(&mut self.0).buffer_of(key, element, contents.to_vec());
-    }
-
-    fn views(&mut self, contents: &[u8], views: Vec<(String, String, u64)>) {
-        let views = views.iter().map(|(key, element, offset)| (key, element.as_str(), *offset));
-        self.0 = std::mem::take(&mut self.0).views(contents.to_vec(), views);
-    }
-}
-
-impl Options {
-    fn call<T: Send>(
-        &self,
-        py: Python<'_>,
-        call: impl FnOnce(&wavesim::Options) -> wavesim::Result<T> + Send,
-    ) -> PyResult<T> {
-        interruptibly(py, |cancel| call(&self.0.clone().cancel_on(cancel)).map_err(raise))
-    }
-}
-
-/// A result with its text, its JSON and its report.
+/// Declares the class for a run or a comparison. It keeps the call's flag, since its report takes another simulation.
 macro_rules! result_class {
     ($name:ident { $($methods:tt)* }) => {
         #[pyclass(frozen, module = "wavesim._native")]
-        struct $name(wavesim::$name);
+        struct $name {
+            result: wavesim::$name,
+            cancel: Arc<AtomicBool>,
+        }
 
         #[pymethods]
         impl $name {
-            fn text(&self) -> String {
-                self.0.to_string()
+            fn text(&self, details: bool) -> String {
+                self.result.text(TextStyle::new().details(details))
+            }
+
+            fn json(&self) -> String {
+                self.result.json()
             }
 
             fn write_report(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
-                py.detach(|| self.0.write_report(folder)).map_err(raise)
+                interruptibly(py, &self.cancel, || self.result.write_report(folder))
             }
 
             $($methods)*
@@ -130,61 +75,66 @@ macro_rules! result_class {
 }
 
 result_class!(Run {
-    fn json(&self) -> String {
-        self.0.json()
-    }
-
     fn output(&self, key: &str) -> PyResult<(Option<&'static str>, Vec<u8>)> {
-        self.0.raw_output(key).map_err(raise)
+        self.result.raw_output(key).map_err(raise)
     }
 
     fn position(&self, key: &str) -> Option<usize> {
-        self.0.position(key)
+        self.result.position(key)
     }
 });
 
-result_class!(Comparison {
-    fn json(&self) -> String {
-        self.0.json()
-    }
-});
+result_class!(Comparison {});
 
-result_class!(Sweep {
+#[pyclass(frozen, module = "wavesim._native")]
+struct Sweep(wavesim::Sweep);
+
+#[pymethods]
+impl Sweep {
+    fn text(&self) -> String {
+        self.0.to_string()
+    }
+
     fn json(&self) -> PyResult<String> {
         self.0.json().map_err(raise)
+    }
+
+    fn write_report(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.write_report(folder)).map_err(raise)
     }
 
     fn passed(&self) -> bool {
         self.0.passed()
     }
-});
 
-/// The bytes of a kernel's file, within the program's limits.
+    fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+}
+
+/// Reads a kernel's file, within the limits that the program has.
 #[pyfunction]
 fn read(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
-    py.detach(|| wavesim_files::read(&path)).map_err(|error| Error::new_err(error.to_string()))
+    py.detach(|| wavesim::Kernel::file(path).contents()).map_err(raise)
 }
 
 #[pyfunction]
 fn run(py: Python<'_>, kernel: &Kernel, options: &Options) -> PyResult<Run> {
-    options.call(py, |options| wavesim::run(&kernel.0, options)).map(Run)
+    let result = options.call(py, |options| wavesim::run(&kernel.0, options))?;
+    Ok(Run { result, cancel: options.cancel.clone() })
 }
 
 #[pyfunction]
 fn compare(py: Python<'_>, before: &Kernel, after: &Kernel, options: &Options) -> PyResult<Comparison> {
-    options.call(py, |options| wavesim::compare(&before.0, &after.0, options)).map(Comparison)
+    let result = options.call(py, |options| wavesim::compare(&before.0, &after.0, options))?;
+    Ok(Comparison { result, cancel: options.cancel.clone() })
 }
 
-type FindingFields = (String, &'static str, &'static str, i64, Option<u32>, String, Option<String>);
-
+/// Returns JSON.
 #[pyfunction]
-fn check(py: Python<'_>, kernel: &Kernel, options: &Options, all_paths: bool) -> PyResult<Vec<FindingFields>> {
-    let check = if all_paths { wavesim::check_static } else { wavesim::check };
-    let fields = |found: wavesim::Finding| {
-        let severity = if found.is_error { "error" } else { "warning" };
-        (found.kernel, found.rule, severity, found.pc, found.line, found.message, found.cure)
-    };
-    Ok(options.call(py, |options| check(&kernel.0, options))?.into_iter().map(fields).collect())
+fn check(py: Python<'_>, kernel: &Kernel, options: &Options, is_static: bool) -> PyResult<String> {
+    let (files, mode) = (std::slice::from_ref(&kernel.0), if is_static { CheckMode::Static } else { CheckMode::Run });
+    options.call(py, |options| Ok(wavesim::check_all(files, mode, options)?.complete()?.json_value().to_string()))
 }
 
 #[pyfunction]
@@ -217,8 +167,8 @@ fn sweep_shard(
 }
 
 #[pyfunction]
-fn merge(py: Python<'_>, shards: Vec<Vec<u8>>) -> PyResult<Sweep> {
-    py.detach(|| wavesim::Sweep::merge(&shards)).map(Sweep).map_err(raise)
+fn merge(py: Python<'_>, shards: Vec<Vec<u8>>, options: &Options) -> PyResult<Sweep> {
+    options.call(py, |options| wavesim::Sweep::merge_with(&shards, options)).map(Sweep)
 }
 
 #[pyfunction]
@@ -228,22 +178,17 @@ fn emulate(
     grid: ([u32; 3], [u32; 3]),
     registers: (u32, u32, Vec<u32>),
     ranges: Vec<(u64, u64)>,
-    budget: u64,
+    options: &Options,
 ) -> PyResult<()> {
-    let ((code_address, code_size), (groups, block), (rsrc2, scratch_bytes, user_data)) = (code, grid, registers);
-    interruptibly(py, |cancel| {
-        let memory = host_memory::borrow(ranges).map_err(Error::new_err)?;
-        let dispatch = Dispatch { code_address, code_size, groups, block, rsrc2, scratch_bytes, user_data, memory };
-        let options = wavesim_sim::exec::Options { budget, cancel: Some(cancel), ..Default::default() };
-        host_memory::write_back(&dispatch.run(&options).map_err(NoAnswer::new_err)?.memory);
-        Ok(())
-    })
+    let mut dispatch = Dispatch::new(code.0, code.1, grid.0, grid.1);
+    (dispatch.rsrc2, dispatch.scratch_bytes, dispatch.user_data) = registers;
+    options.call(py, |options| wavesim::emulate(&dispatch, Arc::new(HostMemory(ranges)), options))
 }
 
 #[pyfunction]
 #[pyo3(name = "main")]
 fn command_line(py: Python<'_>, args: Vec<OsString>, module_file: PathBuf) -> u8 {
-    wavesim_workloads::sweep::set_program_file(module_file);
+    wavesim::cli::set_program_file(module_file);
     py.detach(|| wavesim::cli::main(args))
 }
 

@@ -1,24 +1,34 @@
 """Run, check, time and compare gfx1100 (RDNA3) kernels without a GPU.
 
-Keyword options are those of the command line: `groups=(4, 4)`, `functional=True`, `ulps=2`.
+The calls take the keywords of `Options`, such as `groups=(4, 4)`, `functional=True` or `ulps=2`.
 """
 
 from ._calls import Kernel, check, compare, load, run, sweep, transform
+from ._evidence import Coverage, Difference, Evidence, Finding, Instruction, Location, Value, Writer
 from ._native import VERSION, Error, NoAnswer
-from ._results import Comparison, Finding, Run, Summary, Sweep
+from ._options import Options
+from ._results import Comparison, Run, Summary, Sweep
 from .emulator import Emulator
 
 __version__ = VERSION
 __all__ = [
     "Comparison",
+    "Coverage",
+    "Difference",
     "Emulator",
     "Error",
+    "Evidence",
     "Finding",
+    "Instruction",
     "Kernel",
+    "Location",
     "NoAnswer",
+    "Options",
     "Run",
     "Summary",
     "Sweep",
+    "Value",
+    "Writer",
     "check",
     "compare",
     "load",

@@ -1,6 +1,5 @@
-"""Turns keyword arguments into the command line's options, and NumPy values into kernel arguments."""
+"""Turns NumPy values into the arguments of a kernel."""
 
-import os
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
@@ -25,30 +24,8 @@ ELEMENTS = {
 """wavesim's name for each NumPy type."""
 
 
-def flags(options: Mapping[str, Any]) -> list[str]:
-    """`no_check=True` is `--no-check`, `block=(8, 8)` is `--block=8,8`, and `set={"a": 1}` is `--set=a=1`."""
-    words = []
-    for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
-        if value is True:
-            words.append(flag)
-        elif isinstance(value, Mapping):
-            words.extend(f"{flag}={key}={_assigned(name, key, item)}" for key, item in value.items())
-        elif isinstance(value, list | tuple):
-            words.append(f"{flag}={','.join(map(str, value))}")
-        elif value is not None and value is not False:
-            words.append(f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
-    return words
-
-
-def _assigned(option: str, key: Any, value: Any) -> Any:
-    """A value of `reg` or `arg`. An integer for a register stays a number, so that a negative one is sign-extended."""
-    is_typed = option == "arg" or option == "reg" and not isinstance(value, np.integer)
-    return scalar(str(key), value) if is_typed and isinstance(value, np.generic) else value
-
-
 def scalar(key: str, value: np.generic) -> str:
-    """A NumPy scalar as `--arg` takes it. It is given by its bits, which no conversion has touched."""
+    """Writes a NumPy scalar as `--arg` takes it. Its bits are given in hexadecimal, so that none is lost."""
     return f"{element(key, value.dtype)}:{int.from_bytes(value.tobytes(), sys.byteorder):#x}"
 
 
@@ -63,13 +40,14 @@ def by_key(arguments: Arguments) -> dict[str, Argument]:
     return {str(key): value for key, value in pairs}
 
 
-def native_options(arguments: Arguments, options: Mapping[str, Any]) -> _native.Options:
-    native = _native.Options(flags(options))
+def add_arguments(native: _native.Options, arguments: Arguments) -> None:
     for key, value in by_key(arguments).items():
-        if isinstance(value, str):
-            native.argument(key, value)
-        elif isinstance(value, np.generic):
-            native.argument(key, scalar(key, value))
+        if isinstance(value, str | np.generic):
+            spec = value if isinstance(value, str) else scalar(key, value)
+            try:
+                native.set("arg", (key, spec))
+            except _native.Error as error:
+                raise _native.Error(f"argument {key}: {error}") from None
         elif value is not None and not isinstance(value, np.ndarray):
             raise _native.Error(
                 f"argument {key} is a {type(value).__name__}, which has no width: "
@@ -82,7 +60,6 @@ def native_options(arguments: Arguments, options: Mapping[str, Any]) -> _native.
                 native.buffer(key, name, allocation.contents())
             case _:
                 native.views(allocation.contents(), views)
-    return native
 
 
 def element(key: str, dtype: np.dtype[Any]) -> str:

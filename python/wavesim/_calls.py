@@ -1,23 +1,33 @@
 """Kernels, and what can be done with them."""
 
+from __future__ import annotations
+
+import json
+import os
+import pathlib
 from dataclasses import KW_ONLY, dataclass, field
-from os import PathLike
-from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from . import _native
-from ._arguments import Arguments, arrays, flags, native_options
-from ._results import Comparison, Finding, Run, Sweep
+from ._arguments import Arguments, arrays
+from ._evidence import Finding, findings_of
+from ._options import Options, Path, native_options
+from ._results import Comparison, Run, Sweep
 
-_Path: TypeAlias = str | PathLike[str]
+if TYPE_CHECKING:
+    # `typing` has this only from Python 3.11 on.
+    from typing_extensions import Unpack
 
 _SHARDS_PER_THREAD = 4
 """Small shards even out the load, and lose little when a worker dies."""
 
+_MERGE_OPTIONS = "report", "force", "baseline", "save_baseline", "threshold"
+"""These are about the whole of a sweep, so they apply where its shards are merged."""
+
 
 @dataclass(frozen=True)
 class Kernel:
-    """Assembly, a code object, MIR or LLVM IR, told by its content. It is read when it is used."""
+    """Assembly, a code object, MIR or LLVM IR, which the contents tell apart. They are parsed when it is used."""
 
     contents: str | bytes = field(repr=False)
     _: KW_ONLY
@@ -27,22 +37,31 @@ class Kernel:
     """One of several kernels in the file."""
     passes: str | None = None
     """Built-in passes, as for `--passes`."""
-    llc: _Path | None = None
+    llc: Path | None = None
+    """The llc that compiles LLVM IR or MIR."""
     llc_flags: str | None = None
-    path: _Path | None = field(default=None, compare=False, repr=False)
+    path: Path | None = field(default=None, compare=False, repr=False)
     """The file that it was read from, which no dump may replace."""
 
 
-def load(path: _Path, **fields: Any) -> Kernel:
+class _KernelFields(TypedDict, total=False):
+    label: str
+    name: str | None
+    passes: str | None
+    llc: Path | None
+    llc_flags: str | None
+
+
+def load(path: Path, **fields: Unpack[_KernelFields]) -> Kernel:
     """Reads a file. The keywords are the other fields of `Kernel`."""
-    defaults: dict[str, Any] = {"label": str(path), "path": Path(path).absolute()}
-    return Kernel(_native.read(path), **defaults | fields)
+    fields.setdefault("label", str(path))
+    return Kernel(_native.read(path), path=pathlib.Path(path).absolute(), **fields)
 
 
-def _native_kernel(kernel: Kernel | _Path, passes: str | None) -> _native.Kernel:
+def _native_kernel(kernel: Kernel | Path, passes: str | None) -> _native.Kernel:
     if isinstance(kernel, str) and "\n" in kernel:
         raise _native.Error("a string is taken for a path; pass the text of a kernel as wavesim.Kernel(text)")
-    if isinstance(kernel, str | PathLike):
+    if isinstance(kernel, str | os.PathLike):
         kernel = load(kernel)
     if not isinstance(kernel, Kernel):
         hint = "; wavesim.triton takes compiled Triton kernels" if hasattr(kernel, "asm") else ""
@@ -52,43 +71,53 @@ def _native_kernel(kernel: Kernel | _Path, passes: str | None) -> _native.Kernel
     return _native.Kernel(kernel.label, contents, kernel.name, passes, kernel.llc, kernel.llc_flags, kernel.path)
 
 
-def run(kernel: Kernel | _Path, /, args: Arguments = (), *, passes: str | None = None, **options: Any) -> Run:
+def run(
+    kernel: Kernel | Path, /, args: Arguments = (), *, passes: str | None = None, **options: Unpack[Options]
+) -> Run:
     """Simulates a kernel. The arrays in `args` are not changed: `Run.output` gives the results.
 
     Raises `NoAnswer` if the kernel faults or does not finish.
     """
-    return Run(_native.run(_native_kernel(kernel, passes), native_options(args, options)), arrays(args))
+    native = _native.run(_native_kernel(kernel, passes), native_options(options, args))
+    return Run(native, arrays(args), bool(options.get("details")))
 
 
 def compare(
-    before: Kernel | _Path,
-    after: Kernel | _Path,
+    before: Kernel | Path,
+    after: Kernel | Path,
     /,
     args: Arguments = (),
     *,
     before_passes: str | None = None,
     passes: str | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Comparison:
     """Runs both kernels on the same inputs. As on the command line, `passes` are those of `after`."""
     kernels = _native_kernel(before, before_passes), _native_kernel(after, passes)
-    return Comparison(_native.compare(*kernels, native_options(args, options)))
+    return Comparison(_native.compare(*kernels, native_options(options, args)), bool(options.get("details")))
 
 
 def check(
-    kernel: Kernel | _Path, /, args: Arguments = (), *, static: bool = False, passes: str | None = None, **options: Any
+    kernel: Kernel | Path,
+    /,
+    args: Arguments = (),
+    *,
+    static: bool = False,
+    passes: str | None = None,
+    **options: Unpack[Options],
 ) -> list[Finding]:
     """The errors and warnings of every kernel in the file. With `static`, over all paths and with nothing run."""
-    found = _native.check(_native_kernel(kernel, passes), native_options(args, options), static)
-    return [Finding(*fields) for fields in found]
+    found = json.loads(_native.check(_native_kernel(kernel, passes), native_options(options, args), static))
+    # The result of a single kernel is not wrapped in a list.
+    return [finding for fields in found.get("kernels", [found]) for finding in findings_of(fields)]
 
 
-def transform(kernel: Kernel | _Path, /, passes: str, **options: Any) -> str:
+def transform(kernel: Kernel | Path, /, passes: str, **options: Unpack[Options]) -> str:
     """The assembly that these passes make of a kernel, in place of any that it names itself."""
-    return _native.transform(_native_kernel(kernel, passes), native_options((), options))
+    return _native.transform(_native_kernel(kernel, passes), native_options(options))
 
 
-def sweep(*paths: _Path, client: Any = None, shards: int | None = None, **options: Any) -> Sweep:
+def sweep(*paths: Path, client: Any = None, shards: int | None = None, **options: Unpack[Options]) -> Sweep:
     """Makes the comparisons of a suite file, of two folders, or with no path the built-in ones.
 
     With a Dask `client`, its workers make them, in that many `shards`. They must see the files at the same paths.
@@ -96,16 +125,18 @@ def sweep(*paths: _Path, client: Any = None, shards: int | None = None, **option
     if len(paths) > 2:
         raise _native.Error(f"a sweep takes a suite or two folders, not {len(paths)} paths")
     if client is None:
-        return Sweep(_native.sweep(paths, native_options((), options)))
+        return Sweep(_native.sweep(paths, native_options(options)))
     count = shards or _SHARDS_PER_THREAD * max(1, sum(client.nthreads().values()))
+    for_merge = native_options({key: value for key, value in options.items() if key in _MERGE_OPTIONS})
     # Dask gives each task one thread.
-    task = [str(Path(path).absolute()) for path in paths], flags({"threads": 1} | options), count
+    for_shards = {"threads": 1} | {key: value for key, value in options.items() if key not in _MERGE_OPTIONS}
+    task = [pathlib.Path(path).absolute() for path in paths], for_shards, count
     futures = [client.submit(_shard, *task, index, pure=False) for index in range(1, count + 1)]
     try:
-        return Sweep(_native.merge(client.gather(futures)))
+        return Sweep(_native.merge(client.gather(futures), for_merge))
     finally:
         client.cancel(futures)
 
 
-def _shard(paths: list[str], words: list[str], count: int, index: int) -> bytes:
-    return _native.sweep_shard(paths, _native.Options(words), index, count)
+def _shard(paths: list[pathlib.Path], options: dict[str, Any], count: int, index: int) -> bytes:
+    return _native.sweep_shard(paths, native_options(options), index, count)

@@ -17,10 +17,10 @@ class Layout:
     shape: tuple[int, ...]
     strides: tuple[int, ...]
     offset: int
-    """Of the element whose indices are all 0, which the kernel's pointer points to."""
+    """The offset in bytes of the element whose indices are all 0, which the kernel's pointer points to."""
 
     def view(self, memory: bytes | NDArray[np.uint8]) -> NDArray[Any]:
-        """The array in such a copy, which is little-endian."""
+        """Returns the array as a view of such a copy, which is always little-endian."""
         return np.ndarray(self.shape, self.dtype.newbyteorder("<"), memory, self.offset, self.strides)
 
 
@@ -39,7 +39,7 @@ class Allocation:
         }
 
     def contents(self) -> bytes:
-        """All its bytes, those between the elements too. Big-endian elements are turned round."""
+        """Copies all its bytes, even those between the elements. Big-endian elements are byte-swapped."""
         if self.start == self.end:
             return b""
         original = (ctypes.c_char * (self.end - self.start)).from_address(self.start).raw

@@ -3,75 +3,66 @@
 import html
 import json
 import tempfile
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import ELEMENTS
+from ._evidence import Difference, Evidence, Finding, difference_of, evidence_of, findings_of
 from ._memory import allocations
 
 _DTYPES = {element: dtype for dtype, element in ELEMENTS.items() if dtype != "bool"} | {"bf16": "uint16"}
 
 
-@dataclass(frozen=True)
-class Finding:
-    """An error or a warning from a check."""
-
-    kernel: str
-    rule: str
-    severity: str
-    pc: int
-    line: int | None
-    message: str
-    cure: str | None
-
-
 class Summary:
-    """The figures of one run. Those of timing are None or empty with `functional=True`."""
+    """The results of one run. Those of timing are None or empty with `functional=True`."""
 
     def __init__(self, fields: Mapping[str, Any]) -> None:
         self.cycles: int | None = fields["cycles"]
         self.microseconds: float | None = (fields["timing"] or {}).get("microseconds")
         self.instructions: int = fields["instructions"]
         self.stalls: dict[str, int] = fields["stalls"]
-        """Wave-cycles by cause."""
+        """The cycles that waves spent stalled, summed over all waves, by cause."""
         self.vgprs: int = fields["vgprs"]
         self.occupancy: int = fields["occupancy"]
         self.notes: list[str] = fields["notes"]
         """What was guessed or is approximate."""
         self.fault: str | None = (fields["fault"] or {}).get("message")
         """Why a side of a comparison did not finish."""
-        keys = "rule", "severity", "pc", "line", "message", "cure"
-        self.findings = [Finding(fields["kernel"], *(found[key] for key in keys)) for found in fields["findings"]]
+        self.findings: list[Finding] = findings_of(fields)
 
 
-class _Report:
+class _Report(ABC):
     """Prints as the command line's text, and shows in a notebook as the HTML report."""
 
-    _native: _native.Run | _native.Comparison | _native.Sweep
+    _result: _native.Run | _native.Comparison | _native.Sweep
 
     @cached_property
     def json(self) -> dict[str, Any]:
         """Everything, as the command line's `--json` gives it."""
-        return dict(json.loads(self._native.json()))
+        return dict(json.loads(self._result.json()))
 
     def write_report(self, folder: str | PathLike[str]) -> None:
-        """Writes `index.html` and the plots."""
-        self._native.write_report(folder)
+        """Writes `index.html` and the plots. A run or a comparison is simulated again, for its timeline."""
+        self._result.write_report(folder)
 
     def __repr__(self) -> str:
-        return self._native.text() + "".join(f"{remark}\n" for remark in self._remarks())
+        return self._text() + "".join(f"{remark}\n" for remark in self._remarks())
 
+    @abstractmethod
+    def _text(self) -> str:
+        """What the command line prints on standard output."""
+
+    @abstractmethod
     def _remarks(self) -> list[str]:
         """What the command line prints on standard error."""
-        return [f"note: {note}" for note in self.json.get("notes", ())]
 
     def _repr_html_(self) -> str:
         with tempfile.TemporaryDirectory() as folder:
@@ -85,8 +76,10 @@ class _Report:
 class Run(_Report, Summary):
     """A kernel that ran to its end."""
 
-    def __init__(self, native: _native.Run, given: Mapping[str, NDArray[Any]]) -> None:
-        self._native = self._run = native
+    _result: _native.Run
+
+    def __init__(self, native: _native.Run, given: Mapping[str, NDArray[Any]], details: bool) -> None:
+        self._result, self._details = native, details
         self._layouts = {
             native.position(key): layout for group in allocations(given) for key, layout in group.layouts().items()
         }
@@ -98,8 +91,14 @@ class Run(_Report, Summary):
             if not array.flags.c_contiguous
         )
 
+    def _text(self) -> str:
+        return self._result.text(self._details)
+
+    def _remarks(self) -> list[str]:
+        return [f"note: {note}" for note in self.notes]
+
     def _name_arguments(self, names: Sequence[str]) -> None:
-        """For a producer that leaves the names out of the code's metadata."""
+        """Lets `output` take these names, for a compiler that leaves them out of the code's metadata."""
         self._names = names
 
     def output(self, argument: int | str) -> NDArray[Any]:
@@ -112,8 +111,8 @@ class Run(_Report, Summary):
             if key not in self._names:
                 raise _native.Error(f"there is no argument `{key}`: the kernel takes {', '.join(self._names)}")
             key = str(self._names.index(key))
-        element, contents = self._run.output(key)
-        if layout := self._layouts.get(self._run.position(key)):
+        element, contents = self._result.output(key)
+        if layout := self._layouts.get(self._result.position(key)):
             return layout.view(contents).astype(layout.dtype)
         dtype = np.dtype(_DTYPES[element or "u8"])
         return np.frombuffer(contents, dtype.newbyteorder("<")).astype(dtype)
@@ -122,14 +121,21 @@ class Run(_Report, Summary):
 class Comparison(_Report):
     """Two kernels on the same inputs."""
 
-    def __init__(self, native: _native.Comparison) -> None:
-        self._native = native
-        self.verdict: str = self.json["verdict"]
-        """The first that applies of `hazard`, `fixed`, `differs`, `inconclusive` and `equal`."""
+    _result: _native.Comparison
+
+    def __init__(self, native: _native.Comparison, details: bool) -> None:
+        self._result, self._details = native, details
+        self.verdict: Literal["hazard", "differs", "inconclusive", "fixed", "equal"] = self.json["verdict"]
+        self.difference: Difference | None = difference_of(self.json)
+        """The first difference that was found, with its place, both values and the instructions that wrote them."""
+        self.evidence: Evidence = evidence_of(self.json)
         self.cycles_recovered: int | None = self.json["cycles_recovered"]
         self.stall_cycles_recovered: int | None = self.json["stall_cycles_recovered"]
         self.before = Summary(self.json["before"])
         self.after = Summary(self.json["after"])
+
+    def _text(self) -> str:
+        return self._result.text(self._details)
 
     def _remarks(self) -> list[str]:
         notes = dict.fromkeys([*self.before.notes, *self.after.notes, *self.json["notes"]])
@@ -141,7 +147,15 @@ class Comparison(_Report):
 class Sweep(_Report):
     """The results of a suite."""
 
+    _result: _native.Sweep
+
     def __init__(self, native: _native.Sweep) -> None:
-        self._native = native
+        self._result = native
         self.passed: bool = native.passed()
         """Whether every comparison came out as the suite expects."""
+
+    def _text(self) -> str:
+        return self._result.text()
+
+    def _remarks(self) -> list[str]:
+        return [f"note: {note}" for note in self._result.notes()]

@@ -14,11 +14,12 @@ from tinygrad.renderer.llvmir import AMDLLVMRenderer
 
 from . import _calls
 from ._arguments import Argument
+from ._options import Options
 from ._results import Run
 
 DEVICE = "WAVESIM"
 
-options: dict[str, Any] = {"functional": True, "budget": 2**32}
+options: Options = {"functional": True, "budget": 2**32}
 """Passed to `wavesim.run`. Without `functional`, tinygrad is told the predicted time of each kernel."""
 
 runs: list[Run] | None = None
@@ -56,7 +57,8 @@ class _Program(Program):
         types = [dtype for _, _, dtype, _ in self.signature[len(buffers) :]]
         scalars = [f"i{dtype.bitsize}:{value}" for dtype, value in zip(types, vals, strict=True)]
         arguments: list[Argument] = [*arrays, *scalars]
-        result = _calls.run(self.kernel, arguments, groups=global_size, block=local_size or 1, **options)
+        launch: Options = {"groups": global_size, "block": local_size or 1}
+        result = _calls.run(self.kernel, arguments, **options | launch)
         for position, array in enumerate(arrays):
             np.copyto(array, result.output(position))
         if runs is not None:

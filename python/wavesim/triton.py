@@ -1,20 +1,34 @@
 """Runs compiled Triton kernels. Triton itself is not imported."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from . import _calls
 from ._arguments import ELEMENTS, Argument
 from ._native import Error
+from ._options import Options
 from ._results import Comparison, Run
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 Grid: TypeAlias = int | Sequence[int] | Callable[[dict[str, Any]], int | Sequence[int]]
-"""Programs along each axis, or as in Triton a function of the arguments and constexprs by name."""
+"""The number of programs along each axis, or, as in Triton, a function that gets the arguments and constexprs."""
 
 _ELEMENTS = {"fp16": "f16", "fp32": "f32", "fp64": "f64", "i1": "u8", "u1": "u8"}
+
+
+class _Shape(NamedTuple):
+    """How Triton would launch one build."""
+
+    groups: list[int]
+    block: int
+    lds: int
 
 
 def kernel(compiled: Any) -> _calls.Kernel:
@@ -24,27 +38,44 @@ def kernel(compiled: Any) -> _calls.Kernel:
     return _calls.Kernel(compiled.asm["amdgcn"], label=f"{compiled.name}.s")
 
 
-def run(compiled: Any, grid: Grid, *args: Any, **options: Any) -> Run:
+def run(compiled: Any, grid: Grid, *args: Any, passes: str | None = None, **options: Unpack[Options]) -> Run:
     """Runs a grid of programs. `args` are the kernel's own, without the constexprs.
 
     Arrays are not changed: `Run.output` gives the results, by the argument's position or name.
     """
     code, shape = kernel(compiled), _shape(compiled, grid, args)
-    result = _calls.run(code, _arguments(compiled, args) + _scratch([(compiled, shape)]), **shape | options)
+    launch: Options = {"groups": shape.groups, "block": shape.block, "lds": shape.lds}
+    arguments = _arguments(compiled, args) + _scratch([(compiled, shape)])
+    result = _calls.run(code, arguments, passes=passes, **launch | options)
     result._name_arguments(list(_signature(compiled)))
     return result
 
 
-def compare(before: Any, after: Any, grid: Grid, *args: Any, **options: Any) -> Comparison:
+def compare(
+    before: Any,
+    after: Any,
+    grid: Grid,
+    *args: Any,
+    before_passes: str | None = None,
+    passes: str | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
     """Compares two builds that take the same arguments. Each has its own warps, LDS and, from a function, grid."""
     kernels = kernel(before), kernel(after)
     types = [list(_signature(compiled).values()) for compiled in (before, after)]
     if types[0] != types[1]:
         raise Error(f"the two builds take different arguments: {types[0]} and {types[1]}")
     first, second = _shape(before, grid, args), _shape(after, grid, args)
-    changed = {f"after_{key}": value for key, value in second.items() if value != first[key]}
+    launch: Options = {
+        "groups": first.groups,
+        "block": first.block,
+        "lds": first.lds,
+        "after_groups": None if second.groups == first.groups else second.groups,
+        "after_block": None if second.block == first.block else second.block,
+        "after_lds": None if second.lds == first.lds else second.lds,
+    }
     arguments = _arguments(before, args) + _scratch([(before, first), (after, second)])
-    return _calls.compare(*kernels, arguments, **first | changed | options)
+    return _calls.compare(*kernels, arguments, before_passes=before_passes, passes=passes, **launch | options)
 
 
 def _signature(compiled: Any) -> dict[str, Any]:
@@ -59,7 +90,7 @@ def _by_name(compiled: Any, args: Sequence[Any]) -> dict[str, Any]:
     return dict(zip(names, args, strict=True))
 
 
-def _shape(compiled: Any, grid: Grid, args: Sequence[Any]) -> dict[str, Any]:
+def _shape(compiled: Any, grid: Grid, args: Sequence[Any]) -> _Shape:
     if callable(grid):
         names = compiled.src.fn.arg_names
         constexprs = {names[path[0]]: value for path, value in compiled.src.constants.items()}
@@ -68,7 +99,7 @@ def _shape(compiled: Any, grid: Grid, args: Sequence[Any]) -> dict[str, Any]:
     if groups.dtype.kind not in "iu":
         raise Error(f"a grid is one to three integers, or a function that returns them, not {grid!r}")
     metadata = compiled.metadata
-    return {"groups": groups.tolist(), "block": metadata.num_warps * metadata.warp_size, "lds": metadata.shared}
+    return _Shape(groups.tolist(), metadata.num_warps * metadata.warp_size, metadata.shared)
 
 
 def _arguments(compiled: Any, args: Sequence[Any]) -> list[Argument]:
@@ -76,10 +107,10 @@ def _arguments(compiled: Any, args: Sequence[Any]) -> list[Argument]:
     return [_argument(name, signature[name], value) for name, value in _by_name(compiled, args).items()]
 
 
-def _scratch(builds: Sequence[tuple[Any, dict[str, Any]]]) -> list[Argument]:
+def _scratch(builds: Sequence[tuple[Any, _Shape]]) -> list[Argument]:
     """The pointers that Triton's launcher adds after the kernel's own arguments."""
     fields = [name for name in ("global_scratch_size", "profile_scratch_size") if hasattr(builds[0][0].metadata, name)]
-    sizes = [[getattr(build.metadata, name) * math.prod(shape["groups"]) for build, shape in builds] for name in fields]
+    sizes = [[getattr(build.metadata, name) * math.prod(shape.groups) for build, shape in builds] for name in fields]
     return [f"u8[{max(1, *size)}]:zero" for size in sizes]
 
 

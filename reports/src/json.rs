@@ -8,11 +8,11 @@ use wavesim_sim::Fault;
 use wavesim_sim::check::{Breach, Counter, Finding, Severity, Slack};
 use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
-use wavesim_toolchain::Bisection;
+use wavesim_toolchain::{Culprit, Pass};
 
 const SCHEMA: u32 = 1;
 
-/// The fields of `first`, then those of `second`.
+/// Merges two objects. The fields of `second` come after those of `first`.
 fn joined(mut first: Value, second: Value) -> Value {
     if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
         first.extend(second);
@@ -20,7 +20,7 @@ fn joined(mut first: Value, second: Value) -> Value {
     first
 }
 
-/// Makes an object the whole of an answer.
+/// Puts `schema` before the fields, which makes them a complete document.
 pub fn document(fields: Value) -> Value {
     joined(json!({ "schema": SCHEMA }), fields)
 }
@@ -72,7 +72,7 @@ pub fn examined(examined: &Examined) -> Value {
     joined(json!({ "kernel": program.name, "file": examined.kernel.label }), findings(program, &examined.findings))
 }
 
-/// A file or kernel that could not be read.
+/// Describes a file or a kernel that could not be read.
 pub fn error(error: &Error) -> Value {
     match error {
         Error::Input(error) => json!({ "file": error.place.file, "line": error.place.line, "message": error.message }),
@@ -80,16 +80,15 @@ pub fn error(error: &Error) -> Value {
     }
 }
 
-pub fn bisection(bisection: &Bisection, with_registers: bool) -> Value {
-    let culprit = bisection.culprit.as_ref();
+pub fn bisection(culprit: Option<&Culprit>, suspects: &[Pass], builds: &Comparison, with_registers: bool) -> Value {
     json!({
         "pass": culprit.map(|culprit| &culprit.pass.name),
         "instance": culprit.map(|culprit| culprit.pass.instance),
         "enabled_by": culprit.and_then(|culprit| culprit.enabled_by.as_ref()).map(ToString::to_string),
         "opt_bisect_limit": culprit.map(|culprit| culprit.limit),
         "change": culprit.and_then(|culprit| culprit.change.as_ref()),
-        "suspects": bisection.suspects.iter().map(ToString::to_string).collect::<Value>(),
-        "comparison": comparison(&bisection.comparison, with_registers),
+        "suspects": suspects.iter().map(ToString::to_string).collect::<Value>(),
+        "comparison": comparison(builds, with_registers),
     })
 }
 
@@ -196,7 +195,7 @@ fn fault(program: &Program, fault: &Fault) -> Value {
     joined(json!({ "kind": fault.kind, "message": fault.message }), place(program, fault.at))
 }
 
-/// `findings` has the errors and warnings, and `advice` the notes.
+/// Lists the errors and warnings under `findings`, and the notes under `advice`.
 fn findings(program: &Program, findings: &[Finding]) -> Value {
     let one = |finding: &Finding| {
         let details = json!({

@@ -1,10 +1,16 @@
-//! Results as text, JSON, plots and pages.
+//! Turns results into bytes.
+//!
+//! [`text`] and [`json`] present a run, a check or a comparison, and [`sweep`] presents the table of a sweep.
+//! [`report`] writes a folder with an HTML page, plots and timelines for any of them. All of these take the wording
+//! of a finding from [`findings`].
 
 pub mod findings;
 mod html;
 pub mod json;
+mod perfetto;
 mod plot;
 mod registers;
+pub mod report;
 pub mod sweep;
 pub mod text;
 mod words;

@@ -3,12 +3,12 @@
 use wavesim_isa::{Program, Reg};
 use wavesim_sim::exec::GroupState;
 
-/// Numbered registers that hold zero are left out.
+/// The registers as reports list them. Numbered registers that hold zero are left out.
 #[derive(Default)]
 pub(crate) struct FinalRegisters {
-    /// A value for each work-item.
+    /// Each VGPR with its value in every work-item.
     pub vectors: Vec<(String, Vec<u32>)>,
-    /// Of the first wave.
+    /// The scalar registers of the workgroup's first wave.
     pub scalars: Vec<(String, u64)>,
 }
 

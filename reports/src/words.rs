@@ -1,6 +1,8 @@
-//! Numbers and the user's text, as every format writes them.
+//! How numbers and the user's text are written, in every format.
 
-/// Names come from the user's files, and must not drive the terminal.
+use std::collections::BTreeSet;
+
+/// Replaces control characters, so that a name from the user's file cannot send escape sequences to a terminal.
 pub fn printable(text: &str) -> String {
     text.chars()
         .map(|c| {
@@ -15,14 +17,14 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// With commas between the thousands.
+/// Writes a number with commas between the thousands.
 pub fn number(value: u64) -> String {
     let digits = value.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
 
-/// AFTER less BEFORE, with its sign; nothing if they are equal.
+/// Writes `after - before` with its sign, or nothing if the two are equal.
 pub fn change(before: u64, after: u64) -> String {
     match before.cmp(&after) {
         std::cmp::Ordering::Equal => String::new(),
@@ -30,7 +32,7 @@ pub fn change(before: u64, after: u64) -> String {
     }
 }
 
-/// Never 0% or 100% unless it is so.
+/// Writes a share as a whole percentage, but never rounds to 0% or 100%, which would claim too much.
 pub fn percent(share: f64) -> String {
     match share {
         _ if share > 0.0 && share < 0.005 => "<1%".into(),
@@ -39,18 +41,27 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-/// "1 trial", "2 trials".
+/// Writes a count with its noun, in the plural where needed: "1 trial", "2 trials".
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
-/// On one line, and with nothing that a terminal would act on or an XML parser refuse.
+/// Joins the lines of a text, and replaces the characters that a terminal would act on or an XML parser refuse.
 pub fn one_line(text: &str) -> String {
     printable(&text.replace(['\n', '\r'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }
 
-/// -1,234,567
+/// Like [`number`], for a value that may be negative.
 pub fn grouped(value: i64) -> String {
     format!("{}{}", if value < 0 { "-" } else { "" }, number(value.unsigned_abs()))
+}
+
+/// Makes `name` into a file name that any file system accepts and that is not yet in `taken`, and adds it there.
+pub fn unique_file_name(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|w| !w.is_empty()).collect();
+    let stem: String = if words.is_empty() { "case".into() } else { words.join("-").chars().take(80).collect() };
+    let mut candidates = (1..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}-{count}") });
+    candidates.find(|name| taken.insert(name.to_ascii_lowercase())).unwrap_or_default()
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use wavesim_isa::{LoadOptions, Module, Target};
 use wavesim_toolchain::Input;
 
-use super::{Status, output};
+use super::output;
+use super::status::Status;
+use crate::Result;
 
 /// Assemble text, and print each instruction's bytes or write them to a file
 #[derive(clap::Args)]
@@ -24,8 +26,8 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::files(&args.file, args.output.as_deref()).check()?;
+pub fn run(args: Args) -> Result<Status> {
+    output::protect(&args.file, args.output.as_deref())?;
     let input = Input::read(&args.file)?;
     let module = Module::load(&input.name, &input.bytes, LoadOptions { chip: args.chip, ..LoadOptions::default() })?;
     module.notes().for_each(output::note);

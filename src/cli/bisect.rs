@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use wavesim_compare::{ExperimentOptions, Outputs};
-use wavesim_reports::{json, text};
-use wavesim_sim::exec::Writeback;
-use wavesim_toolchain::{self as toolchain, Input, Llc};
-
-use super::compare::{ComparisonArgs, report_aside};
-use super::options::{LaunchArgs, ReportArgs, ThreadArgs};
-use super::{Status, progress};
+use super::compare::print_notes_and_faults;
+use super::flags::{self, Builder, ComparisonArgs, LaunchArgs, PrintArgs, ThreadArgs};
+use super::progress;
+use super::status::Status;
+use crate::{Kernel, Options, Outputs, Result};
 
 /// Find the LLVM pass after which the results differ from those at -O0
 #[derive(clap::Args)]
@@ -31,37 +28,27 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The most instructions that one workgroup may execute [default: 20000000]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N")]
     budget: Option<u64>,
     #[command(flatten)]
     threads: ThreadArgs,
     #[command(flatten)]
-    comparing: ComparisonArgs,
+    comparison: ComparisonArgs,
     #[command(flatten)]
     launch: LaunchArgs,
     #[command(flatten)]
-    report: ReportArgs,
+    print: PrintArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (input, spec) = (Input::read(&args.file)?, args.comparing.launch(args.launch.spec()?));
-    args.launch.files(&spec).reads("the kernel", [&args.file]).check()?;
-    let options = args.comparing.apply(ExperimentOptions {
-        // So that a missing wait changes the result too.
-        writeback: Writeback::Late,
-        seed: args.seed,
-        budget: args.budget,
-        registers: args.report.registers,
-        ..ExperimentOptions::functional()
-    });
-    let flags = toolchain::split_flags(args.flags.as_deref().unwrap_or_default())?;
-    let llc = Llc::find(args.llc.as_deref())?.with_flags(flags).for_chip(spec.target()?);
-    let bisection =
-        progress::during(|| args.threads.install(|| Ok(toolchain::bisect(&input, &llc, &spec, &options)?)))?;
-    args.report
-        .print(|| json::bisection(&bisection, options.registers), |format| text::bisection(&bisection, format))?;
-    report_aside(&bisection.comparison, args.report.json);
-    Ok(match bisection.comparison.outputs {
+pub fn run(args: Args) -> Result<Status> {
+    let kernel = Kernel::file(args.file).with(&args.llc, Kernel::llc).with(&args.flags, Kernel::llc_flags);
+    let options = flags::options(&[&args.threads, &args.comparison, &args.launch, &args.print])
+        .seed(args.seed)
+        .with(&args.budget, Options::budget);
+    let bisection = progress::during(|| crate::bisect(&kernel, &options))?;
+    args.print.print(|| bisection.json_value(), |style| bisection.text(style))?;
+    print_notes_and_faults(bisection.comparison(), args.print.json);
+    Ok(match bisection.comparison().outputs() {
         Outputs::Equal => Status::Fine,
         Outputs::Differs => Status::Found,
         Outputs::Inconclusive => Status::NoAnswer,

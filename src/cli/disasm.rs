@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use wavesim_isa::{LoadOptions, Module, Target, WaveSize};
+use wavesim_isa::{LoadOptions, Module, Target};
 use wavesim_toolchain::Input;
 
-use super::options::wave_size;
-use super::{Status, output};
+use super::flags::one_of;
+use super::output;
+use super::status::Status;
+use crate::{Result, WaveSize};
 
 /// Print machine code as assembly that can be edited and assembled again
 #[derive(clap::Args)]
@@ -31,22 +33,19 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     chip: Option<Target>,
     /// The wave size, where the file does not say
-    #[arg(long, value_name = "LANES", value_parser = wave_size())]
+    #[arg(long, value_name = "LANES", value_parser = one_of(WaveSize::ALL))]
     wave_size: Option<WaveSize>,
     /// Write to a file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::files(&args.file, args.output.as_deref()).check()?;
+pub fn run(args: Args) -> Result<Status> {
+    output::protect(&args.file, args.output.as_deref())?;
     let input = Input::read(&args.file)?;
     let load = if args.raw { Module::from_code } else { Module::load_or_code };
-    let module = load(
-        &input.name,
-        &input.bytes,
-        LoadOptions { wave_size: args.wave_size, chip: args.chip, ..LoadOptions::default() },
-    )?;
+    let options = LoadOptions { wave_size: args.wave_size.map(Into::into), chip: args.chip, ..LoadOptions::default() };
+    let module = load(&input.name, &input.bytes, options)?;
     module.notes().for_each(output::note);
     let text = match args.list {
         true => module.kernel_names().iter().map(|name| format!("{}\n", name.escape_debug())).collect(),

@@ -3,12 +3,14 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use wavesim_toolchain::Input;
-use wavesim_transforms::Pass;
 use wavesim_transforms::mir::{self, LiveSegment, Liveness};
+use wavesim_transforms::{MirInput, Pass};
 
-use super::options::{BuildArgs, KernelArgs};
-use super::{Status, output};
+use super::flags::{self, BuildArgs, KernelArgs};
+use super::output;
+use super::status::Status;
+use crate::library::Call;
+use crate::{Error, Result};
 
 /// Show live ranges with their subranges, and register pressure by instruction
 #[derive(clap::Args)]
@@ -30,22 +32,25 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let liveness = analyse(&args)?;
     if args.json {
-        output::print_json(serde_json::to_value(&liveness)?)?;
+        output::print_json(&wavesim_reports::json::document(serde_json::json!(liveness)))?;
     } else {
-        output::print(&render(&liveness)?)?;
+        output::print(&render(&liveness).map_err(Error::usage)?)?;
     }
     Ok(Status::Fine)
 }
 
-/// MIR is shown as MIR, unless a pass lowers it to machine code.
-fn analyse(args: &Args) -> anyhow::Result<Liveness> {
-    let (input, build) = (Input::read(&args.file)?, args.build.build());
-    let (passes, spec) = (build.passes()?, args.kernel.spec());
+/// MIR is shown with its virtual registers, unless one of the passes needs physical ones.
+fn analyse(args: &Args) -> Result<Liveness> {
+    let kernel = args.build.kernel(&args.file);
+    let (build, spec) = kernel.recipe(&flags::options(&[&args.kernel]).resolve(Call::Other)?);
+    let (input, passes) = (kernel.input()?, build.passes()?);
     if let Some((file, text)) = input.mir_text(&build, &spec)?.filter(|_| passes.iter().all(Pass::needs_mir)) {
-        return Ok(mir::liveness(args.kernel.mir(&file, &text), &passes).map_err(wavesim_isa::Error::from)?);
+        let options = build.load_options(&spec)?;
+        let source = MirInput { file: &file, text: &text, kernel: spec.kernel.as_deref(), options };
+        return Ok(mir::liveness(source, &passes).map_err(wavesim_isa::Error::from)?);
     }
     let kernel = input.kernel(&build, &spec)?;
     kernel.program.notes.iter().for_each(output::note);

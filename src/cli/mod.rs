@@ -1,39 +1,32 @@
-//! The command line: parse, call, print.
+//! The `wavesim` program, for a package that ships it inside another executable or library.
+//!
+//! Each command parses its flags into [`Options`](crate::Options), makes a call of this crate, and prints the result.
+//! The commands that only convert or show a file (`asm`, `disasm`, `live`, `replay` and `model`) have no such call.
 
 mod asm;
 mod bisect;
 mod check;
 mod compare;
 mod disasm;
+mod flags;
 mod live;
 mod model;
-mod options;
 mod output;
 mod progress;
 mod replay;
 mod reproducers;
 mod run;
-mod settings;
+mod status;
 mod sweep;
 mod transform;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser};
-use wavesim_compare::Error;
-use wavesim_reports::text;
 
-pub(crate) use settings::{Settings, settings};
-
-/// The exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Fine = 0,
-    /// A difference, a hazard or a regression.
-    Found = 1,
-    BadInput = 2,
-    NoAnswer = 3,
-}
+use crate::Result;
+use status::Status;
 
 #[derive(Parser)]
 #[command(
@@ -72,12 +65,19 @@ enum Command {
     },
 }
 
-/// Runs the program and returns its exit status.
+/// Names the shared library that holds wavesim's code, where that is not the process's executable.
+///
+/// A sweep reuses earlier results only while this file is unchanged.
+pub fn set_program_file(path: PathBuf) {
+    wavesim_workloads::sweep::set_program_file(path);
+}
+
+/// Runs the program and returns its exit status. The first argument is the program's name.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     let command = match Command::try_parse_from(args) {
         Ok(command) => command,
         Err(usage) => {
-            // Help that nobody reads to its end is no failure.
+            // A pipe that closes before the end of the help is no failure.
             let _ = usage.print();
             return if usage.use_stderr() { Status::BadInput } else { Status::Fine } as u8;
         }
@@ -97,25 +97,12 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Model(args) => model::run(args),
         Command::Completions { shell } => completions(shell),
     };
-    result.unwrap_or_else(|error| report_error(&error)) as u8
+    result.unwrap_or_else(|error| output::report_error(&error)) as u8
 }
 
-fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "wavesim", &mut script);
     output::write(None, &script)?;
     Ok(Status::Fine)
-}
-
-/// Prints an error, with the line of input that it is about.
-fn report_error(error: &anyhow::Error) -> Status {
-    let in_input = match error.downcast_ref::<Error>() {
-        Some(Error::Input(error)) => Some(error),
-        _ => error.downcast_ref::<wavesim_isa::Error>(),
-    };
-    output::print_error(&match in_input {
-        Some(error) => text::input_error(error, output::COLORED),
-        None => text::message(&format!("{error:#}"), output::COLORED),
-    });
-    if let Some(Error::TimedOut(_)) = error.downcast_ref() { Status::NoAnswer } else { Status::BadInput }
 }

@@ -1,7 +1,10 @@
 //! `wavesim model`.
 
-use super::options::ModelArgs;
-use super::{Status, output};
+use super::flags::{self, ModelArgs};
+use super::output;
+use super::status::Status;
+use crate::Result;
+use crate::library::Call;
 
 /// Print a machine model as a file that --model takes
 #[derive(clap::Args)]
@@ -18,7 +21,8 @@ pub struct Args {
     model: ModelArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::print(&args.model.model()?.for_target(&args.chip.unwrap_or_default()).to_ron())?;
+pub fn run(args: Args) -> Result<Status> {
+    let model = flags::options(&[&args.model]).resolve(Call::Other)?.model;
+    output::print(&model.for_target(&args.chip.unwrap_or_default()).to_ron())?;
     Ok(Status::Fine)
 }

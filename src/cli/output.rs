@@ -1,38 +1,41 @@
-//! Standard output and standard error: colour only where it is wanted, and quiet on a closed pipe.
+//! Standard output and standard error. Colour goes only where it is wanted, and a closed pipe is no error.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::Context;
 use wavesim_files::{self as files, Ledger};
-use wavesim_reports::text::{Format, printable};
+use wavesim_reports::text::printable;
 
-/// Reports are made in colour, which is taken out again unless they go to a terminal that wants it.
-pub const COLORED: Format = Format { color: true, details: false, registers: false };
+use super::status::Status;
+use crate::{Error, Result, TextStyle};
 
-/// Prints text as it is, but for colours that the destination does not take.
-pub fn print(text: &str) -> anyhow::Result<()> {
+/// Text is always made in colour. `anstream` takes that out again, unless it goes to a terminal that wants it.
+pub const COLORED: TextStyle = TextStyle::new().color(true);
+
+pub fn print(text: &str) -> Result<()> {
     send(anstream::stdout().lock(), text.as_bytes())
 }
 
-/// Prints these fields as the whole of an answer.
-pub fn print_json(fields: serde_json::Value) -> anyhow::Result<()> {
-    send(std::io::stdout().lock(), format!("{:#}\n", wavesim_reports::json::document(fields)).as_bytes())
+pub fn print_json(document: &serde_json::Value) -> Result<()> {
+    send(std::io::stdout().lock(), format!("{document:#}\n").as_bytes())
 }
 
-/// The files of a command that reads one kernel, and has `-o` for [`write`].
-pub fn files(kernel: &Path, output: Option<&Path>) -> Ledger {
-    let output = output.filter(|path| !files::is_standard_stream(path));
-    Ledger::default().reads("the kernel", [kernel]).writes("-o", output)
+/// The file that `-o` names, unless that is `-`, which stands for standard output.
+pub fn destination(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| !files::is_standard_stream(path))
 }
 
-/// Replaces a file in one step. No path, or `-`, is standard output.
-pub fn write(path: Option<&Path>, bytes: &[u8]) -> anyhow::Result<()> {
-    match path {
-        Some(path) if !files::is_standard_stream(path) => Ok(files::write(path, bytes)?),
-        _ => send(std::io::stdout().lock(), bytes),
+/// Refuses an `-o` that would replace the command's input.
+pub fn protect(input: &Path, output: Option<&Path>) -> Result<()> {
+    Ok(Ledger::default().reads("the kernel", [input]).writes("-o", destination(output)).check()?)
+}
+
+/// Replaces the file that `-o` names in one step, or else writes to standard output.
+pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
+    match destination(path) {
+        Some(path) => Ok(files::write(path, bytes)?),
+        None => send(std::io::stdout().lock(), bytes),
     }
 }
 
@@ -41,20 +44,22 @@ pub fn note(text: impl Display) {
     print_error(&format!("note: {}\n", printable(&text.to_string())));
 }
 
-/// Prints each note once.
-pub fn distinct_notes(notes: impl IntoIterator<Item = String>) {
-    let mut seen = BTreeSet::new();
-    notes.into_iter().filter(|text| seen.insert(text.clone())).for_each(note);
+/// Prints an error with the line of input that it is about, and returns the exit status for it.
+pub fn report_error(error: &Error) -> Status {
+    print_error(&error.text(COLORED));
+    Status::of_error(error)
 }
 
 pub fn print_error(text: &str) {
-    // There is nowhere left to report a failure to.
+    // If this fails, there is nowhere left to report the failure to.
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-fn send(mut out: impl Write, bytes: &[u8]) -> anyhow::Result<()> {
+fn send(mut out: impl Write, bytes: &[u8]) -> Result<()> {
     match out.write_all(bytes).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::usage(format_args!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
     }
 }

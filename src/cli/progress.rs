@@ -1,4 +1,4 @@
-//! Shows on a terminal that a long run is alive.
+//! Shows on a terminal that a long simulation is still going on.
 
 use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -26,6 +26,7 @@ pub fn during<T>(work: impl FnOnce() -> T) -> T {
                 output::print_error(&format!("\r{}\r", " ".repeat(line.len())));
             }
         });
+        // Dropping the sender, even in a panic, is what ends the other thread.
         let _working = working;
         work()
     })

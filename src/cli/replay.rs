@@ -1,14 +1,16 @@
 //! `wavesim replay`.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use wavesim_isa::decode_text;
 use wavesim_sim::timing::{Path, replay};
-use wavesim_toolchain::{Build, Input};
+use wavesim_toolchain::Input;
 
-use super::options::{KernelArgs, ModelArgs};
-use super::{Status, output};
+use super::flags::{self, KernelArgs, ModelArgs};
+use super::output;
+use super::status::Status;
+use crate::library::Call;
+use crate::{Error, Kernel, Result};
 
 /// Time a recorded path: the instructions that the waves of one SIMD executed
 #[derive(clap::Args)]
@@ -29,18 +31,22 @@ pub struct Args {
     model: ModelArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    anyhow::ensure!(args.file != args.path, "the kernel and the path cannot be read from the same place");
-    let model = args.model.model()?;
-    let program = Input::read(&args.file)?.kernel(&Build::default(), &args.kernel.spec())?.program;
+pub fn run(args: Args) -> Result<Status> {
+    if args.file == args.path {
+        return Err(Error::usage("the kernel and the path cannot be read from the same place"));
+    }
+    let (kernel, options) = (Kernel::file(args.file), flags::options(&[&args.kernel, &args.model]));
+    let settings = options.resolve(Call::Other)?;
+    let program = kernel.build(&*kernel.input()?, &settings)?.program;
+    let model = settings.model.for_target(&program.target);
     let csv = Input::read(&args.path)?;
     let path = Path::from_csv(&csv.name, &decode_text(&csv.name, &csv.bytes)?, &program)?;
     program.notes.iter().for_each(output::note);
 
     let mut rows = String::from("wave,slot,pc,not_before,skipped,cycle\n");
-    for (step, cycle) in path.steps().iter().zip(replay(&program, &path, &model.for_target(&program.target))) {
+    for (step, cycle) in path.steps().iter().zip(replay(&program, &path, &model)) {
         let not_before = step.not_before.map_or_else(String::new, |cycle| cycle.to_string());
-        writeln!(rows, "{},{},{},{not_before},{},{cycle}", step.wave, step.slot, step.pc, u8::from(step.skipped))?;
+        rows += &format!("{},{},{},{not_before},{},{cycle}\n", step.wave, step.slot, step.pc, u8::from(step.skipped));
     }
     output::write(None, rows.as_bytes())?;
     Ok(Status::Fine)

@@ -2,14 +2,10 @@
 
 use std::path::PathBuf;
 
-use wavesim_compare::Run;
-use wavesim_files::Draft;
-use wavesim_reports::{json, text};
-use wavesim_sim::timing::Trace;
-use wavesim_toolchain::Input;
-
-use super::options::{BuildArgs, LaunchArgs, PageArgs, ReportArgs, SimulationArgs};
-use super::{Status, output};
+use super::flags::{self, BuildArgs, Builder, LaunchArgs, PrintArgs, ReportArgs, SimulationArgs};
+use super::status::Status;
+use super::{output, progress};
+use crate::{Options, Result};
 
 /// Simulate a kernel: cycles, stalls, registers, occupancy and findings
 #[derive(clap::Args)]
@@ -29,41 +25,20 @@ pub struct Args {
     #[command(flatten)]
     simulation: SimulationArgs,
     #[command(flatten)]
-    report: ReportArgs,
+    print: PrintArgs,
     #[command(flatten)]
-    pages: PageArgs,
+    report: ReportArgs,
     /// Write a row for each instruction issued: its wave, SIMD, cycle and stall
-    #[arg(long, value_name = "FILE.csv", conflicts_with = "functional")]
+    #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (spec, mut options) = (args.launch.spec()?, args.simulation.options(&args.report)?);
-    let files = args.launch.files(&spec).and(args.simulation.files()).and(args.pages.files());
-    files.reads("the kernel", [&args.file]).writes("--trace", &args.trace).check()?;
-    let kernel = Input::read(&args.file)?.kernel(&args.simulation.adapt(args.build.build())?, &spec)?;
-    let folder = args.pages.open(&mut options)?;
-    let draft = args.trace.as_deref().map(Draft::new).transpose()?;
-    let trace = draft.as_ref().map(Draft::file).transpose()?.map(Trace::new);
-    if let Some(timing) = &mut options.timing {
-        timing.trace.clone_from(&trace);
-    }
-    let run = args.simulation.perform(|| wavesim_files::run(&kernel, &spec, &options))?;
-    if let Some((draft, trace)) = draft.zip(trace) {
-        draft.finish(trace.finish())?;
-    }
-    if let Some(folder) = folder {
-        wavesim_reports::sweep::write_run(&run, &options, folder)?;
-    }
-    args.report.print(|| json::run(&run, options.registers), |format| text::run(&run, format))?;
-    Ok(report_aside(&run))
-}
-
-/// Prints a run's notes and its fault on standard error.
-pub fn report_aside(run: &Run) -> Status {
+pub fn run(args: Args) -> Result<Status> {
+    let options =
+        flags::options(&[&args.launch, &args.simulation, &args.print, &args.report]).with(&args.trace, Options::trace);
+    let run = progress::during(|| crate::run_until_fault(&args.build.kernel(&args.file), &options))?;
+    args.print.print(|| run.json_value(), |style| run.text(style))?;
     run.notes().iter().for_each(output::note);
-    run.fault().map_or(Status::Fine, |fault| {
-        output::print_error(&text::fault(&run.kernel.program, fault, output::COLORED));
-        Status::NoAnswer
-    })
+    output::print_error(&run.fault_text(output::COLORED));
+    Ok(if run.fault().is_some() { Status::NoAnswer } else { Status::Fine })
 }

@@ -2,17 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use wavesim_compare::LaunchSpec;
-use wavesim_files::{self as files, Ledger};
-use wavesim_reports::sweep::{self as report, Folder};
-use wavesim_toolchain::Build;
-use wavesim_workloads::sweep::{self, Baseline, Gate, Settings, Shard, Standing, Suite, Sweep};
 
-use super::compare::{Builds, ComparisonArgs};
-use super::options::{LaunchArgs, ReportArgs, SimulationArgs};
-use super::{Status, output};
+use super::flags::{self, Builder, ComparisonArgs, Flags, LaunchArgs, SidesArgs, SimulationArgs};
+use super::output;
+use super::status::Status;
+use crate::{Error, Options, Result, SavedShard, Standing, Suite, Sweep};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,17 +34,17 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Make only every Nth comparison, from the Ith, and write no report
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["baseline", "save_baseline", "threshold", "json"])]
-    shard: Option<Shard>,
+    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with = "json")]
+    shard: Option<(usize, usize)>,
     /// Write the report from the journals of all the shards; folders are searched for them
-    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["paths", "shard", "seed", "Builds", "ComparisonArgs", "LaunchArgs", "ModelArgs"])]
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["paths", "shard", "SidesArgs"])]
     merge: Vec<PathBuf>,
     #[command(flatten)]
     gate: GateArgs,
     #[command(flatten)]
-    builds: Builds,
+    sides: SidesArgs,
     #[command(flatten)]
-    comparing: ComparisonArgs,
+    comparison: ComparisonArgs,
     #[command(flatten)]
     launch: LaunchArgs,
     #[command(flatten)]
@@ -70,77 +65,46 @@ struct GateArgs {
     threshold: Option<f64>,
 }
 
-impl GateArgs {
-    fn files(&self) -> Ledger {
-        const CONTENTS: &str = "a baseline";
-        let mut files = Ledger::default();
-        if let Some(path) = &self.baseline {
-            files = files.reads_version("the baseline", path, CONTENTS);
-        }
-        if let Some(path) = &self.save_baseline {
-            files = files.writes_version("--save-baseline", path, CONTENTS);
-        }
-        files
+impl Flags for GateArgs {
+    fn apply(&self, options: Options) -> Options {
+        options
+            .with(&self.baseline, Options::baseline)
+            .with(&self.save_baseline, Options::save_baseline)
+            .with(&self.threshold, Options::threshold)
     }
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
-    let value = text.trim().trim_end_matches('%').parse().ok();
-    value.filter(|value| (0.0..f64::INFINITY).contains(value)).ok_or("give a percentage from 0 up, such as 2.5")
+    text.trim().trim_end_matches('%').parse().map_err(|_| "give a percentage, such as 2.5")
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    args.simulation.threads.install(|| match args.shard {
-        Some(shard) => {
-            let pairs = compute(&args, shard, Ledger::default())?.results.rows.len();
-            let journal = args.out.join(shard.file_name());
-            output::print(&format!("shard {shard}: {pairs} pairs are in {}, for --merge\n", journal.display()))?;
-            Ok(Status::Fine)
-        }
-        None => run_whole(&args),
-    })
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text.split_once('/').and_then(|(i, n)| Some((i.trim().parse().ok()?, n.trim().parse().ok()?)));
+    numbers.ok_or("give I/N, such as 2/8")
 }
 
-fn run_whole(args: &Args) -> anyhow::Result<Status> {
-    // Whatever can be refused is refused before the work starts.
-    let baseline = args.gate.baseline.as_deref().map(Baseline::read).transpose()?;
-    let gate = Gate { baseline, threshold: args.gate.threshold };
-    if let Some(path) = args.gate.save_baseline.as_deref().filter(|path| path.is_file() && !args.force)
-        && Baseline::read(path).is_err()
-    {
-        bail!("{} is not a baseline; choose another name, or replace it with --force", path.display());
+pub fn run(args: Args) -> Result<Status> {
+    let options = flags::options(&[&args.gate, &args.comparison, &args.launch, &args.simulation]);
+    let options = options.report(&args.out).force(args.force);
+    if let Some((index, count)) = args.shard {
+        let SavedShard { journal, pairs, notes } =
+            suite(&args)?.save_shard(index, count, &with_progress_bar(options))?;
+        notes.iter().for_each(output::note);
+        output::print(&format!("shard {index}/{count}: {pairs} pairs are in {}, for --merge\n", journal.display()))?;
+        return Ok(Status::Fine);
     }
-    let folder = Folder::open(&args.out, args.force)?;
-
-    let files = Folder::files(&args.out).and(args.gate.files());
-    let sweep = if args.merge.is_empty() {
-        compute(args, Shard::default(), files)?
-    } else {
-        let journals = sweep::journals_in(&args.merge)?;
-        files.reads("a shard", &journals).check()?;
-        sweep::merge_files(&journals)?
+    let sweep = match args.merge.is_empty() {
+        true => suite(&args)?.run(&with_progress_bar(options))?,
+        false => Sweep::merge_files(&args.merge, &options)?,
     };
-    let judgement = gate.judge(&sweep.results)?;
-    report::write(&sweep, &judgement, folder)?;
-    if let Some(path) = &args.gate.save_baseline {
-        // Otherwise the next sweep would pass, and what it should be held against would be gone.
-        let is_in_place = args.gate.baseline.as_ref().is_some_and(|read| files::is_same(read, path));
-        if is_in_place && judgement.worst() != Standing::Passed {
-            let path = path.display();
-            output::note(format_args!("the gate did not pass, so {path} is kept; to replace it, leave out --baseline"));
-        } else {
-            Baseline::of(&sweep.results).write(path)?;
-        }
-    }
+    sweep.notes().iter().for_each(output::note);
     if args.json {
-        let mut json = Vec::new();
-        report::write_json(&mut json, &sweep.results, &judgement)?;
-        output::write(None, &json)?;
+        output::write(None, sweep.json()?.as_bytes())?;
     } else {
-        output::print(&report::text(&sweep.results, &judgement))?;
+        output::print(&sweep.to_string())?;
     }
     output::note(format_args!("the report is {}", args.out.join("index.html").display()));
-    Ok(match judgement.worst() {
+    Ok(match sweep.standing() {
         Standing::Failed | Standing::Regressed => Status::Found,
         Standing::Error => Status::BadInput,
         Standing::Inconclusive => Status::NoAnswer,
@@ -148,50 +112,38 @@ fn run_whole(args: &Args) -> anyhow::Result<Status> {
     })
 }
 
-/// `files` are those that the caller reads and writes.
-fn compute(args: &Args, shard: Shard, files: Ledger) -> anyhow::Result<Sweep> {
-    let suite = suite(args)?;
-    let options = args.comparing.apply(args.simulation.options(&ReportArgs::default())?);
-    // It is drawn only on a terminal.
-    let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} pairs, {eta} left")?;
-    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-    let progress = |_, total: usize| {
+/// The bar is drawn only on a terminal, and is cleared when the options are dropped.
+fn with_progress_bar(options: Options) -> Options {
+    let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} pairs, {eta} left");
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let bar = bar.with_finish(ProgressFinish::AndClear);
+    options.on_progress(move |_, total| {
         bar.set_length(total as u64);
         bar.inc(1);
-    };
-    let files = files.and(args.launch.files(&LaunchSpec::default())).and(args.simulation.files());
-    let settings = Settings::new(options, wavesim_reports::findings::message);
-    let settings = Settings { shard, folder: Some(&args.out), files, progress: Some(&progress), ..settings };
-    let sweep = sweep::run(&suite, &settings)?;
-    bar.finish_and_clear();
-    if sweep.reused > 0 {
-        output::note(format_args!("{} of {} pairs were already done", sweep.reused, sweep.results.rows.len()));
-    }
-    Ok(sweep)
+    })
 }
 
-fn suite(args: &Args) -> anyhow::Result<Suite> {
-    let (builds, launch) = (args.builds.sides(), args.comparing.launch(args.launch.spec()?));
+/// Tells from the paths whether they are a suite file, or kernels to pair up.
+fn suite(args: &Args) -> Result<Suite> {
     if let Some(missing) = args.paths.iter().find(|&path| !path.exists() && path != Path::new("-")) {
-        bail!("{}: no such file or folder", missing.display());
-    } else if !launch.dump.is_empty() {
-        bail!("a sweep writes no buffers; use --dump with `wavesim run`");
+        return Err(Error::usage(format_args!("{}: no such file or folder", missing.display())));
     }
-    let is_suite =
-        |path: &Path| !path.is_dir() && (builds[0] == builds[1] || path.extension().is_some_and(|e| e == "ron"));
-    let of_file = match &args.paths[..] {
+    let has_two_builds = args.sides.names_a_side();
+    let is_suite = |path: &Path| !path.is_dir() && (!has_two_builds || path.extension().is_some_and(|e| e == "ron"));
+    let file = match &args.paths[..] {
         [] => None,
         [path] if is_suite(path) => Some(path),
-        [path] if builds[0] == builds[1] => {
-            bail!(
-                "{} has nothing to be compared with: give a second folder, --passes, --after-llc or --after-flags",
-                path.display()
-            )
+        [path] if !has_two_builds => {
+            let cure = "give a second folder, --passes, --after-llc or --after-flags";
+            return Err(Error::usage(format_args!("{} has nothing to be compared with: {cure}", path.display())));
         }
-        [before, ..] => return Ok(Suite::of_paths([before, args.paths.get(1).unwrap_or(before)], builds, launch)?),
+        [before, ..] => {
+            let [before, after] = args.sides.kernels(before, args.paths.get(1).unwrap_or(before));
+            return Suite::of_builds(before, after);
+        }
     };
-    if builds != <[Build; 2]>::default() || launch != LaunchSpec::default() {
-        bail!("the options for building and launching kernels are for folders; a suite has its own");
+    if !args.sides.is_empty() {
+        return Err(Error::usage("the options for building kernels are for folders; a suite has its own"));
     }
-    Ok(of_file.map_or_else(|| Ok(Suite::built_in()), |path| Suite::read(path))?)
+    file.map_or_else(|| Ok(Suite::built_in()), Suite::open)
 }

@@ -1,19 +1,11 @@
 //! `wavesim transform`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::bail;
-use wavesim_compare::BuiltProgram;
-use wavesim_isa::paste::{self, Selection};
-use wavesim_isa::{Module, PassReport, decode_text};
-use wavesim_toolchain::{self as toolchain, Input, Kind};
-use wavesim_transforms::mir;
-
-use super::options::{BuildArgs, KernelArgs, ModelArgs};
-use super::{Status, output};
-
-/// How many of a pass's remarks are printed unless all are asked for.
-const FIRST_REMARKS: usize = 12;
+use super::flags::{self, BuildArgs, Builder, KernelArgs, ModelArgs, one_of};
+use super::output;
+use super::status::Status;
+use crate::{Emit, Options, Result, TextStyle};
 
 const HELP: &str = "\
 Passes (the first value is the default):
@@ -41,7 +33,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// What to write [default: MIR if OUT ends in .mir, else assembly]
-    #[arg(long, value_name = "WHAT")]
+    #[arg(long, value_name = "WHAT", value_parser = one_of(Emit::ALL))]
     emit: Option<Emit>,
     #[command(flatten)]
     kernel: KernelArgs,
@@ -55,99 +47,19 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Emit {
-    Asm,
-    Mir,
-}
-
-impl Args {
-    fn build(&self) -> anyhow::Result<toolchain::Build> {
-        Ok(toolchain::Build { register_file: self.model.model()?.register_file(), ..self.build.build() })
-    }
-}
-
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    let input = Input::read(&args.file)?;
-    let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
-    let by_name = if file.is_some_and(|path| path.extension() == Some("mir".as_ref())) { Emit::Mir } else { Emit::Asm };
-    let emit = args.emit.unwrap_or(by_name);
-    output::files(&args.file, file)
-        .check()
-        .or_else(|clash| if is_rewritten_whole(&args, &input, emit) { Ok(()) } else { Err(clash) })?;
-    let (code, reports) = match emit {
-        Emit::Mir => to_mir(&args, &input)?,
-        Emit::Asm => to_assembly(&args, &input)?,
-    };
-    if file.is_some() || !args.json {
-        output::write(file, code.as_bytes())?;
-    }
+pub fn run(args: Args) -> Result<Status> {
+    let file = output::destination(args.output.as_deref());
+    let options =
+        flags::options(&[&args.kernel, &args.model]).with(&file, Options::output).with(&args.emit, Options::emit);
+    let transformed = crate::apply_passes(&args.build.kernel(&args.file), &options)?;
+    transformed.notes.iter().for_each(output::note);
     if args.json {
-        output::print_json(serde_json::json!({ "passes": reports, "code": file.is_none().then_some(code) }))?;
-    } else {
-        reports.iter().for_each(|report| print_report(report, args.all_remarks));
+        output::print_json(&transformed.json_value())?;
+        return Ok(Status::Fine);
     }
+    if file.is_none() {
+        output::write(None, transformed.code.as_bytes())?;
+    }
+    output::print_error(&transformed.text(TextStyle::new().details(args.all_remarks)));
     Ok(Status::Fine)
-}
-
-fn to_assembly(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassReport>)> {
-    let kernel = input.kernel(&args.build()?, &args.kernel.spec())?;
-    kernel.program.notes.iter().for_each(output::note);
-    Ok((toolchain::assembly(&kernel)?, kernel.reports))
-}
-
-fn to_mir(args: &Args, input: &Input) -> anyhow::Result<(String, Vec<PassReport>)> {
-    let build = args.build()?;
-    let Some((name, text)) = input.mir_text(&build, &args.kernel.spec())? else {
-        bail!("{} gives post-RA code, which cannot be written as MIR; use --emit asm", input.name);
-    };
-    let mut input = args.kernel.mir(&name, &text);
-    input.options.register_file = build.register_file;
-    Ok(mir::to_mir(input, &build.passes()?).map_err(wavesim_isa::Error::from)?)
-}
-
-/// Whether the output is of the input's kind and has all that it defines, so that it may take its place.
-fn is_rewritten_whole(args: &Args, input: &Input, emit: Emit) -> bool {
-    // The code of a paste, such as a test's FileCheck lines, is only a part of its file.
-    let is_only_code = |text: &str| {
-        let code = paste::unwrap(
-            &input.name,
-            text,
-            Selection { check_prefix: args.kernel.spec().check_prefix.as_deref(), function: None },
-        );
-        code.is_ok_and(|code| code.text == text)
-    };
-    if wavesim_isa::is_binary(&input.bytes)
-        || !decode_text(&input.name, &input.bytes).is_ok_and(|text| is_only_code(&text))
-    {
-        return false;
-    }
-    match (toolchain::kind(&input.bytes), emit) {
-        (Some(Kind::Mir), Emit::Mir) => true,
-        (None, Emit::Asm) => {
-            let module = Module::load(&input.name, &input.bytes, args.kernel.load_options());
-            let only = module.ok().filter(|module| module.kernel_names().len() == 1);
-            only.and_then(|module| module.program(None).ok()).is_some_and(|program| keeps_symbols(&program.into()))
-        }
-        _ => false,
-    }
-}
-
-/// A function that the kernel never calls, or data that it never addresses, is not written.
-fn keeps_symbols(kernel: &BuiltProgram) -> bool {
-    let (program, Ok(written)) = (&kernel.program, toolchain::assembly(kernel)) else { return false };
-    program.image.symbols.iter().all(|(name, offset)| {
-        let is_compilers_own = name.starts_with(".L") || name.starts_with("__hip_cuid") || name.ends_with(".kd");
-        is_compilers_own || program.index_at(*offset).is_some() || written.contains(&format!("{name}:"))
-    })
-}
-
-fn print_report(report: &PassReport, all: bool) {
-    let shown = if all { report.remarks.len() } else { report.remarks.len().min(FIRST_REMARKS) };
-    let mut text = format!("{report}\n");
-    text.extend(report.remarks[..shown].iter().map(|remark| format!("  {remark}\n")));
-    if shown < report.remarks.len() {
-        text += &format!("  and {} more; --all-remarks prints them\n", report.remarks.len() - shown);
-    }
-    output::print_error(&text);
 }

@@ -3,41 +3,61 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use wavesim_compare::LaunchSpec;
+use wavesim_compare::{BuiltProgram, LaunchSpec};
+use wavesim_files::Ledger;
 use wavesim_toolchain::{Build, Input};
 
-use super::{Error, Result};
+use super::error::Result;
+use super::options::Settings;
 
-/// Assembly, a code object, MIR or LLVM IR, told by its content. It is read when it is used.
+/// Assembly, a code object, MIR or LLVM IR. Its contents tell which, and they are parsed when it is used.
 #[derive(Clone, Debug)]
 pub struct Kernel {
-    pub(super) input: Arc<Input>,
-    pub(super) build: Build,
+    source: Source,
+    build: Build,
     name: Option<String>,
-    /// The file that it was read from, which no output may replace.
-    pub(super) file: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    /// `origin` is the file that the contents came from, which no output may replace.
+    Contents {
+        input: Arc<Input>,
+        origin: Option<PathBuf>,
+    },
+    File(PathBuf),
 }
 
 impl Kernel {
-    /// `label` stands for the file's name in messages.
+    /// A kernel in memory. `label` stands for the file's name in messages.
     pub fn new(label: impl Into<String>, contents: impl Into<Vec<u8>>) -> Self {
-        Self::of(Input::new(label, contents))
+        Self::of(Source::Contents { input: Arc::new(Input::new(label, contents)), origin: None })
     }
 
-    /// Reads a file.
+    /// Reads a file at once.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::of(Input::read(path.as_ref()).map_err(Error::of)?).read_from(path))
+        let input = Arc::new(Input::read(path.as_ref())?);
+        Ok(Self::of(Source::Contents { input, origin: None }).read_from(path))
     }
 
-    /// Names the file that the contents came from, so that a dump onto it is refused. [`open`](Self::open) does this.
-    pub fn read_from(self, path: impl AsRef<Path>) -> Self {
-        let path = path.as_ref();
-        // The working folder may change before the kernel is used.
-        Self { file: Some(path.canonicalize().unwrap_or_else(|_| path.to_owned())), ..self }
+    /// Names a file that each call reads when it needs it, so that a long list of kernels takes no memory.
+    ///
+    /// The path `-` is standard input.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self::of(Source::File(path.into()))
     }
 
-    fn of(input: Input) -> Self {
-        Self { input: Arc::new(input), build: Build::default(), name: None, file: None }
+    fn of(source: Source) -> Self {
+        Self { source, build: Build::default(), name: None }
+    }
+
+    /// Names the file that the contents came from, so that no output replaces it. [`open`](Self::open) does this.
+    pub fn read_from(mut self, path: impl AsRef<Path>) -> Self {
+        if let Source::Contents { origin, .. } = &mut self.source {
+            // The path is made absolute because the working folder may change before the kernel is used.
+            *origin = Some(path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned()));
+        }
+        self
     }
 
     /// Picks one of several kernels in the file.
@@ -63,22 +83,45 @@ impl Kernel {
         self
     }
 
-    /// `spec`, with this kernel's name if it has one.
-    pub(super) fn spec(&self, spec: &LaunchSpec) -> LaunchSpec {
-        LaunchSpec { kernel: self.name.clone().or_else(|| spec.kernel.clone()), ..spec.clone() }
+    /// The kernel's text or bytes, before anything is done to them.
+    pub fn contents(&self) -> Result<Vec<u8>> {
+        Ok(Arc::unwrap_or_clone(self.input()?).bytes)
     }
 
-    /// The two sides, if this and `after` are the same diff.
-    pub(super) fn diff_sides(&self, after: &Kernel, spec: &LaunchSpec) -> Result<Option<[Kernel; 2]>> {
-        if self.input.bytes != after.input.bytes {
-            return Ok(None);
+    pub(crate) fn input(&self) -> wavesim_compare::Result<Arc<Input>> {
+        match &self.source {
+            Source::Contents { input, .. } => Ok(input.clone()),
+            Source::File(path) => Input::read(path).map(Arc::new),
         }
-        let side = |kernel: &Kernel, input| Kernel { input: Arc::new(input), ..kernel.clone() };
-        let sides = self.input.diff_sides(&self.spec(spec)).map_err(Error::of)?;
-        Ok(sides.map(|[old, new]| [side(self, old), side(after, new)]))
     }
 
-    pub(super) fn built(&self, given: &crate::cli::Settings) -> Result<wavesim_compare::BuiltProgram> {
-        self.input.kernel(&self.build.clone().for_machine(&given.options), &self.spec(&given.spec)).map_err(Error::of)
+    /// The path of a kernel that was made by [`file`](Self::file).
+    pub(super) fn unread_path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::File(path) => Some(path),
+            Source::Contents { .. } => None,
+        }
+    }
+
+    /// The file that holds the kernel, for the check that no output replaces an input.
+    pub(super) fn ledger(&self) -> Ledger {
+        let path = match &self.source {
+            Source::Contents { origin, .. } => origin.as_ref(),
+            Source::File(path) => Some(path),
+        };
+        Ledger::default().reads("the kernel", path)
+    }
+
+    /// How this kernel is built under `settings`, and the launch with this kernel's name in it.
+    pub(crate) fn recipe(&self, settings: &Settings) -> (Build, LaunchSpec) {
+        let kernel = self.name.clone().or_else(|| settings.launch.kernel.clone());
+        let build = Build { register_file: settings.model.register_file(), ..self.build.clone() };
+        (build, LaunchSpec { kernel, ..settings.launch.clone() })
+    }
+
+    /// Builds `input`, which is this kernel's or a side of its diff.
+    pub(crate) fn build(&self, input: &Input, settings: &Settings) -> Result<BuiltProgram> {
+        let (build, launch) = self.recipe(settings);
+        Ok(input.kernel(&build, &launch)?)
     }
 }

@@ -1,5 +1,7 @@
 //! Data is read as what it is, or refused.
 
+use wavesim::ElementType::U32;
+
 use crate::common::Folder;
 use crate::kernels::scale;
 use crate::launches::npy;
@@ -103,7 +105,7 @@ fn the_library_keeps_the_bits_of_scalars_and_the_overlap_of_views() {
                 global_store_b32 v0, v1, s[4:5] / global_store_b32 v0, v1, s[6:7] offset:-4";
     let (kernel, nan) = (wavesim::Kernel::new("k.s", crate::kernel("x:* y:* a:4", body)), 0xffc1_2345);
     let options = wavesim::Options::new().block([1, 1, 1]).arg("a", f32::from_bits(nan));
-    let run = wavesim::run(&kernel, &options.views(vec![0; 16], [("x", "u32", 0), ("y", "u32", 12)])).unwrap();
+    let run = wavesim::run(&kernel, &options.views(vec![0; 16], [("x", U32, 0), ("y", U32, 12)])).unwrap();
     assert_eq!(run.output::<u32>("y").unwrap(), [nan, 0, nan, 0]);
 }
 

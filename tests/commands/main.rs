@@ -9,6 +9,7 @@ mod fragments;
 mod habits;
 mod kernels;
 mod launches;
+mod library;
 mod limits;
 mod outputs;
 mod pastes;

@@ -107,7 +107,7 @@ fn a_kernel_is_transformed_in_place_only_if_nothing_is_lost() {
 fn the_library_refuses_the_same() {
     let folder = folder();
     let kernel = wavesim::Kernel::open(folder.path("k.s")).unwrap();
-    let options = wavesim::Options::new().flag(format!("--dump=y={}", folder.path("k.s").display()));
+    let options = wavesim::Options::new().dump("y", folder.path("k.s"));
     assert!(wavesim::run(&kernel, &options).unwrap_err().to_string().contains("would replace the kernel"));
     assert_eq!(folder.read("k.s"), scale().as_bytes());
 }

@@ -52,6 +52,12 @@ impl Build {
         Pass::parse_list(self.passes.as_deref().unwrap_or("")).map_err(|error| Error::Usage(error.to_string()))
     }
 
+    /// How the code is read for this build and launch.
+    pub fn load_options(&self, spec: &LaunchSpec) -> Result<LoadOptions> {
+        let wave_size = spec.wave_size.map(wave_size).transpose()?;
+        Ok(LoadOptions { wave_size, chip: spec.target()?, register_file: self.register_file })
+    }
+
     pub fn asks_for_llc(&self) -> bool {
         self.llc.is_some() || self.llc_flags.is_some()
     }
@@ -163,11 +169,8 @@ impl Input {
     pub fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
         let passes = build.passes()?;
         let input = self.unwrapped(spec)?;
-        let mut options = LoadOptions {
-            wave_size: spec.wave_size.map(wave_size).transpose()?,
-            chip: spec.target()?.or(input.target),
-            register_file: build.register_file,
-        };
+        let mut options = build.load_options(spec)?;
+        options.chip = options.chip.or(input.target);
         let mut notes = input.notes.clone();
         let opened = match language::kind(&input.bytes) {
             None if build.asks_for_llc() => {

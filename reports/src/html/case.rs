@@ -2,14 +2,16 @@
 
 use wavesim_workloads::sweep::{Detail, Measured, Row, Side};
 
-use super::{Text, badge, figures, listing};
+use super::listing;
+use super::markup::{Text, badge, figures};
+use crate::perfetto::timeline;
 use crate::plot;
-use crate::sweep::timeline;
 use crate::words::{change, counted, grouped};
 
-type Figure = fn(&Side) -> Option<u64>;
+/// Reads one number of the table from a side's results.
+type Metric = fn(&Side) -> Option<u64>;
 
-const FIGURES: [(&str, Figure); 6] = [
+const METRICS: [(&str, Metric); 6] = [
     ("cycles", |side| side.cycles),
     ("stall cycles", |side| side.cycles.map(|_| side.stalls.total())),
     ("instructions", |side| Some(side.instructions)),
@@ -29,7 +31,7 @@ pub fn body(name: &str, row: Option<&Row>, detail: &Detail) -> String {
     html += "</ul></details>\n";
     html += &figures(&plot::of_case(name, detail));
     if let Some(json) = timeline(detail) {
-        // In JSON a `<` can only be within a string, where this spelling means the same.
+        // A `<` could end the script element. JSON has it only inside strings, where the escape means the same.
         let data = format!("<script type=\"application/json\">{}</script>", json.replace('<', "\\u003c"));
         html += &format!("<p><button class=\"download\">Save the timeline for Perfetto</button>{data}</p>\n");
     }
@@ -44,16 +46,16 @@ fn verdict(measured: &Measured) -> String {
 
 fn table(detail: &Detail) -> String {
     let mut html = String::from("<table class=\"figures\"><tr><th>");
-    html.extend(FIGURES.map(|(title, _)| format!("<th class=\"figure\">{title}")));
-    let mut row = |label: &str, text: &dyn Fn(Figure) -> Option<String>| {
+    html.extend(METRICS.map(|(title, _)| format!("<th class=\"figure\">{title}")));
+    let mut row = |label: &str, text: &dyn Fn(Metric) -> Option<String>| {
         html += &format!("<tr><th>{label}");
-        html.extend(FIGURES.map(|(_, figure)| format!("<td class=\"figure\">{}", text(figure).unwrap_or_default())));
+        html.extend(METRICS.map(|(_, metric)| format!("<td class=\"figure\">{}", text(metric).unwrap_or_default())));
     };
     for (side, label) in detail.sides.iter().zip(if detail.sides.len() == 1 { ["", ""] } else { ["before", "after"] }) {
-        row(label, &|figure| figure(&side.figures).map(|value| grouped(value as i64)));
+        row(label, &|metric| metric(&side.figures).map(|value| grouped(value as i64)));
     }
     if let [before, after] = &detail.sides[..] {
-        row("change", &|figure| Some(change(figure(&before.figures)?, figure(&after.figures)?)));
+        row("change", &|metric| Some(change(metric(&before.figures)?, metric(&after.figures)?)));
     }
     html + "</table>\n"
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use similar::{Algorithm, DiffOp};
 use wavesim_workloads::sweep::{Line, Note, SideDetail};
 
-use super::Text;
+use super::markup::Text;
 use crate::words::grouped;
 
 /// Longer listings are aligned piece by piece, since the work can grow with the square of their length.
 const PIECE: usize = 2000;
 
-/// The line of each side that stands in one row.
+/// One row of the table: the index of the line that each side has there, if any.
 type Aligned = [Option<usize>; 2];
 
 /// Pairs lines by their mnemonics, so that a change of registers leaves them side by side.
@@ -34,7 +34,7 @@ fn align(before: &[Line], after: &[Line]) -> Vec<Aligned> {
 /// One side, ready to be written line by line.
 struct Listing<'a> {
     side: &'a SideDetail,
-    /// Starts the names by which lines point at each other.
+    /// The side's number, which begins the `data-line` names that link a wait or a finding to other lines.
     prefix: usize,
     findings: BTreeMap<usize, Vec<&'a Note>>,
     longest_stall: u64,

@@ -3,7 +3,7 @@
 const rows = document.querySelector("#rows");
 const collator = new Intl.Collator("en", { numeric: true });
 
-// Unpacks the case that the address names.
+// Inflates and shows the case that the URL's fragment names.
 async function openCase() {
   const section = document.getElementById(location.hash.slice(1) || "none");
   if (!section?.dataset.packed) return;
@@ -13,7 +13,7 @@ async function openCase() {
   delete section.dataset.packed;
 }
 
-// Empty cells stay last in both directions.
+// Sorts the table by a column. Empty cells stay last in both directions.
 function sortBy(heading) {
   const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");

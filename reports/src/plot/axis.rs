@@ -6,7 +6,7 @@ use crate::words::grouped;
 
 pub struct Axis {
     pub label: String,
-    /// It runs downwards for rows.
+    /// For [`Scale::Rows`], the start is greater than the end.
     pub range: Range<f64>,
     pub ticks: Vec<(f64, String)>,
     pub scale: Scale,
@@ -20,13 +20,13 @@ pub enum Scale {
     Rows,
 }
 
-/// The least and the greatest.
+/// The least and the greatest of the values, or 0 and 1 if there are none.
 fn bounds(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     let bounds = values.into_iter().map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     bounds.unwrap_or((0.0, 1.0))
 }
 
-/// 1, 2, 5, 10, 20...
+/// The candidates for the step between ticks: 1, 2, 5, 10, 20 and so on.
 fn round_numbers() -> impl Iterator<Item = f64> {
     std::iter::successors(Some(1.0), |decade| Some(decade * 10.0)).take(20).flat_map(|d| [d, 2.0 * d, 5.0 * d])
 }
@@ -44,7 +44,7 @@ impl Axis {
         Self { label: label.to_owned(), range, ticks, scale: Scale::Linear }
     }
 
-    /// With a margin at both ends.
+    /// A linear axis that covers the values, with a margin at both ends.
     pub fn around(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let (least, most) = bounds(values);
         let margin = if most - least < 2.0 { 1.0 } else { (most - least) * 0.06 };
@@ -59,7 +59,7 @@ impl Axis {
         Self::linear(label, 0.0..103.0)
     }
 
-    /// Logarithmic if the values are positive and far apart.
+    /// An axis that covers the values. It is logarithmic if they are positive and far apart.
     pub fn fitting(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let (least, most) = bounds(values);
         if least < 1.0 || most / least < 40.0 {
@@ -71,7 +71,7 @@ impl Axis {
         Self { label: format!("{label}, logarithmic"), range, ticks, scale: Scale::Logarithmic }
     }
 
-    /// Named places at 0, 1, 2...
+    /// An axis of categories, which lie at 0, 1, 2 and so on.
     pub fn named(label: &str, names: impl IntoIterator<Item = String>) -> Self {
         let ticks: Vec<_> = names.into_iter().enumerate().map(|(index, name)| (index as f64, name)).collect();
         Self { label: label.to_owned(), range: -0.6..ticks.len() as f64 - 0.4, ticks, scale: Scale::Linear }

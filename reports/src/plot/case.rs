@@ -3,13 +3,13 @@
 use wavesim_workloads::sweep::{Detail, SideDetail, Wave};
 
 use super::axis::{Axis, number};
-use super::*;
+use super::chart::*;
 
-/// Those for which there is data. `name` becomes their subtitle.
+/// Makes every plot for which `detail` has data. `name` becomes their subtitle.
 pub fn of_case(name: &str, detail: &Detail) -> Vec<Plot> {
     let all = &detail.sides[..];
     let plots = [timeline(all), stalls(all), pressure(all), against_latency(all), latencies(all)];
-    plots.into_iter().flatten().map(|plot| plot.about(name)).collect()
+    plots.into_iter().flatten().map(|plot| plot.with_subtitle(name)).collect()
 }
 
 fn named(all: &[SideDetail]) -> impl Iterator<Item = (&SideDetail, &'static str, Pen)> + Clone {
@@ -62,26 +62,26 @@ fn pressure(all: &[SideDetail]) -> Option<Plot> {
         plot.line(format!("{name}: {} used", side.figures.vgprs), points, pen);
     }
     for &(ceiling, waves) in steps.iter().filter(|&&(ceiling, _)| ceiling <= top) {
-        plot.level(ceiling.into());
+        plot.horizontal_guide(ceiling.into());
         let under = f64::from(ceiling) - plot.y.range.end * 0.035;
         plot.marks.push(Mark::Text((0.0, under), format!("{waves} waves up to {ceiling}")));
     }
     if let Some((ceiling, waves)) = next {
-        plot.explain(format!("occupancy step: {waves} waves up to {ceiling}"), Swatch::Line(Pen::GUIDE));
+        plot.add_to_legend(format!("occupancy step: {waves} waves up to {ceiling}"), Swatch::Line(Pen::GUIDE));
     }
     Some(plot)
 }
 
-/// The most rows of accesses under a wave. Further ones share the last.
-const MOST_LANES: usize = 4;
+/// Accesses that overlap in time are drawn in up to this many tracks under their wave. Further ones share the last.
+const MOST_TRACKS: usize = 4;
 
-/// The row under its wave in which each access is drawn.
-fn lanes(wave: &Wave) -> Vec<usize> {
-    let mut free_from = [0; MOST_LANES];
+/// The track in which each of a wave's accesses is drawn.
+fn tracks(wave: &Wave) -> Vec<usize> {
+    let mut free_from = [0; MOST_TRACKS];
     let place = |access: &wavesim_workloads::sweep::Access| {
-        let lane = free_from.iter().position(|&free| free <= access.start).unwrap_or(MOST_LANES - 1);
-        free_from[lane] = access.end;
-        lane
+        let track = free_from.iter().position(|&free| free <= access.start).unwrap_or(MOST_TRACKS - 1);
+        free_from[track] = access.end;
+        track
     };
     wave.accesses.iter().map(place).collect()
 }
@@ -109,16 +109,16 @@ fn timeline(all: &[SideDetail]) -> Option<Plot> {
                 colour,
             ));
         }
-        for (access, lane) in wave.accesses.iter().zip(lanes(wave)) {
-            let y = row + 0.75 + 0.35 * lane as f64;
+        for (access, track) in wave.accesses.iter().zip(tracks(wave)) {
+            let y = row + 0.75 + 0.35 * track as f64;
             plot.marks.push(Mark::Line(vec![(access.start as f64, y), (access.end as f64, y)], Pen::solid(GREY)));
         }
         if let Some(last) = wave.spans.last().filter(|_| wave.truncated) {
             plot.marks.push(Mark::Text((last.end as f64, row), "…".into()));
         }
     }
-    plot.explain("issuing", Swatch::Fill(INK));
-    plot.explain_stalls(used);
-    plot.explain("in flight", Swatch::Line(Pen::solid(GREY)));
+    plot.add_to_legend("issuing", Swatch::Fill(INK));
+    plot.add_stalls_to_legend(used);
+    plot.add_to_legend("in flight", Swatch::Line(Pen::solid(GREY)));
     Some(plot)
 }

@@ -8,14 +8,14 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Scale;
-use super::{GREY, INK, Mark, Pen, Plot, Point, Shape, Swatch};
+use super::chart::{GREY, INK, Mark, Pen, Plot, Point, Shape, Swatch};
 use crate::words::one_line;
 
-/// What an SVG asks its viewer for, and the name under which the embedded font is registered.
+/// The font family that an SVG asks its viewer for, and the name under which the embedded font is registered.
 const FAMILY: &str = "Roboto, Arial, Helvetica, sans-serif";
 const GRID: Pen = Pen { colour: RGBColor(0xe6, 0xe6, 0xe6), width: 1, dashed: false };
 
-// In pixels of the SVG. A PNG has twice as many each way.
+// These sizes are in pixels of the SVG. A PNG has twice the resolution.
 const WIDTH: i32 = 720;
 const MARGIN: i32 = 16;
 const LINE: i32 = 20;
@@ -36,17 +36,17 @@ fn font(size: i32) -> FontDesc<'static> {
     (FAMILY, size).into_font()
 }
 
-/// With room for a viewer whose font is wider.
+/// The width of a text, with an eighth to spare in case the viewer substitutes a wider font.
 fn text_width(text: &str, size: i32) -> i32 {
     font(size).box_size(&latin(text)).map_or(0, |(width, _)| width as i32 * 9 / 8)
 }
 
-/// Text that the embedded font has glyphs for.
+/// Replaces the characters for which the embedded font has no glyph.
 fn latin(text: &str) -> String {
     text.chars().map(|c| if c <= 'ÿ' || c == '…' { c } else { '?' }).collect()
 }
 
-/// Shortened in the middle, since names differ most at their ends.
+/// Shortens a text to `room` pixels. The middle is cut out, since names differ most at their ends.
 fn fitted(text: &str, size: i32, room: i32) -> String {
     let (width, chars): (_, Vec<char>) = (text_width(text, size), text.chars().collect());
     if width <= room {
@@ -175,7 +175,7 @@ impl<B: DrawingBackend> Canvas<'_, B> {
         self.area.draw_text(&up.label, &style, self.scaled((MARGIN + 4, (top + bottom) / 2)))
     }
 
-    /// Each goes to the right of its point, or else to the left, or nowhere.
+    /// A label goes to the right of its point, or to the left if there is no room. If neither fits, it is left out.
     fn labels(&self) -> Drawn<B> {
         let mut taken: Vec<(i32, i32, i32)> = Vec::new();
         for mark in &self.plot.marks {
@@ -232,7 +232,7 @@ impl<B: DrawingBackend> Canvas<'_, B> {
         }
     }
 
-    /// At least one pixel wide.
+    /// A bar is made at least one pixel wide, so that a short one does not vanish.
     fn bar(&self, from: Pixel, to: Pixel, colour: RGBColor) -> Drawn<B> {
         let corners = [(from.0, from.1.min(to.1)), (to.0.max(from.0 + 1), from.1.max(to.1))];
         self.area.draw(&Rectangle::new(corners.map(|corner| self.scaled(corner)), colour.filled()))

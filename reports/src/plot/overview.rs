@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use wavesim_workloads::sweep::{Measured, Results, Row};
 
 use super::axis::{Axis, number};
-use super::*;
+use super::chart::*;
+use crate::words::unique_file_name;
 
 /// The most rows that a plot names one by one.
 const MOST_NAMED: usize = 14;
-/// The most plots along axes.
+/// The most plots of results against an axis of the suite.
 const MOST_AXES: usize = 24;
 
 /// A row of which both sides were timed.
@@ -25,7 +26,8 @@ fn recovered(ratio: f64) -> f64 {
     100.0 * (1.0 - ratio)
 }
 
-/// Those for which there is data. Rows whose sides do different work have no times to compare, and are left out.
+/// Makes every plot for which there is data. A row whose sides do different work is left out, since its two times
+/// cannot be compared.
 pub fn of_sweep(results: &Results) -> Vec<Plot> {
     let timed: Vec<_> = results.rows.iter().filter_map(Timed::of).collect();
     if timed.is_empty() {
@@ -42,10 +44,10 @@ pub fn of_sweep(results: &Results) -> Vec<Plot> {
     };
     let general = [Some(stalls(&timed)), Some(trade_off(&timed)), cycles(&timed)].into_iter().flatten();
     let along = timed.chunk_by(|a, b| a.row.case == b.row.case).flat_map(along_axes).take(MOST_AXES);
-    let mut plots: Vec<_> = general.map(|plot| plot.about(&scope)).chain(along).collect();
+    let mut plots: Vec<_> = general.map(|plot| plot.with_subtitle(&scope)).chain(along).collect();
     let mut names = BTreeSet::new();
     for plot in &mut plots {
-        plot.name = crate::sweep::file_name(&plot.name, &mut names);
+        plot.name = unique_file_name(&plot.name, &mut names);
     }
     plots
 }
@@ -93,7 +95,7 @@ fn trade_off(timed: &[Timed]) -> Plot {
     let x = Axis::around("VGPRs added", timed.iter().map(|one| point(one).0).chain([0.0]));
     let y = Axis::around("cycles recovered, in %", timed.iter().map(|one| point(one).1).chain([0.0]));
     let mut plot = Plot::new("trade-off", "Cycles recovered against VGPRs added", x, y);
-    plot.level(0.0);
+    plot.horizontal_guide(0.0);
     let mut drawn = BTreeSet::new();
     for one in timed {
         let (label, colour, shape) = match one.measured.after.occupancy.cmp(&one.measured.before.occupancy) {
@@ -101,10 +103,10 @@ fn trade_off(timed: &[Timed]) -> Plot {
             std::cmp::Ordering::Less => ("occupancy lost", VERMILION, Shape::Triangle),
             std::cmp::Ordering::Greater => ("occupancy gained", GREEN, Shape::Square),
         };
-        // Thousands of rows fall on a few hundred places.
+        // Thousands of rows fall on a few hundred visible positions, so each position is drawn once.
         if drawn.insert((label, one.measured.vgprs_added(), (plot.y.share(point(one).1) * 300.0) as u32)) {
             plot.marks.push(Mark::Dot(point(one), colour, shape));
-            plot.explain(label, Swatch::Dot(colour, shape));
+            plot.add_to_legend(label, Swatch::Dot(colour, shape));
         }
     }
     let named = most_changed(timed).into_iter().filter(|one| one.row.point.is_empty() && one.ratio != 1.0);
@@ -121,7 +123,7 @@ fn cycles(timed: &[Timed]) -> Option<Plot> {
     distributions("Latency of the kernels", "cycles of the dispatch", "% of kernels", &[&before, &after])
 }
 
-/// An axis of a case, with its values in the order met.
+/// An axis that takes several values in one case. The values are in the order in which they first appear.
 struct Varied<'a> {
     index: usize,
     name: &'a str,
@@ -144,7 +146,8 @@ fn along_axes(case: &[Timed]) -> Vec<Plot> {
     plots
 }
 
-/// Cycles recovered along `axis`, with a line for each value of `series`, and the geometric mean over all else.
+/// Plots the cycles recovered against `axis`, with a line for each value of `series`. Each point is the geometric mean
+/// over all other axes.
 fn along(case: &[Timed], axis: &Varied, series: Option<&Varied>, full_gpu: bool) -> Option<Plot> {
     let positions: BTreeMap<&str, usize> = axis.values.iter().copied().zip(0..).collect();
     let mut logs: BTreeMap<(usize, usize), Vec<f64>> = BTreeMap::new();
@@ -175,8 +178,8 @@ fn along(case: &[Timed], axis: &Varied, series: Option<&Varied>, full_gpu: bool)
     let mean =
         if pooled > 1 { format!("; each point is the geometric mean of up to {pooled} pairs") } else { "".into() };
     let mut plot = Plot::new(file, format!("Cycles recovered{setting}, against {}", axis.name), x, y)
-        .about(format!("{name}{about}{mean}"));
-    plot.level(0.0);
+        .with_subtitle(format!("{name}{about}{mean}"));
+    plot.horizontal_guide(0.0);
     for (line, mut points) in lines {
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let label =

@@ -30,13 +30,13 @@ struct Record<'a> {
     why: Option<&'a str>,
     reason: Option<&'a str>,
     #[serde(flatten)]
-    figures: Option<Figures<'a>>,
+    measurements: Option<Measurements<'a>>,
     baseline_cycles: Option<u64>,
     ratio: Option<f64>,
 }
 
 #[derive(Serialize)]
-struct Figures<'a> {
+struct Measurements<'a> {
     outputs: wavesim_compare::Outputs,
     trials: u32,
     before: &'a Side,
@@ -49,7 +49,7 @@ struct Figures<'a> {
 impl<'a> Record<'a> {
     fn of(row: &'a Row, judged: &'a Judged) -> Self {
         let value = |text: &str| text.parse::<i64>().map_or_else(|_| text.into(), Value::from);
-        let figures = |measured: &'a Measured| Figures {
+        let measurements = |measured: &'a Measured| Measurements {
             outputs: measured.outputs,
             trials: measured.trials,
             before: &measured.before,
@@ -67,14 +67,14 @@ impl<'a> Record<'a> {
             standing: judged.standing,
             why: judged.why.as_deref(),
             reason: row.reason(),
-            figures: row.measured().map(figures),
+            measurements: row.measured().map(measurements),
             baseline_cycles: judged.baseline_cycles,
             ratio: judged.ratio.map(rounded),
         }
     }
 }
 
-/// One object, with a line for each row, so that two files can be compared with `diff`.
+/// Writes one object with a line for each row, so that two files can be compared with `diff`.
 pub fn write_json(out: &mut dyn Write, results: &Results, judgement: &Judgement) -> io::Result<()> {
     let counts: Map<_, _> =
         Standing::ALL.into_iter().map(|of| (of.name().into(), judgement.count(of).into())).collect();
@@ -101,7 +101,7 @@ pub fn write_json(out: &mut dyn Write, results: &Results, judgement: &Judgement)
 }
 
 /// Keeps a spreadsheet from reading text as a formula.
-fn inert(text: &str) -> String {
+fn defuse_formula(text: &str) -> String {
     let text = crate::words::one_line(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<i64>().is_err();
     if is_formula { format!("'{text}") } else { text }
@@ -128,20 +128,24 @@ pub fn write_csv(out: &mut dyn Write, results: &Results, judgement: &Judgement) 
     let mut header: Vec<String> =
         ["name", "verdict", "standing", "cycles_recovered", "baseline_cycles", "ratio"].map(Into::into).into();
     header.extend(SIDE_COLUMNS.iter().flat_map(|(name, _)| [format!("before_{name}"), format!("after_{name}")]));
-    header.extend(axes.iter().map(|axis| inert(&format!("axis_{axis}"))).chain(["why".into(), "reason".into()]));
+    header
+        .extend(axes.iter().map(|axis| defuse_formula(&format!("axis_{axis}"))).chain(["why".into(), "reason".into()]));
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(header)?;
     for (row, judged) in in_order(results, judgement) {
         let measured = row.measured();
-        let mut record = vec![inert(&row.name), row.verdict_name().into(), judged.standing.name().into()];
+        let mut record = vec![defuse_formula(&row.name), row.verdict_name().into(), judged.standing.name().into()];
         record.push(cell(measured.and_then(Measured::cycles_recovered)));
         record.extend([cell(judged.baseline_cycles), cell(judged.ratio.map(rounded))]);
         for (_, value) in SIDE_COLUMNS {
             record.extend([measured.map(|m| value(&m.before)), measured.map(|m| value(&m.after))].map(cell));
         }
-        let on_axis = |axis: &&str| cell(row.point.iter().find(|at| *at.axis == **axis).map(|at| inert(&at.value)));
+        let on_axis =
+            |axis: &&str| cell(row.point.iter().find(|at| *at.axis == **axis).map(|at| defuse_formula(&at.value)));
         record.extend(
-            axes.iter().map(on_axis).chain([judged.why.as_deref(), row.reason()].map(|text| cell(text.map(inert)))),
+            axes.iter()
+                .map(on_axis)
+                .chain([judged.why.as_deref(), row.reason()].map(|text| cell(text.map(defuse_formula)))),
         );
         writer.write_record(record)?;
     }

@@ -1,7 +1,7 @@
-//! A sweep for people to read, the worst rows first: for a terminal, and as Markdown for a pull request.
+//! A sweep for people to read, with the worst rows first: as text for a terminal, and as Markdown for a pull request.
 
 use wavesim_compare::Verdict;
-use wavesim_workloads::sweep::{Judged, Judgement, Measured, Results, Row, Side, Standing};
+use wavesim_workloads::sweep::{Judged, Judgement, Measured, Results, Row, Side, Standing, Sweep};
 
 use crate::words::{counted, grouped, one_line};
 
@@ -10,7 +10,7 @@ const WORST_SHOWN: usize = 30;
 const BEST_SHOWN: usize = 10;
 const NAMES_SHOWN: usize = 20;
 
-/// A column of figures: its title, and a row's value with the text for it.
+/// A numeric column. `cell` gives a row's value, which the HTML page sorts by, and the text to show for it.
 #[derive(Clone, Copy)]
 pub struct Column {
     pub title: &'static str,
@@ -35,7 +35,7 @@ fn step(measured: &Measured, figure: fn(&Side) -> u32) -> Option<(f64, String)> 
     Some((f64::from(after) - f64::from(before), text))
 }
 
-/// Those that have a value in some row.
+/// The numeric columns, without those that would be empty in every row.
 pub fn columns(results: &Results, judgement: &Judgement) -> Vec<Column> {
     let all = [
         Column { title: "before", cell: |measured, _| count(measured.before.cycles) },
@@ -56,7 +56,7 @@ pub fn columns(results: &Results, judgement: &Judgement) -> Vec<Column> {
     all.into_iter().filter(is_used).collect()
 }
 
-/// "12 pairs: 1 failed, 11 passed. Cycles..."
+/// One line of totals, such as "12 pairs: 1 failed, 11 passed", followed by the mean change in cycles.
 pub fn headline(judgement: &Judgement) -> String {
     let counts = Standing::ALL.into_iter().map(|standing| (judgement.count(standing), standing.name()));
     let counts: Vec<_> =
@@ -69,7 +69,7 @@ pub fn headline(judgement: &Judgement) -> String {
     format!("{}: {}.{mean}", counted(judgement.rows.len(), "pair"), counts.join(", "))
 }
 
-/// Says so where a bad verdict passes because the suite or the baseline has it.
+/// A row's verdict. A bad one that passes, because the suite or the baseline has it too, is marked as expected.
 pub fn verdict(row: &Row, judged: &Judged) -> String {
     let is_good = row.measured().is_some_and(|measured| matches!(measured.verdict, Verdict::Equal | Verdict::Fixed));
     format!(
@@ -79,7 +79,7 @@ pub fn verdict(row: &Row, judged: &Judged) -> String {
     )
 }
 
-/// What was not compared: a heading for each kind, and its names.
+/// The names of the kernels that could not be paired up, under a heading for each reason.
 pub fn remarks<'a>(
     results: &'a Results,
     judgement: &'a Judgement,
@@ -92,9 +92,18 @@ pub fn remarks<'a>(
     kinds.into_iter().filter(|(_, names)| !names.is_empty())
 }
 
-/// What the two formats share. `quote` makes the user's text safe.
+/// The indices of the measured rows, ordered by standing and then by how much their time changed in either direction.
+pub fn rows_by_interest(sweep: &Sweep, judgement: &Judgement) -> Vec<usize> {
+    let change = |ratio: Option<f64>| ratio.map_or(1.0, |ratio| ratio.max(1.0 / ratio));
+    let mut rows: Vec<_> =
+        judgement.rows.iter().filter(|judged| sweep.results.rows[judged.row].measured().is_some()).collect();
+    rows.sort_by(|a, b| a.standing.cmp(&b.standing).then(change(b.ratio).total_cmp(&change(a.ratio))));
+    rows.into_iter().map(|judged| judged.row).collect()
+}
+
+/// The contents that the terminal and Markdown formats share.
 struct Summary {
-    /// The first is the header. The first [`Self::TEXT_COLUMNS`] are text, and the rest figures.
+    /// The first row is the header. The first [`Self::TEXT_COLUMNS`] columns hold text, and the others numbers.
     table: Vec<Vec<String>>,
     notes: Vec<String>,
 }
@@ -102,6 +111,7 @@ struct Summary {
 impl Summary {
     const TEXT_COLUMNS: usize = 3;
 
+    /// `quote` escapes the user's text for the format.
     fn new(results: &Results, judgement: &Judgement, quote: fn(&str) -> String) -> Self {
         let columns = columns(results, judgement);
         let titles = ["case", "verdict", "standing"].into_iter().chain(columns.iter().map(|column| column.title));
@@ -155,7 +165,7 @@ pub fn text(results: &Results, judgement: &Judgement) -> String {
     format!("{text}{notes}\n{}\n", headline(judgement))
 }
 
-/// A code span, in which Markdown, HTML and mentions mean nothing.
+/// Wraps the user's text in a code span, where Markdown, HTML and @-mentions have no effect.
 fn code(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });

@@ -1,21 +1,22 @@
 //! A bisection: the pass at fault and what it changed, then the difference that it makes.
 
-use wavesim_compare::Outputs;
-use wavesim_toolchain::{Bisection, Culprit};
+use wavesim_compare::{Comparison, Outputs};
+use wavesim_toolchain::{Culprit, Pass};
 
+use super::comparison::comparison;
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page};
 
 const LINES_SHOWN: usize = 16;
 
-pub fn bisection(bisection: &Bisection, format: Format) -> String {
+pub fn bisection(culprit: Option<&Culprit>, suspects: &[Pass], builds: &Comparison, format: Format) -> String {
     let mut page = Page::new(format);
-    match (&bisection.culprit, bisection.comparison.outputs) {
+    match (culprit, builds.outputs) {
         (Some(culprit), _) => page.culprit(culprit),
         (None, Outputs::Equal) => page.lead(GOOD, "no pass", ": the results are those of -O0"),
         (None, Outputs::Inconclusive) => page.lead(DOUBTFUL, "no answer", ": the two builds could not be compared"),
         (None, Outputs::Differs) => {
             page.lead(BAD, "no single pass", ": the results differ from those of -O0");
-            let suspects: Vec<String> = bisection.suspects.iter().map(ToString::to_string).collect();
+            let suspects: Vec<String> = suspects.iter().map(ToString::to_string).collect();
             if !suspects.is_empty() {
                 page.line("  They change in this stretch, which llc cannot run in parts:");
                 suspects.chunks(4).for_each(|names| page.line(format!("    {}", names.join("  "))));
@@ -23,7 +24,7 @@ pub fn bisection(bisection: &Bisection, format: Format) -> String {
         }
     }
     page.gap();
-    page.text + &super::comparison(&bisection.comparison, format)
+    page.text + &comparison(builds, format)
 }
 
 impl Page {

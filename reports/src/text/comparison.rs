@@ -27,7 +27,7 @@ pub fn comparison(comparison: &Comparison, format: Format) -> String {
     if let Some(witness) = comparison.witness {
         page.witness(witness);
     }
-    page.unproved(comparison);
+    page.caveats(comparison);
     if comparison.verdict != Verdict::Hazard && runs[0].has_errors() {
         page.findings(&runs[0].kernel.program, &runs[0].outcome.findings);
     }
@@ -158,8 +158,8 @@ impl Page {
         }
     }
 
-    /// What an `equal` does not cover.
-    fn unproved(&mut self, comparison: &Comparison) {
+    /// Says what a comparison that found no difference has not covered.
+    fn caveats(&mut self, comparison: &Comparison) {
         let evidence = &comparison.evidence;
         if comparison.difference.is_some() || evidence.trials == 0 {
             return;
@@ -213,33 +213,33 @@ impl Page {
         if runs.iter().any(|run| run.fault().is_some()) {
             return;
         }
-        let figures =
+        let metric =
             |name: &str, [before, after]: [u64; 2]| row![name, number(before), number(after), change(before, after)];
         let mut rows = vec![row!["", "before", "after", "change"]];
         if let [Some(before), Some(after)] = runs.map(|run| run.outcome.timing.as_ref()) {
             let timings = [before, after];
             rows.push(
                 [
-                    figures("cycles", timings.map(|timing| timing.cycles)),
+                    metric("cycles", timings.map(|timing| timing.cycles)),
                     row![gain(before.cycles as f64, after.cycles as f64)],
                 ]
                 .concat(),
             );
-            rows.push(figures("stalled wave-cycles", timings.map(Timing::stall_cycles)));
+            rows.push(metric("stalled wave-cycles", timings.map(Timing::stall_cycles)));
             let gap = |cause| before.stall(cause).abs_diff(after.stall(cause));
             let mut causes: Vec<Cause> = Cause::ALL.into_iter().filter(|&cause| gap(cause) > 0).collect();
             causes.sort_by_key(|&cause| Reverse(gap(cause)));
             rows.extend(causes.into_iter().take(self.limit(CAUSES_SHOWN)).map(|cause| {
                 [
-                    figures(&format!("  {}", cause.name()), timings.map(|timing| timing.stall(cause))),
+                    metric(&format!("  {}", cause.name()), timings.map(|timing| timing.stall(cause))),
                     row![cause.meaning()],
                 ]
                 .concat()
             }));
         }
-        rows.push(figures("instructions", runs.map(Run::instructions)));
-        rows.push(figures("VGPRs", runs.map(|run| run.kernel.program.vgprs_used().into())));
-        rows.push(figures("waves per SIMD", runs.map(|run| run.occupancy.waves_per_simd.into())));
+        rows.push(metric("instructions", runs.map(Run::instructions)));
+        rows.push(metric("VGPRs", runs.map(|run| run.kernel.program.vgprs_used().into())));
+        rows.push(metric("waves per SIMD", runs.map(|run| run.occupancy.waves_per_simd.into())));
         let [before, after] = runs.map(|run| shape(run.inputs.launch.groups, run.inputs.launch.block));
         let launch = if before == after { before } else { format!("{before}, then {after},") };
         let sampled = if runs[0].is_sampled() { ", extrapolated from a sample" } else { "" };
@@ -290,7 +290,7 @@ impl Page {
     }
 }
 
-/// "34% less time".
+/// Describes a change in time, as in "34% less time".
 fn gain(before: f64, after: f64) -> String {
     let share = percent((after - before).abs() / before.max(f64::MIN_POSITIVE));
     match after.total_cmp(&before) {

@@ -20,7 +20,7 @@ struct Diagnostic<'a> {
     footers: Vec<(Level<'static>, String)>,
 }
 
-/// Bad input, with its line.
+/// Shows an error in an input, with the line that it is about.
 pub fn input_error(error: &Error, format: Format) -> String {
     let (Some(line), Some(text)) = (error.place.line, &error.place.text) else {
         return message(&error.to_string(), format);
@@ -30,7 +30,7 @@ pub fn input_error(error: &Error, format: Format) -> String {
     render(Level::ERROR.primary_title(&error.message).element(snippet), format)
 }
 
-/// An error that has no line.
+/// Shows an error that is not about any line.
 pub fn message(text: &str, format: Format) -> String {
     render(Group::with_title(Level::ERROR.primary_title(text)), format)
 }
@@ -53,7 +53,7 @@ pub fn fault(program: &Program, fault: &Fault, format: Format) -> String {
 }
 
 impl Page {
-    /// Errors and warnings; notes only among the details.
+    /// Adds the errors and warnings. Notes are added only if details were asked for.
     pub fn findings(&mut self, program: &Program, findings: &[Finding]) {
         let details = self.format.details;
         let shown: Vec<_> = findings.iter().filter(|finding| details || finding.severity != Severity::Note).collect();
@@ -110,7 +110,7 @@ impl<'a> Diagnostic<'a> {
         render(group.elements(footers.map(|(level, text)| level.message(printable(&text)))), format)
     }
 
-    /// The lines from the first statement to the last, of which only those with a mark are shown.
+    /// The source from the first statement to the last, if there is any. The renderer folds the lines between them.
     fn snippet<'p>(&self, program: &'p Program) -> Option<Snippet<'p, annotate_snippets::Annotation<'p>>>
     where
         'a: 'p,
@@ -133,7 +133,7 @@ impl<'a> Diagnostic<'a> {
     }
 }
 
-/// Where a line that starts at `offset` has something other than space and comment.
+/// The byte range of a line's code, without its indentation and comment. The line starts at `offset`.
 fn code_of(line: &str, offset: usize) -> std::ops::Range<usize> {
     let end = [line.find(';'), line.find("//")].into_iter().flatten().min().unwrap_or(line.len());
     let code = line[..end].trim_end();
@@ -145,7 +145,7 @@ fn render(group: Group<'_>, format: Format) -> String {
     renderer.render(&[group]) + "\n"
 }
 
-/// "line 12", or "pc 0x40" in a code object.
+/// Says where a statement is: "line 12" in text, or "pc 0x40" in a code object.
 pub(super) fn place(program: &Program, at: usize) -> String {
     match (program.code[at].line, program.pc(at)) {
         _ if program.exit() == Some(at) => "the end".into(),
@@ -155,7 +155,7 @@ pub(super) fn place(program: &Program, at: usize) -> String {
     }
 }
 
-/// An instruction, short enough for a table, with the line that it was compiled from.
+/// Shortens an instruction to fit a table, and adds the source line that it was compiled from.
 pub(super) fn instruction(program: &Program, at: usize) -> String {
     const LONGEST: usize = 64;
     let statement = &program.code[at];

@@ -4,6 +4,7 @@ mod bisection;
 mod comparison;
 mod diagnostics;
 mod page;
+mod passes;
 mod reproducers;
 mod run;
 
@@ -12,5 +13,6 @@ pub use bisection::bisection;
 pub use comparison::comparison;
 pub use diagnostics::{fault, input_error, message};
 pub use page::Format;
+pub use passes::passes;
 pub use reproducers::reproducers;
 pub use run::{checked, examined, run};

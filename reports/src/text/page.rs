@@ -14,11 +14,13 @@ const HEADING: Style = Style::new().bold();
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Format {
     pub color: bool,
-    /// Every row of every list, and not only what fits a screen.
+    /// Shows every row of every list, and not only what fits a screen.
     pub details: bool,
+    /// Shows the final registers of the first workgroup.
     pub registers: bool,
 }
 
+/// A text report under construction. Each file of this module adds the methods for its own sections.
 pub(super) struct Page {
     pub format: Format,
     pub text: String,
@@ -34,7 +36,7 @@ impl Page {
         self.text.push('\n');
     }
 
-    /// A line that begins with a word in this style.
+    /// Adds a line whose first word has this style.
     pub fn lead(&mut self, style: Style, word: &str, rest: impl AsRef<str>) {
         let style = if self.format.color { style } else { Style::new() };
         self.text += &format!("{style}{}{style:#}", printable(word));
@@ -52,7 +54,7 @@ impl Page {
         self.lead(HEADING, title, rest);
     }
 
-    /// `alignment` has an `l` or an `r` for each column.
+    /// Adds an indented table, without its empty columns. `alignment` has an `l` or an `r` for each column.
     pub fn table(&mut self, alignment: &str, rows: impl IntoIterator<Item = Vec<String>>) {
         let rows: Vec<Vec<String>> = rows.into_iter().collect();
         let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
@@ -67,12 +69,12 @@ impl Page {
         }
     }
 
-    /// How many rows of a list are shown.
+    /// How many rows of a list to show: `usual`, or all of them if details were asked for.
     pub fn limit(&self, usual: usize) -> usize {
         if self.format.details { usize::MAX } else { usual }
     }
 
-    /// Says how many rows of a list were not.
+    /// Adds a line that says how many rows of a list were left out, if any were.
     pub fn more(&mut self, total: usize, usual: usize) {
         if total > self.limit(usual) {
             self.line(format!("  and {} more (--details shows all)", total - usual));
@@ -80,7 +82,7 @@ impl Page {
     }
 }
 
-/// A row of cells.
+/// Makes a table row from any values that can be displayed.
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }

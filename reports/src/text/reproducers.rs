@@ -6,7 +6,7 @@ use wavesim_workloads::reproducers::Reproducer;
 use super::page::{Format, Page, row};
 use crate::words::{change, number};
 
-pub fn reproducers(results: &[(&Reproducer, Comparison)], format: Format) -> String {
+pub fn reproducers(results: &[(&Reproducer, &Comparison)], format: Format) -> String {
     let rows = results.iter().map(|(case, comparison)| {
         let verdict = match comparison.verdict {
             verdict if verdict == case.expect => verdict.name().to_owned(),

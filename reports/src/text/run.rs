@@ -80,7 +80,7 @@ pub fn examined(kernels: &[Examined], format: Format) -> String {
     page.text
 }
 
-/// "1 workgroup of 32".
+/// Describes a grid, as in "1 workgroup of 32".
 pub(super) fn shape(groups: [u32; 3], block: [u32; 3]) -> String {
     let [grid, block] = [groups, block].map(|sizes| Dims(sizes).to_string().replace(',', "x"));
     format!("{grid} workgroup{} of {block}", if groups == [1; 3] { "" } else { "s" })

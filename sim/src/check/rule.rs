@@ -9,11 +9,14 @@ macro_rules! rules {
     ($($variant:ident $name:literal $description:literal;)*) => {
         /// Something that a program can get wrong. `docs/rules.md` has an entry for each.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
         pub enum Rule { $(#[doc = $description] $variant,)* }
 
         impl Rule {
+            /// Every rule.
             pub const ALL: &[Rule] = &[$(Rule::$variant),*];
 
+            /// The name that reports show and `--allow` takes.
             pub fn name(self) -> &'static str {
                 match self { $(Rule::$variant => $name,)* }
             }
@@ -74,6 +77,13 @@ impl Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+/// A rule is equal to its name.
+impl PartialEq<&str> for Rule {
+    fn eq(&self, name: &&str) -> bool {
+        self.name() == *name
     }
 }
 

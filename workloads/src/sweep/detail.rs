@@ -1,5 +1,6 @@
 //! What the plots and listings of one run or comparison are drawn from.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use wavesim_sim::timing::{self, Cause, Footprint, WaveTimeline};
 use super::note::{Note, Wording, findings};
 use super::results::Side;
 
-/// The most waves whose timeline a report shows. [`timing::Options::timeline`] decides how many are recorded.
+/// The most waves whose timeline a report shows.
 pub const TIMELINE_WAVES: usize = 8;
 
 /// The memory latencies at which a kernel is timed again, in percent of the model's.
@@ -139,7 +140,7 @@ impl Detail {
             latencies: latencies(run),
             curve: curve(run, options, effort).unwrap_or_default(),
             occupancy_steps: occupancy_steps(run),
-            waves: waves(run, effort),
+            waves: waves(run, options, effort),
         };
         Self { sides: runs.iter().map(side).collect(), inputs, notes, clock_mhz: runs[0].model.chip.clock }
     }
@@ -203,8 +204,22 @@ fn occupancy_steps(run: &Run) -> Vec<(u32, u32)> {
     steps.map(|step| (step.vgpr_ceiling, step.waves_by_vgprs)).collect()
 }
 
-fn waves(run: &Run, effort: Effort) -> Vec<Wave> {
-    let kept = run.outcome.timing.as_ref().map_or(&[][..], |timing| &timing.timeline);
+/// Recording a timeline slows timing down, so a run has one only if a report was known to follow. Otherwise the run is
+/// repeated here, which gives the same cycles, since simulation is deterministic.
+fn timeline<'a>(run: &'a Run, options: &ExperimentOptions) -> Option<Cow<'a, [WaveTimeline]>> {
+    let (timed, base) = (run.outcome.timing.as_ref()?, options.timing.as_ref()?);
+    if base.timeline > 0 {
+        return Some(Cow::Borrowed(&timed.timeline));
+    }
+    let timing = Some(timing::Options { trace: None, timeline: TIMELINE_WAVES, ..base.clone() });
+    let mut exec = exec::Options { writeback: options.writeback, cancel: options.cancel.clone(), ..Default::default() };
+    exec.budget = options.budget.unwrap_or(exec.budget);
+    let options = wavesim_sim::Options { exec, timing, checks: None };
+    Some(Cow::Owned(wavesim_sim::simulate(&run.kernel.program, &run.inputs.launch, &options).timing?.timeline))
+}
+
+fn waves(run: &Run, options: &ExperimentOptions, effort: Effort) -> Vec<Wave> {
+    let kept = timeline(run, options).unwrap_or_default();
     let kept = &kept[..kept.len().min(TIMELINE_WAVES)];
     let wave = |timeline: &WaveTimeline| {
         let spans = &timeline.spans[..timeline.spans.len().min(effort.spans / kept.len())];

@@ -1,7 +1,6 @@
 //! Splits a sweep into shards, which can run on different machines.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use wavesim_compare::{Error, Result};
@@ -37,16 +36,6 @@ impl Shard {
 
     pub(super) fn indices(self, total: usize) -> impl Iterator<Item = usize> {
         (self.index - 1..total).step_by(self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let numbers = text.split_once('/').and_then(|(i, n)| Some((i.trim().parse().ok()?, n.trim().parse().ok()?)));
-        let (index, count) = numbers.ok_or_else(|| Error::Usage(format!("`{text}` is not I/N, such as 2/8")))?;
-        Self::new(index, count)
     }
 }
 

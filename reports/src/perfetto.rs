@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wavesim_workloads::sweep::Detail;
 
-/// A process for each side and a thread for each wave. Accesses overlap, so they are asynchronous events.
+/// Each side becomes a process, and each wave a thread. Memory accesses overlap, so they become asynchronous events.
 ///
 /// The format's microsecond stands for a cycle. True times would be fractions, which a viewer rounds into overlaps.
 pub fn timeline(detail: &Detail) -> Option<String> {

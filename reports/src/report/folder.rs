@@ -15,23 +15,25 @@ use xxhash_rust::xxh3::Xxh3;
 
 const LIST: &str = ".wavesim-files";
 
-/// Examined before the work starts, so that the usual clash is reported at once.
+/// These are checked before the work starts, so that the usual clash with a file of the user's is reported at once.
 const MAIN_FILES: [&str; 4] = ["index.html", "results.json", "results.csv", "summary.md"];
 
 /// The plots whose names do not depend on the suite. Each is an `.svg` and a `.png`.
 const PLOTS: [&str; 6] = ["stalls", "trade-off", "latency", "timeline", "pressure", "memory-latency"];
 
+/// The folder that a report is written to.
 pub struct Folder {
     path: PathBuf,
     force: bool,
+    /// The names and checksums of the files of earlier reports.
     earlier: BTreeSet<(String, u64)>,
     written: Mutex<BTreeMap<String, u64>>,
 }
 
-/// Passes bytes on, and keeps their checksum.
-struct Summing<W>(W, Box<Xxh3>);
+/// A writer that computes the checksum of what passes through it.
+struct ChecksumWriter<W>(W, Box<Xxh3>);
 
-impl<W: Write> Write for Summing<W> {
+impl<W: Write> Write for ChecksumWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
     }
@@ -45,13 +47,15 @@ fn entry(name: &str, checksum: u64) -> String {
     format!("{checksum:016x} {name}\n")
 }
 
-/// Nothing for a folder that cannot be read.
+/// The paths in a folder. One that cannot be read counts as empty.
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 impl Folder {
-    /// Creates nothing yet. With `force`, files that wavesim did not write are replaced too.
+    /// Checks that a report may be written to `path`, but creates nothing yet.
+    ///
+    /// With `force`, files that wavesim did not write are replaced too.
     pub fn open(path: &Path, force: bool) -> Result<Self> {
         if path.exists() && !path.is_dir() {
             return Err(Error::in_file(path, "this is a file, and a report needs a folder"));
@@ -67,8 +71,9 @@ impl Folder {
         Ok(folder)
     }
 
-    /// The files that a report in `path` may write: those with fixed names, and those that are there and named as the
-    /// plots of an axis or of a case are.
+    /// The files that a report in `path` may write, so that the caller can check that none of them is an input.
+    ///
+    /// The names of some plots depend on the suite, so every existing file that is named like one is included.
     pub fn files(path: &Path) -> files::Ledger {
         let plots = PLOTS.iter().flat_map(|plot| [format!("{plot}.svg"), format!("{plot}.png")]);
         let names: Vec<String> =
@@ -83,7 +88,7 @@ impl Folder {
     }
 
     fn is_ours(&self, name: &str) -> bool {
-        let mut sum = Summing(io::sink(), Box::default());
+        let mut sum = ChecksumWriter(io::sink(), Box::default());
         let path = self.path.join(name);
         let read = path.is_file() && File::open(path).and_then(|mut file| io::copy(&mut file, &mut sum)).is_ok();
         read && self.earlier.contains(&(name.to_owned(), sum.1.digest()))
@@ -108,7 +113,7 @@ impl Folder {
         let parent = path.parent().unwrap_or(&self.path);
         std::fs::create_dir_all(parent).map_err(|error| Error::in_file(parent, format!("cannot create: {error}")))?;
         files::write_with(&path, |file| {
-            let mut writer = BufWriter::new(Summing(file, Box::default()));
+            let mut writer = BufWriter::new(ChecksumWriter(file, Box::default()));
             fill(&mut writer)?;
             writer.flush()?;
             let checksum = writer.get_ref().1.digest();

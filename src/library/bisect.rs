@@ -1,0 +1,120 @@
+//! Finding the LLVM pass that changes a kernel's results.
+
+use std::fmt;
+
+use wavesim_compare::ExperimentOptions;
+use wavesim_reports::{json, text};
+use wavesim_sim::exec::Writeback;
+use wavesim_toolchain::{self as toolchain, Llc};
+
+use super::compare::Comparison;
+use super::error::{Error, Result};
+use super::kernel::Kernel;
+use super::options::{Call, Options};
+use super::results::TextStyle;
+
+/// Finds the pass of llc after which the results of a kernel in LLVM IR differ from those at `-O0`.
+///
+/// The kernel's [llc](Kernel::llc) and [flags](Kernel::llc_flags) are used for both builds. Only values are compared,
+/// so the options on timing and checks have no effect.
+pub fn bisect(kernel: &Kernel, options: &Options) -> Result<Bisection> {
+    options.perform(Call::Other, |settings| {
+        settings.files.clone().and(kernel.ledger()).check()?;
+        let (input, (build, launch)) = (kernel.input()?, kernel.recipe(&settings));
+        if build.passes.is_some() {
+            return Err(Error::usage("bisect searches the passes of llc, and applies no built-in ones"));
+        }
+        // Loads land as late as they may, so that a missing wait changes the result too.
+        let writeback = Writeback::Late;
+        let options =
+            ExperimentOptions { timing: None, checks: None, writeback, announce: None, ..settings.experiment };
+        let find_llc = || {
+            let flags = toolchain::split_flags(build.llc_flags.as_deref().unwrap_or_default())?;
+            Ok::<_, wavesim_compare::Error>(
+                Llc::find(build.llc.as_deref())?.with_flags(flags).for_chip(launch.target()?),
+            )
+        };
+        let toolchain::Bisection { comparison, culprit, suspects } =
+            toolchain::bisect(&input, &find_llc()?, &launch, &options)?;
+        Ok(Bisection { comparison: Comparison { comparison, options }, culprit, suspects })
+    })
+}
+
+/// The result of a bisection. It displays as the command line prints it.
+#[derive(Debug)]
+pub struct Bisection {
+    comparison: Comparison,
+    culprit: Option<toolchain::Culprit>,
+    suspects: Vec<toolchain::Pass>,
+}
+
+/// The pass after which the results go wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Culprit {
+    /// The pass.
+    pub pass: LlvmPass,
+    /// An earlier pass, without which the results are right too.
+    pub enabled_by: Option<LlvmPass>,
+    /// The smallest `-opt-bisect-limit` that gives wrong results.
+    pub opt_bisect_limit: usize,
+    /// What the pass did to the IR or MIR, as a unified diff.
+    pub change: Option<String>,
+}
+
+/// One place in llc's pipeline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LlvmPass {
+    /// The pass's name, as `-stop-after` takes it.
+    pub name: String,
+    /// How many times the pipeline has run this pass before.
+    pub instance: usize,
+}
+
+impl LlvmPass {
+    fn of(pass: &toolchain::Pass) -> Self {
+        Self { name: pass.name.clone(), instance: pass.instance }
+    }
+}
+
+impl Bisection {
+    /// The comparison of the build at `-O0` with the optimised one. There was a search only if their outputs differ.
+    pub fn comparison(&self) -> &Comparison {
+        &self.comparison
+    }
+
+    /// The pass at fault, if the search found a single one.
+    pub fn culprit(&self) -> Option<Culprit> {
+        self.culprit.as_ref().map(|culprit| Culprit {
+            pass: LlvmPass::of(&culprit.pass),
+            enabled_by: culprit.enabled_by.as_ref().map(LlvmPass::of),
+            opt_bisect_limit: culprit.limit,
+            change: culprit.change.clone(),
+        })
+    }
+
+    /// If there is no culprit, the passes that the search could not tell apart.
+    pub fn suspects(&self) -> Vec<LlvmPass> {
+        self.suspects.iter().map(LlvmPass::of).collect()
+    }
+
+    /// What `wavesim bisect` prints on standard output.
+    pub fn text(&self, style: TextStyle) -> String {
+        let Comparison { comparison, options } = &self.comparison;
+        let format = style.format_with_registers(options.registers);
+        text::bisection(self.culprit.as_ref(), &self.suspects, comparison, format)
+    }
+
+    /// What `wavesim bisect --json` prints.
+    pub fn json_value(&self) -> serde_json::Value {
+        let Comparison { comparison, options } = &self.comparison;
+        json::document(json::bisection(self.culprit.as_ref(), &self.suspects, comparison, options.registers))
+    }
+}
+
+impl fmt::Display for Bisection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(TextStyle::new()))
+    }
+}

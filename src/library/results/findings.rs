@@ -1,0 +1,123 @@
+//! Findings and faults, with the instructions that they are about.
+
+use std::fmt;
+
+use wavesim_isa::Program;
+use wavesim_reports::findings as wording;
+use wavesim_sim::check::{self, Rule, Severity};
+
+use crate::library::names::{Counter, FaultKind};
+
+/// An instruction of a kernel, and where it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Instruction {
+    /// Its offset in bytes from the kernel's entry.
+    pub pc: i64,
+    /// Its line, if the kernel is text. For a compiled or transformed kernel, it is a line of the resulting assembly.
+    pub line: Option<u32>,
+    /// The instruction as assembly.
+    pub text: String,
+}
+
+impl Instruction {
+    /// `index` is an index into the program's code.
+    pub(super) fn at(program: &Program, index: usize) -> Self {
+        let statement = &program.code[index];
+        Self { pc: program.pc(index), line: statement.line, text: statement.instruction.to_string() }
+    }
+}
+
+/// A rule that an instruction breaks, or may break.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The kernel's name.
+    pub kernel: String,
+    /// The rule. It displays as its name, and compares equal to that.
+    pub rule: Rule,
+    /// This is false for a warning, which depends on something that wavesim cannot know.
+    pub is_error: bool,
+    /// The offset of the instruction at fault from the kernel's entry.
+    pub pc: i64,
+    /// Its line, if the kernel is text.
+    pub line: Option<u32>,
+    /// That instruction as assembly.
+    pub instruction: String,
+    /// The other instruction involved, such as the load that was not waited for.
+    pub other: Option<Instruction>,
+    /// The register that the two clash over, as assembly names it.
+    pub register: Option<String>,
+    /// The counter on which a wait is missing.
+    pub counter: Option<Counter>,
+    /// How often a wave broke the rule here. A static check counts 1.
+    pub count: u64,
+    /// What is wrong.
+    pub message: String,
+    /// What would put it right.
+    pub cure: Option<String>,
+}
+
+impl Finding {
+    /// Converts the errors and warnings. Advice on speed is left out.
+    pub(crate) fn list(program: &Program, findings: &[check::Finding]) -> Vec<Self> {
+        let convert = |finding: &check::Finding| {
+            let Instruction { pc, line, text } = Instruction::at(program, finding.at);
+            Self {
+                kernel: program.name.clone(),
+                rule: finding.rule,
+                is_error: finding.is_error(),
+                pc,
+                line,
+                instruction: text,
+                other: finding.other.map(|other| Instruction::at(program, other)),
+                register: finding.breach.register().map(|register| register.to_string()),
+                counter: finding.breach.counter().map(Into::into),
+                count: finding.count,
+                message: wording::message(finding),
+                cure: wording::cure(finding),
+            }
+        };
+        findings.iter().filter(|finding| finding.severity != Severity::Note).map(convert).collect()
+    }
+}
+
+/// Why a kernel did not run to its end, and where it stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What kind of thing happened.
+    pub kind: FaultKind,
+    /// The kernel's file or label.
+    pub file: String,
+    /// The instruction at which it stopped.
+    pub instruction: Option<Instruction>,
+    /// What happened, in words.
+    pub message: String,
+}
+
+impl Fault {
+    pub(crate) fn new(program: &Program, fault: &wavesim_sim::Fault) -> Self {
+        Self {
+            kind: fault.kind.into(),
+            file: program.source.name.clone(),
+            instruction: (fault.at < program.code.len()).then(|| Instruction::at(program, fault.at)),
+            message: fault.message.clone(),
+        }
+    }
+
+    pub(crate) fn of_run(run: &wavesim_compare::Run) -> Option<Self> {
+        run.fault().map(|fault| Self::new(&run.kernel.program, fault))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, message, .. } = self;
+        match &self.instruction {
+            Some(Instruction { line: Some(line), .. }) => write!(f, "{file}:{line}: {message}"),
+            Some(Instruction { pc, text, .. }) => write!(f, "{file}: pc {pc} (`{text}`): {message}"),
+            None => write!(f, "{file}: {message}"),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The plain values that the results of calls consist of.
+
+mod difference;
+mod findings;
+mod style;
+mod summary;
+
+pub use difference::{Coverage, Difference, Evidence, Location, Mismatch, Value, ValueMismatch, Witness, Writer};
+pub use findings::{Fault, Finding, Instruction};
+pub use style::TextStyle;
+pub use summary::{InputValue, InstructionStalls, Limit, Summary, Timing, Traffic, Wait};

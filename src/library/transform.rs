@@ -1,0 +1,156 @@
+//! Applying the built-in passes to a kernel.
+
+use std::fmt;
+
+use wavesim_compare::{BuiltProgram, LaunchSpec};
+use wavesim_isa::paste::{self, Selection};
+use wavesim_isa::{Module, PassReport, decode_text};
+use wavesim_reports::{json, text};
+use wavesim_toolchain::{self as toolchain, Build, Input, Kind};
+use wavesim_transforms::{MirInput, mir};
+
+use super::error::{Error, Result};
+use super::kernel::Kernel;
+use super::names::Emit;
+use super::options::{Call, Options};
+use super::results::TextStyle;
+
+/// The assembly that a kernel's [passes](Kernel::passes) make of it.
+pub fn transform(kernel: &Kernel, options: &Options) -> Result<String> {
+    Ok(apply_passes(kernel, options)?.code)
+}
+
+/// Like [`transform`], but also tells what each pass did.
+///
+/// The [output](Options::output) may be the kernel's own file only if that loses nothing.
+pub fn apply_passes(kernel: &Kernel, options: &Options) -> Result<Transformed> {
+    options.perform(Call::Transform, |settings| {
+        let (input, (build, launch)) = (kernel.input()?, kernel.recipe(&settings));
+        let is_named_mir = options.output.as_ref().is_some_and(|path| path.extension() == Some("mir".as_ref()));
+        let emit = options.emit.unwrap_or(if is_named_mir { Emit::Mir } else { Emit::Asm });
+        settings.files.check()?;
+        if let Err(clash) = settings.files.and(kernel.ledger()).check()
+            && !is_rewritten_whole(&input, &build, &launch, emit)
+        {
+            return Err(clash.into());
+        }
+        let (code, reports, notes) = match emit {
+            Emit::Asm => {
+                let built = input.kernel(&build, &launch)?;
+                (toolchain::assembly(&built)?, built.reports, built.program.notes.clone())
+            }
+            Emit::Mir => {
+                let (code, reports) = to_mir(&input, &build, &launch)?;
+                (code, reports, Vec::new())
+            }
+        };
+        if let Some(path) = &options.output {
+            wavesim_files::write(path, code.as_bytes())?;
+        }
+        Ok(Transformed { code, notes, reports, is_written: options.output.is_some() })
+    })
+}
+
+fn to_mir(input: &Input, build: &Build, launch: &LaunchSpec) -> Result<(String, Vec<PassReport>)> {
+    let Some((file, text)) = input.mir_text(build, launch)? else {
+        let problem = "gives post-RA code, which cannot be written as MIR; use --emit asm";
+        return Err(Error::usage(format_args!("{} {problem}", input.name)));
+    };
+    let source =
+        MirInput { file: &file, text: &text, kernel: launch.kernel.as_deref(), options: build.load_options(launch)? };
+    Ok(mir::to_mir(source, &build.passes()?).map_err(wavesim_isa::Error::from)?)
+}
+
+/// Whether the output is in the input's language and has all that the input defines, so that it may take its place.
+fn is_rewritten_whole(input: &Input, build: &Build, launch: &LaunchSpec, emit: Emit) -> bool {
+    // The code of a paste, such as a test's FileCheck lines, is only a part of its file.
+    let is_only_code = |text: &str| {
+        let selection = Selection { check_prefix: launch.check_prefix.as_deref(), function: None };
+        paste::unwrap(&input.name, text, selection).is_ok_and(|code| code.text == text)
+    };
+    if wavesim_isa::is_binary(&input.bytes)
+        || !decode_text(&input.name, &input.bytes).is_ok_and(|text| is_only_code(&text))
+    {
+        return false;
+    }
+    match (toolchain::kind(&input.bytes), emit, build.load_options(launch)) {
+        (Some(Kind::Mir), Emit::Mir, _) => true,
+        (None, Emit::Asm, Ok(options)) => {
+            let module = Module::load(&input.name, &input.bytes, options);
+            let only = module.ok().filter(|module| module.kernel_names().len() == 1);
+            only.and_then(|module| module.program(None).ok()).is_some_and(|program| keeps_symbols(&program.into()))
+        }
+        _ => false,
+    }
+}
+
+/// Whether every symbol survives. The output lacks the functions that the kernel never calls, and the data that it
+/// never addresses.
+fn keeps_symbols(kernel: &BuiltProgram) -> bool {
+    let (program, Ok(written)) = (&kernel.program, toolchain::assembly(kernel)) else { return false };
+    program.image.symbols.iter().all(|(name, offset)| {
+        let is_compilers_own = name.starts_with(".L") || name.starts_with("__hip_cuid") || name.ends_with(".kd");
+        is_compilers_own || program.index_at(*offset).is_some() || written.contains(&format!("{name}:"))
+    })
+}
+
+/// The result of applying passes. It displays as what they did.
+#[derive(Clone, Debug)]
+pub struct Transformed {
+    /// The assembly or MIR that came out.
+    pub code: String,
+    /// What was guessed in reading the kernel. Show these to the user.
+    pub notes: Vec<String>,
+    reports: Vec<PassReport>,
+    /// The code went to a file, so the JSON leaves it out.
+    is_written: bool,
+}
+
+/// What one pass did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PassSummary {
+    /// The pass with its options, as [`Kernel::passes`] takes it.
+    pub pass: String,
+    /// One line of totals.
+    pub summary: String,
+    /// Its decisions.
+    pub remarks: Vec<Remark>,
+}
+
+/// One decision of a pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remark {
+    /// The line of the input that it is about.
+    pub line: Option<u32>,
+    /// What the pass did there, or why it did nothing.
+    pub message: String,
+}
+
+impl Transformed {
+    /// What each pass did, in the order in which they ran.
+    pub fn passes(&self) -> Vec<PassSummary> {
+        let summary = |PassReport { pass, summary, remarks }| {
+            let remarks = remarks.into_iter().map(|remark| Remark { line: remark.line, message: remark.message });
+            PassSummary { pass, summary, remarks: remarks.collect() }
+        };
+        self.reports.iter().cloned().map(summary).collect()
+    }
+
+    /// What `wavesim transform` prints about the passes. With details, it has all their remarks.
+    pub fn text(&self, style: TextStyle) -> String {
+        text::passes(&self.reports, style.format())
+    }
+
+    /// What `wavesim transform --json` prints.
+    pub fn json_value(&self) -> serde_json::Value {
+        json::document(serde_json::json!({ "passes": self.reports, "code": (!self.is_written).then_some(&self.code) }))
+    }
+}
+
+impl fmt::Display for Transformed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(TextStyle::new()))
+    }
+}
