@@ -20,7 +20,7 @@ from ._results import Run
 DEVICE = "WAVESIM"
 
 options: Options = {"functional": True, "budget": 2**32}
-"""Passed to `wavesim.run`. Without `functional`, tinygrad is told the predicted time of each kernel."""
+"""These are passed to `wavesim.run`. Without `functional`, tinygrad is told the predicted time of each kernel."""
 
 runs: list[Run] | None = None
 """Set this to a list to collect the result of every kernel."""

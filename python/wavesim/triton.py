@@ -32,7 +32,7 @@ class _Shape(NamedTuple):
 
 
 def kernel(compiled: Any) -> _calls.Kernel:
-    """The code of what `triton.compile` returned."""
+    """Makes a `Kernel` of what `triton.compile` returned."""
     if "amdgcn" not in getattr(compiled, "asm", ()):
         raise Error('expected what triton.compile(..., target=GPUTarget("hip", "gfx1100", 32)) returns')
     return _calls.Kernel(compiled.asm["amdgcn"], label=f"{compiled.name}.s")
@@ -60,7 +60,10 @@ def compare(
     passes: str | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
-    """Compares two builds that take the same arguments. Each has its own warps, LDS and, from a function, grid."""
+    """Compares two builds that take the same arguments.
+
+    Each is launched with its own warps and LDS, and with its own grid if `grid` is a function.
+    """
     kernels = kernel(before), kernel(after)
     types = [list(_signature(compiled).values()) for compiled in (before, after)]
     if types[0] != types[1]:
