@@ -51,7 +51,7 @@ fn summary(outcome: &Outcome) -> String {
 fn in_each_mode(case: &Case) -> Vec<String> {
     let (program, launch) = (case.program(Build::STORED).unwrap(), case.launch());
     let line = |&(mode, timed, checked, writeback): &(&str, bool, bool, Writeback)| {
-        let mut options = wavesim_sim::Options::default();
+        let mut options = wavesim_sim::SimOptions::default();
         (options.timing, options.checks) = (timed.then(Default::default), checked.then(Default::default));
         options.exec.writeback = writeback;
         format!("{}, {mode}: {}", case.name(), summary(&simulate(&program, &launch, &options)))

@@ -13,11 +13,11 @@ pub fn measure() {
         for build in case.builds().into_iter().filter(|build| build.level == Build::STORED.level) {
             let Some(program) = case.program(build) else { continue };
             let mut launch = case.launch();
-            let once = exec::execute(&program, &launch, &exec::Options::default(), None).instructions;
+            let once = exec::execute(&program, &launch, &exec::ExecOptions::default(), None).instructions;
             launch.groups[2] *= (2_000_000 / once).max(1) as u32;
             let start = Instant::now();
-            let instructions =
-                one_thread.install(|| exec::execute(&program, &launch, &exec::Options::default(), None).instructions);
+            let instructions = one_thread
+                .install(|| exec::execute(&program, &launch, &exec::ExecOptions::default(), None).instructions);
             rows.push((
                 start.elapsed().as_secs_f64() * 1e9 / instructions as f64,
                 case.name().to_owned(),

@@ -10,7 +10,7 @@ use wavesim_sim::{check, timing};
 #[derive(Clone, Debug)]
 pub struct ExperimentOptions {
     /// The options of the timing model, or `None` to leave timing out.
-    pub timing: Option<timing::Options>,
+    pub timing: Option<timing::TimingOptions>,
     /// The options of the checker, or `None` to leave the checks out.
     pub checks: Option<check::CheckOptions>,
     pub writeback: Writeback,
@@ -55,7 +55,7 @@ pub struct Tolerance {
 impl Default for ExperimentOptions {
     fn default() -> Self {
         Self {
-            timing: Some(timing::Options::default()),
+            timing: Some(timing::TimingOptions::default()),
             checks: Some(check::CheckOptions::default()),
             ..Self::functional()
         }

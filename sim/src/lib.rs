@@ -15,4 +15,4 @@ pub mod timing;
 
 pub use fault::{Fault, FaultKind};
 pub use launch::{Fill, Launch, Preset};
-pub use simulate::{Options, Outcome, simulate};
+pub use simulate::{Outcome, SimOptions, simulate};

@@ -3,14 +3,14 @@
 use wavesim_isa::Program;
 
 use crate::check::{self, Checker, Finding, Rule};
-use crate::exec::{self, Execution, Machine, Observer, Watch};
+use crate::exec::{self, Execution, Executor, Observer, Watch};
 use crate::timing::{self, Timing};
 use crate::{FaultKind, Launch};
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub exec: exec::Options,
-    pub timing: Option<timing::Options>,
+pub struct SimOptions {
+    pub exec: exec::ExecOptions,
+    pub timing: Option<timing::TimingOptions>,
     pub checks: Option<check::CheckOptions>,
 }
 
@@ -24,7 +24,7 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
 }
 
-pub fn simulate(program: &Program, launch: &Launch, options: &Options) -> Outcome {
+pub fn simulate(program: &Program, launch: &Launch, options: &SimOptions) -> Outcome {
     plan_rehearsal(program, launch, options)
         .and_then(|watch| attempt(program, launch, options, Some(watch)))
         .or_else(|| attempt(program, launch, options, None))
@@ -32,7 +32,7 @@ pub fn simulate(program: &Program, launch: &Launch, options: &Options) -> Outcom
 }
 
 /// `None` unless one is allowed, and likely to succeed.
-fn plan_rehearsal(program: &Program, launch: &Launch, options: &Options) -> Option<Watch> {
+fn plan_rehearsal(program: &Program, launch: &Launch, options: &SimOptions) -> Option<Watch> {
     // The check for races on global memory needs every access as a run of its own.
     let follows_races = options.checks.as_ref().is_some_and(|checks| checks.is_on(Rule::GlobalRace));
     let is_stepwise = options.checks.is_some() && program.indexes_registers();
@@ -43,13 +43,13 @@ fn plan_rehearsal(program: &Program, launch: &Launch, options: &Options) -> Opti
 }
 
 /// `None` after a fault in a rehearsal, which may be the rehearsal's own, and comes at the wrong time if not.
-fn attempt(program: &Program, launch: &Launch, options: &Options, rehearsal: Option<Watch>) -> Option<Outcome> {
+fn attempt(program: &Program, launch: &Launch, options: &SimOptions, rehearsal: Option<Watch>) -> Option<Outcome> {
     let mut checker = options.checks.as_ref().map(|checks| Checker::new(program, launch, checks));
     let observer = checker.as_mut().map(|checker| checker as &mut dyn Observer);
     let (execution, timing) = match &options.timing {
         None => (exec::execute(program, launch, &options.exec, observer), None),
         Some(timing) => {
-            let mut machine = Machine::new(program, launch, &options.exec, observer);
+            let mut machine = Executor::new(program, launch, &options.exec, observer);
             if let Some(watch) = rehearsal {
                 machine.watch_order(watch);
             }
@@ -77,7 +77,7 @@ mod tests {
 
     /// Forty workgroups of two waves. v1 is four times the work-item's index in its workgroup, and v2 in the grid; v3
     /// is what the input has there. Only the last few workgroups run `late`, so a look at the first ones cannot tell.
-    fn grid(always: &str, late: &str) -> (Program, Launch, Options) {
+    fn grid(always: &str, late: &str) -> (Program, Launch, SimOptions) {
         let text = format!(
             "kernel:
                 v_lshlrev_b32 v1, 2, v0
@@ -107,8 +107,8 @@ mod tests {
         let counting: Vec<u8> = (1..=4096u32).flat_map(u32::to_le_bytes).collect();
         launch.memory.map("input", INPUT, 1 << 14, Contents::Bytes(counting.into())).unwrap();
         launch.memory.map("output", OUTPUT, 1 << 14, Contents::Zero).unwrap();
-        let timing = Some(timing::Options { timeline: 4, ..Default::default() });
-        let options = Options { timing, checks: Some(check::CheckOptions::default()), ..Options::default() };
+        let timing = Some(timing::TimingOptions { timeline: 4, ..Default::default() });
+        let options = SimOptions { timing, checks: Some(check::CheckOptions::default()), ..SimOptions::default() };
         (Program::from_text("kernel.s", &text).unwrap(), launch, options)
     }
 

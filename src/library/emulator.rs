@@ -84,7 +84,7 @@ pub struct Dispatch {
 /// ```
 pub fn emulate(dispatch: &Dispatch, memory: Arc<dyn DeviceMemory>, options: &Options) -> Result<()> {
     let stored = options.perform(Call::Other, |settings| {
-        let mut options = exec::Options { cancel: settings.experiment.cancel, ..Default::default() };
+        let mut options = exec::ExecOptions { cancel: settings.experiment.cancel, ..Default::default() };
         options.budget = settings.experiment.budget.unwrap_or(options.budget);
         dispatch.execute(settings.launch.target()?, map(&memory)?, &options)
     })?;
@@ -130,7 +130,7 @@ impl Dispatch {
     }
 
     /// Returns the memory as the kernel left it.
-    fn execute(&self, chip: Option<Target>, memory: Memory, options: &exec::Options) -> Result<Memory> {
+    fn execute(&self, chip: Option<Target>, memory: Memory, options: &exec::ExecOptions) -> Result<Memory> {
         wavesim_compare::inputs::check_grid(self.groups, self.block).map_err(Error::usage)?;
         let descriptor = self.descriptor();
         let user_sgprs = descriptor.user_sgpr_count.into();

@@ -7,7 +7,7 @@ use wavesim_compare::ExperimentOptions;
 use wavesim_files::Draft;
 use wavesim_reports::report::{self, Folder};
 use wavesim_reports::{json, text};
-use wavesim_sim::timing::Trace;
+use wavesim_sim::timing::CsvTrace;
 
 use super::error::{Problem, Result};
 use super::kernel::Kernel;
@@ -38,7 +38,7 @@ pub fn run_until_fault(kernel: &Kernel, options: &Options) -> Result<Run> {
         let built = kernel.build(&*kernel.input()?, &settings)?;
         let folder = options.report_folder()?;
         let draft = options.trace.as_deref().map(Draft::new).transpose()?;
-        let trace = draft.as_ref().map(Draft::file).transpose()?.map(Trace::new);
+        let trace = draft.as_ref().map(Draft::file).transpose()?.map(CsvTrace::new);
         let mut traced = settings.experiment.clone();
         if let Some(timing) = &mut traced.timing {
             timing.trace.clone_from(&trace);

@@ -33,7 +33,7 @@ pub enum Standing {
 #[derive(Clone)]
 struct Conditions {
     launch: Launch,
-    options: exec::Options,
+    options: exec::ExecOptions,
     /// The outcomes of this kind are too many to try, so one that matches AFTER may be among the rest.
     is_one_of_many: bool,
 }
@@ -102,7 +102,7 @@ impl Dispute<'_> {
         let findings = self.experiment.all_findings(0, &usual.launch);
         let breaks = |is_of_kind: fn(Rule) -> bool| findings.iter().any(|finding: &Finding| is_of_kind(finding.rule));
         let budget = (PATIENCE * self.after.instructions + SPARE_INSTRUCTIONS).min(usual.options.budget);
-        let base = Conditions { options: exec::Options { budget, ..usual.options.clone() }, ..usual.clone() };
+        let base = Conditions { options: exec::ExecOptions { budget, ..usual.options.clone() }, ..usual.clone() };
         let mut all = vec![base];
         let mut multiply = |changes: &[&dyn Fn(&mut Conditions)]| {
             let known = all.clone();
@@ -145,7 +145,7 @@ impl Dispute<'_> {
 
 impl Conditions {
     fn with_canonical_nans(&self) -> Conditions {
-        Conditions { options: exec::Options { canonical_nans: true, ..self.options.clone() }, ..self.clone() }
+        Conditions { options: exec::ExecOptions { canonical_nans: true, ..self.options.clone() }, ..self.clone() }
     }
 }
 

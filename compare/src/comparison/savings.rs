@@ -36,8 +36,8 @@ pub fn measure(experiment: &Experiment<'_>, runs: [&Run; 2]) -> Elsewhere {
     let (Some(options), false) = (experiment.quiet_timing(), wanted == Savings::Never) else {
         return Elsewhere::default();
     };
-    let options = timing::Options { sample: runs[0].is_sampled(), ..options };
-    let exec = exec::Options { writeback: Writeback::Early, keep_first_group: false, ..experiment.exec_options() };
+    let options = timing::TimingOptions { sample: runs[0].is_sampled(), ..options };
+    let exec = exec::ExecOptions { writeback: Writeback::Early, keep_first_group: false, ..experiment.exec_options() };
     let affords = |most: u64, cost: fn(u64, &Run) -> u64| {
         let is_quick = |run: &&Run| cost(run.timed_work(), run) <= most;
         wanted == Savings::Always || runs.iter().all(is_quick)
@@ -57,8 +57,8 @@ pub fn measure(experiment: &Experiment<'_>, runs: [&Run; 2]) -> Elsewhere {
         Some(full.cycles_per_group * groups)
     };
     let with_latency = |percent: u32| {
-        let timing = timing::Options { model: options.model.with_memory_latency(percent), ..options.clone() };
-        let options = wavesim_sim::Options { exec: exec.clone(), timing: Some(timing), checks: None };
+        let timing = timing::TimingOptions { model: options.model.with_memory_latency(percent), ..options.clone() };
+        let options = wavesim_sim::SimOptions { exec: exec.clone(), timing: Some(timing), checks: None };
         let cycles = |run: &Run| Some(simulate(&run.kernel.program, &run.inputs.launch, &options).timing?.cycles);
         Some((percent, [cycles(runs[0])?, cycles(runs[1])?]))
     };

@@ -216,7 +216,7 @@ impl<'a> Trials<'a> {
         trial: u32,
         inputs: Inputs,
         mut what: Mismatch,
-        timing: [Option<timing::Options>; 2],
+        timing: [Option<timing::TimingOptions>; 2],
     ) -> Difference {
         if let Mismatch::Value(mismatch) = &mut what {
             let writers = [0, 1].map(|side| {
@@ -234,7 +234,7 @@ impl<'a> Trials<'a> {
         &self,
         side: usize,
         inputs: &Inputs,
-        timing: Option<&timing::Options>,
+        timing: Option<&timing::TimingOptions>,
         observer: Option<&mut dyn exec::Observer>,
     ) -> Execution {
         let options = if timing.is_some() { self.experiment.exec_options() } else { self.experiment.untimed_options() };
@@ -249,7 +249,7 @@ impl<'a> Trials<'a> {
     }
 
     /// The timing under which a witness's trial runs.
-    pub fn provoking(&self, seed: u64) -> Option<timing::Options> {
-        Some(timing::Options { jitter: Some(Jitter::provoking(seed)), ..self.experiment.quiet_timing()? })
+    pub fn provoking(&self, seed: u64) -> Option<timing::TimingOptions> {
+        Some(timing::TimingOptions { jitter: Some(Jitter::provoking(seed)), ..self.experiment.quiet_timing()? })
     }
 }

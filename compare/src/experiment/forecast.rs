@@ -47,8 +47,8 @@ impl Experiment<'_> {
         let (program, launch) = (self.programs[side], self.launch(side, &self.inputs.launch));
         let groups = Some(launch.group_count()).filter(|&groups| groups >= FEWEST_GROUPS)?;
         let given = self.exec_options();
-        let budget = given.budget.min(exec::Options::default().budget);
-        let options = exec::Options { writeback: Writeback::Early, budget, ..given.clone() };
+        let budget = given.budget.min(exec::ExecOptions::default().budget);
+        let options = exec::ExecOptions { writeback: Writeback::Early, budget, ..given.clone() };
         let starts = WAVE_START * u64::from(launch.waves_per_group(program));
         let mut work = (0.0, 0.0);
         for group in [0, groups / 2] {

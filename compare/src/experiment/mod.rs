@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 use wavesim_isa::Program;
 use wavesim_sim::check::{self, Doubt, Finding, Rule, Severity};
-use wavesim_sim::exec::{self, Execution, Machine, Observer, Writeback};
+use wavesim_sim::exec::{self, Execution, Executor, Observer, Writeback};
 use wavesim_sim::{FaultKind, Launch, simulate, timing};
 
 use crate::built::BuiltProgram;
@@ -111,9 +111,9 @@ impl<'a> Experiment<'a> {
         if side == 0 { Cow::Borrowed(launch) } else { self.plan.after.apply(launch) }
     }
 
-    pub(crate) fn exec_options(&self) -> exec::Options {
-        let default = exec::Options::default();
-        exec::Options {
+    pub(crate) fn exec_options(&self) -> exec::ExecOptions {
+        let default = exec::ExecOptions::default();
+        exec::ExecOptions {
             writeback: self.options.writeback,
             budget: self.options.budget.unwrap_or(default.budget),
             keep_first_group: self.keeps_registers,
@@ -123,16 +123,16 @@ impl<'a> Experiment<'a> {
     }
 
     /// The options for a run without the timing model. Timed writeback needs the model, so it becomes early.
-    pub(crate) fn untimed_options(&self) -> exec::Options {
+    pub(crate) fn untimed_options(&self) -> exec::ExecOptions {
         let options = self.exec_options();
         let writeback = if options.writeback == Writeback::Timed { Writeback::Early } else { options.writeback };
-        exec::Options { writeback, ..options }
+        exec::ExecOptions { writeback, ..options }
     }
 
     /// The timing options for runs other than the reported one.
-    pub(crate) fn quiet_timing(&self) -> Option<timing::Options> {
+    pub(crate) fn quiet_timing(&self) -> Option<timing::TimingOptions> {
         let timing = self.options.timing.clone()?;
-        Some(timing::Options { trace: None, timeline: 0, sample: false, ..timing })
+        Some(timing::TimingOptions { trace: None, timeline: 0, sample: false, ..timing })
     }
 
     pub(crate) fn inputs_of(&self, trial: u32) -> Result<Inputs> {
@@ -153,7 +153,7 @@ impl<'a> Experiment<'a> {
     /// Runs trial 0 on one side, with the timing and the checks that the options ask for.
     pub(crate) fn measure(&self, side: usize) -> Result<Run> {
         let kernel = self.built[side];
-        let options = wavesim_sim::Options {
+        let options = wavesim_sim::SimOptions {
             exec: self.exec_options(),
             timing: self.options.timing.clone(),
             checks: self.checks.clone(),
@@ -176,7 +176,7 @@ impl<'a> Experiment<'a> {
     /// Runs one side for its values and its coverage, with at most `budget` instructions for each workgroup.
     pub(crate) fn attempt(&self, side: usize, launch: &Launch, budget: u64) -> Attempt {
         let (program, launch) = (self.programs[side], &*self.launch(side, launch));
-        let (options, timing) = (exec::Options { budget, ..self.exec_options() }, self.quiet_timing());
+        let (options, timing) = (exec::ExecOptions { budget, ..self.exec_options() }, self.quiet_timing());
         if self.is_large() {
             let execution = execute(program, launch, &options, timing.as_ref(), None);
             return Attempt { coverage: Coverage::from_counts(&execution), execution, out_of_bounds: false };
@@ -238,8 +238,8 @@ impl<'a> Experiment<'a> {
 
     fn findings_under(&self, side: usize, launch: &Launch, mut checks: check::CheckOptions) -> Vec<Finding> {
         checks.off.push(Rule::StrongWait);
-        let exec = exec::Options { writeback: Writeback::Early, ..self.exec_options() };
-        let options = wavesim_sim::Options { exec, timing: None, checks: Some(checks) };
+        let exec = exec::ExecOptions { writeback: Writeback::Early, ..self.exec_options() };
+        let options = wavesim_sim::SimOptions { exec, timing: None, checks: Some(checks) };
         simulate(self.programs[side], &self.launch(side, launch), &options).findings
     }
 }
@@ -264,14 +264,14 @@ pub(crate) fn merge_findings(known: &mut Vec<Finding>, more: Vec<Finding>) {
 pub(crate) fn execute<'r>(
     program: &'r Program,
     launch: &'r Launch,
-    options: &exec::Options,
-    timing: Option<&timing::Options>,
+    options: &exec::ExecOptions,
+    timing: Option<&timing::TimingOptions>,
     observer: Option<&'r mut dyn Observer>,
 ) -> Execution {
     let Some(timing) = timing.filter(|_| options.writeback == Writeback::Timed) else {
         return exec::execute(program, launch, options, observer);
     };
-    let mut machine = Machine::new(program, launch, options, observer);
+    let mut machine = Executor::new(program, launch, options, observer);
     let fault = timing::time(program, launch, timing, &mut machine).err();
     machine.finish(fault)
 }

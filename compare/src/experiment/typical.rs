@@ -95,8 +95,11 @@ impl Experiment<'_> {
         let (program, launch) =
             (self.programs[side], Launch { groups: [1; 3], ..self.launch(side, launch).into_owned() });
         let straight = u64::from(launch.waves_per_group(program)) * program.code.len() as u64;
-        let options =
-            exec::Options { writeback: Writeback::Early, budget: 8 * (USEFUL_RUN + straight), ..self.exec_options() };
+        let options = exec::ExecOptions {
+            writeback: Writeback::Early,
+            budget: 8 * (USEFUL_RUN + straight),
+            ..self.exec_options()
+        };
         let mut observer = CoverageObserver::new(program);
         let execution = exec::execute(program, &launch, &options, Some(&mut observer));
         let written = execution.memory.written().iter().map(|range| range.end - range.start).sum();

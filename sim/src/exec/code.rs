@@ -13,7 +13,7 @@ use super::scalar::{self, Source};
 use super::step::{self, Step};
 use super::vector::Lowering;
 use super::wave::{Lanes, Layout, Wave, slot};
-use super::{Options, control};
+use super::{ExecOptions, control};
 
 /// What a statement does after its steps, if it ends a run.
 pub(super) enum Exit {
@@ -84,7 +84,7 @@ pub(super) enum Grain {
     /// As a [`Run`](super::Run) promises.
     Observed,
     /// The same, but an access that is not flat joins what comes before it, for
-    /// [`advance_straight`](super::Machine::advance_straight).
+    /// [`advance_straight`](super::Executor::advance_straight).
     Straight,
     /// Only where the steps cannot go on, since nobody is told.
     Unobserved,
@@ -105,7 +105,7 @@ pub(super) struct Code {
 
 impl Code {
     /// `base` is the address of the image.
-    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, options: &Options, grain: Grain) -> Code {
+    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, options: &ExecOptions, grain: Grain) -> Code {
         let mut lowering = Lowering::new(options, layout, mode);
         let (mut blocks, mut exits) = (Vec::new(), Vec::new());
         for (index, statement) in program.code.iter().enumerate() {

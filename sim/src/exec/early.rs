@@ -9,7 +9,7 @@ use wavesim_isa::{Class, Format, Program};
 
 use super::access::Spaces;
 use super::code::{Block, Grain};
-use super::{Listener, Machine, Run, Stop, WaveId};
+use super::{Executor, Listener, Run, Stop, WaveId};
 use crate::Fault;
 use crate::intrinsics::prefetch;
 
@@ -42,7 +42,7 @@ pub(super) fn may_change_lds(program: &Program) -> Vec<bool> {
     may
 }
 
-impl Machine<'_> {
+impl Executor<'_> {
     /// Executes as many of the wave's next runs as are private, and returns them as one, unless there are none.
     ///
     /// The caller should be compiled for the host.

@@ -13,7 +13,7 @@ use super::start::{self, Template};
 use super::wave::{Remarks, Wave, slot};
 use super::writeback::{self, Pending};
 use super::{
-    Access, Execution, GroupSlot, GroupState, Host, Observer, Options, Run, Stop, WaveId, WaveOrder, Writeback,
+    Access, ExecOptions, Execution, GroupSlot, GroupState, Host, Observer, Run, Stop, WaveId, WaveOrder, Writeback,
     control, early, summary,
 };
 use crate::intrinsics::prefetch;
@@ -47,10 +47,10 @@ pub(super) struct Group {
 }
 
 /// Executes waves in the order that its caller chooses.
-pub struct Machine<'a> {
+pub struct Executor<'a> {
     pub(super) program: &'a Program,
     pub(super) launch: &'a Launch,
-    pub(super) options: Options,
+    pub(super) options: ExecOptions,
     pub(super) observer: Option<&'a mut dyn Observer>,
     /// Or why the launch cannot run.
     template: Result<Template, String>,
@@ -67,7 +67,7 @@ pub struct Machine<'a> {
     free: Vec<GroupSlot>,
     /// By statement: whether a wave there may change LDS before a barrier. Empty if nothing loads from LDS.
     may_change_lds: Vec<bool>,
-    /// See [`Machine::watch_order`].
+    /// See [`Executor::watch_order`].
     pub(super) watches_lds: bool,
     pub(super) owners: Option<Owners>,
     pub(super) access: Access,
@@ -75,15 +75,15 @@ pub struct Machine<'a> {
     pub(super) run_counts: Vec<u64>,
     pub(super) remarks: Remarks,
     first_group: Option<GroupState>,
-    /// Instructions that may still run before [`Machine::probe`] is due.
+    /// Instructions that may still run before [`Executor::probe`] is due.
     pub(super) until_probe: u64,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Executor<'a> {
     pub fn new(
         program: &'a Program,
         launch: &'a Launch,
-        options: &Options,
+        options: &ExecOptions,
         observer: Option<&'a mut dyn Observer>,
     ) -> Self {
         let shares_memory = |statement: &wavesim_isa::Statement| {
@@ -101,7 +101,7 @@ impl<'a> Machine<'a> {
         let stepwise = options.writeback != Writeback::Early
             || options.wave_order == WaveOrder::Abreast
             || observer.as_ref().is_some_and(|observer| observer.stepwise());
-        Machine {
+        Executor {
             program,
             launch,
             options: options.clone(),

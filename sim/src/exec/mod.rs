@@ -1,7 +1,7 @@
 //! Execution: the values that a program computes.
 //!
 //! A program is lowered once to steps, closures bound to their operands (`code`, `scalar`, `vector`,
-//! `access`). A [`Machine`] holds the resident workgroups and moves one wave on by one [`Run`] at a
+//! `access`). A [`Executor`] holds the resident workgroups and moves one wave on by one [`Run`] at a
 //! time. The order of the waves comes from the timing model, or from [`execute`] when there is none.
 //! What no other wave can see may run ahead of that order (`early`), and all may where it cannot show (`order`).
 //! Memory is sequentially consistent: no cache ever holds a stale value.
@@ -31,7 +31,7 @@ use wavesim_isa::Opcode;
 pub use events::{Access, GroupSlot, Observer, Run, Stop, WaveId};
 pub(crate) use events::{Listener, Outline};
 pub use host::Host;
-pub use machine::Machine;
+pub use machine::Executor;
 pub use mode::COMPILED_MODE;
 pub(crate) use order::Watch;
 pub(crate) use start::KERNARG_SEGMENT;
@@ -68,7 +68,7 @@ pub enum WaveOrder {
 }
 
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct ExecOptions {
     pub writeback: Writeback,
     pub wave_order: WaveOrder,
     /// The most instructions that the waves of one workgroup may execute.
@@ -83,7 +83,7 @@ pub struct Options {
     pub cancel: Option<std::sync::Arc<std::sync::atomic::AtomicBool>>,
 }
 
-impl Default for Options {
+impl Default for ExecOptions {
     fn default() -> Self {
         Self {
             writeback: Writeback::Early,

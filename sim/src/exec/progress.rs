@@ -5,7 +5,7 @@
 
 use super::machine::Context;
 use super::wave::Wave;
-use super::{Machine, Stop, WaveId, untimed};
+use super::{Executor, Stop, WaveId, untimed};
 use crate::{Fault, FaultKind};
 
 /// Backward branches between two looks at a wave. An untimed wave also gives way this often.
@@ -67,7 +67,7 @@ impl Progress {
     }
 }
 
-impl Machine<'_> {
+impl Executor<'_> {
     /// Stops a workgroup that cannot finish, or has used up its budget. `at` is a branch that loops.
     #[cold]
     pub(super) fn judge_progress(&self, id: WaveId, at: usize) -> Result<(), Fault> {
@@ -105,7 +105,7 @@ impl Machine<'_> {
         if self.groups_interact || self.groups.len() == 1 {
             return Ok(());
         }
-        let mut alone = Machine::new(self.program, self.launch, &self.options, None).untimed();
+        let mut alone = Executor::new(self.program, self.launch, &self.options, None).untimed();
         let group = self.groups[id.group.0 as usize].id;
         match untimed::run_groups(&mut alone, group..group + 1) {
             Err(fault) if matches!(fault.kind, FaultKind::Budget | FaultKind::Deadlock) => Err(fault),

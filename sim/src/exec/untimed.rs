@@ -14,7 +14,7 @@ use wavesim_isa::Program;
 
 use super::access::Spaces;
 use super::code::{Block, Grain};
-use super::{Execution, GroupSlot, Machine, Observer, Options, Stop, WaveId, WaveOrder};
+use super::{ExecOptions, Execution, Executor, GroupSlot, Observer, Stop, WaveId, WaveOrder};
 use crate::{Fault, Launch};
 
 /// The fewest instructions that are worth a part of their own.
@@ -28,11 +28,11 @@ const MOST_RESIDENT: usize = 1536;
 pub fn execute<'a>(
     program: &'a Program,
     launch: &'a Launch,
-    options: &Options,
+    options: &ExecOptions,
     observer: Option<&'a mut dyn Observer>,
 ) -> Execution {
     let (observed, total) = (observer.is_some(), launch.group_count());
-    let mut machine = Machine::new(program, launch, options, observer).untimed();
+    let mut machine = Executor::new(program, launch, options, observer).untimed();
     let done = if observed || machine.groups_interact || total < 3 {
         run_groups(&mut machine, 0..total.max(1))
     } else {
@@ -45,19 +45,24 @@ pub fn execute<'a>(
 }
 
 /// Runs one workgroup of a dispatch alone. `group` counts along x, then y, then z.
-pub fn execute_group(program: &Program, launch: &Launch, options: &Options, group: u64) -> Execution {
-    let mut machine = Machine::new(program, launch, options, None).untimed();
+pub fn execute_group(program: &Program, launch: &Launch, options: &ExecOptions, group: u64) -> Execution {
+    let mut machine = Executor::new(program, launch, options, None).untimed();
     let fault = run_groups(&mut machine, group..group + 1).err();
     machine.finish(fault)
 }
 
 /// How often the first workgroup executes each statement when it runs alone, until its end or a fault.
 pub(crate) fn first_group_counts(program: &Program, launch: &Launch) -> Vec<u64> {
-    execute_group(program, launch, &Options::default(), 0).counts
+    execute_group(program, launch, &ExecOptions::default(), 0).counts
 }
 
 /// Runs what it can of the workgroups after the first, and returns those that are left.
-fn run_in_parallel(machine: &mut Machine<'_>, program: &Program, launch: &Launch, options: &Options) -> Range<u64> {
+fn run_in_parallel(
+    machine: &mut Executor<'_>,
+    program: &Program,
+    launch: &Launch,
+    options: &ExecOptions,
+) -> Range<u64> {
     let total = launch.group_count();
     let work = machine.instructions_of(GroupSlot(0)).saturating_mul(total - 1);
     if work < 2 * SMALLEST_PART || rayon::current_num_threads() == 1 {
@@ -67,7 +72,7 @@ fn run_in_parallel(machine: &mut Machine<'_>, program: &Program, launch: &Launch
     let boundary = |part: u64| 1 + (u128::from(total - 1) * u128::from(part) / u128::from(parts)) as u64;
     let memory = &machine.memory;
     let run_part = |part: u64| {
-        let mut worker = Machine::new(program, launch, options, None).untimed();
+        let mut worker = Executor::new(program, launch, options, None).untimed();
         worker.memory = memory.fork();
         run_groups(&mut worker, boundary(part)..boundary(part + 1)).ok()?;
         worker.memory.forget_unwritten_pages();
@@ -84,7 +89,7 @@ fn run_in_parallel(machine: &mut Machine<'_>, program: &Program, launch: &Launch
     boundary(joined as u64)..total
 }
 
-pub(super) fn run_groups(machine: &mut Machine<'_>, mut groups: Range<u64>) -> Result<(), Fault> {
+pub(super) fn run_groups(machine: &mut Executor<'_>, mut groups: Range<u64>) -> Result<(), Fault> {
     // Stands in for the time when a wave reads a clock.
     let mut clock = 0;
     let (mut resident, mut wanted) = (Vec::new(), 1);
@@ -113,7 +118,7 @@ pub(super) fn run_groups(machine: &mut Machine<'_>, mut groups: Range<u64>) -> R
 }
 
 /// Runs a workgroup until it ends (true), or one of its waves has given way (false).
-fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Result<bool, Fault> {
+fn run_group(machine: &mut Executor<'_>, slot: GroupSlot, clock: &mut u64) -> Result<bool, Fault> {
     let (waves, order) = (machine.groups[slot.0 as usize].contexts.len() as u32, machine.options.wave_order);
     loop {
         let (mut gave_way, mut at_barrier) = (false, false);
@@ -142,7 +147,7 @@ fn run_group(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Res
 
 /// Moves on whichever waves are at the earliest instruction, until all have stopped. They take a backward branch
 /// together, so one that leaves a loop sooner waits behind it for the others.
-fn run_abreast(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> Result<(), Fault> {
+fn run_abreast(machine: &mut Executor<'_>, slot: GroupSlot, clock: &mut u64) -> Result<(), Fault> {
     loop {
         let contexts = machine.groups[slot.0 as usize].contexts.iter().zip(0..);
         let running = contexts.filter(|(context, _)| context.stop == Stop::None);
@@ -154,7 +159,7 @@ fn run_abreast(machine: &mut Machine<'_>, slot: GroupSlot, clock: &mut u64) -> R
     }
 }
 
-fn run_wave(machine: &mut Machine<'_>, id: WaveId, clock: &mut u64) -> Result<(), Fault> {
+fn run_wave(machine: &mut Executor<'_>, id: WaveId, clock: &mut u64) -> Result<(), Fault> {
     loop {
         *clock += run_unobserved(machine, id)?;
         let run = machine.run(id, *clock)?;
@@ -169,9 +174,9 @@ fn run_wave(machine: &mut Machine<'_>, id: WaveId, clock: &mut u64) -> Result<()
 }
 
 /// With nobody watching, goes through the runs that end in an access or a branch, and returns their instructions.
-/// They are nearly all runs, and need little of what [`Machine::run`] does.
+/// They are nearly all runs, and need little of what [`Executor::run`] does.
 #[inline(always)]
-fn run_unobserved(machine: &mut Machine<'_>, id: WaveId) -> Result<u64, Fault> {
+fn run_unobserved(machine: &mut Executor<'_>, id: WaveId) -> Result<u64, Fault> {
     let (group, host) = (&mut machine.groups[id.group.0 as usize], machine.options.host);
     let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
     let (code, first) = (&machine.codes[context.code], context.next as usize);

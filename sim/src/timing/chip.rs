@@ -14,8 +14,8 @@ use super::op::{Kind, Op, Port};
 use super::sample::Grid;
 use super::simd::{Arrival, Context, Event, Figures, Notice, Simd};
 use super::wgp::Wgp;
-use super::{Cycle, Footprint, NEVER, Occupancy, Options, Parameters, Resource, Timing, Usage, occupancy};
-use crate::exec::{GroupSlot, Machine, WaveId};
+use super::{Cycle, Footprint, NEVER, Occupancy, Parameters, Resource, Timing, TimingOptions, Usage, occupancy};
+use crate::exec::{Executor, GroupSlot, WaveId};
 use crate::intrinsics::prefetch_start;
 use crate::{Fault, FaultKind, Launch};
 
@@ -98,8 +98,8 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         program: &'a Program,
         launch: &Launch,
         ops: &'a [Op],
-        options: &Options,
-        machine: &'a mut Machine<'m>,
+        options: &TimingOptions,
+        machine: &'a mut Executor<'m>,
         mut grid: Grid,
     ) -> Self {
         let (model, footprint) = (&options.model.for_target(&program.target), Footprint::of(program, launch));

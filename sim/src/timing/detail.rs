@@ -6,7 +6,7 @@ use std::io::Write;
 use wavesim_isa::Program;
 
 use super::simd::Wave;
-use super::{Cause, Cycle, Span, Stalls, Trace, WaveTimeline};
+use super::{Cause, CsvTrace, Cycle, Span, Stalls, WaveTimeline};
 
 /// The spans and accesses that are kept of one wave.
 const MOST_TIMELINE_ENTRIES: usize = 4096;
@@ -15,7 +15,7 @@ const MOST_TIMELINE_ENTRIES: usize = 4096;
 const TRACE_BLOCK: usize = 1 << 16;
 
 pub(super) struct Detail {
-    trace: Option<Trace>,
+    trace: Option<CsvTrace>,
     rows: Vec<u8>,
     pcs: Vec<i64>,
     /// What each live wave has waited for since it last issued.
@@ -25,7 +25,7 @@ pub(super) struct Detail {
 }
 
 impl Detail {
-    pub fn new(program: &Program, trace: Option<Trace>, timeline_waves: usize) -> Self {
+    pub fn new(program: &Program, trace: Option<CsvTrace>, timeline_waves: usize) -> Self {
         Self {
             trace,
             rows: b"wave,slot,pc,cycle,simd,stall,stall_cycles,not_before,skipped\n".to_vec(),

@@ -8,12 +8,12 @@ use super::op::{Kind, Op, Port};
 use super::rehearsal::Rehearsal;
 use super::script::{Habits, Scribe, Stretch};
 use super::simd::{Completion, Outside, Wave};
-use super::{Cause, Cycle, Options};
+use super::{Cause, Cycle, TimingOptions};
 use crate::Fault;
-use crate::exec::{GroupSlot, Listener, Machine, Run, WaveId};
+use crate::exec::{Executor, GroupSlot, Listener, Run, WaveId};
 
 pub(super) struct Dispatch<'a, 'm, const PLAIN: bool> {
-    machine: &'a mut Machine<'m>,
+    machine: &'a mut Executor<'m>,
     /// If there is one, workgroups have its slots and not the machine's.
     rehearsal: Option<Rehearsal>,
     habits: Habits<'a>,
@@ -28,8 +28,8 @@ impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
     pub fn new(
         program: &'a Program,
         ops: &'a [Op],
-        options: &Options,
-        machine: &'a mut Machine<'m>,
+        options: &TimingOptions,
+        machine: &'a mut Executor<'m>,
         memory: Memory,
     ) -> Self {
         let holds = Holds::new(program, options).map(Box::new);
@@ -101,7 +101,7 @@ fn execute_run(
     wave: &mut Wave,
     now: Cycle,
     may_be_early: bool,
-    machine: &mut Machine<'_>,
+    machine: &mut Executor<'_>,
     habits: &mut Habits<'_>,
 ) -> Result<Run, Box<Fault>> {
     wave.script.clear();

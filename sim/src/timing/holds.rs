@@ -6,7 +6,7 @@ use wavesim_isa::{Image, Program};
 
 use super::memory::Memory;
 use super::simd::{Completion, MOST_SLOTS, Wave};
-use super::{Cause, Cycle, Jitter, LONG_AGO, Options, Parameters};
+use super::{Cause, Cycle, Jitter, LONG_AGO, Parameters, TimingOptions};
 use crate::exec::Run;
 
 pub(super) struct Holds {
@@ -30,11 +30,11 @@ fn may_miss(program: &Program, model: &Parameters) -> bool {
 
 impl Holds {
     /// Usually neither is in play.
-    pub fn are_needed(program: &Program, options: &Options) -> bool {
+    pub fn are_needed(program: &Program, options: &TimingOptions) -> bool {
         options.jitter.is_some() || may_miss(program, &options.model.for_target(&program.target))
     }
 
-    pub fn new(program: &Program, options: &Options) -> Option<Holds> {
+    pub fn new(program: &Program, options: &TimingOptions) -> Option<Holds> {
         Holds::are_needed(program, options).then(|| Holds {
             fetches: may_miss(program, &options.model.for_target(&program.target)),
             jitter: options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed))),

@@ -8,7 +8,7 @@ use super::detail::Detail;
 use super::op::Op;
 use super::simd::Wave;
 use super::tally::Tallies;
-use super::{Cause, Cycle, InFlight, Latencies, Level, Stalls, Timing, Trace, WaitedFor};
+use super::{Cause, CsvTrace, Cycle, InFlight, Latencies, Level, Stalls, Timing, WaitedFor};
 
 /// The cycles that all waves have spent on one statement, by cause. It lies beside the statement, which they share.
 #[derive(Default)]
@@ -149,7 +149,7 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(program: &Program, trace: Option<Trace>, timeline_waves: usize) -> Self {
+    pub fn new(program: &Program, trace: Option<CsvTrace>, timeline_waves: usize) -> Self {
         let detailed = trace.is_some() || timeline_waves > 0;
         let detail = detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves)));
         let (awaited, tallies) = (vec![Vec::new(); program.code.len()], Tallies::new(program.code.len()));

@@ -29,14 +29,14 @@ use wavesim_isa::Program;
 
 pub use model::{Model, ModelChoice, ModelError, Origin, Parameter, Parameters, Unit};
 pub use occupancy::{Footprint, Limiter, Occupancy, occupancy};
-pub use options::{Caches, Jitter, Options, Trace};
+pub use options::{Caches, CsvTrace, Jitter, TimingOptions};
 pub use replay::{Path, Step, replay};
 pub use results::{
     Cause, InFlight, Latencies, Level, Limit, Resource, Sample, Span, Stalls, Timing, Traffic, Usage, WaitedFor,
     WaveTimeline,
 };
 
-use crate::exec::{self, Machine};
+use crate::exec::{self, Executor};
 use crate::{Fault, Launch};
 use chip::{Chip, Part};
 use holds::Holds;
@@ -54,7 +54,12 @@ const LONG_AGO: Cycle = -(1 << 40);
 const FEWEST_REHEARSED_GROUPS: u64 = 16;
 
 /// Whether the options allow a rehearsal, and the grid is worth one.
-pub(crate) fn may_rehearse(program: &Program, launch: &Launch, exec: &exec::Options, options: &Options) -> bool {
+pub(crate) fn may_rehearse(
+    program: &Program,
+    launch: &Launch,
+    exec: &exec::ExecOptions,
+    options: &TimingOptions,
+) -> bool {
     launch.group_count() >= FEWEST_REHEARSED_GROUPS
         && exec.writeback == exec::Writeback::Early
         && !options.sample
@@ -64,7 +69,12 @@ pub(crate) fn may_rehearse(program: &Program, launch: &Launch, exec: &exec::Opti
 }
 
 /// Times a dispatch, and has `machine` execute each instruction as it issues, or ahead of that if it watches the order.
-pub fn time(program: &Program, launch: &Launch, options: &Options, machine: &mut Machine<'_>) -> Result<Timing, Fault> {
+pub fn time(
+    program: &Program,
+    launch: &Launch,
+    options: &TimingOptions,
+    machine: &mut Executor<'_>,
+) -> Result<Timing, Fault> {
     let model = &options.model.for_target(&program.target);
     let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
     let grid = match options.sample {
@@ -79,8 +89,8 @@ fn run_chip(
     program: &Program,
     launch: &Launch,
     ops: &[Op],
-    options: &Options,
-    machine: &mut Machine<'_>,
+    options: &TimingOptions,
+    machine: &mut Executor<'_>,
     grid: Grid,
 ) -> Result<(Timing, f64), Fault> {
     let has_detail = options.trace.is_some() || options.timeline > 0;
@@ -106,13 +116,13 @@ pub struct FullGpu {
 pub fn time_full_gpu(
     program: &Program,
     launch: &Launch,
-    exec: &exec::Options,
-    options: &Options,
+    exec: &exec::ExecOptions,
+    options: &TimingOptions,
 ) -> Result<FullGpu, Fault> {
     let model = &options.model.for_target(&program.target);
     let (occupancy, ops) = (chip::fit(program, launch, model)?, op::decode(program, model));
-    let options = Options { trace: None, timeline: 0, ..options.clone() };
-    let mut machine = Machine::new(program, launch, exec, None);
+    let options = TimingOptions { trace: None, timeline: 0, ..options.clone() };
+    let mut machine = Executor::new(program, launch, exec, None);
     let grid = Grid::repeated(launch, model, occupancy);
     let (_, cycles_per_group) = run_chip(program, launch, &ops, &options, &mut machine, grid)?;
     Ok(FullGpu { cycles_per_group, occupancy })

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::ModelChoice;
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct TimingOptions {
     pub model: ModelChoice,
     pub caches: Caches,
     pub jitter: Option<Jitter>,
     /// Time a part of a large grid on a part of the chip, and extrapolate.
     pub sample: bool,
-    pub trace: Option<Trace>,
+    pub trace: Option<CsvTrace>,
     /// How many waves to keep a timeline of.
     pub timeline: usize,
 }
@@ -54,14 +54,14 @@ impl Jitter {
 
 /// Receives a CSV row for each instruction as it is timed. Each wave's rows are in program order.
 #[derive(Clone)]
-pub struct Trace(Arc<Mutex<Sink>>);
+pub struct CsvTrace(Arc<Mutex<Sink>>);
 
 struct Sink {
     writer: Box<dyn Write + Send>,
     error: Option<io::Error>,
 }
 
-impl Trace {
+impl CsvTrace {
     /// Rows are written in large blocks, so `writer` needs no buffer.
     pub fn new(writer: impl Write + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(Sink { writer: Box::new(writer), error: None })))
@@ -85,8 +85,8 @@ impl Trace {
     }
 }
 
-impl std::fmt::Debug for Trace {
+impl std::fmt::Debug for CsvTrace {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Trace")
+        f.write_str("CsvTrace")
     }
 }

@@ -6,7 +6,7 @@
 //! the rehearsal ends in a fault, and the dispatch must be run again without one.
 
 use super::script::{Habits, Scribe, Script};
-use crate::exec::{GroupSlot, Machine, Stop, WaveId};
+use crate::exec::{Executor, GroupSlot, Stop, WaveId};
 use crate::{Fault, FaultKind};
 
 /// A workgroup that is being timed.
@@ -59,7 +59,7 @@ impl Rehearsal {
     pub fn execute(
         &mut self,
         slot: GroupSlot,
-        machine: &mut Machine<'_>,
+        machine: &mut Executor<'_>,
         habits: &mut Habits<'_>,
     ) -> Result<(), Box<Fault>> {
         machine.host().run(
@@ -72,7 +72,7 @@ impl Rehearsal {
     fn execute_on_host(
         &mut self,
         slot: GroupSlot,
-        machine: &mut Machine<'_>,
+        machine: &mut Executor<'_>,
         habits: &mut Habits<'_>,
     ) -> Result<(), Box<Fault>> {
         let group = &mut self.groups[slot.0 as usize];
@@ -112,7 +112,7 @@ impl Rehearsal {
 fn record_run(
     script: &mut Script,
     id: WaveId,
-    machine: &mut Machine<'_>,
+    machine: &mut Executor<'_>,
     habits: &mut Habits<'_>,
 ) -> Result<Stop, Box<Fault>> {
     let mut scribe = Scribe { script, habits, active: machine.exec_mask(id) != 0 };

@@ -117,7 +117,7 @@ pub struct Timing {
     pub wgps: u32,
     /// Present if only part of the grid ran. Memory then lacks the other workgroups' results.
     pub sample: Option<Sample>,
-    /// The first waves, as many as [`Options::timeline`](super::Options::timeline) asks for.
+    /// The first waves, as many as [`TimingOptions::timeline`](super::TimingOptions::timeline) asks for.
     pub timeline: Vec<WaveTimeline>,
 }
 

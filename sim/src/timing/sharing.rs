@@ -9,7 +9,7 @@ use wavesim_isa::Program;
 
 use super::Level;
 use super::op::{Kind, Op};
-use crate::exec::{self, Machine, Stop, WaveId};
+use crate::exec::{self, Executor, Stop, WaveId};
 use crate::{Fault, Launch};
 
 /// Finds how much of what each statement touches the part shares with the rest of the chip.
@@ -26,7 +26,7 @@ pub(super) fn probe(
     let later = if launch.group_count() >= 2 * chip_round { chip_round } else { 0 };
     let own: BTreeSet<u64> = own.map(|group| later + group).collect();
     let mut lines = vec![Lines::default(); ops.len()];
-    let mut machine = Machine::new(program, launch, &exec::Options::default(), None);
+    let mut machine = Executor::new(program, launch, &exec::ExecOptions::default(), None);
     for group in 0..(later + chip_round).min(launch.group_count()) {
         let touch = |statement: usize, line: u64| {
             let lines = &mut lines[statement];
@@ -94,7 +94,7 @@ impl Lines {
 
 /// Executes the start of a workgroup, and reports the line that each wave first touches with each statement.
 fn first_lines(
-    machine: &mut Machine<'_>,
+    machine: &mut Executor<'_>,
     group: u64,
     waves: u32,
     ops: &[Op],

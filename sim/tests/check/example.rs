@@ -67,7 +67,7 @@ impl Example {
 
     pub fn simulate(&self, timed: bool) -> Outcome {
         let (timing, checks) = (timed.then(Default::default), Some(self.options.clone()));
-        simulate(&self.program, &self.launch, &wavesim_sim::Options { timing, checks, ..Default::default() })
+        simulate(&self.program, &self.launch, &wavesim_sim::SimOptions { timing, checks, ..Default::default() })
     }
 
     pub fn run(&self) -> Vec<Finding> {

@@ -11,7 +11,7 @@ fn is_alarm(finding: &Finding) -> bool {
 
 fn alarms(case: &Case) -> Vec<String> {
     let checks = CheckOptions { global_races: true, real_inputs: true, ..CheckOptions::default() };
-    let options = wavesim_sim::Options { checks: Some(checks.clone()), ..Default::default() };
+    let options = wavesim_sim::SimOptions { checks: Some(checks.clone()), ..Default::default() };
     let mut alarms = Vec::new();
     for build in case.builds() {
         let Some(program) = case.program(build) else { continue };

@@ -53,7 +53,7 @@ fn mutations(program: &Program, index: usize) -> Vec<(Mutation, Instruction)> {
 
 /// All that a run with loads landing as late as they may leaves in memory, unless it faults.
 fn late_result(program: &Program, launch: &Launch) -> Option<Vec<(u64, Vec<u8>)>> {
-    let options = exec::Options { writeback: Writeback::Late, ..Default::default() };
+    let options = exec::ExecOptions { writeback: Writeback::Late, ..Default::default() };
     let Execution { memory, fault, .. } = exec::execute(program, launch, &options, None);
     let contents = memory.written().into_iter().map(|range| {
         let mut bytes = vec![0; (range.end - range.start) as usize];
@@ -71,7 +71,7 @@ fn mutate(case: &Case, mut program: Program, tallies: &mut BTreeMap<Mutation, Ta
         global_races: has_fence,
         ..CheckOptions::default()
     };
-    let options = wavesim_sim::Options { checks: Some(checks.clone()), ..Default::default() };
+    let options = wavesim_sim::SimOptions { checks: Some(checks.clone()), ..Default::default() };
     let right = late_result(&program, &launch);
     assert!(right.is_some(), "{} faults", case.name());
     for index in 0..program.code.len() {

@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::Reg;
-use wavesim_sim::exec::{Host, Options};
+use wavesim_sim::exec::{ExecOptions, Host};
 use wavesim_sim::{Launch, Preset};
 
 use crate::{first_wave, float, keeping_state, lanes, run_with, sgprs, with};
@@ -49,7 +49,7 @@ fn batches_give_what_single_instructions_give() {
         }
         let launch = Launch { block: [width, 1, 1], ..with(presets) };
         let state = |host| -> Vec<u32> {
-            let wave = first_wave(run_with(&text, &launch, &Options { host, ..keeping_state() }));
+            let wave = first_wave(run_with(&text, &launch, &ExecOptions { host, ..keeping_state() }));
             (0..VGPRS).flat_map(|vgpr| lanes(&wave, vgpr, width as usize)).collect()
         };
         let reference = state(Host::SCALAR);

@@ -1,6 +1,6 @@
 //! Results against those captured on a gfx1100, which AMD's rocjitsu (MIT licence) publishes in its tests.
 
-use wavesim_sim::exec::{Host, Options};
+use wavesim_sim::exec::{ExecOptions, Host};
 use wavesim_sim::{Launch, Preset};
 
 use crate::{first_wave, keeping_state, run_with, with};
@@ -20,7 +20,7 @@ fn single_instructions_give_the_captured_bits() {
                 instructions.iter().flat_map(|text| Host::available().into_iter().map(move |host| (text, host)))
             {
                 let text = format!("v_mov_b32 v1, v4\n{instruction}");
-                let got = first_wave(run_with(&text, &launch, &Options { host, ..keeping_state() })).vgpr(1, 0);
+                let got = first_wave(run_with(&text, &launch, &ExecOptions { host, ..keeping_state() })).vgpr(1, 0);
                 tried += 1;
                 if got != hex(wanted) {
                     wrong.push(format!("{instruction} on {host:?} gave {got:x} for {case}"));

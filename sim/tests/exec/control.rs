@@ -1,7 +1,7 @@
 //! Branches, barriers, polling, and runs that cannot finish.
 
 use wavesim_isa::Reg;
-use wavesim_sim::exec::Options;
+use wavesim_sim::exec::ExecOptions;
 use wavesim_sim::{Fault, FaultKind, Launch};
 
 use crate::{keeping_state, run, run_with, sgprs, with};
@@ -11,7 +11,7 @@ fn four_waves() -> Launch {
 }
 
 fn fault(text: &str) -> Fault {
-    run_with(text, &four_waves(), &Options { budget: 200_000, ..Options::default() }).fault.unwrap()
+    run_with(text, &four_waves(), &ExecOptions { budget: 200_000, ..ExecOptions::default() }).fault.unwrap()
 }
 
 /// Wave 0 polls LDS; the others run `others` and then set the flag.
@@ -49,7 +49,7 @@ fn a_branch_tests_as_many_lanes_as_the_wave_has() {
 fn a_loop_stops_at_its_first_branch_beyond_the_budget() {
     let text = ".Lcount: s_add_u32 s0, s0, 1\ns_nop 0\ns_nop 0\ns_branch .Lcount";
     for budget in (0..10).chain(70_000..70_010) {
-        let execution = run_with(text, &Launch::default(), &Options { budget, ..Options::default() });
+        let execution = run_with(text, &Launch::default(), &ExecOptions { budget, ..ExecOptions::default() });
         assert_eq!(execution.fault.unwrap().kind, FaultKind::Budget);
         assert_eq!(execution.instructions, (budget + 1).next_multiple_of(4));
     }
@@ -77,7 +77,7 @@ fn ended_waves_count_as_arrived() {
 
 #[test]
 fn a_pasted_function_ends_where_it_returns() {
-    let execution = run_with("v_mov_b32 v0, 1\ns_setpc_b64 s[30:31]", &Launch::default(), &Options::default());
+    let execution = run_with("v_mov_b32 v0, 1\ns_setpc_b64 s[30:31]", &Launch::default(), &ExecOptions::default());
     assert_eq!((execution.fault, execution.instructions), (None, 2));
 }
 
@@ -100,6 +100,6 @@ fn a_launch_that_the_hardware_would_refuse_is_refused() {
         Launch { groups: [4, 0, 1], ..Launch::default() },
         Launch { dynamic_lds_bytes: 65_537, ..Launch::default() },
     ] {
-        assert_eq!(run_with("s_nop 0", &launch, &Options::default()).fault.unwrap().kind, FaultKind::Launch);
+        assert_eq!(run_with("s_nop 0", &launch, &ExecOptions::default()).fault.unwrap().kind, FaultKind::Launch);
     }
 }

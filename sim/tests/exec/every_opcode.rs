@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{Class, Dpp, Flags, Format, Instruction, Opcode, Operand, Part, Program, Reg, Type, WaveSize};
-use wavesim_sim::exec::{Host, Options, execute};
+use wavesim_sim::exec::{ExecOptions, Host, execute};
 use wavesim_sim::{FaultKind, Launch, Preset};
 
 use crate::{first_wave, float, fragment, keeping_state, lanes, sgprs};
@@ -49,7 +49,7 @@ fn program_of(instruction: Instruction, wave: WaveSize) -> Program {
 fn only_graphics_and_trap_handling_lack_semantics() {
     let lacks = |&opcode: &Opcode| {
         let program = program_of(sample(opcode, WaveSize::Wave32), WaveSize::Wave32);
-        let fault = execute(&program, &Launch::default(), &Options::default(), None).fault;
+        let fault = execute(&program, &Launch::default(), &ExecOptions::default(), None).fault;
         fault.is_some_and(|fault| fault.kind == FaultKind::Unsupported && fault.message.contains("cannot execute"))
     };
     let (graphics, compute): (Vec<Opcode>, Vec<Opcode>) = Opcode::all().partition(|op| op.class() == Class::Graphics);
@@ -91,7 +91,7 @@ fn every_host_agrees_with_the_scalar_path() {
             let launch = Launch { block: [wave.lanes() as u32, 1, 1], presets, ..Launch::default() };
             let program = program_of(instruction, wave);
             let state = |host| {
-                let wave = first_wave(execute(&program, &launch, &Options { host, ..keeping_state() }, None));
+                let wave = first_wave(execute(&program, &launch, &ExecOptions { host, ..keeping_state() }, None));
                 let vgprs: Vec<_> = (0..VGPRS).map(|vgpr| lanes(&wave, vgpr, 64)).collect();
                 (vgprs, (0..128).map(|code| wave.scalar(code)).collect::<Vec<_>>())
             };

@@ -12,7 +12,7 @@ mod scalar_float;
 mod wmma;
 
 use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize};
-use wavesim_sim::exec::{Execution, Options, Wave, execute};
+use wavesim_sim::exec::{ExecOptions, Execution, Wave, execute};
 use wavesim_sim::{Launch, Preset};
 
 fn fragment(text: &str, wave_size: WaveSize) -> Program {
@@ -20,12 +20,12 @@ fn fragment(text: &str, wave_size: WaveSize) -> Program {
     module.and_then(|module| module.program(None)).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
-fn keeping_state() -> Options {
-    Options { keep_first_group: true, ..Options::default() }
+fn keeping_state() -> ExecOptions {
+    ExecOptions { keep_first_group: true, ..ExecOptions::default() }
 }
 
 /// Runs a fragment, as wave64 if the workgroup has exactly 64 work-items.
-fn run_with(text: &str, launch: &Launch, options: &Options) -> Execution {
+fn run_with(text: &str, launch: &Launch, options: &ExecOptions) -> Execution {
     let size = if launch.group_size() == 64 { WaveSize::Wave64 } else { WaveSize::Wave32 };
     execute(&fragment(text, size), launch, options, None)
 }

@@ -1,7 +1,7 @@
 //! Addressing, bounds, formats, atomics and the choice of writeback.
 
 use wavesim_isa::Reg;
-use wavesim_sim::exec::{Execution, Host, Options, Writeback};
+use wavesim_sim::exec::{ExecOptions, Execution, Host, Writeback};
 use wavesim_sim::memory::Contents;
 use wavesim_sim::{FaultKind, Fill, Launch, Preset};
 
@@ -72,7 +72,7 @@ fn formats_convert_on_the_way_in_and_out() {
     let wave = run("tbuffer_load_d16_format_xy v4, off, s[4:7], 0 format:[BUF_FMT_8_8_SINT]", &launch);
     assert_eq!(wave.vgpr(4, 0), 0x0003_ffe8);
     let store = "v_mov_b32 v4, 0.5\nv_mov_b32 v5, 4.0\nbuffer_store_format_xy v[4:5], off, s[4:7], 0";
-    assert_eq!(dwords(&run_with(store, &launch, &Options::default()), 1), [0xff80]);
+    assert_eq!(dwords(&run_with(store, &launch, &ExecOptions::default()), 1), [0xff80]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn lanes_of_an_atomic_take_turns() {
     assert_eq!(dwords(&execution, 1), [1000 + (0..32).sum::<u32>()]);
     assert_eq!(lanes(&first_wave(execution), 2, 32), each(32, |lane| 1000 + (0..lane).sum::<u32>()));
     let swap = "v_mov_b32 v2, 7\nv_mov_b32 v3, 1001\nglobal_atomic_cmpswap_b32 v1, v[2:3], s[0:1]";
-    assert_eq!(dwords(&run_with(swap, &counting(), &Options::default()), 3), [1000, 7, 1002]);
+    assert_eq!(dwords(&run_with(swap, &counting(), &ExecOptions::default()), 3), [1000, 7, 1002]);
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn lds_beyond_the_allocation_reads_zero_and_says_so() {
 fn a_bad_address_names_the_lane_and_the_buffer() {
     let mut launch = counting();
     launch.presets.push(Preset::Vector(1, each(32, |lane| 11_900 + 4 * lane)));
-    let fault = run_with("s_nop 0\nglobal_load_b32 v2, v1, s[0:1]", &launch, &Options::default()).fault.unwrap();
+    let fault = run_with("s_nop 0\nglobal_load_b32 v2, v1, s[0:1]", &launch, &ExecOptions::default()).fault.unwrap();
     assert_eq!((fault.kind, fault.at), (FaultKind::Memory, 1));
     assert!(
         fault.message.starts_with("lane 25 loads") && fault.message.contains("offset 12000 in the buffer"),
@@ -155,7 +155,7 @@ fn late_writeback_lands_a_load_at_the_wait_that_covers_it() {
         s_waitcnt vmcnt(1) lgkmcnt(1)
         v_add3_u32 v4, v2, v3, s8";
     let sum = |writeback| {
-        let wave = first_wave(run_with(text, &counting(), &Options { writeback, ..keeping_state() }));
+        let wave = first_wave(run_with(text, &counting(), &ExecOptions { writeback, ..keeping_state() }));
         assert_eq!((wave.vgpr(3, 0), wave.scalar(8)), (1000, 1000));
         wave.vgpr(4, 0)
     };
@@ -192,12 +192,12 @@ fn a_parallel_grid_gives_the_serial_result_even_if_workgroups_depend_on_each_oth
     launch.presets.push(Preset::Scalar(Reg::scalar(Reg::EXEC, 1), 1));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for (source, step) in [(0, 1002), (-1, 1001), (1, 1003)] {
-        let execution = pool.install(|| run_with(&chain(source), &launch, &Options::default()));
+        let execution = pool.install(|| run_with(&chain(source), &launch, &ExecOptions::default()));
         assert_eq!(dwords(&execution, 401)[1..], each(400, |group| group + step), "reading at {source}");
         assert_eq!(execution.instructions, 400 * (2 * 3001 + 7));
     }
     launch.presets.push(sgprs(0, BUFFER + 10_800));
-    let fault = pool.install(|| run_with(&chain(0), &launch, &Options::default())).fault.unwrap();
+    let fault = pool.install(|| run_with(&chain(0), &launch, &ExecOptions::default())).fault.unwrap();
     assert!(fault.message.contains("offset 12000"), "{fault}");
 }
 
@@ -229,7 +229,7 @@ fn lds_gives_the_same_on_every_host_whatever_the_pattern_of_addresses() {
         let mut launch = Launch { block: [size, 1, 1], fill: Fill::Garbage(1), ..counting() };
         launch.presets.extend([Preset::Vector(2, each(64, pattern)), sgprs(2, 0), sgprs(4, 1)]);
         let state = |host| {
-            let group = run_with(text, &launch, &Options { host, ..keeping_state() }).first_group.unwrap();
+            let group = run_with(text, &launch, &ExecOptions { host, ..keeping_state() }).first_group.unwrap();
             ((0..12).map(|vgpr| lanes(&group.waves[0], vgpr, 64)).collect::<Vec<_>>(), group.lds)
         };
         assert!(

@@ -1,6 +1,6 @@
 //! The signs and payloads of NaNs.
 
-use wavesim_sim::exec::{Host, Options};
+use wavesim_sim::exec::{ExecOptions, Host};
 use wavesim_sim::{Launch, Preset};
 
 use crate::{first_wave, keeping_state, run_with, with};
@@ -37,7 +37,7 @@ fn a_nan_keeps_its_sign_and_payload_and_an_invalid_operation_gives_the_negative_
             let vgprs = (2..).zip(words).map(|(vgpr, word)| Preset::Vector(vgpr, vec![word]));
             let launch = Launch { dynamic_lds_bytes: 64, ..with(vgprs.chain([Preset::Mode(mode)])) };
             for host in Host::available() {
-                let wave = first_wave(run_with(text, &launch, &Options { host, ..keeping_state() }));
+                let wave = first_wave(run_with(text, &launch, &ExecOptions { host, ..keeping_state() }));
                 assert_eq!(wave.vgpr(1, 0), wanted, "{text}, MODE {mode:#x}, {host:?}");
             }
         }
@@ -73,7 +73,7 @@ fn canonical_nans_replace_those_of_float_operations_only() {
         ("v_pack_b32_f16 v1, v2.l, v2.h", NAN),
     ] {
         for host in Host::available() {
-            let options = Options { canonical_nans: true, host, ..keeping_state() };
+            let options = ExecOptions { canonical_nans: true, host, ..keeping_state() };
             assert_eq!(first_wave(run_with(text, &launch, &options)).vgpr(1, 0), wanted, "{text}");
         }
     }

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{Class, Format, Opcode, Type, WaveSize};
 use wavesim_sim::Preset;
-use wavesim_sim::exec::{Options, execute};
+use wavesim_sim::exec::{ExecOptions, execute};
 
 use crate::float::any_word;
 use crate::{first_wave, fragment, keeping_state, run, sgprs, with};
@@ -46,7 +46,7 @@ fn every_opcode_agrees_with_the_valu() {
                 b = a;
             }
             let launch = with([sgprs(0, u64::from(b) << 32 | u64::from(a)), sgprs(2, c.into()), Preset::Mode(mode)]);
-            let options = Options { canonical_nans: trial % 7 == 0, ..keeping_state() };
+            let options = ExecOptions { canonical_nans: trial % 7 == 0, ..keeping_state() };
             let wave = first_wave(execute(&program, &launch, &options, None));
             assert_eq!(wave.scalar(2), wave.vgpr(2, 0), "{opcode:?} of {a:#x}, {b:#x}, {c:#x} in mode {mode:#x}");
         }

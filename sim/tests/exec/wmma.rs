@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wavesim_sim::exec::{Host, Options};
+use wavesim_sim::exec::{ExecOptions, Host};
 use wavesim_sim::{Launch, Preset};
 
 use crate::{each, first_wave, float, keeping_state, lanes, run, run_with, with};
@@ -35,7 +35,7 @@ impl Matrices {
         let launch = Launch { block: [size, 1, 1], ..with(a.chain(b).chain(c)) };
         let d = format!("v[24:{}]", 23 + registers);
         let text = format!("v_wmma_{sum}_16x16x16_{factors} {d}, v[8:15], v[16:23], {d}");
-        let wave = first_wave(run_with(&text, &launch, &Options { host, ..keeping_state() }));
+        let wave = first_wave(run_with(&text, &launch, &ExecOptions { host, ..keeping_state() }));
         (0..registers).flat_map(|register| lanes(&wave, 24 + register as u8, size as usize)).collect()
     }
 

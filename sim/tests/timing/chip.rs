@@ -2,7 +2,7 @@
 
 use wavesim_corpus::Build;
 use wavesim_isa::WaveSize;
-use wavesim_sim::timing::{Cause, Footprint, Limit, Limiter, Options, Resource, occupancy, time_full_gpu};
+use wavesim_sim::timing::{Cause, Footprint, Limit, Limiter, Resource, TimingOptions, occupancy, time_full_gpu};
 use wavesim_sim::{FaultKind, exec};
 
 use crate::{Bench, model};
@@ -63,7 +63,7 @@ fn a_full_gpu_hides_latency_until_registers_run_short() {
     let pace = |last_vgpr: u32| {
         let code = format!("s_sleep 10\nv_mov_b32 v{last_vgpr}, 0");
         let bench = Bench::new(&code);
-        time_full_gpu(&bench.program, &bench.launch, &exec::Options::default(), &bench.options).unwrap()
+        time_full_gpu(&bench.program, &bench.launch, &exec::ExecOptions::default(), &bench.options).unwrap()
     };
     let (roomy, tight) = (pace(95), pace(96));
     assert_eq!([roomy.occupancy.waves_per_simd, tight.occupancy.waves_per_simd], [16, 12]);
@@ -92,8 +92,11 @@ fn a_timeline_covers_each_wave_without_gaps() {
 #[test]
 fn the_corpus_computes_its_answers_when_timed() {
     for case in wavesim_corpus::cases() {
-        let bench =
-            Bench { program: case.program(Build::STORED).unwrap(), launch: case.launch(), options: Options::default() };
+        let bench = Bench {
+            program: case.program(Build::STORED).unwrap(),
+            launch: case.launch(),
+            options: TimingOptions::default(),
+        };
         let outcome = bench.outcome();
         assert_eq!(case.verify(&outcome.execution), Ok(()), "{}", case.name());
         let timing = outcome.timing.unwrap();

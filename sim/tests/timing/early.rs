@@ -1,14 +1,14 @@
 //! Executing a wave ahead of its time changes nothing.
 
 use wavesim_corpus::Build;
-use wavesim_sim::timing::{Jitter, Options};
+use wavesim_sim::timing::{Jitter, TimingOptions};
 use wavesim_sim::{Outcome, simulate};
 
 use crate::{BUFFER, Bench};
 
 /// A jitter of nothing adds no cycle, but has every run executed as it issues.
-fn both_ways(run: impl Fn(Options) -> Outcome) -> [Outcome; 2] {
-    [None, Some(Jitter::latency(0, 0))].map(|jitter| run(Options { jitter, ..Options::default() }))
+fn both_ways(run: impl Fn(TimingOptions) -> Outcome) -> [Outcome; 2] {
+    [None, Some(Jitter::latency(0, 0))].map(|jitter| run(TimingOptions { jitter, ..TimingOptions::default() }))
 }
 
 fn essentials(outcome: &Outcome) -> impl PartialEq + std::fmt::Debug {
@@ -31,8 +31,11 @@ fn the_corpus_gives_the_same_cycles_values_and_findings() {
         let mut launch = case.launch();
         launch.groups[2] *= (repeats as u64).div_ceil(launch.group_count()) as u32;
         let [early, punctual] = both_ways(|timing| {
-            let options =
-                wavesim_sim::Options { timing: Some(timing), checks: Some(Default::default()), ..Default::default() };
+            let options = wavesim_sim::SimOptions {
+                timing: Some(timing),
+                checks: Some(Default::default()),
+                ..Default::default()
+            };
             simulate(&program, &launch, &options)
         });
         assert!(essentials(&early) == essentials(&punctual), "{}", case.name());

@@ -83,8 +83,8 @@ fn every_host_gives_the_same_values_and_cycles() {
         launch.memory.map("data", DATA, DATA_BYTES, Contents::Bytes(noise.into())).unwrap();
 
         let result = |host| {
-            let exec = exec::Options { host, keep_first_group: true, ..Default::default() };
-            let options = wavesim_sim::Options { exec, timing: Some(Default::default()), checks: None };
+            let exec = exec::ExecOptions { host, keep_first_group: true, ..Default::default() };
+            let options = wavesim_sim::SimOptions { exec, timing: Some(Default::default()), checks: None };
             let outcome = simulate(&bench.program, &bench.launch, &options);
             let (execution, mut data) = (outcome.execution, vec![0; DATA_BYTES as usize]);
             execution.memory.read(DATA, &mut data);

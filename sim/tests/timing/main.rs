@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 
 use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize};
 use wavesim_sim::memory::Contents;
-use wavesim_sim::timing::{Model, Options, Timing, Trace};
+use wavesim_sim::timing::{CsvTrace, Model, Timing, TimingOptions};
 use wavesim_sim::{Launch, Outcome, Preset, simulate};
 
 const BUFFER: u64 = 0x1_0000_0000;
@@ -22,7 +22,7 @@ const BUFFER: u64 = 0x1_0000_0000;
 struct Bench {
     program: Program,
     launch: Launch,
-    options: Options,
+    options: TimingOptions,
 }
 
 impl Bench {
@@ -35,7 +35,7 @@ impl Bench {
         let mut launch = Launch { block: [wave.lanes() as u32, 1, 1], ..Launch::default() };
         launch.memory.map("buffer", BUFFER, 1 << 32, Contents::Zero).unwrap();
         launch.presets.push(Preset::Scalar(Reg::scalar(0, 2), BUFFER));
-        Bench { program: module.program(None).unwrap(), launch, options: Options::default() }
+        Bench { program: module.program(None).unwrap(), launch, options: TimingOptions::default() }
     }
 
     fn grid(mut self, groups: u32, work_items: u32) -> Bench {
@@ -54,7 +54,7 @@ impl Bench {
     }
 
     fn outcome(&self) -> Outcome {
-        let options = wavesim_sim::Options { timing: Some(self.options.clone()), ..Default::default() };
+        let options = wavesim_sim::SimOptions { timing: Some(self.options.clone()), ..Default::default() };
         simulate(&self.program, &self.launch, &options)
     }
 
@@ -69,7 +69,7 @@ impl Bench {
     /// The trace's CSV.
     fn trace(&mut self) -> String {
         let sink = Shared::default();
-        self.options.trace = Some(Trace::new(sink.clone()));
+        self.options.trace = Some(CsvTrace::new(sink.clone()));
         self.time();
         self.options.trace.take().unwrap().finish().unwrap();
         String::from_utf8(std::mem::take(&mut sink.0.lock().unwrap())).unwrap()

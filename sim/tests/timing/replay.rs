@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use wavesim_corpus::Build;
 use wavesim_isa::Program;
-use wavesim_sim::timing::{Options, Path, replay};
+use wavesim_sim::timing::{Path, TimingOptions, replay};
 
 use crate::{Bench, column, model};
 
 #[test]
 fn replaying_the_trace_of_a_run_gives_its_cycles() {
     for case in wavesim_corpus::cases() {
-        let bench =
-            Bench { program: case.program(Build::STORED).unwrap(), launch: case.launch(), options: Options::default() };
+        let bench = Bench {
+            program: case.program(Build::STORED).unwrap(),
+            launch: case.launch(),
+            options: TimingOptions::default(),
+        };
         // On one WGP, so that waves compete and slots are used again.
         let mut bench = bench.set("chip.wgps=1");
         let trace = bench.trace();

@@ -166,7 +166,7 @@ impl Options {
         let seed = self.seed.unwrap_or(0);
         // Recording a timeline takes a slower timing loop, so it is done only for a report. A sweep sees to its own.
         let has_timeline = self.report.is_some() && matches!(call, Call::Run | Call::Compare);
-        let timing = timing::Options {
+        let timing = timing::TimingOptions {
             model,
             caches: self.caches.unwrap_or(Caches::Cold).into(),
             jitter: self.jitter.map(|percent| Jitter::latency(seed, percent)),

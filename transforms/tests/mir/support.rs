@@ -37,7 +37,7 @@ pub fn listing(program: &Program) -> Vec<String> {
 
 /// Whether `program` gives the case's answer, and breaks no rule on the way.
 pub fn judge(case: &Case, program: &Program) -> Result<(), String> {
-    let options = wavesim_sim::Options { checks: Some(check::CheckOptions::default()), ..Default::default() };
+    let options = wavesim_sim::SimOptions { checks: Some(check::CheckOptions::default()), ..Default::default() };
     let outcome = wavesim_sim::simulate(program, &case.launch(), &options);
     case.verify(&outcome.execution)?;
     match outcome.findings.iter().find(|finding| finding.severity == Severity::Error) {
@@ -116,7 +116,7 @@ pub fn reproducer(name: &str) -> String {
 /// as garbage.
 pub fn run_fragment(fragment: &Transformed) -> Vec<Vec<u32>> {
     let launch = Launch { fill: Fill::Garbage(1), dynamic_lds_bytes: 1024, ..Launch::default() };
-    let options = exec::Options { keep_first_group: true, ..Default::default() };
+    let options = exec::ExecOptions { keep_first_group: true, ..Default::default() };
     let execution = exec::execute(&fragment.program, &launch, &options, None);
     assert!(execution.fault.is_none(), "{:?}", execution.fault);
     let wave = &execution.first_group.unwrap().waves[0];

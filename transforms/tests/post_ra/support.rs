@@ -2,7 +2,7 @@ use wavesim_isa::{File, LoadOptions, Module, Program, Reg, WaveSize};
 use wavesim_sim::check::{self, Finding, Severity};
 use wavesim_sim::exec::{self, Writeback};
 use wavesim_sim::memory::Contents;
-use wavesim_sim::{Launch, Options, Outcome, Preset, simulate};
+use wavesim_sim::{Launch, Outcome, Preset, SimOptions, simulate};
 use wavesim_transforms::post_ra::Function;
 use wavesim_transforms::{Input, Pass, Transformed, apply};
 
@@ -73,15 +73,15 @@ pub fn launch(wave: WaveSize) -> Launch {
 }
 
 pub fn run(program: &Program, launch: &Launch, writeback: Writeback) -> Outcome {
-    let exec = exec::Options { writeback, keep_first_group: true, ..exec::Options::default() };
+    let exec = exec::ExecOptions { writeback, keep_first_group: true, ..exec::ExecOptions::default() };
     let outcome =
-        simulate(program, launch, &Options { exec, timing: None, checks: Some(check::CheckOptions::default()) });
+        simulate(program, launch, &SimOptions { exec, timing: None, checks: Some(check::CheckOptions::default()) });
     assert!(outcome.execution.fault.is_none(), "{:?}", outcome.execution.fault);
     outcome
 }
 
 pub fn cycles(program: &Program, launch: &Launch) -> u64 {
-    let options = Options { timing: Some(Default::default()), ..Options::default() };
+    let options = SimOptions { timing: Some(Default::default()), ..SimOptions::default() };
     simulate(program, launch, &options).timing.expect("the run ends").cycles
 }
 

@@ -4,13 +4,13 @@ use rayon::prelude::*;
 use wavesim_corpus::{Build, Case, cases, generated};
 use wavesim_isa::{Feature, Program};
 use wavesim_sim::check::{Finding, check_static};
-use wavesim_sim::exec::{Options, Writeback, execute};
+use wavesim_sim::exec::{ExecOptions, Writeback, execute};
 
 /// Compiled code waits for its loads, so the answer may not depend on when they land.
 fn check(case: &Case, build: Build) -> Result<(), String> {
     let Some(program) = case.program(build) else { return Ok(()) };
     [Writeback::Early, Writeback::Late].into_iter().try_for_each(|writeback| {
-        let execution = execute(&program, &case.launch(), &Options { writeback, ..Options::default() }, None);
+        let execution = execute(&program, &case.launch(), &ExecOptions { writeback, ..ExecOptions::default() }, None);
         case.verify(&execution).map_err(|wrong| format!("{wrong} ({build}, {writeback:?} writeback)"))
     })
 }
@@ -75,7 +75,7 @@ fn generated_kernels() {
 fn a_kernel_that_does_nothing_is_wrong() {
     let idle = Program::from_text("idle.s", "s_endpgm").unwrap();
     for case in cases() {
-        let verdict = case.verify(&execute(&idle, &case.launch(), &Options::default(), None));
+        let verdict = case.verify(&execute(&idle, &case.launch(), &ExecOptions::default(), None));
         assert!(verdict.is_err_and(|wrong| wrong.contains("element")), "{}", case.name());
     }
 }

@@ -186,10 +186,10 @@ fn curve(run: &Run, options: &ExperimentOptions, effort: Effort) -> Option<Vec<(
         if percent == 100 {
             return Some((latency, timed.cycles));
         }
-        let timing = Some(timing::Options { model, trace: None, timeline: 0, ..base.clone() });
-        let mut exec = exec::Options { cancel: options.cancel.clone(), ..Default::default() };
+        let timing = Some(timing::TimingOptions { model, trace: None, timeline: 0, ..base.clone() });
+        let mut exec = exec::ExecOptions { cancel: options.cancel.clone(), ..Default::default() };
         exec.budget = options.budget.unwrap_or(exec.budget);
-        let options = wavesim_sim::Options { exec, timing, checks: None };
+        let options = wavesim_sim::SimOptions { exec, timing, checks: None };
         Some((latency, wavesim_sim::simulate(&run.kernel.program, &run.inputs.launch, &options).timing?.cycles))
     };
     LATENCIES.into_iter().map(point).collect()
@@ -211,10 +211,11 @@ fn timeline<'a>(run: &'a Run, options: &ExperimentOptions) -> Option<Cow<'a, [Wa
     if base.timeline > 0 {
         return Some(Cow::Borrowed(&timed.timeline));
     }
-    let timing = Some(timing::Options { trace: None, timeline: TIMELINE_WAVES, ..base.clone() });
-    let mut exec = exec::Options { writeback: options.writeback, cancel: options.cancel.clone(), ..Default::default() };
+    let timing = Some(timing::TimingOptions { trace: None, timeline: TIMELINE_WAVES, ..base.clone() });
+    let mut exec =
+        exec::ExecOptions { writeback: options.writeback, cancel: options.cancel.clone(), ..Default::default() };
     exec.budget = options.budget.unwrap_or(exec.budget);
-    let options = wavesim_sim::Options { exec, timing, checks: None };
+    let options = wavesim_sim::SimOptions { exec, timing, checks: None };
     Some(Cow::Owned(wavesim_sim::simulate(&run.kernel.program, &run.inputs.launch, &options).timing?.timeline))
 }
 

@@ -7,7 +7,7 @@ use wavesim_isa::{Class, Instruction, Program};
 use super::origin::{Origins, Unset, differing_lanes};
 use crate::check::breach::Sink;
 use crate::check::facts::Facts;
-use crate::exec::{self, Access, Machine, Observer, Run, Stop, WaveId, lanes_of};
+use crate::exec::{self, Access, Executor, Observer, Run, Stop, WaveId, lanes_of};
 use crate::{FaultKind, Launch};
 
 /// How many runs a wave makes before the next wave has its turn. Taking turns lets a spin loop end.
@@ -75,12 +75,12 @@ impl Twins<'_> {
 
     /// Schedules the waves round-robin and calls `advance` for each run, until the workgroup ends or `advance`
     /// returns `None`.
-    fn drive(&self, stepwise: bool, mut advance: impl FnMut(&mut [Machine; 2], WaveId, usize) -> Option<Run>) {
-        let options = exec::Options { budget: self.budget, ..exec::Options::default() };
+    fn drive(&self, stepwise: bool, mut advance: impl FnMut(&mut [Executor; 2], WaveId, usize) -> Option<Run>) {
+        let options = exec::ExecOptions { budget: self.budget, ..exec::ExecOptions::default() };
         let (mut left, mut right) = (Stepwise(stepwise), Stepwise(stepwise));
         let mut machines = [
-            Machine::new(self.program, self.launches[0], &options, Some(&mut left)),
-            Machine::new(self.program, self.launches[1], &options, Some(&mut right)),
+            Executor::new(self.program, self.launches[0], &options, Some(&mut left)),
+            Executor::new(self.program, self.launches[1], &options, Some(&mut right)),
         ];
         let [Ok(group), Ok(_)] = machines.each_mut().map(|machine| machine.start_group(self.group)) else { return };
         let waves = 0..self.launches[0].waves_per_group(self.program);
@@ -107,7 +107,7 @@ impl Twins<'_> {
         }
     }
 
-    fn step(&self, machines: &mut [Machine; 2], id: WaveId, index: usize) -> Step {
+    fn step(&self, machines: &mut [Executor; 2], id: WaveId, index: usize) -> Step {
         let Some(facts) = self.facts.get(index) else { return Step { run: None, difference: None } };
         // The data is compared before the instruction runs, since an atomic may return into its own data register.
         let data = facts.instruction.src[Instruction::DATA].vgpr();
@@ -117,7 +117,7 @@ impl Twins<'_> {
         match machines.each_mut().map(|machine| machine.advance(id, 0)) {
             [Ok(a), Ok(b)] if a.next != b.next && a.stop != Stop::End => diverged(Sink::Branch, u64::MAX),
             [Ok(run), Ok(_)] if facts.accesses_memory() => {
-                let [a, b] = machines.each_ref().map(Machine::access);
+                let [a, b] = machines.each_ref().map(Executor::access);
                 match (moved_lanes(a, b), a.global ^ b.global, data_lanes & a.global) {
                     (0, 0, 0) => Step { run: Some(run), difference: None },
                     (0, 0, stored) => Step { run: Some(run), difference: Some((Sink::StoredValue, stored)) },

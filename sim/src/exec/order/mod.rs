@@ -13,7 +13,7 @@ use wavesim_isa::{Class, Program};
 
 use super::code::Grain;
 use super::wave::Remarks;
-use super::{Machine, Options, untimed};
+use super::{ExecOptions, Executor, untimed};
 use crate::Launch;
 pub(super) use lds::LdsPhase;
 pub(super) use owners::Owners;
@@ -27,13 +27,13 @@ pub(crate) struct Watch {
 
 impl Watch {
     /// `None` if the order may show in the first two workgroups, or they fault. If not, it seldom does in the others.
-    pub fn plan(program: &Program, launch: &Launch, options: &Options) -> Option<Watch> {
+    pub fn plan(program: &Program, launch: &Launch, options: &ExecOptions) -> Option<Watch> {
         let is_atomic = |class| matches!(class, Class::LdsAtomic | Class::VmemAtomic);
         if program.code.iter().any(|statement| is_atomic(statement.instruction.opcode.class())) {
             return None;
         }
         let try_out = |watch: &Watch| {
-            let mut machine = Machine::new(program, launch, options, None);
+            let mut machine = Executor::new(program, launch, options, None);
             machine.watch_order(watch.clone());
             let first_groups = 0..launch.group_count().min(2);
             (!machine.groups_interact && untimed::run_groups(&mut machine, first_groups).is_ok()).then_some(machine)
@@ -49,7 +49,7 @@ impl Watch {
     }
 }
 
-impl Machine<'_> {
+impl Executor<'_> {
     /// From now on, [`order_may_show`](Self::order_may_show) can tell. No workgroup may have started.
     pub(crate) fn watch_order(&mut self, watch: Watch) {
         self.grain = Grain::Straight;

@@ -26,7 +26,7 @@ use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Operand, Part, Reg,
 
 use self::accumulate::Product;
 use self::ports::{Input, Ports, Row, Target};
-use super::Options;
+use super::ExecOptions;
 use super::host::Host;
 use super::math::dot::Format as DotFormat;
 use super::math::{F16, Float, float, soft};
@@ -62,7 +62,7 @@ pub(super) struct Lowering {
 }
 
 impl Lowering {
-    pub fn new(options: &Options, layout: Layout, mode: Mode) -> Self {
+    pub fn new(options: &ExecOptions, layout: Layout, mode: Mode) -> Self {
         let (steps, constants, constant_rows, products) = Default::default();
         Self {
             steps,
