@@ -2,19 +2,19 @@
 //!
 //! Each is `unsafe` only in that it needs SSE2, which is part of x86-64.
 
-/// Asks the host to bring a value into its caches, without waiting for it.
+/// Prefetches a value into the host's caches.
 #[inline(always)]
 pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     prefetch_start(value, size_of_val(value));
 }
 
-/// The same for its first `bytes`.
+/// Prefetches the first `bytes` of a value.
 #[inline(always)]
 pub(crate) fn prefetch_start<T: ?Sized>(value: &T, bytes: usize) {
     (0..bytes.div_ceil(64)).for_each(|line| prefetch_after(value, 64 * line));
 }
 
-/// The same for the one line that is `bytes` after its start, which may be beyond it.
+/// Prefetches the cache line that is `bytes` after the start of a value. It may lie beyond the value's end.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn prefetch_after<T: ?Sized>(value: &T, bytes: usize) {
@@ -26,7 +26,7 @@ pub(crate) fn prefetch_after<T: ?Sized>(value: &T, bytes: usize) {
     }
 }
 
-/// `value as i64` for one that is in range, without the tests for one that is not.
+/// Computes `value as i64` for a value that is known to be in range, without the code that saturates.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn truncate(value: f64) -> i64 {
@@ -37,7 +37,7 @@ pub(crate) fn truncate(value: f64) -> i64 {
     return value as i64;
 }
 
-/// `values.iter().position(|&value| value == wanted)`, for which the compiler finds no vector code.
+/// Computes `values.iter().position(|&value| value == wanted)`, which the compiler does not vectorise.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn position_among_eight(values: &[u32; 8], wanted: u32) -> Option<usize> {

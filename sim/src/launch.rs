@@ -7,7 +7,7 @@ use crate::memory::Memory;
 /// One dispatch. Cloning is cheap, so that both sides of a comparison can start from it.
 #[derive(Clone, Debug)]
 pub struct Launch {
-    /// Workgroups in the grid.
+    /// The size of the grid, in workgroups.
     pub groups: [u32; 3],
     /// Work-items in a workgroup.
     pub block: [u32; 3],
@@ -19,20 +19,22 @@ pub struct Launch {
     pub scratch_bytes: u32,
     /// What registers, LDS and scratch hold at first.
     pub fill: Fill,
-    /// Initial LDS, from address 0. It counts as set.
+    /// The initial contents of LDS from address 0. The check for unset data takes them as set.
     pub lds: Option<std::sync::Arc<[u8]>>,
-    /// Applied in order, after the state that the descriptor asks for. They count as set.
+    /// Register values that are applied in order, after the state that the descriptor asks for. The check for unset
+    /// data takes them as set.
     pub presets: Vec<Preset>,
     pub memory: Memory,
-    /// Where `memory` already holds the program's image, if it does.
+    /// The address of the program's image, if `memory` already holds it.
     pub code_address: Option<u64>,
 }
 
+/// What storage holds before it is written, and whether the check for unset data may complain of reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fill {
-    /// Counts as set.
+    /// Zeros, which count as set.
     Zero,
-    /// A function of this seed and the place, which counts as unset.
+    /// Pseudo-random bits from this seed and the location, which count as unset.
     Garbage(u64),
     /// Every bit set, which counts as unset.
     Ones,
@@ -81,7 +83,7 @@ impl Launch {
         self.group_size().div_ceil(program.wave_size.lanes() as u32)
     }
 
-    /// All the LDS of a workgroup.
+    /// The bytes of LDS in a workgroup, static and dynamic together.
     pub fn lds_bytes(&self, program: &Program) -> u32 {
         let declared = program.descriptor().map_or(0, |d| d.lds_bytes);
         declared.saturating_add(self.dynamic_lds_bytes)

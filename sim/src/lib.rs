@@ -1,8 +1,8 @@
 //! What a program does, and when.
 //!
-//! Three parts are kept apart. [`exec`] gives values. [`timing`] gives cycles, from the instruction
-//! stream and its addresses alone. [`check`] watches the stream for broken rules. [`simulate`]
-//! connects those that are switched on.
+//! Three parts are kept apart. [`exec`] gives values. [`timing`] gives cycles, from a compact trace of the executed
+//! instructions and their addresses (`trace`). [`check`] watches execution for broken rules. [`simulate`] connects those
+//! that are switched on.
 
 pub mod check;
 pub mod exec;
@@ -12,6 +12,7 @@ mod launch;
 pub mod memory;
 mod simulate;
 pub mod timing;
+mod trace;
 
 pub use fault::{Fault, FaultKind};
 pub use launch::{Fill, Launch, Preset};

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 use wavesim_isa::Program;
 use wavesim_sim::check::{self, Doubt, Finding, Rule, Severity};
-use wavesim_sim::exec::{self, Execution, Executor, Observer, Writeback};
+use wavesim_sim::exec::{self, Execution, Observer, Writeback};
 use wavesim_sim::{FaultKind, Launch, simulate, timing};
 
 use crate::built::BuiltProgram;
@@ -271,7 +271,5 @@ pub(crate) fn execute<'r>(
     let Some(timing) = timing.filter(|_| options.writeback == Writeback::Timed) else {
         return exec::execute(program, launch, options, observer);
     };
-    let mut machine = Executor::new(program, launch, options, observer);
-    let fault = timing::time(program, launch, timing, &mut machine).err();
-    machine.finish(fault)
+    timing::time_in_lockstep(program, launch, options, timing, observer).0
 }

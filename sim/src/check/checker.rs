@@ -89,7 +89,7 @@ impl Observer for Checker<'_> {
         }
     }
 
-    fn accessed_early(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
+    fn accessed_in_run(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
         self.accessed(id, index, access, wave);
     }
 

@@ -1,4 +1,4 @@
-//! A program, made ready to run: its steps, and the runs that they form.
+//! A program lowered for execution: its steps, and the runs that they form.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -8,16 +8,17 @@ use wavesim_isa::Opcode::{self, *};
 use wavesim_isa::{Class, Instruction, Program, Reg, Type, WaveSize};
 
 use super::access::MemoryOp;
+use super::control;
 use super::mode::Mode;
+use super::options::ExecOptions;
 use super::scalar::{self, Source};
 use super::step::{self, Step};
 use super::vector::Lowering;
 use super::wave::{Lanes, Layout, Wave, slot};
-use super::{ExecOptions, control};
 
 /// What a statement does after its steps, if it ends a run.
 pub(super) enum Exit {
-    /// On to the next statement.
+    /// The wave goes on to the next statement.
     Next,
     Branch {
         condition: Condition,
@@ -35,7 +36,8 @@ pub(super) enum Exit {
     Unsupported,
 }
 
-/// Whether any bit is set in two scalar slots, or none. Every branch tests that, so none needs code of its own.
+/// A branch condition. Every branch tests whether two scalar slots have any bit set, or none, so one piece of code
+/// serves all.
 #[derive(Clone, Copy)]
 pub(super) struct Condition {
     slots: [u8; 2],
@@ -64,48 +66,58 @@ impl Condition {
 /// The run that starts at a statement.
 #[derive(Clone)]
 pub(super) struct Block {
+    /// Indices into [`Code::steps`].
     pub steps: Range<u32>,
+    /// The number of statements.
     pub len: u32,
     /// Whether a statement follows its last one.
     pub continues: bool,
-    /// Whether it ends in nothing but going on to that statement.
+    /// Whether it ends in [`Exit::Next`]. This and the next two fields repeat the exit, to save the fast loop a
+    /// look-up.
     pub falls_through: bool,
-    /// Or in this access before going on.
+    /// The memory access that it ends in, if a statement follows that.
     pub access: Option<Rc<MemoryOp>>,
-    /// Or in a branch that cannot leave the code. All three repeat its [`Exit`], to save a look-up where time counts.
+    /// The condition and target of the branch that it ends in, if neither outcome leaves the code.
     pub branch: Option<(Condition, u32)>,
 }
 
 /// Where runs end.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Grain {
-    /// After every instruction.
+pub(super) enum Granularity {
+    /// Every instruction is a run.
     Instruction,
-    /// As a [`Run`](super::Run) promises.
+    /// Runs end wherever timing or an observer could see an effect, as [`Run`](super::Run) describes.
     Observed,
-    /// The same, but an access that is not flat joins what comes before it, for
-    /// [`advance_straight`](super::Executor::advance_straight).
-    Straight,
-    /// Only where the steps cannot go on, since nobody is told.
+    /// As `Observed`, but an access that is not flat joins the instructions before it. The trace-first driver uses
+    /// this.
+    Recorded,
+    /// Runs end only at an [`Exit`] that is more than going on, since nobody is told of them.
     Unobserved,
 }
 
-/// Valid under one MODE, so that no step has to look at it.
+/// The program lowered for one value of MODE, so that no step has to test it.
 pub(super) struct Code {
     pub mode: Mode,
     pub steps: Vec<Step>,
     pub constants: Arc<[Lanes]>,
-    /// By statement.
+    /// The run that starts at each statement.
     pub blocks: Vec<Block>,
-    /// By statement.
+    /// What each statement does after its steps.
     pub exits: Vec<Exit>,
-    /// How many rows a wave needs.
+    /// The rows that a wave needs for its registers and for temporaries.
     pub rows: usize,
 }
 
 impl Code {
     /// `base` is the address of the image.
-    pub fn new(program: &Program, base: u64, layout: Layout, mode: Mode, options: &ExecOptions, grain: Grain) -> Code {
+    pub fn new(
+        program: &Program,
+        base: u64,
+        layout: Layout,
+        mode: Mode,
+        options: &ExecOptions,
+        granularity: Granularity,
+    ) -> Code {
         let mut lowering = Lowering::new(options, layout, mode);
         let (mut blocks, mut exits) = (Vec::new(), Vec::new());
         for (index, statement) in program.code.iter().enumerate() {
@@ -135,16 +147,17 @@ impl Code {
         let exec = Reg::exec(layout.size);
         for index in (1..blocks.len()).rev() {
             let (before, rest) = (&program.code[index - 1].instruction, blocks[index].clone());
-            let may_join = match grain {
-                Grain::Instruction => false,
-                Grain::Observed | Grain::Straight => {
-                    let joins_access = grain == Grain::Straight && rest.access.as_ref().is_some_and(|op| !op.is_flat);
+            let may_join = match granularity {
+                Granularity::Instruction => false,
+                Granularity::Observed | Granularity::Recorded => {
+                    let joins_access =
+                        granularity == Granularity::Recorded && rest.access.as_ref().is_some_and(|op| !op.is_flat);
                     !before.writes(layout.size).touches(exec)
                         && !stands_alone(before.opcode)
                         && (joins_access || !stands_alone(program.code[index].instruction.opcode))
                         && !matches!(exits[index], Exit::Control | Exit::Unsupported)
                 }
-                Grain::Unobserved => true,
+                Granularity::Unobserved => true,
             };
             if may_join && blocks[index - 1].falls_through {
                 let steps = blocks[index - 1].steps.start..rest.steps.end;
@@ -174,7 +187,8 @@ impl Code {
     }
 }
 
-/// Whether others can see it happen, so that it must execute in the very cycle in which it issues.
+/// Whether other waves can see the instruction's effect, so that lockstep must execute it in the cycle in which it
+/// issues.
 fn stands_alone(opcode: Opcode) -> bool {
     opcode.class().is_memory() || matches!(opcode.class(), Class::CacheControl | Class::Barrier | Class::End)
 }
@@ -198,7 +212,7 @@ fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowe
         Class::Branch => branch(instruction, target, next_address, lowering.layout.size),
         Class::Barrier => Exit::Barrier,
         Class::End => Exit::End,
-        // These change timing at most: caches here are always coherent.
+        // These affect only timing, since caches here are always coherent.
         Class::Wait | Class::CacheControl | Class::Control => lowered(instruction.opcode != s_setkill),
         _ => Exit::Unsupported,
     }

@@ -5,8 +5,8 @@ use wavesim_isa::{Instruction, Type, message};
 
 use super::mode::Mode;
 use super::scalar::{Source, destination};
-use super::wave::{Remarks, Wave};
-use crate::FaultKind;
+use super::wave::{Diagnostics, Wave};
+use crate::fault::FaultKind;
 
 const MODE: u32 = 1;
 const STATUS: u32 = 2;
@@ -23,7 +23,7 @@ const CYCLES_PER_TICK: u64 = 25;
 
 pub(super) type Halt = (FaultKind, String);
 
-/// Whether [`run`] is the place for this instruction.
+/// Whether [`run`] executes this instruction.
 pub(super) fn handles(instruction: &Instruction) -> bool {
     matches!(
         instruction.opcode,
@@ -42,7 +42,7 @@ pub(super) fn handles(instruction: &Instruction) -> bool {
     )
 }
 
-/// `wave_in_group` and `now` answer the questions that a wave can ask about its place and time.
+/// Executes the instruction. `wave_in_group` and `now` supply the hardware ids and the clocks.
 pub(super) fn run(instruction: &Instruction, wave: &mut Wave, wave_in_group: u32, now: u64) -> Result<(), Halt> {
     if let Some(write) = instruction.mode_write() {
         wave.mode = Mode(write.apply(wave.mode.0, Source::new(write.source, Type::B32).dword(wave)));
@@ -54,26 +54,26 @@ pub(super) fn run(instruction: &Instruction, wave: &mut Wave, wave_in_group: u32
     let unsupported = |what: String| Err((FaultKind::Unsupported, format!("wavesim does not model {what}")));
     match instruction.opcode {
         s_getreg_b32 => {
-            let (value, remark) = match register {
-                MODE => (wave.mode.0, Remarks::empty()),
-                STATUS => (status(wave), Remarks::READ_HARDWARE_ID),
-                HW_ID1 => (MADE_UP_ID1 | (wave_in_group % 16), Remarks::READ_HARDWARE_ID),
-                HW_ID2 => (MADE_UP_ID2, Remarks::READ_HARDWARE_ID),
-                SHADER_CYCLES => (now as u32 & 0xf_ffff, Remarks::READ_CLOCK),
+            let (value, diagnostic) = match register {
+                MODE => (wave.mode.0, Diagnostics::empty()),
+                STATUS => (status(wave), Diagnostics::READ_HARDWARE_ID),
+                HW_ID1 => (MADE_UP_ID1 | (wave_in_group % 16), Diagnostics::READ_HARDWARE_ID),
+                HW_ID2 => (MADE_UP_ID2, Diagnostics::READ_HARDWARE_ID),
+                SHADER_CYCLES => (now as u32 & 0xf_ffff, Diagnostics::READ_CLOCK),
                 _ => return unsupported(format!("hardware register {register}")),
             };
-            wave.remarks |= remark;
+            wave.diagnostics |= diagnostic;
             wave.set_scalar(destination(instruction.dst), (value & field) >> shift);
         }
         s_setreg_b32 | s_setreg_imm32_b32 => return unsupported(format!("writes to hardware register {register}")),
         s_sendmsg if matches!(instruction.imm, message::DEALLOC_VGPRS | message::INTERRUPT) => {}
         s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => {
-            let (value, remark) = match instruction.imm {
-                message::GET_REALTIME => (now / CYCLES_PER_TICK, Remarks::READ_CLOCK),
-                message::GET_DOORBELL => (0, Remarks::READ_HARDWARE_ID),
+            let (value, diagnostic) = match instruction.imm {
+                message::GET_REALTIME => (now / CYCLES_PER_TICK, Diagnostics::READ_CLOCK),
+                message::GET_DOORBELL => (0, Diagnostics::READ_HARDWARE_ID),
                 other => return unsupported(format!("message {other}")),
             };
-            wave.remarks |= remark;
+            wave.diagnostics |= diagnostic;
             match instruction.opcode {
                 s_sendmsg_rtn_b64 => wave.set_pair(destination(instruction.dst), value),
                 _ => wave.set_scalar(destination(instruction.dst), value as u32),

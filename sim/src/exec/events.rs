@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use super::Wave;
+use super::wave::Wave;
 
 /// A resident workgroup. Numbers are small, and are used again once a workgroup has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -11,14 +11,14 @@ pub struct GroupSlot(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct WaveId {
     pub group: GroupSlot,
-    /// Position in the workgroup.
+    /// The wave's index in its workgroup.
     pub wave: u32,
 }
 
 /// Consecutive statements that one wave has just executed.
 ///
-/// A memory instruction, a barrier, a message, a clock read and the end are each a run of their
-/// own, but for accesses that are executed early. Only the last instruction of a run can branch or change EXEC.
+/// Only the last instruction of a run can branch or change EXEC. A barrier, a message, a clock read and the end are
+/// each a run of their own. So is a memory instruction, except under the trace-first driver, where only a flat one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
     /// Index into the program's code.
@@ -35,6 +35,7 @@ pub struct Run {
     pub stop: Stop,
 }
 
+/// Why a wave cannot go on after a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     None,
@@ -46,7 +47,7 @@ pub enum Stop {
 /// Where the lanes of a memory instruction went. A scalar load is lane 0.
 #[derive(Clone, Debug)]
 pub struct Access {
-    /// At each address.
+    /// The bytes that each lane accesses.
     pub bytes: u32,
     /// Lanes that reached global memory.
     pub global: u64,
@@ -62,13 +63,14 @@ pub struct Access {
     pub addresses: [u64; 64],
     /// For two-address LDS forms, the distance from each lane's first address to its second.
     pub second: Option<i64>,
-    /// Names how the lanes lie relative to each other. Two accesses of one machine with the same name differ only by
-    /// where they start, so what was worked out for one holds for the other.
-    pub layout: Option<NonZeroU64>,
-    /// The lanes went to other addresses too, as in a wide buffer access that is swizzled or partly out of bounds.
-    pub(super) has_more: bool,
-    /// The names that have been given out.
-    pub(super) layouts: u64,
+    /// Identifies the lanes' addresses relative to each other. Two accesses of one executor with the same pattern
+    /// differ only in their base address, so the bank conflicts and the coalescing of one hold for the other.
+    pub pattern: Option<NonZeroU64>,
+    /// The lanes also touched addresses that are not listed, as in a wide buffer access that is swizzled or partly out
+    /// of bounds.
+    pub(super) is_incomplete: bool,
+    /// The last value that was given out for `pattern`.
+    pub(super) last_pattern: u64,
 }
 
 impl Default for Access {
@@ -82,15 +84,15 @@ impl Default for Access {
             negative_offset: 0,
             addresses: [0; 64],
             second: None,
-            layout: None,
-            has_more: false,
-            layouts: 0,
+            pattern: None,
+            is_incomplete: false,
+            last_pattern: 0,
         }
     }
 }
 
 impl Access {
-    /// The address of an access to scratch, if it is plain that all lanes have the same. That is how registers spill.
+    /// The address of a scratch access, if all lanes have the same one, as they do in a register spill.
     #[inline(always)]
     pub(crate) fn uniform_scratch(&self) -> Option<u64> {
         let (first, lanes) = (self.addresses[0], if self.scratch >> 32 == 0 { 32 } else { 64 });
@@ -102,27 +104,31 @@ impl Access {
     #[inline(always)]
     pub(super) fn reset(&mut self, bytes: u32) {
         (self.bytes, self.global, self.lds, self.scratch, self.out_of_range, self.second) = (bytes, 0, 0, 0, 0, None);
-        (self.negative_offset, self.layout, self.has_more) = (0, None, false);
+        (self.negative_offset, self.pattern, self.is_incomplete) = (0, None, false);
     }
 }
 
-/// The little that tells an access from an earlier one of its statement, if their layouts are the same.
+/// Identifies an access cheaply. Two accesses of one statement with equal keys touch the same addresses.
 #[derive(Clone, Copy)]
-pub(crate) struct Outline {
-    /// See [`Access::layout`].
-    pub layout: Option<NonZeroU64>,
+pub(crate) struct AccessKey {
+    /// See [`Access::pattern`].
+    pub pattern: Option<NonZeroU64>,
     /// The first lane's address.
     pub first: u64,
 }
 
-/// Is told of the accesses in a run that is executed ahead of its time.
-pub(crate) trait Listener {
-    /// For an LDS load. False if it needs to know more, which it is then told by [`accessed`](Self::accessed).
-    fn recognises(&mut self, statement: u32, outline: Outline) -> bool;
+/// Receives the memory accesses inside a run that is executed ahead of its timing.
+pub(crate) trait AccessSink {
+    /// False for a sink that ignores everything. The code that describes accesses is then compiled out.
+    const RECORDS: bool = true;
 
-    fn accessed(&mut self, statement: u32, access: &Access);
+    /// Records an LDS load from its key alone, if the sink has seen its pattern before. Otherwise it returns false, and
+    /// the caller must pass the whole access to [`record`](Self::record).
+    fn record_known_load(&mut self, statement: u32, key: AccessKey) -> bool;
 
-    /// For another access.
+    fn record(&mut self, statement: u32, access: &Access);
+
+    /// Whether the sink can take another access. If not, the run ends before that access.
     fn has_room(&self) -> bool;
 }
 
@@ -134,16 +140,17 @@ pub trait Observer {
         false
     }
 
-    /// `group` counts along x, then y, then z.
+    /// A workgroup has become resident. Its number `group` counts along x, then y, then z.
     fn group_started(&mut self, slot: GroupSlot, group: u64, waves: &[Wave]) {}
 
+    /// The wave is about to execute the statement `index`. This is called only if runs are single instructions.
     fn before(&mut self, id: WaveId, index: usize, wave: &Wave) {}
 
-    /// `access` is present if the run was a memory instruction.
+    /// The wave has executed a run. `access` is present if the run was a single memory instruction.
     fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {}
 
-    /// An access in the midst of a run that is executed ahead of its time. That run is reported afterwards.
-    fn accessed_early(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {}
+    /// The trace-first driver has executed an access inside a longer run. That run is reported afterwards.
+    fn accessed_in_run(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {}
 
     fn barrier_opened(&mut self, slot: GroupSlot) {}
 

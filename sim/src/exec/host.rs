@@ -23,10 +23,10 @@ enum Level {
 }
 
 impl Host {
-    /// One call for each lane: the reference that the others are tested against.
+    /// Executes lane by lane, and takes no fast path. It is the reference that the others are tested against.
     pub const SCALAR: Host = Host(Level::Scalar);
 
-    /// What this processor can run, slowest first.
+    /// The levels that this processor can run, slowest first.
     pub fn available() -> Vec<Host> {
         let mut levels = vec![Level::Scalar, Level::Baseline];
         levels.extend(wider_levels());
@@ -54,7 +54,8 @@ impl Host {
         }
     }
 
-    /// As [`run`](Self::run), with the choice made once.
+    /// Makes a step whose `body` is compiled for this host, as [`run`](Self::run) does, but with no dispatch at each
+    /// call.
     #[allow(unsafe_code)]
     pub(super) fn step(self, body: impl Fn(&mut Wave) + 'static) -> Step {
         Step::boxed(match self.0 {
@@ -76,7 +77,7 @@ impl Default for Host {
     }
 }
 
-/// Eight lanes, as a type that the compiler will not take apart.
+/// Eight lanes, in a type that the compiler keeps in one vector register.
 #[cfg(target_arch = "x86_64")]
 pub(super) type Vector = std::arch::x86_64::__m256;
 #[cfg(not(target_arch = "x86_64"))]

@@ -2,52 +2,30 @@
 
 use wavesim_isa::{ArgumentKind, Descriptor, File, Image, Program, Reg, RegSet};
 
-use super::access::{PRIVATE_APERTURE, SHARED_APERTURE, Scratch};
+use super::access::Scratch;
+use super::apertures::{PRIVATE_APERTURE, SHARED_APERTURE};
+use super::fill::{Place, initial_dword};
 use super::mode::Mode;
 use super::wave::{Lanes, Layout, Wave, slot};
+use crate::launch::{Fill, Launch, Preset};
 use crate::memory::{Memory, RESERVED};
-use crate::{Fill, Launch, Preset};
 
 const KERNARG: u64 = RESERVED;
 const PACKET: u64 = RESERVED + (1 << 36);
-/// The addresses that can only be meant as arguments.
+/// The address range that is reserved for the kernel's arguments.
 pub(crate) const KERNARG_SEGMENT: std::ops::Range<u64> = KERNARG..PACKET;
 const QUEUE: u64 = RESERVED + (2 << 36);
 
 const MOST_WORK_ITEMS: u32 = 1024;
 const MOST_LDS: u32 = 64 << 10;
-/// The hardware's limit is just below this.
+/// Bytes of scratch for a work-item. The hardware's limit is just below this.
 const MOST_SCRATCH: u32 = 256 << 10;
 const MOST_KERNARG: u32 = 1 << 20;
-/// Added for a kernel with recursion or indirect calls, whose need the compiler cannot know.
+/// Extra scratch for a kernel with recursion or indirect calls, whose stack size the compiler cannot know.
 const DYNAMIC_STACK: u32 = 16 << 10;
 
-#[derive(Clone, Copy)]
-pub(super) enum Place {
-    Sgprs,
-    Vgprs,
-    Lds,
-    Scratch,
-}
-
-/// What dword `n` of a place holds before anything is written to it.
-#[inline]
-pub(super) fn initial_dword(fill: Fill, place: Place, n: usize) -> u32 {
-    let seed = match fill {
-        Fill::Zero => return 0,
-        Fill::Ones => return u32::MAX,
-        Fill::Garbage(seed) => seed,
-    };
-    let key = (seed.wrapping_mul(4).wrapping_add(place as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
-    // A counter hash: two rounds of multiply and shift.
-    let mut bits = (n as u32).wrapping_mul(0x9e37_79b1).wrapping_add(key);
-    bits = (bits ^ bits >> 16).wrapping_mul(0x7feb_352d);
-    bits = (bits ^ bits >> 15).wrapping_mul(0x846c_a68b);
-    bits ^ bits >> 16
-}
-
 /// What is wrong with a launch, if the hardware would refuse it.
-pub(super) fn refusal(program: &Program, launch: &Launch) -> Option<String> {
+pub(super) fn launch_error(program: &Program, launch: &Launch) -> Option<String> {
     let (size, lds, scratch) = (launch.group_size(), launch.lds_bytes(program), launch.scratch_bytes(program));
     let kernarg = program.descriptor().map_or(0, |descriptor| descriptor.kernarg_bytes);
     Some(match () {
@@ -67,7 +45,7 @@ pub(super) fn refusal(program: &Program, launch: &Launch) -> Option<String> {
 }
 
 impl Launch {
-    /// All the scratch of a work-item.
+    /// The bytes of scratch that each work-item has.
     pub fn scratch_bytes(&self, program: &Program) -> u32 {
         let declared = |descriptor: &Descriptor| {
             descriptor.scratch_bytes.saturating_add(if descriptor.dynamic_stack { DYNAMIC_STACK } else { 0 })
@@ -116,7 +94,8 @@ fn kernarg(program: &Program, launch: &Launch) -> Vec<u8> {
     bytes
 }
 
-/// Those for services of the runtime (printf, host calls, the heap) are null, so that using one faults.
+/// The value of a hidden argument. Those for services of the runtime (printf, host calls, the heap) are null, so that
+/// using one faults.
 fn hidden_argument(name: &str, launch: &Launch) -> u64 {
     match name {
         "block_count_x" => launch.groups[0].into(),
@@ -224,7 +203,7 @@ impl Template {
         }
     }
 
-    /// `group` counts along x, then y, then z.
+    /// Gives `waves` the initial state of a workgroup. Its number `group` counts along x, then y, then z.
     pub fn reset(&self, waves: &mut [Wave], group: u64) {
         let [across, down, _] = self.groups.map(u64::from);
         let id = [group % across, group / across % down, group / across / down];

@@ -7,7 +7,7 @@ pub(super) type Body = Box<dyn Fn(&mut Wave)>;
 /// A piece of an instruction, bound to its operands.
 pub(crate) struct Step {
     body: Body,
-    /// How many steps the body does, from this one on.
+    /// The number of steps that the body performs, counting this one. It is more than 1 only for a batch.
     batch: usize,
 }
 
@@ -20,18 +20,19 @@ impl Step {
         Step { body, batch: 1 }
     }
 
-    /// For one that also does the steps after it, `batch` in all. No run may end before the last of them.
+    /// Marks a step whose body also does the work of the steps after it, `batch` in all. No run may end inside a batch.
     pub(super) fn of_batch(self, batch: usize) -> Step {
         Step { batch, ..self }
     }
 }
 
+/// The number of distinct call sites in [`run_page`].
 const SITES: usize = 128;
 
 /// Runs `steps` from the one at `next`, which must exist.
 #[inline(always)]
 pub(super) fn run(steps: &[Step], mut next: usize, wave: &mut Wave) {
-    // All batches have the same code, so one place can call them.
+    // A run that is one batch needs no call site of its own, since all batches share their code and so predict well.
     if steps[next].batch > 1 && next + steps[next].batch == steps.len() {
         return (steps[next].body)(wave);
     }
@@ -41,10 +42,10 @@ pub(super) fn run(steps: &[Step], mut next: usize, wave: &mut Wave) {
     }
 }
 
-/// Runs those of the first [`SITES`] steps that are not before `next`, and returns the one that follows.
+/// Runs the steps from `next` to the end of the first [`SITES`], and returns the index of the step that follows.
 ///
-/// Each is called from a place of its own. In a virtual machine the processor may predict an indirect call only by
-/// where it went last time, and would get a loop over the steps wrong nearly always.
+/// The loop is unrolled so that each step has its own indirect call. In a virtual machine the processor may predict
+/// such a call only by its last target, and would mispredict a single call site nearly every time.
 #[inline(never)]
 fn run_page(steps: &[Step], mut next: usize, wave: &mut Wave) -> usize {
     macro_rules! sites {

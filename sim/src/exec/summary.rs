@@ -1,12 +1,12 @@
-//! What is said about a dispatch afterwards.
+//! The counts and notes that are reported after a dispatch.
 
 use wavesim_isa::{Opcode, Program};
 
 use super::code::{self, Code};
-use super::wave::Remarks;
-use crate::Launch;
+use super::wave::Diagnostics;
+use crate::launch::Launch;
 
-/// How often each statement ran, from how often a run started at each.
+/// Works out how often each statement ran, from how often a run started at each.
 pub(super) fn counts(code: &Code, run_counts: &[u64]) -> Vec<u64> {
     let mut carried = 0;
     let count = |(block, &started): (&code::Block, &u64)| {
@@ -26,31 +26,31 @@ pub(super) fn approximate(program: &Program, counts: &[u64]) -> Vec<Opcode> {
     approximate
 }
 
-pub(super) fn notes(program: &Program, launch: &Launch, remarks: Remarks) -> Vec<String> {
+pub(super) fn notes(program: &Program, launch: &Launch, diagnostics: Diagnostics) -> Vec<String> {
     let (lds, scratch) = (launch.lds_bytes(program), launch.scratch_bytes(program));
-    let note = |remark: Remarks| {
-        Some(match remark {
-            Remarks::LDS_OUT_OF_RANGE => format!(
+    let note = |diagnostic: Diagnostics| {
+        Some(match diagnostic {
+            Diagnostics::LDS_OUT_OF_RANGE => format!(
                 "LDS was accessed beyond the workgroup's {lds} bytes; past the allocation, loads give 0 and stores vanish. \
                  If the kernel uses dynamic LDS, give its size with --lds"
             ),
-            Remarks::SCRATCH_OUT_OF_RANGE => format!(
+            Diagnostics::SCRATCH_OUT_OF_RANGE => format!(
                 "scratch was accessed beyond the work-item's {scratch} bytes; there, loads gave 0 and stores were dropped. \
                  Give more with --scratch"
             ),
-            Remarks::UNBOUND_BUFFER => {
+            Diagnostics::UNBOUND_BUFFER => {
                 "a buffer descriptor had format 0, which marks it unbound: its loads give 0 and its stores vanish".to_owned()
             }
-            Remarks::WMMA_LANES_DIFFER => {
+            Diagnostics::WMMA_LANES_DIFFER => {
                 "the upper lanes of a WMMA's A or B did not repeat lanes 0-15; the hardware's result is then unspecified, \
                  and lanes 0-15 were used".to_owned()
             }
-            Remarks::READ_CLOCK => "the kernel read a clock, so its results depend on the timing model".to_owned(),
-            Remarks::READ_HARDWARE_ID => "the kernel read a hardware id or status, whose value is made up".to_owned(),
+            Diagnostics::READ_CLOCK => "the kernel read a clock, so its results depend on the timing model".to_owned(),
+            Diagnostics::READ_HARDWARE_ID => "the kernel read a hardware id or status, whose value is made up".to_owned(),
             _ => return None,
         })
     };
-    let mut notes: Vec<String> = remarks.iter().filter_map(note).collect();
+    let mut notes: Vec<String> = diagnostics.iter().filter_map(note).collect();
     if let Some(given) = program.descriptor().map(|d| d.vgprs).filter(|&given| given.max(1) < program.vgprs_used()) {
         notes.push(format!("the code names more than the descriptor's {given} VGPRs; it ran as if it had them all"));
     }

@@ -33,7 +33,7 @@ impl Lanes {
         lanes
     }
 
-    /// Takes the lanes of `mask` from `new`.
+    /// Copies the lanes that `mask` selects from `new`.
     #[inline(always)]
     pub fn update(&mut self, new: &Lanes, mask: u32) {
         if mask == u32::MAX {
@@ -41,7 +41,7 @@ impl Lanes {
             return;
         }
         rarely();
-        // Opaque, or the compiler would see a choice and make masked stores, which are slow on AMD hosts.
+        // Without `black_box` the compiler recognises a select and emits masked stores, which are slow on AMD hosts.
         let (one, bits) = std::hint::black_box((1, &Lanes::BIT));
         for lane in 0..32 {
             let keep = (mask & bits[lane]).min(1).wrapping_sub(one);
@@ -50,7 +50,7 @@ impl Lanes {
     }
 }
 
-/// Moves the code after it out of the straight path.
+/// Marks the path that calls it as unlikely.
 #[cold]
 #[inline(always)]
 pub(super) fn rarely() {}
@@ -81,9 +81,9 @@ pub(crate) fn lanes_of(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
 pub(crate) mod slot {
     pub const SCC: u8 = 128;
     pub const ALL_LANES: u8 = 130;
-    /// Takes what is written to NULL.
+    /// Receives what is written to NULL.
     pub const DISCARD: u8 = 132;
-    /// The lanes that the present DPP instruction writes.
+    /// The lanes that the current DPP instruction writes.
     pub const DPP_LANES: u8 = 134;
     /// A wave64's mask result, held back until both passes have read their sources.
     pub const NEW_MASK: u8 = 136;
@@ -110,7 +110,7 @@ impl Layout {
 bitflags::bitflags! {
     /// Things that a wave did which the user is told about afterwards.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Remarks: u8 {
+    pub(crate) struct Diagnostics: u8 {
         const LDS_OUT_OF_RANGE = 1;
         const WMMA_LANES_DIFFER = 1 << 1;
         const READ_CLOCK = 1 << 2;
@@ -118,22 +118,21 @@ bitflags::bitflags! {
         const TORN_READ = 1 << 4;
         const SCRATCH_OUT_OF_RANGE = 1 << 5;
         const UNBOUND_BUFFER = 1 << 6;
-        /// Only this one is not for the user.
-        const LDS_ORDER_MAY_SHOW = 1 << 7;
     }
 }
 
 /// The registers of one wave.
 #[derive(Clone, Debug)]
 pub struct Wave {
-    /// By operand code, then the [`slot`]s.
+    /// The scalar registers by operand code, followed by the [`slot`]s.
     pub(crate) scalars: [u32; 256],
+    /// The VGPRs and the temporaries, as [`Layout`] places them.
     pub(crate) rows: Vec<Lanes>,
     /// The rows of the constants in the code that the wave is running.
     pub(crate) constants: Arc<[Lanes]>,
     pub(crate) layout: Layout,
     pub(crate) mode: Mode,
-    pub(crate) remarks: Remarks,
+    pub(crate) diagnostics: Diagnostics,
 }
 
 impl Wave {
@@ -145,7 +144,7 @@ impl Wave {
             constants: Arc::default(),
             layout,
             mode: Mode::COMPILED,
-            remarks: Remarks::empty(),
+            diagnostics: Diagnostics::empty(),
         };
         wave.set_pair(slot::ALL_LANES, u64::MAX);
         wave

@@ -5,8 +5,8 @@
 
 use wavesim_isa::{Class, CounterLimits, File, Format, Instruction, Part, Reg};
 
-use super::Access;
-use super::wave::{Remarks, Wave, lanes_of};
+use super::events::Access;
+use super::wave::{Diagnostics, Wave, lanes_of};
 
 /// Lanes land this many at a time.
 const LANE_GROUP: usize = 8;
@@ -14,20 +14,21 @@ const LANE_GROUP: usize = 8;
 #[derive(Clone)]
 struct InFlight {
     reg: Reg,
-    /// By dword, then by lane.
+    /// The loaded data, by dword and then by lane.
     values: Vec<u32>,
     lanes: u64,
     landed: u64,
-    /// Its number in the order of each counter that must pass it; 0 if none.
+    /// The load's sequence number on `vmcnt`, and below on the LDS counter. It is 0 for a counter that the load is not
+    /// in.
     vm_ticket: u64,
     ds_ticket: u64,
-    /// The cycles of the first and the last lane group.
+    /// The cycles in which the first and the last group of lanes return, once timing has said so.
     returns: Option<(u64, u64)>,
 }
 
 /// The loads of one wave that have not landed, oldest first.
 #[derive(Clone, Default)]
-pub(super) struct Pending {
+pub(super) struct PendingLoads {
     loads: Vec<InFlight>,
     vm_issued: u64,
     vm_done: u64,
@@ -64,13 +65,13 @@ fn write(reg: Reg, values: &[u32], lanes: u64, wave: &mut Wave) {
     }
 }
 
-impl Pending {
+impl PendingLoads {
     pub fn is_empty(&self) -> bool {
         self.loads.is_empty()
     }
 
     /// Takes back what a memory instruction has just written. `old` is from [`contents`].
-    pub fn hold(
+    pub fn defer(
         &mut self,
         instruction: &Instruction,
         old: &[u32],
@@ -126,7 +127,7 @@ impl Pending {
         }
         let reads = |load: &InFlight| instruction.read_regs(wave.layout.size).any(|reg| reg.overlaps(load.reg));
         if self.loads.iter().any(|load| load.landed != 0 && reads(load)) {
-            wave.remarks |= Remarks::TORN_READ;
+            wave.diagnostics |= Diagnostics::TORN_READ;
         }
     }
 
@@ -144,7 +145,8 @@ impl Pending {
         });
     }
 
-    /// A lane does not overtake the same lane of an older load on the same counter.
+    /// Writes the lanes that `due` selects for each load. A lane does not overtake the same lane of an older load on
+    /// the same counter.
     fn land(&mut self, wave: &mut Wave, due: impl Fn(&InFlight) -> u64) {
         let mut behind = [0; 4];
         self.loads.retain_mut(|load| {

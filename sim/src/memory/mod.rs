@@ -4,46 +4,26 @@ mod region;
 
 use std::hint::black_box;
 use std::ops::Range;
-use std::sync::Arc;
 
+pub(crate) use region::AccessError;
 use region::Region;
-
-/// Fills a slice with the bytes that start at an offset in the region, a multiple of 4096.
-pub type Generator = dyn Fn(u64, &mut [u8]) + Send + Sync;
-
-/// What a region holds at first.
-#[derive(Clone)]
-pub enum Contents {
-    Zero,
-    /// Followed by zeros.
-    Bytes(bytes::Bytes),
-    Generated(Arc<Generator>),
-}
+pub use region::{Contents, Generator};
 
 const ADDRESS_BITS: u32 = 48;
 
-/// So many are searched one by one, which the host can predict.
+/// Up to this many regions are searched linearly, since the host predicts that better than a binary search.
 const FEW_REGIONS: usize = 16;
 
 /// A kernel's code and arguments are mapped from here up.
 pub const RESERVED: u64 = 0x7d00_0000_0000;
 
-/// Why memory refused an access.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
-    Unmapped,
-    ReadOnly,
-    /// A region with no real bound has grown past what the host should be asked to hold.
-    Full,
-}
-
-/// A refusal, and the lane that met it.
-pub(crate) type LaneRefusal = (usize, Refusal);
+/// An error, and the lane that caused it.
+pub(crate) type LaneError = (usize, AccessError);
 
 /// The address space of a dispatch. A clone shares the initial contents, and copies the touched pages.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
-    /// In address order.
+    /// Sorted by address.
     regions: Vec<Region>,
     /// The region that was found last, which is tried first.
     latest: usize,
@@ -112,18 +92,19 @@ impl Memory {
     }
 
     #[inline(always)]
-    fn region(&mut self, address: u64) -> Result<&mut Region, Refusal> {
+    fn region(&mut self, address: u64) -> Result<&mut Region, AccessError> {
         let holds = |region: &Region| address.wrapping_sub(region.start) < region.size;
         if !self.regions.get(self.latest).is_some_and(holds) {
             self.latest = match self.regions.len() {
-                ..=FEW_REGIONS => self.regions.iter().position(holds).ok_or(Refusal::Unmapped)?,
+                ..=FEW_REGIONS => self.regions.iter().position(holds).ok_or(AccessError::Unmapped)?,
                 _ => self.regions.partition_point(|region| region.start <= address).saturating_sub(1),
             };
         }
-        Some(&mut self.regions[self.latest]).filter(|region| holds(region)).ok_or(Refusal::Unmapped)
+        Some(&mut self.regions[self.latest]).filter(|region| holds(region)).ok_or(AccessError::Unmapped)
     }
 
-    /// Loads bytes without copying them. `None` if they do not lie in one piece, or are not all there.
+    /// Loads bytes without copying them. Returns `None` if they are not all mapped, or are not contiguous in host
+    /// memory.
     #[inline(always)]
     pub(crate) fn bytes(&mut self, address: u64, len: u64) -> Option<&[u8]> {
         let region = self.region(address).ok()?;
@@ -133,12 +114,12 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(crate) fn load(&mut self, mut address: u64, mut into: &mut [u8]) -> Result<(), Refusal> {
+    pub(crate) fn load(&mut self, mut address: u64, mut into: &mut [u8]) -> Result<(), AccessError> {
         while !into.is_empty() {
             let region = self.region(address)?;
             let (start, bytes) = region.span(address)?;
             let bytes = &bytes[(address - start) as usize..];
-            // Apart, so that the usual copy keeps its constant length.
+            // This case is separate, so that its copy has a length that the compiler knows.
             if let Some(all) = bytes.get(..into.len()) {
                 into.copy_from_slice(all);
                 region.note_read(address..address + into.len() as u64);
@@ -153,7 +134,7 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(crate) fn store(&mut self, mut address: u64, mut from: &[u8]) -> Result<(), Refusal> {
+    pub(crate) fn store(&mut self, mut address: u64, mut from: &[u8]) -> Result<(), AccessError> {
         while !from.is_empty() {
             let stored = self.region(address)?.store_in_page(address, from)?;
             (address, from) = (address + stored as u64, &from[stored..]);
@@ -168,15 +149,15 @@ impl Memory {
         addresses: &[u64; 32],
         mut lanes: u32,
         data: &mut [[u8; B]; 32],
-    ) -> Result<(), LaneRefusal> {
+    ) -> Result<(), LaneError> {
         if lanes == u32::MAX && self.gather_from_one_span(addresses, data).is_some() {
             return Ok(());
         }
         while lanes != 0 {
             let first = lanes.trailing_zeros() as usize;
-            let refused = |refusal| (first, refusal);
-            let region = self.region(addresses[first]).map_err(refused)?;
-            let (start, bytes) = region.span(addresses[first]).map_err(refused)?;
+            let failed = |error| (first, error);
+            let region = self.region(addresses[first]).map_err(failed)?;
+            let (start, bytes) = region.span(addresses[first]).map_err(failed)?;
             let (mut lowest, mut highest) = (u64::MAX, 0);
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize;
@@ -189,14 +170,15 @@ impl Memory {
             if lowest <= highest {
                 region.note_read(lowest..highest + B as u64);
             } else {
-                self.load(addresses[first], &mut data[first]).map_err(refused)?;
+                self.load(addresses[first], &mut data[first]).map_err(failed)?;
                 lanes &= lanes - 1;
             }
         }
         Ok(())
     }
 
-    /// The usual case, in loops that vectorise. `None` if the lanes are not all in one piece of memory.
+    /// The fast path of [`gather`](Self::gather), in loops that vectorise. Returns `None` if the lanes are not all
+    /// within one contiguous slice of host memory.
     #[inline(always)]
     fn gather_from_one_span<const B: usize>(&mut self, addresses: &[u64; 32], data: &mut [[u8; B]; 32]) -> Option<()> {
         if are_contiguous::<B>(addresses) {
@@ -209,7 +191,7 @@ impl Memory {
             *offset = address.wrapping_sub(start) as u32;
             beyond |= address.wrapping_sub(start) >> 32;
         }
-        // Opaque, or the compiler would take the vectors apart.
+        // Without `black_box` the compiler scalarises the loops on both sides.
         let offsets = black_box(&offsets);
         let (mut lowest, mut highest) = (u32::MAX, 0);
         for &offset in offsets {
@@ -230,17 +212,17 @@ impl Memory {
         addresses: &[u64; 32],
         mut lanes: u32,
         data: &[[u8; B]; 32],
-    ) -> Result<(), LaneRefusal> {
+    ) -> Result<(), LaneError> {
         if lanes == u32::MAX && are_contiguous::<B>(addresses) && self.store(addresses[0], data.as_flattened()).is_ok()
         {
             return Ok(());
         }
         while lanes != 0 {
             let first = lanes.trailing_zeros() as usize;
-            let refused = |refusal| (first, refusal);
-            let left = self.region(addresses[first]).map_err(refused)?.scatter_in_page(addresses, lanes, data);
+            let failed = |error| (first, error);
+            let left = self.region(addresses[first]).map_err(failed)?.scatter_in_page(addresses, lanes, data);
             if left == lanes {
-                self.store(addresses[first], &data[first]).map_err(refused)?;
+                self.store(addresses[first], &data[first]).map_err(failed)?;
             }
             lanes = left & !(1 << first);
         }
@@ -248,8 +230,8 @@ impl Memory {
     }
 
     /// The regions in which a load may have seen a store, or a store has changed what another left.
-    pub(crate) fn reused(&self) -> impl Iterator<Item = Range<u64>> {
-        self.regions.iter().filter(|region| region.is_reused()).map(|region| region.start..region.end())
+    pub(crate) fn order_dependent_regions(&self) -> impl Iterator<Item = Range<u64>> {
+        self.regions.iter().filter(|region| region.is_order_dependent()).map(|region| region.start..region.end())
     }
 
     /// A copy for a later part of the grid to run on, with nothing marked as read or written.
@@ -257,7 +239,7 @@ impl Memory {
         Memory { regions: self.regions.iter().map(Region::fork).collect(), latest: 0 }
     }
 
-    /// Frees what a fork need not keep until it is joined.
+    /// Frees the pages that a fork has only read, which [`join`](Self::join) does not need.
     pub(crate) fn forget_unwritten_pages(&mut self) {
         self.regions.iter_mut().for_each(Region::forget_unwritten_pages);
     }
@@ -279,7 +261,7 @@ impl Memory {
 
 #[inline(always)]
 fn are_contiguous<const B: usize>(addresses: &[u64; 32]) -> bool {
-    // Opaque, or the compiler would compare lane by lane.
+    // Without `black_box` the compiler compares lane by lane, with a branch for each.
     let (first, mut strays) = (black_box(addresses[0]), 0);
     for (lane, address) in addresses.iter().enumerate() {
         strays |= address.wrapping_sub((lane * B) as u64) ^ first;

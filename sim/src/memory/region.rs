@@ -2,19 +2,40 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::{Contents, Refusal};
+/// Fills a slice with the bytes that start at an offset in the region, a multiple of 4096.
+pub type Generator = dyn Fn(u64, &mut [u8]) + Send + Sync;
+
+/// What a region holds at first.
+#[derive(Clone)]
+pub enum Contents {
+    Zero,
+    /// These bytes, followed by zeros.
+    Bytes(bytes::Bytes),
+    Generated(Arc<Generator>),
+}
+
+/// Why an access to global memory failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AccessError {
+    Unmapped,
+    ReadOnly,
+    /// A region with no real bound has grown past what the host should be asked to hold.
+    Full,
+}
 
 const PAGE: usize = 4096;
 /// A region larger than any card's memory stands for a buffer of unknown size.
 const UNBOUNDED: u64 = 1 << 36;
-/// 2 GiB. Wild indices into such a buffer would otherwise fill the host's memory.
+/// Limits such a buffer to 2 GiB of touched pages. Wild indices would otherwise fill the host's memory.
 const MOST_UNBOUNDED_PAGES: usize = 1 << 19;
 
+/// The size of the direct-mapped cache in front of the page table.
 const HINTS: usize = 32;
 
 static ZEROS: [u8; PAGE] = [0; PAGE];
@@ -35,7 +56,7 @@ impl Page {
         page
     }
 
-    /// Sets `rewritten` if this may change what an earlier store left.
+    /// Stores bytes and marks them as written. Sets `rewritten` if this may change what an earlier store left.
     #[inline(always)]
     fn store(&mut self, start: usize, bytes: &[u8], rewritten: &mut bool) {
         let (mut at, end, mut again) = (start, start + bytes.len(), 0);
@@ -43,7 +64,7 @@ impl Page {
             let (word, bits) = (&mut self.written[at / 64], u64::MAX >> (64 - count) << (at % 64));
             again |= std::mem::replace(word, *word | bits) & bits;
         };
-        // Apart, so that the usual store of one lane keeps its constant length.
+        // This case is separate, so that the store of one lane has a length that the compiler knows.
         if (1..=64 - start % 64).contains(&bytes.len()) {
             mark(start, bytes.len());
             at = end;
@@ -59,8 +80,8 @@ impl Page {
         self.bytes[start..end].copy_from_slice(bytes);
     }
 
-    /// The stretches of written bytes, split at multiples of 64.
-    fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+    /// The ranges of written bytes, split at multiples of 64.
+    fn written_ranges(&self) -> impl Iterator<Item = Range<usize>> {
         self.written.iter().enumerate().flat_map(|(word, &bits)| {
             let mut bits = bits;
             std::iter::from_fn(move || {
@@ -96,14 +117,15 @@ pub(super) struct Region {
     pub size: u64,
     /// The offsets that may be stored to, if not all.
     pub writable: Option<Vec<Range<u64>>>,
-    /// Covers every address that has been loaded.
+    /// A range that covers every address that has been loaded.
     pub read: Range<u64>,
-    /// The same for stores, and whether one may have changed what another left.
+    /// A range that covers every address that has been stored to.
     stored: Range<u64>,
+    /// Some store may have changed a byte that an earlier store wrote.
     rewritten: bool,
     contents: Contents,
     pages: IndexMap<u64, Box<Page>, FxBuildHasher>,
-    /// By the low bits of a page's number, where it may be among the pages. This saves hashing.
+    /// For the low bits of a page number, the index in `pages` at which it was last found. A hit saves hashing.
     hints: [u32; HINTS],
 }
 
@@ -136,9 +158,10 @@ impl Region {
         self.read = self.read.start.min(addresses.start)..self.read.end.max(addresses.end);
     }
 
-    /// The longest stretch of bytes around `address` that lies in one piece, with its own address.
+    /// Returns the longest slice around `address` that is contiguous in host memory, and the address at which it
+    /// starts.
     #[inline(always)]
-    pub fn span(&mut self, address: u64) -> Result<(u64, &[u8]), Refusal> {
+    pub fn span(&mut self, address: u64) -> Result<(u64, &[u8]), AccessError> {
         let offset = address - self.start;
         let number = offset / PAGE as u64;
         if self.pages.is_empty() && offset < self.given().len() as u64 {
@@ -187,7 +210,7 @@ impl Region {
     }
 
     #[inline(always)]
-    fn page(&mut self, number: u64) -> Result<&mut Page, Refusal> {
+    fn page(&mut self, number: u64) -> Result<&mut Page, AccessError> {
         let index = match self.find(number) {
             Some(index) => index,
             None => self.add_page(number)?,
@@ -196,25 +219,25 @@ impl Region {
     }
 
     #[inline(never)]
-    fn add_page(&mut self, number: u64) -> Result<usize, Refusal> {
+    fn add_page(&mut self, number: u64) -> Result<usize, AccessError> {
         if self.size >= UNBOUNDED && self.pages.len() >= MOST_UNBOUNDED_PAGES {
-            return Err(Refusal::Full);
+            return Err(AccessError::Full);
         }
         Ok(self.pages.insert_full(number, Page::new(&self.contents, number)).0)
     }
 
     /// Stores as many of `bytes` as fit in the page of `address`, and returns how many.
     #[inline(always)]
-    pub fn store_in_page(&mut self, address: u64, bytes: &[u8]) -> Result<usize, Refusal> {
+    pub fn store_in_page(&mut self, address: u64, bytes: &[u8]) -> Result<usize, AccessError> {
         let offset = address - self.start;
         let (number, at) = (offset / PAGE as u64, offset as usize % PAGE);
         let room = self.extent(number).1 - at;
         let covers = |range: &Range<u64>| range.start <= offset && offset + bytes.len().min(room) as u64 <= range.end;
         if self.writable.as_ref().is_some_and(|ranges| !ranges.iter().any(covers)) {
-            return Err(Refusal::ReadOnly);
+            return Err(AccessError::ReadOnly);
         }
         let (mut rewritten, page) = (self.rewritten, self.page(number)?);
-        // Two calls, so that the usual one keeps its constant length.
+        // There are two calls so that the usual one has a length that the compiler knows.
         match bytes.len() <= room {
             true => page.store(at, bytes, &mut rewritten),
             false => page.store(at, &bytes[..room], &mut rewritten),
@@ -224,8 +247,8 @@ impl Region {
         Ok(stored)
     }
 
-    /// Stores the first of `lanes`, which lies in this region, and those after it for as long as they lie within its
-    /// page. Returns the others: all of them, if the first needs the general way.
+    /// Stores the first of `lanes`, which must lie in this region, and those after it for as long as they lie within
+    /// the same page. Returns the lanes that are left. That is all of them if the first needs the general path.
     #[inline(always)]
     pub fn scatter_in_page<const B: usize>(
         &mut self,
@@ -261,7 +284,8 @@ impl Region {
         self.rewritten = rewritten;
     }
 
-    pub fn is_reused(&self) -> bool {
+    /// Whether a load may have seen a store, or one store has overwritten another with a different value.
+    pub fn is_order_dependent(&self) -> bool {
         self.rewritten || overlap(&self.read, &self.stored)
     }
 
@@ -288,8 +312,8 @@ impl Region {
         let mut ranges: Vec<Range<u64>> = Vec::new();
         for (&number, page) in pages {
             let base = self.extent(number).0;
-            for stretch in page.stretches() {
-                let (start, end) = (base + stretch.start as u64, base + stretch.end as u64);
+            for range in page.written_ranges() {
+                let (start, end) = (base + range.start as u64, base + range.end as u64);
                 match ranges.last_mut() {
                     Some(last) if last.end == start => last.end = end,
                     _ => ranges.push(start..end),
@@ -305,7 +329,7 @@ impl Region {
                 let base = self.extent(number).0;
                 let meets =
                     |span: Range<usize>| overlap(&(base + span.start as u64..base + span.end as u64), addresses);
-                meets(0..PAGE) && page.stretches().any(meets)
+                meets(0..PAGE) && page.written_ranges().any(meets)
             })
     }
 
@@ -325,9 +349,8 @@ impl Region {
             match self.pages.entry(number) {
                 Entry::Vacant(place) => drop(place.insert(page)),
                 Entry::Occupied(mut own) => {
-                    page.stretches().for_each(|stretch| {
-                        own.get_mut().store(stretch.start, &page.bytes[stretch], &mut self.rewritten)
-                    });
+                    page.written_ranges()
+                        .for_each(|range| own.get_mut().store(range.start, &page.bytes[range], &mut self.rewritten));
                 }
             }
         }

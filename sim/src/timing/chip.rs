@@ -7,75 +7,50 @@ use std::collections::VecDeque;
 
 use wavesim_isa::Program;
 
+use super::cycle::{Cycle, NEVER};
 use super::dispatch::Dispatch;
-use super::ledger::{self, Ledger};
-use super::memory::{Memory, QUANTUM, Tenant};
+use super::memory::{Memory, QUANTUM};
+use super::model::Model;
+use super::occupancy::{Footprint, Occupancy, occupancy};
 use super::op::{Kind, Op, Port};
+use super::options::TimingOptions;
+use super::results::{Resource, Timing, Usage};
 use super::sample::Grid;
-use super::simd::{Arrival, Context, Event, Figures, Notice, Simd};
+use super::simd::{Context, EventKind, HotParameters, Ledger, Placement, Simd, WaveEvent, WaveLaunch, sum_issued};
 use super::wgp::Wgp;
-use super::{Cycle, Footprint, NEVER, Occupancy, Parameters, Resource, Timing, TimingOptions, Usage, occupancy};
 use crate::exec::{Executor, GroupSlot, WaveId};
+use crate::fault::{Fault, FaultKind};
 use crate::intrinsics::prefetch_start;
-use crate::{Fault, FaultKind, Launch};
+use crate::launch::Launch;
+use crate::trace::{Abort, RunAhead};
 
-/// The part of the chip that is timed.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Part {
-    pub wgps: u32,
-    pub arrays: u32,
-    /// Its share of what the chip has once, and of what a shader array has.
-    pub chip_share: f64,
-    pub array_share: f64,
-    /// Its share of what the chip's caches hold, which is more where it uses the same lines as other parts.
-    pub cache_share: f64,
-    /// For how long it can save up its share of bandwidth. On a whole chip, a burst uses what other parts leave.
-    pub reserve: Cycle,
-}
-
-impl Part {
-    fn new(wgps: u32, arrays: u32, array_share: f64, model: &Parameters) -> Part {
-        let chip_share = f64::from(wgps) / f64::from(model.chip.wgps);
-        Part { wgps, arrays, chip_share, array_share, cache_share: chip_share, reserve: 0 }
-    }
-
-    pub fn whole(model: &Parameters) -> Part {
-        Part::new(model.chip.wgps, model.chip.shader_arrays, 1.0, model)
-    }
-
-    pub fn shader_array(model: &Parameters) -> Part {
-        Part::new(model.chip.wgps.div_ceil(model.chip.shader_arrays), 1, 1.0, model)
-    }
-
-    pub fn one_wgp(model: &Parameters) -> Part {
-        Part::new(1, 1, f64::from(Part::shader_array(model).wgps).recip(), model)
-    }
-}
-
+/// A resident workgroup.
 #[derive(Clone, Copy, Default)]
 struct Group {
-    /// Of the LDS.
+    /// The half of the WGP's LDS that it is in.
     half: usize,
+    /// Its waves that have not ended.
     live: u32,
     at_barrier: u32,
+    /// The latest cycle in which one of its waves reported an event.
     last_arrival: Cycle,
 }
 
-/// See [`Outside::PLAIN`](super::simd::Outside::PLAIN).
-pub(super) struct Chip<'a, 'm, const PLAIN: bool> {
-    context: Context<'a, Dispatch<'a, 'm, PLAIN>>,
+/// A dispatch on the chip. `FAST` is [`Environment::FAST`](super::simd::Environment::FAST).
+pub(super) struct Chip<'a, 'm, const FAST: bool> {
+    context: Context<'a, Dispatch<'a, 'm, FAST>>,
     grid: Grid,
     wgps: Vec<Wgp<'a>>,
     groups: Vec<Group>,
     footprint: Footprint,
     occupancy: Occupancy,
-    /// The workgroups for which a WGP, or in CU mode a CU, has LDS and barriers.
+    /// The most workgroups for which a WGP, or in CU mode a CU, has LDS and barriers.
     most_groups: u32,
     waves_started: u64,
 }
 
-/// The occupancy of a launch, which must be able to start.
-pub(super) fn fit(program: &Program, launch: &Launch, model: &super::Model) -> Result<Occupancy, Fault> {
+/// Returns the occupancy of a launch, or a fault if not even one workgroup fits.
+pub(super) fn fit(program: &Program, launch: &Launch, model: &Model) -> Result<Occupancy, Fault> {
     let footprint = Footprint::of(program, launch);
     let occupancy = occupancy(model, &footprint);
     if occupancy.groups_per_wgp > 0 {
@@ -93,13 +68,14 @@ pub(super) fn fit(program: &Program, launch: &Launch, model: &super::Model) -> R
     Err(Fault { kind: FaultKind::Launch, at: program.start, message })
 }
 
-impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
+impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
     pub fn new(
         program: &'a Program,
         launch: &Launch,
         ops: &'a [Op],
         options: &TimingOptions,
-        machine: &'a mut Executor<'m>,
+        executor: &'a mut Executor<'m>,
+        run_ahead: Option<RunAhead>,
         mut grid: Grid,
     ) -> Self {
         let (model, footprint) = (&options.model.for_target(&program.target), Footprint::of(program, launch));
@@ -107,10 +83,10 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
         memory.share(grid.take_sharing());
         let groups_per_wgp = launch.group_count().div_ceil(wgps.into()).min(fitting.groups_per_wgp.into()) as u32;
-        let (usual_waves, figures) = ((groups_per_wgp * footprint.waves()).div_ceil(4), Figures::new(ops, model));
-        let host = machine.host();
+        let (usual_waves, params) = ((groups_per_wgp * footprint.waves()).div_ceil(4), HotParameters::new(ops, model));
+        let host = executor.host();
         let wgp = |index: u32| Wgp {
-            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, usual_waves, figures, host)),
+            simds: std::array::from_fn(|simd| Simd::new(index * 4 + simd as u32, usual_waves, params, host)),
             vgpr_holders: [0; 4],
             groups: [0; 2],
             next_simd: 0,
@@ -121,8 +97,8 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
             program,
             ops,
             ledger: Ledger::new(program, options.trace.clone(), options.timeline),
-            outside: Dispatch::new(program, ops, options, machine, memory),
-            notices: Vec::new(),
+            env: Dispatch::new(program, ops, options, executor, run_ahead, memory),
+            events: Vec::new(),
         };
         let without_vgprs = occupancy(model, &Footprint { vgprs: 1, ..footprint });
         Self {
@@ -137,8 +113,8 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         }
     }
 
-    /// Also returns the [pace](Grid::cycles_per_group).
-    pub fn run(mut self) -> Result<(Timing, f64), Box<Fault>> {
+    /// Times the grid. Also returns the [cycles per workgroup](Grid::cycles_per_group).
+    pub fn run(mut self) -> Result<(Timing, f64), Box<Abort>> {
         // A shader engine has two arrays, and starts one wave in a cycle.
         let engines = u64::from(self.context.model.chip.shader_arrays).div_ceil(2);
         let cycles_per_wave = 1.0 / (engines as f64 * self.grid.part().chip_share);
@@ -152,13 +128,13 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
             #[inline(always)]
             || self.take_turns(),
         )?;
-        let pace = self.grid.cycles_per_group();
-        Ok((self.finish(), pace))
+        let cycles_per_group = self.grid.cycles_per_group();
+        Ok((self.finish(), cycles_per_group))
     }
 
     #[inline(always)]
-    fn take_turns(&mut self) -> Result<(), Box<Fault>> {
-        // In order of time. A WGP that has had its turn is mostly the last.
+    fn take_turns(&mut self) -> Result<(), Box<Abort>> {
+        // The queue is sorted by time. A WGP that has had its turn mostly goes to the back, so insertion beats a heap.
         let mut turns: VecDeque<_> = (0..self.wgps.len()).map(|wgp| (self.now(wgp), wgp)).collect();
         turns.make_contiguous().sort_unstable();
         while let Some((_, wgp)) = turns.pop_front() {
@@ -166,7 +142,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
             self.wgps[wgp]
                 .simds
                 .iter()
-                .for_each(|simd| simd.prefetch_further(horizon, |id| self.context.outside.prefetch(id)));
+                .for_each(|simd| simd.prefetch_heap(horizon, |id| self.context.env.prefetch(id)));
             self.prefetch(&turns);
             self.run_wgp(wgp, horizon)?;
             let turn = (self.now(wgp), wgp);
@@ -178,7 +154,8 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         Ok(())
     }
 
-    /// Since their last turn, the other WGPs have pushed the next ones out of the host's caches.
+    /// Prefetches the next three WGPs in the queue, each a stage further than the one after it. Since their last turn,
+    /// the other WGPs have pushed them out of the host's caches.
     #[inline(always)]
     fn prefetch(&self, turns: &VecDeque<(Cycle, usize)>) {
         if let Some(&(_, wgp)) = turns.get(2) {
@@ -189,7 +166,7 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         }
         if let Some(&(now, wgp)) = turns.front() {
             self.wgps[wgp].simds.iter().for_each(|simd| simd.prefetch_waves(now + QUANTUM));
-            self.context.outside.memory.prefetch(wgp);
+            self.context.env.memory.prefetch(wgp);
         }
     }
 
@@ -200,10 +177,10 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
 
     /// Runs a WGP until it is empty, or needs something beyond itself after the cycle `horizon`.
     #[inline(always)]
-    fn run_wgp(&mut self, wgp: usize, horizon: Cycle) -> Result<(), Box<Fault>> {
-        while self.wgps[wgp].run_to_notice(horizon, &mut self.context)? {
-            while let Some(notice) = self.context.notices.pop() {
-                self.attend(wgp, notice)?;
+    fn run_wgp(&mut self, wgp: usize, horizon: Cycle) -> Result<(), Box<Abort>> {
+        while self.wgps[wgp].run_to_event(horizon, &mut self.context)? {
+            while let Some(event) = self.context.events.pop() {
+                self.handle_event(wgp, event)?;
                 if self.grid.is_measured() {
                     return Ok(());
                 }
@@ -212,33 +189,35 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         Ok(())
     }
 
+    /// Opens a barrier, ends a workgroup or starts new ones, as a wave's event allows.
     #[inline(never)]
-    fn attend(&mut self, wgp: usize, notice: Notice) -> Result<(), Box<Fault>> {
-        let (slot, chip) = (notice.id.group, self.context.model.chip);
+    fn handle_event(&mut self, wgp: usize, event: WaveEvent) -> Result<(), Box<Abort>> {
+        let (slot, chip) = (event.id.group, self.context.model.chip);
         let group = &mut self.groups[slot.0 as usize];
-        match notice.event {
-            Event::AtBarrier => group.at_barrier += 1,
-            Event::Ended => group.live -= 1,
-            Event::FreedVgprs => {}
+        match event.kind {
+            EventKind::AtBarrier => group.at_barrier += 1,
+            EventKind::Ended => group.live -= 1,
+            EventKind::FreedVgprs => {}
         }
-        group.last_arrival = group.last_arrival.max(notice.at);
+        group.last_arrival = group.last_arrival.max(event.at);
         if group.live == 0 {
             self.wgps[wgp].groups[group.half] -= 1;
-            self.context.outside.end_group(slot);
+            self.context.env.end_group(slot);
         } else if group.at_barrier == group.live {
             group.at_barrier = 0;
             let latency = if self.footprint.waves() > 1 { chip.barrier_latency } else { 1 };
             let opens = group.last_arrival + Cycle::from(latency);
-            self.context.outside.open_barrier(slot);
+            self.context.env.open_barrier(slot);
             for simd in &mut self.wgps[wgp].simds {
                 simd.open_barrier(slot, opens, &mut self.context)?;
             }
         }
-        if notice.event != Event::AtBarrier {
-            self.wgps[wgp].vgpr_holders[notice.simd as usize % 4] &= !(1 << notice.slot);
-            // A slot that another notice is about must not be given away first.
-            let last = self.context.notices.iter().all(|other| other.event == Event::AtBarrier);
-            while last && self.start_group(wgp, notice.at + Cycle::from(chip.launch_latency))? {}
+        if event.kind != EventKind::AtBarrier {
+            self.wgps[wgp].vgpr_holders[event.simd as usize % 4] &= !(1 << event.slot);
+            // No wave may start while an event about another freed slot is pending, or that event would be applied to
+            // the new wave.
+            let last = self.context.events.iter().all(|other| other.kind == EventKind::AtBarrier);
+            while last && self.start_group(wgp, event.at + Cycle::from(chip.launch_latency))? {}
         }
         Ok(())
     }
@@ -269,11 +248,11 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     }
 
     /// Starts the next workgroup, if there is one and it fits.
-    fn start_group(&mut self, wgp: usize, start: Cycle) -> Result<bool, Box<Fault>> {
+    fn start_group(&mut self, wgp: usize, start: Cycle) -> Result<bool, Box<Abort>> {
         let Some((half, mut room)) = self.place(wgp) else { return Ok(false) };
-        let Context { outside, program, .. } = &mut self.context;
-        let Some(next) = self.grid.next(start, outside.instructions, &mut outside.memory) else { return Ok(false) };
-        let ((slot, active), entry) = (outside.start_group(next.group, self.footprint.waves())?, program.start as u32);
+        let Context { env, program, .. } = &mut self.context;
+        let Some(next) = self.grid.next(start, env.instructions, &mut env.memory) else { return Ok(false) };
+        let ((slot, active), entry) = (env.start_group(next.group, self.footprint.waves())?, program.start as u32);
         let GroupSlot(index) = slot;
         if self.groups.len() <= index as usize {
             self.groups.resize(index as usize + 1, Group::default());
@@ -282,15 +261,15 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
         self.wgps[wgp].groups[half] += 1;
 
         for wave in 0..self.footprint.waves() {
-            // In turn among the SIMDs with the most room.
+            // Waves go round-robin to the SIMDs with the most room.
             let in_turn = (0..4).rev().map(|nth| (self.wgps[wgp].next_simd + nth) % 4);
             let best = in_turn.max_by_key(|&simd| room[simd]).unwrap_or(0);
             room[best] -= 1;
             let (id, wgp) = (WaveId { group: slot, wave }, &mut self.wgps[wgp]);
-            let arrival = Arrival {
+            let arrival = WaveLaunch {
                 number: self.waves_started,
                 id,
-                tenant: Tenant { half, salt: next.salt },
+                placement: Placement { half, salt: next.salt },
                 slot: wgp.simds[best].lowest_free_slot(),
                 start: start + Cycle::from(wave),
                 entry,
@@ -305,25 +284,25 @@ impl<'a, 'm, const PLAIN: bool> Chip<'a, 'm, PLAIN> {
     }
 
     fn finish(self) -> Timing {
-        let Context { model, ops, ledger, outside, .. } = self.context;
+        let Context { model, ops, ledger, env, .. } = self.context;
         let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
         let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
-        let trans = |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.pace.issue) * model.valu.trans_interval;
+        let trans =
+            |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.timing.issue) * model.valu.trans_interval;
         let units = [
-            (Resource::Valu, ledger::sum_issued(ops, |op| valu(op) * u32::from(op.pace.occupies))),
-            (Resource::Trans, ledger::sum_issued(ops, trans)),
-            (Resource::Salu, ledger::sum_issued(ops, |op| u32::from(matches!(op.kind, Kind::Salu)))),
+            (Resource::Valu, sum_issued(ops, |op| valu(op) * u32::from(op.timing.occupies))),
+            (Resource::Trans, sum_issued(ops, trans)),
+            (Resource::Salu, sum_issued(ops, |op| u32::from(matches!(op.kind, Kind::Salu)))),
         ];
         let units = units.map(|(unit, cycles)| (unit, cycles as f64 / simds));
-        let vopd_rate =
-            ledger::sum_issued(ops, |op| op.dual.into()) as f64 / ledger::sum_issued(ops, valu).max(1) as f64;
+        let vopd_rate = sum_issued(ops, |op| op.dual.into()) as f64 / sum_issued(ops, valu).max(1) as f64;
         let (mut timing, mut level_latencies) = ledger.close(ops, scale);
         timing.cycles += self.grid.untimed_cycles();
         timing.microseconds = timing.cycles as f64 / f64::from(model.chip.clock);
-        timing.levels = outside.memory.traffic(scale, timing.microseconds, &mut level_latencies);
+        timing.levels = env.memory.traffic(scale, timing.microseconds, &mut level_latencies);
 
         let per_cycle = scale * self.grid.part().chip_share / timing.cycles.max(1) as f64;
-        let busy = units.into_iter().chain(outside.memory.busy()).filter(|&(_, cycles)| cycles > 0.0);
+        let busy = units.into_iter().chain(env.memory.busy()).filter(|&(_, cycles)| cycles > 0.0);
         timing.usage =
             busy.map(|(resource, cycles)| Usage { resource, share: (cycles * per_cycle).min(1.0) }).collect();
         timing.usage.sort_by(|a, b| b.share.total_cmp(&a.share));

@@ -1,148 +1,134 @@
-//! What lies outside a SIMD in a running dispatch: execution, memory and injected noise.
+//! Connects the SIMDs of a running dispatch to execution, memory and injected noise.
 
 use wavesim_isa::{Opcode, Program};
 
-use super::holds::Holds;
+use super::cycle::Cycle;
+use super::disturbances::Disturbances;
 use super::memory::Memory;
 use super::op::{Kind, Op, Port};
-use super::rehearsal::Rehearsal;
-use super::script::{Habits, Scribe, Stretch};
-use super::simd::{Completion, Outside, Wave};
-use super::{Cause, Cycle, TimingOptions};
-use crate::Fault;
-use crate::exec::{Executor, GroupSlot, Listener, Run, WaveId};
+use super::options::TimingOptions;
+use super::results::Cause;
+use super::simd::{Completion, Environment, Wave};
+use crate::exec::{Executor, GroupSlot, Run, WaveId};
+use crate::trace::{Abort, PackedRun, Recorder, RunAhead};
 
-pub(super) struct Dispatch<'a, 'm, const PLAIN: bool> {
-    machine: &'a mut Executor<'m>,
-    /// If there is one, workgroups have its slots and not the machine's.
-    rehearsal: Option<Rehearsal>,
-    habits: Habits<'a>,
+/// The [`Environment`] of the SIMDs in a running dispatch.
+pub(super) struct Dispatch<'a, 'm, const FAST: bool> {
+    executor: &'a mut Executor<'m>,
+    /// Present under the trace-first driver. Timing then knows workgroups by its slots, and not by the executor's.
+    run_ahead: Option<RunAhead>,
+    recorder: Recorder,
     pub memory: Memory,
-    /// Of the runs that have begun to issue.
+    /// The instructions in the runs that have begun to issue.
     pub instructions: u64,
     program: &'a Program,
-    holds: Option<Box<Holds>>,
+    disturbances: Option<Box<Disturbances>>,
 }
 
-impl<'a, 'm, const PLAIN: bool> Dispatch<'a, 'm, PLAIN> {
+impl<'a, 'm, const FAST: bool> Dispatch<'a, 'm, FAST> {
     pub fn new(
         program: &'a Program,
-        ops: &'a [Op],
+        ops: &[Op],
         options: &TimingOptions,
-        machine: &'a mut Executor<'m>,
+        executor: &'a mut Executor<'m>,
+        run_ahead: Option<RunAhead>,
         memory: Memory,
     ) -> Self {
-        let holds = Holds::new(program, options).map(Box::new);
-        let rehearsal = machine.watches_order().then(Rehearsal::default);
-        let habits = Habits::new(ops, program.wave_size.lanes());
-        Self { machine, rehearsal, habits, memory, instructions: 0, program, holds }
+        let disturbances = Disturbances::new(program, options).map(Box::new);
+        let recorder = Recorder::new(ops.iter().map(|op| (op.access_kind(), op.skippable)), program.wave_size.lanes());
+        Self { executor, run_ahead, recorder, memory, instructions: 0, program, disturbances }
     }
 
-    /// Also returns a bit for each wave that starts with any lane active.
-    pub fn start_group(&mut self, group: u64, waves: u32) -> Result<(GroupSlot, u32), Box<Fault>> {
-        let slot = self.machine.start_group(group)?;
-        let is_active = |wave| self.machine.exec_mask(WaveId { group: slot, wave }) != 0;
+    /// Returns the workgroup's slot, and a bit for each wave that starts with any lane active.
+    pub fn start_group(&mut self, group: u64, waves: u32) -> Result<(GroupSlot, u32), Box<Abort>> {
+        let mut slot = self.executor.start_group(group)?;
+        let is_active = |wave| self.executor.exec_mask(WaveId { group: slot, wave }) != 0;
         let active = (0..waves).fold(0, |active, wave| active | u32::from(is_active(wave)) << wave);
-        let Some(rehearsal) = &mut self.rehearsal else { return Ok((slot, active)) };
-        let own = rehearsal.start_group(slot, waves);
-        self.rehearse(own).map(|()| (own, active))
+        if let Some(run_ahead) = &mut self.run_ahead {
+            slot = run_ahead.start_group(slot, waves);
+            run_ahead.record(slot, self.executor, &mut self.recorder)?;
+        }
+        Ok((slot, active))
     }
 
     pub fn open_barrier(&mut self, slot: GroupSlot) {
-        if self.rehearsal.is_none() {
-            self.machine.open_barrier(slot);
+        if self.run_ahead.is_none() {
+            self.executor.open_barrier(slot);
         }
     }
 
     pub fn end_group(&mut self, slot: GroupSlot) {
-        match &mut self.rehearsal {
-            Some(rehearsal) => rehearsal.end_group(slot),
-            None => self.machine.end_group(slot),
+        match &mut self.run_ahead {
+            Some(run_ahead) => run_ahead.end_group(slot),
+            None => self.executor.end_group(slot),
         }
     }
 
-    /// Has the host fetch the registers of a wave that is soon to run, if they will be needed.
+    /// Prefetches the registers of a wave that is about to issue. Only lockstep needs them.
     #[inline(always)]
     pub fn prefetch(&self, id: WaveId) {
-        if self.rehearsal.is_none() {
-            self.machine.prefetch(id);
+        if self.run_ahead.is_none() {
+            self.executor.prefetch(id);
         }
     }
 
     #[inline(always)]
-    fn holds(&mut self) -> Option<&mut Holds> {
-        self.holds.as_deref_mut().filter(|_| !PLAIN)
+    fn disturbances(&mut self) -> Option<&mut Disturbances> {
+        self.disturbances.as_deref_mut().filter(|_| !FAST)
     }
 
+    /// The lockstep driver: executes the run that is about to issue, and leaves its access in the wave's trace.
     #[inline(never)]
-    fn rehearse(&mut self, slot: GroupSlot) -> Result<(), Box<Fault>> {
-        let Some(rehearsal) = &mut self.rehearsal else { return Ok(()) };
-        rehearsal.execute(slot, self.machine, &mut self.habits)
-    }
-
-    /// Executes the run that is about to issue.
-    #[inline(never)]
-    fn execute(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Fault>> {
-        // Fetch is timed run by run, so it needs them as they are.
-        let may_be_early = self.holds().is_none();
-        let run = execute_run(wave, now, may_be_early, self.machine, &mut self.habits)?;
-        if wave.op.port == Port::Vmem {
-            self.memory.prefetch_tags(wave);
+    fn execute_now(&mut self, wave: &mut Wave, now: Cycle) -> Result<Run, Box<Abort>> {
+        let run = self.executor.advance_at_issue(wave.id, now as u64)?;
+        if wave.op.is_access() {
+            record_access(wave, self.executor, &mut self.recorder);
+            if wave.op.port == Port::Vmem {
+                self.memory.prefetch_tags(wave);
+            }
         }
-        if let Some(holds) = &mut self.holds {
-            holds.fetch(wave, &run, now, self.program, &mut self.memory);
+        if let Some(disturbances) = &mut self.disturbances {
+            disturbances.fetch(wave, &run, now, self.program, &mut self.memory);
         }
         Ok(run)
     }
 }
 
-/// Not generic, so that it is compiled once for each kind of host.
-fn execute_run(
-    wave: &mut Wave,
-    now: Cycle,
-    may_be_early: bool,
-    machine: &mut Executor<'_>,
-    habits: &mut Habits<'_>,
-) -> Result<Run, Box<Fault>> {
-    wave.script.clear();
-    machine.host().run(
+/// This is outside the generic type, so that it is compiled only once for each kind of host.
+fn record_access(wave: &mut Wave, executor: &Executor<'_>, recorder: &mut Recorder) {
+    wave.trace.clear();
+    executor.host().run(
         #[inline(always)]
-        || {
-            let mut scribe = Scribe { script: &mut wave.script, habits, active: wave.active };
-            if may_be_early && let Some(run) = machine.advance_early(wave.id, &mut scribe)? {
-                return Ok(run);
-            }
-            let run = machine.advance(wave.id, now as u64)?;
-            if wave.op.is_access() {
-                scribe.accessed(wave.op.index, machine.access());
-            }
-            Ok(run)
-        },
-    )
+        || recorder.record_access(&mut wave.trace, wave.op.index, executor.access(), wave.active),
+    );
 }
 
-impl<const PLAIN: bool> Outside for Dispatch<'_, '_, PLAIN> {
-    const PLAIN: bool = PLAIN;
+impl<const FAST: bool> Environment for Dispatch<'_, '_, FAST> {
+    /// It is boxed, so that results fit in registers.
+    type Error = Box<Abort>;
+
+    const FAST: bool = FAST;
 
     #[inline(always)]
-    fn advance(&mut self, wave: &mut Wave, now: Cycle) -> Result<Stretch, Box<Fault>> {
-        let stretch = if self.rehearsal.is_some() {
-            while wave.script.is_empty() {
-                if self.rehearsal.as_mut().is_some_and(|rehearsal| !rehearsal.renew(wave.id, &mut wave.script)) {
-                    self.rehearse(wave.id.group)?;
+    fn advance(&mut self, wave: &mut Wave, now: Cycle) -> Result<PackedRun, Box<Abort>> {
+        let run = match &mut self.run_ahead {
+            Some(run_ahead) => {
+                while wave.trace.is_empty() {
+                    if !run_ahead.take_next(wave.id, &mut wave.trace) {
+                        run_ahead.record(wave.id.group, self.executor, &mut self.recorder)?;
+                    }
                 }
+                wave.trace.pop_run()
             }
-            wave.script.pop_run()
-        } else {
-            Stretch::of(&self.execute(wave, now)?)
+            None => PackedRun::of(&self.execute_now(wave, now)?),
         };
-        self.instructions += stretch.len() as u64;
-        Ok(stretch)
+        self.instructions += run.len() as u64;
+        Ok(run)
     }
 
     #[inline(always)]
-    fn hold(&mut self, wave: &Wave) -> Option<(Cycle, Cause)> {
-        self.holds()?.next(wave)
+    fn stall(&mut self, wave: &Wave) -> Option<(Cycle, Cause)> {
+        self.disturbances()?.stall(wave)
     }
 
     #[inline(always)]
@@ -163,16 +149,16 @@ impl<const PLAIN: bool> Outside for Dispatch<'_, '_, PLAIN> {
             (Port::Scalar, _) => self.memory.scalar(wave, start),
             _ => return None,
         };
-        if let Some(holds) = self.holds() {
-            holds.jitter(&mut completion, start);
+        if let Some(disturbances) = self.disturbances() {
+            disturbances.jitter(&mut completion, start);
         }
         Some(completion)
     }
 
     #[inline(always)]
     fn returns(&mut self, wave: &Wave, first: Cycle, last: Cycle) {
-        if !PLAIN {
-            self.machine.load_returns(wave.id, first.max(0) as u64, last as u64);
+        if !FAST {
+            self.executor.load_returns(wave.id, first.max(0) as u64, last as u64);
         }
     }
 

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use wavesim_isa::{Program, WaveSize};
 
-use super::Model;
-use crate::Launch;
+use super::model::Model;
+use crate::launch::Launch;
 
 /// What one workgroup needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::ModelChoice;
+use super::model::choice::ModelChoice;
 
 #[derive(Clone, Debug, Default)]
 pub struct TimingOptions {
@@ -15,12 +15,26 @@ pub struct TimingOptions {
     pub trace: Option<CsvTrace>,
     /// How many waves to keep a timeline of.
     pub timeline: usize,
+    pub driver: Driver,
+}
+
+/// How execution feeds the timing model. The choice changes the speed of a run, and none of its results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Driver {
+    /// Trace first if the grid is large enough to gain from that, and otherwise lockstep.
+    #[default]
+    Auto,
+    /// Executes workgroups ahead, and lets timing follow their traces. It falls back on lockstep where that could change
+    /// a result.
+    TraceFirst,
+    /// Executes each run as it issues. This is the reference.
+    Lockstep,
 }
 
 /// What the caches hold at launch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Caches {
-    /// Nothing: the first use of any data goes to DRAM.
+    /// The caches are empty, so the first use of any data goes to DRAM.
     #[default]
     Cold,
     /// As after an earlier dispatch on the same data: L2 and the Infinity Cache hold the first lines
@@ -28,11 +42,11 @@ pub enum Caches {
     Warm,
 }
 
-/// Seeded noise, to make races bite.
+/// Seeded noise in the timing, which makes races show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Jitter {
     pub seed: u64,
-    /// Each memory latency grows by up to this share.
+    /// Each memory latency grows by a random amount of up to this percentage.
     pub latency_percent: u32,
     /// The chance that a wave is held up before a memory instruction, or before the one after it.
     pub hold_up_percent: u32,

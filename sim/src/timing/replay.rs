@@ -1,17 +1,18 @@
 //! Timing a recorded path: the instructions that the waves of one SIMD executed.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::convert::Infallible;
 
 use wavesim_isa::{Class, Error, Place, Program};
 
-use super::ledger::Ledger;
-use super::memory::Tenant;
-use super::op;
-use super::script::Stretch;
-use super::simd::{Arrival, Context, Event, Figures, Limits, MOST_SLOTS, Outside, Simd, Wave};
-use super::{Cycle, Model, NEVER};
-use crate::Fault;
+use super::cycle::{Cycle, NEVER};
+use super::model::Model;
+use super::op::decode::decode;
+use super::simd::{
+    Context, Environment, EventKind, HotParameters, Ledger, Limits, MOST_SLOTS, Placement, Simd, Wave, WaveLaunch,
+};
 use crate::exec::{GroupSlot, Host, Run, Stop, WaveId};
+use crate::trace::PackedRun;
 
 /// Later times are refused, so that no sum of times can overflow.
 const LATEST: u64 = 1 << 48;
@@ -30,7 +31,7 @@ pub struct Step {
     pub wave: u64,
     pub slot: usize,
     pub pc: i64,
-    /// Stands for all that is outside the SIMD.
+    /// The earliest cycle for the instruction. It stands for whatever outside the SIMD held the wave up.
     pub not_before: Option<u64>,
     /// A vector instruction with EXEC zero.
     pub skipped: bool,
@@ -38,7 +39,8 @@ pub struct Step {
 }
 
 impl Path {
-    /// Columns are found by name, and others are ignored. Waves are as old as their first rows are early.
+    /// Reads a path. Columns are found by name, and others are ignored. A wave whose first row comes earlier in the
+    /// file is the older one, and so wins arbitration.
     pub fn from_csv(file_name: &str, text: &str, program: &Program) -> Result<Path, Error> {
         let error_at = |line: Option<u64>, message: String| Error {
             place: Place::new(file_name, Some(text), line.map(|line| line as u32)),
@@ -85,7 +87,7 @@ impl Path {
         }
     }
 
-    /// In the order of the file.
+    /// The steps, in the order of the file.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -119,7 +121,7 @@ impl Columns {
         })
     }
 
-    /// `simd` is that of the rows before, if they name one.
+    /// Reads one row. `simd` is the SIMD that the row before named, if it named one.
     fn step(&self, record: &csv::StringRecord, program: &Program, simd: &mut Option<i64>) -> Result<Step, String> {
         if record.iter().skip(self.count).any(|field| !field.is_empty()) {
             return Err(format!("this row has {} fields, and the header {}", record.len(), self.count));
@@ -164,7 +166,7 @@ impl Columns {
 /// Waves that name the same slot take turns in it.
 pub fn replay(program: &Program, path: &Path, model: &Model) -> Vec<u64> {
     let recording = Recording { program, path, done: vec![0; path.waves.len()], cycles: vec![0; path.steps.len()] };
-    let ops = op::decode(program, model);
+    let ops = decode(program, model);
     let ledger = Ledger::new(program, None, 0);
     let mut context = Context {
         model: **model,
@@ -172,38 +174,38 @@ pub fn replay(program: &Program, path: &Path, model: &Model) -> Vec<u64> {
         host: Host::default(),
         ops: &ops,
         ledger,
-        outside: recording,
-        notices: Vec::new(),
+        env: recording,
+        events: Vec::new(),
     };
-    play(path, &mut context).expect("a recording has no faults");
-    context.outside.cycles
+    let Ok(()) = play(path, &mut context);
+    context.env.cycles
 }
 
-fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Box<Fault>> {
+fn play(path: &Path, context: &mut Context<'_, Recording<'_>>) -> Result<(), Infallible> {
     let mut queues = vec![VecDeque::new(); MOST_SLOTS];
     for (age, steps) in path.waves.iter().enumerate() {
         let first = &path.steps[steps[0]];
-        queues[first.slot].push_back(Arrival {
+        queues[first.slot].push_back(WaveLaunch {
             number: age as u64,
             id: WaveId { group: GroupSlot(0), wave: 0 },
-            tenant: Tenant::default(),
+            placement: Placement::default(),
             slot: first.slot,
             start: 0,
             entry: first.statement,
             active: !first.skipped,
         });
     }
-    let mut simd = Simd::new(0, 0, Figures::new(context.ops, &context.model), context.host);
+    let mut simd = Simd::new(0, 0, HotParameters::new(context.ops, &context.model), context.host);
     for arrival in queues.iter_mut().filter_map(VecDeque::pop_front) {
         simd.start(arrival, context)?;
     }
-    while simd.now() != NEVER || !context.notices.is_empty() {
-        if context.notices.is_empty() {
+    while simd.now() != NEVER || !context.events.is_empty() {
+        if context.events.is_empty() {
             simd.run(Limits::NONE, context)?;
         }
-        for notice in std::mem::take(&mut context.notices).into_iter().filter(|notice| notice.event == Event::Ended) {
-            if let Some(arrival) = queues[notice.slot].pop_front() {
-                simd.start(Arrival { start: notice.at + 1, ..arrival }, context)?;
+        for event in std::mem::take(&mut context.events).into_iter().filter(|event| event.kind == EventKind::Ended) {
+            if let Some(arrival) = queues[event.slot].pop_front() {
+                simd.start(WaveLaunch { start: event.at + 1, ..arrival }, context)?;
             }
         }
     }
@@ -230,14 +232,16 @@ impl Recording<'_> {
     }
 }
 
-impl Outside for Recording<'_> {
-    fn advance(&mut self, wave: &mut Wave, _now: Cycle) -> Result<Stretch, Box<Fault>> {
+impl Environment for Recording<'_> {
+    type Error = Infallible;
+
+    fn advance(&mut self, wave: &mut Wave, _now: Cycle) -> Result<PackedRun, Infallible> {
         let next = self.step(wave, 1);
         let statement = &self.program.code[wave.op.index as usize];
         let opcode = statement.instruction.opcode;
         let jumps =
             next.is_some_and(|next| next.statement != wave.op.index + 1) || opcode == wavesim_isa::Opcode::s_branch;
-        Ok(Stretch::of(&Run {
+        Ok(PackedRun::of(&Run {
             first: wave.op.index,
             len: 1,
             exec: wave.active.into(),

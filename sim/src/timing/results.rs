@@ -5,7 +5,7 @@ use std::ops::{AddAssign, Index, IndexMut};
 
 use hdrhistogram::Histogram;
 
-use super::Occupancy;
+use super::occupancy::Occupancy;
 
 /// Declares an enum whose variants have a stable name and a description for the user.
 macro_rules! named {
@@ -88,24 +88,24 @@ named! {
 /// After [sampling](Self::sample), every count is scaled to the whole grid, but for those in the histograms.
 #[derive(Clone, Debug, Default)]
 pub struct Timing {
-    /// From launch to the last wave's end.
+    /// The cycles from the launch to the end of the last wave.
     pub cycles: u64,
-    /// At the model's clock.
+    /// The same time at the model's clock frequency.
     pub microseconds: f64,
     pub waves: u64,
-    /// The sum of the waves' lives, which is `issuing` plus all `stalls`.
+    /// The sum of the waves' lifetimes, which equals `issuing` plus all `stalls`.
     pub wave_cycles: u64,
     /// Wave-cycles in which an instruction issued.
     pub issuing: u64,
     /// Wave-cycles by the name of their [`Cause`], without zeros.
     pub stalls: BTreeMap<&'static str, u64>,
-    /// The same by the statement that was kept from issuing, indexed as the program's code.
+    /// The stalls of each statement, indexed as the program's code.
     pub statements: Vec<Stalls>,
     /// The counter stalls by the memory instruction waited for, longest first.
     pub waits: Vec<WaitedFor>,
     /// The levels that were asked for anything, nearest first.
     pub levels: Vec<Traffic>,
-    /// From issue to return, by the index of the memory instruction.
+    /// The latencies from issue to return, by the index of the memory instruction.
     pub latencies: BTreeMap<usize, Latencies>,
     /// The resources that were used at all, busiest first.
     pub usage: Vec<Usage>,
@@ -146,7 +146,7 @@ impl Timing {
 pub enum Limit {
     /// This resource is near its peak.
     Throughput(Resource),
-    /// No resource is; this is the largest stall.
+    /// No resource is near its peak, and this is the largest cause of stalls.
     Latency(Cause),
 }
 
@@ -210,13 +210,13 @@ pub struct WaitedFor {
 #[derive(Clone, Debug)]
 pub struct Traffic {
     pub level: Level,
-    /// Lines asked for; for LDS, instructions.
+    /// The cache lines that were requested, or for LDS the instructions.
     pub requests: u64,
-    /// Those that it held, or was already fetching; for LDS, those without a bank conflict.
+    /// The requests for lines that it held or was already fetching, or for LDS those without a bank conflict.
     pub hits: u64,
     pub bytes: u64,
     pub gigabytes_per_second: f64,
-    /// Of the loads for which this was the farthest level.
+    /// The latencies of the loads for which this was the farthest level.
     pub latencies: Latencies,
 }
 
@@ -230,7 +230,7 @@ impl Traffic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Usage {
     pub resource: Resource,
-    /// Of its peak, from 0 to 1. Units inside a WGP count only in the WGPs that were given work.
+    /// Its utilisation, from 0 to 1. Units inside a WGP count only in the WGPs that were given work.
     pub share: f64,
 }
 
@@ -290,26 +290,26 @@ pub struct Sample {
 /// The life of one wave.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WaveTimeline {
-    /// Counted in launch order.
+    /// The wave's number, in launch order.
     pub wave: u64,
-    /// Counted over the chip.
+    /// The index of its SIMD on the chip.
     pub simd: u32,
     pub slot: u32,
     pub start: u64,
     pub end: u64,
-    /// In order and without gaps, from `start`.
+    /// The spans follow each other without gaps, from `start` on.
     pub spans: Vec<Span>,
     pub accesses: Vec<InFlight>,
     /// The wave had more spans or accesses than are kept.
     pub truncated: bool,
 }
 
-/// The cycles `start..end`, all with one account.
+/// The cycles `start..end`, in all of which the wave issued, or stalled for one cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     pub start: u64,
     pub end: u64,
-    /// `None` while issuing.
+    /// The cause of the stall, or `None` if the wave was issuing.
     pub cause: Option<Cause>,
     /// The statement that was stalled, or the first that issued.
     pub statement: usize,

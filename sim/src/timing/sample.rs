@@ -1,16 +1,21 @@
 //! Which workgroups are timed, and how a few of them stand for the rest.
 //!
-//! A *round* is as many workgroups as fit at once. A sample is the share of one shader array in a few rounds from all
-//! over the grid, and in the last, partial one, so that it starts and ends as the whole dispatch does. Each round that
-//! is left out adds the time that a round took once the array was in its stride.
+//! A *round* is as many workgroups as fit at once. A sample is one shader array's share of a few rounds from all over
+//! the grid, and of the last, partial round, so that it starts and ends as the whole dispatch does. Each round that is
+//! left out adds the time of a round in the steady state.
 
 use wavesim_isa::Program;
 
+use super::cycle::Cycle;
 use super::memory::Memory;
+use super::model::Parameters;
+use super::occupancy::Occupancy;
 use super::op::Op;
+use super::part::ChipPart;
+use super::results::Sample;
 use super::sharing::{self, Sharing};
-use super::{Cycle, Occupancy, Parameters, Part, Sample};
-use crate::{Launch, exec};
+use crate::exec;
+use crate::launch::Launch;
 
 /// If a round on a shader array has more instructions than this, one WGP stands in for the array.
 const LONGEST_ARRAY_ROUND: u64 = 12_000_000;
@@ -18,69 +23,71 @@ const LONGEST_ARRAY_ROUND: u64 = 12_000_000;
 /// A sample takes no further round after this many instructions.
 const SAMPLE_INSTRUCTIONS: u64 = 10_000_000;
 
-/// The same for a sample of one WGP, whose few workgroups in a round give a less steady pace.
+/// The limit for a sample of one WGP. It is higher, because the few workgroups in its rounds give a less steady rate.
 const ONE_WGP_INSTRUCTIONS: u64 = 35_000_000;
 
-/// The same for a full GPU, which every comparison times several times.
+/// The limit for the estimate of a full GPU. It is low, because every comparison makes several such estimates.
 const FULL_GPU_INSTRUCTIONS: u64 = 200_000;
 
-/// See [`Part::reserve`]. Chosen so that samples of kernels that store in bursts agree with their whole runs.
+/// See [`ChipPart::reserve`]. Chosen so that samples of kernels that store in bursts agree with their whole runs.
 const RESERVE: Cycle = 2000;
 
-/// The workgroups that are handed out.
+/// Hands out the workgroups that are to be timed.
 pub(super) struct Grid {
     plan: Plan,
-    part: Part,
+    part: ChipPart,
     groups: u64,
     /// Workgroups in a round on the part.
     round: u64,
     started: u64,
     /// How many are to start, as far as is known yet.
     total: u64,
-    /// When each started; kept only where the pace is needed.
+    /// The cycle in which each workgroup started. It is kept only if the result is extrapolated.
     starts: Vec<Cycle>,
     sharing: Vec<Sharing>,
 }
 
 enum Plan {
     Whole,
-    /// The part has `share` workgroups, and this is the round that is being handed out.
+    /// The timed part stands for `share` workgroups. `current` is the round that is being handed out, and `rounds`
+    /// gives the later ones.
     Sample {
         share: u64,
         current: u64,
-        rounds: Spread,
+        rounds: BitReversed,
     },
+    /// The grid is repeated for as long as it takes to measure a steady rate.
     Repeat,
 }
 
 pub(super) struct Next {
     pub group: u64,
-    /// Added to the number of each line that the workgroup touches.
+    /// See [`Placement::salt`](super::simd::Placement::salt).
     pub salt: u64,
 }
 
 impl Grid {
-    fn new(plan: Plan, part: Part, launch: &Launch, occupancy: Occupancy, total: u64) -> Grid {
+    fn new(plan: Plan, part: ChipPart, launch: &Launch, occupancy: Occupancy, total: u64) -> Grid {
         let (groups, round) = (launch.group_count(), u64::from(occupancy.groups_per_wgp * part.wgps));
         Grid { plan, part, groups, round, started: 0, total, starts: Vec::new(), sharing: Vec::new() }
     }
 
     pub fn whole(launch: &Launch, model: &Parameters, occupancy: Occupancy) -> Grid {
-        Grid::new(Plan::Whole, Part::whole(model), launch, occupancy, launch.group_count())
+        Grid::new(Plan::Whole, ChipPart::whole(model), launch, occupancy, launch.group_count())
     }
 
-    /// A grid that does not fill the chip twice over, WGP for WGP, is timed whole.
+    /// Plans a sample. A grid with at most two workgroups for each WGP is timed whole.
     pub fn sampled(program: &Program, launch: &Launch, ops: &[Op], model: &Parameters, occupancy: Occupancy) -> Grid {
-        let (array, wgps) = (Part::shader_array(model), u128::from(model.chip.wgps));
+        let (array, wgps) = (ChipPart::shader_array(model), u128::from(model.chip.wgps));
         if u128::from(launch.group_count()) <= 2 * wgps {
             return Grid::whole(launch, model, occupancy);
         }
-        let counts = exec::first_group_counts(program, launch);
+        let counts = exec::execute_group(program, launch, &exec::ExecOptions::default(), 0).counts;
         let round = u64::from(occupancy.groups_per_wgp * array.wgps) * counts.iter().sum::<u64>();
-        let part = if round > LONGEST_ARRAY_ROUND { Part::one_wgp(model) } else { array };
+        let part = if round > LONGEST_ARRAY_ROUND { ChipPart::one_wgp(model) } else { array };
         let share = (u128::from(launch.group_count()) * u128::from(part.wgps)).div_ceil(wgps) as u64;
         let full_rounds = (share - 1) / u64::from(occupancy.groups_per_wgp * part.wgps);
-        let plan = Plan::Sample { share, current: 0, rounds: Spread::new(full_rounds) };
+        let plan = Plan::Sample { share, current: 0, rounds: BitReversed::new(full_rounds) };
         let mut grid = Grid::new(plan, part, launch, occupancy, share);
         let (chip_round, own) =
             (occupancy.groups_per_wgp * model.chip.wgps, (0..grid.round).map(|nth| grid.group_of(nth)));
@@ -93,10 +100,10 @@ impl Grid {
     /// One WGP that never runs out of workgroups.
     pub fn repeated(launch: &Launch, model: &Parameters, occupancy: Occupancy) -> Grid {
         let total = if launch.group_count() == 0 { 0 } else { 3 * u64::from(occupancy.groups_per_wgp) };
-        Grid::new(Plan::Repeat, Part::one_wgp(model), launch, occupancy, total)
+        Grid::new(Plan::Repeat, ChipPart::one_wgp(model), launch, occupancy, total)
     }
 
-    pub fn part(&self) -> Part {
+    pub fn part(&self) -> ChipPart {
         self.part
     }
 
@@ -124,7 +131,7 @@ impl Grid {
                 if index == round && instructions > FULL_GPU_INSTRUCTIONS {
                     self.total = 2 * round + round.div_ceil(2);
                 }
-                // An odd distance, far beyond any buffer.
+                // Each repeat is moved by an odd number of lines, far beyond any buffer.
                 Some(Next { group: index % self.groups, salt: index / self.groups * ((1 << 42) + 4099) })
             }
             Plan::Sample { share, current, rounds } => {
@@ -151,7 +158,7 @@ impl Grid {
         ((nth as f64 / self.part.chip_share).round() as u64).min(self.groups - 1)
     }
 
-    /// Whether the pace is known, and nothing else is wanted.
+    /// Whether a repeated grid has run for long enough to give its rate. The run can then stop.
     pub fn is_measured(&self) -> bool {
         matches!(self.plan, Plan::Repeat) && self.started >= self.total
     }
@@ -165,7 +172,7 @@ impl Grid {
         pairs.map(|(first, again)| (again - first) as f64).sum::<f64>() / count as f64
     }
 
-    /// What the rounds that were left out would have taken.
+    /// The cycles that the rounds which were left out would have taken.
     pub fn untimed_cycles(&self) -> u64 {
         match self.plan {
             Plan::Sample { share, .. } => (self.cycles_per_group() * (share - self.started) as f64) as u64,
@@ -173,7 +180,7 @@ impl Grid {
         }
     }
 
-    /// From the workgroups timed to the whole grid.
+    /// The factor from the workgroups that were timed to the whole grid.
     pub fn scale(&self) -> f64 {
         self.sample().map_or(1.0, |sample| sample.groups as f64 / sample.groups_timed as f64)
     }
@@ -184,16 +191,16 @@ impl Grid {
     }
 }
 
-/// Gives every number below a count once, each far from those before it.
-struct Spread {
+/// Gives every number below a count once, in bit-reversed order, so that any prefix is spread evenly.
+struct BitReversed {
     count: u64,
     bits: u32,
     taken: u64,
 }
 
-impl Spread {
-    fn new(count: u64) -> Spread {
-        Spread { count, bits: count.clamp(2, 1 << 62).next_power_of_two().ilog2(), taken: 0 }
+impl BitReversed {
+    fn new(count: u64) -> BitReversed {
+        BitReversed { count, bits: count.clamp(2, 1 << 62).next_power_of_two().ilog2(), taken: 0 }
     }
 
     fn next(&mut self) -> Option<u64> {

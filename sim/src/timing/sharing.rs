@@ -7,10 +7,12 @@ use std::collections::BTreeSet;
 
 use wavesim_isa::Program;
 
-use super::Level;
 use super::op::{Kind, Op};
-use crate::exec::{self, Executor, Stop, WaveId};
-use crate::{Fault, Launch};
+use super::results::Level;
+use crate::exec::{self, Executor, Stop};
+use crate::fault::Fault;
+use crate::launch::Launch;
+use crate::trace::LINE_BYTES;
 
 /// Finds how much of what each statement touches the part shares with the rest of the chip.
 ///
@@ -26,7 +28,7 @@ pub(super) fn probe(
     let later = if launch.group_count() >= 2 * chip_round { chip_round } else { 0 };
     let own: BTreeSet<u64> = own.map(|group| later + group).collect();
     let mut lines = vec![Lines::default(); ops.len()];
-    let mut machine = Executor::new(program, launch, &exec::ExecOptions::default(), None);
+    let mut executor = Executor::new(program, launch, &exec::ExecOptions::default(), None);
     for group in 0..(later + chip_round).min(launch.group_count()) {
         let touch = |statement: usize, line: u64| {
             let lines = &mut lines[statement];
@@ -35,8 +37,8 @@ pub(super) fn probe(
                 lines.part.insert(line);
             }
         };
-        // The timed run reports a fault, if it meets it too.
-        if first_lines(&mut machine, group, launch.waves_per_group(program), ops, touch).is_err() {
+        // A fault is ignored here. The timed run reports it, if it gets that far.
+        if first_lines(&mut executor, group, launch.waves_per_group(program), ops, touch).is_err() {
             return Vec::new();
         }
     }
@@ -46,19 +48,20 @@ pub(super) fn probe(
 /// How the lines of one statement are shared between the sample and the rest of the chip.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sharing {
-    /// The share of a line's way from beyond L2 that the sample must pay for.
+    /// The share of the bandwidth beyond L2 that the sample is charged for one of these lines.
     pub weight: f64,
     /// The share of the lines that the round before also touched.
     repeated: f64,
-    /// The cache that still has those, if one does.
+    /// The cache that still holds the repeated lines, if one does.
     pub earlier_round_is_in: Option<Level>,
-    /// How many first lines there are, on the part and on the chip.
+    /// The number of distinct first lines, on the part and on the chip.
     lines: [usize; 2],
+    /// Accumulates `repeated`, so that exactly that share of the misses is taken as seen before.
     credit: f64,
 }
 
 impl Sharing {
-    /// Where the round before left the next line that misses L2, if it did.
+    /// For the next line that misses L2, the cache in which the round before left it, if it did.
     pub fn seen_before(&mut self) -> Option<Level> {
         let level = self.earlier_round_is_in?;
         self.credit += self.repeated;
@@ -94,37 +97,31 @@ impl Lines {
 
 /// Executes the start of a workgroup, and reports the line that each wave first touches with each statement.
 fn first_lines(
-    machine: &mut Executor<'_>,
+    executor: &mut Executor<'_>,
     group: u64,
     waves: u32,
     ops: &[Op],
     mut touch: impl FnMut(usize, u64),
 ) -> Result<(), Fault> {
     let budget = (2 * ops.len() as u32).min(20_000);
-    let slot = machine.start_group(group)?;
-    let mut live: Vec<_> = (0..waves).map(|wave| (WaveId { group: slot, wave }, 0, BTreeSet::new())).collect();
-    let mut cut_short = false;
-    while !live.is_empty() && !cut_short {
-        let mut waiting = Vec::new();
-        for (id, mut executed, mut seen) in live {
-            let mut stop = Stop::None;
-            while stop == Stop::None && executed < budget {
-                let run = machine.advance(id, 0)?;
-                (executed, stop) = (executed + run.len, run.stop);
-                let lanes =
-                    if matches!(ops[run.first as usize].kind, Kind::Vmem(_)) { machine.access().global } else { 0 };
-                if lanes != 0 && seen.insert(run.first) {
-                    touch(run.first as usize, machine.access().addresses[lanes.trailing_zeros() as usize] / 128);
-                }
+    let slot = executor.start_group(group)?;
+    let mut progress = vec![(0, BTreeSet::new()); waves as usize];
+    let ended = executor.run_group(slot, |executor, id| {
+        let (executed, seen) = &mut progress[id.wave as usize];
+        let mut stop = Stop::None;
+        while stop == Stop::None && *executed < budget {
+            let run = executor.advance(id, 0)?;
+            (*executed, stop) = (*executed + run.len, run.stop);
+            let lanes =
+                if matches!(ops[run.first as usize].kind, Kind::Vmem(_)) { executor.access().global } else { 0 };
+            if lanes != 0 && seen.insert(run.first) {
+                touch(run.first as usize, executor.access().addresses[lanes.trailing_zeros() as usize] / LINE_BYTES);
             }
-            cut_short |= stop == Stop::None;
-            waiting.extend((stop == Stop::Barrier).then_some((id, executed, seen)));
         }
-        live = waiting;
-        if !live.is_empty() && !cut_short {
-            machine.open_barrier(slot);
-        }
+        Ok(())
+    })?;
+    if !ended {
+        executor.end_group(slot);
     }
-    machine.end_group(slot);
     Ok(())
 }

@@ -1,32 +1,35 @@
 //! One WGP: its four SIMDs take turns at what they share, in exact order of time.
 
-use super::simd::{Context, Limits, Outside, Pause, Simd};
-use super::{Cycle, NEVER};
-use crate::Fault;
+use super::cycle::{Cycle, NEVER};
+use super::simd::{Context, Environment, Limits, Pause, Simd};
 
 pub(super) struct Wgp<'a> {
     pub simds: [Simd<'a>; 4],
-    /// For each SIMD, the slots of the waves that hold VGPRs.
+    /// For each SIMD, a bit for each wave slot whose wave still holds its VGPRs.
     pub vgpr_holders: [u32; 4],
-    /// The workgroups in each half of the LDS. In CU mode they run on the CU beside it.
+    /// The number of workgroups in each half of the LDS. In CU mode they run on the CU beside that half.
     pub groups: [u32; 2],
+    /// Where the round-robin placement of waves goes on.
     pub next_simd: usize,
 }
 
 impl<'a> Wgp<'a> {
-    /// Runs until there is a notice. False if it is empty first, or needs something beyond itself after `horizon`.
+    /// Runs the SIMDs until a wave reports an event, and returns true. Returns false if the WGP is empty first, or
+    /// needs something that the chip shares after the cycle `horizon`.
     #[inline(always)]
-    pub fn run_to_notice(
+    pub fn run_to_event<E: Environment>(
         &mut self,
         horizon: Cycle,
-        context: &mut Context<'a, impl Outside>,
-    ) -> Result<bool, Box<Fault>> {
-        // The soonest that another SIMD could start a wave on one, or wake a wave that is at a barrier.
+        context: &mut Context<'a, E>,
+    ) -> Result<bool, E::Error> {
+        // These are the shortest delays after which another SIMD could start a wave on this one, and could also wake a
+        // wave at a barrier.
         let chip = context.model.chip;
         let reaches = [chip.launch_latency, chip.barrier_latency.min(chip.launch_latency)].map(Cycle::from);
         let mut turns: [Cycle; 4] = std::array::from_fn(|index| self.simds[index].now() << 2 | index as Cycle);
         loop {
-            // The earliest SIMD and the time of the next, without a branch.
+            // Each entry is a time above a SIMD's index. A sorting network finds the earliest SIMD, and the time of the
+            // next, without a branch.
             let [a, b, c, d] = turns;
             let (least, others) = (a.min(b).min(c.min(d)), a.min(b).max(c.min(d)).min(a.max(b).min(c.max(d))) >> 2);
             if least >= NEVER << 2 {
@@ -35,7 +38,7 @@ impl<'a> Wgp<'a> {
             let (first, simd) = (least & 3, &mut self.simds[least as usize % 4]);
             let any = (others + reaches[usize::from(simd.has_waves_at_barrier())]).min(NEVER) - 1;
             let pause = simd.run(Limits { any, wgp: others, chip: horizon }, context)?;
-            if pause == Pause::Chip || !context.notices.is_empty() {
+            if pause == Pause::Chip || !context.events.is_empty() {
                 return Ok(pause != Pause::Chip);
             }
             turns[first as usize % 4] = simd.now() << 2 | first;

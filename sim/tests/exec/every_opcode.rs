@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{Class, Dpp, Flags, Format, Instruction, Opcode, Operand, Part, Program, Reg, Type, WaveSize};
 use wavesim_sim::exec::{ExecOptions, Host, execute};
-use wavesim_sim::{FaultKind, Launch, Preset};
+use wavesim_sim::{FaultKind, Launch, Preset, SimOptions, simulate};
 
 use crate::{first_wave, float, fragment, keeping_state, lanes, sgprs};
 
@@ -55,6 +55,19 @@ fn only_graphics_and_trap_handling_lack_semantics() {
     let (graphics, compute): (Vec<Opcode>, Vec<Opcode>) = Opcode::all().partition(|op| op.class() == Class::Graphics);
     assert_eq!(compute.into_iter().filter(lacks).collect::<Vec<_>>(), [Opcode::s_rfe_b64, Opcode::s_setkill]);
     assert!(graphics.iter().all(lacks));
+}
+
+/// Timing keeps an instruction's registers in lists of a fixed capacity, and panics if one overflows.
+#[test]
+fn timing_has_room_for_the_operands_of_every_opcode() {
+    let timed = SimOptions { timing: Some(Default::default()), ..Default::default() };
+    for (opcode, wave) in Opcode::all().flat_map(|opcode| [(opcode, WaveSize::Wave32), (opcode, WaveSize::Wave64)]) {
+        let program = program_of(sample(opcode, wave), wave);
+        let [with, without] =
+            [&timed, &SimOptions::default()].map(|options| simulate(&program, &Launch::default(), options));
+        assert_eq!(with.execution.fault, without.execution.fault, "{opcode:?}");
+        assert_eq!(with.timing.is_some(), with.execution.fault.is_none(), "{opcode:?}");
+    }
 }
 
 fn varied(mut instruction: Instruction, rng: &mut ChaCha8Rng) -> Instruction {

@@ -1,4 +1,4 @@
-//! The short ways through memory and the VGPR banks give the values and the cycles of the scalar host's long ones.
+//! The fast paths through memory and the VGPR banks give the same values and cycles as the scalar host, which has none.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

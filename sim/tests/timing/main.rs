@@ -1,7 +1,7 @@
 //! The timing model, from one SIMD to the whole chip.
 
 mod chip;
-mod early;
+mod drivers;
 mod hosts;
 mod memory;
 mod model;

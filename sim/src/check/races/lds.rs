@@ -63,7 +63,7 @@ impl Layout {
             distances[count] = target.address.wrapping_sub(event.access.addresses[0]) as u16;
             count += 1;
         });
-        self.name = event.access.layout;
+        self.name = event.access.pattern;
         if *self.distances != distances[..count] {
             self.distances = distances[..count].into();
         }
@@ -115,7 +115,7 @@ impl Group {
         if self.log.len() >= LOG_LIMIT {
             self.flush_log();
         }
-        if event.access.layout.is_none() || event.access.layout != layout.name {
+        if event.access.pattern.is_none() || event.access.pattern != layout.name {
             layout.learn(event, mask);
         }
         let (bytes, first) = (event.access.bytes as u16, event.access.addresses[0] as u16);

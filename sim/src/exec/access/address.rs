@@ -2,11 +2,13 @@
 
 use wavesim_isa::{Flags, Format, Instruction, Reg, Type};
 
-use super::{PRIVATE_APERTURE, SHARED_APERTURE, Spaces, vgpr};
-use crate::exec::Access;
+use super::operands::vgpr;
+use super::spaces::Spaces;
+use crate::exec::apertures::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::exec::events::Access;
 use crate::exec::host::Host;
 use crate::exec::scalar::Source;
-use crate::exec::wave::{Lanes, Remarks, Wave, lanes_of};
+use crate::exec::wave::{Diagnostics, Lanes, Wave, lanes_of};
 
 /// What each lane adds to the address.
 #[derive(Clone, Copy)]
@@ -23,7 +25,7 @@ pub(in crate::exec) struct Addressing {
     format: Format,
     per_lane: PerLane,
     base: Source,
-    /// Which bits of the base count.
+    /// The bits of `base` that are added to the address.
     base_mask: u64,
     offset: i64,
     second: Option<i64>,
@@ -51,6 +53,7 @@ impl Addressing {
         Some(Addressing { format: opcode.format(), per_lane, base, base_mask, offset, second })
     }
 
+    /// Fills in `access` with each lane's space and address.
     pub fn resolve(&self, host: Host, bytes: u32, wave: &mut Wave, spaces: &Spaces<'_>, access: &mut Access) {
         host.run(
             #[inline(always)]
@@ -88,7 +91,8 @@ impl Addressing {
         );
     }
 
-    /// For LDS and scratch, whose addresses wrap at 32 bits, returns the highest.
+    /// Computes the addresses of 32 lanes. For LDS and scratch, whose addresses wrap at 32 bits, it also returns the
+    /// highest.
     #[inline(always)]
     fn addresses(&self, wave: &Wave, half: usize, addresses: &mut [u64; 32]) -> u32 {
         let base = (self.base.read(wave) & self.base_mask).wrapping_add_signed(self.offset);
@@ -133,7 +137,8 @@ impl Addressing {
         }
     }
 
-    /// A flat lane picks its space before the offset is added.
+    /// Moves the lanes of a flat access that fall in an aperture to LDS or scratch. The hardware decides that before it
+    /// adds the offset.
     fn sort_by_aperture(&self, access: &mut Access) {
         for lane in lanes_of(access.global) {
             let space = match access.addresses[lane].wrapping_add_signed(-self.offset) & !0xffff_ffff {
@@ -150,16 +155,16 @@ impl Addressing {
 
 fn mark_out_of_range(wave: &mut Wave, spaces: &Spaces<'_>, access: &mut Access) {
     let limits = [
-        (access.lds, spaces.lds.declared, Remarks::LDS_OUT_OF_RANGE),
-        (access.scratch, spaces.scratch.size, Remarks::SCRATCH_OUT_OF_RANGE),
+        (access.lds, spaces.lds.declared, Diagnostics::LDS_OUT_OF_RANGE),
+        (access.scratch, spaces.scratch.size, Diagnostics::SCRATCH_OUT_OF_RANGE),
     ];
-    for (lanes, size, remark) in limits {
+    for (lanes, size, diagnostic) in limits {
         for lane in lanes_of(lanes) {
             let first = access.addresses[lane] as u32;
             let last = first.max(first.wrapping_add(access.second.unwrap_or(0) as u32));
             if u64::from(last) + u64::from(access.bytes) > size {
                 access.out_of_range |= 1 << lane;
-                wave.remarks |= remark;
+                wave.diagnostics |= diagnostic;
             }
         }
     }

@@ -2,11 +2,13 @@
 
 use wavesim_isa::{Instruction, Reg, Type};
 
-use super::{BadAccess, Lds, Spaces};
+use super::local::Lds;
+use super::spaces::{BadAccess, Spaces};
+use crate::exec::events::Access;
+use crate::exec::host::Host;
 use crate::exec::math::{Float, float, nan};
 use crate::exec::wave::{Lanes, Wave, lanes_of};
-use crate::exec::{Access, Host};
-use crate::memory::Refusal;
+use crate::memory::AccessError;
 
 /// The new value from the old one and the two data operands. A 32-bit result is cut to size afterwards.
 type Update = fn(u64, u64, u64) -> u64;
@@ -106,7 +108,7 @@ impl Atomic {
         Ok(())
     }
 
-    /// The commonest kind, without the choices that others need for each lane.
+    /// The fast path for 32-bit integer atomics in LDS, the commonest kind.
     fn update_lds_dwords(&self, wave: &mut Wave, lds: &mut Lds<'_>, access: &Access) {
         for half in 0..wave.layout.size.halves() {
             let ([a, b], exec) = (self.data.map(|vgpr| wave.row(vgpr, half)), wave.exec_half(half));
@@ -164,12 +166,12 @@ impl Atomic {
             false if flushes && flush(old) & !sign == 0 && flush(b) & !sign == 0 => a,
             false => (self.update)(old, a, b),
         };
-        let bad = |refusal| BadAccess { lane: Some(lane), address, bytes: self.bytes, verb: "updates", refusal };
+        let bad = |error| BadAccess { lane: Some(lane), address, bytes: self.bytes, verb: "updates", error };
         if access.global >> lane & 1 != 0 && !address.is_multiple_of(self.bytes.into()) {
             return Err(bad(None));
         }
         let modify = if wide { modify::<8> } else { modify::<4> };
-        modify(spaces, access, lane, address, &update).map_err(|refusal| bad(Some(refusal)))
+        modify(spaces, access, lane, address, &update).map_err(|error| bad(Some(error)))
     }
 }
 
@@ -179,7 +181,7 @@ fn modify<const B: usize>(
     lane: usize,
     address: u64,
     update: &dyn Fn(u64) -> u64,
-) -> Result<u64, Refusal> {
+) -> Result<u64, AccessError> {
     let number = |bytes: [u8; B]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
     let updated = |old: [u8; B]| -> [u8; B] { bytemuck::pod_read_unaligned(&update(number(old)).to_le_bytes()[..B]) };
     let (is_in, local) = (|lanes: u64| lanes >> lane & 1 != 0, address as u32 & !(B as u32 - 1));

@@ -2,12 +2,13 @@
 
 use wavesim_isa::{Format, Instruction, Type};
 
+use super::operands::vgpr;
+use super::spaces::{BadAccess, Spaces};
 use super::transfer::Transfer;
-use super::{BadAccess, Spaces, vgpr};
-use crate::exec::Access;
+use crate::exec::events::Access;
 use crate::exec::host::Host;
 use crate::exec::scalar::Source;
-use crate::exec::wave::{Remarks, Wave};
+use crate::exec::wave::{Diagnostics, Wave};
 
 /// The four SGPRs that describe a buffer.
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl Descriptor {
         self.field(64, 32)
     }
 
-    /// 0 and 1 are constants, and 4 to 7 the components x to w.
+    /// What `DST_SEL` selects for channel `n`: 0 and 1 are constants, and 4 to 7 the components x to w.
     pub fn channel(self, n: usize) -> usize {
         self.field(96 + 3 * n as u32, 3) as usize
     }
@@ -71,7 +72,7 @@ pub(in crate::exec) struct BufferAddressing {
     offset: Option<u8>,
     soffset: Source,
     imm: u32,
-    /// A typed access brings its own format.
+    /// The format in the instruction, which a typed access uses in place of the descriptor's.
     format: Option<u8>,
 }
 
@@ -104,7 +105,7 @@ impl BufferAddressing {
         let (format, lanes) = (self.format.unwrap_or(descriptor.format()), wave.layout.size.lanes());
         let unbound = format == 0 && !descriptor.adds_lane();
         if unbound && wave.exec() != 0 {
-            wave.remarks |= Remarks::UNBOUND_BUFFER;
+            wave.diagnostics |= Diagnostics::UNBOUND_BUFFER;
         }
         let values = |vgpr: Option<u8>| {
             let mut values = [0; 64];
@@ -122,7 +123,7 @@ impl BufferAddressing {
         Bound { descriptor, format, exec, lanes, soffset: self.soffset.dword(wave).into(), indices, offsets }
     }
 
-    /// Wide accesses are checked, and swizzled, dword by dword.
+    /// Executes a load or store. The hardware bounds-checks and swizzles a wide access dword by dword.
     pub fn transfer(
         &self,
         host: Host,
@@ -142,7 +143,7 @@ impl BufferAddressing {
             bound.resolve(4 * n, 4, access);
             transfer.dword(n).run(host, wave, spaces, access, 0)?;
         }
-        access.has_more = true;
+        access.is_incomplete = true;
         Ok(())
     }
 }

@@ -3,9 +3,9 @@
 use wavesim_isa::{Format, Instruction, Part, Reg};
 
 use super::buffer::Bound;
+use super::spaces::{BadAccess, Spaces};
 use super::transfer::Direction;
-use super::{BadAccess, Spaces};
-use crate::exec::Access;
+use crate::exec::events::Access;
 use crate::exec::math::float::to_normalised;
 use crate::exec::math::{F16, Float};
 use crate::exec::wave::{Wave, lanes_of};
@@ -120,13 +120,8 @@ impl Conversion {
         let fields = || widths.iter().scan(0, |at, &width| Some((std::mem::replace(at, *at + width), width)));
         for lane in lanes_of(wave.exec()) {
             let (address, inside) = (access.addresses[lane], access.global >> lane & 1 != 0);
-            let bad = |refusal| BadAccess {
-                lane: Some(lane),
-                address,
-                bytes,
-                verb: self.direction.verb(),
-                refusal: Some(refusal),
-            };
+            let bad =
+                |error| BadAccess { lane: Some(lane), address, bytes, verb: self.direction.verb(), error: Some(error) };
             if self.direction == Direction::Store {
                 let encoded =
                     |(n, (at, width))| u128::from(number.encode(self.component(wave, lane, n, number), width)) << at;
@@ -158,7 +153,7 @@ impl Conversion {
         (self.reg.first + n as u8 / 2, if n % 2 == 1 || self.reg.part == Part::Hi { 16 } else { 0 })
     }
 
-    /// Those that the instruction does not have are zero.
+    /// The components to store. Those that the instruction does not supply are zero.
     fn component(&self, wave: &Wave, lane: usize, n: usize, number: Number) -> u32 {
         if n >= self.components {
             return 0;

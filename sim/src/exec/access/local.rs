@@ -1,8 +1,8 @@
 //! LDS and scratch. Beyond either's allocation, loads give zero and stores vanish.
 
-use crate::Fill;
-use crate::exec::GroupSlot;
-use crate::exec::start::{Place, initial_dword};
+use crate::exec::events::GroupSlot;
+use crate::exec::fill::{Place, initial_dword};
+use crate::launch::Fill;
 
 /// The LDS of all resident workgroups, one after another.
 pub(in crate::exec) struct LdsPool {
@@ -54,7 +54,7 @@ impl Lds<'_> {
         &self.bytes[..self.declared as usize]
     }
 
-    /// `None` unless they all lie within the declared size.
+    /// A range of bytes, or `None` unless it lies within the declared size.
     #[inline(always)]
     pub fn bytes(&mut self, start: u64, len: u64) -> Option<&mut [u8]> {
         let end = start + len;
@@ -80,7 +80,7 @@ impl Lds<'_> {
 pub(in crate::exec) struct Scratch {
     /// Interleaved as on the hardware: dword 0 of every lane, then dword 1.
     pub dwords: Vec<u32>,
-    /// Bytes for each lane.
+    /// The size in bytes for each lane.
     pub size: u64,
     lanes: usize,
     fill: Fill,
@@ -91,7 +91,7 @@ impl Scratch {
         Scratch { dwords: Vec::new(), size: u64::from(size).next_multiple_of(4), lanes, fill }
     }
 
-    /// Another of its kind.
+    /// An untouched scratch with the same size and fill.
     #[inline(always)]
     pub fn unused(&self) -> Scratch {
         Scratch { dwords: Vec::new(), ..*self }
@@ -106,7 +106,7 @@ impl Scratch {
         &mut self.dwords[index]
     }
 
-    /// The dword at an aligned address, of 32 lanes.
+    /// The dword at an aligned address in each of 32 lanes.
     #[inline(always)]
     pub fn row(&mut self, half: usize, address: usize) -> &mut [u32] {
         self.dword(0, address);

@@ -6,79 +6,43 @@
 mod address;
 mod atomic;
 mod buffer;
-mod direct;
+mod fast_path;
 mod format;
 mod local;
+mod operands;
 mod pattern;
 mod scalar_load;
+mod spaces;
 mod transfer;
 
 use wavesim_isa::Opcode::*;
-use wavesim_isa::{Class, Flags, Format, Instruction, Operand, Reg, Type};
+use wavesim_isa::{Class, Flags, Format, Instruction, Operand, Reg};
 
 pub(super) use local::{LdsPool, Scratch};
+pub(super) use spaces::Spaces;
 
 use self::address::Addressing;
 use self::atomic::Atomic;
 use self::buffer::BufferAddressing;
-use self::direct::Direct;
+use self::fast_path::FastPath;
 use self::local::Lds;
+use self::operands::vgpr;
 use self::scalar_load::ScalarLoad;
+use self::spaces::BadAccess;
 use self::transfer::Transfer;
-use super::Access;
+use super::events::Access;
 use super::host::Host;
 use super::vector::{permute_lanes, swizzle_source};
 use super::wave::{Lanes, Wave, lanes_of};
-use crate::memory::{Memory, Refusal};
-use crate::{Fault, FaultKind};
 
-/// Flat addresses from these bases, for 4 GiB, mean LDS and scratch.
-pub(super) const SHARED_APERTURE: u64 = 1 << 48;
-pub(super) const PRIVATE_APERTURE: u64 = 2 << 48;
-
-/// All that a wave can address.
-pub(super) struct Spaces<'a> {
-    pub global: &'a mut Memory,
-    pub lds: Lds<'a>,
-    pub scratch: &'a mut Scratch,
-}
-
-/// A lane's access that went wrong.
-pub(super) struct BadAccess {
-    /// Absent for a scalar load.
-    lane: Option<usize>,
-    address: u64,
-    bytes: u32,
-    verb: &'static str,
-    /// Absent for a misaligned atomic.
-    refusal: Option<Refusal>,
-}
-
-impl BadAccess {
-    #[cold]
-    pub fn into_fault(self, at: usize, memory: &Memory) -> Fault {
-        let BadAccess { lane, address, bytes, verb, refusal } = self;
-        let who = lane.map_or_else(|| "a scalar load".to_owned(), |lane| format!("lane {lane}"));
-        let cause = match refusal {
-            Some(Refusal::Unmapped) => format!("nothing is mapped there ({})", memory.describe(address)),
-            Some(Refusal::ReadOnly) => format!("that is read-only ({})", memory.describe(address)),
-            Some(Refusal::Full) => "the kernel has touched 2 GiB of a buffer with no size; give it one".to_owned(),
-            None => "an atomic must be aligned to its size".to_owned(),
-        };
-        let kind = if refusal == Some(Refusal::Full) { FaultKind::Budget } else { FaultKind::Memory };
-        Fault { kind, at, message: format!("{who} {verb} {bytes} bytes at {address:#x}: {cause}") }
-    }
-}
-
-/// A memory instruction, decoded. In the order written, so that what the short way needs lies together.
+/// A decoded memory instruction. The field order is fixed, so that what the fast path reads shares a cache line.
 #[repr(C)]
 pub(super) struct MemoryOp {
     /// Whether it can change memory.
     pub stores: bool,
-    pub loads_lds: bool,
     pub is_flat: bool,
-    /// A shorter way, which is open to most accesses.
-    pub direct: Option<Direct>,
+    /// Tried first. It handles most accesses.
+    pub fast_path: Option<FastPath>,
     action: Action,
 }
 
@@ -87,19 +51,13 @@ impl MemoryOp {
     pub fn new(instruction: &Instruction, host: Host, canonical_nans: bool) -> Option<MemoryOp> {
         let (action, class) = (Action::new(instruction, canonical_nans)?, instruction.opcode.class());
         let stores = matches!(class, Class::LdsStore | Class::LdsAtomic | Class::VmemStore | Class::VmemAtomic);
-        let direct = match &action {
+        let fast_path = match &action {
             _ if host == Host::SCALAR => None,
-            Action::Transfer(_, transfer) => Direct::new(instruction, &[*transfer]),
-            Action::TransferPair(_, pair) => Direct::new(instruction, pair),
+            Action::Transfer(_, transfer) => FastPath::new(instruction, &[*transfer]),
+            Action::TransferPair(_, pair) => FastPath::new(instruction, pair),
             _ => None,
         };
-        Some(MemoryOp {
-            direct,
-            stores,
-            loads_lds: class == Class::LdsLoad,
-            is_flat: instruction.opcode.format() == Format::Flat,
-            action,
-        })
+        Some(MemoryOp { fast_path, stores, is_flat: instruction.opcode.format() == Format::Flat, action })
     }
 
     /// Executes the instruction. What `access` holds afterwards means something only if it is `observed`.
@@ -112,12 +70,15 @@ impl MemoryOp {
         access: &mut Access,
         observed: bool,
     ) -> Result<(), BadAccess> {
-        let done =
-            self.direct.as_ref().is_some_and(|direct| direct.run(host, wave, spaces, observed.then_some(access)));
+        let done = self
+            .fast_path
+            .as_ref()
+            .is_some_and(|fast_path| fast_path.run(host, wave, spaces, observed.then_some(access)));
         if done { Ok(()) } else { self.action.run(host, wave, spaces, access) }
     }
 }
 
+/// The general path of a memory instruction.
 enum Action {
     Transfer(Addressing, Transfer),
     /// The two-address LDS forms.
@@ -135,10 +96,6 @@ enum Action {
     },
     Permute(Instruction),
     ScalarLoad(ScalarLoad),
-}
-
-fn vgpr(operand: Operand) -> Option<u8> {
-    operand.vgpr().map(|reg| reg.first)
 }
 
 impl Action {
@@ -228,7 +185,8 @@ fn split_pair(instruction: &Instruction) -> [Instruction; 2] {
     })
 }
 
-/// The hardware does this once for the wave; the access is shown as the first active lane's.
+/// Executes `ds_append` or `ds_consume`. The hardware updates LDS once for the wave, so the access is reported as that
+/// of the first active lane.
 fn count_lanes(offset: u32, step: i32, dst: u8, wave: &mut Wave, lds: &mut Lds, access: &mut Access) {
     let (exec, address) = (wave.exec(), offset + (wave.scalar(Reg::M0) & 0xffff));
     access.reset(4);
@@ -240,7 +198,7 @@ fn count_lanes(offset: u32, step: i32, dst: u8, wave: &mut Wave, lds: &mut Lds, 
     lanes_of(exec).for_each(|lane| wave.set_vgpr(dst, lane, old));
 }
 
-/// These stay within 32 lanes, even in a wave64.
+/// Executes `ds_swizzle`, `ds_permute` or `ds_bpermute`. They move data only within 32 lanes, even in a wave64.
 fn permute(instruction: &Instruction, wave: &mut Wave, half: usize) {
     let (Some(dst), Some(first)) = (vgpr(instruction.dst), vgpr(instruction.src[Instruction::ADDRESS])) else { return };
     let (exec, offset) = (wave.exec_half(half), instruction.imm as u32);
@@ -257,10 +215,4 @@ fn permute(instruction: &Instruction, wave: &mut Wave, half: usize) {
         }
     };
     wave.row_mut(dst, half).update(&moved, exec);
-}
-
-/// The type of a memory instruction's data in its registers.
-fn data_type(instruction: &Instruction) -> Option<Type> {
-    let info = instruction.opcode.info();
-    info.dst.or(info.src.first().copied())
 }

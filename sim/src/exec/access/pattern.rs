@@ -1,18 +1,19 @@
-//! Where the lanes of an access lie relative to each other, and moving whole rows accordingly.
+//! The addresses of an access's lanes relative to each other, and loads and stores of whole rows that follow them.
 //!
-//! From one wave and one trip to the next, an instruction's addresses mostly move as a whole. So it remembers where its
-//! lanes lay, and what follows from that.
+//! From one wave or loop iteration to the next, an instruction's addresses mostly all move by the same amount. So each
+//! instruction caches its last pattern, with what was derived from it.
 //!
-//! The `unsafe` code here saves a bounds check for each lane. It rests on one fact: no place of a [`Layout`] is greater
-//! than its `spread`. Only [`Layout::learn`] sets those. So it is enough to check that a window is longer than `spread`
-//! by the size of an element.
+//! The `unsafe` code here saves a bounds check for each lane. It rests on one invariant: no offset of a [`LanePattern`]
+//! is greater than its `spread`. Only [`LanePattern::learn`] sets those. So it is enough to check that a window is
+//! longer than `spread` by the size of an element.
 
 use std::num::NonZeroU64;
 
 use crate::exec::host::{Host, Vector};
 use crate::exec::wave::{Lanes, Wave};
 
-/// In a tile, a lane's address mostly depends on its row alone, or on its column alone.
+/// Special forms of a pattern that need fewer loads. In a tiled kernel, a lane's address mostly depends on its row
+/// alone, or on its column alone.
 ///
 /// These are flags, since a `match` would become an indirect jump, which a virtual machine predicts badly.
 #[derive(Clone, Copy, Default)]
@@ -21,37 +22,38 @@ struct Shape {
     by_rows: bool,
     /// Lanes 16-31 repeat lanes 0-15.
     by_columns: bool,
-    /// Dword after dword.
+    /// The lanes access consecutive dwords.
     contiguous: bool,
 }
 
 /// The default has all lanes at one address.
 #[derive(Default)]
 #[repr(C, align(32))]
-pub(super) struct Layout {
-    /// See [`Access::layout`](crate::exec::Access::layout).
-    pub name: Option<NonZeroU64>,
+pub(super) struct LanePattern {
+    /// See [`Access::pattern`](crate::exec::Access::pattern).
+    pub id: Option<NonZeroU64>,
+    /// The distance from the lowest address to the highest.
     spread: u32,
-    /// For each 32 lanes.
+    /// The shape of each half of the wave.
     shapes: [Shape; 2],
-    /// From the wave's lowest address.
-    places: [Places; 2],
+    /// Each lane's distance from the wave's lowest address.
+    offsets: [Offsets; 2],
 }
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Places([u32; 32]);
+struct Offsets([u32; 32]);
 
-impl Layout {
-    /// Makes this the layout of the addresses in a VGPR. Returns the lowest of them, and how far the highest is from it.
+impl LanePattern {
+    /// Updates the pattern to that of the addresses in a VGPR. Returns the lowest of them, and the spread.
     #[inline(always)]
-    pub fn follow<const HALVES: usize>(&mut self, host: Host, wave: &Wave, vgpr: u8) -> (u32, u32) {
-        // Opaque, or the compiler would treat lane 0 apart and spoil the vector loops.
-        let mut lowest = std::hint::black_box(wave.row(vgpr, 0)[0].wrapping_sub(self.places[0].0[0]));
+    pub fn match_lanes<const HALVES: usize>(&mut self, host: Host, wave: &Wave, vgpr: u8) -> (u32, u32) {
+        // Without `black_box` the compiler peels off lane 0, which spoils the vector loops.
+        let mut lowest = std::hint::black_box(wave.row(vgpr, 0)[0].wrapping_sub(self.offsets[0].0[0]));
         let mut differences = 0;
         for half in 0..HALVES {
-            for (address, place) in wave.row(vgpr, half).iter().zip(self.places[half].0) {
-                differences |= address ^ lowest.wrapping_add(place);
+            for (address, offset) in wave.row(vgpr, half).iter().zip(self.offsets[half].0) {
+                differences |= address ^ lowest.wrapping_add(offset);
             }
         }
         if differences != 0 || lowest.checked_add(self.spread).is_none() {
@@ -71,15 +73,15 @@ impl Layout {
                         (lowest, highest) = (lowest.min(address), highest.max(address));
                     }
                 }
-                *self = Layout { spread: highest - lowest, ..Layout::default() };
+                *self = LanePattern { spread: highest - lowest, ..LanePattern::default() };
                 for half in 0..halves {
-                    let places = Lanes::from_fn(|lane| wave.row(vgpr, half)[lane] - lowest);
-                    self.places[half] = Places(places.0);
+                    let offsets = Lanes::from_fn(|lane| wave.row(vgpr, half)[lane] - lowest);
+                    self.offsets[half] = Offsets(offsets.0);
                     self.shapes[half] = Shape {
-                        by_rows: places == Lanes::from_fn(|lane| places[lane & !7]),
-                        by_columns: places == Lanes::from_fn(|lane| places[lane & 15]),
-                        contiguous: places == Lanes::from_fn(|lane| places[0].wrapping_add(4 * lane as u32))
-                            && places[0] < places[31],
+                        by_rows: offsets == Lanes::from_fn(|lane| offsets[lane & !7]),
+                        by_columns: offsets == Lanes::from_fn(|lane| offsets[lane & 15]),
+                        contiguous: offsets == Lanes::from_fn(|lane| offsets[0].wrapping_add(4 * lane as u32))
+                            && offsets[0] < offsets[31],
                     };
                 }
                 lowest
@@ -88,8 +90,8 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn places(&self, half: usize) -> &[u32; 32] {
-        &self.places[half].0
+    pub fn offsets(&self, half: usize) -> &[u32; 32] {
+        &self.offsets[half].0
     }
 
     #[inline(always)]
@@ -98,27 +100,28 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn place(&self, half: usize, lane: usize) -> usize {
-        self.places[half].0[lane] as usize
+    fn offset(&self, half: usize, lane: usize) -> usize {
+        self.offsets[half].0[lane] as usize
     }
 
-    /// Finds each lane's bytes. `window` starts at the lowest address.
+    /// Returns a function from a lane to its bytes. `window` starts at the lowest address.
     #[inline(always)]
     #[allow(unsafe_code)]
     fn finder<'w, const B: usize>(&self, half: usize, window: &'w [u8]) -> impl Fn(usize) -> &'w [u8; B] {
         assert!(self.spread as usize + B <= window.len());
-        // SAFETY: the place is at most `spread` (see the module's comment).
+        // SAFETY: the offset is at most `spread` (see the module's comment).
         #[inline(always)]
-        move |lane| unsafe { &*window.as_ptr().add(self.place(half, lane)).cast() }
+        move |lane| unsafe { &*window.as_ptr().add(self.offset(half, lane)).cast() }
     }
 
-    /// Rows are written in whole vectors, since the host is slow to read one that was written in pieces.
+    /// Loads a dword for each lane. The row is written in whole vectors, since store forwarding fails for a vector that
+    /// was written in pieces.
     #[inline(always)]
     pub fn load(&self, half: usize, window: &[u8], row: &mut Lanes) {
         let (shape, find, vectors) = (self.shapes[half], self.finder(half, window), vectors(row));
         let read = |lane| u32::from_le_bytes(*find(lane));
         if shape.contiguous {
-            *vectors = bytemuck::pod_read_unaligned(&window[self.place(half, 0)..][..128]);
+            *vectors = bytemuck::pod_read_unaligned(&window[self.offset(half, 0)..][..128]);
         } else if shape.by_rows {
             *vectors = [0, 8, 16, 24].map(|lane| bytemuck::cast([read(lane); 8]));
         } else {
@@ -130,7 +133,7 @@ impl Layout {
         }
     }
 
-    /// The same for two dwords that follow each other.
+    /// Loads two consecutive dwords for each lane.
     #[inline(always)]
     pub fn load_pair(&self, half: usize, window: &[u8], [low, high]: &mut [Lanes; 2]) {
         let (shape, low, high) = (self.shapes[half], vectors(low), vectors(high));
@@ -152,7 +155,7 @@ impl Layout {
         }
     }
 
-    /// The same for less than a dword.
+    /// Loads one or two bytes for each lane.
     #[inline(always)]
     pub fn gather<const B: usize>(&self, half: usize, window: &[u8]) -> [[u8; B]; 32] {
         let (find, mut data) = (self.finder(half, window), [[0; B]; 32]);
@@ -162,17 +165,17 @@ impl Layout {
         data
     }
 
-    /// Of lanes with one address, the highest wins.
+    /// Stores a dword for each lane. Where lanes have the same address, the highest lane wins.
     #[inline(always)]
     #[allow(unsafe_code)]
     pub fn store(&self, half: usize, window: &mut [u8], row: &Lanes) {
         if self.is_contiguous(half) {
-            return window[self.place(half, 0)..][..128].copy_from_slice(bytemuck::bytes_of(row));
+            return window[self.offset(half, 0)..][..128].copy_from_slice(bytemuck::bytes_of(row));
         }
         assert!(self.spread as usize + 4 <= window.len());
         for (lane, &dword) in row.iter().enumerate() {
-            // SAFETY: the place is at most `spread` (see the module's comment).
-            unsafe { window.as_mut_ptr().add(self.place(half, lane)).cast::<u32>().write_unaligned(dword) }
+            // SAFETY: the offset is at most `spread` (see the module's comment).
+            unsafe { window.as_mut_ptr().add(self.offset(half, lane)).cast::<u32>().write_unaligned(dword) }
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use wavesim_isa::{Flags, Instruction, Reg, Type};
 
-use super::BadAccess;
 use super::buffer::Descriptor;
-use crate::exec::Access;
+use super::spaces::BadAccess;
+use crate::exec::events::Access;
 use crate::exec::scalar::Source;
 use crate::exec::wave::Wave;
 use crate::memory::Memory;
@@ -55,15 +55,15 @@ impl ScalarLoad {
         Ok(())
     }
 
-    /// What lies beyond `bytes`, or beyond a buffer's end, is zero.
+    /// Loads data that is not all in one slice. What lies beyond `bytes`, or just beyond a buffer's end, reads as zero.
     #[cold]
     fn load_in_part(address: u64, bytes: u32, memory: &mut Memory) -> Result<[u8; 64], BadAccess> {
         let mut data = [0; 64];
-        if let Err(refusal) = memory.load(address, &mut data[..bytes as usize]) {
+        if let Err(error) = memory.load(address, &mut data[..bytes as usize]) {
             // Compilers widen a scalar load within its alignment, so it may run a little past a buffer's end.
             let last_block = (address.wrapping_add(u64::from(bytes) - 1) & !15).max(address);
             if [address, last_block].iter().any(|&at| memory.load(at, &mut [0]).is_err()) {
-                return Err(BadAccess { lane: None, address, bytes, verb: "reads", refusal: Some(refusal) });
+                return Err(BadAccess { lane: None, address, bytes, verb: "reads", error: Some(error) });
             }
         }
         Ok(data)

@@ -2,11 +2,12 @@
 
 use wavesim_isa::{Instruction, Part, Reg, Type};
 
-use super::{BadAccess, Spaces, data_type};
-use crate::exec::Access;
+use super::operands::data_type;
+use super::spaces::{BadAccess, Spaces};
+use crate::exec::events::Access;
 use crate::exec::host::Host;
 use crate::exec::wave::{Lanes, Wave, lanes_of};
-use crate::memory::LaneRefusal;
+use crate::memory::LaneError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::exec) enum Direction {
@@ -15,7 +16,7 @@ pub(in crate::exec) enum Direction {
 }
 
 impl Direction {
-    /// With the instruction's data registers, narrowed to the half that its opcode means.
+    /// Also returns the instruction's data registers, narrowed to a 16-bit half if the opcode names one.
     pub fn of(instruction: &Instruction) -> Option<(Direction, Reg)> {
         let (direction, reg) = match instruction.dst.vgpr() {
             Some(reg) => (Direction::Load, reg),
@@ -41,7 +42,7 @@ impl Direction {
 pub(in crate::exec) struct Transfer {
     pub direction: Direction,
     pub reg: Reg,
-    /// For each lane.
+    /// The bytes that each lane moves.
     pub bytes: u32,
     signed: bool,
 }
@@ -58,12 +59,12 @@ impl Transfer {
         Some(Transfer { direction, reg, bytes, signed: names(&["i8", "i16"]) })
     }
 
-    /// The same for one dword of a wider access.
+    /// The transfer of dword `n` of a wider access.
     pub fn dword(&self, n: u32) -> Transfer {
         Transfer { reg: Reg::vector(self.reg.first + n as u8, 1), bytes: 4, ..*self }
     }
 
-    /// An active lane that is in none of the spaces loads zero. `lds_offset` is added to LDS addresses.
+    /// Moves the data. An active lane that is in none of the spaces loads zero. `lds_offset` is added to LDS addresses.
     pub fn run(
         &self,
         host: Host,
@@ -93,18 +94,19 @@ impl Transfer {
                 12 => self.half::<12>(host, wave, spaces, &places),
                 _ => self.half::<16>(host, wave, spaces, &places),
             };
-            done.map_err(|(lane, refusal)| BadAccess {
+            done.map_err(|(lane, error)| BadAccess {
                 lane: Some(32 * half + lane),
                 address: addresses[lane],
                 bytes: self.bytes,
                 verb: self.direction.verb(),
-                refusal: Some(refusal),
+                error: Some(error),
             })?;
         }
         Ok(())
     }
 
-    /// Moves whole rows to or from scratch. False, with nothing done, if the access is of another kind.
+    /// The fast path for register spills, which moves whole rows to or from scratch. Returns false, with nothing done,
+    /// for any other access.
     #[inline(always)]
     fn spill(&self, wave: &mut Wave, spaces: &mut Spaces<'_>, access: &Access) -> bool {
         let is_plain = self.bytes >= 4 && access.scratch == wave.exec() && access.out_of_range == 0;
@@ -135,7 +137,7 @@ impl Transfer {
         wave: &mut Wave,
         spaces: &mut Spaces<'_>,
         places: &Places<'_>,
-    ) -> Result<(), LaneRefusal> {
+    ) -> Result<(), LaneError> {
         match self.direction {
             Direction::Load => host.run(
                 #[inline(always)]
@@ -217,7 +219,7 @@ impl Places<'_> {
     }
 
     #[inline(always)]
-    fn gather<const B: usize>(&self, spaces: &mut Spaces<'_>, data: &mut [[u8; B]; 32]) -> Result<(), LaneRefusal> {
+    fn gather<const B: usize>(&self, spaces: &mut Spaces<'_>, data: &mut [[u8; B]; 32]) -> Result<(), LaneError> {
         if self.lds == u32::MAX {
             for (lane, bytes) in data.iter_mut().enumerate() {
                 *bytes = spaces.lds.load(self.in_lds(lane));
@@ -234,7 +236,7 @@ impl Places<'_> {
     }
 
     #[inline(always)]
-    fn scatter<const B: usize>(&self, spaces: &mut Spaces<'_>, data: &[[u8; B]; 32]) -> Result<(), LaneRefusal> {
+    fn scatter<const B: usize>(&self, spaces: &mut Spaces<'_>, data: &[[u8; B]; 32]) -> Result<(), LaneError> {
         for lane in lanes_of(self.lds) {
             spaces.lds.store(self.in_lds(lane), &data[lane]);
         }

@@ -6,7 +6,8 @@
 use rustc_apfloat::Round;
 use wavesim_isa::Type;
 
-use super::{Float, nan};
+use super::format::Float;
+use super::nan;
 
 /// The power of two by which operands are scaled.
 #[inline(always)]

@@ -6,7 +6,7 @@
 //!
 //! Nothing here branches on a value, so that loops over lanes vectorise.
 
-use super::{F16, Float};
+use super::format::{F16, Float};
 
 /// The formats of factors and sums. Each is held in the f32 of the same value.
 #[derive(Clone, Copy, PartialEq)]
@@ -156,7 +156,7 @@ impl Adder {
         if a0.nan() | b0.nan() | a1.nan() | b1.nan() { self.format.nan_of_factors() } else { unless_factors }
     }
 
-    /// A shorter way for moderate factors, and an addend that is moderate or came from this function.
+    /// The fast path, for moderate factors and an addend that is moderate or came from this function.
     #[inline(always)]
     pub fn add_moderate(self, products: [Term; 2], c: f32) -> f32 {
         self.add::<true>(products, c)

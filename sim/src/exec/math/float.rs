@@ -4,7 +4,8 @@
 
 use rustc_apfloat::Round;
 
-use super::{F16, Float, nan};
+use super::format::{F16, Float};
+use super::nan;
 
 /// The sum, rounded to odd, so that rounding it again to a narrower format is correct.
 #[inline(always)]
@@ -51,7 +52,7 @@ pub(crate) fn median<F: Float>(a: F, b: F, c: F, ieee: bool) -> F {
     if a.nan() | b.nan() | c.nan() { min(low, c, ieee) } else { max(low, min(high, c, ieee), ieee) }
 }
 
-/// To 0..=1.
+/// Clamps to the range from 0 to 1.
 #[inline(always)]
 pub(crate) fn clamp<F: Float>(value: F, nan_to_zero: bool) -> F {
     let (zero, one) = (F::with_bits(0), F::with_bits(F::ONE));
@@ -117,13 +118,13 @@ pub(crate) fn to_odd_f32(value: f64) -> f32 {
     f64::from_bits((bits | ((bits & lost) + lost)) & !lost) as f32
 }
 
-/// To an integer that spans `low..=1` in steps of `1 / scale`.
+/// Converts to a normalised integer, which spans `low..=1` in steps of `1 / scale`.
 #[inline(always)]
 pub(crate) fn to_normalised(value: f32, low: f64, scale: f64) -> i32 {
     (f64::from(value).clamp(low, 1.0) * scale).round_ties_even() as i32
 }
 
-/// To an integer, by one of MODE's roundings.
+/// Rounds to an integer in one of MODE's directions.
 pub(crate) fn to_integral(value: f32, round: Round) -> f32 {
     match round {
         Round::TowardPositive => value.ceil(),

@@ -21,7 +21,7 @@ pub(crate) trait Float: Copy + 'static {
 
     fn bits(self) -> u64;
     fn with_bits(bits: u64) -> Self;
-    /// Exact.
+    /// Converts to f64, which is exact.
     fn widen(self) -> f64;
     /// Orders all values but NaNs, with -0 below +0.
     fn key(self) -> Self::Key;
@@ -42,7 +42,7 @@ pub(crate) trait Float: Copy + 'static {
         self.bits() & !Self::SIGN == Self::INFINITY
     }
 
-    /// Biased.
+    /// The biased exponent.
     #[inline(always)]
     fn exponent(self) -> i32 {
         ((self.bits() & Self::INFINITY) >> Self::FRACTION_BITS) as i32
@@ -159,7 +159,7 @@ impl F16 {
         f32::from_bits((self.0 & 0x8000) << 16 | if exponent == 0 { denormal } else { normal })
     }
 
-    /// To nearest even.
+    /// Converts from f32, rounding to nearest even.
     #[inline(always)]
     pub fn round(value: f32) -> F16 {
         let size = value.abs().to_bits();
@@ -169,7 +169,7 @@ impl F16 {
         F16::assemble(value, denormal, normal, 0x7c00)
     }
 
-    /// Toward zero.
+    /// Converts from f32, rounding toward zero.
     #[inline(always)]
     pub fn truncate(value: f32) -> F16 {
         let size = value.abs().to_bits();

@@ -1,6 +1,6 @@
 //! Cube-map and lighting arithmetic, which compute kernels may also use.
 
-use super::Float;
+use super::format::Float;
 
 /// A direction's place on a cube map.
 pub(crate) struct CubePoint {

@@ -123,7 +123,7 @@ pub(crate) fn replicate_bits(value: u64, times: u32) -> u64 {
     (0..64 / times).map(|bit| ((value >> bit & 1) * u64::from(ones(times))) << (bit * times)).sum()
 }
 
-/// In dwords, as the lanes lie, which saves pairing them up.
+/// This works on the two dwords separately, as the registers hold them, which saves pairing them up.
 #[inline(always)]
 pub(crate) fn shift_left_64(count: u32, value: u64) -> u64 {
     let (low, high, within) = (value as u32, (value >> 32) as u32, count & 31);

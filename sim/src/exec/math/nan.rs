@@ -2,7 +2,7 @@
 //!
 //! With `ieee`, the bit of MODE, a signalling NaN comes out quiet.
 
-use super::Float;
+use super::format::Float;
 
 /// `result`, unless the operand is a NaN, which passes through with its sign and payload.
 #[inline(always)]

@@ -3,7 +3,8 @@
 use rustc_apfloat::ieee::{Double, Quad};
 use rustc_apfloat::{Float as _, FloatConvert, Round, Status, StatusAnd};
 
-use super::{Float, float, nan};
+use super::format::Float;
+use super::{float, nan};
 use crate::exec::mode::Mode;
 
 fn soft<F: Float>(value: F) -> F::Soft {

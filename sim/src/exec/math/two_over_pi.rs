@@ -1,7 +1,7 @@
 //! The table of `v_trig_preop_f64`, with which a kernel reduces a large angle.
 
-use super::Float;
 use super::float::power_of_two;
+use super::format::Float;
 
 /// The first 1201 bits of 2 / pi after the point.
 const TWO_OVER_PI: [u64; 19] = [

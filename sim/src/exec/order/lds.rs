@@ -1,26 +1,30 @@
-//! Whether the waves of a workgroup meet in LDS between two barriers.
+//! Detects waves of a workgroup that touch the same LDS between two barriers.
 
-use crate::exec::{Access, lanes_of};
+use wavesim_isa::{Class, Format, Program};
 
-/// Loads are followed in pieces of this many bytes.
-const PIECE: u32 = 16;
+use crate::exec::events::Access;
+use crate::exec::wave::lanes_of;
+
+/// Loads are tracked in granules of this many bytes.
+const LOAD_GRANULE: u32 = 16;
 
 /// What a workgroup has done in LDS since its last barrier.
 #[derive(Default)]
 pub(in crate::exec) struct LdsPhase {
-    /// By dword, a bit for each wave that has stored to it. Only those before `stored_end` have any.
+    /// For each dword, a bit for each wave that has stored to it. All entries from `stored_end` on are zero.
     writers: Vec<u32>,
     stored_end: usize,
-    /// A bit for each piece. A load counts for all between its lowest address and its highest.
+    /// A bit for each granule that may have been loaded. A load marks everything from its lowest address to its
+    /// highest.
     loaded: Vec<u64>,
 }
 
 impl LdsPhase {
-    /// `lds_bytes` is the allocation, in whole KiB.
+    /// Records one wave's access. `lds_bytes` is the size of the allocation, a multiple of 1 KiB.
     #[inline(always)]
-    pub fn note(&mut self, wave: u32, access: &Access, stores: bool, lds_bytes: u32) {
+    pub fn record(&mut self, wave: u32, access: &Access, stores: bool, lds_bytes: u32) {
         if self.writers.is_empty() {
-            self.loaded = vec![0; lds_bytes.div_ceil(64 * PIECE) as usize];
+            self.loaded = vec![0; lds_bytes.div_ceil(64 * LOAD_GRANULE) as usize];
             self.writers = vec![0; lds_bytes as usize / 4];
         }
         for distance in std::iter::once(0).chain(access.second) {
@@ -33,7 +37,7 @@ impl LdsPhase {
 
     #[inline(always)]
     fn store(&mut self, writer: u32, access: &Access, distance: u32) {
-        let (_, highest, any_bits) = survey(access, distance);
+        let (_, highest, any_bits) = address_bounds(access, distance);
         let all_writers = &mut self.writers[..];
         // The last byte is in a dword of its own only if the access is not aligned.
         let last = (!any_bits.is_multiple_of(4)).then_some(access.bytes - 1);
@@ -49,22 +53,23 @@ impl LdsPhase {
 
     #[inline(always)]
     fn load(&mut self, access: &Access, distance: u32) {
-        let (lowest, highest, _) = survey(access, distance);
-        let (first, last) = (lowest / PIECE, highest.saturating_add(access.bytes - 1) / PIECE);
+        let (lowest, highest, _) = address_bounds(access, distance);
+        let (first, last) = (lowest / LOAD_GRANULE, highest.saturating_add(access.bytes - 1) / LOAD_GRANULE);
         for (word, bits) in (first / 64..last / 64 + 1).zip(self.loaded.iter_mut().skip(first as usize / 64)) {
             *bits |= u64::MAX << first.saturating_sub(64 * word) & u64::MAX >> (64 * word + 63).saturating_sub(last);
         }
     }
 
-    /// Starts the next phase, and returns whether the order may have shown in this one.
+    /// Clears the record for the next phase. Returns true if two waves stored to one dword in this one, or if anything
+    /// that was stored may also have been loaded.
     #[inline(always)]
     pub fn end(&mut self) -> bool {
         let (end, mut shows) = (std::mem::take(&mut self.stored_end), false);
-        let words = self.loaded.iter().zip(self.writers.as_chunks_mut::<{ 64 * PIECE as usize / 4 }>().0);
-        for (&loaded, writers) in words.take(end.div_ceil(64 * PIECE as usize / 4)) {
+        let words = self.loaded.iter().zip(self.writers.as_chunks_mut::<{ 64 * LOAD_GRANULE as usize / 4 }>().0);
+        for (&loaded, writers) in words.take(end.div_ceil(64 * LOAD_GRANULE as usize / 4)) {
             let (any, several) =
                 writers.iter().fold((0, 0), |(any, several), &set| (any | set, several | set & set.wrapping_sub(1)));
-            let pieces = writers.as_chunks::<{ PIECE as usize / 4 }>().0;
+            let pieces = writers.as_chunks::<{ LOAD_GRANULE as usize / 4 }>().0;
             shows |= several != 0 || any != 0 && lanes_of(loaded).any(|piece| pieces[piece] != [0; _]);
             writers.fill(0);
         }
@@ -81,13 +86,39 @@ fn for_each_address(access: &Access, mut visit: impl FnMut(u32)) {
     }
 }
 
-/// The lowest address, the highest, and all their bits together.
+/// Returns the lowest address, the highest, and the OR of all addresses.
 #[inline(always)]
-fn survey(access: &Access, distance: u32) -> (u32, u32, u32) {
+fn address_bounds(access: &Access, distance: u32) -> (u32, u32, u32) {
     let (mut lowest, mut highest, mut bits) = (u32::MAX, 0, 0);
     for_each_address(access, |address| {
         let address = address.wrapping_add(distance);
         (lowest, highest, bits) = (lowest.min(address), highest.max(address), bits | address);
     });
     (lowest, highest, bits)
+}
+
+/// For each statement, whether a wave that is there may change LDS before it reaches a barrier.
+pub(super) fn may_store_before_barrier(program: &Program) -> Vec<bool> {
+    let mut predecessors = vec![Vec::new(); program.code.len()];
+    let mut changing = Vec::new();
+    for (index, statement) in program.code.iter().enumerate() {
+        let opcode = statement.instruction.opcode;
+        let changes = match opcode.class() {
+            Class::Barrier => continue,
+            Class::LdsLoad | Class::LdsPermute => false,
+            Class::VmemStore | Class::VmemAtomic => opcode.format() == Format::Flat,
+            // A call or a return may lead anywhere.
+            Class::Branch => !opcode.name().contains("branch"),
+            class => class.is_lds(),
+        };
+        changing.extend(changes.then_some(index));
+        program.successors(index).for_each(|next| predecessors[next].push(index));
+    }
+    let mut may = vec![false; program.code.len()];
+    while let Some(index) = changing.pop() {
+        if !std::mem::replace(&mut may[index], true) {
+            changing.append(&mut predecessors[index]);
+        }
+    }
+    may
 }

@@ -1,71 +1,56 @@
-//! Notices when the order of the waves may show in the result.
+//! Detects when the result of a dispatch may depend on the order in which its waves run.
 //!
-//! It cannot, if no wave sees what another stores, unless a barrier lies between the two, and no two store different
-//! values to one place. Any order then gives the values of any other, so the timing model need not dictate one.
-//! The tests here are quick and err on the side of "may show".
+//! It does not, if no wave loads what another stores (but for LDS, with a barrier between the two) and no two waves
+//! store different values to one place. Every order then gives the same values, so execution need not wait for the
+//! timing model to choose one. The tests here are cheap and conservative: they may report a dependence that is not
+//! there, but never miss one.
+//!
+//! Global memory keeps its own summary of each buffer's loads and stores. That is enough for a buffer that is only read
+//! or only written. `owners` tracks the others, and `lds` tracks LDS.
 
 mod lds;
 mod owners;
 
 use std::ops::Range;
 
-use wavesim_isa::{Class, Program};
+use wavesim_isa::Program;
 
-use super::code::Grain;
-use super::wave::Remarks;
-use super::{ExecOptions, Executor, untimed};
-use crate::Launch;
 pub(super) use lds::LdsPhase;
-pub(super) use owners::Owners;
+pub(super) use owners::SectorOwners;
 
-/// What a machine must look out for.
-#[derive(Clone, Default)]
-pub(crate) struct Watch {
-    /// The buffers that are worked on in place. In any other it is enough that loads and stores keep apart.
-    in_place: Vec<Range<u64>>,
+use crate::memory::Memory;
+
+/// The state of the tests for one dispatch. The default tracks nothing.
+#[derive(Default)]
+pub(super) struct OrderMonitor {
+    /// By statement, whether a wave may store to LDS before its next barrier. Empty if LDS is not tracked.
+    may_store_lds: Vec<bool>,
+    /// Two waves have touched the same LDS between two barriers, and one of them stored.
+    pub lds_conflict: bool,
+    pub owners: Option<SectorOwners>,
 }
 
-impl Watch {
-    /// `None` if the order may show in the first two workgroups, or they fault. If not, it seldom does in the others.
-    pub fn plan(program: &Program, launch: &Launch, options: &ExecOptions) -> Option<Watch> {
-        let is_atomic = |class| matches!(class, Class::LdsAtomic | Class::VmemAtomic);
-        if program.code.iter().any(|statement| is_atomic(statement.instruction.opcode.class())) {
-            return None;
+impl OrderMonitor {
+    /// `in_place` lists the buffers that the kernel both loads and stores.
+    pub fn new(program: &Program, waves_share_lds: bool, in_place: Vec<Range<u64>>) -> Self {
+        OrderMonitor {
+            may_store_lds: if waves_share_lds { lds::may_store_before_barrier(program) } else { Vec::new() },
+            lds_conflict: false,
+            owners: (!in_place.is_empty()).then(|| SectorOwners::new(in_place)),
         }
-        let try_out = |watch: &Watch| {
-            let mut machine = Executor::new(program, launch, options, None);
-            machine.watch_order(watch.clone());
-            let first_groups = 0..launch.group_count().min(2);
-            (!machine.groups_interact && untimed::run_groups(&mut machine, first_groups).is_ok()).then_some(machine)
-        };
-        let first = try_out(&Watch::default())?;
-        let watch = Watch { in_place: first.memory.reused().collect() };
-        let waves = launch.group_count().saturating_mul(launch.waves_per_group(program).into());
-        let machine = match watch.in_place.is_empty() {
-            true => first,
-            false => try_out(&watch).filter(|_| waves <= Owners::MOST_WAVES)?,
-        };
-        (!machine.order_may_show()).then_some(watch)
-    }
-}
-
-impl Executor<'_> {
-    /// From now on, [`order_may_show`](Self::order_may_show) can tell. No workgroup may have started.
-    pub(crate) fn watch_order(&mut self, watch: Watch) {
-        self.grain = Grain::Straight;
-        self.watches_lds = self.launch.waves_per_group(self.program) > 1 && self.lds.allocated() > 0;
-        self.owners = (!watch.in_place.is_empty()).then(|| Owners::new(watch.in_place));
     }
 
-    pub(crate) fn watches_order(&self) -> bool {
-        self.grain == Grain::Straight
+    /// Whether a workgroup's LDS accesses must be tracked until the next barrier, if one of its waves is at `statement`.
+    /// A phase without stores, such as the inner loop of a tiled kernel, needs no tracking.
+    pub fn tracks_lds_from(&self, statement: u32) -> bool {
+        self.may_store_lds.get(statement as usize) == Some(&true)
     }
 
-    /// In what has been executed, but for LDS accesses since a workgroup's last barrier.
-    pub(crate) fn order_may_show(&self) -> bool {
-        let is_followed = |buffer| self.owners.as_ref().is_some_and(|owners| owners.follows(&buffer));
-        self.remarks.intersects(Remarks::LDS_ORDER_MAY_SHOW | Remarks::READ_CLOCK)
-            || self.owners.as_ref().is_some_and(|owners| owners.order_may_show)
-            || !self.memory.reused().all(is_followed)
+    /// Covers all that has been executed, except the LDS accesses since each workgroup's last barrier.
+    pub fn found_dependence(&self, memory: &Memory) -> bool {
+        let is_tracked = |buffer| self.owners.as_ref().is_some_and(|owners| owners.tracks(&buffer));
+        self.lds_conflict
+            || self.owners.as_ref().is_some_and(|owners| owners.conflict)
+            || !memory.order_dependent_regions().all(is_tracked)
     }
 }

@@ -1,16 +1,18 @@
-//! Whether waves meet in a buffer that the kernel both loads and stores, as `y += x` does.
+//! Detects waves that touch the same data in a buffer that the kernel both loads and stores, as `y += x` does.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::exec::{Access, lanes_of};
+use crate::exec::events::Access;
+use crate::exec::wave::lanes_of;
 
 /// Waves that touch one sector are taken to touch the same bytes.
 const SECTOR_BYTES: u64 = 32;
 const PAGE_SECTORS: usize = 128;
 
-/// Who has touched a sector. For one wave alone, its number from 1, and below that whether it has stored.
+/// Who has touched a sector. If that is one wave, bit 0 says whether it has stored, and the other bits hold its number
+/// plus 1.
 #[derive(Clone, Copy, PartialEq)]
 struct Owner(u32);
 
@@ -19,7 +21,7 @@ impl Owner {
     /// Several waves, none of which has stored.
     const READERS: Owner = Owner(!1);
 
-    /// `None` if the order of this access and an earlier one may show.
+    /// The owner after one more access, or `None` if that access conflicts with an earlier one by another wave.
     #[inline(always)]
     fn after(self, wave: u32, stores: bool) -> Option<Owner> {
         let (own, stored) = ((wave + 1) << 1, self.0 & 1);
@@ -30,37 +32,37 @@ impl Owner {
     }
 }
 
-pub(in crate::exec) struct Owners {
+pub(in crate::exec) struct SectorOwners {
     buffers: Vec<Range<u64>>,
     pages: FxHashMap<u64, Box<[Owner; PAGE_SECTORS]>>,
-    pub order_may_show: bool,
+    pub conflict: bool,
 }
 
-impl Owners {
-    /// Each needs a number of its own.
+impl SectorOwners {
+    /// The largest grid whose waves all get a distinct [`Owner`].
     pub const MOST_WAVES: u64 = 1 << 30;
 
-    pub fn new(buffers: Vec<Range<u64>>) -> Owners {
-        Owners { buffers, pages: FxHashMap::default(), order_may_show: false }
+    pub fn new(buffers: Vec<Range<u64>>) -> SectorOwners {
+        SectorOwners { buffers, pages: FxHashMap::default(), conflict: false }
     }
 
-    pub fn follows(&self, buffer: &Range<u64>) -> bool {
+    pub fn tracks(&self, buffer: &Range<u64>) -> bool {
         self.buffers.contains(buffer)
     }
 
-    /// `wave` counts over the grid.
+    /// Records an access by the wave with this number in the grid.
     #[inline(never)]
-    pub fn note(&mut self, wave: u64, access: &Access, stores: bool) {
-        self.order_may_show |= access.has_more;
+    pub fn record(&mut self, wave: u64, access: &Access, stores: bool) {
+        self.conflict |= access.is_incomplete;
         // Neighbouring lanes mostly lie one after another, and are then taken together.
-        let mut stretch = 0..0;
+        let mut range = 0..0;
         for address in lanes_of(access.global).map(|lane| access.addresses[lane]) {
-            if !(stretch.start..=stretch.end).contains(&address) {
-                self.touch(std::mem::replace(&mut stretch, address..address), wave as u32, stores);
+            if !(range.start..=range.end).contains(&address) {
+                self.touch(std::mem::replace(&mut range, address..address), wave as u32, stores);
             }
-            stretch.end = stretch.end.max(address.saturating_add(access.bytes.into()));
+            range.end = range.end.max(address.saturating_add(access.bytes.into()));
         }
-        self.touch(stretch, wave as u32, stores);
+        self.touch(range, wave as u32, stores);
     }
 
     #[inline(always)]
@@ -74,7 +76,7 @@ impl Owners {
             for owner in page[sector as usize % PAGE_SECTORS..].iter_mut().take((end - sector) as usize) {
                 match owner.after(wave, stores) {
                     Some(next) => *owner = next,
-                    None => self.order_may_show = true,
+                    None => self.conflict = true,
                 }
                 sector += 1;
             }

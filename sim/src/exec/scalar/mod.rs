@@ -5,7 +5,7 @@ pub(super) mod float;
 use wavesim_isa::Opcode::*;
 use wavesim_isa::{Flags, Format, Instruction, Opcode, Operand, Reg, Special, Type};
 
-use super::access::{PRIVATE_APERTURE, SHARED_APERTURE};
+use super::apertures::{PRIVATE_APERTURE, SHARED_APERTURE};
 use super::math::integer as int;
 use super::step::Step;
 use super::wave::{Wave, slot};

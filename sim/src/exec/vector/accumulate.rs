@@ -1,27 +1,21 @@
-//! `v_fmac_f32` on plain VGPRs as a step of its own. It is nearly all of a matrix multiply's arithmetic.
+//! A fast path for `v_fmac_f32` on plain VGPRs, which is nearly all of a matrix multiply's arithmetic.
 
 use std::ops::Range;
 
 use wavesim_isa::{Instruction, Modifiers, Opcode, Type};
 
-use super::Lowering;
-use super::ports::{Target, with_nans_of};
+use super::lowering::{Lowering, Product};
+use super::ports::with_nans_of;
 use crate::exec::host::Host;
 use crate::exec::math::nan;
 use crate::exec::step::Step;
 
-/// A batch holds its products itself, which saves the host a look-up.
+/// The products of a batch are stored in its closure, which saves the host a load.
 const LARGEST_BATCH: usize = 16;
 
-/// One step: the product of two of the wave's rows is added to a third.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Product {
-    factors: [u16; 2],
-    sum: Target,
-}
-
 impl Lowering {
-    /// `None` if the instruction needs the general way, which the reference host always takes.
+    /// Lowers a plain `v_fmac_f32`. Returns `None` if the instruction needs the general path, which [`Host::SCALAR`]
+    /// always takes.
     pub(super) fn accumulation(&mut self, instruction: &Instruction) -> Option<()> {
         let mode = self.mode;
         let is_plain = instruction.opcode == Opcode::v_fmac_f32
@@ -42,11 +36,12 @@ impl Lowering {
         Some(())
     }
 
-    /// Lets neighbours among these steps share a call. No run may end before the last of them.
+    /// Merges consecutive products among these steps into batches, each of which is one call. No run may end before the
+    /// last of `steps`.
     pub fn batch_accumulations(&mut self, steps: &Range<u32>) {
         let place = |step: u32| self.products.partition_point(|&(at, _)| at < step as usize);
         for neighbours in self.products[place(steps.start)..place(steps.end)].chunk_by(|a, b| a.0 + 1 == b.0) {
-            // A jump can lead to any of them.
+            // A branch can enter at any of them, so each gets a batch that starts there.
             for (nth, &(at, _)) in neighbours.iter().enumerate() {
                 self.steps[at] =
                     accumulate(self.host, self.mode.ieee(), neighbours[nth..].iter().map(|&(_, product)| product));
@@ -55,7 +50,7 @@ impl Lowering {
     }
 }
 
-/// Does as many of the products as a batch holds.
+/// Makes a step for as many of the products as a batch holds.
 fn accumulate(host: Host, ieee: bool, products: impl IntoIterator<Item = Product>) -> Step {
     let mut batch = [Product::default(); LARGEST_BATCH];
     let len = batch.iter_mut().zip(products).map(|(place, product)| *place = product).count();

@@ -1,15 +1,15 @@
-//! Additions with a carry as a single step. They make up every 64-bit address, and would otherwise take four.
+//! A fast path that makes an addition with a carry one step instead of four. Every 64-bit address needs two.
 
 use wavesim_isa::{Instruction, Modifiers, Opcode, Type};
 
+use super::lowering::{Lowering, mask_destination};
 use super::ports::{Row, Target};
-use super::{Lowering, mask_destination};
 use crate::exec::host::Host;
 use crate::exec::scalar::Source;
 use crate::exec::step::Step;
 use crate::exec::wave::{Lanes, Wave, slot};
 
-/// Only the lowest bit of `carry` counts.
+/// Returns the sum and the carry out. Only the lowest bit of `carry` counts.
 #[inline(always)]
 pub(super) fn add_with_carry(a: u32, b: u32, carry: u32) -> (u32, bool) {
     let sum = a.wrapping_add(b).wrapping_add(carry & 1);
@@ -25,10 +25,10 @@ enum Addend {
 /// One addition, bound to its operands.
 #[derive(Clone, Copy)]
 struct Addition {
-    /// A scalar one comes first.
+    /// If one addend is scalar, it is this one.
     a: Addend,
     b: Row,
-    /// This half of the mask.
+    /// The half of the carry mask for these 32 lanes.
     carry_in: Source,
     target: Target,
     carry_out: u8,
@@ -49,7 +49,7 @@ impl Addition {
     fn add<const CARRY_IN: bool, const CARRY_OUT: bool>(&self, a: Lanes, wave: &mut Wave) {
         let (b, carries) = (self.b.read(wave), if CARRY_IN { self.carry_in.dword(wave) } else { 0 });
         let (mut sums, mut carried) = (Lanes::ZERO, 0);
-        // Opaque, or the compiler would shift for each lane.
+        // Without `black_box` the compiler computes each lane's bit with a shift, and does not load the row.
         let bits = std::hint::black_box(&Lanes::BIT);
         for lane in 0..32 {
             let carry = CARRY_IN && carries & bits[lane] != 0;
@@ -65,7 +65,8 @@ impl Addition {
 }
 
 impl Lowering {
-    /// `None` if the instruction needs the general way, which the reference host always takes.
+    /// Lowers a plain addition with a carry. Returns `None` if the instruction needs the general path, which
+    /// [`Host::SCALAR`] always takes.
     pub(super) fn addition(&mut self, instruction: &Instruction) -> Option<()> {
         let is_plain = instruction.mods == Modifiers::default() && instruction.dpp.is_none();
         let carry_in = match instruction.opcode {

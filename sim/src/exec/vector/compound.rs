@@ -3,9 +3,9 @@
 use wavesim_isa::Opcode::{self, *};
 use wavesim_isa::{Flags, Instruction, Operand, Part, Reg, Type};
 
+use super::lowering::{Lowering, Unknown};
 use super::operands::{Signs, in_high_half};
 use super::ports::{Input, Ports, Row};
-use super::{Lowering, Unknown};
 use crate::exec::math::integer;
 use crate::exec::step::Step;
 use crate::exec::wave::Lanes;
@@ -68,7 +68,7 @@ fn bit(mask: u8, n: usize) -> bool {
 }
 
 impl Lowering {
-    /// `None` if the opcode is a simple one.
+    /// Lowers an instruction that is made of simpler ones. Returns `None` for any other.
     pub(super) fn compound(&mut self, instruction: &Instruction) -> Option<Result<(), Unknown>> {
         let opcode = instruction.opcode;
         if let Some(simple) = on_each_half(opcode) {
@@ -222,7 +222,8 @@ impl Lowering {
         self.write(operands[1], of_dst);
     }
 
-    /// M0 is added to the register numbers. Beyond the allocation a source reads v0 and a write is dropped.
+    /// Lowers a `v_movrel`, which adds M0 to a register number. Beyond the allocation, a source reads v0 and a write is
+    /// dropped.
     fn relative_move(&mut self, instruction: &Instruction) {
         let (opcode, half) = (instruction.opcode, self.half);
         let offsets = move |m0: u32| match opcode {

@@ -13,7 +13,7 @@ use crate::exec::math::{F16, Float, divide, graphics, nan, soft, two_over_pi};
 use crate::exec::mode::Mode;
 use crate::exec::step::Step;
 
-/// Operations that round, where MODE asks for something else than the host does.
+/// The operations that round, for a MODE whose rounding the host's own arithmetic does not give.
 pub(super) fn directed(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> {
     let Some(ty @ (Type::F16 | Type::F32 | Type::F64)) = opcode.info().dst else { return None };
     if mode.rounds_as_host(ty) {
@@ -52,7 +52,8 @@ pub(super) fn directed(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> {
     })
 }
 
-/// An accumulator arrives as the third source, and the sources of a `subrev` arrive swapped.
+/// The operations that use the host's arithmetic. An accumulator arrives as the third source, and the sources of a
+/// `subrev` arrive swapped.
 pub(super) fn arithmetic(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> {
     let (ieee, flushes) = (mode.ieee(), mode.flushes_outputs(Type::F32));
     let is_reversed = matches!(opcode, v_subrev_f16 | v_subrev_f32);

@@ -2,8 +2,9 @@
 
 use wavesim_isa::{Dpp, Flags, Instruction, Opcode, Operand, Part, Reg, Type};
 
+use super::cross_lane;
+use super::lowering::{Lowering, is_float};
 use super::ports::{Input, Row, Target};
-use super::{Lowering, cross_lane, is_float};
 use crate::exec::math::integer::pack;
 use crate::exec::math::{F16, Float};
 use crate::exec::scalar::Source;

@@ -150,7 +150,7 @@ arity!(A 0, B 1);
 arity!(A 0, B 1, C 2);
 arity!(A 0, B 1, C 2, D 3);
 
-/// What a step is connected to.
+/// The rows that a step reads and writes.
 #[derive(Clone, Copy)]
 pub(super) struct Ports {
     pub host: Host,
@@ -159,7 +159,7 @@ pub(super) struct Ports {
 }
 
 impl Ports {
-    /// A loop over all 32 lanes, compiled for each kind of host.
+    /// Makes a step that applies `function` in a loop over all 32 lanes, vectorised for the host.
     pub fn vector<Operands, F: LaneFn<Operands>>(&self, function: F) -> Step {
         if self.host == Host::SCALAR {
             return self.scalar(function);
@@ -223,7 +223,8 @@ impl Ports {
         )
     }
 
-    /// One call for each active lane: for what is rare or would not vectorise, and for the reference host.
+    /// Makes a step that calls `function` once for each active lane. It serves what is rare or would not vectorise, and
+    /// the reference host.
     pub fn scalar<Operands, F: LaneFn<Operands>>(&self, function: F) -> Step {
         self.lane_by_lane(F::Output::DWORDS, Box::new(move |dwords| function.apply(*dwords).to_dwords()))
     }
@@ -244,8 +245,8 @@ impl Ports {
     }
 }
 
-/// The low and high dwords of each lane's result, or of its `nan` if it is one. A row is tested as a whole, since few
-/// have any.
+/// Returns the low and high dwords of each lane's result, with any NaN replaced by what `nan` gives for that lane. Few
+/// rows have a NaN, so the row is first tested as a whole.
 #[inline(always)]
 pub(super) fn with_nans_of<F>(result: impl Fn(usize) -> F, nan: impl Fn(usize) -> F) -> [Lanes; 2]
 where

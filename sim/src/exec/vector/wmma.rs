@@ -7,14 +7,14 @@
 use wavesim_isa::Opcode::*;
 use wavesim_isa::{Instruction, Operand, Type};
 
-use super::Lowering;
+use super::lowering::Lowering;
 use crate::exec::math::Float;
 use crate::exec::math::dot::Format::{self, Bf16, F16, F32};
 use crate::exec::math::dot::{self, Adder, Term};
 use crate::exec::step::Step;
-use crate::exec::wave::{Lanes, Remarks, Wave};
+use crate::exec::wave::{Diagnostics, Lanes, Wave};
 
-/// By k, then by row of A or column of B.
+/// A or B, indexed by k, and then by the row of A or the column of B.
 type Factor<T> = [[T; 16]; 16];
 
 /// C or D: each of its rows in turn.
@@ -259,7 +259,7 @@ fn first_lanes(wave: &Wave, vgpr: u8) -> &[u32; 16] {
     &bytemuck::cast_ref::<_, [[u32; 16]; 2]>(&wave.row(vgpr, 0).0)[0]
 }
 
-/// Remarks on it if the other lanes of these registers do not repeat lanes 0-15.
+/// Raises a diagnostic if the other lanes of these registers do not repeat lanes 0-15.
 #[inline(always)]
 fn check_repetition(wave: &mut Wave, first: u8, count: u8) {
     let mut differences = [0; 16];
@@ -272,6 +272,6 @@ fn check_repetition(wave: &mut Wave, first: u8, count: u8) {
         }
     }
     if differences != [0; 16] {
-        wave.remarks |= Remarks::WMMA_LANES_DIFFER;
+        wave.diagnostics |= Diagnostics::WMMA_LANES_DIFFER;
     }
 }

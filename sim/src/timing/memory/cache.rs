@@ -1,9 +1,10 @@
 //! A set-associative cache of tags, and the bandwidth in front of it.
 
-use super::super::{Cycle, Level};
 use crate::intrinsics::{position_among_eight, prefetch, truncate};
+use crate::timing::cycle::Cycle;
+use crate::timing::results::Level;
 
-/// Something that moves bytes at a fixed rate, in order of arrival.
+/// A link with a fixed bandwidth, which serves requests in order of arrival.
 #[derive(Clone, Debug)]
 pub(super) struct Pipe {
     cycles_per_byte: f64,
@@ -18,12 +19,12 @@ impl Pipe {
         Self { cycles_per_byte: bytes_per_cycle.recip(), slack: slack as f64, free: -slack as f64, bytes: 0.0 }
     }
 
-    /// Lets this much more unused time be taken later. It starts with none.
+    /// Lets the pipe save up this many more cycles of unused bandwidth. It starts with none saved.
     pub fn with_reserve(self, cycles: Cycle) -> Self {
         Self { slack: self.slack + cycles as f64, ..self }
     }
 
-    /// Returns when the transfer starts.
+    /// Queues a transfer, and returns when it starts.
     #[inline(always)]
     pub fn take(&mut self, now: Cycle, bytes: f64) -> Cycle {
         let earliest = now as f64 - self.slack;
@@ -45,6 +46,7 @@ impl Pipe {
 
 const WAYS: usize = 8;
 
+/// The sets are allocated in pages of this many.
 const PAGE_SETS: u64 = 32;
 
 /// A cache of more pages allocates them one by one, so that a small kernel does not pay for it.
@@ -53,7 +55,8 @@ const FEW_PAGES: u64 = 16;
 /// When a line can be used, and where it came from.
 pub(super) type Served = (Cycle, Level);
 
-/// The low bits of the cycle in which a line arrives, and below them the level that it comes from.
+/// A way's record of its fill, in 32 bits: the cycle of arrival modulo 2^29, above 3 bits for the level that the line
+/// comes from.
 pub(super) struct Arrival<'a>(&'a mut u32);
 
 impl Arrival<'_> {
@@ -82,7 +85,7 @@ pub(super) enum Found<'a> {
     Miss(Arrival<'a>),
 }
 
-/// The most recently used way first.
+/// The ways of a set, with the most recently used first. A set fills one cache line of the host.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Set {
@@ -94,10 +97,10 @@ struct Set {
 impl Set {
     /// Finds a line, or makes room for it. Returns whether it was there.
     #[inline(always)]
-    fn find(&mut self, tag: u32, keep: Keep) -> (bool, Arrival<'_>) {
+    fn find(&mut self, tag: u32, replacement: Replacement) -> (bool, Arrival<'_>) {
         let position = position_among_eight(&self.tags, tag);
         let (found, mut at) = (position.is_some(), position.unwrap_or(WAYS - 1));
-        if keep == Keep::Normally {
+        if replacement == Replacement::Lru {
             if found {
                 for way in (0..at).rev() {
                     self.tags.swap(way, way + 1);
@@ -116,16 +119,24 @@ impl Set {
 
 /// What a request does to a cache's contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Keep {
-    Normally,
+pub(super) enum Replacement {
+    Lru,
     /// The line is the next to be evicted.
-    Briefly,
+    EvictFirst,
+}
+
+impl Replacement {
+    /// The policy for an access whose `slc` or `dlc` bit says that its data will not be used again.
+    #[inline(always)]
+    pub fn streaming_if(streams: bool) -> Replacement {
+        if streams { Replacement::EvictFirst } else { Replacement::Lru }
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Cache {
     pub level: Level,
-    /// From issue to use, on a hit.
+    /// The cycles from issue to use, on a hit.
     pub latency: Cycle,
     pub pipe: Pipe,
     pub requests: u64,
@@ -133,7 +144,7 @@ pub(super) struct Cache {
     /// This many more misses count as hits on lines that an earlier dispatch left.
     pub warm_lines: u64,
     page_count: u64,
-    /// A page has this power of two of sets.
+    /// The base-2 logarithm of the number of sets in a page.
     page_bits: u32,
     /// Where each page starts among the sets, if there are more than a few.
     pages: Vec<u32>,
@@ -181,7 +192,7 @@ impl Cache {
         ((place >> 32) as usize, set as usize, (hash >> 32) as u32 ^ hash as u32 | 1)
     }
 
-    /// Beyond the sets, if the page has not been allocated.
+    /// The index of a set in `sets`. It is out of bounds if the page has not been allocated.
     #[inline(always)]
     fn index(&self, page: usize, set: usize) -> usize {
         match self.page_count {
@@ -190,23 +201,23 @@ impl Cache {
         }
     }
 
-    /// Has the host fetch the set that a line would be in.
+    /// Prefetches the set that a line would be in.
     #[inline(always)]
     pub fn prefetch(&self, line: u64) {
         let (page, set, _) = self.place(line);
         self.sets.get(self.index(page, set)).into_iter().for_each(prefetch);
     }
 
-    /// `saving` is taken off the latency.
+    /// Looks a line up, and allocates it on a miss. `saving` is taken off the latency of a hit.
     #[inline(always)]
-    pub fn look_up(&mut self, line: u64, keep: Keep, now: Cycle, saving: Cycle) -> Found<'_> {
+    pub fn look_up(&mut self, line: u64, replacement: Replacement, now: Cycle, saving: Cycle) -> Found<'_> {
         let (page, set, tag) = self.place(line);
         let mut index = self.index(page, set);
         if index >= self.sets.len() {
             self.add_page(page);
             index = self.index(page, set);
         }
-        let (found, way) = self.sets[index].find(tag, keep);
+        let (found, way) = self.sets[index].find(tag, replacement);
         self.requests += 1;
         if !found && self.warm_lines == 0 {
             return Found::Miss(way);
@@ -226,7 +237,7 @@ impl Cache {
         let mut new_pages = self.page_count as usize;
         if self.page_count > FEW_PAGES {
             if self.sets.len() == (FEW_PAGES as usize) << self.page_bits {
-                // Growing step by step would leave as much again behind.
+                // Reserving all at once avoids the freed copies that doubling would leave in the allocator.
                 self.sets.reserve_exact(((self.page_count - FEW_PAGES) as usize) << self.page_bits);
             }
             self.pages.resize(self.page_count as usize, u32::MAX);

@@ -1,13 +1,15 @@
 //! The LDS of one WGP: when an access has been through the banks.
 
-use super::super::simd::Completion;
-use super::super::{Cycle, Level, model};
-use super::lanes::Passes;
 use crate::intrinsics::truncate;
+use crate::timing::cycle::Cycle;
+use crate::timing::model;
+use crate::timing::results::Level;
+use crate::timing::simd::Completion;
+use crate::trace::LdsPasses;
 
 const PASS_BYTES: f64 = 128.0;
 
-/// A figure as it is, and as it would be if no access had conflicts.
+/// A pair of values: the real one, and what it would be if no access had bank conflicts.
 type Both<T> = [T; 2];
 
 /// Where passes wait for their turn.
@@ -23,7 +25,7 @@ impl Queue {
         Queue { free: [0.0; 2], passes: [0; 2], cycles_per_pass: PASS_BYTES * f64::from(bytes_per_cycle).recip() }
     }
 
-    /// Returns the time of the first pass.
+    /// Queues an access, and returns the time of its first pass.
     #[inline(always)]
     fn take(&mut self, passes: Both<u8>, now: f64) -> Both<f64> {
         let starts = self.free.map(|free| later(free, now));
@@ -39,7 +41,7 @@ impl Queue {
     }
 }
 
-/// Unlike `f64::max`, one instruction.
+/// The later of two times. Unlike `f64::max` it ignores NaNs, and so is one instruction.
 #[inline(always)]
 fn later(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
@@ -65,7 +67,14 @@ impl Lds {
     }
 
     #[inline(always)]
-    pub fn access(&mut self, half: usize, passes: Passes, stores: bool, now: Cycle, model: &model::Lds) -> Completion {
+    pub fn access(
+        &mut self,
+        half: usize,
+        passes: LdsPasses,
+        stores: bool,
+        now: Cycle,
+        model: &model::Lds,
+    ) -> Completion {
         self.requests += 1;
         self.with_conflict += u64::from(passes.conflicts != 0);
         let counts = [passes.total, passes.total - passes.conflicts];
@@ -81,12 +90,12 @@ impl Lds {
         Completion { done: first + Cycle::from(spread + latency), spread, conflict, level: Level::Lds }
     }
 
-    /// Without what conflicts added.
+    /// The bytes moved, without the passes that conflicts added.
     pub fn bytes(&self) -> f64 {
         self.halves.iter().map(|half| half.passes[1] as f64 * PASS_BYTES).sum()
     }
 
-    /// Of the busier: the shared path, or the mean of the halves.
+    /// The busy cycles of the shared path, or the mean of the two halves if that is higher.
     pub fn busy_cycles(&self) -> f64 {
         let halves = self.halves.iter().map(Queue::busy_cycles).sum::<f64>() / 2.0;
         self.shared.as_ref().map_or(halves, |shared| shared.busy_cycles().max(halves))

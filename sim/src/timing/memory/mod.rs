@@ -8,23 +8,24 @@
 //! There are no address translation, no DRAM banks and no channels.
 
 mod cache;
-mod lanes;
 mod lds;
 mod outer;
 
 use wavesim_isa::{CachePolicy, Opcode};
 
-use super::op::Transfer;
-use super::script::Place;
+use self::cache::{Cache, Found, Pipe, Replacement, Served};
+use self::lds::Lds;
+use self::outer::{Outer, Request};
+use super::cycle::Cycle;
+use super::model::{self, Parameters};
+use super::occupancy::Footprint;
+use super::options::Caches;
+use super::part::ChipPart;
+use super::results::{Latencies, Level, Resource, Traffic};
 use super::sharing::Sharing;
 use super::simd::{Completion, Wave};
-use super::{Caches, Cycle, Footprint, Latencies, Level, Parameters, Part, Resource, Traffic, model};
 use crate::intrinsics::prefetch;
-use cache::{Cache, Found, Keep, Pipe, Served};
-pub(super) use lanes::{Coverage, Passes, Pattern, most_on_one_address};
-use lanes::{LINE_BYTES, SCRATCH_BASE};
-use lds::Lds;
-use outer::Outer;
+use crate::trace::{LINE_BYTES, PackedAddress, SCRATCH_BASE, Transfer};
 
 /// WGPs run up to this far ahead of each other, so what they share sees requests that far out of order.
 pub(super) const QUANTUM: Cycle = 128;
@@ -34,25 +35,20 @@ const SCALAR_LINE_BYTES: u64 = 64;
 /// Atomics on lines that are this many apart wait for each other.
 const ATOMIC_UNITS: usize = 64;
 
-/// What the memory system knows of a resident workgroup.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tenant {
-    /// The half of its WGP's LDS that it is in.
-    pub half: usize,
-    /// Added to each line that it touches, to give a repeated workgroup data of its own.
-    pub salt: u64,
-}
-
-/// What sets one wave's lines apart from another's.
-struct Owner {
+/// What is added to the line numbers in a wave's trace: the workgroup's salt for global memory, and the base of the
+/// wave's own scratch.
+struct LineOffsets {
     salt: u64,
     scratch: u64,
 }
 
-impl Owner {
+impl LineOffsets {
     #[inline(always)]
-    fn of(wave: &Wave<'_>) -> Owner {
-        Owner { salt: wave.tenant.salt, scratch: ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32) / LINE_BYTES }
+    fn of(wave: &Wave<'_>) -> LineOffsets {
+        LineOffsets {
+            salt: wave.placement.salt,
+            scratch: ((u64::from(wave.simd) << 5 | wave.slot as u64) << 32) / LINE_BYTES,
+        }
     }
 
     #[inline(always)]
@@ -62,7 +58,7 @@ impl Owner {
 }
 
 struct Wgp {
-    /// For each CU.
+    /// One for each CU.
     l0: [Cache; 2],
     lds: Lds,
     scalar: Cache,
@@ -79,21 +75,8 @@ pub(super) struct Memory {
     atomic_units: Vec<Pipe>,
 }
 
-/// One line's way through the caches.
-#[derive(Clone, Copy)]
-struct Request {
-    line: u64,
-    bytes: f64,
-    policy: CachePolicy,
-    /// Scalar loads take a shorter path to the same caches.
-    saving: Cycle,
-    /// A store is done when L2 has it.
-    store: bool,
-    statement: u32,
-}
-
 impl Memory {
-    pub fn new(model: &Parameters, part: Part, wgps: u32, caches: Caches, footprint: &Footprint) -> Self {
+    pub fn new(model: &Parameters, part: ChipPart, wgps: u32, caches: Caches, footprint: &Footprint) -> Self {
         let cache = |level, given: &model::Cache, line_bytes: u64, share: f64, slack| {
             let lines = (f64::from(given.size) * 1024.0 * share) as u64 / line_bytes;
             Cache::new(level, lines, given.latency, Pipe::new(f64::from(given.bandwidth) * share, slack))
@@ -119,32 +102,34 @@ impl Memory {
         }
     }
 
+    /// The first cycle in which the backlog before a SIMD's L0 is short enough for another access.
     #[inline(always)]
     pub fn path_open(&self, simd: u32) -> Cycle {
         self.wgps[wgp_of(simd)].l0[cu_of(simd)].pipe.free() - Cycle::from(self.model.memory.backlog)
     }
 
-    /// Has the host fetch what a WGP has to itself, but for the tags.
+    /// Prefetches the state of a WGP's own caches, but not their tags.
     #[inline(always)]
     pub fn prefetch(&self, wgp: usize) {
         prefetch(&self.wgps[wgp]);
     }
 
-    /// For a sample: how each statement's lines are shared with the rest of the chip.
+    /// Tells a sample how each statement's lines are shared with the rest of the chip.
     pub fn share(&mut self, sharing: Vec<Sharing>) {
         self.outer.sharing = sharing;
     }
 
-    /// For a sample: notes which cache still has what the whole chip fetched in the first round.
+    /// Has a sample note which cache still holds what the whole chip fetched in the first round.
     pub fn end_first_round(&mut self) {
         let keeper = self.outer.nearest_that_holds_all(&self.model);
         self.outer.sharing.iter_mut().for_each(|sharing| sharing.earlier_round_is_in = keeper);
     }
 
-    /// Has the host fetch the tags for a wave's next vector access. One look-up would otherwise wait for the other.
+    /// Prefetches the tags of all levels for a wave's next vector access. The host would otherwise miss on them one
+    /// after another.
     #[inline(always)]
     pub fn prefetch_tags(&self, wave: &Wave<'_>) {
-        if let Some(line) = wave.script.next_place().map(|line| Owner::of(wave).line(line)) {
+        if let Some(line) = wave.trace.next_address().map(|line| LineOffsets::of(wave).line(line)) {
             let wgp = &self.wgps[wgp_of(wave.simd)];
             wgp.l0[cu_of(wave.simd)].prefetch(line);
             self.l1[wgp.array].prefetch(line);
@@ -153,18 +138,19 @@ impl Memory {
         }
     }
 
-    /// This and the next two serve the wave's next access in its script.
+    /// Times the LDS access that is next in the wave's trace.
     #[inline(always)]
     pub fn lds(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
         let lds = &mut self.wgps[wgp_of(wave.simd)].lds;
-        lds.access(wave.tenant.half, wave.script.pop_lds(), transfer.writes, now, &self.model.lds)
+        lds.access(wave.placement.half, wave.trace.pop_lds(), transfer.writes, now, &self.model.lds)
     }
 
+    /// Times the vector memory access that is next in the wave's trace.
     #[inline(always)]
     pub fn vector(&mut self, wave: &mut Wave<'_>, transfer: Transfer, now: Cycle) -> Completion {
-        let owner = Owner::of(wave);
-        let (summary, lines) = wave.script.pop_access();
-        let (data, line_bytes) = (u32::from(summary.bytes), lines.len() as u32 * LINE_BYTES as u32);
+        let offsets = LineOffsets::of(wave);
+        let (header, lines) = wave.trace.pop_access();
+        let (data, line_bytes) = (u32::from(header.bytes), lines.len() as u32 * LINE_BYTES as u32);
         let l0 = &mut self.wgps[wgp_of(wave.simd)].l0[cu_of(wave.simd)];
         let start = l0.pipe.take(now, data.max(line_bytes).into());
         let spread = (l0.pipe.free() - start - 1).max(0);
@@ -173,19 +159,19 @@ impl Memory {
         // Half a line is the least that a store moves.
         let bytes = LINE_BYTES as f64 * if transfer.writes && data <= line_bytes / 2 { 0.5 } else { 1.0 };
         let (store, policy, statement) = (transfer.writes && !transfer.returns, transfer.cache, wave.op.index);
-        for line in lines.iter().map(|line| owner.line(line.get())) {
+        for line in lines.iter().map(|line| offsets.line(line.get())) {
             let request = Request { line, bytes, policy, saving: 0, store, statement };
             let served = if transfer.writes || policy.glc {
-                let start = if transfer.atomic { self.take_turns(line, summary.passes.turns, start) } else { start };
+                let start = if transfer.atomic { self.take_turns(line, header.passes.turns, start) } else { start };
                 self.outer.serve(request, start, &self.model)
             } else {
                 self.inner(wave.simd, Level::L0, request, start)
             };
             (done, level) = (done.max(served.0), level.max(served.1));
         }
-        if summary.passes.total > 0 {
+        if header.passes.total > 0 {
             let lds = &mut self.wgps[wgp_of(wave.simd)].lds;
-            let in_lds = lds.access(wave.tenant.half, summary.passes, transfer.writes, now, &self.model.lds);
+            let in_lds = lds.access(wave.placement.half, header.passes, transfer.writes, now, &self.model.lds);
             if data == 0 {
                 return in_lds;
             }
@@ -193,13 +179,14 @@ impl Memory {
         Completion { done: done + spread, spread: spread as u32, conflict: 0, level }
     }
 
+    /// Times the scalar load that is next in the wave's trace.
     #[inline(always)]
     pub fn scalar(&mut self, wave: &mut Wave<'_>, now: Cycle) -> Completion {
-        let (summary, address) = wave.script.pop_access();
-        let (scalar, bytes) = (&mut self.wgps[wgp_of(wave.simd)].scalar, summary.bytes.max(1));
+        let (header, address) = wave.trace.pop_access();
+        let (scalar, bytes) = (&mut self.wgps[wgp_of(wave.simd)].scalar, header.bytes.max(1));
         let start = scalar.pipe.take(now, bytes.max(16).into());
         let (mut done, mut level) = (start + scalar.latency, Level::Scalar);
-        if let Some(address) = address.first().map(Place::get) {
+        if let Some(address) = address.first().map(PackedAddress::get) {
             for line in
                 address / SCALAR_LINE_BYTES..address.saturating_add(u64::from(bytes) - 1) / SCALAR_LINE_BYTES + 1
             {
@@ -210,13 +197,14 @@ impl Memory {
         Completion { done, spread: 0, conflict: 0, level }
     }
 
-    /// When the lanes of an atomic have all had their turn on a line.
+    /// Serialises the lanes of an atomic that hit one address, and returns when the last is done.
     fn take_turns(&mut self, line: u64, turns: u8, now: Cycle) -> Cycle {
         let cycles = u32::from(turns) * self.model.memory.atomic_interval;
         self.atomic_units[line as usize % ATOMIC_UNITS].take(now, cycles.into()) + Cycle::from(cycles)
     }
 
-    /// Fetches the code between two addresses and a little beyond, and returns when the former has arrived.
+    /// Fetches the code from `first` to `last` and prefetches a little beyond. Returns when the code up to `last` has
+    /// arrived.
     pub fn fetch(&mut self, wave: &Wave<'_>, first: u64, last: u64, now: Cycle) -> Cycle {
         let mut arrived = now;
         for line in first / LINE_BYTES..=(last + u64::from(self.model.fetch.prefetch)) / LINE_BYTES {
@@ -260,13 +248,13 @@ impl Memory {
             Level::Instruction => (&mut wgp.instruction, request.line),
             _ => (&mut wgp.l0[cu_of(simd)], request.line),
         };
-        let (l1, keep) = (&mut self.l1[wgp.array], keep_if(!request.policy.slc));
-        let way = match near.look_up(request.line, Keep::Normally, now, 0) {
+        let (l1, replacement) = (&mut self.l1[wgp.array], Replacement::streaming_if(request.policy.slc));
+        let way = match near.look_up(request.line, Replacement::Lru, now, 0) {
             Found::Hit(served) => return served,
             Found::Miss(way) => way,
         };
         let now = l1.pipe.take(now, request.bytes);
-        way.fill(match l1.look_up(line, keep, now, request.saving) {
+        way.fill(match l1.look_up(line, replacement, now, request.saving) {
             Found::Hit(served) => served,
             Found::Miss(way) => way.fill(self.outer.serve(Request { line, ..request }, now, &self.model)),
         })
@@ -323,13 +311,8 @@ fn wgp_of(simd: u32) -> usize {
     simd as usize / 4
 }
 
-/// Within its WGP.
+/// The index of a SIMD's CU within its WGP.
 #[inline(always)]
 fn cu_of(simd: u32) -> usize {
     simd as usize / 2 % 2
-}
-
-#[inline(always)]
-fn keep_if(wanted: bool) -> Keep {
-    if wanted { Keep::Normally } else { Keep::Briefly }
 }

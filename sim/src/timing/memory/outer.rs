@@ -1,16 +1,34 @@
 //! What the whole chip shares: L2, the Infinity Cache and DRAM.
 
-use super::super::sharing::Sharing;
-use super::super::{Caches, Cycle, Level, Parameters, Part};
-use super::cache::{Cache, Found, Pipe, Served};
-use super::lanes::LINE_BYTES;
-use super::{Request, keep_if};
+use wavesim_isa::CachePolicy;
+
+use super::cache::{Cache, Found, Pipe, Replacement, Served};
+use crate::timing::cycle::Cycle;
+use crate::timing::model::Parameters;
+use crate::timing::options::Caches;
+use crate::timing::part::ChipPart;
+use crate::timing::results::Level;
+use crate::timing::sharing::Sharing;
+use crate::trace::LINE_BYTES;
+
+/// A request for one cache line.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    pub line: u64,
+    pub bytes: f64,
+    pub policy: CachePolicy,
+    /// The cycles to take off each latency. Scalar loads take a shorter path to the same caches.
+    pub saving: Cycle,
+    /// A store is done when L2 has it.
+    pub store: bool,
+    pub statement: u32,
+}
 
 pub(super) struct Outer {
     pub l2: Cache,
     pub mall: Cache,
     pub dram: Pipe,
-    /// By statement; empty unless a sample is timed.
+    /// Indexed by statement. It is empty unless a sample is timed.
     pub sharing: Vec<Sharing>,
     chip_share: f64,
     /// The lines that were asked of the Infinity Cache and of DRAM, less those that another part would have fetched.
@@ -19,7 +37,7 @@ pub(super) struct Outer {
 }
 
 impl Outer {
-    pub fn new(model: &Parameters, part: Part, caches: Caches, slack: Cycle) -> Outer {
+    pub fn new(model: &Parameters, part: ChipPart, caches: Caches, slack: Cycle) -> Outer {
         let pipe = |bandwidth: u32| Pipe::new(f64::from(bandwidth) * part.chip_share, slack).with_reserve(part.reserve);
         let (l2, mall) = (model.l2, model.mall);
         let given =
@@ -41,12 +59,13 @@ impl Outer {
         if request.store { (accepted + Cycle::from(model.memory.store_latency), Level::L2) } else { served }
     }
 
-    /// `accepted` moves on to when the farthest level that is asked takes the request.
+    /// Looks a line up from L2 outwards. `accepted` is advanced to the cycle in which the farthest level that is asked
+    /// accepts the request.
     #[inline(always)]
     fn load(&mut self, request: Request, accepted: &mut Cycle, model: &Parameters) -> Served {
         let Request { line, policy, saving, .. } = request;
         let after = |start: Cycle, latency: u32| start + (Cycle::from(latency) - saving).max(1);
-        let way = match self.l2.look_up(line, keep_if(!policy.slc), *accepted, saving) {
+        let way = match self.l2.look_up(line, Replacement::streaming_if(policy.slc), *accepted, saving) {
             Found::Hit(served) => return served,
             Found::Miss(way) => way,
         };
@@ -65,7 +84,7 @@ impl Outer {
             return way.fill((after(*accepted, model.dram.latency), Level::Dram));
         }
         *accepted = self.mall.pipe.take(*accepted, bytes);
-        way.fill(match self.mall.look_up(line, keep_if(!policy.dlc), *accepted, saving) {
+        way.fill(match self.mall.look_up(line, Replacement::streaming_if(policy.dlc), *accepted, saving) {
             Found::Hit(served) => served,
             Found::Miss(way) => {
                 self.dram_requests += weight;

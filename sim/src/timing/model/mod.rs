@@ -1,7 +1,7 @@
 //! The machine as data: built-in models, model files and single changes.
 
 mod built_in;
-mod choice;
+pub(super) mod choice;
 mod parameters;
 
 use std::collections::BTreeMap;
@@ -12,9 +12,8 @@ use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 use wavesim_isa::{Error, Place, RegisterFile, Target};
 
-pub use choice::ModelChoice;
-pub use parameters::Parameters;
 pub(super) use parameters::{Cache, Lds};
+pub use parameters::{Parameters, Unit};
 
 /// The newest format of model file that can be read.
 const VERSION: u32 = 1;
@@ -40,16 +39,6 @@ pub struct Parameter {
     pub origin: Origin,
     #[serde(default)]
     pub note: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub enum Unit {
-    Cycles,
-    Count,
-    Bytes,
-    KiB,
-    BytesPerCycle,
-    MHz,
 }
 
 /// Where a value comes from.

@@ -2,7 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use super::Unit;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Unit {
+    Cycles,
+    Count,
+    Bytes,
+    KiB,
+    BytesPerCycle,
+    MHz,
+}
 
 /// Describes one parameter and finds it in a [`Parameters`].
 pub(super) struct Slot<'a> {

@@ -7,8 +7,10 @@ use wavesim_isa::{
     message,
 };
 
-use super::{Account, Few, Kind, Op, Pace, Port, Read, Transfer};
-use crate::timing::Parameters;
+use super::reads::Read;
+use super::{Account, Kind, Op, Port, Scalars, UnitTiming};
+use crate::timing::model::Parameters;
+use crate::trace::Transfer;
 
 pub(in crate::timing) fn decode(program: &Program, model: &Parameters) -> Vec<Op> {
     let largest = program.code.iter().map(|statement| u32::from(statement.size)).max().unwrap_or(0);
@@ -20,7 +22,7 @@ pub(in crate::timing) fn decode(program: &Program, model: &Parameters) -> Vec<Op
         op.may_await_fetch = std::mem::replace(&mut after_delay, matches!(op.kind, Kind::Delay(..)))
             || u32::from(op.size) > fetched_in_time;
         if matches!(op.kind, Kind::Valu) {
-            let producers = op.vector_reads.in_turn().iter().map(|read| writers[usize::from(read.vgpr)]);
+            let producers = op.vector_reads.in_order().iter().map(|read| writers[usize::from(read.vgpr)]);
             op.last_producer = if op.touches_scalars { u32::MAX } else { producers.max().unwrap_or(0) };
             op.vector_writes.iter().for_each(|&vgpr| writers[usize::from(vgpr)] = index);
         }
@@ -30,7 +32,7 @@ pub(in crate::timing) fn decode(program: &Program, model: &Parameters) -> Vec<Op
     for next in 1..ops.len() {
         let (op, Op { port, after_salu, may_await_fetch, writes_exec, .. }) = (&ops[next - 1], &ops[next]);
         let is_free = *port == Port::Valu && !(after_salu | may_await_fetch | writes_exec);
-        ops[next - 1].leads_on = op.port == Port::Valu && !op.writes_exec && is_free;
+        ops[next - 1].continues_burst = op.port == Port::Valu && !op.writes_exec && is_free;
     }
     ops
 }
@@ -45,22 +47,22 @@ impl Op {
         // Every vector instruction reads EXEC, but not as an operand.
         let operands = || instruction.operations().flat_map(|half| half.src).filter_map(|operand| operand.reg());
         let scalar_operands = || operands().filter(|reg| reg.file == File::Scalar && !reg.is_null());
-        let scalar_reads: Few<u8, 4> = match kind {
+        let scalar_reads: Scalars = match kind {
             Kind::Salu => reads.scalars().collect(),
             _ => scalar_operands().map(|reg| reg.first).filter(|&code| Some(code) != mask_read).collect(),
         };
         let touches_scalars = !scalar_reads.is_empty() || mask_read.is_some() || writes.scalars().next().is_some();
         let writes_sgpr = writes.scalars().any(|code| !matches!(code & !1, Reg::VCC | Reg::EXEC));
         let writes_vcc = writes.touches(Reg::scalar(Reg::VCC, 2));
-        let pace = match kind {
-            Kind::Valu => valu_pace(instruction, wave, model),
-            Kind::Lds(_) | Kind::Vmem(_) => memory_pace(instruction, wave, model),
-            _ => scalar_pace(class, model),
+        let timing = match kind {
+            Kind::Valu => valu_timing(instruction, wave, model),
+            Kind::Lds(_) | Kind::Vmem(_) => memory_timing(instruction, wave, model),
+            _ => scalar_timing(class, model),
         };
         Op {
             index,
             kind,
-            port: if port == Port::Valu && pace.issue > 1 { Port::LongValu } else { port },
+            port: if port == Port::Valu && timing.issue > 1 { Port::LongValu } else { port },
             size,
             skippable: instruction.obeys_exec() && !writes_sgpr && !writes_vcc,
             after_salu: match kind {
@@ -70,8 +72,7 @@ impl Op {
                 _ => false,
             },
             touches_scalars,
-            writes_one_or_two: (1..=2).contains(&writes.vgprs().count()),
-            leads_on: false,
+            continues_burst: false,
             reads_vcc: reads.touches(Reg::scalar(Reg::VCC, 2)),
             writes_vcc,
             reads_exec: reads.touches(Reg::scalar(Reg::EXEC, 2)),
@@ -79,7 +80,7 @@ impl Op {
             reads_scc: reads.scc,
             writes_scc: writes.scc,
             dual: instruction.dual.is_some(),
-            pace,
+            timing,
             vector_reads: vector_reads(instruction).collect(),
             last_producer: 0,
             may_await_fetch: true,
@@ -170,7 +171,7 @@ fn vector_reads(instruction: &Instruction) -> impl Iterator<Item = Read> + use<>
     all.filter(move |read| !std::mem::replace(&mut seen[usize::from(read.vgpr)], true))
 }
 
-fn valu_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> Pace {
+fn valu_timing(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> UnitTiming {
     let (opcode, valu) = (instruction.opcode, &model.valu);
     let class = opcode.class();
     let halves = if wave == WaveSize::Wave64 && !wave64_in_one_pass(instruction) { 2 } else { 1 };
@@ -203,7 +204,7 @@ fn valu_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> P
         false => extra + valu.lead,
     };
     let [issue, lead, extra, occupies, span, latency] = [issue, lead, extra, occupies, span, latency].map(|n| n as u16);
-    Pace { issue, lead, extra, occupies, span, latency }
+    UnitTiming { issue, lead, extra, occupies, span, latency }
 }
 
 /// Whether a wave64 can use both halves of the dual-issue ALU at once.
@@ -215,7 +216,7 @@ fn wave64_in_one_pass(instruction: &Instruction) -> bool {
     (simple || matches!(operation, "mov" | "cndmask" | "dot2acc")) && instruction.dpp.is_none()
 }
 
-fn memory_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> Pace {
+fn memory_timing(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> UnitTiming {
     let class = instruction.opcode.class();
     let vgprs: u32 = instruction.src.iter().filter_map(|operand| operand.vgpr()).map(|reg| u32::from(reg.dwords)).sum();
     let scalar_base =
@@ -223,14 +224,14 @@ fn memory_pace(instruction: &Instruction, wave: WaveSize, model: &Parameters) ->
     let late = (class.is_lds() && class != Class::LdsStore) || (class == Class::VmemStore && scalar_base);
     let lead = model.memory.lead + u32::from(late);
     let occupies = vgprs.max(1) * wave.halves() as u32;
-    Pace { issue: 1, lead: lead as u16, occupies: occupies as u16, ..Pace::NONE }
+    UnitTiming { issue: 1, lead: lead as u16, occupies: occupies as u16, ..UnitTiming::NONE }
 }
 
-fn scalar_pace(class: Class, model: &Parameters) -> Pace {
+fn scalar_timing(class: Class, model: &Parameters) -> UnitTiming {
     let latency = match class {
         Class::SaluMul => model.salu.multiply_latency,
         Class::SaluFloat => model.salu.float_latency,
         _ => model.salu.latency,
     };
-    Pace { issue: 1, lead: model.salu.lead as u16, occupies: 1, latency: latency as u16, ..Pace::NONE }
+    UnitTiming { issue: 1, lead: model.salu.lead as u16, occupies: 1, latency: latency as u16, ..UnitTiming::NONE }
 }

@@ -1,38 +1,44 @@
 //! What the timing core needs to know of each statement, worked out once.
 
-mod decode;
-mod few;
+pub(super) mod decode;
+mod reads;
 
 use std::cell::Cell;
 
-use wavesim_isa::{CachePolicy, Delay, DepCtr, Opcode, Wait};
+use arrayvec::ArrayVec;
+use wavesim_isa::{Delay, DepCtr, Opcode, Wait};
 
-use super::ledger::Account;
-use super::simd::{BANKS, Reads};
-pub(super) use decode::decode;
-pub(super) use few::Few;
+pub(super) use self::reads::{BANKS, Entries, Read, Reads, UNUSED};
+use super::cycle::Cycle;
+use super::results::Cause;
+use crate::trace::{AccessKind, Transfer};
 
-/// Where an instruction issues. The first three are one unit, which is ready for them at different times.
+/// Operand codes. The widest scalar operand, that of `s_load_b512`, has 16.
+type Scalars = ArrayVec<u8, 16>;
+
+/// Where an instruction issues. The first three ports all lead to the VALU, which is ready for them at different times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Port {
     Valu,
-    /// Takes the VALU for several cycles.
+    /// For an instruction that occupies the VALU's issue slot for several cycles.
     LongValu,
     Trans,
     Scalar,
     Vmem,
     Lds,
     Branch,
-    /// No unit: any number of waves in a cycle.
+    /// For immediates, which need no unit. Any number of waves can issue here in a cycle.
     Free,
 }
 
 impl Port {
     pub const COUNT: usize = 8;
+    /// The number of ports that lead to the VALU.
     pub const OF_THE_VALU: usize = 3;
 }
 
-/// With a tag of its own, which is quicker to test than one packed into the fields.
+/// What an instruction does, as far as timing cares. `repr(u8)` gives it an explicit tag, which is quicker to test than
+/// one in a niche.
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 pub(super) enum Kind {
@@ -43,13 +49,13 @@ pub(super) enum Kind {
     Lds(Transfer),
     Vmem(Transfer),
     Invalidate(Opcode),
-    /// What the next instruction waits for, and what a later one does, with its distance.
+    /// An `s_delay_alu`: the dependency of the next instruction, and that of a later one with its distance.
     Delay(Dependency, (Dependency, u8)),
-    /// Takes this many cycles more than any other instruction without a unit.
+    /// An immediate that takes this many extra cycles.
     Nop(u16),
     Clause(u8),
     Priority(u8),
-    /// The two commonest waits, for one counter.
+    /// A wait for `lgkmcnt` alone. This and a wait for `vmcnt` alone are the commonest, and have their own fast paths.
     LgkmWait(u8),
     VmWait(u8),
     Wait(Wait),
@@ -66,7 +72,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Dependency {
     None,
-    /// A place among the wave's recent vector instructions, of which the transcendentals come last.
+    /// An index into the wave's recent VALU instructions. From [`Dependency::FIRST_TRANS`] on they are transcendentals.
     Vector(u8),
     SaluCycles(u8),
 }
@@ -86,65 +92,40 @@ impl From<Delay> for Dependency {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Transfer {
-    pub returns: bool,
-    pub writes: bool,
-    pub atomic: bool,
-    /// Counts in `lgkmcnt` too.
-    pub flat: bool,
-    /// Crosses lanes without touching the LDS banks.
-    pub permutes: bool,
-    pub cache: CachePolicy,
-}
-
-/// A VGPR that is read, and the operand position through which it arrives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Read {
-    pub vgpr: u8,
-    pub position: u8,
-}
-
-impl Read {
-    #[inline(always)]
-    pub fn bank(self) -> usize {
-        usize::from(self.vgpr) % BANKS
-    }
-}
-
-/// In the order written, so that what every instruction needs lies together.
+/// A decoded statement. The field order is fixed, so that what every instruction needs shares the first cache line.
 #[repr(C, align(64))]
 pub(super) struct Op {
     pub kind: Kind,
     pub port: Port,
     pub size: u8,
-    pub pace: Pace,
-    /// How often it has gone to its unit.
+    pub timing: UnitTiming,
+    /// How often it has been issued to its unit.
     pub issued: Cell<u64>,
-    /// Of the statement in the program's code.
+    /// The statement's index in the program's code.
     pub index: u32,
-    /// The statement of the nearest VALU instruction before it that writes a VGPR which it reads, or else 0.
-    /// If it reads or writes scalars, the greatest number.
+    /// The index of the nearest earlier VALU statement that writes a VGPR which this one reads, or 0 if there is none.
+    /// It is `u32::MAX` if this one touches scalars. A wave whose results up to there have settled skips the dependency
+    /// look-up.
     pub last_producer: u32,
-    pub vector_writes: Few<u8, 8>,
-    /// Does nothing when EXEC is zero.
+    /// The widest result, that of a WMMA, has eight VGPRs.
+    pub vector_writes: ArrayVec<u8, 8>,
+    /// It does nothing when EXEC is zero, and then issues as an immediate.
     pub skippable: bool,
-    /// False if its bytes are sure to have been fetched once the instruction before it has had its cycle.
+    /// False if instruction fetch is sure to have kept up with it, so that it needs no check.
     pub may_await_fetch: bool,
-    /// Needs the wave's scalar results before it can issue.
+    /// It cannot issue until the wave's SALU instructions have executed.
     pub after_salu: bool,
     pub touches_scalars: bool,
-    /// VGPRs.
-    pub writes_one_or_two: bool,
-    /// It and the next statement are plain VALU instructions, and nothing but the VALU can hold up the latter.
-    pub leads_on: bool,
+    /// It and the next statement are single-cycle VALU instructions, and only the VALU's queue can hold up the next. So
+    /// a burst can go on.
+    pub continues_burst: bool,
     pub writes_exec: bool,
     pub vector_reads: Reads,
-    /// As data.
-    pub scalar_reads: Few<u8, 4>,
-    /// As a lane mask.
+    /// The SGPRs that it reads as data.
+    pub scalar_reads: Scalars,
+    /// The SGPR that it reads as a lane mask.
     pub mask_read: Option<u8>,
-    pub scalar_writes: Few<u8, 4>,
+    pub scalar_writes: Scalars,
     pub reads_vcc: bool,
     pub writes_vcc: bool,
     pub reads_exec: bool,
@@ -159,30 +140,50 @@ impl Op {
     pub fn is_access(&self) -> bool {
         matches!(self.kind, Kind::Lds(_) | Kind::Vmem(_) | Kind::ScalarLoad)
     }
+
+    pub fn access_kind(&self) -> AccessKind {
+        match self.kind {
+            Kind::Lds(transfer) => AccessKind::Lds(transfer),
+            Kind::Vmem(transfer) => AccessKind::Vector(transfer),
+            _ => AccessKind::Scalar,
+        }
+    }
 }
 
-/// The cycles that an instruction takes in its unit.
+/// The cycles that an instruction takes in its unit. A *pass* is one cycle of execution.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pace {
-    /// Until the unit can issue again.
+pub(super) struct UnitTiming {
+    /// The cycles until the unit can accept another instruction.
     pub issue: u16,
-    /// From issue to the first pass, if nothing is in the way and no VGPR needs reading.
+    /// The cycles from issue to the first pass, if nothing is in the way and no VGPR needs reading.
     pub lead: u16,
-    /// From the last VGPR read to the first pass, beyond the usual.
+    /// Extra cycles between the last VGPR read and the first pass, as for shifts and DPP.
     pub extra: u16,
-    /// Until the next instruction can have its first pass.
+    /// The cycles from its first pass to the first pass of the next instruction.
     pub occupies: u16,
-    /// From the first pass to the last.
+    /// The cycles from its first pass to its last.
     pub span: u16,
-    /// From the last pass until a dependent instruction can have its first.
+    /// The cycles from its last pass to the first pass of a dependent instruction.
     pub latency: u16,
 }
 
-impl Pace {
-    pub const NONE: Pace = Pace { issue: 0, lead: 0, extra: 0, occupies: 0, span: 0, latency: 0 };
+impl UnitTiming {
+    pub const NONE: UnitTiming = UnitTiming { issue: 0, lead: 0, extra: 0, occupies: 0, span: 0, latency: 0 };
 
     /// The result comes at most this long after the last pass of this instruction, or of any later one.
     pub fn reach(self) -> u16 {
         self.latency + self.span.saturating_sub(self.occupies)
+    }
+}
+
+/// The stall cycles of all waves at one statement, by cause. It is stored in the [`Op`], which is in the host's cache
+/// anyway.
+#[derive(Default)]
+pub(super) struct Account(pub [Cell<u64>; Cause::ALL.len()]);
+
+impl Account {
+    #[inline(always)]
+    pub fn charge(&self, cause: Cause, cycles: Cycle) {
+        self.0[cause as usize].update(|sum| sum + cycles as u64);
     }
 }

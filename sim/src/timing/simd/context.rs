@@ -1,34 +1,41 @@
-//! What the SIMDs of a run share, and what they ask of the rest of the machine.
+//! The state that all the SIMDs of a run share, and their interface to the rest of the GPU.
 
 use wavesim_isa::{Opcode, Program};
 
-use super::super::ledger::{Bookkeeper, Ledger};
-use super::super::op::{Op, Port};
-use super::super::script::Stretch;
-use super::super::{Cause, Cycle, LONG_AGO, Level, Parameters};
-use super::{Figures, Wave};
-use crate::Fault;
+use super::hot_parameters::HotParameters;
+use super::ledger::{Accounts, Ledger};
+use super::wave::Wave;
 use crate::exec::{Host, WaveId};
+use crate::timing::cycle::{Cycle, LONG_AGO};
+use crate::timing::model::Parameters;
+use crate::timing::op::{Op, Port};
+use crate::timing::results::{Cause, Level};
+use crate::trace::PackedRun;
 
-/// A running dispatch, or a recorded path. Faults are boxed, so that results stay in registers.
-pub(in crate::timing) trait Outside {
-    /// The run has no trace, timeline, holds or timed writeback. Its code is then compiled without them, and for each kind of host.
-    const PLAIN: bool = false;
+/// Supplies a SIMD with instructions and with the latencies of memory. It is a running dispatch, or a recorded path.
+pub(in crate::timing) trait Environment {
+    /// What can stop the run before its end.
+    type Error;
 
-    /// The wave's next statements, the first of which issues `now`.
-    fn advance(&mut self, wave: &mut Wave<'_>, now: Cycle) -> Result<Stretch, Box<Fault>>;
+    /// True if the run has no CSV trace, timeline, jitter, fetch misses or timed writeback. The loop is then compiled
+    /// without them, with VALU bursts, and once for each kind of host.
+    const FAST: bool = false;
 
-    /// Until when the wave's next instruction is held up, if it is.
-    fn hold(&mut self, _wave: &Wave<'_>) -> Option<(Cycle, Cause)> {
+    /// Returns the wave's next run, whose first instruction issues `now`.
+    fn advance(&mut self, wave: &mut Wave<'_>, now: Cycle) -> Result<PackedRun, Self::Error>;
+
+    /// The cycle until which the wave's next instruction is stalled, if it is, and the cause.
+    fn stall(&mut self, _wave: &Wave<'_>) -> Option<(Cycle, Cause)> {
         None
     }
 
-    /// The earliest stamp for the wave's next instruction. Unlike a hold, it overlaps the instruction's own cycles.
+    /// The earliest cycle for the wave's next instruction. Unlike a stall, which comes before the instruction's own
+    /// delays, it overlaps them.
     fn not_before(&self, _wave: &Wave<'_>) -> Option<Cycle> {
         None
     }
 
-    /// When the path from a SIMD to vector memory has room.
+    /// The first cycle in which the path from a SIMD to vector memory has room.
     fn path_open(&self, _simd: u32) -> Cycle {
         LONG_AGO
     }
@@ -36,32 +43,37 @@ pub(in crate::timing) trait Outside {
     /// A hint that the wave's next instruction is a vector access.
     fn expect_access(&self, _wave: &Wave<'_>) {}
 
-    /// Carries out the memory instruction that the wave is issuing to `port`, from the cycle `start`.
+    /// Times the memory instruction that the wave is issuing to `port`, from the cycle `start`.
     fn access(&mut self, _wave: &mut Wave<'_>, _port: Port, _start: Cycle) -> Option<Completion> {
         None
     }
 
-    /// Tells when that instruction's result arrives, with the wave's earlier loads before it.
+    /// Reports when the first and the last lanes of that instruction's result arrive, once it has been ordered behind
+    /// the wave's earlier loads.
     fn returns(&mut self, _wave: &Wave<'_>, _first: Cycle, _last: Cycle) {}
 
     fn invalidate(&mut self, _wave: &Wave<'_>, _opcode: Opcode) {}
 
+    /// Reports the cycle of every instruction.
     fn issued(&mut self, _wave: &Wave<'_>, _now: Cycle) {}
 }
 
+/// When a memory access is done.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::timing) struct Completion {
     pub done: Cycle,
-    /// From the first lanes' return to the last.
+    /// The cycles from the return of the first lanes to that of the last.
     pub spread: u32,
     /// The cycles that bank conflicts added.
     pub conflict: u32,
+    /// The farthest level that it reached.
     pub level: Level,
 }
 
+/// Something that a wave did which concerns its workgroup or the dispatcher.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::timing) struct Notice {
-    pub event: Event,
+pub(in crate::timing) struct WaveEvent {
+    pub kind: EventKind,
     pub id: WaveId,
     pub simd: u32,
     pub slot: usize,
@@ -69,87 +81,89 @@ pub(in crate::timing) struct Notice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::timing) enum Event {
+pub(in crate::timing) enum EventKind {
     AtBarrier,
     FreedVgprs,
     Ended,
 }
 
-pub(in crate::timing) struct Context<'a, O> {
+pub(in crate::timing) struct Context<'a, E> {
     pub model: Parameters,
     pub host: Host,
     pub program: &'a Program,
     pub ops: &'a [Op],
     pub ledger: Ledger,
-    pub outside: O,
-    /// For the caller of [`Simd::run`](super::Simd::run) to act on.
-    pub notices: Vec<Notice>,
+    pub env: E,
+    /// The events that the caller of [`Simd::run`](super::Simd::run) has yet to handle.
+    pub events: Vec<WaveEvent>,
 }
 
-impl<'a, O: Outside> Context<'a, O> {
+impl<'a, E: Environment> Context<'a, E> {
     #[inline(always)]
-    pub(super) fn books(&mut self) -> Bookkeeper<'_> {
-        self.ledger.bookkeeper(!O::PLAIN)
+    pub(super) fn accounts(&mut self) -> Accounts<'_> {
+        self.ledger.accounts(!E::FAST)
     }
 
-    /// Only a plain run has code for each kind of host.
+    /// The host that the loop is compiled for. Only the [fast](Environment::FAST) loop has a copy for each.
     #[inline(always)]
     pub fn compiled_for(&self) -> Host {
-        if O::PLAIN { self.host } else { Host::SCALAR }
+        if E::FAST { self.host } else { Host::SCALAR }
     }
 
-    /// Calls `body`, which must be `#[inline(always)]`, as a function of its own.
+    /// Calls `body`, which must be `#[inline(always)]`, as a function of its own that is compiled for the host. That
+    /// keeps rare code out of the main loop.
     #[inline(always)]
-    pub fn apart<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
+    pub fn out_of_line<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
         self.compiled_for().run(
             #[inline(always)]
             move || body(self),
         )
     }
 
-    pub(super) fn notify(&mut self, event: Event, wave: &Wave<'_>, at: Cycle) {
-        self.notices.push(Notice { event, id: wave.id, simd: wave.simd, slot: wave.slot, at });
+    pub(super) fn notify(&mut self, kind: EventKind, wave: &Wave<'_>, at: Cycle) {
+        self.events.push(WaveEvent { kind, id: wave.id, simd: wave.simd, slot: wave.slot, at });
     }
 
-    /// The earliest stamp for the wave's next instruction, once its interlocks are in place.
+    /// The earliest cycle for the wave's next instruction, once its interlocks have been applied.
     #[inline(always)]
     pub(super) fn earliest(&mut self, wave: &mut Wave<'_>) -> Cycle {
-        if let Some(until) = self.outside.not_before(wave) {
-            self.books().hold_outside(wave, until, Cause::Injected);
+        if let Some(until) = self.env.not_before(wave) {
+            self.accounts().stall_external(wave, until, Cause::Injected);
         }
         wave.ready
     }
 
-    /// Has the wave's next instruction executed, if it starts a run, and records its cycle.
+    /// Records that the wave's next instruction issues `now`. If it starts a run, this first gets that run from the
+    /// environment.
     #[inline(always)]
-    pub(super) fn stamp(&mut self, wave: &mut Wave<'a>, now: Cycle, figures: &Figures) -> Result<(), Box<Fault>> {
+    pub(super) fn stamp(&mut self, wave: &mut Wave<'a>, now: Cycle, params: &HotParameters) -> Result<(), E::Error> {
         if !wave.executed {
             self.start_run(wave, now)?;
         }
-        wave.take_bytes(wave.op, now, figures);
-        self.books().stamp(wave, now);
-        self.outside.issued(wave, now);
+        wave.consume_fetched(wave.op, now, params);
+        self.accounts().stamp(wave, now);
+        self.env.issued(wave, now);
         Ok(())
     }
 
-    /// The same for an instruction that needs no unit, and also accounts for that cycle.
+    /// Does the same for an immediate, and also accounts for its cycle.
     #[inline(always)]
     pub(super) fn stamp_immediate(
         &mut self,
         wave: &mut Wave<'a>,
         now: Cycle,
-        figures: &Figures,
-    ) -> Result<(), Box<Fault>> {
-        self.stamp(wave, now, figures)?;
-        self.books().issue(wave, now);
+        params: &HotParameters,
+    ) -> Result<(), E::Error> {
+        self.stamp(wave, now, params)?;
+        self.accounts().issue(wave, now);
         self.ledger.immediates += 1;
         wave.after_immediate = true;
         Ok(())
     }
 
     #[inline(never)]
-    fn start_run(&mut self, wave: &mut Wave<'a>, now: Cycle) -> Result<(), Box<Fault>> {
-        wave.run = self.outside.advance(wave, now)?;
+    fn start_run(&mut self, wave: &mut Wave<'a>, now: Cycle) -> Result<(), E::Error> {
+        wave.run = self.env.advance(wave, now)?;
         let statements = &self.ops[wave.op.index as usize..][..wave.run.len()];
         (wave.rest, wave.executed) = (statements[1..].iter(), true);
         Ok(())

@@ -2,8 +2,9 @@
 
 use wavesim_isa::CounterLimits;
 
-use super::super::{Cause, Cycle};
 use crate::intrinsics::prefetch;
+use crate::timing::cycle::Cycle;
+use crate::timing::results::Cause;
 
 /// No wait can ask about an operation further back.
 const REMEMBERED: u8 = CounterLimits::HIGHEST + 1;
@@ -40,11 +41,11 @@ pub(super) struct Pending {
 
 /// Operations in order of completion. One stays until a wait covers it, even if it is long done.
 struct Ring {
-    /// A power of two of them.
+    /// The storage, whose length is a power of two.
     places: Box<[Pending]>,
-    /// When the last is done.
+    /// When the latest operation is done.
     latest: Cycle,
-    /// The place after the last.
+    /// The index after the last operation. It wraps.
     end: u8,
     len: u8,
 }
@@ -57,7 +58,7 @@ impl Ring {
         &mut self.places[usize::from(self.end.wrapping_sub(nth)) & mask]
     }
 
-    /// Grows, or else forgets the oldest.
+    /// Doubles the storage, or forgets the oldest operation if no wait could ask about it.
     #[cold]
     fn make_room(&mut self) {
         if self.len == REMEMBERED {
@@ -88,7 +89,8 @@ impl Counters {
         self.len(Counter::Ds) + self.len(Counter::Km)
     }
 
-    /// Returns when the operation is done, which but for a scalar one is not before an earlier one of its class.
+    /// Adds an operation, and returns when it is done. Operations on one counter complete in order, except for scalar
+    /// loads.
     #[inline(always)]
     pub fn push(&mut self, counter: Counter, mut pending: Pending) -> Cycle {
         let (ring, mut nth) = (&mut self.0[counter as usize], 1);
@@ -108,7 +110,7 @@ impl Counters {
         pending.done
     }
 
-    /// Leaves at most `most` operations, and returns the last of those that had to finish.
+    /// Waits until at most `most` operations are left, and returns the last one that had to finish for that.
     #[inline(always)]
     pub fn drain(&mut self, counter: Counter, most: u8) -> Option<Pending> {
         let ring = &mut self.0[counter as usize];
@@ -118,7 +120,7 @@ impl Counters {
         })
     }
 
-    /// The same for `lgkmcnt`, the sum of two counters.
+    /// Does the same for `lgkmcnt`, which is the sum of the LDS and the scalar counter.
     #[inline(always)]
     pub fn drain_lgkm(&mut self, most: u8) -> Option<(Counter, Pending)> {
         match self.len(Counter::Km) {
@@ -139,7 +141,7 @@ impl Counters {
         })
     }
 
-    /// Those that have anything pending.
+    /// The counters that are not zero.
     #[inline(always)]
     pub fn busy(&self) -> impl Iterator<Item = Counter> + use<> {
         let lens = self.0.each_ref().map(|ring| ring.len);
@@ -150,7 +152,7 @@ impl Counters {
         self.0.iter_mut().for_each(|ring| (ring.latest, ring.len) = (0, 0));
     }
 
-    /// Has the host fetch the end of each ring.
+    /// Prefetches the end of each ring.
     #[inline(always)]
     pub fn prefetch(&self) {
         self.0.iter().for_each(|ring| prefetch(&ring.places[usize::from(ring.end) & (ring.places.len() - 1)]));

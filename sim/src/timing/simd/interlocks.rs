@@ -2,32 +2,35 @@
 
 use wavesim_isa::{CounterLimits, DepCtr, Wait};
 
-use super::super::ledger::Bookkeeper;
-use super::super::op::{Dependency, Kind, Op, Port};
-use super::super::{Cause, Cycle, LONG_AGO, Parameters};
 use super::counters::{Counter, Pending};
-use super::figures::Figures;
+use super::hot_parameters::HotParameters;
+use super::ledger::Accounts;
 use super::valu::Valu;
 use super::wave::Wave;
+use crate::timing::cycle::{Cycle, LONG_AGO};
+use crate::timing::model::Parameters;
+use crate::timing::op::{Dependency, Kind, Op, Port};
+use crate::timing::results::Cause;
 
-/// Holds a wave back, and charges each wait to its cause.
+/// Stalls a wave, and charges each stall to its cause.
 pub(super) struct Interlocks<'a, 'o> {
     pub wave: &'a mut Wave<'o>,
     pub valu: &'a Valu<'o>,
-    pub figures: &'a Figures,
+    pub params: &'a HotParameters,
     pub model: &'a Parameters,
     /// An instruction that would overflow its counter has to wait.
     pub limits: &'a CounterLimits,
-    pub books: Bookkeeper<'a>,
+    pub accounts: Accounts<'a>,
 }
 
 impl Interlocks<'_, '_> {
     #[inline(always)]
-    pub fn hold(&mut self, until: Cycle, cause: Cause) {
-        self.books.hold(self.wave, until, cause);
+    pub fn stall(&mut self, until: Cycle, cause: Cause) {
+        self.accounts.stall(self.wave, until, cause);
     }
 
-    /// For any instruction: its bytes, and the part of an `s_delay_alu` that is meant for it.
+    /// Applies what holds for every instruction: instruction fetch, and the second dependency of an earlier
+    /// `s_delay_alu` if this is its target.
     #[inline(always)]
     pub fn supply(&mut self, op: &Op) {
         let (delay, distance) = self.wave.delay;
@@ -45,34 +48,34 @@ impl Interlocks<'_, '_> {
         if !op.may_await_fetch {
             return;
         }
-        let rate = self.figures.fetch_bandwidth;
-        let needed = self.wave.fetched + i64::from(op.size) - self.figures.fetch_buffer;
+        let rate = self.params.fetch_bandwidth;
+        let needed = self.wave.fetched + i64::from(op.size) - self.params.fetch_buffer;
         if needed > self.wave.ready * rate {
-            self.hold((needed + rate - 1) / rate, Cause::Fetch);
+            self.stall((needed + rate - 1) / rate, Cause::Fetch);
         }
     }
 
-    /// One dependency of an `s_delay_alu`.
+    /// Waits for one dependency of an `s_delay_alu`.
     #[inline(always)]
     pub fn delay(&mut self, dependency: Dependency) {
         if let Dependency::Vector(place) = dependency {
             let producer = self.wave.vector.recent(place.into());
-            self.hold(self.valu.delay_ends(producer), Cause::AluDependency);
+            self.stall(self.valu.delay_ends(producer), Cause::AluDependency);
         } else if let Dependency::SaluCycles(cycles) = dependency {
-            self.hold(self.wave.scalar.last_issue + 1 + Cycle::from(cycles), Cause::AluDependency);
+            self.stall(self.wave.scalar.last_issue + 1 + Cycle::from(cycles), Cause::AluDependency);
         }
     }
 
-    /// For an instruction that goes to a unit.
+    /// Waits for the operands of an instruction that goes to a unit.
     #[inline(always)]
     pub fn operands(&mut self, op: &Op, port: Port) {
         let salu_gap = Cycle::from(self.model.salu.to_other_units);
         if op.after_salu {
-            self.hold(self.wave.scalar.last_execute + salu_gap, Cause::AluDependency);
+            self.stall(self.wave.scalar.last_execute + salu_gap, Cause::AluDependency);
         }
         match port {
             Port::Valu | Port::LongValu | Port::Trans => {
-                self.hold(self.wave.sources_read, Cause::MemoryQueue);
+                self.stall(self.wave.sources_read, Cause::MemoryQueue);
                 self.exec_mask();
             }
             Port::Scalar | Port::Branch => self.scalar_operands(op),
@@ -83,7 +86,7 @@ impl Interlocks<'_, '_> {
     /// A vector instruction cannot issue, or be skipped, until EXEC is known.
     #[inline(always)]
     pub fn exec_mask(&mut self) {
-        self.hold(self.wave.exec_known, Cause::AluDependency);
+        self.stall(self.wave.exec_known, Cause::AluDependency);
     }
 
     #[inline(always)]
@@ -106,7 +109,7 @@ impl Interlocks<'_, '_> {
             valu.execute(results.sgpr_writer)
         };
         let exec = if op.reads_exec || op.writes_exec { valu.execute(results.exec_writer) } else { LONG_AGO };
-        self.hold(vcc.max(sgprs.max(exec) + to_scalar), Cause::AluDependency);
+        self.stall(vcc.max(sgprs.max(exec) + to_scalar), Cause::AluDependency);
     }
 
     #[inline(always)]
@@ -117,14 +120,14 @@ impl Interlocks<'_, '_> {
             let (counter, limit) =
                 if transfer.returns { (Counter::Vm, self.limits.loads) } else { (Counter::Vs, self.limits.stores) };
             self.counter(counter, limit - 1);
-            self.hold(self.wave.lds_sources_read, Cause::MemoryQueue);
+            self.stall(self.wave.lds_sources_read, Cause::MemoryQueue);
         }
         if counts_as_lds && self.wave.counters.lgkm() >= self.limits.lds {
             self.lgkm(self.limits.lds - 1);
         }
         self.exec_mask();
         let written = self.vector_results(0);
-        self.books.hold_blindly(self.wave, written, Cause::AluDependency);
+        self.accounts.stall_branchless(self.wave, written, Cause::AluDependency);
     }
 
     /// When all but the last `pending` of the wave's VALU instructions have written their results.
@@ -133,9 +136,10 @@ impl Interlocks<'_, '_> {
         self.valu.written(&self.wave.vector, pending)
     }
 
+    /// Applies an `s_waitcnt_depctr`.
     pub fn dependency_counters(&mut self, wait: DepCtr) {
         if let Some(pending) = wait.va_vdst {
-            self.hold(self.vector_results(pending), Cause::AluDependency);
+            self.stall(self.vector_results(pending), Cause::AluDependency);
         }
         let (results, valu) = (&self.wave.vector, self.valu);
         let to_scalar = Cycle::from(self.model.valu.to_scalar);
@@ -151,11 +155,11 @@ impl Interlocks<'_, '_> {
             (wait.vm_vsrc, self.wave.sources_read, Cause::MemoryQueue),
         ];
         for (_, until, cause) in waits.into_iter().filter(|&(count, ..)| count == Some(0)) {
-            self.hold(until, cause);
+            self.stall(until, cause);
         }
     }
 
-    /// For the wave's end.
+    /// Waits until every counter is zero, as the end of a wave does.
     #[inline(always)]
     pub fn all_counters(&mut self) {
         let mut busy = self.wave.counters.busy();
@@ -166,7 +170,7 @@ impl Interlocks<'_, '_> {
         }
     }
 
-    /// Each counter is charged in the order in which they are satisfied.
+    /// Waits for several counters. The stall is split among them in the order in which they are satisfied.
     #[inline(never)]
     pub fn counters(&mut self, wait: &Wait) {
         let counters = &mut self.wave.counters;
@@ -209,7 +213,7 @@ impl Interlocks<'_, '_> {
     fn await_memory(&mut self, counter: Counter, pending: Pending) {
         if pending.done > self.wave.ready {
             let unhindered = pending.done - Cycle::from(pending.conflict);
-            self.books.hold_for(self.wave, pending.statement, counter.cause(), unhindered, pending.done);
+            self.accounts.stall_on_access(self.wave, pending.statement, counter.cause(), unhindered, pending.done);
         }
     }
 }

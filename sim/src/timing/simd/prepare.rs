@@ -1,49 +1,53 @@
-//! Taking a wave past the instructions that need no unit, and making it wait for the first that does.
+//! Prepares a wave for its next issue: takes it past any immediates, and puts it to sleep until the next instruction
+//! for a unit has its operands.
 
-use super::super::op::{Dependency, Kind, Port};
-use super::super::{Cause, Cycle};
+use super::context::{Context, Environment};
 use super::counters::Counter;
 use super::interlocks::Interlocks;
-use super::{Context, Outside, Units, Wave};
-use crate::Fault;
+use super::units::Units;
+use super::wave::Wave;
+use crate::timing::cycle::Cycle;
+use crate::timing::op::{Dependency, Kind, Port};
+use crate::timing::results::Cause;
 
 impl<'a> Units<'a> {
     #[inline(always)]
-    pub(super) fn interlocks<'i, O: Outside>(
+    pub(super) fn interlocks<'i, E: Environment>(
         &'i self,
         wave: &'i mut Wave<'a>,
-        context: &'i mut Context<'_, O>,
+        context: &'i mut Context<'_, E>,
     ) -> Interlocks<'i, 'a> {
         Interlocks {
             limits: &context.program.target.counters,
             wave,
             valu: &self.valu,
-            figures: &self.figures,
+            params: &self.params,
             model: &context.model,
-            books: context.ledger.bookkeeper(!O::PLAIN),
+            accounts: context.ledger.accounts(!E::FAST),
         }
     }
 
     #[inline(never)]
-    pub(super) fn prepare<O: Outside>(
+    pub(super) fn prepare<E: Environment>(
         &mut self,
         wave: &mut Wave<'a>,
-        context: &mut Context<'a, O>,
-    ) -> Result<(), Box<Fault>> {
+        context: &mut Context<'a, E>,
+    ) -> Result<(), E::Error> {
         self.prepare_inline(wave, context)
     }
 
-    /// Most instructions are plain VALU or LDS ones, so only their paths have a copy of this.
+    /// The body of [`prepare`](Self::prepare). It is inlined only after VALU and LDS instructions, which are the
+    /// commonest.
     #[inline(always)]
-    pub(super) fn prepare_inline<O: Outside>(
+    pub(super) fn prepare_inline<E: Environment>(
         &mut self,
         wave: &mut Wave<'a>,
-        context: &mut Context<'a, O>,
-    ) -> Result<(), Box<Fault>> {
+        context: &mut Context<'a, E>,
+    ) -> Result<(), E::Error> {
         loop {
             let op = wave.op;
-            if let Some((until, cause)) = context.outside.hold(wave) {
-                context.books().hold_outside(wave, until, cause);
+            if let Some((until, cause)) = context.env.stall(wave) {
+                context.accounts().stall_external(wave, until, cause);
             }
             let goes_on = if op.port == Port::Valu && wave.active {
                 self.await_port(wave, Port::Valu, context)
@@ -63,18 +67,19 @@ impl<'a> Units<'a> {
         }
     }
 
-    /// This and the next few return whether the wave is ready to look at another instruction.
+    /// Handles the less common instructions. Like the functions below, it returns true if the wave has moved on to
+    /// another instruction, which must be prepared in turn.
     #[inline(never)]
-    fn prepare_other<O: Outside>(
+    fn prepare_other<E: Environment>(
         &mut self,
         wave: &mut Wave<'a>,
-        context: &mut Context<'a, O>,
-    ) -> Result<bool, Box<Fault>> {
+        context: &mut Context<'a, E>,
+    ) -> Result<bool, E::Error> {
         let op = wave.op;
         if op.port == Port::Free || (op.skippable && !wave.active) {
             self.pass(wave, context)
         } else if op.port == Port::Vmem {
-            context.outside.expect_access(wave);
+            context.env.expect_access(wave);
             Ok(self.await_port(wave, Port::Vmem, context))
         } else {
             self.loading =
@@ -85,7 +90,7 @@ impl<'a> Units<'a> {
 
     /// Puts a wave to sleep until only its port can keep it from issuing.
     #[inline(always)]
-    fn await_port<O: Outside>(&mut self, wave: &mut Wave<'a>, port: Port, context: &mut Context<'_, O>) -> bool {
+    fn await_port<E: Environment>(&mut self, wave: &mut Wave<'a>, port: Port, context: &mut Context<'_, E>) -> bool {
         let (op, mut interlocks) = (wave.op, self.interlocks(wave, context));
         interlocks.operands(op, port);
         interlocks.supply(op);
@@ -93,23 +98,23 @@ impl<'a> Units<'a> {
         false
     }
 
-    /// An `s_delay_alu` takes no cycle of its own, but for one after an instruction without a unit.
+    /// Passes an `s_delay_alu`. It takes no cycle of its own, unless it follows an immediate.
     #[inline(always)]
-    fn pass_delay<O: Outside>(
+    fn pass_delay<E: Environment>(
         &mut self,
         wave: &mut Wave<'a>,
         next: Dependency,
         later: (Dependency, u8),
-        context: &mut Context<'a, O>,
-    ) -> Result<bool, Box<Fault>> {
+        context: &mut Context<'a, E>,
+    ) -> Result<bool, E::Error> {
         let (op, mut interlocks) = (wave.op, self.interlocks(wave, context));
         interlocks.fetch(op);
         if std::mem::take(&mut interlocks.wave.after_immediate) {
-            interlocks.hold(interlocks.wave.ready + 1, Cause::Control);
+            interlocks.stall(interlocks.wave.ready + 1, Cause::Control);
         }
         wave.delay = later;
         let now = context.earliest(wave);
-        context.stamp(wave, now, &self.figures)?;
+        context.stamp(wave, now, &self.params)?;
         let goes_on = self.step(wave, now, context);
         if goes_on {
             self.interlocks(wave, context).delay(next);
@@ -117,41 +122,45 @@ impl<'a> Units<'a> {
         Ok(goes_on)
     }
 
-    /// The rest of a wait, once its counters are satisfied.
+    /// Issues a wait whose counters have been satisfied.
     #[inline(always)]
-    fn pass_wait<O: Outside>(&mut self, wave: &mut Wave<'a>, context: &mut Context<'a, O>) -> Result<bool, Box<Fault>> {
+    fn pass_wait<E: Environment>(
+        &mut self,
+        wave: &mut Wave<'a>,
+        context: &mut Context<'a, E>,
+    ) -> Result<bool, E::Error> {
         let op = wave.op;
         self.interlocks(wave, context).supply(op);
-        context.books().hold_blindly(wave, wave.immediate_from, Cause::Control);
+        context.accounts().stall_branchless(wave, wave.immediate_from, Cause::Control);
         let now = context.earliest(wave);
-        context.stamp_immediate(wave, now, &self.figures)?;
+        context.stamp_immediate(wave, now, &self.params)?;
         Ok(self.step(wave, now, context))
     }
 
-    /// Any other instruction that needs no unit.
+    /// Passes any other immediate.
     #[inline(always)]
-    fn pass<O: Outside>(&mut self, wave: &mut Wave<'a>, context: &mut Context<'a, O>) -> Result<bool, Box<Fault>> {
+    fn pass<E: Environment>(&mut self, wave: &mut Wave<'a>, context: &mut Context<'a, E>) -> Result<bool, E::Error> {
         let (op, mut interlocks) = (wave.op, self.interlocks(wave, context));
         match op.kind {
             Kind::VmWait(most) => interlocks.counter(Counter::Vm, most),
             Kind::Wait(wait) => interlocks.counters(&wait),
             Kind::End => interlocks.all_counters(),
             Kind::DepCtr(wait) => interlocks.dependency_counters(wait),
-            Kind::Nop(_) => interlocks.hold(interlocks.wave.sources_read, Cause::MemoryQueue),
+            Kind::Nop(_) => interlocks.stall(interlocks.wave.sources_read, Cause::MemoryQueue),
             Kind::Valu | Kind::Lds(_) | Kind::Vmem(_) => interlocks.exec_mask(),
             _ => {}
         }
         interlocks.supply(op);
         if !matches!(op.kind, Kind::Barrier | Kind::Message { .. }) {
-            interlocks.hold(interlocks.wave.immediate_from, Cause::Control);
+            interlocks.stall(interlocks.wave.immediate_from, Cause::Control);
         }
         if let Kind::Nop(cycles) = op.kind {
-            interlocks.hold(interlocks.wave.ready + Cycle::from(cycles), Cause::Control);
+            interlocks.stall(interlocks.wave.ready + Cycle::from(cycles), Cause::Control);
         }
 
         let now = context.earliest(wave);
         match op.kind {
-            // These touch what others see, or wait for a time that may still change.
+            // These affect other waves, or wait for a time that may still change, so they must issue in order of time.
             Kind::DepCtr(_)
             | Kind::Priority(_)
             | Kind::Barrier

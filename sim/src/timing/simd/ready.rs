@@ -2,8 +2,8 @@
 
 use wavesim_isa::set_bits;
 
-use super::super::op::Port;
-use super::super::{Cycle, NEVER};
+use crate::timing::cycle::{Cycle, NEVER};
+use crate::timing::op::Port;
 
 /// One bit for each wave slot.
 pub(super) type Slots = u32;
@@ -15,31 +15,33 @@ pub(super) fn each_slot(slots: Slots) -> impl Iterator<Item = usize> {
     set_bits(slots.into()).map(|slot| slot % MOST_SLOTS)
 }
 
-/// Wake-ups this near are kept in a wheel with one place for each cycle.
+/// Wake-ups within this many cycles are kept in a timing wheel, with one bucket for each cycle.
 const WHEEL: Cycle = 64;
 
-/// In the order written, so that what every cycle needs lies together.
+/// The sleeping and the ready waves of a SIMD. The field order is fixed, so that what every cycle needs lies together.
 #[repr(C)]
 pub(super) struct Ready {
     /// The first cycle that has not begun.
     floor: Cycle,
     /// When the next wave wakes.
     next_wake: Cycle,
+    /// A bit for each bucket of the wheel that is not empty.
     wheel_filled: u64,
+    /// The earliest time in `far`.
     first_far: Cycle,
     /// Waves that wait for nothing but their port.
     pub awake: Slots,
-    /// The waves whose next instruction is for each port.
+    /// For each port, the waves whose next instruction goes to it, awake or not.
     pub wanting: [Slots; Port::COUNT],
     wheel: [Slots; WHEEL as usize],
-    /// For each wave, those that are served before it.
+    /// An age matrix: for each wave, the waves that beat it in arbitration.
     ahead: [Slots; MOST_SLOTS],
     highest_rank: u64,
     far: Far,
     ranks: [u64; MOST_SLOTS],
 }
 
-/// The other wake-ups: a ring in order of time. Memory answers mostly in order, so most join at its end.
+/// The wake-ups beyond the wheel, in a ring sorted by time. Memory answers mostly in order, so most join at the end.
 #[repr(C)]
 struct Far {
     first: usize,
@@ -95,13 +97,13 @@ impl Ready {
         self.floor
     }
 
-    /// Those that are awake and want this port.
+    /// The waves that are awake and want this port.
     #[inline(always)]
     pub fn at(&self, port: Port) -> Slots {
         self.awake & self.wanting[port as usize]
     }
 
-    /// Makes a wave ask for `port` from cycle `at`.
+    /// Puts a wave to sleep until the cycle `at`, from which it competes for `port`.
     #[inline(always)]
     pub fn add(&mut self, slot: usize, port: Port, at: Cycle) {
         let bit = 1 << slot;
@@ -123,7 +125,7 @@ impl Ready {
         self.first_far = self.first_far.min(at);
     }
 
-    /// Takes out a wave that is awake.
+    /// Removes a wave that is awake.
     #[inline(always)]
     pub fn remove(&mut self, slot: usize, port: Port) {
         self.awake &= !(1 << slot);
@@ -146,7 +148,7 @@ impl Ready {
         self.next_wake = self.first_far.min(std::hint::select_unpredictable(filled == 0, Cycle::MAX, near));
     }
 
-    /// Closes the cycles before this one to new arrivals.
+    /// From here on, no wave can be added for a cycle before this one.
     #[inline(always)]
     pub fn close_before(&mut self, cycle: Cycle) {
         self.floor = cycle;
@@ -157,13 +159,13 @@ impl Ready {
         self.next_wake
     }
 
-    /// Those that may be awake by the cycle `horizon`.
+    /// A superset of the waves that are awake by the cycle `horizon`.
     #[inline(always)]
     pub fn due_by(&self, horizon: Cycle) -> Slots {
         self.wheel.iter().fold(self.awake | self.far.due_by(horizon).0, |due, slots| due | slots)
     }
 
-    /// The wave that is served first, of some that must not be none.
+    /// The winner of arbitration among `slots`, which must not be empty.
     #[inline(always)]
     pub fn first(&self, mut slots: Slots) -> usize {
         loop {

@@ -1,8 +1,10 @@
 //! The scalar ALU: a short in-order queue that all of a SIMD's waves share, behind a small SGPR cache.
 
-use super::super::op::Op;
-use super::super::{Cycle, LONG_AGO, Parameters};
+use crate::timing::cycle::{Cycle, LONG_AGO};
+use crate::timing::model::Parameters;
+use crate::timing::op::Op;
 
+/// The number of recent instructions whose time of execution is remembered. It bounds the size of the queue.
 const HISTORY: usize = 32;
 
 /// The most entries that the SGPR cache can be given.
@@ -13,7 +15,8 @@ pub(super) struct ScalarResults {
     pub last_issue: Cycle,
     pub last_execute: Cycle,
     scc: Cycle,
-    /// The registers that the last few instructions wrote. Older results are ready anyway.
+    /// For the last two instructions, the registers that each wrote and when they are ready. Older results are ready
+    /// anyway.
     recent: [(u128, Cycle); 2],
 }
 
@@ -27,7 +30,7 @@ impl Default for ScalarResults {
 pub(super) struct Salu {
     executes: [Cycle; HISTORY],
     issued: usize,
-    /// Wave slot and SGPR, replaced in turn.
+    /// The SGPR cache. A key is a wave slot above a register, and entries are replaced round-robin.
     cached: [u16; MOST_CACHED],
     next_victim: usize,
 }
@@ -54,7 +57,7 @@ impl Salu {
         for &sgpr in op.scalar_reads.iter() {
             hit &= self.read(slot, sgpr, model) || (now < forwarded_until && forwarded >> (sgpr & 127) & 1 != 0);
         }
-        let lead = if hit { op.pace.lead.into() } else { Cycle::from(model.salu.uncached_lead) };
+        let lead = if hit { op.timing.lead.into() } else { Cycle::from(model.salu.uncached_lead) };
         let mut execute = (now + lead).max(self.executes(1) + 1);
         let set = |codes: &[u8]| codes.iter().fold(0, |set: u128, code| set | 1 << (code & 127));
         let reads = set(&op.scalar_reads);
@@ -67,7 +70,7 @@ impl Salu {
             execute = execute.max(results.scc);
         }
 
-        let ready = execute + Cycle::from(op.pace.latency);
+        let ready = execute + Cycle::from(op.timing.latency);
         results.recent = [(set(&op.scalar_writes), ready), results.recent[0]];
         (results.last_issue, results.last_execute) = (now, execute);
         if op.writes_scc {
@@ -77,7 +80,7 @@ impl Salu {
         self.issued = self.issued.wrapping_add(1);
     }
 
-    /// Returns whether the register was cached, as it is afterwards.
+    /// Reads a register through the SGPR cache, and returns whether it hit.
     #[inline(always)]
     fn read(&mut self, slot: usize, sgpr: u8, model: &Parameters) -> bool {
         let key = (slot as u16) << 8 | u16::from(sgpr);

@@ -14,15 +14,14 @@ use std::ops::{Index, IndexMut};
 
 use wavesim_isa::Reg;
 
-use super::super::op::{Dependency, Op, Pace, Port};
-use super::super::{Cycle, LONG_AGO};
-use super::Wave;
-use super::banks::{BANKS, Banks, Counts, Owner, Request};
-use super::figures::ValuFigures;
+use super::banks::{Banks, Counts, Request, WaveTag};
+use super::hot_parameters::ValuParameters;
 use crate::exec::Host;
 use crate::intrinsics::{prefetch, prefetch_start};
+use crate::timing::cycle::{Cycle, LONG_AGO};
+use crate::timing::op::{BANKS, Dependency, Op, Port, UnitTiming};
 
-/// Instructions that are remembered. Any older one has its result ready.
+/// The number of recent instructions that are remembered. Any older one has its result ready.
 const HISTORY: u32 = 32;
 
 /// Numbers a SIMD's VALU instructions in the order of their issue.
@@ -31,19 +30,21 @@ pub(super) type Serial = u32;
 /// Which instructions produce one wave's vector results.
 #[repr(C)]
 pub(super) struct VectorResults {
-    /// Four that are not transcendental and four that are, each with the latest first. In pairs, since the host is slow to
-    /// load what was stored in other pieces.
+    /// The wave's last four ordinary VALU instructions and its last four transcendentals, each with the latest first.
+    /// They are packed in pairs and always stored so, which keeps the host's store forwarding working.
     recent: [u64; 4],
     pub sgpr_writer: Serial,
     pub vcc_writer: Serial,
     pub exec_writer: Serial,
-    /// Of any kind that was not skipped.
+    /// The wave's latest VALU instruction of any kind that was not skipped.
     latest: Serial,
-    /// The wave has run straight on from the statement before this, and all its results until then are long written.
+    /// The results of all statements before this index are long written, and the wave has not branched since that was
+    /// noted. An instruction whose [`Op::last_producer`] is lower has no dependency to look up.
     pub unsettled_from: u32,
     writers: Writers,
 }
 
+/// The instruction that last wrote each register.
 #[repr(C, align(64))]
 struct Writers {
     vgprs: [Serial; 256],
@@ -65,7 +66,7 @@ impl Default for VectorResults {
 }
 
 impl VectorResults {
-    /// Has the host fetch what most instructions need: the first VGPRs and SGPRs, and VCC.
+    /// Prefetches what most instructions need: the entries of the first VGPRs and SGPRs, and of VCC.
     #[inline(always)]
     pub fn prefetch(&self) {
         prefetch(&self.recent);
@@ -86,7 +87,7 @@ impl VectorResults {
         [self.recent[first], self.recent[first + 1]] = [newer << 32 | u64::from(serial), older << 32 | newer >> 32];
     }
 
-    /// By its [place](Dependency::Vector).
+    /// A recent instruction, by the index that [`Dependency::Vector`] holds.
     #[inline(always)]
     pub fn recent(&self, place: usize) -> Serial {
         (self.recent[place / 2 % 4] >> (place % 2 * 32)) as Serial
@@ -153,24 +154,25 @@ pub(super) struct Valu<'a> {
     free: Cycle,
     /// The last pass of the latest instruction.
     last_execute: Cycle,
-    model: ValuFigures,
+    model: ValuParameters,
     banks: Banks,
-    /// The last pass.
+    /// The last pass of each instruction.
     executes: History<Cycle>,
-    /// When a dependent instruction can execute.
+    /// When an instruction that depends on each can execute.
     results: History<Cycle>,
-    /// When its place in the queue can be given away.
+    /// When each one's entry in the queue can be used again.
     vacates: History<Cycle>,
     issues: History<Cycle>,
-    paces: History<&'a Pace>,
+    timings: History<&'a UnitTiming>,
     producers: History<Producer>,
+    /// How often each one reads each bank.
     reads: History<Counts>,
-    /// When each bank is free after it.
+    /// When each bank is free after each one's reads.
     banks_free: History<[Cycle; BANKS]>,
 }
 
 impl<'a> Valu<'a> {
-    pub fn new(model: ValuFigures, host: Host) -> Self {
+    pub fn new(model: ValuParameters, host: Host) -> Self {
         let past = History([LONG_AGO; _]);
         Self {
             next: HISTORY,
@@ -182,7 +184,7 @@ impl<'a> Valu<'a> {
             results: past,
             vacates: past,
             issues: past,
-            paces: History([&Pace::NONE; _]),
+            timings: History([&UnitTiming::NONE; _]),
             producers: History([Producer::NONE; _]),
             reads: History([[0; _]; _]),
             banks_free: History([[LONG_AGO; _]; _]),
@@ -199,6 +201,7 @@ impl<'a> Valu<'a> {
         self.next.wrapping_sub(count)
     }
 
+    /// The last pass of an instruction, or long ago if it is no longer remembered.
     #[inline(always)]
     pub fn execute(&self, serial: Serial) -> Cycle {
         select_unpredictable(self.remembers(serial), self.executes[serial], LONG_AGO)
@@ -215,8 +218,9 @@ impl<'a> Valu<'a> {
         if !self.remembers(serial) {
             return LONG_AGO;
         }
-        let (issue, pace) = (self.issues[serial], self.paces[serial]);
-        (self.results[serial] - self.model.delay_slack).max(issue + Cycle::from(pace.span) + Cycle::from(pace.latency))
+        let (issue, timing) = (self.issues[serial], self.timings[serial]);
+        (self.results[serial] - self.model.delay_slack)
+            .max(issue + Cycle::from(timing.span) + Cycle::from(timing.latency))
     }
 
     /// When the queue has room for an instruction from this port.
@@ -236,7 +240,7 @@ impl<'a> Valu<'a> {
         self.model.to_memory + if self.model.has_trans { plain.max(trans()) } else { plain }
     }
 
-    /// Has the host fetch what the next instruction will need.
+    /// Prefetches what the next instruction will need.
     #[inline(always)]
     pub fn prefetch(&self) {
         prefetch_start(self, std::mem::offset_of!(Self, issues));
@@ -248,26 +252,27 @@ impl<'a> Valu<'a> {
         self.producers[self.back(self.model.queue + 1)].stalls
     }
 
-    /// Notes, at a wave's memory instruction, if none of its results so far can matter to a later VALU instruction.
+    /// Called at a wave's memory instruction. If none of the wave's results so far can still delay or be forwarded to a
+    /// VALU instruction, this notes that in [`VectorResults::unsettled_from`].
     #[inline(always)]
-    pub fn settle(&self, wave: &mut Wave<'_>, now: Cycle) {
-        if self.execute(wave.vector.latest) + self.model.settles_in <= now {
-            wave.vector.unsettled_from = wave.op.index + 1;
+    pub fn settle(&self, results: &mut VectorResults, statement: u32, now: Cycle) {
+        if self.execute(results.latest) + self.model.settles_in <= now {
+            results.unsettled_from = statement + 1;
         }
     }
 
     #[inline(always)]
-    pub fn issue(&mut self, op: &'a Op, wave: &mut Wave<'_>, port: Port, now: Cycle) {
-        let (results, serial) = (&mut wave.vector, self.next);
+    pub fn issue(&mut self, op: &'a Op, results: &mut VectorResults, tag: &WaveTag, port: Port, now: Cycle) {
+        let serial = self.next;
         let earliest = self.earliest_read(serial, now);
-        let mut request = Request { owner: &wave.owner, reads: &op.vector_reads, forwarded: 0, earliest };
-        // Apart, so that the simpler case has code of its own.
+        let mut request = Request { tag, reads: &op.vector_reads, forwarded: 0, earliest };
+        // The case without dependencies is a separate call, so that it is compiled without them.
         if op.last_producer < results.unsettled_from {
             self.enqueue(serial, op, request, Operands::READY, now);
         } else {
             let mut operands = Operands::READY;
             let forwarded_after = earliest - self.model.forwarding;
-            for (nth, read) in op.vector_reads.in_turn().iter().enumerate() {
+            for (nth, read) in op.vector_reads.in_order().iter().enumerate() {
                 let writer = results.writers.vgprs[usize::from(read.vgpr)];
                 let result = self.results[writer];
                 if self.remembers(writer) & (result > forwarded_after) {
@@ -281,10 +286,11 @@ impl<'a> Valu<'a> {
             self.enqueue(serial, op, request, operands, now);
         }
         let vgprs = &mut results.writers.vgprs;
-        match op.vector_writes.padded() {
-            // Without a loop, whose end the host could not predict.
-            &[first, second, ..] if op.writes_one_or_two => {
-                (vgprs[usize::from(first)], vgprs[usize::from(second)]) = (serial, serial);
+        match op.vector_writes.len() {
+            // One or two are written without a loop, whose end the host could not predict.
+            count @ 1..=2 => {
+                vgprs[usize::from(op.vector_writes[0])] = serial;
+                vgprs[usize::from(op.vector_writes[count - 1])] = serial;
             }
             _ => op.vector_writes.iter().for_each(|&vgpr| vgprs[usize::from(vgpr)] = serial),
         }
@@ -295,9 +301,9 @@ impl<'a> Valu<'a> {
     #[inline(always)]
     fn enqueue(&mut self, serial: Serial, op: &'a Op, request: Request<'_>, operands: Operands, now: Cycle) {
         let served = self.banks.read(request);
-        (self.issues[serial], self.paces[serial], self.producers[serial]) = (now, &op.pace, operands.producer);
+        (self.issues[serial], self.timings[serial], self.producers[serial]) = (now, &op.timing, operands.producer);
         self.reads[serial] = served.reads;
-        self.plan(serial, now, &op.pace, served.last_read, operands.ready);
+        self.plan(serial, now, &op.timing, served.last_read, operands.ready);
         self.next = serial.wrapping_add(1);
     }
 
@@ -323,7 +329,7 @@ impl<'a> Valu<'a> {
         }
     }
 
-    /// Reads run only a few instructions ahead of execution.
+    /// The earliest cycle for an instruction's VGPR reads, which can run only a few instructions ahead of execution.
     #[inline(always)]
     fn earliest_read(&self, serial: Serial, issue: Cycle) -> Cycle {
         let ahead = self.executes[serial.wrapping_sub(self.model.read_ahead)] + self.model.read_gap;
@@ -332,22 +338,24 @@ impl<'a> Valu<'a> {
 
     /// Decides when an instruction executes, after those before it.
     #[inline(always)]
-    fn plan(&mut self, serial: Serial, issue: Cycle, pace: &Pace, last_read: Cycle, operands: Cycle) {
+    fn plan(&mut self, serial: Serial, issue: Cycle, timing: &UnitTiming, last_read: Cycle, operands: Cycle) {
         self.banks_free[serial] = self.banks.free;
-        let staged = self.free.max(issue + Cycle::from(pace.lead)).max(last_read + Cycle::from(pace.extra));
-        let (start, span) = (staged.max(operands), Cycle::from(pace.span));
+        let staged = self.free.max(issue + Cycle::from(timing.lead)).max(last_read + Cycle::from(timing.extra));
+        let (start, span) = (staged.max(operands), Cycle::from(timing.span));
         let after_previous = std::mem::replace(&mut self.last_execute, start + span) + 1;
         self.vacates[serial] = after_previous.max(staged + span) + self.model.queue_refill;
         self.producers[serial].stalls = start > staged;
         self.executes[serial] = start + span;
-        self.results[serial] = start + span + Cycle::from(pace.latency);
-        self.free = start + Cycle::from(pace.occupies);
+        self.results[serial] = start + span + Cycle::from(timing.latency);
+        self.free = start + Cycle::from(timing.occupies);
     }
 
     /// Drops the registers that a load will replace from the operand cache.
     #[inline(always)]
-    pub fn forget(&mut self, owner: &Owner, load: &Op) {
-        self.banks.forget(owner, load.vector_writes.padded()[0], load.vector_writes.len() as u8);
+    pub fn forget(&mut self, tag: &WaveTag, load: &Op) {
+        if let Some(&first) = load.vector_writes.first() {
+            self.banks.forget(tag, first, load.vector_writes.len() as u8);
+        }
     }
 
     /// Gives a bank to a memory instruction in the cycle `at`.
@@ -372,18 +380,18 @@ impl<'a> Valu<'a> {
         }
     }
 
-    /// From the instruction that is `first` from the end.
+    /// Plans the last `first` instructions again, oldest first.
     #[inline(always)]
     fn plan_from(&mut self, first: u32) {
         self.banks.free = self.banks_free[self.back(first + 1)];
-        let (before, pace) = (self.executes[self.back(first + 1)], self.paces[self.back(first + 1)]);
+        let (before, timing) = (self.executes[self.back(first + 1)], self.timings[self.back(first + 1)]);
         self.last_execute = before;
-        self.free = before - Cycle::from(pace.span) + Cycle::from(pace.occupies);
+        self.free = before - Cycle::from(timing.span) + Cycle::from(timing.occupies);
         for back in (1..first + 1).rev() {
             let serial = self.back(back);
-            let (issue, pace, producer) = (self.issues[serial], self.paces[serial], self.producers[serial]);
+            let (issue, timing, producer) = (self.issues[serial], self.timings[serial], self.producers[serial]);
             let last_read = self.banks.read_again(self.reads[serial], self.earliest_read(serial, issue));
-            self.plan(serial, issue, pace, last_read, self.execute(producer.serial) + Cycle::from(producer.latency));
+            self.plan(serial, issue, timing, last_read, self.execute(producer.serial) + Cycle::from(producer.latency));
         }
     }
 }

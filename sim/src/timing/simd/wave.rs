@@ -1,24 +1,32 @@
 //! What timing remembers of one wave.
 
-use super::super::memory::Tenant;
-use super::super::op::{Dependency, Op};
-use super::super::script::{Script, Stretch};
-use super::super::{Cycle, LONG_AGO};
-use super::banks::Owner;
+use super::banks::WaveTag;
 use super::counters::Counters;
-use super::figures::Figures;
+use super::hot_parameters::HotParameters;
 use super::salu::ScalarResults;
 use super::valu::VectorResults;
 use crate::exec::{GroupSlot, WaveId};
 use crate::intrinsics::prefetch_start;
+use crate::timing::cycle::{Cycle, LONG_AGO};
+use crate::timing::op::{Dependency, Op};
+use crate::trace::{PackedRun, WaveTrace};
+
+/// Where a wave's workgroup has its data, as far as the memory system cares.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::timing) struct Placement {
+    /// The half of its WGP's LDS that it is in.
+    pub half: usize,
+    /// Added to the number of each cache line that it touches, so that a repeated workgroup has data of its own.
+    pub salt: u64,
+}
 
 /// A wave that is to start.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::timing) struct Arrival {
-    /// Counted in launch order, so a lower number is an older wave.
+pub(in crate::timing) struct WaveLaunch {
+    /// The wave's number in launch order. A lower number is an older wave.
     pub number: u64,
     pub id: WaveId,
-    pub tenant: Tenant,
+    pub placement: Placement,
     pub slot: usize,
     pub start: Cycle,
     pub entry: u32,
@@ -26,47 +34,51 @@ pub(in crate::timing) struct Arrival {
     pub active: bool,
 }
 
-/// In the order written, so that what every instruction needs lies together.
+/// The field order is fixed, so that what every instruction needs lies in the first cache lines.
 #[repr(C, align(64))]
 pub(in crate::timing) struct Wave<'a> {
     /// The statement that issues next.
     pub op: &'a Op,
-    /// Those after it in its run.
+    /// The statements after it in the current run.
     pub(super) rest: std::slice::Iter<'a, Op>,
-    /// The first cycle that has no account yet, and so the earliest for the next instruction.
+    /// The first cycle that has not been charged to any account, and so the earliest for the next instruction.
     pub ready: Cycle,
     /// The earliest cycle for an instruction that needs no unit.
     pub(super) immediate_from: Cycle,
-    /// The cycle in which the instructions so far and a buffer more have been fetched, times the bytes fetched in a cycle.
+    /// The progress of instruction fetch: the cycle by which the instructions so far and a full buffer more have
+    /// arrived. It is multiplied by the bytes fetched in a cycle, which saves a division.
     pub(super) fetched: i64,
     /// When the wave's memory instructions have read their VGPRs.
     pub(super) sources_read: Cycle,
+    /// When the last write of EXEC becomes visible to vector instructions.
     pub(super) exec_known: Cycle,
+    /// When the wave's LDS instructions have read their VGPRs.
     pub(super) lds_sources_read: Cycle,
     pub slot: usize,
     pub simd: u32,
-    pub(super) owner: Owner,
+    pub(super) tag: WaveTag,
     /// The second dependency of an `s_delay_alu`, and the instructions to go until it applies.
     pub(super) delay: (Dependency, u8),
-    /// Whether `op` is part of `run`, or is to start the next.
+    /// Whether `op` is part of `run`. If not, it starts a run that the environment has yet to supply.
     pub(super) executed: bool,
     /// EXEC is not zero.
     pub active: bool,
+    /// The last instruction was an immediate.
     pub(super) after_immediate: bool,
-    /// Something outside the SIMD held up the next instruction.
-    pub held_outside: bool,
+    /// Something outside the SIMD stalled the next instruction, so the CSV trace must give its `not_before`.
+    pub stalled_externally: bool,
     pub(super) priority: u8,
     pub(super) clause_left: u8,
-    pub script: Script,
-    pub tenant: Tenant,
+    pub trace: WaveTrace,
+    pub placement: Placement,
     pub id: WaveId,
-    pub(super) run: Stretch,
+    pub(super) run: PackedRun,
     pub number: u64,
     pub start: Cycle,
     pub(super) scalar: ScalarResults,
     pub(super) counters: Counters,
     pub(super) vector: VectorResults,
-    /// With a power of two for their size, all waves would compete for the same few sets of the host's cache.
+    /// Padding. If the size were a power of two, all waves would compete for the same few sets of the host's cache.
     _stagger: [u8; 64],
 }
 
@@ -75,18 +87,18 @@ impl<'a> Wave<'a> {
         Self {
             number: 0,
             id: WaveId { group: GroupSlot(0), wave: 0 },
-            tenant: Tenant::default(),
+            placement: Placement::default(),
             simd,
             slot,
-            owner: Owner::of_slot(slot),
+            tag: WaveTag::of_slot(slot),
             start: 0,
             op,
             rest: [].iter(),
             executed: false,
             active: false,
             ready: 0,
-            held_outside: false,
-            run: Stretch::default(),
+            stalled_externally: false,
+            run: PackedRun::default(),
             priority: 0,
             immediate_from: LONG_AGO,
             after_immediate: false,
@@ -99,43 +111,43 @@ impl<'a> Wave<'a> {
             counters: Counters::new(),
             scalar: ScalarResults::default(),
             vector: VectorResults::default(),
-            script: Script::default(),
+            trace: WaveTrace::default(),
             _stagger: [0; _],
         }
     }
 
-    /// The times that the slot's last wave left behind are past, so they need no clearing.
-    pub(super) fn begin(&mut self, arrival: Arrival, ops: &'a [Op]) {
-        (self.number, self.id, self.tenant) = (arrival.number, arrival.id, arrival.tenant);
+    /// Starts a new wave in this slot. The times that the last one left behind are all past, so they need no clearing.
+    pub(super) fn begin(&mut self, arrival: WaveLaunch, ops: &'a [Op]) {
+        (self.number, self.id, self.placement) = (arrival.number, arrival.id, arrival.placement);
         (self.op, self.executed, self.active) = (&ops[arrival.entry as usize], false, arrival.active);
         (self.start, self.ready) = (arrival.start, arrival.start);
         (self.priority, self.clause_left, self.delay) = (0, 0, (Dependency::None, 0));
-        (self.after_immediate, self.held_outside) = (false, true);
+        (self.after_immediate, self.stalled_externally) = (false, true);
         self.vector.unsettled_from = 0;
         self.counters.clear();
     }
 
-    /// Has the host fetch what the next few instructions will need.
+    /// Prefetches what the next few instructions will need.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
         prefetch_start(self, std::mem::offset_of!(Wave, vector));
         self.vector.prefetch();
     }
 
-    /// The same for what it points to.
+    /// Prefetches the wave's trace and counters, which are on the heap.
     #[inline(always)]
-    pub(super) fn prefetch_further(&self) {
-        self.script.prefetch();
+    pub(super) fn prefetch_heap(&self) {
+        self.trace.prefetch();
         self.counters.prefetch();
     }
 
-    /// Takes an instruction that issues `now` out of the buffer.
+    /// Takes an instruction that issues `now` out of the wave's instruction buffer.
     #[inline(always)]
-    pub(super) fn take_bytes(&mut self, op: &Op, now: Cycle, figures: &Figures) {
-        self.fetched = self.fetched.max(now * figures.fetch_bandwidth) + i64::from(op.size);
+    pub(super) fn consume_fetched(&mut self, op: &Op, now: Cycle, params: &HotParameters) {
+        self.fetched = self.fetched.max(now * params.fetch_bandwidth) + i64::from(op.size);
     }
 
-    /// The lower goes first.
+    /// The key for arbitration. The lowest wins: that is the highest priority, and then the oldest wave.
     pub(super) fn rank(&self) -> u64 {
         u64::from(!self.priority & 3) << 62 | self.number
     }

@@ -1,7 +1,8 @@
 //! The logarithm. Near 1 it has cubics of its own, since its result there is small and needs more fraction bits.
 
+use super::fixed::{FRACTION, ONE, multiply, round, truncated, wide};
 use super::tables::{LOG, LOG_ABOVE_ONE, LOG_BELOW_ONE};
-use super::{FRACTION, Float, ONE, multiply, round, truncated, wide};
+use crate::exec::math::format::Float;
 
 /// An interval spans this many floats.
 const INTERVAL: u32 = 1 << 18;
@@ -31,7 +32,7 @@ fn away_from_one(value: f32) -> f32 {
     if sum < 0 { negated_downward(sum.unsigned_abs(), 35) } else { truncated(sum as u64, 35) }
 }
 
-/// Of the float that lies `distance` floats above 1.
+/// The logarithm of the float that lies `distance` floats above 1.
 fn above_one(distance: u32) -> f32 {
     let [c0, c1, c2, c3] = LOG_ABOVE_ONE[(distance / (INTERVAL / 4)).min(2) as usize];
     let extra = extra_bits(distance);
@@ -40,7 +41,7 @@ fn above_one(distance: u32) -> f32 {
     truncated(u64::from(c0) + linear - quadratic, 35 + extra).next_up()
 }
 
-/// Of the float that lies `distance` floats below 1.
+/// The logarithm of the float that lies `distance` floats below 1.
 fn below_one(distance: u32) -> f32 {
     let [c0, c1, c2, c3] = LOG_BELOW_ONE[usize::from(distance >= INTERVAL / 2)];
     let extra = extra_bits(distance);

@@ -1,7 +1,8 @@
 //! The sine and cosine of an angle in turns. Both are folded onto the first eighth of a turn.
 
+use super::fixed::{OFFSET, OFFSET_BITS, fixed_point, multiply, round, square, truncated, wide};
 use super::tables::{COSINE, Cubic, SINE};
-use super::{Float, OFFSET, OFFSET_BITS, fixed_point, multiply, round, square, truncated, wide};
+use crate::exec::math::format::Float;
 
 /// An angle has 31 fraction bits.
 const QUARTER_TURN: u32 = 1 << 29;

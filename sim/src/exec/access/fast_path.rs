@@ -1,26 +1,26 @@
-//! A short way through LDS and global accesses, for a wave whose lanes are all active and in one piece
-//! of memory. That is the inner loop of most kernels.
+//! The fast path for LDS and global accesses in which all lanes are active and lie in one contiguous slice of host
+//! memory. That covers the inner loop of most kernels.
 
 use std::cell::RefCell;
 use std::num::NonZeroU64;
 
 use wavesim_isa::{Flags, Format, Instruction, Type};
 
-use super::Spaces;
 use super::local::Lds;
-use super::pattern::Layout;
+use super::pattern::LanePattern;
+use super::spaces::Spaces;
 use super::transfer::{Direction, Transfer};
+use crate::exec::events::{Access, AccessKey};
 use crate::exec::host::Host;
 use crate::exec::scalar::Source;
 use crate::exec::wave::Wave;
-use crate::exec::{Access, Outline};
 
-/// One dword of each lane, or for a load two that follow each other.
+/// A part of each lane's data that is moved in one go: a dword, or for a load two consecutive dwords.
 #[derive(Clone, Copy, Default)]
 struct Piece {
     vgpr: u8,
     is_pair: bool,
-    /// From the lane's address.
+    /// The distance from the lane's address.
     offset: u32,
 }
 
@@ -28,7 +28,7 @@ struct Piece {
 #[derive(Clone, Copy)]
 enum Origin {
     Lds,
-    /// The next VGPR, if `is_wide`, holds the high bits.
+    /// If `is_wide`, the next VGPR holds the high 32 bits of the address.
     Global {
         base: Source,
         offset: i32,
@@ -36,26 +36,26 @@ enum Origin {
     },
 }
 
-/// In the order written, so that what an LDS load needs lies together.
+/// The field order is fixed, so that what an LDS load reads lies together.
 #[repr(C)]
-pub(in crate::exec) struct Direct {
+pub(in crate::exec) struct FastPath {
     pieces: [Piece; 4],
     piece_count: u8,
     address: u8,
     loads_lds_dwords: bool,
-    /// The end of the furthest piece.
+    /// The distance from a lane's address to the end of its furthest piece.
     reach: u32,
-    /// For the [`Access`].
+    /// See [`Access::second`].
     second: Option<i64>,
-    layout: RefCell<Layout>,
-    /// That of the first address.
+    pattern: RefCell<LanePattern>,
+    /// The transfer at the first address.
     transfer: Transfer,
     origin: Origin,
 }
 
-impl Direct {
-    /// `transfers` has one entry for each address.
-    pub(super) fn new(instruction: &Instruction, transfers: &[Transfer]) -> Option<Direct> {
+impl FastPath {
+    /// Returns `None` if the instruction has no fast path. `transfers` has one entry for each of its addresses.
+    pub(super) fn new(instruction: &Instruction, transfers: &[Transfer]) -> Option<FastPath> {
         let (Transfer { direction, bytes, .. }, address) =
             (transfers[0], instruction.src[Instruction::ADDRESS].vgpr()?);
         let paired = instruction.opcode.has(Flags::TWO_ADDRESSES);
@@ -87,9 +87,9 @@ impl Direct {
             }
         }
         let second = paired.then(|| i64::from(offsets[1]) - i64::from(offsets[0]));
-        let (address, piece_count, layout) = (address.first, count as u8, RefCell::default());
+        let (address, piece_count, pattern) = (address.first, count as u8, RefCell::default());
         let loads_lds_dwords = matches!(origin, Origin::Lds) && direction == Direction::Load && bytes >= 4;
-        Some(Direct {
+        Some(FastPath {
             transfer: transfers[0],
             loads_lds_dwords,
             origin,
@@ -97,15 +97,15 @@ impl Direct {
             pieces,
             piece_count,
             reach,
-            layout,
+            pattern,
             second,
         })
     }
 
-    /// As [`run`](Self::run) with no description, but only for the commonest access: a load of whole dwords from LDS.
-    /// The caller should be compiled for the host.
+    /// Does what [`run`](Self::run) does, but only for the commonest access, a load of whole dwords from LDS, and
+    /// returns a key in place of a description. The caller should be compiled for the host.
     #[inline(always)]
-    pub fn load_lds(&self, host: Host, wave: &mut Wave, lds: &mut Lds<'_>) -> Option<Outline> {
+    pub fn load_lds(&self, host: Host, wave: &mut Wave, lds: &mut Lds<'_>) -> Option<AccessKey> {
         match wave.layout.size.halves() {
             _ if !self.loads_lds_dwords => None,
             1 => self.load_lds_halves::<1>(host, wave, lds),
@@ -114,33 +114,47 @@ impl Direct {
     }
 
     #[inline(always)]
-    fn load_lds_halves<const HALVES: usize>(&self, host: Host, wave: &mut Wave, lds: &mut Lds<'_>) -> Option<Outline> {
-        let layout = &mut *self.layout.borrow_mut();
-        let (lowest, len) = self.follow::<HALVES>(host, wave, layout)?;
-        self.load::<HALVES>(wave, layout, lds.bytes(lowest, len)?);
-        Some(Outline { layout: layout.name, first: lowest + u64::from(layout.places(0)[0] + self.pieces[0].offset) })
+    fn load_lds_halves<const HALVES: usize>(
+        &self,
+        host: Host,
+        wave: &mut Wave,
+        lds: &mut Lds<'_>,
+    ) -> Option<AccessKey> {
+        let pattern = &mut *self.pattern.borrow_mut();
+        let (lowest, len) = self.match_lanes::<HALVES>(host, wave, pattern)?;
+        self.load::<HALVES>(wave, pattern, lds.bytes(lowest, len)?);
+        Some(AccessKey {
+            pattern: pattern.id,
+            first: lowest + u64::from(pattern.offsets(0)[0] + self.pieces[0].offset),
+        })
     }
 
-    /// For the load that [`load_lds`](Self::load_lds) has just done.
+    /// Describes the load that [`load_lds`](Self::load_lds) has just done.
     #[inline(always)]
-    pub fn describe_load(&self, wave: &Wave, outline: Outline, access: &mut Access) {
-        let layout = &mut *self.layout.borrow_mut();
-        let lowest = outline.first - u64::from(layout.places(0)[0] + self.pieces[0].offset);
+    pub fn describe_load(&self, wave: &Wave, key: AccessKey, access: &mut Access) {
+        let pattern = &mut *self.pattern.borrow_mut();
+        let lowest = key.first - u64::from(pattern.offsets(0)[0] + self.pieces[0].offset);
         match wave.layout.size.halves() {
-            1 => self.describe::<1>(lowest, layout, access),
-            _ => self.describe::<2>(lowest, layout, access),
+            1 => self.describe::<1>(lowest, pattern, access),
+            _ => self.describe::<2>(lowest, pattern, access),
         }
     }
 
-    /// The lowest address in the VGPR, and the bytes from there to the last that is touched. `None` unless all lanes are.
+    /// Returns the lowest address in the VGPR, and the bytes from there to the end of the access. Returns `None` unless
+    /// all lanes are active.
     #[inline(always)]
-    fn follow<const HALVES: usize>(&self, host: Host, wave: &Wave, layout: &mut Layout) -> Option<(u64, u64)> {
+    fn match_lanes<const HALVES: usize>(
+        &self,
+        host: Host,
+        wave: &Wave,
+        pattern: &mut LanePattern,
+    ) -> Option<(u64, u64)> {
         (0..HALVES).all(|half| wave.exec_half(half) == u32::MAX).then_some(())?;
-        let (lowest, spread) = layout.follow::<HALVES>(host, wave, self.address);
+        let (lowest, spread) = pattern.match_lanes::<HALVES>(host, wave, self.address);
         Some((lowest.into(), u64::from(spread) + u64::from(self.reach)))
     }
 
-    /// False if this way is not open, and the general one must do it all.
+    /// Executes the access. Returns false if the fast path does not apply, and the general path must then do all of it.
     #[inline(always)]
     pub fn run(&self, host: Host, wave: &mut Wave, spaces: &mut Spaces<'_>, access: Option<&mut Access>) -> bool {
         host.run(
@@ -161,36 +175,36 @@ impl Direct {
         spaces: &mut Spaces<'_>,
         access: Option<&mut Access>,
     ) -> Option<()> {
-        let layout = &mut *self.layout.borrow_mut();
-        let (lowest, len) = self.follow::<HALVES>(host, wave, layout)?;
+        let pattern = &mut *self.pattern.borrow_mut();
+        let (lowest, len) = self.match_lanes::<HALVES>(host, wave, pattern)?;
         let start = self.origin::<HALVES>(wave)?.wrapping_add(lowest);
         if let Some(access) = access {
-            self.describe::<HALVES>(start, layout, access);
+            self.describe::<HALVES>(start, pattern, access);
         }
         let window = match (self.origin, self.transfer.direction) {
             (Origin::Lds, Direction::Load) => spaces.lds.bytes(start, len)?,
             (Origin::Global { .. }, Direction::Load) => spaces.global.bytes(start, len)?,
             (Origin::Lds, Direction::Store) => {
-                self.store::<HALVES>(wave, layout, spaces.lds.bytes(start, len)?);
+                self.store::<HALVES>(wave, pattern, spaces.lds.bytes(start, len)?);
                 return Some(());
             }
             (Origin::Global { .. }, Direction::Store) => {
                 for half in 0..HALVES {
-                    let start = start.wrapping_add(layout.places(half)[0].into());
-                    let row = Some(wave.row(self.pieces[0].vgpr, half)).filter(|_| layout.is_contiguous(half))?;
+                    let start = start.wrapping_add(pattern.offsets(half)[0].into());
+                    let row = Some(wave.row(self.pieces[0].vgpr, half)).filter(|_| pattern.is_contiguous(half))?;
                     spaces.global.store(start, bytemuck::bytes_of(row)).ok()?;
                 }
                 return Some(());
             }
         };
         match self.transfer.bytes {
-            ..4 => self.load_narrow(host, wave, layout, window),
-            _ => self.load::<HALVES>(wave, layout, window),
+            ..4 => self.load_narrow(host, wave, pattern, window),
+            _ => self.load::<HALVES>(wave, pattern, window),
         }
         Some(())
     }
 
-    /// `None` if the lanes differ in their high bits.
+    /// The base that is added to the address VGPR, or `None` if the lanes differ in their high bits.
     #[inline(always)]
     fn origin<const HALVES: usize>(&self, wave: &Wave) -> Option<u64> {
         let Origin::Global { base, offset, is_wide } = self.origin else { return Some(0) };
@@ -206,58 +220,58 @@ impl Direct {
     }
 
     #[inline(always)]
-    fn describe<const HALVES: usize>(&self, start: u64, layout: &mut Layout, access: &mut Access) {
+    fn describe<const HALVES: usize>(&self, start: u64, pattern: &mut LanePattern, access: &mut Access) {
         access.reset(self.transfer.bytes);
-        if layout.name.is_none() {
-            access.layouts += 1;
-            layout.name = NonZeroU64::new(access.layouts);
+        if pattern.id.is_none() {
+            access.last_pattern += 1;
+            pattern.id = NonZeroU64::new(access.last_pattern);
         }
-        (access.second, access.layout) = (self.second, layout.name);
+        (access.second, access.pattern) = (self.second, pattern.id);
         let space = if matches!(self.origin, Origin::Lds) { &mut access.lds } else { &mut access.global };
         *space = u64::MAX >> (64 - 32 * HALVES);
         let start = start.wrapping_add(self.pieces[0].offset.into());
         for (half, addresses) in access.addresses.as_chunks_mut::<32>().0.iter_mut().enumerate().take(HALVES) {
-            for (address, place) in addresses.iter_mut().zip(*layout.places(half)) {
+            for (address, place) in addresses.iter_mut().zip(*pattern.offsets(half)) {
                 *address = start.wrapping_add(place.into());
             }
         }
     }
 
     #[inline(always)]
-    fn load<const HALVES: usize>(&self, wave: &mut Wave, layout: &Layout, window: &[u8]) {
+    fn load<const HALVES: usize>(&self, wave: &mut Wave, pattern: &LanePattern, window: &[u8]) {
         for half in 0..HALVES {
             for piece in &self.pieces[..self.piece_count.into()] {
                 let window = &window[piece.offset as usize..];
                 match piece.is_pair {
-                    true => layout.load_pair(half, window, wave.two_rows_mut(piece.vgpr, half)),
-                    false => layout.load(half, window, wave.row_mut(piece.vgpr, half)),
+                    true => pattern.load_pair(half, window, wave.two_rows_mut(piece.vgpr, half)),
+                    false => pattern.load(half, window, wave.row_mut(piece.vgpr, half)),
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn load_narrow(&self, host: Host, wave: &mut Wave, layout: &Layout, window: &[u8]) {
+    fn load_narrow(&self, host: Host, wave: &mut Wave, pattern: &LanePattern, window: &[u8]) {
         let window = &window[self.pieces[0].offset as usize..];
         host.run(
             #[inline(always)]
             || {
                 for half in 0..wave.layout.size.halves() {
                     match self.transfer.bytes {
-                        1 => self.transfer.write_registers(&layout.gather::<1>(half, window), wave, half),
-                        _ => self.transfer.write_registers(&layout.gather::<2>(half, window), wave, half),
+                        1 => self.transfer.write_registers(&pattern.gather::<1>(half, window), wave, half),
+                        _ => self.transfer.write_registers(&pattern.gather::<2>(half, window), wave, half),
                     }
                 }
             },
         );
     }
 
-    /// Dword by dword: where the lanes overlap, the hardware's order is not specified either.
+    /// Stores dword by dword. Where lanes overlap, the hardware does not specify an order either.
     #[inline(always)]
-    fn store<const HALVES: usize>(&self, wave: &Wave, layout: &Layout, window: &mut [u8]) {
+    fn store<const HALVES: usize>(&self, wave: &Wave, pattern: &LanePattern, window: &mut [u8]) {
         for half in 0..HALVES {
             for piece in &self.pieces[..self.piece_count.into()] {
-                layout.store(half, &mut window[piece.offset as usize..], wave.row(piece.vgpr, half));
+                pattern.store(half, &mut window[piece.offset as usize..], wave.row(piece.vgpr, half));
             }
         }
     }

@@ -1,48 +1,49 @@
-//! Resident workgroups, and the loop that moves one wave on by one run.
+//! The resident workgroups, and the reference interpreter that moves one wave on by one run.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use wavesim_isa::{Class, Image, Program, Reg};
+use wavesim_isa::{Class, Image, Program};
 
 use super::access::{LdsPool, Scratch, Spaces};
-use super::code::{self, Code, Exit, Grain};
-use super::order::{LdsPhase, Owners};
-use super::progress::Progress;
+use super::code::{self, Code, Exit, Granularity};
+use super::events::{Access, GroupSlot, Observer, Run, Stop, WaveId};
+use super::execution::{Execution, GroupState};
+use super::host::Host;
+use super::loops::LoopDetector;
+use super::options::{ExecOptions, WaveOrder, Writeback};
+use super::order::{LdsPhase, OrderMonitor};
 use super::start::{self, Template};
-use super::wave::{Remarks, Wave, slot};
-use super::writeback::{self, Pending};
-use super::{
-    Access, ExecOptions, Execution, GroupSlot, GroupState, Host, Observer, Run, Stop, WaveId, WaveOrder, Writeback,
-    control, early, summary,
-};
-use crate::intrinsics::prefetch;
+use super::summary;
+use super::wave::{Diagnostics, Wave};
+use super::writeback::{self, PendingLoads};
+use crate::fault::{Fault, FaultKind};
+use crate::launch::Launch;
 use crate::memory::Memory;
-use crate::{Fault, FaultKind, Launch};
 
-/// What a wave has beside its registers.
-pub(super) struct Context {
+/// The state of a wave other than its registers.
+pub(super) struct WaveControl {
     /// The statement to run next.
     pub next: u32,
     pub stop: Stop,
     /// Index of the [`Code`] for its present mode.
     pub code: usize,
     pub scratch: Scratch,
-    pending: Pending,
-    pub progress: Progress,
+    pub pending: PendingLoads,
+    pub loops: LoopDetector,
 }
 
 pub(super) struct Group {
     pub id: u64,
-    /// Counted over the grid.
+    /// The number of its first wave, counted over the whole grid.
     pub first_wave: u64,
     pub waves: Vec<Wave>,
-    pub contexts: Vec<Context>,
+    pub controls: Vec<WaveControl>,
     pub instructions: u64,
-    /// Counts whatever could end another wave's polling.
+    /// Counts stores, and any other event that could end a wave's polling loop.
     pub stores: u64,
-    /// No wave can change LDS before the next barrier.
-    pub lds_is_constant: bool,
+    /// Whether LDS accesses are being recorded in `lds_phase`, until the next barrier.
+    pub tracks_lds: bool,
     pub lds_phase: LdsPhase,
 }
 
@@ -52,31 +53,27 @@ pub struct Executor<'a> {
     pub(super) launch: &'a Launch,
     pub(super) options: ExecOptions,
     pub(super) observer: Option<&'a mut dyn Observer>,
-    /// Or why the launch cannot run.
+    /// The initial state of a workgroup, or the reason why the launch cannot run.
     template: Result<Template, String>,
     /// The address of the image.
     base: u64,
-    /// One for each mode that a wave has been in.
+    /// The lowered program, once for each value of MODE that a wave has had.
     pub(super) codes: Vec<Code>,
-    pub(super) grain: Grain,
+    pub(super) granularity: Granularity,
     /// Whether a workgroup might wait for another.
     pub(super) groups_interact: bool,
     pub(super) memory: Memory,
     pub(super) lds: LdsPool,
     pub(super) groups: Vec<Group>,
     free: Vec<GroupSlot>,
-    /// By statement: whether a wave there may change LDS before a barrier. Empty if nothing loads from LDS.
-    may_change_lds: Vec<bool>,
-    /// See [`Executor::watch_order`].
-    pub(super) watches_lds: bool,
-    pub(super) owners: Option<Owners>,
+    pub(super) order: OrderMonitor,
     pub(super) access: Access,
     /// How often a run has started at each statement.
     pub(super) run_counts: Vec<u64>,
-    pub(super) remarks: Remarks,
+    pub(super) diagnostics: Diagnostics,
     first_group: Option<GroupState>,
-    /// Instructions that may still run before [`Executor::probe`] is due.
-    pub(super) until_probe: u64,
+    /// The instructions that a timed driver may still execute before it suspects an endless loop.
+    pub(super) until_watchdog: u64,
 }
 
 impl<'a> Executor<'a> {
@@ -91,9 +88,8 @@ impl<'a> Executor<'a> {
             class == Class::VmemAtomic
                 || matches!(class, Class::VmemLoad | Class::ScalarLoad) && instruction.mods.cache.glc
         };
-        let loads_lds = |statement: &wavesim_isa::Statement| statement.instruction.opcode.class() == Class::LdsLoad;
         let (memory, template) =
-            match start::refusal(program, launch).map_or_else(|| start::memory(program, launch), Err) {
+            match start::launch_error(program, launch).map_or_else(|| start::memory(program, launch), Err) {
                 Ok(memory) => (memory, Ok(Template::new(program, launch))),
                 Err(why) => (Memory::default(), Err(why)),
             };
@@ -105,7 +101,7 @@ impl<'a> Executor<'a> {
             program,
             launch,
             options: options.clone(),
-            grain: if stepwise { Grain::Instruction } else { Grain::Observed },
+            granularity: if stepwise { Granularity::Instruction } else { Granularity::Observed },
             observer,
             template,
             base: launch.code_address.unwrap_or(Image::BASE),
@@ -115,32 +111,27 @@ impl<'a> Executor<'a> {
             lds: LdsPool::new(lds_bytes, launch.fill, launch.lds.as_deref().unwrap_or_default()),
             groups: Vec::new(),
             free: Vec::new(),
-            may_change_lds: if program.code.iter().any(loads_lds) {
-                early::may_change_lds(program)
-            } else {
-                Vec::new()
-            },
-            watches_lds: false,
-            owners: None,
+            order: OrderMonitor::default(),
             access: Access::default(),
             run_counts: vec![0; program.code.len()],
-            remarks: Remarks::empty(),
+            diagnostics: Diagnostics::empty(),
             first_group: None,
-            until_probe: options.budget,
+            until_watchdog: options.budget,
         }
     }
 
-    /// For a caller that will not look at runs or accesses either, if there is no observer.
+    /// Tells a new executor that its caller will not look at runs or accesses. Unless there is an observer, runs can
+    /// then be longer, and accesses need not be described.
     pub(super) fn untimed(mut self) -> Self {
-        if self.grain == Grain::Observed && self.observer.is_none() {
-            self.grain = Grain::Unobserved;
+        if self.granularity == Granularity::Observed && self.observer.is_none() {
+            self.granularity = Granularity::Unobserved;
         }
         self
     }
 
     /// Makes a workgroup resident, with its waves at the entry. `id` counts along x, then y, then z.
     pub fn start_group(&mut self, id: u64) -> Result<GroupSlot, Fault> {
-        self.heed_cancel()?;
+        self.check_cancelled()?;
         let entry = self.program.start;
         let template =
             self.template.as_ref().map_err(|why| Fault { kind: FaultKind::Launch, at: entry, message: why.clone() })?;
@@ -150,10 +141,10 @@ impl<'a> Executor<'a> {
                 id,
                 first_wave: 0,
                 waves,
-                contexts: Vec::new(),
+                controls: Vec::new(),
                 instructions: 0,
                 stores: 0,
-                lds_is_constant: false,
+                tracks_lds: false,
                 lds_phase: LdsPhase::default(),
             });
             GroupSlot(self.groups.len() as u32 - 1)
@@ -161,17 +152,17 @@ impl<'a> Executor<'a> {
         let group = &mut self.groups[slot.0 as usize];
         (group.id, group.instructions, group.stores) = (id, 0, 0);
         group.first_wave = id.wrapping_mul(group.waves.len() as u64);
-        group.lds_is_constant = self.may_change_lds.get(entry) == Some(&false);
+        group.tracks_lds = self.order.tracks_lds_from(entry as u32);
         template.reset(&mut group.waves, id);
         self.lds.reset(slot);
-        group.contexts.clear();
-        group.contexts.extend(group.waves.iter().map(|_| Context {
+        group.controls.clear();
+        group.controls.extend(group.waves.iter().map(|_| WaveControl {
             next: entry as u32,
             stop: Stop::None,
             code: 0,
             scratch: template.scratch.unused(),
-            pending: Pending::default(),
-            progress: Progress::default(),
+            pending: PendingLoads::default(),
+            loops: LoopDetector::default(),
         }));
         for wave in 0..group.waves.len() as u32 {
             self.select_code(WaveId { group: slot, wave });
@@ -182,20 +173,20 @@ impl<'a> Executor<'a> {
         Ok(slot)
     }
 
-    /// Points a wave at the code for its mode.
+    /// Points a wave at the code for its MODE, and lowers the program if that MODE is new.
     fn select_code(&mut self, id: WaveId) {
         let group = &mut self.groups[id.group.0 as usize];
         let wave = &mut group.waves[id.wave as usize];
         let mode = wave.mode.arithmetic();
         let code = self.codes.iter().position(|code| code.mode == mode).unwrap_or_else(|| {
-            self.codes.push(Code::new(self.program, self.base, wave.layout, mode, &self.options, self.grain));
+            self.codes.push(Code::new(self.program, self.base, wave.layout, mode, &self.options, self.granularity));
             self.codes.len() - 1
         });
         wave.reserve_rows(self.codes[code].rows);
         if !Arc::ptr_eq(&wave.constants, &self.codes[code].constants) {
             wave.constants = self.codes[code].constants.clone();
         }
-        group.contexts[id.wave as usize].code = code;
+        group.controls[id.wave as usize].code = code;
     }
 
     #[inline]
@@ -213,46 +204,29 @@ impl<'a> Executor<'a> {
 
     #[inline]
     pub(crate) fn stop(&self, id: WaveId) -> Stop {
-        self.groups[id.group.0 as usize].contexts[id.wave as usize].stop
+        self.groups[id.group.0 as usize].controls[id.wave as usize].stop
     }
 
-    /// Has the host fetch a wave that is soon to run.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, id: WaveId) {
-        let group = &self.groups[id.group.0 as usize];
-        let wave = &group.waves[id.wave as usize];
-        prefetch(&group.contexts[id.wave as usize]);
-        prefetch(&wave.rows[..wave.rows.len().min(4)]);
-        // The first SGPRs, and from VCC to the last slot.
-        prefetch(&wave.scalars[..32]);
-        prefetch(&wave.scalars[usize::from(Reg::VCC)..=usize::from(slot::NEW_MASK)]);
-    }
-
-    /// EXEC of a wave now.
     #[inline]
     pub fn exec_mask(&self, id: WaveId) -> u64 {
         self.wave(id).exec()
     }
 
-    /// Executes the wave's next run, whose first instruction issues in cycle `now`.
+    /// Executes the wave's next run, whose first instruction issues in cycle `now`. This is the reference interpreter:
+    /// it handles every kind of run.
     #[inline]
     pub fn advance(&mut self, id: WaveId, now: u64) -> Result<Run, Fault> {
-        let run = self.run(id, now)?;
-        match self.until_probe.checked_sub(run.len.into()) {
-            Some(left) => self.until_probe = left,
-            None => self.probe(id)?,
-        }
-        Ok(run)
+        self.advance_inline(id, now)
     }
 
     #[inline(always)]
-    pub(super) fn run(&mut self, id: WaveId, now: u64) -> Result<Run, Fault> {
-        if self.grain == Grain::Instruction {
+    pub(super) fn advance_inline(&mut self, id: WaveId, now: u64) -> Result<Run, Fault> {
+        if self.granularity == Granularity::Instruction {
             self.before_step(id, now);
         }
         let group = &mut self.groups[id.group.0 as usize];
-        let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
-        let (code, first, exec) = (&self.codes[context.code], context.next, wave.exec());
+        let (wave, control) = (&mut group.waves[id.wave as usize], &mut group.controls[id.wave as usize]);
+        let (code, first, exec) = (&self.codes[control.code], control.next, wave.exec());
         let block = &code.blocks[first as usize];
         code.run_steps(block, wave);
         self.run_counts[first as usize] += 1;
@@ -267,18 +241,18 @@ impl<'a> Executor<'a> {
                 let instruction = &self.program.code[last].instruction;
                 let old = (self.options.writeback != Writeback::Early).then(|| writeback::contents(instruction, wave));
                 let mut spaces =
-                    Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut context.scratch };
+                    Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut control.scratch };
                 let done = op.run(self.options.host, wave, &mut spaces, &mut self.access, true);
                 done.map_err(|bad| bad.into_fault(last, &self.memory))?;
                 if let Some(old) = old {
-                    context.pending.hold(instruction, &old, &self.access, self.program.target.counters, wave);
+                    control.pending.defer(instruction, &old, &self.access, self.program.target.counters, wave);
                 }
                 group.stores += u64::from(op.stores);
-                if self.watches_lds && !group.lds_is_constant && self.access.lds != 0 {
-                    group.lds_phase.note(id.wave, &self.access, op.stores, self.lds.allocated());
+                if group.tracks_lds && self.access.lds != 0 {
+                    group.lds_phase.record(id.wave, &self.access, op.stores, self.lds.allocated());
                 }
-                if let Some(owners) = &mut self.owners {
-                    owners.note(group.first_wave + u64::from(id.wave), &self.access, op.stores);
+                if let Some(owners) = &mut self.order.owners {
+                    owners.record(group.first_wave + u64::from(id.wave), &self.access, op.stores);
                 }
                 access = Some(&self.access);
             }
@@ -294,13 +268,14 @@ impl<'a> Executor<'a> {
             }
             Exit::Control => {
                 let instruction = &self.program.code[last].instruction;
-                control::run(instruction, wave, id.wave, now).map_err(|(kind, message)| fault(kind, &message))?;
+                super::control::run(instruction, wave, id.wave, now)
+                    .map_err(|(kind, message)| fault(kind, &message))?;
                 // A wave that polls the clock is not stuck.
                 group.stores += u64::from(instruction.dst.reg().is_some());
                 mode_may_differ = true;
             }
-            Exit::Barrier => context.stop = Stop::Barrier,
-            Exit::End => context.stop = Stop::End,
+            Exit::Barrier => control.stop = Stop::Barrier,
+            Exit::End => control.stop = Stop::End,
             Exit::Unsupported => {
                 return Err(fault(
                     FaultKind::Unsupported,
@@ -308,22 +283,22 @@ impl<'a> Executor<'a> {
                 ));
             }
         }
-        if !block.continues && target.is_none() && context.stop != Stop::End {
+        if !block.continues && target.is_none() && control.stop != Stop::End {
             return Err(fault(
                 FaultKind::WildJump,
                 "the wave runs past the end of the code: is an `s_endpgm` missing?",
             ));
         }
-        let (next, stop) = (target.unwrap_or(first + block.len), context.stop);
-        context.next = next;
+        let (next, stop) = (target.unwrap_or(first + block.len), control.stop);
+        control.next = next;
         let run = Run { first, len: block.len, exec, exec_after: wave.exec(), taken: target.is_some(), next, stop };
         if let Some(observer) = &mut self.observer {
             observer.ran(id, &run, access, wave);
         }
         if next as usize <= last {
-            let repeats = context.progress.branched_back(wave, next, group.stores) && context.pending.is_empty();
-            if repeats || group.instructions > self.options.budget || context.progress.lap_ended() {
-                self.judge_progress(id, last)?;
+            let repeats = control.loops.branched_back(wave, next, group.stores) && control.pending.is_empty();
+            if repeats || group.instructions > self.options.budget || control.loops.sample_ended() {
+                self.check_progress(id, last)?;
             }
         }
         if mode_may_differ {
@@ -332,19 +307,49 @@ impl<'a> Executor<'a> {
         Ok(run)
     }
 
+    /// Faults if the workgroup cannot finish, or has used up its budget. `at` is the backward branch that the wave just
+    /// took.
+    #[cold]
+    fn check_progress(&self, id: WaveId, at: usize) -> Result<(), Fault> {
+        self.check_cancelled()?;
+        let group = &self.groups[id.group.0 as usize];
+        let is_stuck =
+            |control: &WaveControl| control.stop != Stop::None || control.loops.repeats_since == Some(group.stores);
+        let (kind, what) = if !self.groups_interact && group.controls.iter().all(is_stuck) {
+            (FaultKind::Deadlock, "goes round this loop forever, with nothing changing".to_owned())
+        } else if group.instructions > self.options.budget {
+            let budget = self.options.budget;
+            (
+                FaultKind::Budget,
+                format!("is still in this loop after the workgroup's budget of {budget} instructions (see --budget)"),
+            )
+        } else {
+            return Ok(());
+        };
+        let waiting = group.controls.iter().enumerate().find(|(_, control)| control.stop == Stop::Barrier);
+        let barrier = waiting.map_or_else(String::new, |(wave, control)| {
+            let at = control.next as usize - 1;
+            let place = self.program.code[at]
+                .line
+                .map_or_else(|| format!("pc {}", self.program.pc(at)), |line| format!("line {line}"));
+            format!("; so the barrier at {place}, where wave {wave} waits, never opens")
+        });
+        Err(Fault { kind, at, message: format!("wave {} of workgroup {} {what}{barrier}", id.wave, group.id) })
+    }
+
     fn before_step(&mut self, id: WaveId, now: u64) {
         let group = &mut self.groups[id.group.0 as usize];
-        let (wave, context) = (&mut group.waves[id.wave as usize], &mut group.contexts[id.wave as usize]);
-        let index = context.next as usize;
-        if !context.pending.is_empty() {
-            context.pending.before(&self.program.code[index].instruction, now, wave);
+        let (wave, control) = (&mut group.waves[id.wave as usize], &mut group.controls[id.wave as usize]);
+        let index = control.next as usize;
+        if !control.pending.is_empty() {
+            control.pending.before(&self.program.code[index].instruction, now, wave);
         }
         if let Some(observer) = &mut self.observer {
             observer.before(id, index, wave);
         }
     }
 
-    pub(super) fn heed_cancel(&self) -> Result<(), Fault> {
+    fn check_cancelled(&self) -> Result<(), Fault> {
         match self.options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             true => Err(Fault {
                 kind: FaultKind::Cancelled,
@@ -355,69 +360,91 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Of the memory instruction that ran last.
+    /// The access of the memory instruction that ran last.
     #[inline]
     pub fn access(&self) -> &Access {
         &self.access
     }
 
-    /// Says when the first and the last lanes of the wave's latest load return.
-    #[inline]
-    pub fn load_returns(&mut self, id: WaveId, first: u64, last: u64) {
-        if self.options.writeback == Writeback::Timed {
-            self.groups[id.group.0 as usize].contexts[id.wave as usize].pending.latest_returns(first, last);
-        }
-    }
-
-    /// To be called once every wave of the group is at the barrier or has ended.
+    /// Releases the waves that wait at the barrier. Every wave of the workgroup must be there, or have ended.
     pub fn open_barrier(&mut self, slot: GroupSlot) {
         self.end_lds_phase(slot);
         let group = &mut self.groups[slot.0 as usize];
         let mut live = 0;
-        group.lds_is_constant = true;
-        for context in group.contexts.iter_mut().filter(|context| context.stop == Stop::Barrier) {
-            context.stop = Stop::None;
-            group.lds_is_constant &= self.may_change_lds.get(context.next as usize) == Some(&false);
+        group.tracks_lds = false;
+        for control in group.controls.iter_mut().filter(|control| control.stop == Stop::Barrier) {
+            control.stop = Stop::None;
+            group.tracks_lds |= self.order.tracks_lds_from(control.next);
             live += 1;
         }
-        // With others moving on too, a wave that has just repeated itself may yet see a change.
+        // Other waves move on too, so one that has just repeated itself may yet see a change.
         group.stores += u64::from(live > 1);
         if let Some(observer) = &mut self.observer {
             observer.barrier_opened(slot);
         }
     }
 
-    /// To be called once every wave of the group has ended.
+    /// Makes a workgroup's slot free for another, and keeps what is reported of it. Its waves do not run again.
     pub fn end_group(&mut self, slot: GroupSlot) {
         self.end_lds_phase(slot);
         let group = &self.groups[slot.0 as usize];
-        self.remarks = group.waves.iter().fold(self.remarks, |all, wave| all | wave.remarks);
+        self.diagnostics = group.waves.iter().fold(self.diagnostics, |all, wave| all | wave.diagnostics);
         if group.id == 0 && self.options.keep_first_group {
             self.first_group = Some(GroupState {
                 waves: group.waves.clone(),
                 lds: self.lds.of(slot).contents().to_vec(),
-                scratch: group.contexts.iter().map(|context| context.scratch.dwords.clone()).collect(),
-                ends: group.contexts.iter().map(|context| context.next as usize - 1).collect(),
+                scratch: group.controls.iter().map(|control| control.scratch.dwords.clone()).collect(),
+                ends: group.controls.iter().map(|control| control.next as usize - 1).collect(),
                 fill: self.launch.fill,
             });
         }
-        self.until_probe = self.options.budget;
+        self.until_watchdog = self.options.budget;
         self.free.push(slot);
         if let Some(observer) = &mut self.observer {
             observer.group_ended(slot);
         }
     }
 
+    /// Gives each of a workgroup's running waves a `turn`, over and over, and opens the barriers that they reach.
+    ///
+    /// Returns true once the workgroup has ended, and frees its slot. Returns false as soon as a round of turns has left
+    /// a wave short of a barrier or its end; a later call goes on from there.
+    #[inline(always)]
+    pub(crate) fn run_group<E>(
+        &mut self,
+        slot: GroupSlot,
+        mut turn: impl FnMut(&mut Self, WaveId) -> Result<(), E>,
+    ) -> Result<bool, E> {
+        let waves = self.groups[slot.0 as usize].waves.len() as u32;
+        let backwards = self.options.wave_order == WaveOrder::LastToFirst;
+        loop {
+            let (mut running, mut at_barrier) = (false, false);
+            for nth in 0..waves {
+                let id = WaveId { group: slot, wave: if backwards { waves - 1 - nth } else { nth } };
+                if self.stop(id) == Stop::None {
+                    turn(self, id)?;
+                }
+                running |= self.stop(id) == Stop::None;
+                at_barrier |= self.stop(id) == Stop::Barrier;
+            }
+            if running {
+                return Ok(false);
+            }
+            if !at_barrier {
+                self.end_group(slot);
+                return Ok(true);
+            }
+            self.open_barrier(slot);
+        }
+    }
+
     fn end_lds_phase(&mut self, slot: GroupSlot) {
         let group = &mut self.groups[slot.0 as usize];
-        if self.watches_lds
-            && !group.lds_is_constant
-            && self.options.host.run(
+        if group.tracks_lds {
+            self.order.lds_conflict |= self.options.host.run(
                 #[inline(always)]
                 || group.lds_phase.end(),
-            )
-        {
-            self.remarks |= Remarks::LDS_ORDER_MAY_SHOW;
+            );
         }
     }
 
@@ -426,24 +453,24 @@ impl<'a> Executor<'a> {
         self.groups[slot.0 as usize].instructions
     }
 
-    /// All that the waves so far have had to remark.
-    pub(super) fn all_remarks(&self) -> Remarks {
-        self.groups.iter().flat_map(|group| &group.waves).fold(self.remarks, |all, wave| all | wave.remarks)
+    /// The diagnostics of all waves so far, ended or not.
+    pub(super) fn all_diagnostics(&self) -> Diagnostics {
+        self.groups.iter().flat_map(|group| &group.waves).fold(self.diagnostics, |all, wave| all | wave.diagnostics)
     }
 
     pub fn finish(self, fault: Option<Fault>) -> Execution {
         let counts =
             self.codes.first().map_or_else(|| self.run_counts.clone(), |code| summary::counts(code, &self.run_counts));
-        let (program, remarks) = (self.program, self.all_remarks());
+        let (program, diagnostics) = (self.program, self.all_diagnostics());
         let exits = program.exit().map_or(0, |exit| counts[exit]);
         Execution {
             memory: self.memory,
             instructions: counts.iter().sum::<u64>() - exits,
             first_group: self.first_group,
             approximate: summary::approximate(program, &counts),
-            torn: remarks.contains(Remarks::TORN_READ),
-            wmma_lanes_differ: remarks.contains(Remarks::WMMA_LANES_DIFFER),
-            notes: summary::notes(program, self.launch, remarks),
+            torn: diagnostics.contains(Diagnostics::TORN_READ),
+            wmma_lanes_differ: diagnostics.contains(Diagnostics::WMMA_LANES_DIFFER),
+            notes: summary::notes(program, self.launch, diagnostics),
             counts,
             fault,
         }

@@ -1,24 +1,27 @@
-//! Why waves may be held up between any two instructions: code that has yet to be fetched, and injected noise.
+//! Stalls that can fall between any two instructions: misses in the instruction cache, and injected noise.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{Image, Program};
 
+use super::cycle::{Cycle, LONG_AGO};
 use super::memory::Memory;
+use super::model::Parameters;
+use super::options::{Jitter, TimingOptions};
+use super::results::Cause;
 use super::simd::{Completion, MOST_SLOTS, Wave};
-use super::{Cause, Cycle, Jitter, LONG_AGO, Parameters, TimingOptions};
 use crate::exec::Run;
 
-pub(super) struct Holds {
+pub(super) struct Disturbances {
     /// The code may miss in the instruction cache.
     fetches: bool,
     jitter: Option<(Jitter, ChaCha8Rng)>,
-    /// By SIMD and slot.
-    waves: Vec<WaveHolds>,
+    /// Indexed by SIMD and wave slot.
+    waves: Vec<WaveState>,
 }
 
 #[derive(Clone, Copy)]
-struct WaveHolds {
+struct WaveState {
     code_arrives: Cycle,
     after_access: bool,
 }
@@ -28,30 +31,31 @@ fn may_miss(program: &Program, model: &Parameters) -> bool {
     code_bytes > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024
 }
 
-impl Holds {
-    /// Usually neither is in play.
+impl Disturbances {
+    /// Whether there is jitter, or more code than the instruction cache starts with. Usually there is neither.
     pub fn are_needed(program: &Program, options: &TimingOptions) -> bool {
         options.jitter.is_some() || may_miss(program, &options.model.for_target(&program.target))
     }
 
-    pub fn new(program: &Program, options: &TimingOptions) -> Option<Holds> {
-        Holds::are_needed(program, options).then(|| Holds {
+    pub fn new(program: &Program, options: &TimingOptions) -> Option<Disturbances> {
+        Disturbances::are_needed(program, options).then(|| Disturbances {
             fetches: may_miss(program, &options.model.for_target(&program.target)),
             jitter: options.jitter.map(|jitter| (jitter, ChaCha8Rng::seed_from_u64(jitter.seed))),
             waves: Vec::new(),
         })
     }
 
-    fn of(&mut self, wave: &Wave) -> &mut WaveHolds {
+    fn of(&mut self, wave: &Wave) -> &mut WaveState {
         let index = wave.simd as usize * MOST_SLOTS + wave.slot;
         if self.waves.len() <= index {
-            self.waves.resize(index + 1, WaveHolds { code_arrives: LONG_AGO, after_access: false });
+            self.waves.resize(index + 1, WaveState { code_arrives: LONG_AGO, after_access: false });
         }
         &mut self.waves[index]
     }
 
+    /// The cycle until which the wave's next instruction is stalled, if it is, and the cause.
     #[cold]
-    pub fn next(&mut self, wave: &Wave) -> Option<(Cycle, Cause)> {
+    pub fn stall(&mut self, wave: &Wave) -> Option<(Cycle, Cause)> {
         let accesses = wave.op.is_access();
         let state = self.of(wave);
         let near_access = std::mem::replace(&mut state.after_access, accesses) || accesses;
@@ -78,7 +82,8 @@ impl Holds {
         }
     }
 
-    /// A run is known only once it has begun, so the wait for its code falls on its second instruction.
+    /// Fetches the code of a run. A run is known only once it has begun, so the wait for its code falls on its second
+    /// instruction.
     pub fn fetch(&mut self, wave: &Wave, run: &Run, now: Cycle, program: &Program, memory: &mut Memory) {
         if self.fetches {
             let address = |statement: u32| Image::BASE + u64::from(program.code[statement as usize].address);

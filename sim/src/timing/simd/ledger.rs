@@ -1,55 +1,46 @@
-//! The accounts of a run: every cycle of every wave.
-
-use std::cell::Cell;
+//! The accounts of a run, which charge every cycle of every wave to issue or to one cause of stalls.
 
 use wavesim_isa::Program;
 
 use super::detail::Detail;
-use super::op::Op;
-use super::simd::Wave;
-use super::tally::Tallies;
-use super::{Cause, CsvTrace, Cycle, InFlight, Latencies, Level, Stalls, Timing, WaitedFor};
+use super::latencies::LatencyTable;
+use super::wave::Wave;
+use crate::timing::cycle::Cycle;
+use crate::timing::op::Op;
+use crate::timing::options::CsvTrace;
+use crate::timing::results::{Cause, InFlight, Latencies, Level, Stalls, Timing, WaitedFor};
 
-/// The cycles that all waves have spent on one statement, by cause. It lies beside the statement, which they share.
-#[derive(Default)]
-pub(super) struct Account([Cell<u64>; Cause::ALL.len()]);
-
-impl Account {
-    #[inline(always)]
-    fn charge(&self, cause: Cause, cycles: Cycle) {
-        self.0[cause as usize].update(|sum| sum + cycles as u64);
-    }
-}
-
-/// What one statement has waited for one memory instruction.
+/// The cycles that one statement has waited for one memory instruction.
 #[derive(Clone, Copy)]
 struct Awaited {
     access: u32,
     cause: Cause,
     cycles: u64,
-    /// Those that LDS bank conflicts added.
+    /// The further cycles that LDS bank conflicts added.
     conflicts: u64,
 }
 
-/// Enters cycles in the account of a wave's next statement, and in the detail if that is kept.
-pub(super) struct Bookkeeper<'a> {
+/// A view of the [`Ledger`] that charges cycles to a wave's next statement, and enters them in the [`Detail`] if there
+/// is one.
+pub(super) struct Accounts<'a> {
     detail: Option<&'a mut Detail>,
     awaited: &'a mut Vec<Vec<Awaited>>,
-    tallies: &'a mut Tallies,
+    latencies: &'a mut LatencyTable,
 }
 
-impl Bookkeeper<'_> {
+impl Accounts<'_> {
     /// Keeps a wave from issuing before `until`, and charges the cycles that this adds.
     #[inline(always)]
-    pub fn hold(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
+    pub fn stall(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
         if until > wave.ready {
-            self.hold_blindly(wave, until, cause);
+            self.stall_branchless(wave, until, cause);
         }
     }
 
-    /// The same without a branch, for where the host could not predict whether any cycles are added.
+    /// Stalls a wave without first testing whether it is needed. This is for places where the host could not predict
+    /// that test.
     #[inline(always)]
-    pub fn hold_blindly(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
+    pub fn stall_branchless(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
         let until = until.max(wave.ready);
         if let Some(detail) = self.detail.as_mut().filter(|_| until > wave.ready) {
             detail.span(wave, until, Some(cause));
@@ -62,32 +53,34 @@ impl Bookkeeper<'_> {
     #[inline(always)]
     pub fn queue(&mut self, wave: &mut Wave<'_>, others_issued: Cycle, now: Cycle, cause: Cause) {
         if self.detail.is_some() {
-            self.hold(wave, others_issued, Cause::Arbitration);
-            return self.hold(wave, now, cause);
+            self.stall(wave, others_issued, Cause::Arbitration);
+            return self.stall(wave, now, cause);
         }
         let (account, ready) = (&wave.op.account, std::mem::replace(&mut wave.ready, now));
         account.charge(Cause::Arbitration, others_issued.max(ready) - ready);
         account.charge(cause, now - others_issued.max(ready));
     }
 
-    /// The same as `hold` for a cause that lies outside the SIMD.
+    /// Stalls a wave for a cause that lies outside the SIMD.
     #[inline(always)]
-    pub fn hold_outside(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
-        self.note_outside(wave, until);
-        self.hold(wave, until, cause);
+    pub fn stall_external(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
+        self.note_external(wave, until);
+        self.stall(wave, until, cause);
     }
 
-    /// Tells the trace if something outside the SIMD lasts longer than what the wave has waited for so far.
+    /// Marks the wave's next row in the CSV trace, if something outside the SIMD lasts longer than its other stalls so
+    /// far.
     #[inline(always)]
-    pub fn note_outside(&mut self, wave: &mut Wave<'_>, until: Cycle) {
+    pub fn note_external(&mut self, wave: &mut Wave<'_>, until: Cycle) {
         if self.detail.is_some() {
-            wave.held_outside |= until > wave.ready;
+            wave.stalled_externally |= until > wave.ready;
         }
     }
 
-    /// The same for a wait on the memory instruction `access`, which bank conflicts make last from `unhindered` to `done`.
+    /// Stalls a wave until the memory instruction `access` is `done`. Without bank conflicts it would have been done at
+    /// `unhindered`.
     #[inline(always)]
-    pub fn hold_for(&mut self, wave: &mut Wave<'_>, access: u32, cause: Cause, unhindered: Cycle, done: Cycle) {
+    pub fn stall_on_access(&mut self, wave: &mut Wave<'_>, access: u32, cause: Cause, unhindered: Cycle, done: Cycle) {
         let (all, unhindered) = (&mut self.awaited[wave.op.index as usize], unhindered.max(wave.ready));
         let (cycles, conflicts) = ((unhindered - wave.ready) as u64, (done - unhindered) as u64);
         match all.iter_mut().find(|awaited| (awaited.access, awaited.cause) == (access, cause)) {
@@ -96,9 +89,9 @@ impl Bookkeeper<'_> {
             }
             None => all.push(Awaited { access, cause, cycles, conflicts }),
         }
-        self.note_outside(wave, done);
-        self.hold_blindly(wave, unhindered, cause);
-        self.hold_blindly(wave, done, Cause::LdsConflict);
+        self.note_external(wave, done);
+        self.stall_branchless(wave, unhindered, cause);
+        self.stall_branchless(wave, done, Cause::LdsConflict);
     }
 
     /// Records the cycle of a wave's next statement.
@@ -127,7 +120,7 @@ impl Bookkeeper<'_> {
 
     #[inline(always)]
     pub fn access(&mut self, wave: &Wave<'_>, level: Level, issue: Cycle, done: Cycle) {
-        self.tallies.record(wave.op.index, level, (done - issue) as u64);
+        self.latencies.record(wave.op.index, level, (done - issue) as u64);
         if let Some(timeline) = self.detail.as_mut().and_then(|detail| detail.timeline(wave)) {
             let statement = wave.op.index as usize;
             timeline.accesses.push(InFlight { statement, start: issue as u64, end: done as u64, level });
@@ -135,16 +128,16 @@ impl Bookkeeper<'_> {
     }
 }
 
-/// What belongs to no one statement.
-pub(super) struct Ledger {
-    /// Cycles of instructions that needed no unit.
+/// The accounts that are not kept in a statement's [`Op`].
+pub(in crate::timing) struct Ledger {
+    /// The number of immediates that have issued, one cycle each.
     pub immediates: u64,
     wave_cycles: u64,
     waves: u64,
     last_end: Cycle,
-    /// By statement.
+    /// For each statement, the memory instructions that it has waited for.
     awaited: Vec<Vec<Awaited>>,
-    tallies: Tallies,
+    latencies: LatencyTable,
     detail: Option<Box<Detail>>,
 }
 
@@ -152,15 +145,15 @@ impl Ledger {
     pub fn new(program: &Program, trace: Option<CsvTrace>, timeline_waves: usize) -> Self {
         let detailed = trace.is_some() || timeline_waves > 0;
         let detail = detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves)));
-        let (awaited, tallies) = (vec![Vec::new(); program.code.len()], Tallies::new(program.code.len()));
-        Self { immediates: 0, wave_cycles: 0, waves: 0, last_end: 0, awaited, tallies, detail }
+        let (awaited, latencies) = (vec![Vec::new(); program.code.len()], LatencyTable::new(program.code.len()));
+        Self { immediates: 0, wave_cycles: 0, waves: 0, last_end: 0, awaited, latencies, detail }
     }
 
-    /// With a constant false, the code for the detail is left out.
+    /// If `may_have_detail` is a constant false, the code for the detail is compiled out.
     #[inline(always)]
-    pub fn bookkeeper(&mut self, may_have_detail: bool) -> Bookkeeper<'_> {
+    pub(super) fn accounts(&mut self, may_have_detail: bool) -> Accounts<'_> {
         let detail = self.detail.as_deref_mut().filter(|_| may_have_detail);
-        Bookkeeper { detail, awaited: &mut self.awaited, tallies: &mut self.tallies }
+        Accounts { detail, awaited: &mut self.awaited, latencies: &mut self.latencies }
     }
 
     pub fn begin(&mut self, wave: &Wave<'_>) {
@@ -182,7 +175,7 @@ impl Ledger {
     pub fn close(self, ops: &[Op], scale: f64) -> (Timing, [Latencies; Level::ALL.len()]) {
         let scaled = |count: u64| (count as f64 * scale).round() as u64;
         let (mut statements, mut totals) = (vec![Stalls::default(); ops.len()], Stalls::default());
-        let (mut waits, (latencies, levels)) = (Vec::new(), self.tallies.close(ops));
+        let (mut waits, (latencies, levels)) = (Vec::new(), self.latencies.close(ops));
         for (index, (Op { account, .. }, stalls)) in ops.iter().zip(&mut statements).enumerate() {
             for (cause, cycles) in Cause::ALL.into_iter().zip(&account.0).filter(|(_, cycles)| cycles.get() > 0) {
                 stalls[cause] = scaled(cycles.get());
@@ -219,6 +212,6 @@ impl Ledger {
 }
 
 /// The sum of `each` over all instructions that have gone to a unit.
-pub(super) fn sum_issued(ops: &[Op], each: impl Fn(&Op) -> u32) -> u64 {
+pub(in crate::timing) fn sum_issued(ops: &[Op], each: impl Fn(&Op) -> u32) -> u64 {
     ops.iter().map(|op| u64::from(each(op)) * op.issued.get()).sum()
 }

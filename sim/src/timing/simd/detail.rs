@@ -1,12 +1,14 @@
-//! The trace and the timeline, which most runs do without.
+//! The CSV trace and the timelines, which most runs do without.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 
 use wavesim_isa::Program;
 
-use super::simd::Wave;
-use super::{Cause, CsvTrace, Cycle, Span, Stalls, WaveTimeline};
+use super::wave::Wave;
+use crate::timing::cycle::Cycle;
+use crate::timing::options::CsvTrace;
+use crate::timing::results::{Cause, Span, Stalls, WaveTimeline};
 
 /// The spans and accesses that are kept of one wave.
 const MOST_TIMELINE_ENTRIES: usize = 4096;
@@ -57,6 +59,7 @@ impl Detail {
         (!timeline.truncated).then_some(timeline)
     }
 
+    /// Records that a wave issues, or stalls for `cause`, from its `ready` cycle to `until`.
     #[cold]
     pub fn span(&mut self, wave: &Wave<'_>, until: Cycle, cause: Option<Cause>) {
         let span = Span { start: wave.ready as u64, end: until as u64, cause, statement: wave.op.index as usize };
@@ -73,7 +76,8 @@ impl Detail {
         }
     }
 
-    /// The row names the longest of the stalls before it. With `not_before` and `skipped`, it can be replayed.
+    /// Writes an instruction's row. It names the longest of the stalls before the instruction, and has the `not_before`
+    /// and `skipped` that a replay needs.
     #[cold]
     pub fn row(&mut self, wave: &mut Wave<'_>, now: Cycle) {
         let Some(trace) = &self.trace else { return };
@@ -82,7 +86,7 @@ impl Detail {
         let (number, slot, pc, simd) = (wave.number, wave.slot, self.pcs[wave.op.index as usize], wave.simd);
         // Writing to a vector cannot fail.
         let _ = write!(self.rows, "{number},{slot},{pc},{now},{simd},{cause},{},", stalls.total());
-        if std::mem::take(&mut wave.held_outside) {
+        if std::mem::take(&mut wave.stalled_externally) {
             let _ = write!(self.rows, "{now}");
         }
         let _ = writeln!(self.rows, ",{}", u8::from(wave.op.skippable && !wave.active));
@@ -94,7 +98,7 @@ impl Detail {
 }
 
 impl Drop for Detail {
-    /// The rows before a fault are the ones that the user wants most.
+    /// Flushes the rows even after a fault, since those just before it are the most useful.
     fn drop(&mut self) {
         if let Some(trace) = &self.trace {
             trace.write(&self.rows);

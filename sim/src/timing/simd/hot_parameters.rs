@@ -1,20 +1,21 @@
-//! The model's figures that most instructions need, in the types that they are used in.
+//! The parameters of the model that most instructions need, already widened to the types that they are used in.
 
-use super::super::op::{Kind, Op, Port};
-use super::super::{Cycle, Parameters};
+use crate::timing::cycle::Cycle;
+use crate::timing::model::Parameters;
+use crate::timing::op::{Kind, Op, Port};
 
-/// Each SIMD has a copy, so that one address reaches all that a cycle needs.
+/// Each SIMD has a copy, so that one base register of the host reaches all that a cycle needs.
 #[derive(Clone, Copy)]
-pub(in crate::timing) struct Figures {
+pub(in crate::timing) struct HotParameters {
     pub(super) immediate_gap: Cycle,
     pub(super) fetch_bandwidth: i64,
     pub(super) fetch_buffer: i64,
-    pub(super) valu: ValuFigures,
-    pub(super) memory: MemoryFigures,
+    pub(super) valu: ValuParameters,
+    pub(super) memory: MemoryParameters,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct ValuFigures {
+pub(super) struct ValuParameters {
     pub vector_lead: Cycle,
     pub read_gap: Cycle,
     pub forwarding: Cycle,
@@ -33,7 +34,7 @@ pub(super) struct ValuFigures {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct MemoryFigures {
+pub(super) struct MemoryParameters {
     pub queue: usize,
     pub queue_refill: Cycle,
     pub to_valu: Cycle,
@@ -41,15 +42,16 @@ pub(super) struct MemoryFigures {
     pub data_stage: Cycle,
 }
 
-impl Figures {
-    pub fn new(ops: &[Op], model: &Parameters) -> Figures {
-        let reach = ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.pace.reach()).max().unwrap_or(0);
+impl HotParameters {
+    pub fn new(ops: &[Op], model: &Parameters) -> HotParameters {
+        let reach =
+            ops.iter().filter(|op| matches!(op.kind, Kind::Valu)).map(|op| op.timing.reach()).max().unwrap_or(0);
         let Parameters { valu, memory, .. } = model;
-        Figures {
+        HotParameters {
             immediate_gap: model.simd.immediate_gap.into(),
             fetch_bandwidth: model.fetch.bandwidth.into(),
             fetch_buffer: model.fetch.buffer.into(),
-            valu: ValuFigures {
+            valu: ValuParameters {
                 vector_lead: valu.vector_lead.into(),
                 read_gap: valu.read_gap.into(),
                 forwarding: valu.forwarding.into(),
@@ -65,7 +67,7 @@ impl Figures {
                 cache_delay: valu.cache_delay as i16,
                 has_trans: ops.iter().any(|op| op.port == Port::Trans),
             },
-            memory: MemoryFigures {
+            memory: MemoryParameters {
                 queue: memory.queue as usize,
                 queue_refill: memory.queue_refill.into(),
                 to_valu: memory.to_valu.into(),
