@@ -1,7 +1,7 @@
 //! Calling conventions, as data.
 //!
 //! The back end writes prologues from these values, and the checker and the code reader follow calls by them. The
-//! facts are those of LLVM 22 (AMDGPUUsage, "Calling Conventions"), and the tests hold them against llc.
+//! facts are those of LLVM 22, and the tests hold them against llc.
 
 use crate::instruction::Instruction;
 use crate::opcode::Opcode;
