@@ -1,5 +1,6 @@
 //! `run`, `check` and `compare`, as a user runs them.
 
+mod chips;
 #[path = "../common/mod.rs"]
 mod common;
 mod data;

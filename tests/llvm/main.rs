@@ -2,6 +2,7 @@
 
 mod bench;
 mod bisect;
+mod chips;
 #[path = "../common/mod.rs"]
 mod common;
 mod input;
