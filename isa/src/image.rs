@@ -4,7 +4,7 @@
 //! is the texel, `BASE` the resource and `SAMPLER` the sampler.
 
 use crate::slot::{ADDRESS, BASE, DATA, Kinds, Role, Slot};
-use crate::{Instruction, Opcode, Reg};
+use crate::{Family, Flags, Instruction, Opcode, Reg};
 
 pub(crate) const SAMPLER: Role = Role::Src(2);
 
@@ -28,19 +28,16 @@ impl Instruction {
         matches!(self.opcode, Opcode::image_bvh_intersect_ray | Opcode::image_bvh64_intersect_ray)
     }
 
-    /// Whether the mnemonic has this word, as `image_sample_c_lz` has `c`.
-    fn is_named(&self, words: &[&str]) -> bool {
-        self.opcode.name().split('_').any(|word| words.contains(&word))
-    }
-
     pub(crate) fn image_slot(&self, role: Role) -> Option<Slot> {
-        let reads_texel = self.is_named(&["store", "atomic"]);
+        let reads_texel = matches!(self.opcode.family(), Family::ImageStore | Family::ImageAtomic);
         Some(match role {
             Role::Dst if !reads_texel => Slot::untyped(self.texel_dwords(), Kinds::VGPR),
             DATA if reads_texel => Slot::untyped(self.texel_dwords(), Kinds::VGPR),
             ADDRESS => Slot::untyped(self.address_spans()[0], Kinds::VGPR),
             BASE => Slot::untyped(if self.is_ray_intersection() { 4 } else { 8 }, Kinds::SGPR),
-            SAMPLER if self.is_named(&["sample", "gather4", "gather4h", "lod"]) => Slot::untyped(4, Kinds::SGPR),
+            SAMPLER if matches!(self.opcode.family(), Family::ImageSample | Family::ImageGather) => {
+                Slot::untyped(4, Kinds::SGPR)
+            }
             _ => return None,
         })
     }
@@ -70,17 +67,17 @@ impl Instruction {
             return 4;
         }
         let control = self.mods.image;
-        let gathers = self.is_named(&["gather4", "gather4h", "msaa"]);
+        let gathers = self.opcode.family() == Family::ImageGather || self.opcode == Opcode::image_msaa_load;
         let channels = if gathers { 4 } else { control.dmask.count_ones().max(1) as u8 };
         channels.div_ceil(if control.d16 { 2 } else { 1 }) + u8::from(self.mods.tfe)
     }
 
     fn address_dwords(&self) -> u8 {
-        let count = |words: &[&str]| u8::from(self.is_named(words));
+        let count = |part: Flags| u8::from(self.opcode.has(part));
         let (_, coordinates, gradients) = DIMENSIONS[usize::from(self.mods.image.dim & 7)];
-        let coordinates = if self.is_named(&["resinfo"]) { 1 } else { coordinates + count(&["mip", "l", "cl"]) };
-        let gradients = 2 * count(&["d"]) * gradients.div_ceil(1 + count(&["g16"]));
-        let whole = count(&["o"]) + count(&["b"]) + count(&["c"]);
+        let coordinates = if self.opcode == Opcode::image_get_resinfo { 1 } else { coordinates + count(Flags::LOD) };
+        let gradients = 2 * count(Flags::GRADIENTS) * gradients.div_ceil(1 + count(Flags::D16_GRADIENTS));
+        let whole = count(Flags::TEXEL_OFFSET) + count(Flags::LOD_BIAS) + count(Flags::DEPTH_COMPARE);
         whole + gradients + coordinates.div_ceil(if self.mods.image.a16 { 2 } else { 1 })
     }
 }

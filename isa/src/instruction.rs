@@ -1,13 +1,13 @@
 //! A decoded instruction.
 
-use crate::{Opcode, Operand};
+use crate::{Flags, Opcode, Operand, Type};
 
 /// One instruction, with every operand in a slot that does not depend on the encoding.
 ///
 /// - **ALU.** `src` follows the table's row. Operands that a short encoding implies are spelt out:
 ///   VCC as the `dst` of a compare, the `carry_out`, or `src[2]` of a select or carry-in. The
 ///   constant of `v_fmamk` is `src[1]` and that of `v_fmaak` is `src[2]`. An accumulator is not a
-///   source (see [`Flags::READS_DST`](crate::Flags::READS_DST)). `v_cmpx` has no `dst`.
+///   source (see [`Flags::READS_DST`]). `v_cmpx` has no `dst`.
 /// - **SOPK, SOPP.** The 16-bit field is `imm`, zero-extended. A register that is only read is
 ///   `src[0]`, and so is the literal of `s_setreg_imm32_b32`.
 /// - **Memory.** `src` is indexed by [`ADDRESS`](Self::ADDRESS), [`DATA`](Self::DATA),
@@ -78,11 +78,16 @@ impl Instruction {
         self.opcode.is_relative_branch().then(|| 4 + 4 * i32::from(self.imm as i16))
     }
 
+    /// The constant of a SOPK instruction, extended to 32 bits.
+    pub fn sopk_constant(&self) -> i32 {
+        if self.opcode.has(Flags::UNSIGNED_IMM) { (self.imm as u16).into() } else { (self.imm as i16).into() }
+    }
+
     /// The byte offsets of a two-address LDS instruction, scaled by element size and stride.
     pub fn two_offsets(&self) -> [u32; 2] {
         let info = self.opcode.info();
-        let wide = info.name.ends_with("b64");
-        let stride = if self.opcode.has(crate::Flags::STRIDE64) { 64 } else { 1 };
+        let wide = info.dst == Some(Type::B128) || info.src.first() == Some(&Type::B64);
+        let stride = if self.opcode.has(Flags::STRIDE64) { 64 } else { 1 };
         let scale = stride * if wide { 8 } else { 4 };
         [self.imm as u32 & 0xff, self.imm as u32 >> 8 & 0xff].map(|offset| offset * scale)
     }

@@ -1,6 +1,6 @@
 //! Which encodings and modifiers an opcode has. Most of it follows from its operand types.
 
-use super::{Class, Flags, Format, Opcode, Type};
+use super::{Class, Family, Flags, Format, Opcode, Type};
 use crate::WaveSize;
 
 /// The opcodes that can be half of a dual-issue pair, with their numbers there.
@@ -131,7 +131,7 @@ impl Opcode {
 
     fn is_float_arithmetic(self) -> bool {
         let exempt =
-            self.name().contains("_class_") || matches!(self, Opcode::v_dot2_f16_f16 | Opcode::v_dot2_bf16_bf16);
+            self.family() == Family::ClassTest || matches!(self, Opcode::v_dot2_f16_f16 | Opcode::v_dot2_bf16_bf16);
         self.types().any(Type::is_float) && !exempt
     }
 

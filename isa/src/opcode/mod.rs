@@ -1,11 +1,12 @@
 //! Opcodes, and what the table says about each.
 
-use crate::{Feature, WaveSize};
+use crate::WaveSize;
 
 /// Expands the table into the `Opcode` enum and one `OpcodeInfo` for each variant.
 macro_rules! opcodes {
     ($($format:ident($requires:expr) {
         $($code:literal $name:ident($($src:ident),*) $(-> $dst:ident)?: $class:ident
+            $(, $family:ident $(($($detail:tt)*))?)?
             $([$($flag:ident)*])?;)*
     })*) => {
         /// An operation, whatever its encoding. Variants are spelt as in assembly.
@@ -21,6 +22,7 @@ macro_rules! opcodes {
             src: &[$(Type::$src),*],
             dst: [$(Some(Type::$dst),)? None][0],
             class: Class::$class,
+            family: [$(Family::$family $(($($detail)*))?,)? Family::None][0],
             flags: Flags::empty()$($(.union(Flags::$flag))*)?,
             requires: $requires,
         },)*)*];
@@ -28,8 +30,10 @@ macro_rules! opcodes {
 }
 
 mod aliases;
+mod family;
 mod forms;
 mod table;
+pub use family::{Family, Relation, Update};
 pub use table::Opcode;
 
 /// One row of the opcode table.
@@ -43,6 +47,7 @@ pub struct OpcodeInfo {
     pub src: &'static [Type],
     pub dst: Option<Type>,
     pub class: Class,
+    pub family: Family,
     pub flags: Flags,
     /// What a chip needs in order to have this opcode.
     pub requires: Feature,
@@ -294,10 +299,43 @@ bitflags::bitflags! {
         const TWO_ADDRESSES = 1 << 14;
         const STRIDE64 = 1 << 15;
         /// An integer operation that takes `clamp`.
-        const INTEGER_CLAMP = 1 << 17;
+        const INTEGER_CLAMP = 1 << 16;
         /// Has no DPP form, though its operands are narrow enough for one.
-        const NO_DPP = 1 << 18;
+        const NO_DPP = 1 << 17;
         /// `src[0]` must be a VGPR.
-        const VGPR_SRC0 = 1 << 19;
+        const VGPR_SRC0 = 1 << 18;
+        /// It takes its integers as signed, in a way that shows: it orders, converts, widens or sign-extends them.
+        const SIGNED = 1 << 19;
+        /// The 16-bit constant of this SOPK opcode is extended with zeros, and not with its sign.
+        const UNSIGNED_IMM = 1 << 20;
+        /// A VOP2 opcode whose first two sources can change places.
+        const COMMUTES = 1 << 21;
+        /// Both halves of the dual-issue ALU can execute it, so a wave64 needs only one pass.
+        const ONE_PASS = 1 << 22;
+        /// Each component of this formatted access takes 16 bits of a VGPR.
+        const D16 = 1 << 23;
+        // The rest say what the address of an image instruction holds besides its coordinates.
+        /// A mip level, a level of detail, or a limit on it.
+        const LOD = 1 << 24;
+        const LOD_BIAS = 1 << 25;
+        const GRADIENTS = 1 << 26;
+        /// The gradients are packed two to a dword.
+        const D16_GRADIENTS = 1 << 27;
+        const TEXEL_OFFSET = 1 << 28;
+        const DEPTH_COMPARE = 1 << 29;
+    }
+}
+
+bitflags::bitflags! {
+    /// The parts of the instruction set that not every chip has.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Feature: u8 {
+        /// Floating-point arithmetic, conversions and compares on the scalar ALU.
+        const SALU_FLOAT = 1;
+        /// The second source of a DPP instruction may be an SGPR or an inline constant.
+        const DPP_SCALAR_SRC1 = 1 << 1;
+        /// The waits of gfx12, which has a counter for each kind of memory operation. Assembly text may use them on
+        /// any chip, so that a report from gfx12 can be tried as it stands; they then wait on the counters it has.
+        const SPLIT_WAITS = 1 << 2;
     }
 }

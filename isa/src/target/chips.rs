@@ -3,7 +3,8 @@
 //! The facts are those of the subtarget features in LLVM's `AMDGPU.td`, and the tests hold them against what
 //! llvm-mc accepts and what llc emits for each chip.
 
-use super::{CounterLimits, Feature, Hazard, RegisterFile, Target};
+use super::{CounterLimits, Hazard, RegisterFile, Target};
+use crate::Feature;
 
 /// 192 KiB for each SIMD.
 const LARGE_FILE: RegisterFile = RegisterFile { vgprs: 1536, granule: 24 };

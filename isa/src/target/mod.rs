@@ -10,7 +10,7 @@ mod register_file;
 use std::fmt;
 
 use crate::error::{bail, excerpt};
-use crate::{Instruction, Invalid, Operand};
+use crate::{Feature, Instruction, Invalid, Operand};
 
 pub(crate) use names::{chip_of, chip_of_elf};
 pub use register_file::{RegisterFile, RegisterFileOverride};
@@ -28,20 +28,6 @@ pub struct Target {
     pub hazards: Hazard,
     /// Neither the file nor the user named a chip, so this one is a default.
     pub is_assumed: bool,
-}
-
-bitflags::bitflags! {
-    /// The parts of the instruction set that not every chip has.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Feature: u8 {
-        /// Floating-point arithmetic, conversions and compares on the scalar ALU.
-        const SALU_FLOAT = 1;
-        /// The second source of a DPP instruction may be an SGPR or an inline constant.
-        const DPP_SCALAR_SRC1 = 1 << 1;
-        /// The waits of gfx12, which has a counter for each kind of memory operation. Assembly text may use them on
-        /// any chip, so that a report from gfx12 can be tried as it stands; they then wait on the counters it has.
-        const SPLIT_WAITS = 1 << 2;
-    }
 }
 
 bitflags::bitflags! {

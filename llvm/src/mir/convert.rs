@@ -58,13 +58,7 @@ fn for_half(instruction: &Instruction) -> Opcode {
     if !is_high(instruction.dst) && !is_high(instruction.src[Instruction::DATA]) {
         return instruction.opcode;
     }
-    let name = instruction.opcode.name();
-    let twin = match name.contains("_d16") {
-        true => name.replace("_d16", "_d16_hi"),
-        false if name.starts_with("ds_") => format!("{name}_d16_hi"),
-        false => name.replace("_store_", "_store_d16_hi_"),
-    };
-    Opcode::from_name(&twin).unwrap_or(instruction.opcode)
+    instruction.opcode.on_half(Type::Hi16).unwrap_or(instruction.opcode)
 }
 
 impl Form {
@@ -252,7 +246,11 @@ impl Builder<'_> {
         }
         // The `op_sel_hi` bits that belong to no source keep the opcode's default.
         let from_sources =
-            if info.class == Class::Wmma || info.name.contains("_iu") { 0 } else { (1 << info.src.len()) - 1 };
+            if info.class == Class::Wmma || matches!(info.opcode, Opcode::v_dot4_i32_iu8 | Opcode::v_dot8_i32_iu4) {
+                0
+            } else {
+                (1 << info.src.len()) - 1
+            };
         self.out.mods.op_sel_hi |= info.opcode.default_op_sel_hi() & !from_sources;
         let soffset = &mut self.out.src[Instruction::SOFFSET];
         if info.format == Format::Smem && soffset.reg().is_some_and(Reg::is_null) {

@@ -4,7 +4,7 @@
 //! in TableGen. The rules here derive the same list from the opcode's row in our table and from the suffixes of its
 //! LLVM name, which saves a table of several thousand opcodes.
 
-use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Type};
+use wavesim_isa::{Class, Family, Flags, Format, Instruction, Opcode, Type};
 
 use super::names::{self, Variant};
 
@@ -110,7 +110,10 @@ impl Form {
     /// Whether the destination is early-clobber: it may not share a register with a source that is not tied to it.
     pub(super) fn clobbers_early(&self) -> bool {
         use Opcode::*;
-        let by_opcode = matches!(self.opcode, v_mad_u64_u32 | v_mad_i64_i32) || self.opcode.name().contains("qsad");
+        let by_opcode = matches!(
+            self.opcode,
+            v_mad_u64_u32 | v_mad_i64_i32 | v_qsad_pk_u16_u8 | v_mqsad_pk_u16_u8 | v_mqsad_u32_u8
+        );
         by_opcode || self.variant.intersects(Variant::EARLY_CLOBBER | Variant::TWO_ADDRESS)
     }
 
@@ -165,7 +168,7 @@ fn scalar(opcode: Opcode) -> Vec<Field> {
 fn memory(opcode: Opcode, variant: Variant) -> Option<Vec<Field>> {
     let (info, has) = (opcode.info(), |wanted| variant.intersects(wanted));
     if info.class == Class::CacheControl {
-        return (!info.name.contains("probe")).then(Vec::new);
+        return (!matches!(opcode, Opcode::s_atc_probe | Opcode::s_atc_probe_buffer)).then(Vec::new);
     }
     let writes = info.dst.is_some() && (info.class != Class::VmemAtomic || has(Variant::RETURNS));
     let dst = (writes, Field::Dst);
@@ -175,7 +178,7 @@ fn memory(opcode: Opcode, variant: Variant) -> Option<Vec<Field>> {
     let soffset = |present| (present, Field::Src(Instruction::SOFFSET));
     let (offset, cache) = ((true, Field::Imm), (true, Field::Cache));
     let keeps_half = matches!(info.dst, Some(Type::Lo16 | Type::Hi16)) && !has(Variant::TRUE16);
-    let tied = (keeps_half && !info.name.contains("format"), Field::Tied(0));
+    let tied = (keeps_half && !matches!(info.family, Family::Formatted(_)), Field::Tied(0));
     let saddr = has(Variant::SADDR);
     let fields: &[(bool, Field)] = match info.format {
         Format::Smem if has(Variant::SOFFSET | Variant::IMMEDIATE) => {
@@ -189,7 +192,7 @@ fn memory(opcode: Opcode, variant: Variant) -> Option<Vec<Field>> {
             (info.src.len() == 2, Field::Src(Instruction::DATA1)),
             offset,
             (opcode.has(Flags::TWO_ADDRESSES), Field::Offset1),
-            (!info.name.contains("permute"), Field::Gds),
+            (!matches!(opcode, Opcode::ds_permute_b32 | Opcode::ds_bpermute_b32), Field::Gds),
             tied,
         ],
         Format::Flat if saddr => return None,
@@ -244,9 +247,8 @@ impl Vector {
         Some(fields)
     }
 
-    /// Whether the mnemonic, without its `v_`, starts with one of `prefixes`.
-    fn named(&self, prefixes: &[&str]) -> bool {
-        prefixes.iter().any(|prefix| self.opcode.name()[2..].starts_with(prefix))
+    fn is(&self, family: Family) -> bool {
+        self.opcode.family() == family
     }
 
     fn float_source(&self) -> bool {
@@ -258,7 +260,7 @@ impl Vector {
     }
 
     fn destination(&self) -> Option<Field> {
-        let indexed = self.named(&["movreld", "movrelsd"]);
+        let indexed = matches!(self.opcode, Opcode::v_movreld_b32 | Opcode::v_movrelsd_b32 | Opcode::v_movrelsd_2_b32);
         self.opcode.info().dst.map(|_| if indexed { Field::IndexedDst } else { Field::Dst })
     }
 
@@ -270,7 +272,7 @@ impl Vector {
 
     fn sources(&self, slots: impl Iterator<Item = usize>, modifiers: bool) -> impl Iterator<Item = Field> {
         let types = self.opcode.info().src;
-        let class_test = self.named(&["cmp_class"]) && !types[0].is_16_bit();
+        let class_test = self.is(Family::ClassTest) && !self.opcode.has(Flags::WRITES_EXEC) && !types[0].is_16_bit();
         slots.flat_map(move |at| {
             let modified = modifiers && types[at] != Type::Mask && !(class_test && at == 1);
             modified.then_some(Field::Modifiers(at)).into_iter().chain([Field::Src(at)])
@@ -280,7 +282,7 @@ impl Vector {
     /// The operands of the 32-bit (`_e32`) and DPP variants.
     fn short(&self) -> Vec<Field> {
         let accumulates = self.opcode.has(Flags::READS_DST);
-        let modifiers = self.float_source() || self.true16() || self.named(&["cndmask"]);
+        let modifiers = self.float_source() || self.true16() || self.is(Family::Select);
         let mut fields: Vec<Field> = self.destination().into_iter().collect();
         if self.opcode.format() == Format::Vopc {
             fields.clear();
@@ -295,29 +297,30 @@ impl Vector {
     /// 32-bit encoding.
     fn selects_halves(&self) -> bool {
         let info = self.opcode.info();
-        let always_long = info.src.len() == 3 || self.float_source() || self.named(&["add_nc", "sub_nc"]);
+        let always_long = info.src.len() == 3 || self.float_source() || self.opcode.has(Flags::INTEGER_CLAMP);
         info.format == Format::Vop3
             && info.src.iter().any(|ty| ty.is_16_bit())
             && always_long
-            && !self.named(&["cndmask"])
+            && !self.is(Family::Select)
     }
 
     /// The operands of the VOP3 (`_e64`) variant.
     fn long(&self) -> Vec<Field> {
         let info = self.opcode.info();
-        let permutes = self.named(&["permlane"]);
+        let permutes = self.is(Family::PermuteLanes);
         let accumulates = self.opcode.has(Flags::READS_DST);
         let op_sel = self.true16() || self.selects_halves() || permutes;
-        let modifiers = op_sel || self.float_source() || self.named(&["cndmask"]);
+        let modifiers = op_sel || self.float_source() || self.is(Family::Select);
         let float_result = info.dst.is_some_and(Type::is_float);
-        let saturates = self.opcode.has(Flags::CARRY_OUT)
-            || self.named(&["add_nc", "sub_nc", "subrev_nc", "mul_i32", "mul_u32", "mad_"])
-            || info.name.contains("sad_");
-        let plain = self.named(&["dot2"]) || info.name.contains("class");
+        let saturates = self.opcode.has(Flags::CARRY_OUT | Flags::INTEGER_CLAMP);
+        let plain = self.is(Family::Dot) || self.is(Family::ClassTest);
         let clamp = !plain && (self.float_source() || float_result || saturates || self.selects_halves());
         let converts = info.format == Format::Vop1
             && self.float_source()
-            && !self.named(&["cvt_floor", "cvt_nearest", "frexp_exp_i32_f32"]);
+            && !matches!(
+                self.opcode,
+                Opcode::v_cvt_floor_i32_f32 | Opcode::v_cvt_nearest_i32_f32 | Opcode::v_frexp_exp_i32_f32
+            );
 
         let mut fields: Vec<Field> = self.destination().into_iter().collect();
         fields.extend(self.opcode.has(Flags::CARRY_OUT).then_some(Field::CarryOut));
@@ -338,14 +341,14 @@ impl Vector {
     fn packed(&self) -> Vec<Field> {
         let info = self.opcode.info();
         let (mixed, matrix) = (info.src[0] == Type::Mixed, info.class == Class::Wmma);
-        let integers = self.named(&["dot4", "dot8", "wmma_i32"]);
+        let integers = self.is(Family::Dot) && !self.float_source() || self.is(Family::Matrix(Type::B32, Type::B32));
         let mut fields = vec![Field::Dst];
         fields.extend(self.old(mixed));
         fields.extend(self.sources(0..info.src.len(), true));
         fields.extend((!matrix || integers).then_some(Field::Clamp));
         let keeps_half = matches!(info.dst, Some(Type::Lo16 | Type::Hi16)) && !self.true16();
         fields.extend(keeps_half.then_some(Field::Tied(0)));
-        let repeats = if mixed || integers || self.named(&["wmma_f32"]) { 2 } else { 4 };
+        let repeats = if mixed || integers || matches!(info.family, Family::Matrix(_, Type::F32)) { 2 } else { 4 };
         fields.extend(std::iter::repeat_n(Field::Unused, repeats));
         fields
     }

@@ -4,7 +4,7 @@
 //! `GLOBAL_LOAD_DWORD_SADDR`. The assembler accepts most of the old mnemonics as aliases, and the rest are in
 //! [`RENAMED`].
 
-use wavesim_isa::{Class, Opcode};
+use wavesim_isa::{Class, Opcode, Type};
 
 bitflags::bitflags! {
     /// The meaning of the suffixes of an opcode's name.
@@ -75,7 +75,7 @@ pub(super) fn resolve(name: &str) -> Option<(Opcode, Variant)> {
     let opcode = renamed.or_else(|| Opcode::from_name(&stem)).or_else(alias)?;
     // A true16 LDS load writes one half, as the d16 form does.
     if opcode.class() == Class::LdsLoad && all.contains(Variant::TRUE16) {
-        return Some((Opcode::from_name(&format!("{}_d16", opcode.name()))?, all));
+        return Some((opcode.on_half(Type::Lo16)?, all));
     }
     Some((opcode, all))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wavesim_isa::{Reg, Type};
+use wavesim_isa::{Flags, Reg, Type};
 
 use super::error::invalid;
 use super::{Error, Field, Function, Inst, Op, Operand, Problem, Pseudo, RegOperand};
@@ -123,7 +123,7 @@ impl Inst {
         let is_mask = move |at: usize, reg: &RegOperand| match &self.op {
             Op::Real(form) => match form.fields[at] {
                 Field::CarryOut => true,
-                Field::Dst if form.opcode.name().contains("saveexec") => true,
+                Field::Dst if form.opcode.class().is_salu() && form.opcode.has(Flags::WRITES_EXEC) => true,
                 Field::Dst if reg.register.physical().is_some_and(|reg| reg.overlaps(Reg::scalar(Reg::EXEC, 1))) => {
                     true
                 }

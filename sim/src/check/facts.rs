@@ -1,7 +1,7 @@
 //! The properties of each statement that the rules need, computed once for a program.
 
 use wavesim_isa::{
-    Class, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Target, Wait, WaveSize, message,
+    Class, Family, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Target, Wait, WaveSize, message,
 };
 
 use super::breach::{AccessKind, Breach};
@@ -161,7 +161,7 @@ fn queues(instruction: &Instruction) -> &'static [Queue] {
         (_, Format::Flat) => &[Queue::Stores, Queue::Lds],
         (class, _) if class.is_vmem() && returns => &[Queue::Loads],
         (class, _) if class.is_vmem() => &[Queue::Stores],
-        (_, Format::Mimg) if opcode.name().contains("store") => &[Queue::Stores],
+        (_, Format::Mimg) if opcode.family() == Family::ImageStore => &[Queue::Stores],
         (_, Format::Mimg) => &[Queue::Loads],
         (Class::ScalarLoad | Class::Message, _) if returns => &[Queue::Scalar],
         _ => &[],

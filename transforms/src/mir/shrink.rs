@@ -33,15 +33,7 @@ fn is_encodable(short: &Instruction, wave: WaveSize) -> bool {
 
 /// The same operation with its first two sources exchanged.
 fn commuted(instruction: Instruction) -> Option<Instruction> {
-    const SYMMETRIC: [&str; 16] =
-        ["add", "mul", "fmac", "min", "max", "and", "or", "xor", "xnor", "eq", "ne", "lg", "neq", "nlg", "o", "u"];
-    const MIRRORED: [(&str, &str); 5] = [("sub", "subrev"), ("lt", "gt"), ("le", "ge"), ("nlt", "ngt"), ("nle", "nge")];
-    let mut words: Vec<&str> = instruction.opcode.name().split('_').collect();
-    let operation = &mut words[if instruction.opcode.format() == Format::Vopc { 2 } else { 1 }];
-    if !SYMMETRIC.contains(operation) {
-        *operation = MIRRORED.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|(from, _)| from == operation)?.1;
-    }
-    let mut swapped = Instruction { opcode: Opcode::from_name(&words.join("_"))?, ..instruction };
+    let mut swapped = Instruction { opcode: instruction.opcode.commuted()?, ..instruction };
     swapped.src.swap(0, 1);
     Some(swapped)
 }

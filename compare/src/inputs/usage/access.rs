@@ -1,6 +1,6 @@
 //! The edges and uses that a memory instruction adds to the graph.
 
-use wavesim_isa::{Class, Flags, Format, Instruction, Type};
+use wavesim_isa::{Flags, Format, Instruction, Type};
 
 use super::alu::Writes;
 use super::graph::{Access, Cell, Graph, Node};
@@ -20,7 +20,7 @@ impl Graph {
             vec![op.imm]
         };
         let words = stored.len().max(loaded.len()) / offsets.len();
-        let bytes = narrow_bytes(op).unwrap_or(4 * words as u32);
+        let bytes = op.opcode.narrow_bytes().unwrap_or(4 * words as u32);
         for (dword, &word) in stored.iter().enumerate() {
             let ty = op.opcode.info().src.first().copied().unwrap_or(Type::B32);
             self.values[word].uses |= Uses::of_float(ty, dword % 2);
@@ -78,14 +78,4 @@ impl Graph {
         access.stored.iter().for_each(|&word| self.edge(word, memory, Via::Memory));
         access.loaded.iter().for_each(|&word| self.edge(memory, word, Via::Memory));
     }
-}
-
-/// The size of an access of less than a word.
-fn narrow_bytes(op: &Instruction) -> Option<u32> {
-    let mut words = op.opcode.name().split('_').filter(|_| op.opcode.class() != Class::ScalarLoad);
-    words.find_map(|word| match word {
-        "u8" | "i8" | "b8" => Some(1),
-        "u16" | "i16" | "b16" => Some(2),
-        _ => None,
-    })
 }

@@ -1,6 +1,6 @@
 //! The edges that an arithmetic instruction adds to the graph.
 
-use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Type, WaveSize};
+use wavesim_isa::{Class, Family, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Type, WaveSize};
 
 use super::graph::{Cell, Graph, Node};
 use super::uses::{Uses, Via};
@@ -76,7 +76,7 @@ impl Graph {
         let type_of = |slot: usize| info.src.get(slot).copied().unwrap_or(Type::B32);
         let mut constants: [Option<u32>; 3] = std::array::from_fn(|slot| self.constant(op.src[slot], type_of(slot)));
         if info.format == Format::Sopk {
-            constants[1] = Some(if info.name.ends_with("u32") { op.imm as u32 } else { op.imm as i16 as u32 });
+            constants[1] = Some(op.sopk_constant() as u32);
         }
         let results = self.results(op.dst, writes);
         let conditions = self.conditions(op, writes);
@@ -90,7 +90,7 @@ impl Graph {
             let role = role(op, slot, ty, constants);
             for (dword, word) in self.words(operand).into_iter().enumerate() {
                 self.values[word].uses |= direct_uses(op, slot, ty, dword, constants);
-                if role == Via::Compare || is_compare(op) || is_clamp(op) {
+                if role == Via::Compare || op.opcode.is_compare() || is_clamp(op) {
                     self.values[word].compared.extend(constants.into_iter().flatten().filter(|_| dword == 0));
                 }
                 if is_exec(operand) {
@@ -108,7 +108,7 @@ impl Graph {
             }
         }
         let made = matrix_or_mixed(op, 2, info.dst.unwrap_or(Type::B32));
-        let made = if op.opcode == Opcode::v_pack_b32_f16 || info.name.starts_with("v_fma_mix") {
+        let made = if op.opcode == Opcode::v_pack_b32_f16 || info.src.first() == Some(&Type::Mixed) {
             if op.opcode == Opcode::v_fma_mix_f32 { Type::F32 } else { Type::F16 }
         } else {
             made
@@ -158,27 +158,17 @@ fn is_exec(operand: Operand) -> bool {
     operand.reg().is_some_and(|reg| reg.overlaps(Reg::scalar(Reg::EXEC, 2)))
 }
 
-fn is_compare(op: &Instruction) -> bool {
-    matches!(op.opcode.format(), Format::Vopc | Format::Sopc) || op.opcode.name().starts_with("s_cmpk")
-}
-
 fn is_clamp(op: &Instruction) -> bool {
-    matches!(op.opcode.name().get(2..5), Some("min" | "max" | "med"))
+    op.opcode.family() == Family::MinMax && op.opcode.format() != Format::Vop3p
 }
 
 /// The real float type of an operand of WMMA or `v_fma_mix`, for which the opcode table has a placeholder.
 fn matrix_or_mixed(op: &Instruction, slot: usize, ty: Type) -> Type {
-    let named = |name: Option<&str>| match name {
-        Some("f16") => Type::F16,
-        Some("bf16") => Type::Bf16,
-        Some("f32") => Type::F32,
-        _ => Type::B32,
-    };
-    match ty {
-        Type::Mixed if op.mods.op_sel_hi >> slot & 1 == 1 => Type::F16,
-        Type::Mixed => Type::F32,
-        Type::Acc => named(op.opcode.name().split('_').nth(2)),
-        _ if op.opcode.class() == Class::Wmma => named(op.opcode.name().rsplit('_').next()),
+    match (ty, op.opcode.family()) {
+        (Type::Mixed, _) if op.mods.op_sel_hi >> slot & 1 == 1 => Type::F16,
+        (Type::Mixed, _) => Type::F32,
+        (Type::Acc, Family::Matrix(_, sums)) => sums,
+        (_, Family::Matrix(factors, _)) => factors,
         _ => ty,
     }
 }
@@ -196,7 +186,7 @@ fn role(op: &Instruction, slot: usize, ty: Type, constants: [Option<u32>; 3]) ->
     };
     match (op.opcode, slot) {
         _ if is_float(ty) || op.opcode.info().dst.is_some_and(is_float) => Via::Float,
-        _ if ty == Type::Mask || is_compare(op) => Via::Compare,
+        _ if ty == Type::Mask || op.opcode.is_compare() => Via::Compare,
         (v_readlane_b32 | v_writelane_b32, 1) | (v_permlane16_b32 | v_permlanex16_b32, 1 | 2) => Via::Bound,
         (v_writelane_b32, _) => Via::Compare,
         (s_mov_b32 | s_mov_b64 | s_cmov_b32 | s_cmov_b64 | s_cselect_b32 | s_cselect_b64, _) => Via::Copy,
@@ -231,17 +221,16 @@ fn role(op: &Instruction, slot: usize, ty: Type, constants: [Option<u32>; 3]) ->
 /// The uses of a word of an operand that the instruction shows by itself, before any propagation.
 fn direct_uses(op: &Instruction, slot: usize, ty: Type, dword: usize, constants: [Option<u32>; 3]) -> Uses {
     use Opcode::*;
-    let name = op.opcode.name();
     let mut uses = Uses::of_float(ty, dword);
     uses.set(Uses::DIVISOR, op.opcode == v_rcp_iflag_f32);
     if !uses.is_empty() {
         return uses;
     }
-    let wide = matches!(ty, Type::B64 | Type::I64) && !name.ends_with("b64") || name.contains("lshl") && dword == 1;
-    let orders = is_compare(op) && !name.contains("_eq_") && !name.contains("_lg_") && !name.contains("_ne_");
-    let signed_type = ["_i16", "_i24", "_i32", "_i64"].iter().any(|suffix| name.ends_with(suffix));
-    let sign_matters =
-        orders || is_clamp(op) || ["ashr", "cvt", "mad", "mul_hi"].iter().any(|word| name.contains(word));
+    // Most opcodes with a `B64` operand treat its two words alike. These take it as one number.
+    let is_number = matches!(op.opcode.family(), Family::Compare(_))
+        || matches!(op.opcode, s_bfe_u64 | s_clz_i32_u64 | s_lshl_b64 | v_lshlrev_b64 | v_mad_u64_u32)
+        || matches!(op.opcode, v_qsad_pk_u16_u8 | v_mqsad_pk_u16_u8 | v_mqsad_u32_u8);
+    let wide = ty == Type::I64 || ty == Type::B64 && is_number;
     let amount = match op.opcode {
         v_lshlrev_b32 | v_lshrrev_b32 | v_ashrrev_i32 | v_lshlrev_b64 | v_lshrrev_b64 | v_ashrrev_i64 => slot == 0,
         s_lshl_b32 | s_lshr_b32 | s_ashr_i32 | s_lshl_b64 | s_lshr_b64 | s_ashr_i64 => slot == 1,
@@ -250,11 +239,11 @@ fn direct_uses(op: &Instruction, slot: usize, ty: Type, dword: usize, constants:
         _ => false,
     };
     let carries = matches!(op.opcode, s_addc_u32 | s_subb_u32) && slot < 2;
-    uses.set(Uses::LANE_MASK, ty == Type::Mask || op.opcode.has(Flags::WRITES_EXEC) && !is_compare(op));
+    uses.set(Uses::LANE_MASK, ty == Type::Mask || op.opcode.has(Flags::WRITES_EXEC) && !op.opcode.is_compare());
     uses.set(Uses::LANE_MASK, uses.contains(Uses::LANE_MASK) || is_exec(op.dst));
-    uses.set(Uses::GUARD, (is_compare(op) || is_clamp(op)) && constants[usize::from(slot == 0)].is_none());
+    uses.set(Uses::GUARD, (op.opcode.is_compare() || is_clamp(op)) && constants[usize::from(slot == 0)].is_none());
     uses.set(Uses::UPPER, wide && dword == 1 || carries);
-    uses.set(Uses::SIGNED, signed_type && sign_matters && !amount && (!wide || dword == 1));
+    uses.set(Uses::SIGNED, op.opcode.has(Flags::SIGNED) && !amount && (!wide || dword == 1));
     uses.set(Uses::SHIFT, amount);
     uses
 }

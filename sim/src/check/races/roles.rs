@@ -3,7 +3,7 @@
 //! An atomic load or store of LDS is the same instruction as a plain one, so a flag or a lock can
 //! only be known by the code around it.
 
-use wavesim_isa::{Class, Format, Instruction, Opcode, Program, RegSet};
+use wavesim_isa::{Class, Family, Format, Instruction, Opcode, Program, RegSet, Update};
 
 use crate::check::facts::Facts;
 
@@ -55,8 +55,7 @@ fn loads_coherently(facts: &Facts) -> bool {
 }
 
 fn swaps(facts: &Facts) -> bool {
-    matches!(facts.class, Class::LdsAtomic | Class::VmemAtomic)
-        && ["cmpstore", "storexchg", "swap"].iter().any(|word| facts.opcode().name().contains(word))
+    matches!(facts.opcode().family(), Family::Atomic(Update::Swap | Update::CompareSwap | Update::CompareSwapFloat))
 }
 
 /// The read in a loop that touches no other shared memory and reads one address on every trip.

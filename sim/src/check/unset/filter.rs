@@ -1,7 +1,7 @@
 //! A definite-assignment analysis that proves, for most simple kernels, that a run read nothing unset. The more
 //! costly twin runs are then skipped.
 
-use wavesim_isa::{Class, Flags, Format, Opcode, Part, Program, RegSet};
+use wavesim_isa::{Class, Family, Flags, Format, Opcode, Part, Program, RegSet};
 
 use crate::Launch;
 use crate::check::facts::Facts;
@@ -46,15 +46,15 @@ impl State for Defined {
 
 /// Whether an instruction can read data that `Defined` does not track, such as other lanes, LDS or scratch.
 fn reads_elsewhere(facts: &Facts) -> bool {
-    use Opcode::{v_permlane64_b32, v_readfirstlane_b32, v_readlane_b32};
+    use Opcode::{v_readfirstlane_b32, v_readlane_b32};
     let private_memory = matches!(facts.opcode().format(), Format::Ds | Format::Flat | Format::Scratch);
     (private_memory && facts.instruction.dst.reg().is_some())
         || facts.instruction.dpp.is_some()
         || facts.class == Class::Wmma
         || facts.calls()
         || facts.opcode().has(Flags::RELATIVE)
-        || matches!(facts.opcode(), v_permlane64_b32 | v_readfirstlane_b32 | v_readlane_b32)
-        || facts.opcode().name().starts_with("v_permlane")
+        || matches!(facts.opcode(), v_readfirstlane_b32 | v_readlane_b32)
+        || facts.opcode().family() == Family::PermuteLanes
 }
 
 pub fn may_read_unset(

@@ -54,7 +54,7 @@ pub fn differing_lanes(facts: &Facts, reg: Reg, [a, b]: [&Wave; 2]) -> u64 {
     if reg.file == File::Scalar {
         return if registers.any(|code| a.scalar(code) != b.scalar(code)) { u64::MAX } else { 0 };
     }
-    let width = if reg.part != Part::Whole && facts.opcode().name().ends_with("_b8") { 0xff } else { 0xffff };
+    let width = if facts.class.writes_memory() && facts.opcode().narrow_bytes() == Some(1) { 0xff } else { 0xffff };
     let bits = match reg.part {
         Part::Whole => u32::MAX,
         Part::Lo => width,

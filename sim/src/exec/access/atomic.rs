@@ -1,6 +1,6 @@
 //! Atomics. Lanes take their turns in order, which is one of the orders that the hardware allows.
 
-use wavesim_isa::{Instruction, Reg, Type};
+use wavesim_isa::{Family, Instruction, Reg, Type, Update, WaveSize};
 
 use super::local::Lds;
 use super::spaces::{BadAccess, Spaces};
@@ -11,12 +11,12 @@ use crate::exec::wave::{Lanes, Wave, lanes_of};
 use crate::memory::AccessError;
 
 /// The new value from the old one and the two data operands. A 32-bit result is cut to size afterwards.
-type Update = fn(u64, u64, u64) -> u64;
+type UpdateFn = fn(u64, u64, u64) -> u64;
 
 #[derive(Clone, Copy)]
 pub(in crate::exec) struct Atomic {
     pub bytes: u32,
-    update: Update,
+    update: UpdateFn,
     is_float: bool,
     /// A float sum, minimum or maximum. The other float atomics store one of their operands as it is.
     is_float_arithmetic: bool,
@@ -38,59 +38,61 @@ fn compare_floats<F: Float>(old: u64, new: u64, expected: u64) -> u64 {
     if F::with_bits(old).widen() == F::with_bits(expected).widen() { new } else { old }
 }
 
-/// The same operations serve LDS, global, flat and buffer opcodes, whose names share these words.
-fn update(operation: &str, ty: &str) -> Option<Update> {
-    Some(match (operation, ty) {
-        ("swap" | "storexchg", _) => |_, a, _| a,
-        ("cmpswap" | "cmpstore", "f32") => compare_floats::<f32>,
-        ("cmpswap" | "cmpstore", "f64") => compare_floats::<f64>,
-        ("cmpswap" | "cmpstore", _) => |old, a, b| if old == b { a } else { old },
-        ("add", "f32") => |old, a, _| on_floats(old, a, add_floats),
-        ("add", _) => |old, a, _| old.wrapping_add(a),
-        ("sub", _) => |old, a, _| old.wrapping_sub(a),
-        ("rsub", _) => |old, a, _| a.wrapping_sub(old),
-        ("csub", _) => |old, a, _| old.saturating_sub(a),
-        ("inc", _) => |old, a, _| if old >= a { 0 } else { old + 1 },
-        ("dec", _) => |old, a, _| if old == 0 || old > a { a } else { old - 1 },
-        ("wrap", _) => |old, a, b| if old >= a { old - a } else { old + b },
-        ("and", _) => |old, a, _| old & a,
-        ("or", _) => |old, a, _| old | a,
-        ("xor", _) => |old, a, _| old ^ a,
-        ("mskor", _) => |old, a, b| old & !a | b,
-        ("min", "f32") => |old, a, _| on_floats(old, a, |old: f32, a| float::min(old, a, true)),
-        ("max", "f32") => |old, a, _| on_floats(old, a, |old: f32, a| float::max(old, a, true)),
-        ("min", "f64") => |old, a, _| on_floats(old, a, |old: f64, a| float::min(old, a, true)),
-        ("max", "f64") => |old, a, _| on_floats(old, a, |old: f64, a| float::max(old, a, true)),
-        ("min", "i32") => |old, a, _| (old as i32).min(a as i32) as u64,
-        ("max", "i32") => |old, a, _| (old as i32).max(a as i32) as u64,
-        ("min", "i64") => |old, a, _| (old as i64).min(a as i64) as u64,
-        ("max", "i64") => |old, a, _| (old as i64).max(a as i64) as u64,
-        ("min", _) => |old, a, _| old.min(a),
-        ("max", _) => |old, a, _| old.max(a),
-        // The top bit of each dword of the data says whether that dword is replaced.
-        ("condxchg32", _) => |old, a, _| {
+/// The same operations serve LDS, global, flat and buffer opcodes.
+fn update_fn(update: Update, is_wide: bool) -> UpdateFn {
+    use Update::*;
+    match (update, is_wide) {
+        (Swap, _) => |_, a, _| a,
+        (CompareSwapFloat, false) => compare_floats::<f32>,
+        (CompareSwapFloat, true) => compare_floats::<f64>,
+        (CompareSwap, _) => |old, a, b| if old == b { a } else { old },
+        (AddFloat, _) => |old, a, _| on_floats(old, a, add_floats),
+        (Add, _) => |old, a, _| old.wrapping_add(a),
+        (Sub, _) => |old, a, _| old.wrapping_sub(a),
+        (ReverseSub, _) => |old, a, _| a.wrapping_sub(old),
+        (SaturatingSub, _) => |old, a, _| old.saturating_sub(a),
+        (Increment, _) => |old, a, _| if old >= a { 0 } else { old + 1 },
+        (Decrement, _) => |old, a, _| if old == 0 || old > a { a } else { old - 1 },
+        (Wrap, _) => |old, a, b| if old >= a { old - a } else { old + b },
+        (And, _) => |old, a, _| old & a,
+        (Or, _) => |old, a, _| old | a,
+        (Xor, _) => |old, a, _| old ^ a,
+        (MaskedOr, _) => |old, a, b| old & !a | b,
+        (MinFloat, false) => |old, a, _| on_floats(old, a, |old: f32, a| float::min(old, a, true)),
+        (MaxFloat, false) => |old, a, _| on_floats(old, a, |old: f32, a| float::max(old, a, true)),
+        (MinFloat, true) => |old, a, _| on_floats(old, a, |old: f64, a| float::min(old, a, true)),
+        (MaxFloat, true) => |old, a, _| on_floats(old, a, |old: f64, a| float::max(old, a, true)),
+        (MinSigned, false) => |old, a, _| (old as i32).min(a as i32) as u64,
+        (MaxSigned, false) => |old, a, _| (old as i32).max(a as i32) as u64,
+        (MinSigned, true) => |old, a, _| (old as i64).min(a as i64) as u64,
+        (MaxSigned, true) => |old, a, _| (old as i64).max(a as i64) as u64,
+        (MinUnsigned, _) => |old, a, _| old.min(a),
+        (MaxUnsigned, _) => |old, a, _| old.max(a),
+        (ConditionalSwap, _) => |old, a, _| {
             let replaced = (a >> 31 & 0x1_0000_0001) * 0xffff_ffff;
             old & !replaced | a & replaced & 0x7fff_ffff_7fff_ffff
         },
-        _ => return None,
-    })
+    }
 }
 
 impl Atomic {
     pub fn new(instruction: &Instruction, canonical_nans: bool) -> Option<Atomic> {
-        let mut words = instruction.opcode.name().split('_').skip(1).filter(|&word| word != "atomic");
-        let (operation, ty) = (words.next()?, words.last()?);
-        let bytes: u8 = if ty.ends_with("64") { 8 } else { 4 };
+        let info = instruction.opcode.info();
+        let Family::Atomic(update) = info.family else { return None };
+        // The result of a two-address form holds two elements, and the data of a compare-and-swap outside LDS does.
+        let element = if info.class.is_lds() { *info.src.first()? } else { info.dst? };
+        let bytes = 4 * element.dwords(WaveSize::Wave32);
+        let is_float_arithmetic = matches!(update, Update::AddFloat | Update::MinFloat | Update::MaxFloat);
         let data: Reg = instruction.src[Instruction::DATA].vgpr()?;
         // Outside LDS, a second operand is the upper half of the data.
         let second =
             instruction.src[Instruction::DATA1].vgpr().map_or(data.first + (data.dwords - bytes / 4), |reg| reg.first);
         Some(Atomic {
             bytes: bytes.into(),
-            update: update(operation, ty)?,
-            is_float: ty.starts_with('f'),
+            update: update_fn(update, bytes == 8),
+            is_float: is_float_arithmetic || update == Update::CompareSwapFloat,
             canonical_nans,
-            is_float_arithmetic: ty.starts_with('f') && matches!(operation, "add" | "min" | "max"),
+            is_float_arithmetic,
             data: [data.first, second],
             dst: instruction.dst.vgpr().map(|reg| reg.first),
         })

@@ -1,6 +1,6 @@
 //! Buffer accesses that convert between a data format in memory and whole numbers or floats in registers.
 
-use wavesim_isa::{Format, Instruction, Part, Reg};
+use wavesim_isa::{Family, Flags, Format, Instruction, Part, Reg};
 
 use super::buffer::Bound;
 use super::spaces::{BadAccess, Spaces};
@@ -102,9 +102,10 @@ pub(in crate::exec) struct Conversion {
 
 impl Conversion {
     pub fn new(instruction: &Instruction) -> Option<Conversion> {
-        let ((direction, reg), name) = (Direction::of(instruction)?, instruction.opcode.name());
-        let (components, typed) = (name.rsplit('_').next()?.len(), instruction.opcode.format() == Format::Mtbuf);
-        Some(Conversion { direction, reg, components, d16: name.contains("d16"), typed })
+        let ((direction, reg), opcode) = (Direction::of(instruction)?, instruction.opcode);
+        let Family::Formatted(components) = opcode.family() else { return None };
+        let (d16, typed) = (opcode.has(Flags::D16), opcode.format() == Format::Mtbuf);
+        Some(Conversion { direction, reg, components: components.into(), d16, typed })
     }
 
     pub(super) fn run(

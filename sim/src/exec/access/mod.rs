@@ -16,7 +16,7 @@ mod spaces;
 mod transfer;
 
 use wavesim_isa::Opcode::*;
-use wavesim_isa::{Class, Flags, Format, Instruction, Operand, Reg};
+use wavesim_isa::{Class, Family, Flags, Format, Instruction, Operand, Reg};
 
 pub(super) use local::{LdsPool, Scratch};
 pub(super) use spaces::Spaces;
@@ -115,7 +115,7 @@ impl Action {
                 let addressing = BufferAddressing::new(instruction)?;
                 match () {
                     _ if is_atomic => Action::BufferAtomic(addressing, atomic(instruction)?),
-                    _ if opcode.name().contains("format") => {
+                    _ if matches!(opcode.family(), Family::Formatted(_)) => {
                         Action::BufferFormat(addressing, format::Conversion::new(instruction)?)
                     }
                     _ => Action::BufferTransfer(addressing, Transfer::new(instruction)?),

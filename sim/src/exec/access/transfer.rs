@@ -1,6 +1,6 @@
 //! Loads and stores: moves bytes between the lanes' addresses and their registers.
 
-use wavesim_isa::{Instruction, Part, Reg, Type};
+use wavesim_isa::{Flags, Instruction, Part, Reg, Type};
 
 use super::operands::data_type;
 use super::spaces::{BadAccess, Spaces};
@@ -50,13 +50,8 @@ pub(in crate::exec) struct Transfer {
 impl Transfer {
     pub fn new(instruction: &Instruction) -> Option<Transfer> {
         let (direction, reg) = Direction::of(instruction)?;
-        let names = |types: &[&str]| instruction.opcode.name().split('_').any(|word| types.contains(&word));
-        let bytes = match () {
-            _ if names(&["b8", "u8", "i8"]) => 1,
-            _ if names(&["b16", "u16", "i16"]) => 2,
-            _ => 4 * u32::from(reg.dwords),
-        };
-        Some(Transfer { direction, reg, bytes, signed: names(&["i8", "i16"]) })
+        let bytes = instruction.opcode.narrow_bytes().unwrap_or(4 * u32::from(reg.dwords));
+        Some(Transfer { direction, reg, bytes, signed: instruction.opcode.has(Flags::SIGNED) })
     }
 
     /// The transfer of dword `n` of a wider access.

@@ -108,7 +108,7 @@ pub(super) fn may_store_before_barrier(program: &Program) -> Vec<bool> {
             Class::LdsLoad | Class::LdsPermute => false,
             Class::VmemStore | Class::VmemAtomic => opcode.format() == Format::Flat,
             // A call or a return may lead anywhere.
-            Class::Branch => !opcode.name().contains("branch"),
+            Class::Branch => !opcode.is_relative_branch() || opcode.is_call(),
             class => class.is_lds(),
         };
         changing.extend(changes.then_some(index));

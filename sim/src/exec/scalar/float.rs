@@ -6,7 +6,7 @@
 use rustc_apfloat::FloatConvert;
 use rustc_apfloat::ieee::Quad;
 use wavesim_isa::Opcode::*;
-use wavesim_isa::{Flags, Format, Instruction, Operand, Type};
+use wavesim_isa::{Family, Flags, Instruction, Operand, Relation, Type};
 
 use super::{Source, destination};
 use crate::exec::math::integer::pack;
@@ -66,9 +66,11 @@ pub(in crate::exec) fn step(instruction: &Instruction, mode: Mode, canonical_nan
             pack(narrow(a), narrow(b))
         }),
 
-        _ if opcode.format() != Format::Sopc => return None,
-        _ if opcode.info().src[0] == Type::F32 => operation.comparison::<f32>(opcode.info().code),
-        _ => operation.comparison::<F16>(opcode.info().code),
+        _ => match (opcode.family(), opcode.info().src[0]) {
+            (Family::Compare(relation), Type::F32) => operation.comparison::<f32>(relation),
+            (Family::Compare(relation), _) => operation.comparison::<F16>(relation),
+            _ => return None,
+        },
     })
 }
 
@@ -138,11 +140,8 @@ impl Operation {
         self.on_words(move |[a, b, _]| self.word(function(self.input(a), self.input(b))))
     }
 
-    /// The low four bits of the opcode's number say which outcomes set SCC: less, equal, greater and unordered.
-    fn comparison<F: Float>(self, code: u16) -> Step {
-        self.on_words(move |[a, b, _]| {
-            let order = self.input::<F>(a).widen().partial_cmp(&self.input::<F>(b).widen());
-            u32::from(code >> order.map_or(3, |order| order as i32 + 1) & 1)
-        })
+    fn comparison<F: Float>(self, relation: Relation) -> Step {
+        let value = move |word| self.input::<F>(word).widen();
+        self.on_words(move |[a, b, _]| relation.holds(value(a).partial_cmp(&value(b))).into())
     }
 }

@@ -117,12 +117,7 @@ impl Operands {
         let reads_dst = info.flags.contains(Flags::READS_DST);
         let (a, b) = match info.format {
             Format::Sopk => {
-                let unsigned = info.name.ends_with("u32");
-                let constant = Source::Constant(if unsigned {
-                    instruction.imm as u16 as u64
-                } else {
-                    instruction.imm as i16 as u64
-                });
+                let constant = Source::Constant(instruction.sopk_constant() as u64);
                 if info.src.is_empty() { (constant, old) } else { (source(0), constant) }
             }
             _ => (source(0), if reads_dst { old } else { source(1) }),

@@ -2,7 +2,7 @@
 
 use rustc_apfloat::FloatConvert;
 use rustc_apfloat::ieee::Quad;
-use wavesim_isa::{Instruction, Opcode, Part, Type};
+use wavesim_isa::{Family, Instruction, Opcode, Part, Type};
 
 use super::lowering::{Lowering, Unknown, is_float, mask_destination};
 use super::ports::{self, Input, Ports, Target};
@@ -95,8 +95,9 @@ impl Lowering {
         F: Float + ports::Operand + ports::Output,
         Quad: FloatConvert<F::Soft>,
     {
-        let (mode, mods, name) = (self.mode.seen_by(instruction.opcode), instruction.mods, instruction.opcode.name());
-        let selects = ["v_min", "v_max", "v_med"].iter().any(|prefix| name.starts_with(prefix));
+        let (mode, mods, family) =
+            (self.mode.seen_by(instruction.opcode), instruction.mods, instruction.opcode.family());
+        let selects = family == Family::MinMax;
         if mode.flushes_outputs(F::TYPE) && !selects {
             value = self.map_value(value, |ports| ports.vector(F::flushed));
         }
@@ -111,7 +112,7 @@ impl Lowering {
             };
             value = self.map_value(value, |ports| ports.scalar(scale));
         }
-        if mods.clamp && !name.starts_with("v_dot") {
+        if mods.clamp && family != Family::Dot {
             value = self.map_value(value, |ports| ports.vector(move |a: F| float::clamp(a, mode.dx10_clamp())));
         }
         if self.canonical_nans {

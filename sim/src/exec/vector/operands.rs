@@ -1,6 +1,6 @@
 //! Brings an instruction's sources into rows, with their modifiers applied.
 
-use wavesim_isa::{Dpp, Flags, Instruction, Opcode, Operand, Part, Reg, Type};
+use wavesim_isa::{Dpp, Family, Flags, Instruction, Opcode, Operand, Part, Reg, Type};
 
 use super::cross_lane;
 use super::lowering::{Lowering, is_float};
@@ -31,7 +31,7 @@ impl Lowering {
             let below = |lane: usize| (((1u64 << (32 * self.half + lane)) - 1) >> (32 * counted_half)) as u32;
             next[0] = self.constant(Lanes::from_fn(below));
         }
-        if info.name.starts_with("v_subrev") {
+        if info.family == Family::SubtractReversed {
             inputs.swap(0, 1);
         }
         inputs
@@ -79,7 +79,7 @@ impl Lowering {
         let high = in_high_half(instruction.src[n]) || ty.is_16_bit() && mods.op_sel >> n & 1 != 0;
         let signs = Signs { abs: mods.abs >> n & 1 != 0, neg: mods.neg >> n & 1 != 0 };
         let value = self.modified_by(signs, high, ty, value);
-        let sees_denormals = opcode.has(Flags::READS_VCC) || opcode.name().contains("_class_");
+        let sees_denormals = opcode.has(Flags::READS_VCC) || opcode.family() == Family::ClassTest;
         if sees_denormals { value } else { self.flushed(opcode, ty, value) }
     }
 

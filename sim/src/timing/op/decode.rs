@@ -209,11 +209,7 @@ fn valu_timing(instruction: &Instruction, wave: WaveSize, model: &Parameters) ->
 
 /// Whether a wave64 can use both halves of the dual-issue ALU at once.
 fn wave64_in_one_pass(instruction: &Instruction) -> bool {
-    const FLOAT: [&str; 10] = ["add", "sub", "subrev", "mul", "fma", "fmac", "fmaak", "fmamk", "min", "max"];
-    let mut words = instruction.opcode.name().split('_').skip(1);
-    let (operation, ty) = (words.next().unwrap_or(""), words.last().unwrap_or(""));
-    let simple = FLOAT.contains(&operation) && matches!(ty, "f32" | "f16");
-    (simple || matches!(operation, "mov" | "cndmask" | "dot2acc")) && instruction.dpp.is_none()
+    instruction.opcode.has(Flags::ONE_PASS) && instruction.dpp.is_none()
 }
 
 fn memory_timing(instruction: &Instruction, wave: WaveSize, model: &Parameters) -> UnitTiming {
