@@ -13,7 +13,7 @@ use crate::{Invalid, Reg, WaveSize};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Descriptor {
     pub lds_bytes: u32,
-    /// For each work-item.
+    /// The scratch memory of each work-item.
     pub scratch_bytes: u32,
     pub kernarg_bytes: u32,
     pub dynamic_stack: bool,
@@ -139,14 +139,14 @@ fn each_field(d: &mut Descriptor, mut exchange: impl FnMut(usize, usize, u32) ->
 }
 
 impl RawDescriptor {
-    /// Where the distance to the kernel's entry is.
+    /// The bytes that hold the distance from the descriptor to the first instruction of its kernel.
     pub const ENTRY: std::ops::Range<usize> = 16..24;
 
     fn get(&self, at: usize, width: usize) -> u32 {
         (0..width).map(|bit| u32::from(self.0[(at + bit) / 8] >> ((at + bit) % 8) & 1) << bit).sum()
     }
 
-    /// Sets a field that is still zero.
+    /// Sets a field. The field must still be zero, since the value is ORed into it.
     fn set(&mut self, at: usize, width: usize, value: u32) {
         (0..width).for_each(|bit| self.0[(at + bit) / 8] |= ((value >> bit) as u8 & 1) << ((at + bit) % 8));
     }
@@ -179,7 +179,7 @@ fn vgpr_block(wave: WaveSize) -> u32 {
 pub(crate) struct Directives(BTreeMap<&'static str, u32>);
 
 impl Directives {
-    /// `name` is without its `.amdhsa_`.
+    /// Records one directive of the block. `name` is given without its `.amdhsa_` prefix.
     pub fn set(&mut self, name: &str, value: i64) -> Result<(), Invalid> {
         let known = || FIELDS.iter().map(|&(name, _, width, _)| (name, (1 << width.max(1)) - 1)).chain(COUNTS);
         let Some((name, most)) = known().find(|(known, _)| *known == name) else {
@@ -216,7 +216,7 @@ impl Directives {
 }
 
 impl Descriptor {
-    /// Its size in an image.
+    /// The size of a descriptor in an image.
     pub const BYTES: u32 = 64;
 
     /// The SGPRs in which a wave is given the address of the arguments, if it is.

@@ -2,7 +2,7 @@
 
 use crate::{DualHalf, Flags, Instruction, Modifiers, Opcode, Operand, Reg, WaveSize};
 
-/// A rule that a pair breaks.
+/// A rule of VOPD that a dual-issue pair breaks. The hardware gives wrong results for such a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DualViolation {
     #[error("dual issue needs wave32")]

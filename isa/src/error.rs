@@ -7,7 +7,7 @@ use std::fmt;
 pub struct Place {
     /// The file's name, as the user gave it.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1. It is absent if the place is the whole file.
     pub line: Option<u32>,
     /// The text of that line, to be shown beside the message.
     pub text: Option<String>,
@@ -50,7 +50,7 @@ impl Error {
     }
 }
 
-/// Why something is not valid, before the place is known.
+/// The cause of an [`Error`]. Code that does not know the file and line returns this, and its caller adds the place.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Invalid(pub(crate) String);
@@ -61,12 +61,12 @@ impl Invalid {
     }
 }
 
-/// Formats an [`Invalid`].
+/// Makes an [`Invalid`] from the arguments of `format!`.
 macro_rules! invalid {
     ($($message:tt)*) => { $crate::Invalid(format!($($message)*)) };
 }
 
-/// Returns an [`Invalid`].
+/// Returns early with an [`Invalid`].
 macro_rules! bail {
     ($($message:tt)*) => { return Err($crate::error::invalid!($($message)*)) };
 }

@@ -144,7 +144,7 @@ pub struct CachePolicy {
     pub dlc: bool,
 }
 
-/// Takes `src[0]` from another lane.
+/// Data-parallel primitives: each lane takes `src[0]` from another lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dpp {
     Row {
@@ -154,7 +154,7 @@ pub enum Dpp {
         bound_ctrl: bool,
         fetch_inactive: bool,
     },
-    /// Eight 3-bit selectors.
+    /// DPP8: in every group of eight lanes, eight selectors of 3 bits each name the source lanes.
     Eight {
         selectors: u32,
         fetch_inactive: bool,

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use crate::error::{ensure, excerpt, invalid};
-use crate::unit::Kernel;
+use crate::unit::EntryPoint;
 use crate::{Descriptor, Invalid, Target, WaveSize, limits};
 
 /// What the compiler recorded about a kernel's arguments and launch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Metadata {
-    /// Explicit and hidden, in offset order.
+    /// The explicit and the hidden arguments, in the order of their offsets.
     pub arguments: Vec<Argument>,
     pub required_block: Option<[u32; 3]>,
     pub max_block: Option<u32>,
@@ -89,9 +89,9 @@ struct ArgumentRecord {
 }
 
 impl Document {
-    /// A failure comes with its line in `yaml`, from 1.
+    /// Parses the block. An error comes with its line within `yaml`, counted from 1.
     pub fn from_yaml(yaml: &str) -> Result<Document, (u32, Invalid)> {
-        // The YAML reader takes quadratic time over brackets within brackets.
+        // The YAML reader takes quadratic time over nested brackets, so their depth is limited first.
         let mut depths = yaml.bytes().scan(0usize, |depth, byte| {
             *depth = (*depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
             Some(*depth)
@@ -159,12 +159,12 @@ impl Metadata {
     /// The `.amdgpu_metadata` block of the kernel `name`, with the counts and sizes of its descriptor.
     pub fn to_assembly(&self, name: &str, descriptor: &Descriptor, wave_size: WaveSize, target: &Target) -> String {
         let (descriptor, metadata) = (Some(descriptor.clone()), Some(self.clone()));
-        metadata_block(&[Kernel { name: name.to_owned(), entry: 0, wave_size, descriptor, metadata }], target)
+        metadata_block(&[EntryPoint { name: name.to_owned(), entry: 0, wave_size, descriptor, metadata }], target)
     }
 }
 
-/// Empty if no kernel has metadata.
-pub(crate) fn metadata_block(kernels: &[Kernel], target: &Target) -> String {
+/// The `.amdgpu_metadata` block for these kernels, or nothing if none of them has metadata.
+pub(crate) fn metadata_block(kernels: &[EntryPoint], target: &Target) -> String {
     let records: String = kernels.iter().filter_map(kernel_yaml).collect();
     if records.is_empty() {
         return records;
@@ -173,7 +173,7 @@ pub(crate) fn metadata_block(kernels: &[Kernel], target: &Target) -> String {
     format!("\t.amdgpu_metadata\n---\namdhsa.kernels:\n{records}{rest}\n...\n\t.end_amdgpu_metadata\n")
 }
 
-fn kernel_yaml(kernel: &Kernel) -> Option<String> {
+fn kernel_yaml(kernel: &EntryPoint) -> Option<String> {
     let (descriptor, metadata) = (kernel.descriptor.as_ref()?, kernel.metadata.as_ref()?);
     let mut lines = vec![
         format!(".name: {}", string(&kernel.name)),

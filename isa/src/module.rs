@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::excerpt;
 use crate::spelling::suggestion;
-use crate::unit::{Kernel, Unit};
+use crate::unit::{EntryPoint, Unit};
 use crate::{
     Error, Feature, Image, Instruction, LoadOptions, Program, Source, WaveSize, assembler, decode_text, limits, object,
     text,
@@ -65,7 +65,7 @@ impl Module {
         let mut seen = HashMap::new();
         let mut entries = Vec::new();
         for (unit, kernels) in units.iter().map(|unit| &unit.kernels).enumerate() {
-            for (kernel, Kernel { name, .. }) in kernels.iter().enumerate() {
+            for (kernel, EntryPoint { name, .. }) in kernels.iter().enumerate() {
                 let count = *seen.entry(name).and_modify(|count| *count += 1).or_insert(1);
                 entries.push(NamedCode {
                     name: if count == 1 { name.clone() } else { format!("{name}#{count}") },
@@ -95,7 +95,7 @@ impl Module {
         unit.program(&kernel)
     }
 
-    pub(crate) fn find(&self, kernel: Option<&str>) -> Result<(&Unit, Kernel), Error> {
+    pub(crate) fn find(&self, kernel: Option<&str>) -> Result<(&Unit, EntryPoint), Error> {
         let found = match (kernel, &self.entries[..]) {
             (None, [only]) => Some(only),
             (None, _) => None,
@@ -103,15 +103,15 @@ impl Module {
         };
         if let Some(entry) = found {
             let unit = &self.units[entry.unit];
-            return Ok((unit, Kernel { name: entry.name.clone(), ..unit.kernels[entry.kernel].clone() }));
+            return Ok((unit, EntryPoint { name: entry.name.clone(), ..unit.kernels[entry.kernel].clone() }));
         }
         if let [unit] = &self.units[..]
-            && let [fragment @ Kernel { descriptor: None, .. }] = &unit.kernels[..]
+            && let [fragment @ EntryPoint { descriptor: None, .. }] = &unit.kernels[..]
             && let Some(function) = unit.functions.iter().find(|function| Some(function.name.as_str()) == kernel)
         {
             return Ok((
                 unit,
-                Kernel { name: function.name.clone(), entry: function.extent.start, ..fragment.clone() },
+                EntryPoint { name: function.name.clone(), entry: function.extent.start, ..fragment.clone() },
             ));
         }
         Err(Error::in_file(&self.name, self.no_such_kernel(kernel)))

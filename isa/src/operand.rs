@@ -88,7 +88,7 @@ impl Reg {
         usize::from(self.first)..usize::from(self.first) + usize::from(self.dwords)
     }
 
-    /// Its first 16-bit lane in its file.
+    /// The position of its first half in its file, counting two halves for each register.
     pub fn first_lane(self) -> u16 {
         2 * u16::from(self.first) + u16::from(self.part == Part::Hi)
     }
@@ -159,7 +159,7 @@ impl Special {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Operand {
-    /// Absent, or `off`.
+    /// The instruction has no such operand, or it is written as `off`.
     #[default]
     None,
     Reg(Reg),

@@ -16,7 +16,7 @@ pub struct PassReport {
 /// One decision of a pass.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Remark {
-    /// In the input file, from 1.
+    /// The line of the input file that it concerns, counted from 1.
     pub line: Option<u32>,
     pub message: String,
 }

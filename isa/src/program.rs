@@ -24,17 +24,17 @@ pub struct Program {
     pub notes: Vec<String>,
 }
 
-/// An instruction in its place.
+/// An instruction of a program, with its address and where it came from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
     pub instruction: Instruction,
-    /// Offset in the image.
+    /// The offset of the instruction in the image.
     pub address: u32,
-    /// Encoded length in bytes.
+    /// The length of its encoding in bytes.
     pub size: u8,
-    /// Line of the assembly file, from 1.
+    /// Its line in the assembly file, counted from 1. Code from a binary has none.
     pub line: Option<u32>,
-    /// Where the compiler's input had it, from `.loc` or DWARF.
+    /// The line of the source that it was compiled from, as `.loc` or DWARF gives it.
     pub origin: Option<SourceLine>,
     /// Index of the statement that a branch or call goes to, where that is known without running.
     /// A branch to the very end of its function, which compilers leave for `unreachable`, has none.
@@ -51,7 +51,7 @@ pub struct SourceLine {
 #[derive(Clone, Debug, Default)]
 pub struct Source {
     pub name: String,
-    /// Absent for a code object.
+    /// The text of the file. A code object has none.
     pub text: Option<String>,
 }
 
@@ -98,7 +98,7 @@ impl Image {
 }
 
 impl Program {
-    /// Present exactly for a kernel.
+    /// The kernel descriptor. Only a kernel has one.
     pub fn descriptor(&self) -> Option<&Descriptor> {
         if let Entry::Kernel { descriptor, .. } = &self.entry { Some(descriptor) } else { None }
     }

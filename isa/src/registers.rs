@@ -8,7 +8,7 @@ use crate::{Class, File, Flags, Instruction, Opcode, Operand, Reg, Special, Wave
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegSet {
     pub vector: [u64; 4],
-    /// By operand code.
+    /// A bit for each scalar register, at the position of its operand code. That includes VCC, M0 and EXEC.
     pub scalar: [u64; 2],
     pub scc: bool,
 }
@@ -125,7 +125,7 @@ impl Sub for RegSet {
 #[derive(Clone, Copy, Debug)]
 pub struct ModeWrite {
     pub mask: u32,
-    /// Its low bits go into the field.
+    /// The source of the new value, whose low bits go into the field.
     pub source: Operand,
 }
 

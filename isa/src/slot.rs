@@ -31,7 +31,7 @@ impl Role {
 }
 
 bitflags::bitflags! {
-    /// Kinds of operand.
+    /// The kinds of operand that a slot can take.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct Kinds: u8 {
         const VGPR = 1;

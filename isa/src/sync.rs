@@ -30,12 +30,20 @@ impl Wait {
 
     /// The immediate of an `s_waitcnt` for `vmcnt`, `lgkmcnt` and `expcnt`.
     pub fn waitcnt_imm(&self) -> i32 {
-        let field = |count: Option<u8>, most: u8| i32::from(count.unwrap_or(most).min(most));
-        field(self.vmcnt, 63) << 10 | field(self.lgkmcnt, 63) << 4 | field(self.expcnt, 7)
+        let field = |count: Option<u8>, (shift, width): (u32, u32)| {
+            let all_ones = (1 << width) - 1;
+            count.map_or(all_ones, |count| all_ones.min(count.into())) << shift
+        };
+        field(self.vmcnt, VMCNT) | field(self.lgkmcnt, LGKMCNT) | field(self.expcnt, EXPCNT)
     }
 }
 
-/// A field of `width` bits at `shift`; all ones means no wait.
+/// The position and the width of each field in the immediate of `s_waitcnt`.
+const VMCNT: (u32, u32) = (10, 6);
+const LGKMCNT: (u32, u32) = (4, 6);
+const EXPCNT: (u32, u32) = (0, 3);
+
+/// Reads a field of `width` bits at `shift`. All ones means that there is no wait on that counter.
 fn count(imm: i32, shift: u32, width: u32) -> Option<u8> {
     let most = (1 << width) - 1;
     Some((imm >> shift & most) as u8).filter(|&count| i32::from(count) != most)
@@ -106,12 +114,11 @@ impl Instruction {
         let none = Wait::default();
         let (low, high) = (count(self.imm, 0, 6), count(self.imm, 8, 6));
         Some(match self.opcode {
-            s_waitcnt => Wait {
-                vmcnt: count(self.imm, 10, 6),
-                lgkmcnt: count(self.imm, 4, 6),
-                expcnt: count(self.imm, 0, 3),
-                ..none
-            },
+            s_waitcnt => {
+                let [vmcnt, lgkmcnt, expcnt] =
+                    [VMCNT, LGKMCNT, EXPCNT].map(|(shift, width)| count(self.imm, shift, width));
+                Wait { vmcnt, lgkmcnt, expcnt, ..none }
+            }
             s_waitcnt_vmcnt | s_wait_loadcnt => Wait { vmcnt: low, ..none },
             s_waitcnt_vscnt | s_wait_storecnt => Wait { vscnt: low, ..none },
             s_waitcnt_lgkmcnt => Wait { lgkmcnt: low, ..none },

@@ -8,18 +8,19 @@ use crate::encoding::ENDPGM;
 use crate::error::{ensure, invalid};
 use crate::{Descriptor, Error, Image, Invalid, Metadata, Source, SourceLine, Target, WaveSize};
 
+/// One translation unit: a text of assembly, or one code object of a library.
 #[derive(Debug, Default)]
 pub(crate) struct Unit {
     pub target: Target,
     pub image: Arc<Image>,
     pub source: Arc<Source>,
-    /// In address order.
-    pub kernels: Vec<Kernel>,
+    /// The kernels in address order, or else the one entry point of a fragment.
+    pub kernels: Vec<EntryPoint>,
     /// The parts of the image that hold code, in address order.
     pub code: Vec<Range<u32>>,
-    /// Those that hold descriptors, constants and device globals, in address order.
+    /// The parts that hold descriptors, constants and device globals, in address order.
     pub data: Vec<Range<u32>>,
-    /// In address order, kernels included.
+    /// Every function, kernels included, in address order.
     pub functions: Vec<Function>,
     /// For text: where each line's bytes start, in address order.
     pub lines: Vec<LineMark>,
@@ -32,8 +33,9 @@ pub(crate) struct Unit {
     pub notes: Vec<String>,
 }
 
+/// A place where a program can start: a kernel, or the start of a fragment.
 #[derive(Clone, Debug)]
-pub(crate) struct Kernel {
+pub(crate) struct EntryPoint {
     pub name: String,
     pub entry: u32,
     pub wave_size: WaveSize,
@@ -102,7 +104,7 @@ impl Unit {
         let label = || image.symbols.iter().find(|symbol| symbol.1 == entry).map(|symbol| &symbol.0);
         let name = self.function_at(entry).map(|function| &function.name).or_else(label);
         let name = name.map_or("fragment", String::as_str).to_owned();
-        self.kernels.push(Kernel {
+        self.kernels.push(EntryPoint {
             name,
             entry,
             wave_size: wave.unwrap_or_default(),

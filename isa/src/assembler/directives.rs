@@ -10,7 +10,7 @@ use crate::{Invalid, SourceLine, Target, target};
 
 type Handler = fn(&mut Assembler, &mut Cursor) -> Result<(), Invalid>;
 
-/// Those that add bytes. In a section that is not loaded they are skipped unread.
+/// The directives that add bytes. In a section that is not loaded, such as debug information, they are skipped unread.
 const DATA: &[(&[&str], Handler)] = &[
     (&[".long", ".int", ".4byte"], |a, cursor| a.integers(cursor, 4)),
     (&[".byte"], |a, cursor| a.integers(cursor, 1)),
@@ -55,7 +55,7 @@ const OTHERS: &[(&[&str], Handler)] = &[
     }),
 ];
 
-/// These say nothing about how the code runs.
+/// Directives that are skipped, because they say nothing about how the code runs.
 #[rustfmt::skip]
 const IGNORED: &[&str] = &[
     ".globl", ".global", ".protected", ".hidden", ".internal", ".local", ".weak", ".extern", ".ident", ".addrsig",
@@ -207,7 +207,7 @@ impl Assembler {
         Ok(())
     }
 
-    /// Adds to another section, and comes back.
+    /// Runs `add` with the section `name` as the current one, and then returns to the previous section.
     pub(super) fn in_section(
         &mut self,
         name: &str,

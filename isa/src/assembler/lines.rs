@@ -11,7 +11,7 @@ use crate::error::invalid;
 pub struct Line<'a> {
     pub text: Cow<'a, str>,
     pub number: u32,
-    /// The address that an `llvm-objdump` listing gives it.
+    /// The address of the instruction, if the line is from an `llvm-objdump` listing.
     pub listed_at: Option<u64>,
 }
 
@@ -22,7 +22,7 @@ pub struct Cleaned<'a> {
     pub metadata: Vec<(u32, String)>,
 }
 
-/// How far an `llvm-objdump` listing has come.
+/// The state of reading an `llvm-objdump` listing, whose lines carry their own addresses.
 #[derive(Default)]
 struct Listing {
     /// The sections of a relocatable object all start at 0, so their count is put above each address.
@@ -93,7 +93,7 @@ fn split_repeat(code: &str) -> Option<(&str, &str)> {
     code.trim_ascii_end().strip_suffix(" times)")?.rsplit_once("(then repeated ")
 }
 
-/// Adds `count` more of the last line.
+/// Repeats the last line `count` more times.
 fn repeat_last(lines: &mut Vec<Line>, count: &str, number: u32) -> Result<(), Fault> {
     let last = lines.last().filter(|last| !last.text.trim_ascii_end().ends_with(':')).cloned();
     let last = last.ok_or_else(|| invalid!("there is no instruction before this line to repeat")).at_line(number)?;
@@ -102,7 +102,7 @@ fn repeat_last(lines: &mut Vec<Line>, count: &str, number: u32) -> Result<(), Fa
     Ok(())
 }
 
-/// The lines up to `end`, as they are.
+/// Takes the lines up to the directive `end` verbatim, with their comments.
 fn block<'a>(lines: &mut impl Iterator<Item = (u32, &'a str)>, end: &str, start: u32) -> Result<String, Fault> {
     let mut text = String::new();
     for (_, line) in lines {

@@ -11,7 +11,7 @@ use crate::descriptor::{Directives, RawDescriptor};
 use crate::error::{ensure, excerpt, invalid};
 use crate::metadata::{Document, KernelRecord};
 use crate::syntax::Expr;
-use crate::unit::{Got, Kernel, LineMark, Unit};
+use crate::unit::{EntryPoint, Got, LineMark, Unit};
 use crate::{Image, Invalid, LoadOptions, WaveSize, limits};
 
 const BASE: i64 = Image::BASE as i64;
@@ -205,7 +205,7 @@ impl<'a> Linker<'a> {
         self.write(at, &raw.0);
         let metadata = record.map(|(line, record)| record.into_metadata().at_line(line)).transpose()?;
         let name = block.name.clone();
-        self.unit.kernels.push(Kernel {
+        self.unit.kernels.push(EntryPoint {
             name,
             entry,
             wave_size: raw.wave_size(),

@@ -21,25 +21,25 @@ struct Parameter {
     variadic: bool,
 }
 
-/// What expansion has used of its limits.
+/// How much macros and repeats have expanded to so far. It is limited, so that a runaway macro ends in an error.
 #[derive(Default)]
 pub struct Expansion {
     lines: usize,
     bytes: usize,
-    /// The value of `\@`.
+    /// How many macros have been invoked, which is the value of `\@`.
     invocations: usize,
 }
 
-/// An open `.if`.
+/// An `.if` whose `.endif` has not been reached.
 struct Condition {
     line: u32,
     active: bool,
-    /// No later branch can be taken.
+    /// Set once no later branch can be taken, because one already was or the whole `.if` is being skipped.
     settled: bool,
     has_else: bool,
 }
 
-/// How a run of lines ended.
+/// Whether a run of lines reached its end, or a directive cut it short.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Continue,

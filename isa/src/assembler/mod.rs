@@ -49,7 +49,7 @@ pub(crate) fn assemble(name: &str, pasted: &str, options: LoadOptions) -> Result
     }
 }
 
-/// A cause with its line, if one line is to blame.
+/// An error inside the assembler: its cause, and its line if one line is to blame.
 struct Fault {
     line: Option<u32>,
     cause: Invalid,
@@ -71,7 +71,7 @@ impl<T> AtLine<T> for Result<T, Invalid> {
     }
 }
 
-/// Bytes that wait for the sections' addresses.
+/// Bytes that cannot be filled in until the sections have their addresses.
 struct Fixup {
     at: Location,
     kind: FixupKind,
@@ -117,9 +117,9 @@ struct Assembler {
     listed: HashMap<u64, Location>,
     /// The wave size to try first: that of the last line that showed one.
     wave_expected: WaveSize,
-    /// The first that a lane mask showed.
+    /// The wave size that the first lane mask showed, such as `vcc_lo` for wave32.
     wave_shown: Option<WaveSize>,
-    /// The first that a scalar instruction's use of EXEC suggested.
+    /// The wave size that the first scalar write to EXEC suggested. It counts only if no lane mask shows one.
     wave_hinted: Option<WaveSize>,
     /// The chip that an `.amdgcn_target` directive names.
     stated_target: Option<Target>,
@@ -142,7 +142,7 @@ impl Assembler {
         Ok(())
     }
 
-    /// An assignment, a directive or an instruction.
+    /// Assembles one assignment, directive or instruction.
     fn statement(&mut self, start: Cursor, listed_at: Option<u64>) -> Result<(), Invalid> {
         self.symbols.here = self.sections.here();
         let mut cursor = start;

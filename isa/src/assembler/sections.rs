@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::symbols::Location;
 use crate::{Invalid, limits};
 
-/// In the order in which they are laid out.
+/// The kinds of section, in the order in which they are laid out in the image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Code,
@@ -29,7 +29,7 @@ pub struct Sections {
     by_name: HashMap<String, usize>,
     pub current: usize,
     pub previous: usize,
-    /// For `.popsection`.
+    /// The sections that `.pushsection` has left, for `.popsection` to return to.
     pub stack: Vec<usize>,
     total: usize,
 }

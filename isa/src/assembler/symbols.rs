@@ -27,7 +27,7 @@ pub struct Symbols {
     numeric: HashMap<String, u32>,
     /// The values of `NEXT_FREE`, which change with nearly every instruction.
     next_free: [i64; 2],
-    /// What `.` means.
+    /// The location of the statement being assembled, which is the value of the symbol `.`.
     pub here: Location,
 }
 

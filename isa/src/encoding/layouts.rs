@@ -133,7 +133,7 @@ impl<const DECODE: bool> Wire<DECODE> {
         self.operand(i, Src(0), place);
     }
 
-    /// What VOP3, VOP3P and VINTERP have in common.
+    /// The fields that VOP3, VOP3P and VINTERP have in common.
     fn long_vector(&mut self, i: &mut Instruction) {
         self.operand(i, Dst, bits(7, 0));
         self.flag(15, &mut i.mods.clamp);

@@ -34,10 +34,10 @@ impl std::ops::Deref for Encoded {
 /// What an assembler writes in a source field of VOP3 or VOP3P that the opcode does not use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum UnusedSource {
-    /// As LLVM 22 and earlier do.
+    /// The code of `s0`, which LLVM 22 and earlier write.
     #[default]
     S0 = 0,
-    /// As later versions do.
+    /// The code of the inline constant 0, which later versions of LLVM write.
     InlineZero = 128,
 }
 
@@ -47,7 +47,7 @@ struct Frame {
     mask: u32,
     value: u32,
     opcode: Field,
-    /// Without a literal or a DPP word.
+    /// The length of the format, not counting a literal or a DPP word.
     dwords: u32,
 }
 
@@ -55,7 +55,7 @@ const fn frame(format: Format, mask: u32, value: u32, opcode: Field, dwords: u32
     Frame { format, mask: mask << 16, value: value << 16, opcode, dwords }
 }
 
-/// The first that matches applies.
+/// All formats. Some bit patterns are special cases of later ones, so the first that matches applies.
 const FRAMES: [Frame; 22] = [
     frame(Format::Vop1, 0xfe00, 0x7e00, bits(16, 9), 1),
     frame(Format::Vopc, 0xfe00, 0x7c00, bits(24, 17), 1),
@@ -141,7 +141,7 @@ impl Instruction {
     }
 }
 
-/// An instruction with its opcodes and nothing else.
+/// Finds the opcode, or the two of a pair. The operands of the instruction that it returns are still blank.
 fn identify(frame: &Frame, raw: u128) -> Option<Instruction> {
     let code = frame.opcode.take(raw);
     match frame.format {

@@ -8,7 +8,7 @@ use crate::{File, Instruction, Operand, Part, Reg, Special, WaveSize};
 pub struct Field {
     shift: u32,
     width: u32,
-    /// Low bits of the value that are implied to be zero.
+    /// How many low bits of the value are left out of the field, because they are always zero.
     dropped: u32,
 }
 
@@ -34,7 +34,7 @@ impl Field {
         ((raw >> self.shift) as u32 & self.mask()) << self.dropped
     }
 
-    /// The value in its place, if it fits.
+    /// The value shifted to the field's position, or `None` if it is too large for the field.
     pub fn place(self, value: u32) -> Option<u128> {
         let placed = u128::from(value >> self.dropped & self.mask()) << self.shift;
         (self.take(placed) == value).then_some(placed)
@@ -70,7 +70,7 @@ impl<const DECODE: bool> Wire<DECODE> {
         self.fault.get_or_insert(fault);
     }
 
-    /// Bits of the dword that follows the format's own.
+    /// A field in the extra dword that holds a literal or DPP controls. Asking for one makes the instruction longer.
     pub fn extension(&mut self, high: u32, low: u32) -> Field {
         self.extended = true;
         bits(32 * self.dwords + high, 32 * self.dwords + low)

@@ -11,7 +11,7 @@ use crate::{Instruction, Opcode, Operand, Reg, Statement, WaveSize};
 /// Where the comment with the address and the words starts.
 const COMMENT_COLUMN: usize = 63;
 
-/// An instruction, or up to a dword that is none.
+/// One line of a listing: an instruction, or up to four bytes that do not decode.
 pub struct Item {
     pub address: u32,
     size: u32,
@@ -99,13 +99,13 @@ fn hex_bytes(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(",")
 }
 
-/// That of the kernel at or before the address, else of the first.
+/// The wave size of the kernel at or before the address, or else that of the first kernel.
 fn wave_at(unit: &Unit, address: u32) -> WaveSize {
     let before = unit.kernels.partition_point(|kernel| kernel.entry <= address);
     unit.kernels.get(before.saturating_sub(1)).map_or_else(WaveSize::default, |kernel| kernel.wave_size)
 }
 
-/// Half of the distance from an `s_getpc_b64` to `target`.
+/// A literal that is the low or the high dword of the distance from an `s_getpc_b64` to `target`.
 pub struct Distance {
     pub target: u32,
     /// The address that `s_getpc_b64` gave.
@@ -115,7 +115,7 @@ pub struct Distance {
 
 /// Finds `s_getpc_b64`, then `s_add_u32` and `s_addc_u32` of literals to its two registers.
 pub fn distances(items: &[Item]) -> BTreeMap<u32, Distance> {
-    /// Waits and delays may come between the three.
+    /// The pattern is `s_getpc_b64` and two adds. Waits and delays may come between the three.
     const WINDOW: usize = 8;
     let mut found = BTreeMap::new();
     for (index, item) in items.iter().enumerate() {

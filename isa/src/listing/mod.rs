@@ -13,7 +13,7 @@ use std::fmt::{self, Write};
 
 use crate::error::bail;
 use crate::metadata::metadata_block;
-use crate::unit::{Kernel, Unit};
+use crate::unit::{EntryPoint, Unit};
 use crate::{Error, Invalid, Module, limits};
 use code::Item;
 
@@ -101,8 +101,8 @@ fn encodable(item: &Item) -> Result<(), Invalid> {
 struct Listing<'a> {
     unit: &'a Unit,
     items: Vec<Item>,
-    /// Under the names that they are printed with.
-    kernels: Vec<Kernel>,
+    /// The kernels, renamed where an earlier unit has taken their names.
+    kernels: Vec<EntryPoint>,
     labels: BTreeMap<u32, String>,
     /// The literals that are a distance to a label, by the address of their instruction.
     distances: BTreeMap<u32, code::Distance>,
@@ -110,7 +110,13 @@ struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     /// `taken` has the names of earlier units, which may have used the same ones.
-    fn new(unit: &'a Unit, index: usize, items: Vec<Item>, kernels: Vec<Kernel>, taken: &mut HashSet<String>) -> Self {
+    fn new(
+        unit: &'a Unit,
+        index: usize,
+        items: Vec<Item>,
+        kernels: Vec<EntryPoint>,
+        taken: &mut HashSet<String>,
+    ) -> Self {
         let mut listing = Listing { unit, distances: code::distances(&items), items, kernels, labels: BTreeMap::new() };
         let mut unique = |name: &str| {
             let mut candidates = std::iter::once(name.to_owned()).chain((2..).map(|count| format!("{name}.{count}")));

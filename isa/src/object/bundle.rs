@@ -58,10 +58,10 @@ fn cut_short() -> Invalid {
 }
 
 /// A chip and its code object.
-type Entry<'a> = (&'a str, &'a [u8]);
+type ChipObject<'a> = (&'a str, &'a [u8]);
 
 /// The GPU entries of a plain bundle, and the bundle's length.
-fn entries(bundle: &[u8]) -> Result<(Vec<Entry<'_>>, usize), Invalid> {
+fn entries(bundle: &[u8]) -> Result<(Vec<ChipObject<'_>>, usize), Invalid> {
     let mut reader = Reader(bundle.strip_prefix(PLAIN).ok_or_else(cut_short)?);
     let (mut entries, mut length) = (Vec::new(), PLAIN.len());
     for _ in 0..reader.number(8)? {
@@ -99,7 +99,7 @@ fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, usize), Invalid> {
     Ok((bundle, total.unwrap_or(header + available - packed.len())))
 }
 
-/// Gives up soon after `size` bytes.
+/// Decompresses zstd data. It stops just after `size` bytes, so that a wrong size cannot exhaust memory.
 fn unzstd(packed: &mut &[u8], size: usize) -> Option<Vec<u8>> {
     // The decoder allocates its window at once, and no encoder makes that much larger than the data.
     let window = (2 * size as u64).max(128 << 20);

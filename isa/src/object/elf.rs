@@ -11,7 +11,7 @@ use super::relocate::Relocator;
 use crate::descriptor::RawDescriptor;
 use crate::error::{ensure, excerpt, invalid};
 use crate::metadata::{Document, KernelRecord};
-use crate::unit::{Kernel, Unit};
+use crate::unit::{EntryPoint, Unit};
 use crate::{Feature, Image, Invalid, LoadOptions, Source, Target, limits, target};
 
 type Header = FileHeader64<Le>;
@@ -164,7 +164,7 @@ impl<'a> File<'a> {
             .and_then(|(start, value)| if self.is_relocatable() { start.checked_add(value) } else { Some(value) }))
     }
 
-    /// In address order.
+    /// The named symbols that lie in the image, in address order.
     fn symbols(&self, layout: &Layout) -> Result<Vec<Symbol>, Invalid> {
         let table = self.symbol_table()?;
         let mut symbols = Vec::new();
@@ -179,7 +179,7 @@ impl<'a> File<'a> {
         Ok(symbols)
     }
 
-    /// Objects that were linked together have a note each.
+    /// Reads the metadata notes. Objects that were linked together have one each, and they are merged.
     fn metadata(&self) -> Result<Document, Invalid> {
         let mut document = Document::default();
         for section in self.sections.iter() {
@@ -194,13 +194,19 @@ impl<'a> File<'a> {
     }
 }
 
-fn kernel(name: &str, at: u32, record: Option<KernelRecord>, image: &Image, unit: &Unit) -> Result<Kernel, Invalid> {
+fn kernel(
+    name: &str,
+    at: u32,
+    record: Option<KernelRecord>,
+    image: &Image,
+    unit: &Unit,
+) -> Result<EntryPoint, Invalid> {
     let bytes = image.bytes.get(at as usize..).and_then(<[u8]>::first_chunk);
     let raw = RawDescriptor(*bytes.ok_or_else(|| invalid!("its descriptor is cut short"))?);
     let entry = u32::try_from(i64::from(at).saturating_add(raw.entry_distance())).ok();
     let entry = entry.filter(|&entry| entry.is_multiple_of(4) && unit.code_range(entry).is_some());
     let (vgprs, sgprs) = record.as_ref().map_or((None, 0), |record| (record.vgprs, record.sgprs));
-    Ok(Kernel {
+    Ok(EntryPoint {
         name: name.to_owned(),
         entry: entry.ok_or_else(|| invalid!("its descriptor does not point into the code"))?,
         wave_size: raw.wave_size(),

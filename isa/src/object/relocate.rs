@@ -11,7 +11,7 @@ use crate::{Image, Invalid};
 
 const BASE: i64 = Image::BASE as i64;
 
-/// What a relocation writes.
+/// Which bytes a relocation writes, and how its value is cut to fit them.
 #[derive(Clone, Copy)]
 enum Form {
     Low,
@@ -21,7 +21,7 @@ enum Form {
     Branch,
 }
 
-/// What its value is.
+/// How a relocation's value is computed from its symbol and its place.
 #[derive(Clone, Copy, PartialEq)]
 enum Value {
     Absolute,

@@ -255,12 +255,12 @@ impl Class {
         matches!(self, Class::LdsLoad | Class::LdsStore | Class::LdsAtomic | Class::LdsPermute)
     }
 
-    /// Global, flat, scratch and buffer accesses.
+    /// Whether it is a global, flat, scratch or buffer access.
     pub fn is_vmem(self) -> bool {
         matches!(self, Class::VmemLoad | Class::VmemStore | Class::VmemAtomic)
     }
 
-    /// Stores and atomics.
+    /// Whether it is a store or an atomic.
     pub fn writes_memory(self) -> bool {
         matches!(self, Class::LdsStore | Class::LdsAtomic | Class::VmemStore | Class::VmemAtomic)
     }
@@ -290,11 +290,11 @@ bitflags::bitflags! {
         const SCALAR_DST = 1 << 9;
         /// M0 is added to a register number, so the registers touched are not known statically.
         const RELATIVE = 1 << 10;
-        /// Has no VOP3 form.
+        /// A VOP1 or VOP2 opcode that has no VOP3 form.
         const SHORT_ONLY = 1 << 11;
         /// Its scalar base is a 128-bit buffer descriptor.
         const DESCRIPTOR = 1 << 12;
-        /// Has no address VGPR.
+        /// A memory instruction that has no address VGPR.
         const NO_ADDRESS = 1 << 13;
         const TWO_ADDRESSES = 1 << 14;
         const STRIDE64 = 1 << 15;

@@ -37,7 +37,7 @@ const KINDS: &[(&str, &str)] = &[
     ),
     (
         r"^(\(\w*(gdb|lldb)\)|Dump of assembler|0x[[:xdigit:]]+.*:)",
-        "this is a debugger's output, with no gfx1100 code in it",
+        "this is a debugger's output, with no GPU code in it",
     ),
     (
         r"^(__global__|__kernel|kernel void|template ?<|extern .C.|import |def |@triton)",

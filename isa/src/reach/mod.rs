@@ -10,13 +10,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::convention::CallingConvention;
 use crate::encoding::CODE_END;
-use crate::unit::{Kernel, Unit};
+use crate::unit::{EntryPoint, Unit};
 use crate::{Boundary, Entry, Error, Exit, Instruction, Invalid, Opcode, Program, Statement, WaveSize, limits};
 use addresses::Known;
 
 /// An instruction, and its size in bytes.
 type Decoded = (Instruction, usize);
 
+/// An instruction that control can reach, with the addresses that its SGPRs are known to hold there.
 struct Visit {
     instruction: Instruction,
     size: u8,
@@ -25,6 +26,7 @@ struct Visit {
     target: Option<u32>,
 }
 
+/// The search for all that an entry point can reach.
 struct Walk<'a> {
     unit: &'a Unit,
     wave: WaveSize,
@@ -35,7 +37,7 @@ struct Walk<'a> {
 }
 
 impl Unit {
-    pub(crate) fn program(&self, kernel: &Kernel) -> Result<Program, Error> {
+    pub(crate) fn program(&self, kernel: &EntryPoint) -> Result<Program, Error> {
         let link = CallingConvention::DEFAULT.return_address;
         let known = self.exit.map_or_else(Known::default, |end| Known::with_address(link, end));
         let mut walk = Walk {
@@ -65,7 +67,7 @@ impl Unit {
         })
     }
 
-    fn entry(&self, kernel: &Kernel, code: &[Statement]) -> Entry {
+    fn entry(&self, kernel: &EntryPoint, code: &[Statement]) -> Entry {
         /// What llc and the drivers print for a shader, and for nothing else.
         const SHADER_MARKS: [&str; 3] = ["; return to shader part epilog", ".amdgpu_pal_metadata", ".AMDGPU.config"];
         if let Some(descriptor) = kernel.descriptor.clone() {

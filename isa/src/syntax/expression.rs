@@ -53,7 +53,7 @@ const OPERATORS: [(&str, u8); 19] = [
     ("+", 4), ("-", 4), ("|", 5), ("^", 5), ("&", 5), ("*", 6), ("/", 6), ("%", 6),
 ];
 
-/// Those that LLVM uses to work out a kernel's resources.
+/// The functions that llc uses in the expressions for a kernel's register counts and stack size.
 const FUNCTIONS: [&str; 8] =
     ["max", "min", "or", "alignto", "totalnumvgprs", "extrasgprs", "occupancy", "instprefsize"];
 
@@ -87,7 +87,7 @@ impl Expr {
         }
     }
 
-    /// The first symbol that has a specifier.
+    /// The first symbol that has a relocation specifier, such as `@rel32@lo`.
     pub fn specified(&self) -> Option<(&str, Specifier)> {
         match self {
             Expr::Number(_) => None,

@@ -16,7 +16,7 @@ const CACHED: &[Format] =
     &[Format::Smem, Format::Flat, Format::Global, Format::Scratch, Format::Mubuf, Format::Mtbuf, Format::Mimg];
 const VECTOR: &[Format] = &[Format::Vop1, Format::Vop2, Format::Vopc, Format::Vop3, Format::Vop3p, Format::Vinterp];
 
-/// In the order in which they are printed.
+/// The modifiers that are a bare word, such as `glc`, in the order in which they are printed.
 const SWITCHES: [Switch; 13] = [
     ("unorm", &[Format::Mimg], |mods| &mut mods.image.unorm),
     ("glc", CACHED, |mods| &mut mods.cache.glc),

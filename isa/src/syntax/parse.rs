@@ -77,14 +77,14 @@ impl Parsed {
 #[derive(Clone, Copy)]
 struct Spelling {
     dual: bool,
-    /// `_e64` or `_e32`.
+    /// True after `_e64`, false after `_e32`, and absent if the mnemonic leaves the encoding open.
     long: Option<bool>,
     dpp: bool,
 }
 
 /// A single instruction, or half of a pair.
 struct Operation {
-    /// The opcode and the modifiers.
+    /// The instruction with its opcode and modifiers, but no operands yet.
     blank: Instruction,
     spelling: Spelling,
     operands: Vec<Written>,

@@ -6,7 +6,7 @@ use wavesim_isa::{Program, WaveSize};
 use super::model::Model;
 use crate::launch::Launch;
 
-/// What one workgroup needs.
+/// The resources that one workgroup needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Footprint {
     /// The VGPRs of each wave, before they are rounded up to the allocation granule.
@@ -47,7 +47,7 @@ pub struct Occupancy {
     pub vgpr_ceiling: u32,
 }
 
-/// What keeps one more workgroup out.
+/// The resource that keeps one more workgroup from fitting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Limiter {

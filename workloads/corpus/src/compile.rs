@@ -11,7 +11,7 @@ use crate::data::fingerprint;
 /// How a kernel is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Build {
-    /// The digit of `-O`.
+    /// The optimisation level, as in `-O3`.
     pub level: u8,
     pub wave: WaveSize,
     /// LLVM's name for the chip.
@@ -45,7 +45,7 @@ pub(crate) const HIP: &str =
 /// These flags leave the compiler no freedom in the results of a generated kernel.
 pub(crate) const EXACT: &str = "-std=c++20 -fwrapv -ffp-contract=off -fno-strict-aliasing -w";
 
-/// Source to LLVM IR.
+/// Compiles source code to LLVM IR.
 pub(crate) fn clang(language: &str, source: &str, build: Build) -> Option<String> {
     let (level, lanes) = (build.level, build.wave.lanes());
     let language = language.replace("CHIP", build.chip);

@@ -18,7 +18,7 @@ pub(super) enum Source {
 }
 
 impl Source {
-    /// NULL and an absent operand are zero.
+    /// NULL and an absent operand read as zero.
     pub fn new(operand: Operand, ty: Type) -> Source {
         match operand {
             Operand::Reg(reg) if !reg.is_null() => Source::Slot(reg.first),
@@ -40,7 +40,8 @@ impl Source {
         }
     }
 
-    /// One dword of it. The host is slow to load two that were stored apart, as a wave32's masks are.
+    /// One dword of the source. The host is slow to load a pair whose dwords were stored separately, as those of a
+    /// wave32's masks are.
     pub fn part(self, dword: usize) -> Source {
         match self {
             Source::Constant(bits) => Source::Constant(bits >> (32 * dword)),
@@ -103,7 +104,7 @@ struct Operands {
     a: Source,
     b: Source,
     dst: u8,
-    /// [`slot::SCC`], or a place where nothing reads it.
+    /// Where the new SCC goes: [`slot::SCC`], or a slot that nothing reads if the opcode leaves SCC alone.
     scc: u8,
     wide: bool,
 }
@@ -139,7 +140,7 @@ impl Operands {
         self.with_scc(move |a, b, _| function(a, b))
     }
 
-    /// If the opcode sets SCC, it says whether the result is nonzero.
+    /// An operation on two sources. If the opcode sets SCC, SCC says whether the result is nonzero.
     fn binary<A: Word, B: Word, D: Word>(self, function: impl Fn(A, B) -> D + 'static) -> Step {
         self.flagged(move |a, b| {
             let result = function(a, b);
@@ -289,7 +290,7 @@ fn bits(opcode: Opcode, o: Operands) -> Option<Step> {
     })
 }
 
-/// As many low bits as bits 22:16 of `field` say.
+/// Keeps the low bits of `value`. Their number is in bits 22:16 of `field`, the second operand of `s_bfe`.
 fn low_bits(value: u64, field: u32) -> u64 {
     value & !u64::MAX.checked_shl(field >> 16 & 0x7f).unwrap_or(0)
 }

@@ -78,7 +78,7 @@ struct Versioned {
     version: u32,
 }
 
-/// Keeps a key that is given twice, which a map would silently drop.
+/// Reads the parameters as a list, because a map would silently drop a key that is given twice.
 fn in_file_order<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Parameter)>, D::Error> {
     struct Entries;
     impl<'de> serde::de::Visitor<'de> for Entries {
@@ -240,7 +240,7 @@ fn parse_assignment(assignment: &str) -> Result<(&str, i64), ModelError> {
     Ok((key, value.parse().map_err(|_| ModelError(format!("`{key}` takes a whole number, not `{value}`")))?))
 }
 
-/// An error has its line, where that is known.
+/// Parses a model file. An error comes with its line, where that is known.
 fn parse(text: &str) -> Result<File, (Option<usize>, String)> {
     let reader = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     let parsed = reader.from_str::<File>(text);
