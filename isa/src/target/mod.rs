@@ -154,11 +154,13 @@ impl Target {
             Feature::DPP_SCALAR_SRC1 => format!("with DPP, `{}` must be a VGPR on {self}", instruction.src[1]),
             _ => format!("{self} has no `{}`", instruction.opcode.name()),
         };
-        let mut having: Vec<_> = Target::ALL.iter().filter(|other| other.features.contains(missing)).collect();
-        having.sort_by_key(|other| other.chip);
+        let having = Target::ALL.iter().filter(|other| other.features.contains(missing));
+        let mut having: Vec<_> = having.map(|other| other.chip).collect();
+        having.sort_unstable();
+        let hint = if self.is_assumed { ", which --chip can ask for" } else { "" };
         match having[..] {
             [] => bail!("{what}, which is from gfx12 or later"),
-            _ => bail!("{what}; that needs {}", having.iter().map(|other| other.chip).collect::<Vec<_>>().join(" or ")),
+            _ => bail!("{what}; that needs {}{hint}", having.join(" or ")),
         }
     }
 }
