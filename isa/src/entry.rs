@@ -1,8 +1,11 @@
 //! What kind of code a program is, and so what its inputs and its results are.
 
+use std::sync::Arc;
+
 use crate::descriptor::Descriptor;
 use crate::metadata::Metadata;
 use crate::operand::Reg;
+use crate::signature::Signature;
 
 /// How control enters a program and leaves it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +26,8 @@ pub struct Boundary {
     pub exit: Exit,
     /// The registers that hold its results, in order, where its source names them.
     pub results: Option<Vec<Reg>>,
+    /// Where its arguments and results are and what types they have, if it was compiled from IR that says so.
+    pub signature: Option<Arc<Signature>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,11 +73,22 @@ impl Entry {
         self.boundary()?.results.as_deref()
     }
 
+    pub fn signature(&self) -> Option<&Signature> {
+        self.boundary()?.signature.as_deref()
+    }
+
+    /// Makes this the function or the shader that `signature` describes. A kernel stays as it is.
+    pub fn set_signature(&mut self, signature: Signature) {
+        let Some(&Boundary { exit, .. }) = self.boundary() else { return };
+        let kind = if signature.convention.is_shader() { Entry::Shader } else { Entry::Function };
+        *self = kind(Boundary { exit, results: Some(signature.result_registers()), signature: Some(signature.into()) });
+    }
+
     /// For code that was compiled from MIR, which knows more about its results than the assembly shows.
     pub fn take_results_at_end(&mut self, results: Option<Vec<Reg>>) {
         if let Entry::Function(boundary) | Entry::Shader(boundary) | Entry::Fragment(boundary) = self {
             let exit = if boundary.exit == Exit::EndsWave { Exit::Nominal } else { boundary.exit };
-            *boundary = Boundary { exit, results };
+            *boundary = Boundary { exit, results, signature: None };
         }
     }
 }

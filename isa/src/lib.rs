@@ -26,6 +26,7 @@ pub mod paste;
 mod program;
 mod reach;
 mod registers;
+pub mod signature;
 mod slot;
 mod spelling;
 mod sync;

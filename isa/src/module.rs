@@ -88,11 +88,34 @@ impl Module {
         self.units.iter().flat_map(|unit| &unit.notes).map(String::as_str).collect::<BTreeSet<_>>().into_iter()
     }
 
-    /// Decodes the kernel of this name, or the only one. In a file without a descriptor, the name
-    /// may be that of any function.
+    /// This module, with those functions and shaders of `other` whose names it lacks. llc cannot compile kernels and
+    /// shaders for the same system, so a file that has both is compiled twice.
+    pub fn with_functions_of(&self, other: &Module) -> Module {
+        Module { units: self.units.iter().chain(other.units.iter()).cloned().collect(), ..self.clone() }
+    }
+
+    /// Decodes the kernel, function or shader of this name, or else the only kernel.
     pub fn program(&self, kernel: Option<&str>) -> Result<Program, Error> {
-        let (unit, kernel) = self.find(kernel)?;
-        unit.program(&kernel)
+        let found = self.find(kernel);
+        let name = match &found {
+            Ok((unit, kernel)) if kernel.descriptor.is_some() || unit.functions.len() < 2 => {
+                return unit.program(kernel);
+            }
+            Ok((_, first)) => Some(first.name.as_str()),
+            Err(_) => kernel,
+        };
+        let mut functions =
+            self.units.iter().flat_map(|unit| unit.functions.iter().map(move |function| (unit, function)));
+        match functions.find(|(_, function)| !function.is_kernel && Some(function.name.as_str()) == name) {
+            Some((whole, function)) => {
+                let (mut unit, entry) = whole.entered_at(function);
+                if kernel.is_none() {
+                    unit.notes.clone_from(&whole.notes);
+                }
+                unit.program(&entry)
+            }
+            None => found.and_then(|(unit, kernel)| unit.program(&kernel)),
+        }
     }
 
     pub(crate) fn find(&self, kernel: Option<&str>) -> Result<(&Unit, EntryPoint), Error> {

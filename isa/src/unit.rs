@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use crate::encoding::ENDPGM;
 use crate::error::{ensure, invalid};
-use crate::{Descriptor, Error, Image, Invalid, Metadata, Source, SourceLine, Target, WaveSize};
+use crate::{
+    CallingConvention, Descriptor, Error, Image, Invalid, Metadata, Opcode, Source, SourceLine, Target, WaveSize,
+};
 
 /// One translation unit: a text of assembly, or one code object of a library.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Unit {
     pub target: Target,
     pub image: Arc<Image>,
@@ -117,6 +119,51 @@ impl Unit {
             ));
         }
         self.exit = Some(end);
+    }
+
+    /// This unit as a fragment that is entered at one of its functions, which is not a kernel.
+    ///
+    /// A function jumps to its return address, so its exit can lie after all the code, and any callee stays in reach.
+    /// A shader returns by running off its end, so its exit replaces whatever follows it.
+    pub fn entered_at(&self, function: &Function) -> (Unit, EntryPoint) {
+        let wave_size = self.kernels.first().map_or_else(WaveSize::default, |kernel| kernel.wave_size);
+        let (name, entry) = (function.name.clone(), function.extent.start);
+        let kernel = EntryPoint { name, entry, wave_size, descriptor: None, metadata: None };
+        let mut unit = self.clone();
+        unit.notes.retain(|note| !note.contains("functions and no kernel"));
+        let end = function.extent.end;
+        if function.sized && self.exit.is_none_or(|exit| end < exit) && !self.jumps_to_caller(function, wave_size) {
+            unit.functions.retain(|other| other.extent.start < end);
+            unit.code.retain(|range| range.start < end);
+            unit.code.last_mut().into_iter().for_each(|last| last.end = end + 4);
+            unit.put_exit(end);
+        } else if self.exit.is_none() {
+            let exit = self.image.bytes.len().next_multiple_of(4) as u32;
+            unit.code.push(exit..exit + 4);
+            unit.put_exit(exit);
+        }
+        (unit, kernel)
+    }
+
+    /// Whether a function has a return, or ends with a tail call.
+    fn jumps_to_caller(&self, function: &Function, wave: WaveSize) -> bool {
+        let (mut address, mut last) = (function.extent.start, None);
+        while let Some((instruction, size)) =
+            self.decode_at(address, wave).ok().filter(|_| address < function.extent.end)
+        {
+            if CallingConvention::DEFAULT.is_return(&instruction) {
+                return true;
+            }
+            (address, last) = (address + size as u32, Some(instruction.opcode));
+        }
+        last == Some(Opcode::s_setpc_b64)
+    }
+
+    fn put_exit(&mut self, address: u32) {
+        let (bytes, start) = (&mut Arc::make_mut(&mut self.image).bytes, address as usize);
+        bytes.resize(bytes.len().max(start + 4), 0);
+        bytes[start..start + 4].copy_from_slice(&ENDPGM.to_le_bytes());
+        self.exit = Some(address);
     }
 
     /// Where the user's own code ends.

@@ -14,6 +14,7 @@ use wavesim_transforms::{self as transforms, MirInput, Pass};
 
 use crate::language::{self, Kind};
 use crate::llc::{Llc, split_flags};
+use crate::signatures::Signatures;
 
 /// A file of assembly, a code object, MIR or LLVM IR. Its content tells which.
 #[derive(Clone, Debug)]
@@ -83,6 +84,7 @@ pub struct Builder {
     passes: Vec<Pass>,
     options: LoadOptions,
     notes: Vec<String>,
+    signatures: Signatures,
 }
 
 impl Input {
@@ -182,13 +184,21 @@ impl Input {
             }
             Some(kind) if kind != Kind::Mir || build.asks_for_llc() => {
                 let compiled = input.compile(build, options, &passes, &mut notes)?;
+                let kernels = input.text().filter(|_| kind == Kind::Ir).and_then(|text| language::kernels_apart(&text));
+                let kernels =
+                    kernels.map(|text| Input::new(&input.name, text).compile(build, options, &passes, &mut Vec::new()));
                 // The output names the chip that llc compiled for, which is that of `-mcpu` if the flags have one.
                 options.chip = None;
-                compiled.open(options)?
+                match (compiled.open(options)?, kernels.map(|kernels| kernels?.open(options)).transpose()?) {
+                    (Opened::Code(all), Some(Opened::Code(kernels))) => Opened::Code(kernels.with_functions_of(&all)),
+                    (all, _) => all,
+                }
             }
             _ => input.open(options)?,
         };
-        Ok(Builder { opened, passes, options, notes })
+        let has_ir = language::kind(&input.bytes).is_some();
+        let signatures = input.text().filter(|_| has_ir).map(|text| Signatures::read(&text)).unwrap_or_default();
+        Ok(Builder { opened, passes, options, notes, signatures })
     }
 
     fn open(&self, options: LoadOptions) -> Result<Opened> {
@@ -221,7 +231,12 @@ impl Builder {
         let (mut program, live_out, reports) = match &self.opened {
             Opened::Code(module) if self.passes.is_empty() => (module.program(kernel)?, None, Vec::new()),
             Opened::Code(module) => {
-                let done = transforms::apply(transforms::Input::Program(&module.program(kernel)?), &self.passes)?;
+                let mut original = module.program(kernel)?;
+                self.signatures.attach(&mut original);
+                let mut done = transforms::apply(transforms::Input::Program(&original), &self.passes)?;
+                if let Some(signature) = original.entry.signature() {
+                    done.program.entry.set_signature(signature.clone());
+                }
                 (done.program, done.live_out, done.reports)
             }
             Opened::Mir { name, text } => {
@@ -237,7 +252,11 @@ impl Builder {
         if matches!(self.opened, Opened::Mir { .. }) {
             program.entry.take_results_at_end(live_out);
         }
-        Ok(BuiltProgram { reports, ..program.into() })
+        if program.entry.signature().is_none() {
+            self.signatures.attach(&mut program);
+        }
+        let has_undefined_pointer = self.signatures.has_undefined_pointer(&program.name);
+        Ok(BuiltProgram { reports, has_undefined_pointer, ..program.into() })
     }
 
     /// Falls back to llc for MIR that the built-in back end does not support. That is impossible if a built-in pass
@@ -251,7 +270,8 @@ impl Builder {
         let Ok(opened @ Opened::Code(_)) = compiled.and_then(|compiled| compiled.open(self.options)) else {
             return Err(refusal.into());
         };
-        Builder { opened, passes: self.passes.clone(), options: self.options, notes }.kernel(input.kernel)
+        let signatures = self.signatures.clone();
+        Builder { opened, passes: self.passes.clone(), options: self.options, notes, signatures }.kernel(input.kernel)
     }
 }
 

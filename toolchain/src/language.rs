@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use wavesim_isa::decode_text;
+use wavesim_llvm::ir;
 
 use super::resume::widen_implicit_vcc;
 
@@ -46,6 +47,32 @@ pub(super) fn clean_text(bytes: &[u8], kind: Kind) -> Option<String> {
         clean.push('\n');
     }
     Some(clean)
+}
+
+/// Whether a line starts a shader or an `amdgpu_gfx` function, neither of which llc compiles for HSA.
+pub(super) fn defines_shader(line: &str) -> bool {
+    let mut head = line.split('@').next().unwrap_or_default().split_whitespace();
+    head.next() == Some("define") && head.any(|word| word.starts_with("amdgpu_") && word != "amdgpu_kernel")
+}
+
+/// For IR that has both kernels and shaders, the same IR with the shaders only declared. Line numbers are preserved.
+pub(super) fn kernels_apart(text: &str) -> Option<String> {
+    let lines: Vec<&str> = text.lines().collect();
+    if !lines.iter().any(|line| defines_shader(line)) {
+        return None;
+    }
+    let module = ir::Module::read(&lines);
+    let mut kept: Vec<String> = lines.iter().map(|&line| line.to_owned()).collect();
+    let mut has_kernel = false;
+    for (name, extent) in module.defined_functions() {
+        let function = ir::Signature::find(&module, name)?;
+        has_kernel |= function.is_kernel;
+        if defines_shader(lines[extent.start]) {
+            kept[extent.clone()].fill(String::new());
+            kept[extent.start] = function.as_declare(name);
+        }
+    }
+    has_kernel.then(|| kept.join("\n"))
 }
 
 /// The module's `target triple`.

@@ -11,6 +11,7 @@ mod llc;
 mod locate;
 mod process;
 mod resume;
+mod signatures;
 
 pub use bisect::{Bisection, Culprit, Pass, bisect};
 pub use build::{Build, Builder, Input, assembly};

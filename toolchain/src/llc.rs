@@ -130,11 +130,7 @@ impl Llc {
         let target = chip.and_then(Target::named).or_else(|| Target::of_run_lines(text)).unwrap_or_default();
 
         // Only HSA gives a kernel its descriptor and metadata, but it refuses shaders.
-        let is_shader = |line: &str| {
-            line.trim_start().starts_with("define ")
-                && [" amdgpu_ps ", " amdgpu_cs ", " amdgpu_vs ", " amdgpu_gs "].iter().any(|word| line.contains(word))
-        };
-        let system = if text.lines().any(is_shader) { "amdgcn--" } else { "amdgcn-amd-amdhsa" };
+        let system = if text.lines().any(language::defines_shader) { "amdgcn--" } else { "amdgcn-amd-amdhsa" };
         Ok((system, target))
     }
 

@@ -74,7 +74,8 @@ impl Unit {
             return Entry::Kernel { descriptor, metadata: kernel.metadata.clone() };
         }
         let goes_on = code.last().map(|last| last.address) == self.exit;
-        let boundary = Boundary { exit: if goes_on { Exit::ToLaterCode } else { Exit::EndsWave }, results: None };
+        let exit = if goes_on { Exit::ToLaterCode } else { Exit::EndsWave };
+        let boundary = Boundary { exit, results: None, signature: None };
         let returns = |statement: &Statement| {
             statement.instruction.opcode == Opcode::s_setpc_b64 && statement.target == Some(code.len() as u32 - 1)
         };

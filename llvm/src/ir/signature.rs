@@ -3,13 +3,17 @@
 use wavesim_isa::{Argument, ArgumentKind, WaveSize};
 
 use super::Module;
+use super::module::Function;
 use super::types::{Types, leading_type};
 use crate::text::{inside, outermost, split_list};
 
-/// A view of the `define` line of one function.
+/// A view of the `define` or `declare` of one function.
 pub struct Signature<'a> {
-    ir: &'a Module,
-    parameters: &'a str,
+    pub(super) ir: &'a Module,
+    /// The text before the name, which ends with the result's type.
+    pub(super) head: &'a str,
+    pub(super) parameters: &'a str,
+    pub(super) body: &'a str,
     /// The text after the parameter list, which holds inline attributes and metadata attachments.
     tail: &'a str,
     /// The contents of the attribute group, such as `#0`, that the function refers to.
@@ -19,12 +23,21 @@ pub struct Signature<'a> {
 
 impl<'a> Signature<'a> {
     pub fn find(ir: &'a Module, name: &str) -> Option<Signature<'a>> {
-        let (head, rest) = ir.function(name)?;
+        let Function { head, rest, body, .. } = ir.function(name)?;
         let end = outermost(rest).nth(1).map_or(rest.len(), |(at, _)| at);
         let (parameters, tail) = (rest.get(1..end - 1)?, &rest[end..]);
         let reference = tail.split_whitespace().find(|word| word.starts_with('#'));
         let group = reference.and_then(|number| ir.definition(&format!("attributes {number}"))).unwrap_or("");
-        Some(Signature { ir, parameters, tail, group, is_kernel: head.contains("_kernel ") })
+        Some(Signature { ir, head, parameters, body, tail, group, is_kernel: head.contains("_kernel ") })
+    }
+
+    /// A `declare` that can stand in for this function's definition.
+    pub fn as_declare(&self, name: &str) -> String {
+        let is_linkage = |word: &&str| {
+            ["internal", "private", "weak", "linkonce", "available_"].iter().any(|start| word.starts_with(start))
+        };
+        let head: Vec<&str> = self.head.split_whitespace().filter(|word| !is_linkage(word)).collect();
+        format!("declare {} @\"{name}\"({})", head.join(" "), self.parameters)
     }
 
     /// The value of a string attribute. It is empty for an attribute that is present but has no value.

@@ -1,0 +1,58 @@
+//! Gives compiled code the signature that its IR declares.
+
+use wavesim_isa::signature::Signature;
+use wavesim_isa::{Exit, Program, RegSet};
+use wavesim_llvm::ir;
+
+/// The IR that some code was made from.
+#[derive(Clone, Debug, Default)]
+pub struct Signatures {
+    ir: ir::Module,
+    /// Whether the IR is the header of a file of MIR.
+    is_of_mir: bool,
+}
+
+impl Signatures {
+    /// Reads a text of IR, or the IR that a text of MIR starts with.
+    pub fn read(text: &str) -> Signatures {
+        let ir = ir::Module::read(&text.lines().collect::<Vec<_>>());
+        Signatures { ir, is_of_mir: wavesim_llvm::mir::is_mir(text) }
+    }
+
+    /// The signature of the function that `program` was compiled from, if the IR has one that is understood.
+    pub fn of(&self, program: &Program) -> Option<Signature> {
+        let mut declaration = ir::Signature::find(&self.ir, &program.name)?.declaration()?;
+        declaration.compiled_pixel_inputs = pixel_inputs(program);
+        declaration.lower().filter(|signature| !self.is_of_mir || describes_mir(signature, program))
+    }
+
+    pub fn attach(&self, program: &mut Program) {
+        if let Some(signature) = self.of(program) {
+            program.entry.set_signature(signature);
+        }
+    }
+
+    /// Whether the function of this name takes `poison` or `undef` for a pointer.
+    pub fn has_undefined_pointer(&self, name: &str) -> bool {
+        ir::Signature::find(&self.ir, name).is_some_and(|function| function.has_undefined_pointer())
+    }
+}
+
+/// Whether a signature is really that of a machine function. MIR that people write often has a stub for its IR,
+/// such as `define void @f()`, and takes and returns whatever registers it likes.
+fn describes_mir(signature: &Signature, program: &Program) -> bool {
+    let is_stub = signature.arguments.is_empty() && signature.results.is_empty();
+    let declared: RegSet = signature.result_registers().into_iter().collect();
+    let returns_declared = program.entry.results().is_none_or(|regs| declared == regs.iter().copied().collect());
+    !is_stub && returns_declared && !program.entry.exits(Exit::Nominal)
+}
+
+/// The value of `SPI_PS_INPUT_ADDR` among the register settings that llc prints before a pixel shader.
+fn pixel_inputs(program: &Program) -> Option<u32> {
+    const SPI_PS_INPUT_ADDR: u32 = 0x286d0;
+    let (before, _) = program.source.text.as_ref()?.split_once(&format!("\n{}:", program.name))?;
+    let (_, settings) = before.rsplit_once(".AMDGPU.config")?;
+    let words = settings.lines().filter_map(|line| line.trim().strip_prefix(".long")?.trim().parse().ok());
+    let words: Vec<u32> = words.collect();
+    words.as_chunks().0.iter().find_map(|&[register, value]| (register == SPI_PS_INPUT_ADDR).then_some(value))
+}
