@@ -19,8 +19,9 @@ pub struct Launch {
     pub scratch_bytes: u32,
     /// What registers, LDS and scratch hold at first.
     pub fill: Fill,
-    /// The initial contents of LDS from address 0. The check for unset data takes them as set.
+    /// The initial contents of LDS from address `lds_start`. The check for unset data takes them as set.
     pub lds: Option<std::sync::Arc<[u8]>>,
+    pub lds_start: u32,
     /// Register values that are applied in order, after the state that the descriptor asks for. The check for unset
     /// data takes them as set.
     pub presets: Vec<Preset>,
@@ -40,13 +41,15 @@ pub enum Fill {
     Ones,
 }
 
-/// An initial register value.
+/// An initial value of a register, or of a word of scratch.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Preset {
     /// One or two scalar registers, VCC, EXEC and M0 among them.
     Scalar(Reg, u64),
     /// A VGPR, by flat work-item index. A shorter list repeats.
     Vector(u8, Vec<u32>),
+    /// The aligned word of scratch at this offset, by flat work-item index. A shorter list repeats.
+    Scratch(u32, Vec<u32>),
     Scc(bool),
     Mode(u32),
 }
@@ -62,6 +65,7 @@ impl Default for Launch {
             scratch_bytes: 0,
             fill: Fill::Zero,
             lds: None,
+            lds_start: 0,
             presets: Vec::new(),
             memory: Memory::default(),
             code_address: None,

@@ -256,6 +256,10 @@ impl Builder {
             self.signatures.attach(&mut program);
         }
         let has_undefined_pointer = self.signatures.has_undefined_pointer(&program.name);
+        if has_undefined_pointer {
+            let note = "the IR takes poison or undef for a pointer, so addresses, races and unset data are not checked";
+            program.notes.push(note.into());
+        }
         Ok(BuiltProgram { reports, has_undefined_pointer, ..program.into() })
     }
 

@@ -4,9 +4,11 @@
 //! that a race that chosen inputs cause in both sides ends the same way in both.
 
 mod changes;
+mod inferred;
 mod outcomes;
 mod outputs;
 mod result;
+mod returned;
 mod savings;
 mod scope;
 mod trials;
@@ -35,6 +37,8 @@ use trials::{Trials, is_telling};
 /// While changed instructions have not run, the number of trials is multiplied by this.
 const PERSISTENCE: u32 = 3;
 
+const UNDEFINED_POINTER: &str = "the IR takes poison or undef for a pointer, so the sides may access any addresses; pass the pointer as an argument";
+
 impl Experiment<'_> {
     /// Compares the two programs.
     pub fn compare(&self) -> Result<Comparison> {
@@ -58,6 +62,9 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     let witness = explore(&mut trials, runs.each_ref())?;
     complete_findings(&trials, &mut runs)?;
     finish_evidence(&mut trials);
+    if built[0].has_undefined_pointer && trials.difference.take().is_some() {
+        trials.unjudged = Some(UNDEFINED_POINTER.into());
+    }
 
     let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref())).flatten();
     let outputs = match (&trials.difference, &reason) {
@@ -157,6 +164,7 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
         _ if runs[0].is_sampled() || runs[1].is_sampled() => {
             "a sampled run computes only part of the output; leave out --sample".into()
         }
+        [Some(_), _] if trials.experiment.built[0].has_undefined_pointer => UNDEFINED_POINTER.into(),
         [Some(_), Some(_)] => format!("neither side finished; if the inputs are the cause, set them with {steer}"),
         _ if is_undefined => {
             "the outputs differ only where BEFORE has no defined result; compare AFTER with a version \
@@ -169,6 +177,7 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
         _ if trials.experiment.options.is_cancelled() => "the comparison was cancelled".into(),
         _ if trials.unjudged.is_some() => return trials.unjudged.clone(),
         _ if is_identical => return None,
+        _ if evidence.bytes_compared == 0 && scope::return_nothing(trials.programs) => return None,
         _ if evidence.bytes_compared == 0 && !plan.is_kernel => {
             "BEFORE writes nothing that is live at its end; name the results with --live-out".into()
         }

@@ -131,6 +131,15 @@ impl Dispute<'_> {
         if let (Fill::Garbage(seed), true) = (usual.launch.fill, may_read_unset && self.experiment.plan.is_kernel) {
             multiply(&[&filled_with(Fill::Zero), &filled_with(Fill::Ones), &filled_with(Fill::Garbage(!seed))]);
         }
+        if self.experiment.plan.call.is_some() {
+            let with_garbage = |key: u64| {
+                move |conditions: &mut Conditions| {
+                    self.experiment.plan.change_garbage(&mut conditions.launch, key);
+                    conditions.is_one_of_many = true;
+                }
+            };
+            multiply(&[&with_garbage(0), &with_garbage(1)]);
+        }
         all.split_off(1)
     }
 

@@ -58,9 +58,11 @@ pub enum Excuse {
 
 /// One element of the outputs, which can be looked up in any execution of the same trial.
 pub struct Sample {
-    location: Location,
-    element: Element,
-    lanes: usize,
+    pub(super) location: Location,
+    pub(super) element: Element,
+    pub(super) lanes: usize,
+    /// The bits that are not padding.
+    pub(super) mask: u64,
 }
 
 impl Sample {
@@ -73,23 +75,25 @@ impl Sample {
             Location::Lds { address } => bytes[..size].copy_from_slice(&group().lds[address as usize..][..size]),
             Location::Scratch { offset, work_item } => {
                 let (wave, lane) = (work_item as usize / self.lanes, work_item as usize % self.lanes);
-                return group().scratch_dword(wave, offset as usize / 4 * self.lanes + lane).into();
+                for (at, byte) in (offset as usize..).zip(&mut bytes[..size]) {
+                    *byte = group().scratch_dword(wave, at / 4 * self.lanes + lane).to_le_bytes()[at % 4];
+                }
             }
             Location::Register { names, wave, work_item } => {
                 let lane = work_item.map_or(0, |item| item as usize % self.lanes);
-                return read_register(group(), names[side], wave as usize, lane);
+                return read_register(group(), names[side], wave as usize, lane) & self.mask;
             }
         }
-        u64::from_le_bytes(bytes)
+        u64::from_le_bytes(bytes) & self.mask
     }
 }
 
 /// One trial as it is being compared.
-struct Trial<'a> {
-    judge: &'a Judge<'a>,
-    inputs: &'a Inputs,
-    excuse: &'a dyn Fn(&Sample) -> Option<Excuse>,
-    tally: Tally,
+pub(super) struct Trial<'a> {
+    pub judge: &'a Judge<'a>,
+    pub inputs: &'a Inputs,
+    pub excuse: &'a dyn Fn(&Sample) -> Option<Excuse>,
+    pub tally: Tally,
 }
 
 /// Bytes that at least one side wrote, all in one buffer.
@@ -113,7 +117,7 @@ impl Judge<'_> {
         let mut trial = Trial { judge: self, inputs, excuse, tally: Tally::default() };
         trial.compare_memory(executions);
         if let [Some(before), Some(after)] = executions.map(|execution| execution.first_group.as_ref()) {
-            trial.compare_group([before, after]);
+            trial.compare_group([before, after], executions);
         }
         if executions[1].wmma_lanes_differ && !executions[0].wmma_lanes_differ {
             trial.doubt("only in AFTER do the upper lanes of a WMMA's A or B not repeat lanes 0-15, and the card's result is then unspecified");
@@ -129,11 +133,11 @@ impl Judge<'_> {
 }
 
 impl Trial<'_> {
-    fn doubt(&mut self, reason: impl Into<String>) {
+    pub(super) fn doubt(&mut self, reason: impl Into<String>) {
         self.tally.unjudged.get_or_insert_with(|| reason.into());
     }
 
-    fn lanes(&self) -> usize {
+    pub(super) fn lanes(&self) -> usize {
         self.judge.programs[0].wave_size.lanes()
     }
 
@@ -162,7 +166,7 @@ impl Trial<'_> {
     }
 
     /// The LDS, scratch and registers of the waves that go on to later code.
-    fn compare_group(&mut self, groups: [&GroupState; 2]) {
+    fn compare_group(&mut self, groups: [&GroupState; 2], executions: [&Execution; 2]) {
         let Judge { programs, scope, .. } = self.judge;
         let goes_on = |side: usize, wave: usize| {
             let last = programs[side].exit();
@@ -174,7 +178,10 @@ impl Trial<'_> {
             self.doubt(format!("only {side} ends the wave with s_endpgm; paste both fragments up to the same point"));
         }
         let live: Vec<usize> = waves.filter(|&wave| goes_on(0, wave)).collect();
-        if let Some(element) = scope.lds.filter(|_| !live.is_empty()) {
+        if let Some(returned) = &scope.returned {
+            live.iter().for_each(|&wave| self.compare_returned(returned, executions, wave));
+        }
+        if let Some(element) = scope.lds.filter(|_| !live.is_empty() || scope.lds_outlives_waves) {
             self.compare_lds(groups, element);
         }
         live.iter().filter(|_| scope.scratch.contains(&true)).for_each(|&wave| self.compare_scratch(groups, wave));
@@ -184,9 +191,13 @@ impl Trial<'_> {
     fn compare_lds(&mut self, groups: [&GroupState; 2], element: Option<Element>) {
         const BLOCK: usize = 256;
         let initial = self.inputs.launch.lds.as_deref().unwrap_or_default();
-        for (number, (before, after)) in groups[0].lds.chunks(BLOCK).zip(groups[1].lds.chunks(BLOCK)).enumerate() {
-            let start = number * BLOCK;
-            let old = initial.get(start..start + before.len()).unwrap_or(&[0; BLOCK][..before.len()]);
+        let size = groups[0].lds.len().min(groups[1].lds.len());
+        let passed = self.judge.scope.passed_lds.as_ref();
+        let range = passed.map_or(0..size, |passed| size.min(passed.start as usize)..size.min(passed.end as usize));
+        let [before, after] = groups.map(|group| group.lds[range.clone()].chunks(BLOCK));
+        for (offset, (before, after)) in (0..).step_by(BLOCK).zip(before.zip(after)) {
+            let start = range.start + offset;
+            let old = initial.get(offset..offset + before.len()).unwrap_or(&[0; BLOCK][..before.len()]);
             if before != old || after != old {
                 let words = before.chunks(4).zip(after.chunks(4)).zip(old.chunks(4));
                 self.tally.compared +=
@@ -268,6 +279,14 @@ impl Trial<'_> {
     }
 
     fn compare_element(&mut self, values: [u64; 2], element: Element, locate: impl Fn() -> Location) {
+        if values[0] != values[1] {
+            self.compare_sample(values, Sample { location: locate(), element, lanes: self.lanes(), mask: u64::MAX });
+        }
+    }
+
+    /// `values` are what the two sides have in the sample.
+    pub(super) fn compare_sample(&mut self, values: [u64; 2], sample: Sample) {
+        let element = sample.element;
         if values[0] == values[1] {
             return;
         }
@@ -275,7 +294,6 @@ impl Trial<'_> {
             self.tally.tolerated += 1;
             return;
         }
-        let sample = Sample { location: locate(), element, lanes: self.lanes() };
         match (self.excuse)(&sample) {
             Some(Excuse::NanBits) => self.tally.nan_dependent += 1,
             Some(Excuse::Undefined) => {}

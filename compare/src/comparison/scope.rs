@@ -1,10 +1,14 @@
 //! What counts as a result, beside global memory: for fragments, the state that later code can see.
 
+use std::ops::Range;
+
 use wavesim_isa::{Class, Entry, Exit, File, Flags, Format, Instruction, Program, Reg, RegSet};
 use wavesim_sim::check::pending_at_end;
 
+use super::inferred;
+use super::returned::Returned;
 use crate::error::{Error, Result};
-use crate::inputs::{Plan, for_wave};
+use crate::inputs::{Plan, are_bare_functions, for_wave, signature_of};
 use crate::spec::{Element, LaunchSpec, Register};
 
 #[derive(Default)]
@@ -13,6 +17,12 @@ pub struct Scope {
     pub registers: Vec<([Register; 2], Option<Element>)>,
     /// Whether LDS is a result, and the float type in it.
     pub lds: Option<Option<Element>>,
+    /// Whether LDS is a result even if every wave ends.
+    pub lds_outlives_waves: bool,
+    /// For a kernel, the part of LDS that is a result.
+    pub passed_lds: Option<Range<u32>>,
+    /// What a function or a shader gives back to its caller.
+    pub returned: Option<Returned>,
     /// For each side, whether later code may read what it stores to scratch.
     pub scratch: [bool; 2],
     /// An `s_endpgm` only closes the text, and the results are taken there. Otherwise nothing is live after it.
@@ -33,6 +43,11 @@ impl Scope {
         let end_is_nominal = named.as_ref().is_some_and(|names| !names[0].is_empty())
             || programs.iter().any(|program| program.entry.exits(Exit::Nominal));
         let mut scope = Scope { end_is_nominal, ..Scope::default() };
+        let signature = signature_of(&programs);
+        if signature.is_some() || plan.passed_lds.is_some() {
+            (scope.lds, scope.lds_outlives_waves) = (Some(plan.float_in_lds()), true);
+            scope.passed_lds = plan.passed_lds.clone();
+        }
         if plan.is_kernel {
             scope.registers = pair_up(named.unwrap_or_default(), plan)?;
             return Ok(scope);
@@ -46,7 +61,19 @@ impl Scope {
         scope.lds = Some(plan.float_in_lds());
         scope.choose_scratch(programs, named.is_some());
         let state = wave_state(programs);
+        scope.returned = match signature {
+            _ if named.is_some() => None,
+            Some(signature) => Some(Returned::of_signature(signature)),
+            None => are_bare_functions(&programs).then(|| inferred::results(programs, plan)),
+        };
+        let has_known_results = scope.returned.is_some();
+        if let Some(call) = &plan.call {
+            scope.returned.get_or_insert_default().add_scratch(call);
+            scope.scratch = [false; 2];
+            scope.assumed_dead.clear();
+        }
         let lists = match (named, programs.map(|program| program.entry.results())) {
+            _ if has_known_results => [state.clone(), state],
             (Some(named), _) => {
                 let left_out =
                     state.iter().filter(|register| programs[0].exit().is_some() && !named[0].contains(register));
@@ -85,6 +112,17 @@ impl Scope {
             self.assumed_dead.push("scratch".into());
         }
     }
+}
+
+/// Whether both programs are declared to return nothing, and touch nothing but their own registers and frame.
+pub fn return_nothing(programs: [&Program; 2]) -> bool {
+    let is_private = |instruction: &Instruction| {
+        let (opcode, class) = (instruction.opcode, instruction.opcode.class());
+        let reaches_out = class.is_memory() || opcode.is_call() || matches!(class, Class::Message | Class::Graphics);
+        opcode.format() == Format::Scratch || !reaches_out
+    };
+    let is_void = signature_of(&programs).is_some_and(|signature| signature.results.is_empty());
+    is_void && programs.iter().flat_map(|program| &program.code).all(|statement| is_private(&statement.instruction))
 }
 
 /// Whether a fragment stores to scratch other than the stack frame of a function, which is dead once that returns.

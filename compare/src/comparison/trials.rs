@@ -15,7 +15,7 @@ use super::writer::WriterSearch;
 use crate::coverage::Coverage;
 use crate::error::Result;
 use crate::experiment::Experiment;
-use crate::inputs::Inputs;
+use crate::inputs::{FIRST_PARTIAL_TRIAL, Inputs};
 use crate::run::Run;
 
 /// A side that takes this many times the other's instructions is held to loop forever.
@@ -195,10 +195,12 @@ impl<'a> Trials<'a> {
             }
         };
         self.evidence.trials += 1;
+        // Some rules of the calling convention can be broken only while lanes are inactive.
+        let is_first_partial = trial == FIRST_PARTIAL_TRIAL && self.experiment.plan.call.is_some();
         for (side, covered) in coverage.iter().enumerate() {
             let finished = side == 0 || !matches!(mismatch, Some(Mismatch::Fault(_)));
             let is_newly_suspect = is_suspect[side] && !std::mem::replace(&mut self.was_suspect[side], true);
-            if (self.coverage[side].add(covered) || is_newly_suspect) && trial > 0 && finished {
+            if (self.coverage[side].add(covered) || is_newly_suspect || is_first_partial) && trial > 0 && finished {
                 self.worth_checking[side].push(trial);
             }
         }

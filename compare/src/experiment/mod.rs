@@ -67,12 +67,17 @@ impl<'a> Experiment<'a> {
         }
         let plan = Plan::new(&programs, spec, options)?;
         let typical = TrialParams { seed: options.seed, number: 0, scale: 64 };
-        let checks = options.checks.clone().map(|checks| check::CheckOptions {
+        let mut checks = options.checks.clone().map(|checks| check::CheckOptions {
             real_inputs: checks.real_inputs || !plan.varies,
             guessed_block: plan.guessed_block,
             ..checks
         });
-        let keeps_registers = options.registers || programs.len() > 1 && (!plan.is_kernel || spec.live_out.is_some());
+        // An undefined pointer may lead anywhere, so nothing can be held against the accesses of such code.
+        if let Some(checks) = checks.as_mut().filter(|_| built[0].has_undefined_pointer) {
+            checks.off.extend(check::Rule::ALL.iter().filter(|rule| rule.depends_on_inputs()));
+        }
+        let keeps_registers = options.registers
+            || programs.len() > 1 && (!plan.is_kernel || spec.live_out.is_some() || plan.passed_lds.is_some());
         let mut experiment = Self {
             built: built.to_vec(),
             spec,
@@ -108,7 +113,7 @@ impl<'a> Experiment<'a> {
 
     /// A trial's launch, in the shape that this side takes.
     pub(crate) fn launch<'l>(&self, side: usize, launch: &'l Launch) -> Cow<'l, Launch> {
-        if side == 0 { Cow::Borrowed(launch) } else { self.plan.after.apply(launch) }
+        if side == 0 { Cow::Borrowed(launch) } else { self.plan.launch_of_after(launch) }
     }
 
     pub(crate) fn exec_options(&self) -> exec::ExecOptions {

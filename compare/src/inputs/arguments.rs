@@ -91,6 +91,10 @@ impl Plan {
         let smallest = programs.iter().filter_map(|program| Some(program.descriptor()?.lds_bytes)).min();
         let for_arguments = if sharers > 0 { lds_end - smallest.unwrap_or(0) } else { 0 };
         self.lds_bytes = spec.lds.unwrap_or(0).max(for_arguments);
+        if sharers > 0 && !is_opencl_workspace(&arguments) {
+            self.passed_lds = Some(fixed_lds..lds_end.clamp(fixed_lds, LDS_BYTES.max(fixed_lds)));
+            self.varies = true;
+        }
         self.argument_names = arguments.into_iter().map(|argument| argument.name).collect();
         Ok(())
     }
@@ -163,6 +167,12 @@ impl Plan {
             }
         }
     }
+}
+
+/// Whether the LDS arguments are OpenCL's `local` ones, which the host can neither fill nor read. Only OpenCL gives
+/// the names of types. A kernel with no pointer to global memory has nowhere else to put its results.
+fn is_opencl_workspace(arguments: &[Argument]) -> bool {
+    arguments.iter().any(|argument| argument.kind == ArgumentKind::Pointer && argument.type_name.is_some())
 }
 
 /// Allocates the LDS that an argument points to.

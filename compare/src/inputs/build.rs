@@ -75,6 +75,8 @@ impl Plan {
             fragment: (!is_kernel && infers).then(|| Fragment::new(programs, spec)),
             scratch_bytes: spec.scratch.unwrap_or(if !is_kernel && uses_scratch { FRAGMENT_SCRATCH } else { 0 }),
             fill,
+            call: None,
+            passed_lds: None,
             presets: Vec::new(),
             given: Vec::new(),
             next_address: 1 << 40,
@@ -85,6 +87,7 @@ impl Plan {
             plan.add_arguments(programs, spec)?;
             plan.add_undeclared_lds(programs, spec);
         } else {
+            plan.add_call(programs, spec)?;
             plan.add_fragment(programs, spec)?;
         }
         plan.add_externals(programs);
@@ -110,7 +113,13 @@ impl Plan {
         };
         if let Some(fragment) = &self.fragment {
             launch.presets = trial.fragment_presets(fragment, &mut values);
+            if let Some(call) = &self.call {
+                trial.add_call(call, &mut launch.presets, &mut values);
+            }
             launch.lds = trial.fragment_lds(self.lds_bytes, &mut values);
+        }
+        if let Some(passed) = self.passed_lds.as_ref().filter(|_| self.fill == Fill::Garbage) {
+            (launch.lds_start, launch.lds) = (passed.start, trial.fragment_lds(passed.len() as u32, &mut values));
         }
         launch.presets.extend(self.presets.iter().cloned());
         values.extend(self.given.iter().cloned());

@@ -16,6 +16,8 @@
 
 mod arguments;
 mod build;
+mod call;
+mod call_arguments;
 mod data;
 mod params;
 mod plan;
@@ -27,6 +29,8 @@ mod types;
 mod usage;
 mod values;
 
+pub(crate) use call::{Call, active_lanes, are_bare_functions, preset_scalar, signature_of};
+pub(crate) use call_arguments::FIRST_PARTIAL_TRIAL;
 pub(crate) use params::TrialParams;
 pub(crate) use plan::{LDS_BYTES, Plan};
 pub(crate) use registers::for_wave;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use wavesim_isa::{Reg, RegSet};
 use wavesim_sim::Preset;
 
+use super::call::Call;
 use super::data;
 use super::shape::LaunchOverride;
 use super::usage::{Cell, Origin, Usage, UsageAnalysis, Uses};
@@ -50,6 +51,10 @@ pub(crate) struct Plan {
     pub unjudged: Option<String>,
     /// This is `None` for a kernel, and with `--fill zero`, under which no register is chosen.
     pub(super) fragment: Option<Fragment>,
+    /// For a function or a shader whose inputs are chosen, how it is called.
+    pub call: Option<Call>,
+    /// The LDS that a kernel shares with its caller, which is both an input and an output.
+    pub passed_lds: Option<Range<u32>>,
     pub(super) scratch_bytes: u32,
     pub(super) fill: Fill,
     /// The registers that the user set.

@@ -73,7 +73,7 @@ impl Plan {
 
     /// Gives an input a buffer if the code uses that input as the high word of a pointer.
     pub(super) fn add_pointer(&mut self, high: Origin, label: String) -> Result<()> {
-        if !self.analysis.of(&high).uses.contains(Uses::POINTER) {
+        if !self.analysis.of(&high).uses.contains(Uses::POINTER) || self.region_of(&high).is_some() {
             return Ok(());
         }
         let region = self.region(label, high, None, None)?;

@@ -138,7 +138,7 @@ impl Trial<'_> {
     }
 
     /// Chooses a VGPR's value for each work-item, and describes the choice for reports.
-    fn lanes(&self, origin: &Origin, lds_used: &mut u32) -> (Vec<u32>, String) {
+    pub(super) fn lanes(&self, origin: &Origin, lds_used: &mut u32) -> (Vec<u32>, String) {
         let analysis = &self.plan.analysis;
         let (uses, items) = (analysis.of(origin).uses, self.plan.group_size());
         let (style, random) = (self.params.style(origin.key()), self.params.draw(origin.key()));
@@ -186,7 +186,7 @@ impl Trial<'_> {
 
     /// The work-item's index. After trial 0 it is rotated by an amount that depends on the register, so that code
     /// which confuses two address registers gives a different result.
-    fn shuffle(&self, origin: &Origin, item: u32) -> u32 {
+    pub(super) fn shuffle(&self, origin: &Origin, item: u32) -> u32 {
         let turn = if self.params.is_typical() { 0 } else { hash(self.params.draw(origin.key()), 0) as u32 >> 1 };
         (item + turn) % self.plan.group_size()
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use half::{bf16, f16};
+use wavesim_isa::signature::ScalarType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Element {
@@ -115,6 +116,22 @@ impl Element {
         let value = parse_integer(text)?;
         let bits = value as u64 & self.mask();
         if value == self.integer(bits) || raw && value == bits.into() { Ok(bits) } else { Err(too_large()) }
+    }
+
+    /// The narrowest element that holds a scalar of LLVM IR, or 64 bits of it.
+    pub(crate) fn of_scalar(ty: ScalarType) -> Element {
+        match ty {
+            ScalarType::Half => F16,
+            ScalarType::Bfloat => Bf16,
+            ScalarType::Float => F32,
+            ScalarType::Double => F64,
+            ScalarType::Int(..=8) => I8,
+            ScalarType::Int(..=16) => I16,
+            ScalarType::Int(..=32) => I32,
+            ScalarType::Int(_) => I64,
+            ScalarType::Pointer(_) if ty.bits() == 32 => U32,
+            ScalarType::Pointer(_) => U64,
+        }
     }
 
     /// The element of an OpenCL C or C++ type, such as `const float4*`.

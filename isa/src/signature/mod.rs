@@ -9,7 +9,7 @@ mod lower;
 pub use declaration::{Convention, DataType, Declaration, Extension, Member, Parameter, Passing, ScalarType};
 
 use crate::convention::ImplicitInput;
-use crate::operand::Reg;
+use crate::operand::{Part, Reg};
 
 /// The inputs and outputs of a function or a shader. Vectors and aggregates are taken apart into their scalars.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +51,33 @@ pub enum Home {
     Stack(u32),
 }
 
+/// One home of a scalar, and the bits of the aligned word around it that the scalar defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Word {
+    pub home: Home,
+    pub mask: u32,
+}
+
+impl Word {
+    /// The position of the scalar's bits in the word.
+    pub fn shift(&self) -> u32 {
+        self.mask.trailing_zeros()
+    }
+}
+
 impl Scalar {
+    /// Its homes, each with the bits that have a meaning there. In memory, a value fills whole bytes.
+    pub fn words(&self) -> impl Iterator<Item = Word> + '_ {
+        self.homes.iter().zip((0..).step_by(32)).map(|(&home, first)| {
+            let bits = (self.defined_bits() - first).min(32);
+            let (bits, shift) = match home {
+                Home::Register(reg) => (bits, if reg.part == Part::Hi { 16 } else { 0 }),
+                Home::Stack(offset) => (bits.next_multiple_of(8), offset % 4 * 8),
+            };
+            Word { home, mask: u32::MAX >> (32 - bits) << shift }
+        })
+    }
+
     /// How many of the bits in its homes have a meaning. The rest are padding.
     pub fn defined_bits(&self) -> u32 {
         if self.extension.is_some() { self.ty.bits().next_multiple_of(32) } else { self.ty.bits() }
@@ -60,7 +86,7 @@ impl Scalar {
     /// The whole registers among its homes.
     pub fn registers(&self) -> impl Iterator<Item = Reg> + '_ {
         self.homes.iter().filter_map(|home| match *home {
-            Home::Register(reg) => Some(Reg { part: crate::Part::Whole, ..reg }),
+            Home::Register(reg) => Some(Reg { part: Part::Whole, ..reg }),
             Home::Stack(_) => None,
         })
     }

@@ -75,7 +75,8 @@ impl Signature<'_> {
 
     /// Whether the body takes `poison` or `undef` for a pointer, so that the compiler may use any address there.
     pub fn has_undefined_pointer(&self) -> bool {
-        self.body.lines().any(|line| {
+        let is_debug_info = |line: &str| line.contains("#dbg_") || line.contains("@llvm.dbg.");
+        self.body.lines().filter(|line| !is_debug_info(line)).any(|line| {
             let words: Vec<&str> = line.split([' ', '\t', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
             (0..words.len()).any(|at| matches!(words[at], "poison" | "undef") && ends_with_pointer_type(&words[..at]))
         })

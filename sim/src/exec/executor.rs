@@ -108,7 +108,7 @@ impl<'a> Executor<'a> {
             codes: Vec::new(),
             groups_interact: launch.group_count() > 1 && program.code.iter().any(shares_memory),
             memory,
-            lds: LdsPool::new(lds_bytes, launch.fill, launch.lds.as_deref().unwrap_or_default()),
+            lds: LdsPool::new(lds_bytes, launch.fill, launch.lds_start, launch.lds.as_deref().unwrap_or_default()),
             groups: Vec::new(),
             free: Vec::new(),
             order: OrderMonitor::default(),
@@ -156,11 +156,11 @@ impl<'a> Executor<'a> {
         template.reset(&mut group.waves, id);
         self.lds.reset(slot);
         group.controls.clear();
-        group.controls.extend(group.waves.iter().map(|_| WaveControl {
+        group.controls.extend(template.scratch.iter().map(|scratch| WaveControl {
             next: entry as u32,
             stop: Stop::None,
             code: 0,
-            scratch: template.scratch.unused(),
+            scratch: scratch.clone(),
             pending: PendingLoads::default(),
             loops: LoopDetector::default(),
         }));

@@ -165,7 +165,7 @@ pub fn defined_at_start(program: &Program, launch: &Launch) -> RegSet {
             Preset::Scalar(reg, _) => defined.insert(*reg),
             Preset::Vector(index, _) => defined.insert(Reg::vector(*index, 1)),
             Preset::Scc(_) => defined.scc = true,
-            Preset::Mode(_) => {}
+            Preset::Mode(_) | Preset::Scratch(..) => {}
         }
     }
     defined
@@ -174,7 +174,8 @@ pub fn defined_at_start(program: &Program, launch: &Launch) -> RegSet {
 /// A workgroup as it starts. Making one resident copies this, and then sets its id.
 pub(super) struct Template {
     pub waves: Vec<Wave>,
-    pub scratch: Scratch,
+    /// One for each wave.
+    pub scratch: Vec<Scratch>,
     /// The SGPR for each dimension of the workgroup's id.
     id_sgprs: [u8; 3],
     groups: [u32; 3],
@@ -197,7 +198,7 @@ impl Template {
         let waves = (0..launch.waves_per_group(program)).map(|n| start_wave(blank.clone(), n, &sgprs, program, launch));
         Template {
             waves: waves.collect(),
-            scratch: Scratch::new(launch.scratch_bytes(program), program.wave_size.lanes(), launch.fill),
+            scratch: (0..launch.waves_per_group(program)).map(|n| start_scratch(n, program, launch)).collect(),
             id_sgprs,
             groups: launch.groups,
         }
@@ -245,6 +246,18 @@ fn blank_wave(program: &Program, launch: &Launch) -> Wave {
     wave
 }
 
+fn start_scratch(wave: u32, program: &Program, launch: &Launch) -> Scratch {
+    let lanes = program.wave_size.lanes();
+    let mut scratch = Scratch::new(launch.scratch_bytes(program), lanes, launch.fill);
+    for preset in &launch.presets {
+        if let Preset::Scratch(offset, values) = preset {
+            let repeated = values.iter().cycle().skip(wave as usize * lanes % values.len().max(1));
+            (0..lanes).zip(repeated).for_each(|(lane, value)| scratch.store(lane, *offset, &value.to_le_bytes()));
+        }
+    }
+    scratch
+}
+
 fn start_wave(mut wave: Wave, n: u32, sgprs: &[(u8, Initial)], program: &Program, launch: &Launch) -> Wave {
     let lanes = program.wave_size.lanes();
     let first_item = n as usize * lanes;
@@ -277,6 +290,7 @@ fn start_wave(mut wave: Wave, n: u32, sgprs: &[(u8, Initial)], program: &Program
                 (0..lanes).zip(repeated).for_each(|(lane, &value)| wave.set_vgpr(*index, lane, value));
             }
             Preset::Scc(set) => wave.set_scalar(slot::SCC, (*set).into()),
+            Preset::Scratch(..) => {}
             Preset::Mode(mode) => wave.mode = Mode(*mode),
         }
     }

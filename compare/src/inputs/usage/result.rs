@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use wavesim_isa::signature::Home;
+
 use super::graph::Cell;
 use super::uses::Uses;
 use crate::inputs::params::hash;
@@ -26,6 +28,14 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// The word that holds part of an argument of a function.
+    pub fn of_home(home: Home) -> Origin {
+        Origin::Register(match home {
+            Home::Register(reg) => Cell::of(reg, 0),
+            Home::Stack(offset) => Cell::Spill(offset as i32 & !3),
+        })
+    }
+
     pub fn field(&self, offset: i32) -> Origin {
         Origin::Field(Box::new(self.clone()), offset)
     }
@@ -35,6 +45,7 @@ impl Origin {
         Some(match self {
             Origin::Register(Cell::Scalar(index)) => Origin::Register(Cell::Scalar(index.checked_add_signed(words)?)),
             Origin::Register(Cell::Vector(index)) => Origin::Register(Cell::Vector(index.checked_add_signed(words)?)),
+            Origin::Register(Cell::Spill(at)) => Origin::Register(Cell::Spill(at.checked_add(4 * i32::from(words))?)),
             Origin::Field(pointer, offset) => pointer.field(offset.checked_add(4 * i32::from(words))?),
             _ => return None,
         })
@@ -47,6 +58,7 @@ impl Origin {
             Origin::Lds => 2,
             Origin::Register(Cell::Scalar(index)) => hash(3, (*index).into()),
             Origin::Register(Cell::Vector(index)) => hash(4, (*index).into()),
+            Origin::Register(Cell::Spill(offset)) => hash(7, *offset as u64),
             Origin::Register(_) | Origin::Untraced => 5,
             Origin::Fixed(address) => hash(6, *address),
             Origin::Field(pointer, offset) => hash(pointer.key(), *offset as u64),

@@ -1,5 +1,6 @@
 //! Follows the inputs of one program through its graph of values.
 
+use wavesim_isa::signature::ScalarType;
 use wavesim_isa::{ArgumentKind, Descriptor, Program};
 
 use super::graph::{Access, Cell, Graph, Node};
@@ -31,6 +32,7 @@ impl Tracer {
         let kernarg = program.descriptor().and_then(Descriptor::kernarg_register).map(|reg| reg.first);
         let origin = |cell: Cell| match (program.descriptor(), cell) {
             (None, Cell::Scalar(_) | Cell::Vector(_)) => Some(Origin::Register(cell)),
+            (None, Cell::Spill(_)) if program.entry.signature().is_some() => Some(Origin::Register(cell)),
             (Some(_), Cell::Scalar(index)) if Some(index & !1) == kernarg => Some(Origin::Kernarg),
             _ => None,
         };
@@ -188,6 +190,10 @@ fn add(plus: Option<i32>, via: Via) -> Option<i32> {
 }
 
 fn is_pointer_argument(program: &Program, origin: &Origin) -> bool {
+    if let Some(signature) = program.entry.signature() {
+        let pointers = signature.arguments.iter().filter(|argument| matches!(argument.ty, ScalarType::Pointer(_)));
+        return pointers.flat_map(|pointer| &pointer.homes).any(|&home| Origin::of_home(home) == *origin);
+    }
     let Origin::Field(pointer, offset) = origin else { return false };
     let mut arguments = program.metadata().into_iter().flat_map(|metadata| &metadata.arguments);
     **pointer == Origin::Kernarg

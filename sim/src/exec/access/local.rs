@@ -15,13 +15,14 @@ pub(in crate::exec) struct LdsPool {
 impl LdsPool {
     const BLOCK: usize = 1024;
 
-    pub fn new(declared: u32, fill: Fill, contents: &[u8]) -> LdsPool {
+    pub fn new(declared: u32, fill: Fill, start: u32, contents: &[u8]) -> LdsPool {
         let mut initial = vec![0; (declared as usize).next_multiple_of(LdsPool::BLOCK)];
-        let given = contents.len().min(initial.len());
-        for (n, dword) in initial.as_chunks_mut().0.iter_mut().enumerate().skip(given / 4) {
+        let start = initial.len().min(start as usize);
+        let end = initial.len().min(start + contents.len());
+        for (n, dword) in initial.as_chunks_mut().0.iter_mut().enumerate().skip(if start == 0 { end / 4 } else { 0 }) {
             *dword = initial_dword(fill, Place::Lds, n).to_le_bytes();
         }
-        initial[..given].copy_from_slice(&contents[..given]);
+        initial[start..end].copy_from_slice(&contents[..end - start]);
         LdsPool { bytes: Vec::new(), initial, declared }
     }
 
@@ -76,7 +77,7 @@ impl Lds<'_> {
 }
 
 /// The scratch of one wave, which grows as it is used.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::exec) struct Scratch {
     /// Interleaved as on the hardware: dword 0 of every lane, then dword 1.
     pub dwords: Vec<u32>,
@@ -89,12 +90,6 @@ pub(in crate::exec) struct Scratch {
 impl Scratch {
     pub fn new(size: u32, lanes: usize, fill: Fill) -> Scratch {
         Scratch { dwords: Vec::new(), size: u64::from(size).next_multiple_of(4), lanes, fill }
-    }
-
-    /// An untouched scratch with the same size and fill.
-    #[inline(always)]
-    pub fn unused(&self) -> Scratch {
-        Scratch { dwords: Vec::new(), ..*self }
     }
 
     #[inline(always)]
