@@ -5,6 +5,7 @@ mod bisect;
 mod chips;
 #[path = "../common/mod.rs"]
 mod common;
+mod functions;
 mod input;
 mod recipes;
 
