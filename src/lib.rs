@@ -28,7 +28,7 @@
 //! | `check` | [`check`], [`check_static`], [`check_all`] | [`Finding`]s, [`Checks`] |
 //! | `transform` | [`transform`], [`apply_passes`] | Assembly, [`Transformed`] |
 //! | `sweep` | [`Suite::run`] | [`Sweep`] |
-//! | `bisect` | [`bisect`] | [`Bisection`] |
+//! | `bisect` | [`bisect`], [`bisect_between`] | [`Bisection`] |
 //! | `reproducers` | [`reproducers`] | [`Reproducers`] |
 //!
 //! [`emulate`] runs machine code on the caller's memory, as a driver would hand it to a GPU.

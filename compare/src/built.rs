@@ -36,6 +36,18 @@ impl BuiltProgram {
             program.target = Target { is_assumed: true, ..theirs };
             program.notes.push(format!("the side that names no chip runs as {theirs}, like the other"));
         }
+        // The built-in passes, and a code object, keep no comments.
+        if other.program.opaque.asm.is_empty() && !self.program.opaque.asm.is_empty() && !other.has_comments() {
+            let program = Arc::make_mut(&mut paired.program);
+            program.opaque.asm.clear();
+            program
+                .notes
+                .push("only one side has the comments of inline assembly, so its operands are not compared".into());
+        }
         paired
+    }
+
+    fn has_comments(&self) -> bool {
+        self.reports.is_empty() && self.program.source.text.is_some()
     }
 }

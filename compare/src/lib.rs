@@ -19,6 +19,7 @@ mod work;
 
 pub use built::BuiltProgram;
 pub use check::{Checked, Examined, examine};
+pub use comparison::describe_side_effect;
 pub use comparison::{Comparison, Outputs, Verdict};
 pub use error::{Error, Result, suggestion};
 pub use experiment::Experiment;

@@ -7,6 +7,7 @@ use crate::instruction::Instruction;
 use crate::opcode::Opcode;
 use crate::operand::{File, Reg};
 use crate::registers::RegSet;
+use crate::signature::Convention;
 use crate::sync::Wait;
 
 /// What a caller and a callee expect of each other.
@@ -87,6 +88,22 @@ impl CallingConvention {
         entry_wait: ALL_BUT_STORES,
         return_wait: ALL_BUT_STORES,
     };
+
+    /// `amdgpu_gfx`, the convention of the functions that shaders call. It saves other SGPRs than the default one.
+    #[rustfmt::skip]
+    pub const GFX: CallingConvention = CallingConvention {
+        register_mask: "csr_amdgpu_si_gfx",
+        arguments: set(&[s(4, 29), v(0, 31)]),
+        results: set(&[v(0, 135)]),
+        implicit_inputs: &[],
+        callee_saved: RegSet { scalar: set(&[s(4, 33), s(64, 105)]).scalar, ..Self::DEFAULT.callee_saved },
+        ..Self::DEFAULT
+    };
+
+    /// The convention that a function of this family follows.
+    pub fn of(convention: Convention) -> &'static CallingConvention {
+        if convention == Convention::Gfx { &Self::GFX } else { &Self::DEFAULT }
+    }
 
     /// The registers that a call may overwrite: SCC, VCC, M0, and each SGPR and VGPR that is not callee-saved.
     pub fn clobbered(&self) -> RegSet {

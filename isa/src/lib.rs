@@ -19,6 +19,7 @@ mod load;
 mod metadata;
 mod module;
 mod object;
+pub mod opaque;
 mod opcode;
 mod operand;
 mod pass_report;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::descriptor::Descriptor;
 use crate::entry::{Entry, Exit};
 use crate::metadata::Metadata;
+use crate::opaque::Opaque;
 use crate::{Flags, Instruction, Place, Target, WaveSize};
 
 /// A kernel, function, shader or fragment, with the functions that it may call.
@@ -18,6 +19,7 @@ pub struct Program {
     pub code: Vec<Statement>,
     /// Index into `code` of the first instruction to run.
     pub start: usize,
+    pub opaque: Opaque,
     pub image: Arc<Image>,
     pub source: Arc<Source>,
     /// What the user should know about how the file was read.

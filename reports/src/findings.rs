@@ -1,6 +1,7 @@
 //! Findings in words.
 
-use wavesim_isa::File;
+use wavesim_isa::{CallingConvention, File};
+use wavesim_sim::check::Preserved;
 use wavesim_sim::check::{
     AccessKind, Accessor, Breach, Clash, Doubt, Finding, LocalSpace, NeededWait, Sink, Slack, UnsetPlace,
 };
@@ -55,6 +56,12 @@ pub fn cure(finding: &Finding) -> Option<String> {
         Breach::ArgumentsOverrun { .. } => {
             "correct the offset, or raise .amdhsa_kernarg_size and .kernarg_segment_size".into()
         }
+        Breach::NotRestored(Preserved::InactiveLanes(_)) => {
+            "save them at the entry and restore them before the return, with those lanes switched on".into()
+        }
+        Breach::NotRestored(_) => "save it at the entry, and restore it before the return".into(),
+        Breach::ArgumentBeforeWait { .. } => "start the function with `s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)`".into(),
+        Breach::PendingAtReturn { needed, .. } => wait_before(*needed),
         Breach::StrongWait { .. } => return None,
     })
 }
@@ -65,6 +72,8 @@ pub fn role_of_other(finding: &Finding) -> &'static str {
         Breach::PendingLoad { .. } => "the load",
         Breach::PendingAtBarrier { .. } => "the access",
         Breach::PendingAtDealloc { .. } => "the store",
+        Breach::NotRestored(_) => "writes it",
+        Breach::PendingAtReturn { .. } => "not waited for",
         Breach::DeallocNotLast => "follows it",
         Breach::TransUse { .. } => "the transcendental",
         Breach::PartialForwarding { .. } => "the write before EXEC changed",
@@ -171,7 +180,27 @@ fn describe(breach: &Breach) -> String {
             bytes.start,
             bytes.end - 1
         ),
+        &Breach::NotRestored(what) => format!("the function returns without restoring {}", preserved(what)),
+        Breach::ArgumentBeforeWait { argument, .. } => {
+            format!("{argument} is read before the function has waited, and its caller may still be loading it")
+        }
+        Breach::PendingAtReturn { loaded, .. } => {
+            let what = loaded.map_or_else(|| "an LDS access".into(), |reg| format!("a load into {reg}"));
+            format!("the function returns while {what} may be pending, and its caller will not wait")
+        }
         Breach::StrongWait { slacks, .. } => slacks.iter().map(weaker).collect::<Vec<_>>().join(", and "),
+    }
+}
+
+fn preserved(what: Preserved) -> String {
+    let CallingConvention { stack_pointer, return_address, .. } = CallingConvention::DEFAULT;
+    match what {
+        Preserved::Register(reg) if reg == stack_pointer => format!("the stack pointer, {reg}"),
+        Preserved::Register(reg) if reg.overlaps(return_address) => format!("{reg}, which holds the return address"),
+        Preserved::Register(reg) => format!("{reg}, which is callee-saved"),
+        Preserved::InactiveLanes(reg) => format!("the inactive lanes of {reg}"),
+        Preserved::Exec => "EXEC".into(),
+        Preserved::Mode => "MODE".into(),
     }
 }
 
@@ -191,6 +220,9 @@ fn reason(doubt: Doubt) -> &'static str {
         Doubt::MesaDisagrees => "Mesa takes the VALU read of another SGPR before the write to end the hazard",
         Doubt::MayHaveBeenWaitedFor => "a later write or memory instruction may have waited for it",
         Doubt::WithinLastBlock => "the descriptor's encoding rounds the count up past it",
+        Doubt::ConventionUnknown => "unless it is an amdgpu_gfx function",
+        Doubt::NeitherSideWaits => "neither side waits, so the listing may have left the wait out",
+        Doubt::ModeMayBeMeant => "unless it is meant to set MODE for its caller",
         Doubt::NoKnownEffect => "a clause is not known to change any result",
         Doubt::TriggerUnknown => "LLVM avoids this for a hardware fault, whose exact trigger is not public",
     }

@@ -156,6 +156,9 @@ fn value_mismatch(comparison: &Comparison, mismatch: &ValueMismatch) -> Value {
         Location::Memory { addresses, buffer, offset } => {
             json!({ "space": "global", "address": addresses[1], "buffer": buffer, "offset": offset })
         }
+        Location::SideEffect { stream, what, index } => {
+            json!({ "space": "side_effect", "what": wavesim_compare::describe_side_effect(stream, what, index), "work_item": stream.work_item })
+        }
         Location::Lds { address } => json!({ "space": "lds", "address": address }),
         Location::Scratch { offset, work_item } => {
             json!({ "space": "scratch", "offset": offset, "work_item": work_item })

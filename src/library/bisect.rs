@@ -13,29 +13,45 @@ use super::kernel::Kernel;
 use super::options::{Call, Options};
 use super::results::TextStyle;
 
-/// Finds the pass of llc after which the results of a kernel in LLVM IR differ from those at `-O0`.
+/// Finds the pass of llc after which LLVM IR or MIR gives other results than it does unoptimised, or breaks a rule.
 ///
-/// The kernel's [llc](Kernel::llc) and [flags](Kernel::llc_flags) are used for both builds. Only values are compared,
-/// so the options on timing and checks have no effect.
+/// The kernel's [llc](Kernel::llc) and [flags](Kernel::llc_flags) are used for both builds. Nothing is timed, so the
+/// options on timing have no effect.
 pub fn bisect(kernel: &Kernel, options: &Options) -> Result<Bisection> {
+    search(None, kernel, options)
+}
+
+/// As [`bisect`], but the right results are those of `before`, which is the same code with another llc or other flags.
+pub fn bisect_between(before: &Kernel, after: &Kernel, options: &Options) -> Result<Bisection> {
+    search(Some(before), after, options)
+}
+
+fn search(reference: Option<&Kernel>, kernel: &Kernel, options: &Options) -> Result<Bisection> {
     options.perform(Call::Other, |settings| {
         settings.files.clone().and(kernel.ledger()).check()?;
-        let (input, (build, launch)) = (kernel.input()?, kernel.recipe(&settings));
-        if build.passes.is_some() {
-            return Err(Error::usage("bisect searches the passes of llc, and applies no built-in ones"));
+        let (input, (_, launch)) = (kernel.input()?, kernel.recipe(&settings));
+        // One file is read only once, because it may be standard input.
+        let is_same_file = |other: &&Kernel| other.unread_path().is_some_and(|path| kernel.unread_path() == Some(path));
+        if let Some(other) = reference.filter(|other| !is_same_file(other))
+            && other.input()?.bytes != input.bytes
+        {
+            return Err(Error::usage("bisect searches between two builds of the same code, and these differ"));
         }
-        // Loads land as late as they may, so that a missing wait changes the result too.
-        let writeback = Writeback::Late;
-        let options =
-            ExperimentOptions { timing: None, checks: None, writeback, announce: None, ..settings.experiment };
-        let find_llc = || {
+        let find_llc = |kernel: &Kernel| {
+            let (build, _) = kernel.recipe(&settings);
+            if build.passes.is_some() {
+                let message = "bisect searches the passes of llc, and applies no built-in ones";
+                return Err(wavesim_compare::Error::Usage(message.into()));
+            }
             let flags = toolchain::split_flags(build.llc_flags.as_deref().unwrap_or_default())?;
-            Ok::<_, wavesim_compare::Error>(
-                Llc::find(build.llc.as_deref())?.with_flags(flags).for_chip(launch.target()?),
-            )
+            Ok(Llc::find(build.llc.as_deref())?.with_flags(flags).for_chip(launch.target()?))
         };
+        let (reference, llc) = (reference.map(find_llc).transpose()?, find_llc(kernel)?);
+        // Loads land as late as they may, so that a missing wait changes the result too.
+        let options =
+            ExperimentOptions { timing: None, writeback: Writeback::Late, announce: None, ..settings.experiment };
         let toolchain::Bisection { comparison, culprit, suspects } =
-            toolchain::bisect(&input, &find_llc()?, &launch, &options)?;
+            toolchain::bisect(&input, reference.as_ref(), &llc, &launch, &options)?;
         Ok(Bisection { comparison: Comparison { comparison, options }, culprit, suspects })
     })
 }
@@ -79,7 +95,7 @@ impl LlvmPass {
 }
 
 impl Bisection {
-    /// The comparison of the build at `-O0` with the optimised one. There was a search only if their outputs differ.
+    /// The comparison of the reference with the build under test. There was a search only if it shows a change.
     pub fn comparison(&self) -> &Comparison {
         &self.comparison
     }

@@ -27,6 +27,7 @@ use super::run::{fault_text, write_later};
 /// # Ok::<(), wavesim::Error>(())
 /// ```
 pub fn compare(before: &Kernel, after: &Kernel, options: &Options) -> Result<Comparison> {
+    let (before, after) = (&before.paired_with(after), &after.paired_with(before));
     options.perform(Call::Compare, |settings| {
         settings.files.clone().and(before.ledger()).and(after.ledger()).check()?;
         let first = before.input()?;

@@ -95,6 +95,11 @@ impl Kernel {
         }
     }
 
+    /// This kernel as one side of a comparison, whose MIR goes through the same back end as that of `other`.
+    pub(super) fn paired_with(&self, other: &Kernel) -> Kernel {
+        Kernel { build: self.build.clone().paired_with(&other.build), ..self.clone() }
+    }
+
     /// The path of a kernel that was made by [`file`](Self::file).
     pub(super) fn unread_path(&self) -> Option<&Path> {
         match &self.source {

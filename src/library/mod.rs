@@ -17,7 +17,7 @@ mod run;
 mod sweep;
 mod transform;
 
-pub use bisect::{Bisection, Culprit, LlvmPass, bisect};
+pub use bisect::{Bisection, Culprit, LlvmPass, bisect, bisect_between};
 pub use check::{CheckMode, Checks, check, check_all, check_static};
 pub use compare::{Comparison, compare, compare_diff};
 pub use emulator::{DeviceMemory, Dispatch, emulate};

@@ -53,6 +53,33 @@ fn names_no_pass_where_the_results_agree() {
 }
 
 #[test]
+fn a_hazard_counts_as_a_change() {
+    let Some(folder) = with_kernel(include_str!("fence-in-loop.ll")) else { return };
+    let found = folder.run("bisect kernel.ll --json").expect(1).json();
+    assert_eq!(found["comparison"]["verdict"], "hazard");
+    assert!(found["pass"].is_string() || !found["suspects"][0].is_null(), "{found}");
+}
+
+#[test]
+fn searches_between_two_sets_of_flags() {
+    let Some(folder) = with_kernel(SIGNED_CHOICE) else { return };
+    let found = folder.run("bisect kernel.ll --before-flags=-mattr=-real-true16 --json").expect(1).json();
+    assert_eq!(found["pass"], "detect-dead-lanes");
+}
+
+#[test]
+fn searches_mir_from_where_it_stands() {
+    let Some(folder) = with_kernel(SIGNED_CHOICE) else { return };
+    let mut llc = std::process::Command::new("llc-22");
+    llc.args(["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-stop-before=detect-dead-lanes"]);
+    let folder = folder.with("kernel.mir", wavesim_testkit::pipe(&mut llc, SIGNED_CHOICE.as_bytes()));
+    let line =
+        "bisect kernel.mir --before-flags=-start-after=detect-dead-lanes --after-flags=-start-before=detect-dead-lanes";
+    folder.run(line).expect(1).says("detect-dead-lanes: the results change");
+    folder.run("bisect kernel.mir").expect(0).says("no pass");
+}
+
+#[test]
 fn refuses_assembly() {
     let Some(folder) = with_kernel("s_endpgm") else { return };
     folder.run("bisect kernel.ll").expect(2).says("needs LLVM IR");

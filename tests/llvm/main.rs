@@ -2,11 +2,14 @@
 
 mod bench;
 mod bisect;
+mod calls;
 mod chips;
 #[path = "../common/mod.rs"]
 mod common;
 mod functions;
+mod idioms;
 mod input;
+mod mir;
 mod recipes;
 
 use common::Folder;

@@ -7,13 +7,14 @@ use rayon::prelude::*;
 use wavesim_compare::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result};
 use wavesim_files as files;
 use wavesim_isa::paste::{self, Selection};
-use wavesim_isa::{LoadOptions, Module, RegisterFileOverride, Target, WaveSize, decode_text};
+use wavesim_isa::{Exit, LoadOptions, Module, RegisterFileOverride, Target, WaveSize, decode_text};
 use wavesim_llvm::mir;
 use wavesim_transforms::post_ra::Function;
 use wavesim_transforms::{self as transforms, MirInput, Pass};
 
 use crate::language::{self, Kind};
-use crate::llc::{Llc, split_flags};
+use crate::llc::{Llc, split_flags, stops_early};
+use crate::resume;
 use crate::signatures::Signatures;
 
 /// A file of assembly, a code object, MIR or LLVM IR. Its content tells which.
@@ -36,6 +37,8 @@ pub struct Build {
     /// back end does not support it.
     pub llc: Option<PathBuf>,
     pub llc_flags: Option<String>,
+    /// Whether llc also finishes the MIR that would go to the built-in back end. See [`Build::paired_with`].
+    pub finishes_with_llc: bool,
     /// The passes weigh registers against occupancy, so they need any change that the model makes to the chip's.
     pub register_file: RegisterFileOverride,
 }
@@ -57,6 +60,13 @@ impl Build {
     pub fn load_options(&self, spec: &LaunchSpec) -> Result<LoadOptions> {
         let wave_size = spec.wave_size.map(wave_size).transpose()?;
         Ok(LoadOptions { wave_size, chip: spec.target()?, register_file: self.register_file })
+    }
+
+    /// This build as one side of a comparison. If the `other` side goes through llc's back end, so does this one, so
+    /// that the difference between two back ends is not taken for the effect of the change.
+    pub fn paired_with(self, other: &Build) -> Build {
+        let flags = split_flags(other.llc_flags.as_deref().unwrap_or_default()).unwrap_or_default();
+        Build { finishes_with_llc: other.asks_for_llc() && !stops_early(&flags), ..self }
     }
 
     pub fn asks_for_llc(&self) -> bool {
@@ -85,6 +95,8 @@ pub struct Builder {
     options: LoadOptions,
     notes: Vec<String>,
     signatures: Signatures,
+    /// Whether the input is MIR with physical registers, so that every build of it leaves its results in the same ones.
+    is_as_written: bool,
 }
 
 impl Input {
@@ -196,9 +208,40 @@ impl Input {
             }
             _ => input.open(options)?,
         };
-        let has_ir = language::kind(&input.bytes).is_some();
-        let signatures = input.text().filter(|_| has_ir).map(|text| Signatures::read(&text)).unwrap_or_default();
-        Ok(Builder { opened, passes, options, notes, signatures })
+        let opened = match opened {
+            Opened::Mir { name, text } if build.finishes_with_llc && !passes.iter().any(Pass::needs_mir) => {
+                let plain = Build { llc: build.llc.clone(), ..Build::default() };
+                let compiled = Input::new(name, text).compile(&plain, options, &[], &mut notes)?;
+                options.chip = None;
+                compiled.open(options)?
+            }
+            opened => opened,
+        };
+        Ok(Builder {
+            opened,
+            passes,
+            options,
+            notes,
+            signatures: input.signatures(),
+            is_as_written: input.is_physical_mir(),
+        })
+    }
+
+    /// The kernel that `spec` names in `compiled`, which is what llc has made of this input.
+    pub(crate) fn kernel_in(&self, compiled: &Input, spec: &LaunchSpec) -> Result<BuiltProgram> {
+        // The assembly names the chip that llc compiled it for.
+        let builder = compiled.builder(&Build::default(), &LaunchSpec { chip: None, ..spec.clone() })?;
+        Builder { signatures: self.signatures(), is_as_written: self.is_physical_mir(), ..builder }
+            .kernel(spec.kernel.as_deref())
+    }
+
+    fn signatures(&self) -> Signatures {
+        let has_ir = language::kind(&self.bytes).is_some();
+        self.text().filter(|_| has_ir).map(|text| Signatures::read(&text)).unwrap_or_default()
+    }
+
+    fn is_physical_mir(&self) -> bool {
+        self.text().is_some_and(|text| mir::is_mir(&text) && !resume::has_virtual_registers(&text))
     }
 
     fn open(&self, options: LoadOptions) -> Result<Opened> {
@@ -249,12 +292,14 @@ impl Builder {
             }
         };
         program.notes.extend(self.notes.iter().cloned());
-        if matches!(self.opened, Opened::Mir { .. }) {
+        let ends_with_mir = self.is_as_written && program.entry.exits(Exit::EndsWave);
+        if matches!(self.opened, Opened::Mir { .. }) || ends_with_mir {
             program.entry.take_results_at_end(live_out);
         }
         if program.entry.signature().is_none() {
             self.signatures.attach(&mut program);
         }
+        self.signatures.attach_callees(&mut program);
         let has_undefined_pointer = self.signatures.has_undefined_pointer(&program.name);
         if has_undefined_pointer {
             let note = "the IR takes poison or undef for a pointer, so addresses, races and unset data are not checked";
@@ -275,7 +320,7 @@ impl Builder {
             return Err(refusal.into());
         };
         let signatures = self.signatures.clone();
-        Builder { opened, passes: self.passes.clone(), options: self.options, notes, signatures }.kernel(input.kernel)
+        Builder { opened, passes: self.passes.clone(), notes, signatures, ..*self }.kernel(input.kernel)
     }
 }
 

@@ -5,10 +5,13 @@ use std::process::{Command, Output};
 use std::time::Duration;
 
 use wavesim_isa::Target;
+use wavesim_llvm::mir;
 
 use crate::error::LlcError;
 use crate::language::{self, Kind};
 use crate::{locate, process, resume};
+
+const STARTS: [&str; 2] = ["start-before", "start-after"];
 
 #[derive(Clone, Debug)]
 pub struct Llc {
@@ -31,6 +34,12 @@ pub struct Compiled {
 /// Splits flags as a shell would: at white space outside quotes.
 pub fn split_flags(flags: &str) -> Result<Vec<String>, LlcError> {
     shlex::split(flags).ok_or_else(|| LlcError::UnclosedQuote(flags.to_owned()))
+}
+
+/// Whether these flags make llc write MIR and not assembly.
+pub(super) fn stops_early(flags: &[String]) -> bool {
+    let stops = |flag: &str| ["stop-", "run-pass", "passes"].iter().any(|name| flag.starts_with(name));
+    flags.iter().any(|flag| flag.starts_with('-') && stops(flag.trim_start_matches('-')))
 }
 
 impl Llc {
@@ -59,10 +68,27 @@ impl Llc {
         llc.with_flags(["-O0"])
     }
 
+    /// The flag that says where in the pipeline to start, if there is one.
+    pub(super) fn start(&self) -> Option<String> {
+        STARTS.iter().find_map(|name| Some(format!("-{name}={}", self.flag(name)?)))
+    }
+
+    /// The same llc and flags, but without the [start](Self::start).
+    pub(super) fn without_start(&self) -> Llc {
+        Llc { flags: self.flags_except(&STARTS).into_iter().cloned().collect(), ..self.clone() }
+    }
+
+    fn runs_single_passes(&self) -> bool {
+        self.flag("run-pass").or(self.flag("passes")).is_some()
+    }
+
     /// Compiles IR or bitcode, or resumes MIR at the stage that it is in. `name` is for messages.
     pub fn compile(&self, name: &str, bytes: &[u8]) -> Result<Compiled, LlcError> {
         let kind = language::kind(bytes).unwrap_or(Kind::Ir);
-        let cleaned = language::clean_text(bytes, kind);
+        let mut cleaned = language::clean_text(bytes, kind);
+        if let (Kind::Mir, Some(text)) = (kind, &cleaned) {
+            cleaned = mir::Module::parse(name, text).map_err(wavesim_isa::Error::from)?.reindented().or(cleaned);
+        }
         let in_file = |message| wavesim_isa::Error::in_file(name, message);
         let (triple, target) = self.target(cleaned.as_deref().unwrap_or_default()).map_err(in_file)?;
         let cleaned = cleaned.map(|text| language::with_target_cpu(text, target.chip));
@@ -72,9 +98,14 @@ impl Llc {
         command.args([format!("-mtriple={triple}"), format!("-mcpu={target}")]);
         command.args(self.flags_except(&["mtriple", "march", "mcpu", "o"]));
         if kind == Kind::Mir {
-            let starts = ["start-before", "start-after", "run-pass", "passes"];
             command.args(["-x", "mir"]);
-            command.args(starts.iter().all(|flag| self.flag(flag).is_none()).then(|| resume::resume_flag(text)));
+            if self.start().is_none() && !self.runs_single_passes() {
+                command.arg(resume::resume_flag(text));
+                // MIR with physical registers keeps its order, unless the flags ask for the scheduler.
+                let names_scheduler = self.flags.iter().any(|flag| flag.contains("post-misched"));
+                let keeps_order = !resume::has_virtual_registers(text) && !names_scheduler;
+                command.args(keeps_order.then_some("-enable-post-misched=false"));
+            }
         }
         command.args(["-o", "-"]);
 
@@ -144,7 +175,9 @@ impl Llc {
             Some((number, fields.nth(1)?.trim().trim_start_matches("error: ")))
         });
         if let Some((line, message)) = located {
-            return wavesim_isa::Error::at_line(name, text, line, format!("{message} (says {program})"));
+            let lacks_block = message.contains("undefined machine basic block");
+            let hint = if lacks_block { "; this MIR is an excerpt, so supply the block" } else { "" };
+            return wavesim_isa::Error::at_line(name, text, line, format!("{message} (says {program}){hint}"));
         }
         let before_backtrace = stderr.lines().take_while(|line| !line.starts_with("PLEASE submit"));
         let running = stderr.lines().filter_map(|line| line.find("Running pass").map(|at| &line[at..])).next_back();

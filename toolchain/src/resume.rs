@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+const IN_SSA_FORM: &str = "-start-after=detect-dead-lanes";
+const BEFORE_COALESCING: &str = "-start-before=register-coalescer";
+
 /// The llc flag that resumes this MIR with as few passes as will still give assembly.
 pub(super) fn resume_flag(mir: &str) -> &'static str {
     let says = |key: &str, value: &str| {
@@ -16,11 +19,7 @@ pub(super) fn resume_flag(mir: &str) -> &'static str {
         |word: &str| instructions().filter_map(|line| line.split_once(" = ")).any(|(left, _)| left.contains(word));
 
     if defines("%") {
-        if says("isSSA:", "false") || defines(".") {
-            "-start-before=register-coalescer"
-        } else {
-            "-start-after=detect-dead-lanes"
-        }
+        if says("isSSA:", "false") || defines(".") { BEFORE_COALESCING } else { IN_SSA_FORM }
     } else if has("S_DELAY_ALU") {
         "-start-after=branch-relaxation"
     } else if has("S_WAITCNT ") {
@@ -30,6 +29,11 @@ pub(super) fn resume_flag(mir: &str) -> &'static str {
     } else {
         "-start-before=postrapseudos"
     }
+}
+
+/// Whether registers are still to be allocated, going by where the MIR would be resumed.
+pub(super) fn has_virtual_registers(mir: &str) -> bool {
+    [BEFORE_COALESCING, IN_SSA_FORM].contains(&resume_flag(mir))
 }
 
 /// llc prints the implicit VCC of a wave32 instruction as `$vcc_lo`, but parses only `$vcc` there.

@@ -1,7 +1,8 @@
 //! Gives compiled code the signature that its IR declares.
 
+use wavesim_isa::opaque::Callee;
 use wavesim_isa::signature::Signature;
-use wavesim_isa::{Exit, Program, RegSet};
+use wavesim_isa::{Exit, Image, Opcode, Program, RegSet, Statement};
 use wavesim_llvm::ir;
 
 /// The IR that some code was made from.
@@ -29,6 +30,27 @@ impl Signatures {
     pub fn attach(&self, program: &mut Program) {
         if let Some(signature) = self.of(program) {
             program.entry.set_signature(signature);
+        }
+    }
+
+    /// Gives a program the signatures of the functions that the IR only declares.
+    pub fn attach_callees(&self, program: &mut Program) {
+        let callee = |name: &String| {
+            let function = ir::Signature::find(&self.ir, name)?;
+            let signature = function.declaration()?.lower().filter(|signature| !signature.convention.is_shader())?;
+            let callee = Callee {
+                name: name.clone(),
+                signature: signature.into(),
+                has_side_effects: function.may_write_memory(),
+            };
+            Some((Image::external_address(name), callee))
+        };
+        let calls = |statement: &Statement| {
+            matches!(statement.instruction.opcode, Opcode::s_swappc_b64 | Opcode::s_setpc_b64)
+                && statement.target.is_none()
+        };
+        if program.code.iter().any(calls) {
+            program.opaque.callees = program.image.externals.iter().filter_map(callee).collect();
         }
     }
 

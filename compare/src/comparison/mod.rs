@@ -11,6 +11,7 @@ mod result;
 mod returned;
 mod savings;
 mod scope;
+mod side_effects;
 mod trials;
 mod witness;
 mod writer;
@@ -24,6 +25,7 @@ pub use result::{
     Comparison, Difference, Evidence, Location, Mismatch, Outputs, ValueMismatch, Verdict, Witness, Writer,
 };
 pub use savings::Elsewhere;
+pub use side_effects::describe as describe_side_effect;
 
 use crate::built::BuiltProgram;
 use crate::error::{Error, Result};
@@ -128,6 +130,8 @@ fn complete_findings(trials: &Trials<'_>, runs: &mut [Run; 2]) -> Result<()> {
         let more: Vec<Vec<Finding>> = trials.worth_checking[side].par_iter().map(of_trial).collect::<Result<_>>()?;
         merge_findings(&mut run.outcome.findings, more.concat());
     }
+    let [before, after] = runs;
+    wavesim_sim::check::blame_convention(&mut before.outcome.findings, &mut after.outcome.findings);
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use wavesim_sim::exec::{Execution, GroupState};
 
 use super::result::{Location, ValueMismatch};
 use super::scope::Scope;
+use super::side_effects;
 use crate::inputs::Inputs;
 use crate::options::Tolerance;
 use crate::spec::{Element, Register};
@@ -72,6 +73,9 @@ impl Sample {
         let group = || execution.first_group.as_ref().expect("a finished run keeps the state that is compared");
         match self.location {
             Location::Memory { addresses, .. } => execution.memory.read(addresses[side], &mut bytes[..size]),
+            Location::SideEffect { stream, ref what, index } => {
+                return side_effects::read(execution, stream, what, index);
+            }
             Location::Lds { address } => bytes[..size].copy_from_slice(&group().lds[address as usize..][..size]),
             Location::Scratch { offset, work_item } => {
                 let (wave, lane) = (work_item as usize / self.lanes, work_item as usize % self.lanes);
@@ -116,6 +120,7 @@ impl Judge<'_> {
     ) -> Tally {
         let mut trial = Trial { judge: self, inputs, excuse, tally: Tally::default() };
         trial.compare_memory(executions);
+        trial.compare_side_effects(executions);
         if let [Some(before), Some(after)] = executions.map(|execution| execution.first_group.as_ref()) {
             trial.compare_group([before, after], executions);
         }
@@ -139,6 +144,15 @@ impl Trial<'_> {
 
     pub(super) fn lanes(&self) -> usize {
         self.judge.programs[0].wave_size.lanes()
+    }
+
+    fn compare_side_effects(&mut self, executions: [&Execution; 2]) {
+        let pairs = side_effects::compare(executions, self.judge.tolerance == Tolerance::default());
+        self.tally.compared += pairs.compared;
+        pairs.doubt.into_iter().for_each(|doubt| self.doubt(doubt));
+        for (values, element, location) in pairs.differing {
+            self.compare_element(values, element, || location.clone());
+        }
     }
 
     fn compare_memory(&mut self, executions: [&Execution; 2]) {

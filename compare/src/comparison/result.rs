@@ -117,6 +117,13 @@ pub struct ValueMismatch {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Location {
+    /// A value shown to a callee or to inline assembly, or a byte of a volatile access. Without an `index` into the
+    /// stream, it is how often the work-item showed `what`.
+    SideEffect {
+        stream: wavesim_sim::exec::Stream,
+        what: std::sync::Arc<str>,
+        index: Option<usize>,
+    },
     /// The address on each side. They differ only for a device global.
     Memory {
         addresses: [u64; 2],

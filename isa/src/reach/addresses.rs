@@ -35,6 +35,11 @@ impl Known {
         self.pair(pair)?.checked_sub(Image::BASE)?.try_into().ok()
     }
 
+    /// Whether a pair of SGPRs holds the address of a symbol that the file does not define.
+    pub fn is_external(&self, pair: Operand) -> bool {
+        self.pair(pair).is_some_and(|address| Image::EXTERNAL.contains(&address))
+    }
+
     /// Applies an instruction; `next` is the offset of the one after it.
     pub fn step(&mut self, instruction: &Instruction, next: u32, image: &Image, wave: WaveSize) {
         if self.0.is_empty() && instruction.opcode != Opcode::s_getpc_b64 {

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::convention::CallingConvention;
 use crate::encoding::CODE_END;
+use crate::opaque::{Opaque, asm_comments};
 use crate::unit::{EntryPoint, Unit};
 use crate::{Boundary, Entry, Error, Exit, Instruction, Invalid, Opcode, Program, Statement, WaveSize, limits};
 use addresses::Known;
@@ -54,12 +55,15 @@ impl Unit {
         }
         walk.add_dead_code()?;
         let code = walk.statements()?;
+        let start = code.partition_point(|statement| statement.address < kernel.entry);
+        let asm = asm_comments(self.source.text.as_deref().unwrap_or_default(), &code, start);
         Ok(Program {
             name: kernel.name.clone(),
             target: self.target,
             wave_size: kernel.wave_size,
             entry: self.entry(kernel, &code),
-            start: code.partition_point(|statement| statement.address < kernel.entry),
+            start,
+            opaque: Opaque { asm, ..Opaque::default() },
             image: self.image.clone(),
             source: self.source.clone(),
             notes: self.notes_on(&code),
@@ -144,13 +148,21 @@ impl Walk<'_> {
         let mut known = known.clone();
         let target = self.target(address, &instruction, &known)?;
         self.visits[index].target = target;
+        let is_external = known.is_external(instruction.src[0]);
         known.step(&instruction, next, &self.unit.image, self.wave);
 
         let calls = opcode.is_call();
         let jumps_afar = opcode == Opcode::s_setpc_b64 && !CallingConvention::DEFAULT.is_return(&instruction);
         match target {
             Some(target) => self.pending.push((target, if calls { Known::default() } else { known.clone() })),
-            None if calls || jumps_afar => self.add_indirect_callees(),
+            None if calls || jumps_afar => {
+                if !is_external {
+                    self.add_indirect_callees();
+                }
+                // After a tail call of a function that is only declared, control comes back to the caller.
+                let exit = self.unit.exit.filter(|_| jumps_afar && !self.unit.image.externals.is_empty());
+                self.pending.extend(exit.map(|exit| (exit, Known::default())));
+            }
             None => {}
         }
         let leaves = opcode.never_continues() || opcode == Opcode::s_code_end;

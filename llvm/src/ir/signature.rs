@@ -47,6 +47,14 @@ impl<'a> Signature<'a> {
         Some(rest.strip_prefix("=\"").and_then(|value| value.split('"').next()).unwrap_or(""))
     }
 
+    /// Whether its attributes let it write memory, or leave that open.
+    pub fn may_write_memory(&self) -> bool {
+        let attributes = format!("{} {}", self.tail, self.group);
+        let effects = attributes.split_once("memory(").and_then(|(_, rest)| rest.split(')').next());
+        let only_reads = attributes.split_whitespace().any(|word| matches!(word, "readnone" | "readonly"));
+        !only_reads && effects.is_none_or(|effects| effects.contains("write"))
+    }
+
     /// The numbers of an attribute such as `"amdgpu-flat-work-group-size"="1,256"`.
     pub fn numbers(&self, key: &str) -> Vec<u32> {
         self.attribute(key).unwrap_or("").split(',').map_while(|number| number.trim().parse().ok()).collect()

@@ -220,7 +220,9 @@ impl Reader {
         }
         let reference = |prefix| text.strip_prefix(prefix).and_then(numbered).map(|(number, _)| number);
         let operand = if let Some(number) = reference("%bb.") {
-            let missing = || Problem::Invalid(format!("there is no block bb.{number}"));
+            let missing = || {
+                Problem::Invalid(format!("there is no block bb.{number}, so this MIR is an excerpt; supply the block"))
+            };
             Operand::Block(*self.block_indices.get(&number).ok_or_else(missing)?)
         } else if let Some(id) = reference("%stack.") {
             Operand::Stack(id)

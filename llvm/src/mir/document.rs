@@ -7,6 +7,7 @@ use std::sync::Arc;
 use wavesim_isa::{LoadOptions, Source, Target, WaveSize, suggestion};
 
 use super::header::{Header, INFO, field};
+use super::paste::{indentation, omission};
 use super::{Error, Function, KernelInfo, Problem, Register, body};
 use crate::ir::{self, Global, Signature};
 
@@ -61,10 +62,18 @@ impl Module {
                 documents.extend(Document::find(&lines, part));
             }
         }
+        let omission =
+            omission(&lines).map(|at| (at as u32 + 1, lines[at].split_whitespace().last().unwrap_or_default()));
+        let omission = omission.map(|(line, mark)| {
+            (line, format!("`{mark}` marks code that was left out, so this MIR is an excerpt; supply the code, or remove the mark"))
+        });
         let ir = ir::Module::read(&lines[ir_lines.clone()]);
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let target_of_runs = Target::of_run_lines(&text);
         let source = Arc::new(Source { name: name.to_owned(), text: Some(text) });
+        if let Some((line, message)) = omission {
+            return Err(Problem::Invalid(message).at(&source, line));
+        }
         if documents.is_empty() {
             return Err(Problem::Invalid("there is no machine function in this MIR".into()).at(&source, 0));
         }
@@ -165,6 +174,26 @@ impl Module {
         function.check_operands()?;
         function.renumber();
         Ok(function)
+    }
+
+    /// The text with the indentation that YAML needs, if it has lost that. Every line keeps its number.
+    pub fn reindented(&self) -> Option<String> {
+        let lines: Vec<&str> = self.source.text.as_deref()?.lines().collect();
+        let is_flat = |range: &Range<usize>| {
+            lines[range.clone()].iter().any(|line| indentation(line) == 0 && !line.is_empty() && !line.starts_with('#'))
+        };
+        let is_damaged =
+            |document: &Document| is_flat(&document.body) || indentation(lines[document.body.start.max(1) - 1]) > 0;
+        if !is_flat(&self.ir_lines) && !self.documents.iter().any(is_damaged) {
+            return None;
+        }
+        let mut depths = vec![0; lines.len()];
+        depths[self.ir_lines.clone()].fill(2);
+        for document in &self.documents {
+            depths[document.body.clone()].fill(2);
+            document.header.depths().for_each(|(line, depth)| depths[line as usize - 1] = depth);
+        }
+        Some(lines.iter().zip(depths).map(|(line, depth)| format!("{:depth$}{}\n", "", line.trim())).collect())
     }
 
     /// Prints the file so that llc can resume it, with each of `functions` replacing the function of the same name.

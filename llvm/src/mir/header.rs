@@ -53,6 +53,7 @@ struct Entry {
 pub(super) struct Child {
     pub text: String,
     pub line: u32,
+    last_line: u32,
     /// Its indentation relative to the top-level keys.
     depth: usize,
 }
@@ -75,9 +76,10 @@ impl Header {
         let mut entries: Vec<Entry> = Vec::new();
         let mut margin = None;
         while let Some((line, depth, text)) = lines.find(|(.., text)| !text.is_empty()) {
-            let (mut open, mut text) = (opened(text), text.to_owned());
+            let (mut open, mut text, mut last_line) = (opened(text), text.to_owned(), line);
             while open > 0 && !text.starts_with("name:") {
-                let Some((.., more)) = lines.next() else { break };
+                let Some((next, _, more)) = lines.next() else { break };
+                last_line = next;
                 open += opened(more);
                 text.extend([" ", more]);
             }
@@ -85,12 +87,20 @@ impl Header {
             let (key, value) = text.split_once(':').unwrap_or((&text, ""));
             match entries.last_mut() {
                 Some(parent) if parent.value.is_empty() && (depth > 0 || !TOP_LEVEL.contains(&key)) => {
-                    parent.children.push(Child { text, line, depth });
+                    parent.children.push(Child { text, line, last_line, depth });
                 }
                 _ => entries.push(Entry { key: key.to_owned(), value: value.trim().to_owned(), children: Vec::new() }),
             }
         }
         Header { entries }
+    }
+
+    /// The number of each nested line, with the indentation that llc would give it.
+    pub fn depths(&self) -> impl Iterator<Item = (u32, usize)> {
+        self.entries.iter().flat_map(|entry| &entry.children).flat_map(|child| {
+            let depth = usual_depth(&child.text);
+            (child.line..=child.last_line).map(move |line| (line, if line == child.line { depth } else { depth + 4 }))
+        })
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {

@@ -22,6 +22,7 @@ mod lanes;
 mod memory;
 mod names;
 mod operand;
+mod paste;
 mod print;
 mod pseudo;
 mod register;

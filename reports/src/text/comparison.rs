@@ -112,6 +112,7 @@ impl Page {
             Location::Memory { addresses, buffer, offset } => {
                 format!("byte {offset} of {buffer}, at {:#x}", addresses[1])
             }
+            Location::SideEffect { stream, what, index } => wavesim_compare::describe_side_effect(stream, what, index),
             Location::Lds { address } => format!("LDS at {address:#x}"),
             Location::Scratch { offset, work_item } => format!("byte {offset} of the scratch of work-item {work_item}"),
             Location::Register { names: [before, after], work_item, .. } => {

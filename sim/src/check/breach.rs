@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use wavesim_isa::{DualViolation, Opcode, Reg};
 
+use super::convention::Preserved;
 use super::rule::Rule;
 
 /// One way of breaking a rule.
@@ -112,6 +113,16 @@ pub enum Breach {
     ArgumentsOverrun {
         bytes: Range<u64>,
         declared: u64,
+    },
+    /// A function returns with this not as it was at the entry.
+    NotRestored(Preserved),
+    ArgumentBeforeWait {
+        argument: Reg,
+    },
+    /// `loaded` is absent for an LDS access that has no result.
+    PendingAtReturn {
+        loaded: Option<Reg>,
+        needed: NeededWait,
     },
     /// `stall_cycles` are those spent at the wait in a timed run. They bound what the weaker counts would win, since
     /// those may stall too, and so may a later wait.
@@ -236,6 +247,12 @@ pub enum Doubt {
     NoKnownEffect,
     /// The hardware fault is real, and its exact trigger is not public.
     TriggerUnknown,
+    /// No signature gives the convention, and the register is callee-saved in the default one but not in `amdgpu_gfx`.
+    ConventionUnknown,
+    /// Setting MODE for the caller may be the function's purpose, as with `llvm.set.rounding`.
+    ModeMayBeMeant,
+    /// Both sides of a comparison lack the wait at a function's entry.
+    NeitherSideWaits,
 }
 
 impl Doubt {
@@ -291,6 +308,9 @@ impl Breach {
             Breach::ScratchNotEnabled | Breach::WorkItemIdNotEnabled { .. } | Breach::ArgumentsOverrun { .. } => {
                 Rule::Descriptor
             }
+            Breach::NotRestored(_) => Rule::NotRestored,
+            Breach::ArgumentBeforeWait { .. } => Rule::EntryWait,
+            Breach::PendingAtReturn { .. } => Rule::ReturnWait,
             Breach::StrongWait { .. } => Rule::StrongWait,
         }
     }
@@ -306,6 +326,9 @@ impl Breach {
             | Breach::MadOverlap { factor: reg, .. }
             | Breach::RegisterRange { vgpr: reg, .. }
             | Breach::ScratchSwizzle { base: reg, .. }
+            | Breach::NotRestored(Preserved::Register(reg) | Preserved::InactiveLanes(reg))
+            | Breach::ArgumentBeforeWait { argument: reg, .. }
+            | Breach::PendingAtReturn { loaded: Some(reg), .. }
             | Breach::UnsetData { source: Some(UnsetPlace::Register(reg)), .. } => Some(reg),
             _ => None,
         }

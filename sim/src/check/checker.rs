@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use wavesim_isa::{Class, Flags, Format, Program, Reg};
 
 use super::breach::{Breach, Doubt};
+use super::convention::ReturnWatch;
 use super::descriptor::{self, Overrun};
 use super::facts::{Event, Facts, Lanes, Queue};
 use super::finding::{Finding, Findings};
@@ -36,6 +37,8 @@ pub struct Checker<'a> {
     sample: Sample,
     /// By statement, the loads that were wider than the last argument, with the first workgroup to make each.
     overruns: BTreeMap<usize, (Overrun, u64)>,
+    /// Present for a function.
+    returns: Option<ReturnWatch<'a>>,
     /// Those about addresses. The memo holds those about waits and hazards.
     findings: Findings,
 }
@@ -51,6 +54,7 @@ impl Observer for Checker<'_> {
         let numbers = first..first + self.waves_per_group;
         self.groups.resize(self.groups.len().max(slot.0 as usize + 1), 0);
         self.groups[slot.0 as usize] = group;
+        self.returns.iter_mut().for_each(|returns| returns.start(first, waves));
         self.positions.resize(self.positions.len().max(numbers.end), None);
         for (position, wave) in self.positions[numbers.clone()].iter_mut().zip(waves) {
             *position = Some((self.program.start as u32, wave.exec()));
@@ -74,6 +78,15 @@ impl Observer for Checker<'_> {
             self.memo.advance(number, &self.facts, run.first, run.len, lanes);
         }
         self.positions[number] = (run.stop != Stop::End).then_some((run.next, run.exec_after));
+        // A callee that is only declared has waited for the wave's loads, as the convention says.
+        let last = &self.facts[(run.first + run.len - 1) as usize];
+        let is_declared = |pair: Reg| self.program.opaque.callees.contains_key(&wave.pair(pair.first));
+        if last.calls_or_returns() && last.instruction.src[0].reg().is_some_and(is_declared) {
+            self.memo.call_unknown(number);
+        }
+        if let Some(returns) = &mut self.returns {
+            returns.ran(number, run, wave);
+        }
         self.sample.ran(self.groups[id.group.0 as usize], run.first);
         if let Some(access) = access {
             self.accessed(id, run.first as usize, access, wave);
@@ -125,6 +138,7 @@ impl<'a> Checker<'a> {
             global_races: options.is_on(Rule::GlobalRace).then(|| GlobalRaces::new(program, &facts, waves_per_group)),
             sample: Sample::new(facts.len()),
             overruns: BTreeMap::new(),
+            returns: ReturnWatch::of(program),
             findings: Findings::default(),
             facts,
         }
@@ -142,6 +156,7 @@ impl<'a> Checker<'a> {
         let executed = self.facts.iter().filter(|facts| times(facts.index()) > 0);
         let in_text = executed.flat_map(|facts| legality::check(self.program, facts));
         let mut in_text: Vec<Finding> = in_text.chain(descriptor::examine(self.program, &self.facts, &graph)).collect();
+        in_text.extend(self.returns.iter().flat_map(|returns| returns.findings(&self.facts, times)));
         in_text.retain(|finding| times(finding.at) > 0);
         found.retain(|seen| !in_text.iter().any(|finding| (finding.at, finding.rule) == (seen.at, seen.rule)));
         found.extend(in_text.into_iter().map(|finding| Finding { count: times(finding.at), ..finding }));

@@ -17,6 +17,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::facts::{Facts, Lanes};
 use super::finding::{Finding, Findings};
+use super::flow::State;
 use super::state::WaveState;
 
 const MOST_TRANSITIONS: usize = 1 << 15;
@@ -95,6 +96,14 @@ impl Memo {
         let (mut state, mut findings) = (self.state(wave).clone(), Vec::new());
         state.step(indexed, lanes, &mut findings);
         self.findings.extend(findings);
+        self.waves[wave] = self.states.insert_full(state).0 as u32;
+    }
+
+    /// Moves a wave past a call of a function whose code is not there.
+    #[cold]
+    pub fn call_unknown(&mut self, wave: usize) {
+        let mut state = self.state(wave).clone();
+        state.call_unknown();
         self.waves[wave] = self.states.insert_full(state).0 as u32;
     }
 

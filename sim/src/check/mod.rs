@@ -8,6 +8,7 @@
 mod addresses;
 mod breach;
 mod checker;
+mod convention;
 mod descriptor;
 mod facts;
 mod finding;
@@ -29,6 +30,7 @@ pub use breach::{
     AccessKind, Accessor, Breach, Clash, Counter, Doubt, LocalSpace, NeededWait, Sink, Slack, UnsetPlace,
 };
 pub use checker::Checker;
+pub use convention::{Preserved, blame_convention};
 pub use finding::{Finding, Severity};
 pub use options::CheckOptions;
 pub use paths::{check_static, pending_at_end};

@@ -3,6 +3,7 @@
 use wavesim_isa::{Program, RegSet};
 
 use super::breach::Doubt;
+use super::convention::Obligations;
 use super::facts::{Facts, Lanes};
 use super::finding::{Finding, Findings};
 use super::flow::{Graph, Paths};
@@ -27,6 +28,7 @@ pub fn check_static(program: &Program, options: &CheckOptions) -> Vec<Finding> {
     }
     found.extend(graph.statements().flat_map(|index| legality::check(program, &facts[index])));
     found.extend(descriptor::examine(program, &facts, &graph));
+    found.extend(Obligations::of(program).iter().flat_map(|obligations| obligations.examine(&facts)));
     if options.is_on(Rule::StrongWait) {
         found.extend(slack::strong_waits(program, &facts, &graph));
     }

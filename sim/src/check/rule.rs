@@ -54,6 +54,9 @@ rules! {
     OutOfRange "out-of-range" "an access lies outside the LDS or scratch allocation";
     RegisterRange "register-range" "a VGPR lies beyond the count in the kernel descriptor";
     Descriptor "descriptor" "the code uses scratch, arguments or ids that the kernel descriptor does not ask for";
+    NotRestored "not-restored" "a function returns with a register, EXEC or MODE not as its caller left it";
+    EntryWait "entry-wait" "a function reads an argument before it has waited for its caller's loads";
+    ReturnWait "return-wait" "a function returns while a load or an LDS access may be pending";
     StrongWait "strong-wait" "a wait asks for more than any later instruction needs";
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use wavesim_isa::{Class, Image, Program};
+use wavesim_isa::{CallingConvention, Class, Image, Instruction, Opcode, Program};
 
 use super::access::{LdsPool, Scratch, Spaces};
 use super::code::{self, Code, Exit, Granularity};
@@ -13,6 +13,7 @@ use super::host::Host;
 use super::loops::LoopDetector;
 use super::options::{ExecOptions, WaveOrder, Writeback};
 use super::order::{LdsPhase, OrderMonitor};
+use super::side_effects::{SideEffects, Site, has_side_effects};
 use super::start::{self, Template};
 use super::summary;
 use super::wave::{Diagnostics, Wave};
@@ -25,6 +26,8 @@ use crate::memory::Memory;
 pub(super) struct WaveControl {
     /// The statement to run next.
     pub next: u32,
+    /// The statement that ran last. It is kept only while every instruction is a run.
+    previous: Option<u32>,
     pub stop: Stop,
     /// Index of the [`Code`] for its present mode.
     pub code: usize,
@@ -72,6 +75,7 @@ pub struct Executor<'a> {
     pub(super) run_counts: Vec<u64>,
     pub(super) diagnostics: Diagnostics,
     first_group: Option<GroupState>,
+    side_effects: SideEffects,
     /// The instructions that a timed driver may still execute before it suspects an endless loop.
     pub(super) until_watchdog: u64,
 }
@@ -96,6 +100,7 @@ impl<'a> Executor<'a> {
         let lds_bytes = if template.is_ok() { launch.lds_bytes(program) } else { 0 };
         let stepwise = options.writeback != Writeback::Early
             || options.wave_order == WaveOrder::Abreast
+            || has_side_effects(program)
             || observer.as_ref().is_some_and(|observer| observer.stepwise());
         Executor {
             program,
@@ -116,6 +121,7 @@ impl<'a> Executor<'a> {
             run_counts: vec![0; program.code.len()],
             diagnostics: Diagnostics::empty(),
             first_group: None,
+            side_effects: SideEffects::default(),
             until_watchdog: options.budget,
         }
     }
@@ -158,6 +164,7 @@ impl<'a> Executor<'a> {
         group.controls.clear();
         group.controls.extend(template.scratch.iter().map(|scratch| WaveControl {
             next: entry as u32,
+            previous: None,
             stop: Stop::None,
             code: 0,
             scratch: scratch.clone(),
@@ -254,6 +261,10 @@ impl<'a> Executor<'a> {
                 if let Some(owners) = &mut self.order.owners {
                     owners.record(group.first_wave + u64::from(id.wave), &self.access, op.stores);
                 }
+                if self.granularity == Granularity::Instruction {
+                    let site = Site { program: self.program, group: group.id, wave_in_group: id.wave, at: last };
+                    self.side_effects.access(&site, &self.access, wave);
+                }
                 access = Some(&self.access);
             }
             Exit::Branch { condition, target: known } => {
@@ -263,7 +274,13 @@ impl<'a> Executor<'a> {
             }
             Exit::Jump { target: source, link } => {
                 let (address, statement) = (source.read(wave), &self.program.code[last]);
-                target = Some(jump_target(self.program, self.base, address, last)?);
+                target = Some(if Image::EXTERNAL.contains(&address) {
+                    let site = Site { program: self.program, group: group.id, wave_in_group: id.wave, at: last };
+                    group.stores += 1;
+                    call_declared(&site, address, self.base, &mut self.side_effects, control, wave)?
+                } else {
+                    jump_target(self.program, self.base, address, last)?
+                });
                 wave.set_pair(*link, self.base + u64::from(statement.address) + u64::from(statement.size));
             }
             Exit::Control => {
@@ -344,6 +361,8 @@ impl<'a> Executor<'a> {
         if !control.pending.is_empty() {
             control.pending.before(&self.program.code[index].instruction, now, wave);
         }
+        let site = Site { program: self.program, group: group.id, wave_in_group: id.wave, at: index };
+        self.side_effects.pass_comments(&site, control.previous.replace(control.next), wave);
         if let Some(observer) = &mut self.observer {
             observer.before(id, index, wave);
         }
@@ -467,6 +486,7 @@ impl<'a> Executor<'a> {
             memory: self.memory,
             instructions: counts.iter().sum::<u64>() - exits,
             first_group: self.first_group,
+            side_effects: self.side_effects.finished(),
             approximate: summary::approximate(program, &counts),
             torn: diagnostics.contains(Diagnostics::TORN_READ),
             wmma_lanes_differ: diagnostics.contains(Diagnostics::WMMA_LANES_DIFFER),
@@ -475,6 +495,35 @@ impl<'a> Executor<'a> {
             fault,
         }
     }
+}
+
+/// Carries out a call of the function that was given `address`, and returns the statement that it comes back to.
+#[cold]
+fn call_declared(
+    site: &Site,
+    address: u64,
+    base: u64,
+    side_effects: &mut SideEffects,
+    control: &mut WaveControl,
+    wave: &mut Wave,
+) -> Result<u32, Fault> {
+    let (program, at, convention) = (site.program, site.at, CallingConvention::DEFAULT);
+    let unsupported = |message| Fault { kind: FaultKind::Unsupported, at, message };
+    let callee = program.opaque.callees.get(&address).ok_or_else(|| {
+        let name = program.image.externals.iter().find(|name| Image::external_address(name) == address);
+        let name = name.map_or_else(|| format!("{address:#x}"), |name| format!("`{name}`"));
+        unsupported(format!("the wave calls {name}, which the file does not define; give the IR that declares it"))
+    })?;
+    let entry_wait = Instruction { imm: convention.entry_wait.waitcnt_imm(), ..Instruction::new(Opcode::s_waitcnt) };
+    control.pending.before(&entry_wait, 0, wave);
+    side_effects.call(site, callee, &control.scratch.dwords, wave).map_err(unsupported)?;
+    if program.code[at].instruction.opcode.is_call() {
+        return Ok(
+            program.following(at).ok_or_else(|| unsupported(format!("`{}` does not return", callee.name)))? as u32
+        );
+    }
+    let caller = jump_target(program, base, wave.pair(convention.return_address.first), at);
+    caller.or_else(|fault| program.exit().map(|exit| exit as u32).ok_or(fault))
 }
 
 fn jump_target(program: &Program, base: u64, address: u64, at: usize) -> Result<u32, Fault> {

@@ -227,7 +227,7 @@ fn layout(program: &Program, launch: &Launch) -> Layout {
     };
     Layout {
         size: program.wave_size,
-        vgprs: presets.fold(program.vgprs_used().max(reachable).max(1), u32::max) as usize,
+        vgprs: presets.fold(program.vgprs_used().max(program.opaque.vgprs()).max(reachable).max(1), u32::max) as usize,
     }
 }
 

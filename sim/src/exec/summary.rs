@@ -54,6 +54,9 @@ pub(super) fn notes(program: &Program, launch: &Launch, diagnostics: Diagnostics
     if let Some(given) = program.descriptor().map(|d| d.vgprs).filter(|&given| given.max(1) < program.vgprs_used()) {
         notes.push(format!("the code names more than the descriptor's {given} VGPRs; it ran as if it had them all"));
     }
+    if !program.opaque.callees.is_empty() {
+        notes.push("a function that is only declared takes no time, and neither reads nor writes memory".to_owned());
+    }
     if program.descriptor().is_some_and(|descriptor| descriptor.exceptions != 0) {
         notes.push("the descriptor enables traps on arithmetic exceptions, which wavesim does not raise".to_owned());
     }

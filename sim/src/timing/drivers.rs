@@ -89,6 +89,7 @@ pub(crate) fn plan_trace_first(
 ) -> Result<OrderPlan, LockstepReason> {
     let needs_order_of_issue = is_observed_at_issue
         || exec.writeback != Writeback::Early
+        || crate::exec::has_side_effects(program)
         || options.sample
         || Disturbances::are_needed(program, options)
         // Rows that have been written could not be taken back if the run-ahead failed.

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `error: RULE`, `warning: RULE`, `note: RULE` | Found on this line by a run, and statically if it can be |
 //! | `run error: RULE`, `static warning: RULE`, ... | Found by that check alone |
+//! | `a function` | The text is a whole function, with a stack, and no kernel |
 //! | `cure` | The line is left out. With it, nothing may be found |
 //! | `wave64`, `two waves`, `three waves`, `two workgroups` | The launch |
 //!
@@ -55,10 +56,17 @@ impl Example {
                 .amdhsa_next_free_sgpr 40
             .end_amdhsa_kernel"
         );
-        let program = Program::from_text("example.s", &kernel).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let is_function = text.contains("; a function");
+        let source = if is_function { format!("example: {text}") } else { kernel };
+        let program = Program::from_text("example.s", &source).unwrap_or_else(|error| panic!("{error}\n{text}"));
         let waves = 1 + u32::from(text.contains("two waves")) + 2 * u32::from(text.contains("three waves"));
         let groups = 1 + u32::from(text.contains("two workgroups"));
-        let launch = launch(groups, waves * program.wave_size.lanes() as u32);
+        let mut launch = launch(groups, waves * program.wave_size.lanes() as u32);
+        if is_function {
+            (launch.scratch_bytes, launch.dynamic_lds_bytes) = (64, 1024);
+            launch.presets.push(Preset::Scalar(Reg::scalar(32, 1), 0));
+            launch.presets.extend((40..48).map(|index| Preset::Vector(index, vec![index.into()])));
+        }
         let off = Vec::from_iter((!text.contains("strong-wait")).then_some(Rule::StrongWait));
         let options =
             CheckOptions { off, global_races: text.contains("global-race") || groups > 1, ..CheckOptions::default() };

@@ -1,5 +1,6 @@
 //! The checks, on small kernels whose comments say what must be found.
 
+mod convention;
 mod example;
 mod false_alarms;
 mod hazards;

@@ -63,6 +63,14 @@ pub enum Location {
         /// Its address in the second kernel's run.
         address: u64,
     },
+    /// It is shown to a function that is only declared or to inline assembly, or is part of a volatile access.
+    #[non_exhaustive]
+    SideEffect {
+        /// Which value it is, in words.
+        what: String,
+        /// The work-item's index in its workgroup.
+        work_item: u32,
+    },
     /// It is in LDS.
     #[non_exhaustive]
     Lds {
@@ -197,6 +205,10 @@ impl ValueMismatch {
             inner::Location::Memory { addresses: [_, address], buffer, offset } => {
                 Location::Global { buffer, offset, address }
             }
+            inner::Location::SideEffect { stream, what, index } => Location::SideEffect {
+                what: wavesim_compare::describe_side_effect(&stream, &what, &index),
+                work_item: stream.work_item,
+            },
             inner::Location::Lds { address } => Location::Lds { address },
             inner::Location::Scratch { offset, work_item } => Location::Scratch { offset, work_item },
             inner::Location::Register { names: [before, after], wave, work_item } => {

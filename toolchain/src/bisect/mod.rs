@@ -1,12 +1,12 @@
-//! Finds the pass after which a kernel's results differ from those at `-O0`.
+//! Finds the pass after which code gives other results than a reference build, or breaks a rule that it does not.
 //!
-//! Each probe compiles the kernel with a part of the optimising pipeline, and compares it with the `-O0` build.
+//! Each probe compiles the code with a part of the pipeline under test, and compares it with the reference.
 //!
 //! 1. A binary search over `-opt-bisect-limit` finds the first step with which the results go wrong.
 //! 2. That step may only have exposed a bug in a later pass that the limit does not control, such as
 //!    `detect-dead-lanes`. So each such pass is skipped in turn, with `-stop-before` and `-start-after`.
 //! 3. If the results are wrong even at limit 0, and skipping no one pass repairs them, the two pipelines are
-//!    spliced: the optimising one runs up to a pass that both have, and that of `-O0` finishes its MIR. A binary
+//!    spliced: the one under test runs up to a pass that both have, and the reference finishes its MIR. A binary
 //!    search over that point finds the stretch of passes in which the results change.
 //!
 //! The search assumes that wrong code stays wrong. A pass that turns undefined behaviour in the IR into a different
@@ -14,18 +14,21 @@
 
 mod pipeline;
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use wavesim_compare::{BuiltProgram, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Outputs, Result};
 
 pub use pipeline::Pass;
 
-use crate::build::{Build, Input};
+use crate::build::Input;
 use crate::language::{Kind, kind};
-use crate::llc::Llc;
+use crate::llc::{Llc, stops_early};
+use crate::resume::resume_flag;
 
 #[derive(Debug)]
 pub struct Bisection {
-    /// The comparison of the `-O0` build with the optimised one. A search is made only if their outputs differ.
+    /// The comparison of the reference with the build under test. A search is made only if it shows a change.
     pub comparison: Comparison,
     pub culprit: Option<Culprit>,
     /// Without a culprit, the passes that the search could not tell apart.
@@ -43,61 +46,114 @@ pub struct Culprit {
     pub change: Option<String>,
 }
 
-/// Bisects the miscompilation of `input`, if there is one. `llc` has the flags of the optimised build.
-pub fn bisect(input: &Input, llc: &Llc, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Bisection> {
-    if !matches!(kind(&input.bytes), Some(Kind::Ir | Kind::Bitcode)) {
-        return Err(
-            wavesim_isa::Error::in_file(&input.name, "bisect needs LLVM IR or bitcode, and this is neither").into()
-        );
-    }
-    // Any difference must count, even where the -O0 build stores unset data, since that may be the bug itself.
-    let options = &ExperimentOptions { one_outcome: true, ..options.clone() };
-    let plain = llc.unoptimised();
-    let kernel = |llc: &Llc, label: &str| {
-        let assembly = llc.compile(&input.name, &input.bytes)?.text;
-        load(format!("{} ({label})", input.name), assembly, spec)
+/// Bisects the miscompilation of `input`, if there is one. `llc` makes the build under test.
+///
+/// Without a `reference`, the right results are those of the same llc at `-O0`. MIR that is past instruction selection
+/// cannot go through that pipeline, so its reference skips the optional passes instead.
+pub fn bisect(
+    input: &Input,
+    reference: Option<&Llc>,
+    llc: &Llc,
+    spec: &LaunchSpec,
+    options: &ExperimentOptions,
+) -> Result<Bisection> {
+    let Some(kind) = kind(&input.bytes) else {
+        let message = "bisect needs LLVM IR, bitcode or MIR, and this is none of them";
+        return Err(wavesim_isa::Error::in_file(&input.name, message).into());
     };
-    let reference = kernel(&plain, "-O0")?;
-    let comparison = wavesim_files::compare(&reference, &kernel(llc, "optimised")?, spec, options)?;
-    if comparison.outputs != Outputs::Differs {
+    if reference.into_iter().chain([llc]).any(|llc| stops_early(&llc.flags)) {
+        return Err(Error::Usage(
+            "bisect runs llc to its end; use -start-before to begin at a pass, or `compare` to try a single one".into(),
+        ));
+    }
+    // Any difference must count, even where the reference stores unset data, since that may be the bug itself.
+    let options = &ExperimentOptions { one_outcome: true, ..options.clone() };
+    let resume = || resume_flag(&String::from_utf8_lossy(&input.bytes)).to_owned();
+    let start = llc.start().or_else(|| (kind == Kind::Mir).then(resume));
+    let (llc, plain) = (&llc.without_start(), llc.without_start().unoptimised());
+    let build = |llc: &Llc, label: &str| {
+        let llc = llc.with_flags(start.clone().filter(|_| llc.start().is_none()));
+        let assembly = llc.compile(&input.name, &input.bytes)?.text;
+        input.kernel_in(&Input::new(format!("{} ({label})", input.name), assembly), spec)
+    };
+    let (right, label) = match reference {
+        Some(reference) => (build(reference, "before")?, "after"),
+        None if kind == Kind::Mir => (build(&llc.with_flags(["-opt-bisect-limit=0"]), "unoptimised")?, "optimised"),
+        None => (build(&plain, "-O0")?, "optimised"),
+    };
+    let comparison = wavesim_files::compare(&right, &build(llc, label)?, spec, options)?;
+    if is_changed(&comparison) != Some(true) {
         return Ok(Bisection { comparison, culprit: None, suspects: Vec::new() });
     }
 
     let spec = &wavesim_files::with_data(spec)?;
-    let (passes, plain_passes) = (pipeline::passes(llc)?, pipeline::passes(&plain)?);
-    let log = llc.with_flags(["-opt-bisect-limit=-1"]).compile(&input.name, &input.bytes)?.diagnostics;
-    let steps = pipeline::steps(&log, &passes);
-    let (culprit, suspects) = Search { input, llc, spec, options, reference, passes, plain_passes, steps }.run();
+    let finisher = reference.map_or_else(|| plain.clone(), Llc::without_start);
+    let (mut passes, plain_passes) = (pipeline::passes(llc)?, pipeline::passes(&plain)?);
+    let finisher_passes = if reference.is_some() { pipeline::passes(&finisher)? } else { plain_passes.clone() };
+    passes.drain(..start.as_deref().map_or(0, |start| pipeline::skipped(&passes, start)));
+    let logging = llc.with_flags(["-opt-bisect-limit=-1"]).with_flags(&start);
+    let steps = pipeline::steps(&logging.compile(&input.name, &input.bytes)?.diagnostics, &passes);
+    let search = Search {
+        input,
+        llc,
+        start,
+        finisher,
+        spec,
+        options,
+        reference: right,
+        passes,
+        plain_passes,
+        finisher_passes,
+        steps,
+    };
+    let (culprit, suspects) = search.run();
     Ok(Bisection { comparison, culprit, suspects })
 }
 
-fn load(name: String, assembly: String, spec: &LaunchSpec) -> Result<BuiltProgram, Error> {
-    // The assembly names the chip that llc compiled it for.
-    Input::new(name, assembly).kernel(&Build::default(), &LaunchSpec { chip: None, ..spec.clone() })
+/// Whether the second build gives other results than the first, or breaks a rule that the first does not.
+fn is_changed(comparison: &Comparison) -> Option<bool> {
+    let [before, after] = comparison.runs().map(|run| {
+        let errors = run.outcome.findings.iter().filter(|finding| finding.is_error());
+        errors.map(|finding| finding.rule).collect::<BTreeSet<_>>()
+    });
+    match comparison.outputs {
+        _ if !after.is_subset(&before) => Some(true),
+        Outputs::Equal => Some(false),
+        Outputs::Differs => Some(true),
+        Outputs::Inconclusive => None,
+    }
 }
 
 struct Search<'a> {
     input: &'a Input,
     llc: &'a Llc,
+    /// The flag that says where llc takes up the input.
+    start: Option<String>,
+    /// The llc whose pipeline is taken to be right, which finishes the MIR of a splice.
+    finisher: Llc,
     spec: &'a LaunchSpec,
     options: &'a ExperimentOptions,
     reference: BuiltProgram,
+    /// The passes of the build under test, from the start on.
     passes: Vec<Pass>,
+    /// The passes at `-O0`. Any other can be left out.
     plain_passes: Vec<Pass>,
+    finisher_passes: Vec<Pass>,
     /// The index in `passes` of each step of `-opt-bisect-limit`.
     steps: Vec<Option<usize>>,
 }
 
 impl Search<'_> {
     fn run(&self) -> (Option<Culprit>, Vec<Pass>) {
-        let wrong_at = |limit| self.is_wrong(self.compile(self.llc, limit, &[], &self.input.bytes)?);
+        let wrong_at =
+            |limit| self.is_wrong(self.compile(self.llc, limit, self.start.as_slice(), &self.input.bytes)?);
         let boundary = first_wrong((0..self.steps.len()).collect(), self.steps.len(), wrong_at);
         let limit = *boundary.end();
         let exposing = limit.checked_sub(1).and_then(|step| self.steps[step]);
 
         let mut suspects: Vec<usize> = match self.first_skippable_culprit(limit, exposing) {
             Some(at) => vec![at],
-            None if limit == 0 => self.bisect_against_o0(),
+            None if limit == 0 => self.bisect_splice(),
             None => boundary.filter_map(|limit| self.steps[limit.checked_sub(1)?]).collect(),
         };
         suspects.sort_unstable();
@@ -126,17 +182,16 @@ impl Search<'_> {
         })
     }
 
-    /// Step 3 of the search. Returns the passes between the last shared pass from which `-O0` finishes the code
+    /// Step 3 of the search. Returns the passes between the last shared pass from which the reference finishes the code
     /// correctly, and the first from which it does not.
-    fn bisect_against_o0(&self) -> Vec<usize> {
+    fn bisect_splice(&self) -> Vec<usize> {
         let is_unique = |passes: &[Pass], name: &str| passes.iter().filter(|pass| pass.name == name).count() == 1;
         let is_shared = |&at: &usize| {
-            is_unique(&self.passes, &self.passes[at].name) && is_unique(&self.plain_passes, &self.passes[at].name)
+            is_unique(&self.passes, &self.passes[at].name) && is_unique(&self.finisher_passes, &self.passes[at].name)
         };
-        let plain = self.llc.unoptimised();
         let wrong_after = |at| {
             let flag = format!("-start-after={}", self.passes[at]);
-            self.is_wrong(self.compile(&plain, 0, &[flag], self.stop(0, "after", at)?.as_bytes())?)
+            self.is_wrong(self.compile(&self.finisher, 0, &[flag], self.stop(0, "after", at)?.as_bytes())?)
         };
         let last = self.passes.len().saturating_sub(1);
         let stretch = first_wrong((0..last).filter(is_shared).collect(), last, wrong_after);
@@ -156,7 +211,8 @@ impl Search<'_> {
         // The steps of the passes that are cut off no longer count.
         let end = at + usize::from(side == "after");
         let limit = self.steps[..limit].iter().filter(|step| step.is_none_or(|step| step < end)).count();
-        self.compile(self.llc, limit, &[format!("-stop-{side}={}", self.passes[at])], &self.input.bytes)
+        let flags: Vec<_> = self.start.iter().cloned().chain([format!("-stop-{side}={}", self.passes[at])]).collect();
+        self.compile(self.llc, limit, &flags, &self.input.bytes)
     }
 
     fn compile(&self, llc: &Llc, limit: usize, flags: &[String], bytes: &[u8]) -> Option<String> {
@@ -165,12 +221,8 @@ impl Search<'_> {
     }
 
     fn is_wrong(&self, assembly: String) -> Option<bool> {
-        let kernel = load(self.input.name.clone(), assembly, self.spec).ok()?;
-        match Experiment::new(&[&self.reference, &kernel], self.spec, self.options).ok()?.compare().ok()?.outputs {
-            Outputs::Equal => Some(false),
-            Outputs::Differs => Some(true),
-            Outputs::Inconclusive => None,
-        }
+        let kernel = self.input.kernel_in(&Input::new(&self.input.name, assembly), self.spec).ok()?;
+        is_changed(&Experiment::new(&[&self.reference, &kernel], self.spec, self.options).ok()?.compare().ok()?)
     }
 }
 

@@ -47,6 +47,13 @@ pub(super) fn passes(llc: &Llc) -> Result<Vec<Pass>, LlcError> {
     Ok(headings.iter().enumerate().map(pass).collect())
 }
 
+/// How many of the passes a `-start-before` or `-start-after` flag leaves out.
+pub(super) fn skipped(passes: &[Pass], start: &str) -> usize {
+    let Some((flag, name)) = start.split_once('=') else { return 0 };
+    let at = passes.iter().position(|pass| pass.to_string() == name.trim_end_matches(",0"));
+    at.map_or(0, |at| at + usize::from(flag == "-start-after"))
+}
+
 /// The description and name in `*** IR Dump After Early CSE (early-cse) ***`.
 fn heading(line: &str) -> Option<(&str, &str)> {
     line.split_once("*** IR Dump After ")?.1.rsplit_once(") ***")?.0.rsplit_once(" (")

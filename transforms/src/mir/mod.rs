@@ -64,6 +64,8 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
     let (on_mir, on_post_ra) = split(&function, passes)?;
     let mut fragment = (!fragment::is_kernel(&function)).then(|| Fragment::new(&mut function));
     let stage = Stage::of(&function);
+    // Whoever wrote MIR with physical registers has chosen its order, and wants to know what that order costs.
+    let keeps_order = !has_virtual_registers(&function);
     let mut reports = run_with_defaults(&mut function, on_mir)?;
     let lowered = lower(function.clone(), stage, Role::Entry(fragment.as_mut()))?;
     let live_out = lowered.live_out.clone();
@@ -89,8 +91,8 @@ pub fn apply(input: MirInput<'_>, passes: &[Pass]) -> Result<Transformed, Error>
         metadata: kernel.and_then(|kernel| kernel.metadata),
         live_out: live_out.clone().unwrap_or_default(),
     };
-    let notes =
-        stage::complete(&mut code, stage, on_post_ra, &mut reports).map_err(|message| function.invalid(0, message))?;
+    let notes = stage::complete(&mut code, stage, keeps_order, on_post_ra, &mut reports)
+        .map_err(|message| function.invalid(0, message))?;
     let mut transformed = Transformed::new(&Pass::label(input.file, passes), &code, reports).map_err(Error::Invalid)?;
     transformed.program.notes.extend(function.target_note.into_iter().chain(notes));
     transformed.live_out = live_out;

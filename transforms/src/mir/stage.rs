@@ -38,9 +38,12 @@ impl Stage {
 }
 
 /// Runs the missing stages and then `passes`. Returns a note for the user if the input's own waits were trusted.
+///
+/// With `keeps_order`, the code is scheduled only if `passes` ask for that.
 pub fn complete(
     code: &mut post_ra::Function,
     stage: Stage,
+    keeps_order: bool,
     passes: &[Pass],
     reports: &mut Vec<PassReport>,
 ) -> Result<Option<String>, String> {
@@ -51,7 +54,7 @@ pub fn complete(
             reports.push(code.schedule(*options));
             rest = later;
         }
-        (Stage::Allocated, _) if !passes.iter().any(|pass| matches!(pass, Pass::Schedule(_))) => {
+        (Stage::Allocated, _) if !keeps_order && !passes.iter().any(|pass| matches!(pass, Pass::Schedule(_))) => {
             code.schedule(Schedule::default());
         }
         (Stage::Final, _) => {}

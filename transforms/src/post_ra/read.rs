@@ -1,6 +1,6 @@
 //! Makes a [`Function`] of a decoded program.
 
-use wavesim_isa::{CallingConvention, Class, Error, Instruction, Opcode, Program, Reg};
+use wavesim_isa::{CallingConvention, Class, Entry, Error, Instruction, Opcode, Program, Reg, RegSet};
 
 use super::addresses::{self, Reference};
 use super::effects::Effects;
@@ -147,8 +147,25 @@ impl Layout {
         };
         if function.descriptor.is_none() {
             // What follows a fragment is not known, so it may read any register that the fragment names.
-            function.live_out = function.named_regs().collect::<Units>().widened().regs().collect();
+            let named = function.named_regs().collect::<Units>().widened();
+            function.live_out = named.regs().chain(passed_through(program).iter()).collect();
         }
         Self { function, statements, places }
     }
+}
+
+/// The registers that a function or shader may hand on to later code without ever naming them.
+fn passed_through(program: &Program) -> RegSet {
+    let signature = program.entry.signature();
+    let convention =
+        signature.map_or(&CallingConvention::DEFAULT, |signature| CallingConvention::of(signature.convention));
+    let saved = match program.entry {
+        Entry::Function(_) => convention.callee_saved,
+        Entry::Shader(_) if program.exit().is_some() => RegSet::default(),
+        _ => return RegSet::default(),
+    };
+    // Without a list of the results, any register may hold one: `amdgpu_gfx` and shaders return far more than 32.
+    let everything =
+        RegSet::from_iter([Reg::scalar(0, Reg::SGPR_COUNT)].into_iter().chain(Reg::vector(0, 1).and_above()));
+    program.entry.results().map_or(everything, |results| saved | results.iter().copied().collect())
 }

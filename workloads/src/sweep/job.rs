@@ -220,6 +220,8 @@ impl Job<'_> {
         }
         axes::apply(&self.point, &self.plan.suite.folder, &mut spec, &mut options).map_err(Error::Usage)?;
         let sides = [self.side(&case.before, 0)?, self.side(&case.after, 1)?];
+        let [(before, first), (after, second)] = sides;
+        let sides = [(before, first.clone().paired_with(&second)), (after, second.paired_with(&first))];
         let sides = sides.map(|(input, build)| (input, build.for_machine(&options)));
         Ok(Loaded { sides, spec, options })
     }

@@ -215,6 +215,7 @@ fn mismatch(mismatch: &Mismatch) -> String {
     };
     let place = match &value.location {
         Location::Memory { buffer, offset, .. } => format!("byte {offset} of {buffer}"),
+        Location::SideEffect { stream, what, index } => wavesim_compare::describe_side_effect(stream, what, index),
         Location::Lds { address } => format!("LDS address {address}"),
         Location::Scratch { offset, .. } => format!("byte {offset} of scratch"),
         Location::Register { names: [name, _], .. } => name.to_string(),

@@ -1,0 +1,122 @@
+//! Compares what two executions showed to unknown callees, to inline assembly and through volatile accesses.
+
+use std::collections::BTreeSet;
+
+use wavesim_isa::signature::ScalarType;
+use wavesim_sim::exec::{Channel, Execution, Shown, Stream};
+
+use super::result::Location;
+use crate::spec::Element;
+
+/// The outcome of comparing the side effects of one trial.
+#[derive(Default)]
+pub struct Pairs {
+    /// In bytes.
+    pub compared: u64,
+    /// The elements whose bits differ.
+    pub differing: Vec<([u64; 2], Element, Location)>,
+    /// Why the sides may differ in something that could not be compared.
+    pub doubt: Option<String>,
+}
+
+/// With `is_exact`, the values of volatile stores count too. They have no type, so no tolerance could apply to them.
+pub fn compare(executions: [&Execution; 2], is_exact: bool) -> Pairs {
+    let effects = executions.map(|execution| &execution.side_effects);
+    let mut pairs = Pairs::default();
+    if effects.iter().any(|effects| effects.is_cut_short()) {
+        pairs.doubt = Some("there are too many calls and volatile accesses to compare; use a smaller launch".into());
+        return pairs;
+    }
+    for &stream in effects.iter().flat_map(|effects| effects.streams.keys()).collect::<BTreeSet<_>>() {
+        let sides = effects.map(|effects| effects.of(stream));
+        if pairs.have_same_shape(stream, sides) && (is_exact || stream.channel == Channel::Operands) {
+            pairs.compare_values(stream, sides);
+        }
+    }
+    pairs
+}
+
+/// A side effect in words, such as "argument %0 of `f`, in work-item 3".
+pub fn describe(stream: &Stream, what: &str, index: &Option<usize>) -> String {
+    let count = if index.is_none() { "the count of " } else { "" };
+    let group = if stream.group > 0 { format!(" of workgroup {}", stream.group) } else { String::new() };
+    format!("{count}{what}, in work-item {}{group}", stream.work_item)
+}
+
+/// The value at `index` in a stream, or without an index the number of its values that are `what`.
+pub fn read(execution: &Execution, stream: Stream, what: &str, index: Option<usize>) -> u64 {
+    let values = execution.side_effects.of(stream);
+    index.map_or_else(|| count(values, what), |index| values.get(index).map_or(0, |shown| shown.bits))
+}
+
+fn count(values: &[Shown], what: &str) -> u64 {
+    values.iter().filter(|shown| *shown.what == *what).count() as u64
+}
+
+fn sorted(values: &[Shown], key: impl Fn(&Shown) -> u64) -> Vec<u64> {
+    let mut keys: Vec<u64> = values.iter().map(key).collect();
+    keys.sort_unstable();
+    keys
+}
+
+impl Pairs {
+    /// Whether both sides did the same things in the same order, whatever the values.
+    fn have_same_shape(&mut self, stream: Stream, sides: [&[Shown]; 2]) -> bool {
+        let labels = |side: usize| sides[side].iter().map(|shown| &*shown.what);
+        if labels(0).eq(labels(1)) {
+            return true;
+        }
+        let mut counts = labels(0)
+            .chain(labels(1))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(|what| (sides.map(|values| count(values, what)), what));
+        match counts.find(|([before, after], _)| before != after) {
+            Some((counts, what)) => {
+                self.compared += 4;
+                self.differing.push((
+                    counts,
+                    Element::U32,
+                    Location::SideEffect { stream, what: what.into(), index: None },
+                ));
+            }
+            None => self.doubt = Some("the sides make their calls or volatile accesses in different orders".into()),
+        }
+        false
+    }
+
+    fn compare_values(&mut self, stream: Stream, [before, after]: [&[Shown]; 2]) {
+        let is_volatile = stream.channel == Channel::Volatile;
+        let agree = |key: fn(&Shown) -> u64| sorted(before, key) == sorted(after, key);
+        // An access through `poison` goes wherever a register happens to point, which also decides how it is sorted.
+        if is_volatile && !agree(|byte| byte.address) && agree(|byte| byte.bits) {
+            self.compared += before.len() as u64;
+            return;
+        }
+        for (index, (before, after)) in before.iter().zip(after).enumerate() {
+            let element = element(before.ty);
+            self.compared += element.bytes() as u64;
+            if before.bits == after.bits {
+                continue;
+            }
+            if before.ty.is_none() && (before.bits ^ after.bits) as u8 == 0 && before.what.starts_with("word 0") {
+                self.doubt = Some(format!("{} differs only in bits that a narrow type would not have", before.what));
+                continue;
+            }
+            let location = Location::SideEffect { stream, what: before.what.clone(), index: Some(index) };
+            self.differing.push(([before.bits, after.bits], element, location));
+        }
+    }
+}
+
+fn element(ty: Option<ScalarType>) -> Element {
+    match ty {
+        Some(ScalarType::Half) => Element::F16,
+        Some(ScalarType::Bfloat) => Element::Bf16,
+        Some(ScalarType::Float) => Element::F32,
+        Some(ScalarType::Double) => Element::F64,
+        Some(ty) if ty.bits() > 32 => Element::U64,
+        Some(ScalarType::Int(8)) => Element::U8,
+        _ => Element::U32,
+    }
+}
