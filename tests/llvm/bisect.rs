@@ -80,6 +80,22 @@ fn searches_mir_from_where_it_stands() {
 }
 
 #[test]
+fn finds_the_function_that_changes() {
+    let functions = "
+        define i32 @right(i32 %x) { ret i32 %x }
+        define i32 @reload(ptr addrspace(1) %at) {
+          %old = load i32, ptr addrspace(1) %at, !invariant.load !{}
+          atomicrmw add ptr addrspace(1) %at, i32 %old monotonic
+          br label %again
+        again:
+          %reloaded = load i32, ptr addrspace(1) %at
+          ret i32 %reloaded
+        }";
+    let Some(folder) = with_kernel(functions) else { return };
+    folder.run("bisect kernel.ll --trials 2").expect(1).says("early-cse: the results change").says("this is `reload`");
+}
+
+#[test]
 fn refuses_assembly() {
     let Some(folder) = with_kernel("s_endpgm") else { return };
     folder.run("bisect kernel.ll").expect(2).says("needs LLVM IR");

@@ -227,12 +227,11 @@ impl Input {
         })
     }
 
-    /// The kernel that `spec` names in `compiled`, which is what llc has made of this input.
-    pub(crate) fn kernel_in(&self, compiled: &Input, spec: &LaunchSpec) -> Result<BuiltProgram> {
+    /// Opens `compiled`, which is what llc has made of this input.
+    pub(crate) fn builder_of(&self, compiled: &Input, spec: &LaunchSpec) -> Result<Builder> {
         // The assembly names the chip that llc compiled it for.
         let builder = compiled.builder(&Build::default(), &LaunchSpec { chip: None, ..spec.clone() })?;
-        Builder { signatures: self.signatures(), is_as_written: self.is_physical_mir(), ..builder }
-            .kernel(spec.kernel.as_deref())
+        Ok(Builder { signatures: self.signatures(), is_as_written: self.is_physical_mir(), ..builder })
     }
 
     fn signatures(&self) -> Signatures {

@@ -12,12 +12,11 @@
 //! The search assumes that wrong code stays wrong. A pass that turns undefined behaviour in the IR into a different
 //! result is blamed just as a faulty one is. A probe on which llc fails is skipped.
 
+mod entries;
 mod pipeline;
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
-use wavesim_compare::{BuiltProgram, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Outputs, Result};
+use wavesim_compare::{BuiltProgram, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Result};
 
 pub use pipeline::Pass;
 
@@ -25,6 +24,7 @@ use crate::build::Input;
 use crate::language::{Kind, kind};
 use crate::llc::{Llc, stops_early};
 use crate::resume::resume_flag;
+use entries::is_changed;
 
 #[derive(Debug)]
 pub struct Bisection {
@@ -74,19 +74,23 @@ pub fn bisect(
     let build = |llc: &Llc, label: &str| {
         let llc = llc.with_flags(start.clone().filter(|_| llc.start().is_none()));
         let assembly = llc.compile(&input.name, &input.bytes)?.text;
-        input.kernel_in(&Input::new(format!("{} ({label})", input.name), assembly), spec)
+        let names = entries::names(&assembly);
+        Ok::<_, Error>((input.builder_of(&Input::new(format!("{} ({label})", input.name), assembly), spec)?, names))
     };
-    let (right, label) = match reference {
+    let ((right, known), label) = match reference {
         Some(reference) => (build(reference, "before")?, "after"),
         None if kind == Kind::Mir => (build(&llc.with_flags(["-opt-bisect-limit=0"]), "unoptimised")?, "optimised"),
         None => (build(&plain, "-O0")?, "optimised"),
     };
-    let comparison = wavesim_files::compare(&right, &build(llc, label)?, spec, options)?;
+    let (tested, mut names) = build(llc, label)?;
+    names.retain(|name| known.contains(name));
+    let (kernel, comparison) = entries::choose([&right, &tested], &names, spec, options)?;
     if is_changed(&comparison) != Some(true) {
         return Ok(Bisection { comparison, culprit: None, suspects: Vec::new() });
     }
 
-    let spec = &wavesim_files::with_data(spec)?;
+    let right = right.kernel(kernel.as_deref())?;
+    let spec = &LaunchSpec { kernel, ..wavesim_files::with_data(spec)? };
     let finisher = reference.map_or_else(|| plain.clone(), Llc::without_start);
     let (mut passes, plain_passes) = (pipeline::passes(llc)?, pipeline::passes(&plain)?);
     let finisher_passes = if reference.is_some() { pipeline::passes(&finisher)? } else { plain_passes.clone() };
@@ -108,20 +112,6 @@ pub fn bisect(
     };
     let (culprit, suspects) = search.run();
     Ok(Bisection { comparison, culprit, suspects })
-}
-
-/// Whether the second build gives other results than the first, or breaks a rule that the first does not.
-fn is_changed(comparison: &Comparison) -> Option<bool> {
-    let [before, after] = comparison.runs().map(|run| {
-        let errors = run.outcome.findings.iter().filter(|finding| finding.is_error());
-        errors.map(|finding| finding.rule).collect::<BTreeSet<_>>()
-    });
-    match comparison.outputs {
-        _ if !after.is_subset(&before) => Some(true),
-        Outputs::Equal => Some(false),
-        Outputs::Differs => Some(true),
-        Outputs::Inconclusive => None,
-    }
 }
 
 struct Search<'a> {
@@ -221,7 +211,8 @@ impl Search<'_> {
     }
 
     fn is_wrong(&self, assembly: String) -> Option<bool> {
-        let kernel = self.input.kernel_in(&Input::new(&self.input.name, assembly), self.spec).ok()?;
+        let builder = self.input.builder_of(&Input::new(&self.input.name, assembly), self.spec).ok()?;
+        let kernel = builder.kernel(self.spec.kernel.as_deref()).ok()?;
         is_changed(&Experiment::new(&[&self.reference, &kernel], self.spec, self.options).ok()?.compare().ok()?)
     }
 }
