@@ -84,7 +84,7 @@ impl Lowering {
                 [self.map(value[0], move |word| half(word) | half(word >> 16) << 16), value[1]]
             }
             Type::Bf16 if self.canonical_nans => {
-                [self.map(value[0], |word| DotFormat::Bf16.widen(word).canonical().to_bits() >> 16), value[1]]
+                [self.map(value[0], |word| DotFormat::Bf16.canonical(word & 0xffff)), value[1]]
             }
             _ => value,
         }

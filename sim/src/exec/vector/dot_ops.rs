@@ -34,5 +34,5 @@ pub(super) fn float_dot(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> {
 
 #[inline(always)]
 fn dot2(factors: Format, sum: Format, saturates: bool, [a, b, c]: [u32; 3]) -> u32 {
-    sum.narrow(Adder { format: sum, saturates }.dot2(factors, a, b, sum.widen(c)))
+    Adder { factors, format: sum, saturates }.dot2(a, b, c)
 }

@@ -2,15 +2,16 @@
 //!
 //! Lane l holds row l mod 16 of A and column l mod 16 of B; further lanes must repeat the first 16.
 //! Register r of C and D holds, in each group g of 16 lanes, row `r * groups + g`. EXEC is ignored.
-//! A float element is a chain of eight dot products of two (see [`dot`]), in order of k.
+//! A float element is a chain of eight dot products of two (see [`Adder`]), in order of k.
+
+use std::hint::black_box;
 
 use wavesim_isa::Opcode::*;
 use wavesim_isa::{Instruction, Operand, Type};
 
 use super::lowering::Lowering;
-use crate::exec::math::Float;
 use crate::exec::math::dot::Format::{self, Bf16, F16, F32};
-use crate::exec::math::dot::{self, Adder, Term};
+use crate::exec::math::dot::{Adder, Classes, Special, Term};
 use crate::exec::step::Step;
 use crate::exec::wave::{Diagnostics, Lanes, Wave};
 
@@ -19,6 +20,9 @@ type Factor<T> = [[T; 16]; 16];
 
 /// C or D: each of its rows in turn.
 type Matrix = [Lanes; 8];
+
+/// Float A or B: by step, then the two elements that each row or column gives to that step.
+type Pairs<T> = [[T; 32]; 8];
 
 struct Wmma {
     a: u8,
@@ -103,57 +107,49 @@ impl Wmma {
 
     #[inline(always)]
     fn float_products(&self, wave: &mut Wave, factors: Format, format: Format, matrix: &mut Matrix) {
-        let (a, b) = (self.float_factor(wave, self.a, 0), self.float_factor(wave, self.b, 1));
-        let (mut a, mut b) = (Terms::of(&a), Terms::of(&b));
-        let (clear, flip) = (u32::from(self.neg_hi & 4) << 29, u32::from(self.neg & 4) << 29);
+        let adder = Adder { factors, format, saturates: self.saturates };
+        let pairs = [self.float_factor(wave, self.a, 0), self.float_factor(wave, self.b, 1)];
         let words: &mut [u32; 256] = bytemuck::cast_mut(matrix);
-        let (mut sums, mut extremes) = ([[0.0; 16]; 16], a.fill(factors, 0) + b.fill(factors, 1));
-        for (sum, word) in sums.as_flattened_mut().iter_mut().zip(&*words) {
-            *sum = f32::from_bits(format.widen(word >> self.shift).to_bits() & !clear ^ flip);
-            extremes += u32::from(!dot::is_moderate_addend(*sum));
+        let sign_if = |modifier: u8| if modifier & 4 != 0 { format.sign_bit() } else { 0 };
+        let (clear, flip) = (sign_if(self.neg_hi), sign_if(self.neg));
+        let shift = if format == F32 { 0 } else { self.shift };
+        if shift | clear | flip != 0 {
+            words.iter_mut().for_each(|word| *word = *word >> shift & !clear ^ flip);
         }
 
-        let adder = Adder { format, saturates: self.saturates };
-        if extremes == 0 {
-            for k in (0..8).map(|step| 2 * step) {
-                for (row, sums) in sums.iter_mut().enumerate() {
-                    for (column, sum) in sums.iter_mut().enumerate() {
-                        *sum = adder.add_moderate(a.products(&b, k, row, column), *sum);
-                    }
-                }
-            }
+        let survey = adder.survey(pairs.as_flattened().as_flattened(), words);
+        let addends = if survey.finite { None } else { Some(*words) };
+        let mut factors = Factors::default();
+        // Left to itself, the compiler takes such tables apart and drops their alignment.
+        black_box(&mut factors);
+        factors.fill(adder, &pairs, survey.moderate);
+        if survey.moderate {
+            factors.add_moderate(adder, words);
         } else {
-            let (of_a, of_b) = (a.classes(factors), b.classes(factors));
-            for k in (0..8).map(|step| 2 * step) {
-                for (row, sums) in sums.iter_mut().enumerate() {
-                    for (column, sum) in sums.iter_mut().enumerate() {
-                        let classes = [[of_a[k][row], of_b[k][column]], [of_a[k + 1][row], of_b[k + 1][column]]];
-                        *sum = adder.add_any(a.products(&b, k, row, column), classes, *sum);
-                    }
-                }
-            }
+            factors.add_any(adder, words);
+        }
+        if let Some(addends) = &addends {
+            settle(adder, &pairs, addends, words);
             if self.canonical_nans {
-                sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = sum.canonical());
+                words.iter_mut().for_each(|word| *word = format.canonical(*word));
             }
         }
-
-        for (word, &sum) in words.iter_mut().zip(sums.as_flattened()) {
-            *word = format.narrow(sum) << self.shift;
+        if shift != 0 {
+            words.iter_mut().for_each(|word| *word <<= shift);
         }
     }
 
-    /// Each element is in the low half of its word.
     #[inline(always)]
-    fn float_factor(&self, wave: &mut Wave, first: u8, source: u32) -> Factor<u32> {
+    fn float_factor(&self, wave: &mut Wave, first: u8, source: u32) -> Pairs<u16> {
         let flip = u32::from(self.neg >> source & 1) << 15 | u32::from(self.neg_hi >> source & 1) << 31;
-        let mut factor = [[0; 16]; 16];
+        let mut factor = [[0u32; 16]; 8];
         check_repetition(wave, first, 8);
-        for (register, pair) in factor.chunks_exact_mut(2).enumerate() {
-            for (place, word) in first_lanes(wave, first + register as u8).iter().enumerate() {
-                (pair[0][place], pair[1][place]) = (word ^ flip, (word ^ flip) >> 16);
+        for (register, pairs) in factor.iter_mut().enumerate() {
+            for (pair, word) in pairs.iter_mut().zip(first_lanes(wave, first + register as u8)) {
+                *pair = word ^ flip;
             }
         }
-        factor
+        bytemuck::cast(factor)
     }
 
     #[inline(always)]
@@ -179,50 +175,159 @@ impl Wmma {
     }
 }
 
-/// A float factor, with a table for each field of [`Term`] so that a row of them can be loaded as vectors.
-struct Terms<'a> {
-    words: &'a Factor<u32>,
-    significands: Factor<i32>,
-    units: Factor<i32>,
+/// A table for each field of [`Term`], so that neighbours can be loaded as vectors.
+#[repr(align(64))]
+struct Terms<const N: usize> {
+    significands: [i32; N],
+    exponents: [i32; N],
 }
 
-impl<'a> Terms<'a> {
-    /// Leaves the tables to [`fill`](Self::fill), since returning full ones would copy them.
+impl<const N: usize> Terms<N> {
+    const ZERO: Self = Terms { significands: [0; N], exponents: [0; N] };
+
     #[inline(always)]
-    fn of(words: &'a Factor<u32>) -> Self {
-        Terms { words, significands: [[0; 16]; 16], units: [[0; 16]; 16] }
+    fn get(&self, n: usize) -> Term {
+        Term { significand: self.significands[n], exponent: self.exponents[n] }
     }
 
-    /// Returns how many of the elements are not moderate.
     #[inline(always)]
-    fn fill(&mut self, format: Format, source: usize) -> u32 {
-        let (significands, units) = (self.significands.as_flattened_mut(), self.units.as_flattened_mut());
-        let mut extremes = 0u32;
-        for (n, &word) in self.words.as_flattened().iter().enumerate() {
-            Term { significand: significands[n], unit: units[n] } = format.factor(source, word);
-            extremes += u32::from(!format.is_moderate_factor(word));
+    fn set(&mut self, n: usize, term: Term) {
+        Term { significand: self.significands[n], exponent: self.exponents[n] } = term;
+    }
+}
+
+/// Float A and B, taken apart.
+#[derive(Default)]
+#[repr(align(64))]
+struct Factors {
+    significands: [Pairs<i16>; 2],
+    exponents: [Pairs<i16>; 2],
+}
+
+impl Factors {
+    #[inline(always)]
+    fn fill(&mut self, adder: Adder, pairs: &[Pairs<u16>; 2], moderate: bool) {
+        for (source, pairs) in pairs.iter().enumerate() {
+            let significands = self.significands[source].as_flattened_mut();
+            let exponents = self.exponents[source].as_flattened_mut();
+            for (n, &bits) in pairs.as_flattened().iter().enumerate() {
+                [significands[n], exponents[n]] = adder.factor(source, bits, moderate);
+            }
         }
-        extremes
     }
 
+    /// The first and the second factors that a source gives to a step.
     #[inline(always)]
-    fn get(&self, k: usize, place: usize) -> Term {
-        Term { significand: self.significands[k][place], unit: self.units[k][place] }
-    }
-
-    /// The two products of the step that starts at `k`.
-    #[inline(always)]
-    fn products(&self, b: &Terms, k: usize, row: usize, column: usize) -> [Term; 2] {
-        [self.get(k, row).times(b.get(k, column)), self.get(k + 1, row).times(b.get(k + 1, column))]
-    }
-
-    #[inline(always)]
-    fn classes(&self, format: Format) -> Factor<f32> {
-        let mut classes = [[0.0; 16]; 16];
-        for (class, &word) in classes.as_flattened_mut().iter_mut().zip(self.words.as_flattened()) {
-            *class = format.class_of_factor(word);
+    fn of_step(&self, source: usize, step: usize) -> [Terms<16>; 2] {
+        let significands: [i32; 16] = bytemuck::cast(self.significands[source][step]);
+        let exponents: [i32; 16] = bytemuck::cast(self.exponents[source][step]);
+        let mut terms = [Terms::ZERO; 2];
+        for (n, (significand, exponent)) in significands.into_iter().zip(exponents).enumerate() {
+            terms[0].set(n, Term { significand: significand << 16 >> 16, exponent: exponent << 16 >> 16 });
+            terms[1].set(n, Term { significand: significand >> 16, exponent: exponent >> 16 });
         }
-        classes
+        terms
+    }
+
+    /// Calls `add` with the index of each element of the matrix, and its two products in this step.
+    #[inline(always)]
+    fn for_each_element(&self, step: usize, mut add: impl FnMut(usize, [Term; 2])) {
+        let ([a0, a1], [b0, b1]) = (&self.of_step(0, step), &self.of_step(1, step));
+        for row in 0..16 {
+            for column in 0..16 {
+                add(16 * row + column, [a0.get(row).times(b0.get(column)), a1.get(row).times(b1.get(column))]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_moderate(&self, adder: Adder, words: &mut [u32; 256]) {
+        words.iter_mut().for_each(|word| *word <<= adder.format.free_bits());
+        let mut sums = Terms::<256>::ZERO;
+        black_box(&mut sums);
+        for step in 0..8 {
+            self.for_each_element(
+                step,
+                #[inline(always)]
+                |n, products| sums.set(n, Adder::moderate_addend(words[n]).plus(products)),
+            );
+            // Rounding has its own loop, since the host overlaps short chains of instructions better than long ones.
+            for (n, word) in words.iter_mut().enumerate() {
+                *word = adder.round_moderate(sums.get(n));
+            }
+        }
+        words.iter_mut().for_each(|word| *word >>= adder.format.free_bits());
+    }
+
+    #[inline(always)]
+    fn add_any(&self, adder: Adder, words: &mut [u32; 256]) {
+        let mut sums = Terms::<256>::ZERO;
+        black_box(&mut sums);
+        for (n, &word) in words.iter().enumerate() {
+            sums.set(n, adder.addend(word));
+        }
+        for step in 0..8 {
+            self.for_each_element(
+                step,
+                #[inline(always)]
+                |n, products| sums.set(n, sums.get(n).plus(products)),
+            );
+            for n in 0..256 {
+                sums.set(n, adder.round(sums.get(n)));
+            }
+        }
+        for (n, word) in words.iter_mut().enumerate() {
+            *word = adder.pack(sums.get(n));
+        }
+    }
+}
+
+/// A table for each field of [`Classes`].
+struct ClassTable<const N: usize>([[u16; N]; 4]);
+
+impl<const N: usize> ClassTable<N> {
+    const EMPTY: Self = ClassTable([[0; N]; 4]);
+
+    #[inline(always)]
+    fn get(&self, n: usize) -> Classes {
+        let [negative, zero, not_finite, nan] = &self.0;
+        Classes { negative: negative[n], zero: zero[n], not_finite: not_finite[n], nan: nan[n] }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, n: usize, classes: Classes) {
+        let [negative, zero, not_finite, nan] = &mut self.0;
+        Classes { negative: negative[n], zero: zero[n], not_finite: not_finite[n], nan: nan[n] } = classes;
+    }
+}
+
+/// The classes of each row of A or column of B.
+#[inline(always)]
+fn classes(format: Format, pairs: &Pairs<u16>) -> ClassTable<16> {
+    let (mut single, mut paired) = (ClassTable::<32>::EMPTY, ClassTable::EMPTY);
+    for (step, factors) in pairs.iter().enumerate() {
+        for (n, &factor) in factors.iter().enumerate() {
+            single.set(n, single.get(n).with(format, step, factor));
+        }
+    }
+    for n in 0..16 {
+        paired.set(n, single.get(2 * n).paired(single.get(2 * n + 1)));
+    }
+    paired
+}
+
+/// Puts infinities and NaNs among the results where those among the inputs call for them.
+#[inline(always)]
+fn settle(adder: Adder, [a, b]: &[Pairs<u16>; 2], addends: &[u32; 256], results: &mut [u32; 256]) {
+    let (rows, columns) = (classes(adder.factors, a), classes(adder.factors, b));
+    let mut specials = [[Special::default(); 16]; 16];
+    for (row, specials) in specials.iter_mut().enumerate() {
+        for (column, special) in specials.iter_mut().enumerate() {
+            *special = rows.get(row).times(columns.get(column));
+        }
+    }
+    for ((result, &special), &c) in results.iter_mut().zip(specials.as_flattened()).zip(addends) {
+        *result = adder.settle(*result, special, c);
     }
 }
 
