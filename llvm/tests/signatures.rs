@@ -143,6 +143,19 @@ fn a_declaration_may_span_lines_and_have_comments() {
 }
 
 #[test]
+fn ranges_come_from_attributes_and_from_use_as_an_index() {
+    let text = "define i8 @f(i8 range(i8 100, -100) %wraps, i32 %index, i32 %guarded, <4 x i8> %v) {
+        %a = extractelement <4 x i8> %v, i32 %index
+        %b = extractelement <4 x i8> %v, i32 %guarded
+        %inside = icmp ult i32 %guarded, 4
+        %r = select i1 %inside, i8 %b, i8 %a
+        ret i8 %r
+    }";
+    let ranges: Vec<_> = lowered(text, "f").unwrap().arguments.into_iter().map(|scalar| scalar.range).collect();
+    assert_eq!(ranges[..3], [Some(100..156), Some(0..4), None]);
+}
+
+#[test]
 fn what_is_not_understood_has_no_signature() {
     for declaration in [
         "declare void @f(%missing)",

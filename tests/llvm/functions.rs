@@ -51,6 +51,26 @@ define amdgpu_ps { i32, float } @pixel(float %unused, float %x, i32 inreg %a, i3
   %r = insertvalue { i32, float } %s, float %x, 1
   ret { i32, float } %r
 }
+define amdgpu_gfx i1 @behind_pointer(ptr addrspace(5) byval({ i8, i1 }) %p, i1 zeroext %b) {
+  %s = load { i8, i1 }, ptr addrspace(5) %p
+  %a = extractvalue { i8, i1 } %s, 1
+  %r = xor i1 %a, %b
+  ret i1 %r
+}
+define void @at_null(<4 x i32> %v, i32 %index, i32 %count) {
+entry:
+  %a = extractelement <4 x i32> %v, i32 %index
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  %r = xor i32 %a, %next
+  store i32 %r, ptr addrspace(1) null
+  ret void
+}
 define amdgpu_kernel void @passed_lds(ptr addrspace(3) %p, i32 %a) "amdgpu-flat-work-group-size"="1,32" {
   %old = load i32, ptr addrspace(3) %p
   %r = xor i32 %old, %a

@@ -1,9 +1,11 @@
 //! What a function or a shader hands back to its caller: its results in the active lanes, and the caller's scratch.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use wavesim_isa::signature::{Home, Scalar, ScalarType, Signature};
 use wavesim_isa::{CallingConvention, File, Part, Reg};
+use wavesim_sim::Preset;
 use wavesim_sim::exec::Execution;
 
 use super::outputs::{Sample, Trial};
@@ -127,11 +129,19 @@ impl Trial<'_> {
         let Range { start, end } = returned.callers_scratch;
         let stack_pointer = preset_scalar(&self.inputs.launch, CallingConvention::DEFAULT.stack_pointer.first);
         let end = stack_pointer.filter(|_| start == 0 && end > 0).map_or(end as usize, |given| given as usize);
+        let presets = self.inputs.launch.presets.iter().filter_map(|preset| match preset {
+            Preset::Scratch(offset, words) => Some((*offset, words)),
+            _ => None,
+        });
+        let presets: BTreeMap<u32, &Vec<u32>> = presets.collect();
         let touched = before.scratch[wave].len().max(after.scratch[wave].len());
         for index in start as usize / 4 * lanes..touched.min(end / 4 * lanes) {
             let values = [before, after].map(|group| group.scratch_dword(wave, index));
-            if values != [before.initial_scratch_dword(index); 2] {
-                let offset = (index / lanes * 4) as u32;
+            let (offset, item) = ((index / lanes * 4) as u32, wave * lanes + index % lanes);
+            let initial = presets
+                .get(&offset)
+                .map_or_else(|| before.initial_scratch_dword(index), |words| words[item % words.len()]);
+            if values != [initial; 2] {
                 let is_untyped = |byte: &u32| !returned.objects.iter().any(|object| object.contains(&(offset + byte)));
                 let mask = (0..4).filter(is_untyped).fold(0, |mask, byte| mask | 0xff << (8 * byte));
                 self.tally.compared += u64::from(u64::count_ones(mask) / 8);

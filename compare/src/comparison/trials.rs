@@ -147,7 +147,8 @@ impl<'a> Trials<'a> {
         let executions = [&before.execution, &after.execution];
         let finish = self.finish(trial, &inputs, executions);
         let agrees = matches!(&finish, Finish::Compared(tally) if tally.agrees());
-        if !agrees && before.out_of_bounds && trial > 0 && experiment.plan.is_kernel {
+        if !agrees && before.out_of_bounds && trial > 0 && (experiment.plan.is_kernel || experiment.plan.call.is_some())
+        {
             return Ok(discarded());
         }
         let has_other_outcome = matches!(&finish, Finish::Compared(tally) if tally.is_of_other_outcome);

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use wavesim_isa::signature::{Home, Scalar, ScalarType, Signature};
 use wavesim_isa::{CallingConvention, Entry, Format, Instruction, Program, Reg, WaveSize};
-use wavesim_sim::{Launch, Preset};
+use wavesim_sim::{Fill, Launch, Preset};
 
 use super::params::hash;
 use super::plan::{LDS_BYTES, Plan, Region, Source};
@@ -30,6 +30,9 @@ const SHADER_FRAME_BYTES: u32 = 4096;
 const OWN_LDS_BYTES: u32 = 4096;
 /// Where 32-bit pointers to constant memory lead.
 const SHORT_CONSTANTS: Range<u64> = 1 << 28..1 << 30;
+
+/// In global memory, null is an address like any other, and tests use it as one.
+const NEAR_NULL: Range<u64> = 0..1 << 16;
 
 /// What all the trials of a function or a shader share.
 pub(crate) struct Call {
@@ -73,6 +76,12 @@ impl Plan {
         let start = if is_shader { SHADER_FRAME_BYTES } else { 0 };
         let (mut objects, mut end) = scratch_objects(arguments, start);
         objects.extend(shares(arguments, ScalarType::LDS_POINTER, OWN_LDS_BYTES..LDS_BYTES));
+        if is_shader && end == start + GUARD_BYTES {
+            end = start;
+        }
+        if signature.is_some() && spec.mem.is_empty() {
+            self.add_fixed_buffer("the memory at null", NEAR_NULL);
+        }
         self.add_short_constants(arguments, &mut objects);
         if signature.is_none() && has_scratch_pointers(programs) {
             end += 4 * OBJECT_BYTES;
@@ -104,11 +113,15 @@ impl Plan {
         let Range { start, end } = SHORT_CONSTANTS;
         let shares = shares(arguments, ScalarType::SHORT_CONSTANT_POINTER, start as u32..end as u32);
         if !shares.is_empty() {
-            let buffer = Buffer { size: Some(end - start), ..Buffer::unbounded("constant memory".into(), start) };
-            let pointer = Origin::Fixed(start);
-            self.regions.push(Region { buffer, pointer, source: Source::Chosen, declared: None, given: None });
+            self.add_fixed_buffer("constant memory", SHORT_CONSTANTS);
         }
         objects.extend(shares);
+    }
+
+    fn add_fixed_buffer(&mut self, label: &str, Range { start, end }: Range<u64>) {
+        let buffer = Buffer { size: Some(end - start), ..Buffer::unbounded(label.into(), start) };
+        let pointer = Origin::Fixed(start);
+        self.regions.push(Region { buffer, pointer, source: Source::Chosen, declared: None, given: None });
     }
 
     /// Whether anything but a pointer argument goes into an address.
@@ -134,10 +147,13 @@ impl Plan {
         after
     }
 
-    /// Changes all that a callee may not rely on: inactive lanes, padding, and the registers that hold no input.
+    /// Changes all that a callee may not rely on: inactive lanes, padding, its own frame, and registers with no input.
     /// `key` selects the new garbage, and 0 inverts the old.
     pub fn change_garbage(&self, launch: &mut Launch, key: u64) {
         let Some(call) = &self.call else { return };
+        if let (Fill::Garbage(seed), Some(_)) = (&mut launch.fill, &call.signature) {
+            *seed = hash(*seed, key);
+        }
         let (active, lanes, items) = (active_lanes(launch), call.wave_size.lanes(), launch.group_size() as usize);
         let noise = |counter: usize| if key == 0 { u32::MAX } else { hash(key, counter as u64) as u32 };
         let defined = |reg: Reg| if self.given_registers.touches(reg) { u32::MAX } else { call.input_bits(reg) };

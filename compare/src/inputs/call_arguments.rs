@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use wavesim_isa::signature::{Extension, Home, Scalar, ScalarType, Signature};
+use wavesim_isa::signature::{DataType, Extension, Home, Scalar, ScalarType, Signature};
 use wavesim_isa::{CallingConvention, File, ImplicitInput, Reg};
 use wavesim_sim::Preset;
 
@@ -40,6 +40,7 @@ impl Trial<'_> {
             let shown: Vec<String> = in_sgprs.map(|reg| reg.to_string()).collect();
             values.retain(|value| shown.contains(&value.name));
             self.add_arguments(call, signature, presets, values);
+            presets.extend(self.callers_scratch(call, signature));
             let ids = signature.implicit_inputs.iter().find(|(input, _)| *input == ImplicitInput::WorkitemIds);
             presets.extend(ids.map(|(_, reg)| Preset::Vector(reg.first, self.work_item_ids())));
         }
@@ -78,6 +79,7 @@ impl Trial<'_> {
             signature.arguments.iter().enumerate().filter(|(_, scalar)| !scalar.homes.is_empty())
         {
             let mut value = self.argument(call, position, argument);
+            self.restrict(argument, &mut value);
             extend(argument, &mut value);
             for (word, lanes) in argument.words().zip(&value) {
                 let origin = Origin::of_home(word.home);
@@ -102,6 +104,48 @@ impl Trial<'_> {
             _ => None,
         }));
         values.extend(shown.into_iter().map(|(first, elements)| describe(first, elements)));
+    }
+
+    /// Fills the caller's scratch. The objects whose types are known get values of those types.
+    fn callers_scratch(&self, call: &Call, signature: &Signature) -> impl Iterator<Item = Preset> + use<> {
+        let items = u64::from(self.plan.group_size());
+        let filler = self.stream(&Origin::Untraced, Some(Element::U32), Uses::empty());
+        let word = |offset: u32| (0..items).map(|item| filler.word(u64::from(offset) * items + item) as u32).collect();
+        let mut words: BTreeMap<u32, Lanes> =
+            call.callers_scratch.clone().step_by(4).map(|at| (at, word(at))).collect();
+        for (&position, object) in &call.objects {
+            let argument = &signature.arguments[position];
+            let pointee = argument.pointee.iter().filter(|_| argument.ty == ScalarType::SCRATCH_POINTER);
+            for (offset, ty) in pointee.flat_map(DataType::fields).filter(|(_, ty)| ty.bits() <= 64) {
+                let start = object.start + offset;
+                let stream =
+                    self.stream(&Origin::Untraced.field(start as i32), Some(Element::of_scalar(ty)), Uses::empty());
+                for item in 0..items {
+                    let bytes = (stream.word(item) & u64::MAX >> (64 - ty.bits())).to_le_bytes();
+                    for (at, &byte) in (start..).zip(&bytes[..ty.bits().div_ceil(8) as usize]) {
+                        let word =
+                            &mut words.get_mut(&(at & !3)).expect("objects lie in the caller's scratch")[item as usize];
+                        *word = *word & !(0xff << (at % 4 * 8)) | u32::from(byte) << (at % 4 * 8);
+                    }
+                }
+            }
+        }
+        words.into_iter().map(|(offset, lanes)| Preset::Scratch(offset, lanes))
+    }
+
+    /// Keeps an integer within its declared range. A trip count is seldom 0, since a loop that tests at its end would
+    /// then hardly ever finish.
+    fn restrict(&self, argument: &Scalar, value: &mut [Lanes]) {
+        let ScalarType::Int(..=64) = argument.ty else { return };
+        let is_count = self.plan.analysis.of(&Origin::of_home(argument.homes[0])).uses.contains(Uses::LOOP);
+        let least = u64::from(is_count && argument.ty.bits() > 1 && self.params.number % 4 != 3);
+        for item in 0..value[0].len() {
+            let bits = value.iter().rev().fold(0, |bits, lanes| bits << 32 | u64::from(lanes[item])).max(least);
+            let bits = argument.range.as_ref().map_or(bits, |range| {
+                (range.start + (i128::from(bits) - range.start).rem_euclid(range.end - range.start)) as u64
+            });
+            value.iter_mut().zip([bits as u32, (bits >> 32) as u32]).for_each(|(lanes, word)| lanes[item] = word);
+        }
     }
 
     /// Chooses the words of one argument, from the lowest.

@@ -1,6 +1,7 @@
 //! A function's type and attributes, as far as they decide where its values are passed.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::convention::ImplicitInput;
 
@@ -47,6 +48,8 @@ pub struct Parameter {
     pub passing: Passing,
     /// The `align` attribute of a pointer.
     pub align: Option<u32>,
+    /// For an integer, the values that it may have, if others would give poison.
+    pub range: Option<Range<i128>>,
     /// Whether the function's body refers to it.
     pub is_used: bool,
 }
@@ -55,7 +58,7 @@ pub struct Parameter {
 pub enum Passing {
     #[default]
     Direct,
-    /// `byval`: the caller copies the object to the stack, and no pointer is passed.
+    /// `byval`: the caller copies the object to the stack, and by default passes no pointer.
     Copy(DataType),
     /// `sret` or `byref`: a pointer to an object of the caller's.
     Reference(DataType),

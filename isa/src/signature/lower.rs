@@ -70,7 +70,8 @@ impl Declaration {
         let mut arguments = Vec::new();
         let mut pixel_input = 0;
         for parameter in result_pointer.iter().chain(&self.parameters) {
-            if let Passing::Copy(object) = &parameter.passing {
+            // Under the other conventions, llc passes a pointer to the copy.
+            if let (Passing::Copy(object), Convention::Default) = (&parameter.passing, self.convention) {
                 arguments.extend(copied(parameter, object, &mut free));
                 continue;
             }
@@ -97,7 +98,7 @@ impl Declaration {
         let is_bool = member.ty == ScalarType::Int(1) && member.elements.is_none();
         let register = match self.convention {
             Convention::Default => free.register(file).or_else(|| free.register(File::Vector)),
-            Convention::Gfx if is_bool && parameter.extension.is_none() => None,
+            Convention::Gfx if is_bool => None,
             Convention::Gfx => free.register(file),
             Convention::Shader | Convention::PixelShader => return free.register(file),
         };
@@ -164,7 +165,10 @@ fn split(parameter: &Parameter, member: &Member, mut next_word: impl FnMut() -> 
             Some(Home::Stack(offset)) => vec![Home::Stack(offset + 2)],
             None => (0..member.ty.bits().div_ceil(32)).map(|_| next_word()).collect::<Option<_>>()?,
         };
-        let pointee = if let Passing::Reference(object) = &parameter.passing { Some(object.clone()) } else { None };
+        let pointee = match &parameter.passing {
+            Passing::Direct => None,
+            Passing::Copy(object) | Passing::Reference(object) => Some(object.clone()),
+        };
         scalars.push(Scalar {
             name: parameter.name.clone(),
             ty: member.ty,
@@ -172,6 +176,7 @@ fn split(parameter: &Parameter, member: &Member, mut next_word: impl FnMut() -> 
             homes,
             align: parameter.align.or(pointee.as_ref().map(|object| object.align)).unwrap_or(1),
             pointee,
+            range: parameter.range.clone(),
         });
     }
     Some(scalars)
@@ -182,7 +187,7 @@ fn copied(parameter: &Parameter, object: &DataType, free: &mut Free) -> Vec<Scal
     let start = free.slot(object.bytes, parameter.align.unwrap_or(object.align));
     let scalar = |(offset, ty): (u32, ScalarType)| {
         let homes = (0..ty.bits().div_ceil(32)).map(|word| Home::Stack(start + offset + 4 * word)).collect();
-        Scalar { name: parameter.name.clone(), ty, extension: None, homes, align: 1, pointee: None }
+        Scalar { name: parameter.name.clone(), ty, extension: None, homes, align: 1, pointee: None, range: None }
     };
     let mut scalars: Vec<Scalar> = object.fields().map(scalar).collect();
     number(&mut scalars);

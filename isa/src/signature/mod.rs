@@ -8,6 +8,8 @@ mod lower;
 
 pub use declaration::{Convention, DataType, Declaration, Extension, Member, Parameter, Passing, ScalarType};
 
+use std::ops::Range;
+
 use crate::convention::ImplicitInput;
 use crate::operand::{Part, Reg};
 
@@ -38,8 +40,10 @@ pub struct Scalar {
     pub homes: Vec<Home>,
     /// For a pointer, the alignment in bytes that it is promised to have. It is 1 if nothing is promised.
     pub align: u32,
-    /// For a pointer that is `sret` or `byref`, what it points to.
+    /// For a pointer that is `sret`, `byref` or `byval`, what it points to.
     pub pointee: Option<DataType>,
+    /// For an integer, the values that it may have, if others would give poison.
+    pub range: Option<Range<i128>>,
 }
 
 /// The place of up to 32 bits of a scalar, which start at its lowest bit.

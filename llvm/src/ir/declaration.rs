@@ -1,5 +1,7 @@
 //! Reads the types and attributes that decide where a function's arguments and results are passed.
 
+use std::ops::Range;
+
 use wavesim_isa::ImplicitInput;
 use wavesim_isa::signature::{Convention, Declaration, Extension, Parameter, Passing};
 
@@ -40,7 +42,9 @@ impl Signature<'_> {
             let given = attributes.last().filter(|word| word.starts_with('%'));
             let number = given.is_none_or(|name| name[1..].parse::<u32>().is_ok()).then(|| unnamed.next()).flatten();
             let name = given.map_or_else(|| format!("%{}", number.unwrap_or(0)), |name| (*name).to_owned());
-            Some(Parameter { is_used: mentions(self.body, &name), ..parameter(&types, name, ty, &attributes)? })
+            let (is_used, as_index) = (mentions(self.body, &name), index_range(self.body, &name));
+            let declared = parameter(&types, name, ty, &attributes)?;
+            Some(Parameter { is_used, range: declared.range.clone().or(as_index), ..declared })
         });
         let is_waived =
             |names: &[&str]| names.iter().all(|name| self.attribute(&format!("amdgpu-no-{name}")).is_some());
@@ -101,6 +105,7 @@ fn parameter(types: &Types, name: String, ty: &str, attributes: &[&str]) -> Opti
             "signext" => parameter.extension = Some(Extension::Sign),
             "byval" => parameter.passing = Passing::Copy(types.data_type(inside(operand)?)?),
             "sret" | "byref" => parameter.passing = Passing::Reference(types.data_type(inside(operand)?)?),
+            "range" => parameter.range = inside(operand).and_then(declared_range),
             "align" => {
                 let align: u32 = inside(operand).or(attributes.get(at + 1).copied())?.parse().ok()?;
                 parameter.align = Some(Some(align).filter(|&n| n.is_power_of_two() && n <= LARGEST_ALIGNMENT)?);
@@ -109,6 +114,28 @@ fn parameter(types: &Types, name: String, ty: &str, attributes: &[&str]) -> Opti
         }
     }
     Some(parameter)
+}
+
+/// Reads the operand of a `range` attribute, such as `i8 -1, 9`. A range that wraps around ends above the type's
+/// largest value.
+fn declared_range(operand: &str) -> Option<Range<i128>> {
+    let [ty, start, end] = operand.split([' ', ',']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let bits = ty.strip_prefix('i')?.parse::<u32>().ok().filter(|&bits| bits <= 64)?;
+    let (start, end): (i128, i128) = (start.parse::<i64>().ok()?.into(), end.parse::<i64>().ok()?.into());
+    Some(start..start + (end - start).rem_euclid(1 << bits)).filter(|range| !range.is_empty())
+}
+
+/// The valid indices, if this name is used for nothing but to index vectors.
+fn index_range(body: &str, name: &str) -> Option<Range<i128>> {
+    let elements = |line: &str| {
+        let (_, operands) = line.split_once("extractelement <").or_else(|| line.split_once("insertelement <"))?;
+        let rest = operands.trim_end().strip_suffix(name).filter(|rest| !mentions(rest, name))?;
+        rest.split_whitespace().next()?.parse::<i128>().ok().filter(|&count| count > 0)
+    };
+    let counts: Option<Vec<i128>> = body.lines().filter(|line| mentions(line, name)).map(elements).collect();
+    Some(0..counts?.into_iter().max()?)
 }
 
 fn ends_with_pointer_type(words: &[&str]) -> bool {
