@@ -144,7 +144,8 @@ fn a_declaration_may_span_lines_and_have_comments() {
 
 #[test]
 fn ranges_come_from_attributes_and_from_use_as_an_index() {
-    let text = "define i8 @f(i8 range(i8 100, -100) %wraps, i32 %index, i32 %guarded, <4 x i8> %v) {
+    let text = "define i8 @f(i8 range(i8 100, -100) %wraps, i32 %index, i32 %guarded, <4 x i8> %amounts, <4 x i8> %v) {
+        %s = shl nuw <4 x i8> %v, %amounts
         %a = extractelement <4 x i8> %v, i32 %index
         %b = extractelement <4 x i8> %v, i32 %guarded
         %inside = icmp ult i32 %guarded, 4
@@ -152,7 +153,7 @@ fn ranges_come_from_attributes_and_from_use_as_an_index() {
         ret i8 %r
     }";
     let ranges: Vec<_> = lowered(text, "f").unwrap().arguments.into_iter().map(|scalar| scalar.range).collect();
-    assert_eq!(ranges[..3], [Some(100..156), Some(0..4), None]);
+    assert_eq!(ranges[..4], [Some(100..156), Some(0..4), None, Some(0..8)]);
 }
 
 #[test]

@@ -20,6 +20,8 @@ use crate::spec::{LaunchSpec, Register};
 
 /// The scratch above the stack pointer. It costs nothing until it is touched.
 const STACK_BYTES: u32 = 160 << 10;
+/// With the stack, this is all the scratch that a work-item can have.
+const MOST_ARGUMENT_BYTES: u32 = 96 << 10;
 /// The scratch that is left free around each object, so that a store just outside one is seen.
 const GUARD_BYTES: u32 = 256;
 /// The scratch behind a pointer to an object of unknown size.
@@ -75,6 +77,12 @@ impl Plan {
         let is_shader = signature.is_some_and(|signature| signature.convention.is_shader());
         let start = if is_shader { SHADER_FRAME_BYTES } else { 0 };
         let (mut objects, mut end) = scratch_objects(arguments, start);
+        if end + signature.map_or(0, |signature| signature.stack_bytes) > MOST_ARGUMENT_BYTES {
+            let name = &programs[0].name;
+            return Err(Error::Usage(format!(
+                "the arguments of `{name}` need more than {MOST_ARGUMENT_BYTES} bytes of scratch"
+            )));
+        }
         objects.extend(shares(arguments, ScalarType::LDS_POINTER, OWN_LDS_BYTES..LDS_BYTES));
         if is_shader && end == start + GUARD_BYTES {
             end = start;

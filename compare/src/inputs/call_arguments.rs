@@ -190,7 +190,7 @@ impl Trial<'_> {
         // The scalars that share a word take different stretches of its stream.
         let first = argument.words().next().map_or(0, |word| u64::from(word.shift()) << 16);
         let stream = self.stream(&origins[0], Some(element), uses & Uses::DIVISOR);
-        let is_amount = uses.contains(Uses::SHIFT) && !element.is_float();
+        let is_amount = uses.contains(Uses::SHIFT) && !element.is_float() && self.params.number % 3 != 1;
         let range = |bits: u64| if is_amount { bits % u64::from(argument.ty.bits()) } else { bits };
         in_words(&|item| range(stream.word(first + u64::from(item)) & element.mask()))
     }

@@ -4,7 +4,7 @@
 //! from the GOT and the VGPR lanes that SGPRs are spilt to. A call is taken to keep whatever its
 //! caller goes on using.
 
-use crate::{File, Flags, Image, Instruction, Opcode, Operand, Reg, Type, WaveSize};
+use crate::{CallingConvention, File, Flags, Image, Instruction, Opcode, Operand, Reg, Type, WaveSize};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Holder {
@@ -48,9 +48,12 @@ impl Known {
         let learnt = self.results(instruction, next, image).unwrap_or_default();
         let one_lane =
             lane(instruction.dst, instruction.src[1]).filter(|_| instruction.opcode == Opcode::v_writelane_b32);
-        let written = instruction.writes(wave);
+        let (written, link) = (instruction.writes(wave), CallingConvention::DEFAULT.return_address);
+        let writes_by_index = instruction.opcode.has(Flags::RELATIVE) && instruction.relative_offsets(u32::MAX)[1] != 0;
         self.0.retain(|&(holder, _)| match holder {
-            _ if instruction.opcode.has(Flags::RELATIVE) => false,
+            // The return address is reserved, so it is never part of a vector that M0 indexes.
+            Holder::Scalar(index) if link.overlaps(Reg::scalar(index, 1)) => !written.touches(Reg::scalar(index, 1)),
+            _ if writes_by_index => false,
             Holder::Scalar(index) => !written.touches(Reg::scalar(index, 1)),
             Holder::Lane { .. } if one_lane.is_some() => Some(holder) != one_lane,
             Holder::Lane { vgpr, .. } => !written.touches(Reg::vector(vgpr, 1)),

@@ -127,15 +127,20 @@ fn declared_range(operand: &str) -> Option<Range<i128>> {
     Some(start..start + (end - start).rem_euclid(1 << bits)).filter(|range| !range.is_empty())
 }
 
-/// The valid indices, if this name is used for nothing but to index vectors.
+/// The values that give no poison, if this name is used only as the index of a vector or the amount of a shift.
 fn index_range(body: &str, name: &str) -> Option<Range<i128>> {
-    let elements = |line: &str| {
-        let (_, operands) = line.split_once("extractelement <").or_else(|| line.split_once("insertelement <"))?;
-        let rest = operands.trim_end().strip_suffix(name).filter(|rest| !mentions(rest, name))?;
-        rest.split_whitespace().next()?.parse::<i128>().ok().filter(|&count| count > 0)
+    let limit = |line: &str| {
+        let rest = line.trim_end().strip_suffix(name).filter(|rest| !mentions(rest, name))?;
+        let mut words = rest.split_once(" = ")?.1.split([' ', '<', '>']).filter(|word| !word.is_empty());
+        let number = match words.next()? {
+            "extractelement" | "insertelement" => words.next()?,
+            "shl" | "lshr" | "ashr" => words.find_map(|word| word.strip_prefix('i'))?,
+            _ => return None,
+        };
+        number.parse::<i128>().ok().filter(|&limit| limit > 0)
     };
-    let counts: Option<Vec<i128>> = body.lines().filter(|line| mentions(line, name)).map(elements).collect();
-    Some(0..counts?.into_iter().max()?)
+    let limits: Option<Vec<i128>> = body.lines().filter(|line| mentions(line, name)).map(limit).collect();
+    Some(0..limits?.into_iter().max()?)
 }
 
 fn ends_with_pointer_type(words: &[&str]) -> bool {
