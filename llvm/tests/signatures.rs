@@ -85,6 +85,8 @@ fn functions_pass_every_type_in_registers_and_on_the_stack() {
             ("<32 x i16>", ""),
         ];
         functions.push(function(functions.len(), &format!("{head} inreg"), "i32", &parameters));
+        let parameters = [("<32 x i32>", ""), ("ptr addrspace(5)", "byval(<4 x i32>)"), ("i32", "")];
+        functions.push(function(functions.len(), head, "i32", &parameters));
     }
     hold_against_llc(&functions, "");
 }

@@ -70,9 +70,10 @@ impl Declaration {
         let mut arguments = Vec::new();
         let mut pixel_input = 0;
         for parameter in result_pointer.iter().chain(&self.parameters) {
-            // Under the other conventions, llc passes a pointer to the copy.
-            if let (Passing::Copy(object), Convention::Default) = (&parameter.passing, self.convention) {
-                arguments.extend(copied(parameter, object, &mut free));
+            if let Passing::Copy(object) = &parameter.passing
+                && let Some(start) = self.place_of_copy(parameter, object, &mut free)
+            {
+                arguments.extend(copied(parameter, object, start));
                 continue;
             }
             let first = arguments.len();
@@ -90,6 +91,17 @@ impl Declaration {
         }
         let results = results.unwrap_or_default();
         Some(Signature { convention: self.convention, arguments, results, implicit_inputs, stack_bytes: free.stack })
+    }
+
+    /// Where a `byval` object lies on the stack, unless a pointer to it is passed in a register. `amdgpu_gfx` passes
+    /// such a pointer while it has VGPRs. After that, llc puts the object where the pointer would have gone, and
+    /// sets aside only one word for it.
+    fn place_of_copy(&self, parameter: &Parameter, object: &DataType, free: &mut Free) -> Option<u32> {
+        match self.convention {
+            Convention::Default => Some(free.slot(object.bytes, parameter.align.unwrap_or(object.align))),
+            Convention::Gfx if free.vgprs.is_empty() => Some(free.slot(4, 4)),
+            _ => None,
+        }
     }
 
     /// The home of the next word of an argument.
@@ -183,8 +195,7 @@ fn split(parameter: &Parameter, member: &Member, mut next_word: impl FnMut() -> 
 }
 
 /// The scalars of a `byval` object, which keep their layout in memory.
-fn copied(parameter: &Parameter, object: &DataType, free: &mut Free) -> Vec<Scalar> {
-    let start = free.slot(object.bytes, parameter.align.unwrap_or(object.align));
+fn copied(parameter: &Parameter, object: &DataType, start: u32) -> Vec<Scalar> {
     let scalar = |(offset, ty): (u32, ScalarType)| {
         let homes = (0..ty.bits().div_ceil(32)).map(|word| Home::Stack(start + offset + 4 * word)).collect();
         Scalar { name: parameter.name.clone(), ty, extension: None, homes, align: 1, pointee: None, range: None }
