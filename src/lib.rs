@@ -24,7 +24,7 @@
 //! | Command | Call | Result |
 //! |---|---|---|
 //! | `run` | [`run`], [`run_until_fault`] | [`Run`] |
-//! | `compare` | [`compare`], [`compare_diff`] | [`Comparison`] |
+//! | `compare` | [`compare`], [`compare_diff`], [`compare_all`], [`compare_all_in_diff`] | [`Comparison`], [`Comparisons`] |
 //! | `check` | [`check`], [`check_static`], [`check_all`] | [`Finding`]s, [`Checks`] |
 //! | `transform` | [`transform`], [`apply_passes`] | Assembly, [`Transformed`] |
 //! | `sweep` | [`Suite::run`] | [`Sweep`] |

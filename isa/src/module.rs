@@ -32,7 +32,11 @@ impl Module {
     pub fn load(name: &str, bytes: &[u8], options: LoadOptions) -> Result<Module, Error> {
         let units = match object::is_binary(bytes) {
             true => object::read(name, bytes, options).map_err(|cause| cause.in_file(name))?,
-            false => vec![assembler::assemble(name, &decode_text(name, bytes)?, options)?],
+            false => {
+                let mut unit = assembler::assemble(name, &decode_text(name, bytes)?, options)?;
+                unit.find_undeclared_functions();
+                vec![unit]
+            }
         };
         Ok(Module::new(name, units))
     }

@@ -8,7 +8,7 @@ use crate::operand::{File, Part, Reg};
 use crate::program::Statement;
 use crate::signature::Signature;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Opaque {
     /// In the order of their lines.
     pub asm: Vec<AsmComment>,
@@ -17,7 +17,7 @@ pub struct Opaque {
 }
 
 /// A function that the IR declares and does not define.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Callee {
     pub name: String,
     pub signature: Arc<Signature>,
@@ -26,7 +26,7 @@ pub struct Callee {
 }
 
 /// A line such as `; use v0` or `; def s[4:5]`, between `;;#ASMSTART` and `;;#ASMEND`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AsmComment {
     /// Whether it gives its registers new values. If not, it reads them.
     pub defines: bool,

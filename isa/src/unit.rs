@@ -113,12 +113,16 @@ impl Unit {
             descriptor: None,
             metadata: None,
         });
+        self.note_several_functions();
+        self.exit = Some(end);
+    }
+
+    pub fn note_several_functions(&mut self) {
         if let count @ 2.. = self.functions.len() {
             self.notes.push(format!(
                 "the file has {count} functions and no kernel; the first is taken, or the one that --kernel names"
             ));
         }
-        self.exit = Some(end);
     }
 
     /// This unit as a fragment that is entered at one of its functions, which is not a kernel.

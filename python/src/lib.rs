@@ -87,6 +87,24 @@ result_class!(Run {
 result_class!(Comparison {});
 
 #[pyclass(frozen, module = "wavesim._native")]
+struct Comparisons(wavesim::Comparisons);
+
+#[pymethods]
+impl Comparisons {
+    fn text(&self, details: bool) -> String {
+        self.0.text(TextStyle::new().details(details))
+    }
+
+    fn json(&self) -> String {
+        self.0.json()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+}
+
+#[pyclass(frozen, module = "wavesim._native")]
 struct Sweep(wavesim::Sweep);
 
 #[pymethods]
@@ -128,6 +146,11 @@ fn run(py: Python<'_>, kernel: &Kernel, options: &Options) -> PyResult<Run> {
 fn compare(py: Python<'_>, before: &Kernel, after: &Kernel, options: &Options) -> PyResult<Comparison> {
     let result = options.call(py, |options| wavesim::compare(&before.0, &after.0, options))?;
     Ok(Comparison { result, cancel: options.cancel.clone() })
+}
+
+#[pyfunction]
+fn compare_all(py: Python<'_>, before: &Kernel, after: &Kernel, options: &Options) -> PyResult<Comparisons> {
+    options.call(py, |options| wavesim::compare_all(&before.0, &after.0, options)).map(Comparisons)
 }
 
 /// Returns JSON.
@@ -196,8 +219,8 @@ fn command_line(py: Python<'_>, args: Vec<OsString>, module_file: PathBuf) -> u8
 mod _native {
     #[pymodule_export]
     use super::{
-        Comparison, Error, Kernel, NoAnswer, Options, Run, Sweep, check, command_line, compare, emulate, merge, read,
-        run, sweep, sweep_shard, transform,
+        Comparison, Comparisons, Error, Kernel, NoAnswer, Options, Run, Sweep, check, command_line, compare,
+        compare_all, emulate, merge, read, run, sweep, sweep_shard, transform,
     };
 
     #[pymodule_export]

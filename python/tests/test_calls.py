@@ -38,6 +38,17 @@ def test_transform_compare_and_check():
         ]
 
 
+def test_every_entry_of_a_file_is_compared():
+    def file(value):
+        function = "{}:\ns_waitcnt 0\nv_mov_b32 v0, {}\ns_setpc_b64 s[30:31]\n"
+        return wavesim.Kernel(function.format("f", 1) + function.format("g", value))
+
+    found = wavesim.compare_all(file(2), file(3))
+    rows = [(entry.name, entry.verdict, entry.unchanged) for entry in found.entries]
+    assert rows == [("f", "equal", True), ("g", "differs", False)]
+    assert found.verdict == wavesim.compare(file(2), file(3)).verdict == "differs"
+
+
 def test_a_result_shows_its_text_and_its_plots():
     comparison = wavesim.compare(PAIRED, wavesim.Kernel(PAIRED.contents, label="<b>.s"), passes="split-ds2")
     assert "equal" in repr(comparison) and "1 instruction split" in repr(comparison)

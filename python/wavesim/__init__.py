@@ -3,19 +3,21 @@
 The calls take the keywords of `Options`, such as `groups=(4, 4)`, `functional=True` or `ulps=2`.
 """
 
-from ._calls import Kernel, check, compare, load, run, sweep, transform
+from ._calls import Kernel, check, compare, compare_all, load, run, sweep, transform
 from ._evidence import Coverage, Difference, Evidence, Finding, Instruction, Location, Value, Writer
 from ._native import VERSION, Error, NoAnswer
 from ._options import Options
-from ._results import Comparison, Run, Summary, Sweep
+from ._results import Comparison, Comparisons, Entry, Run, Summary, Sweep
 from .emulator import Emulator
 
 __version__ = VERSION
 __all__ = [
     "Comparison",
+    "Comparisons",
     "Coverage",
     "Difference",
     "Emulator",
+    "Entry",
     "Error",
     "Evidence",
     "Finding",
@@ -31,6 +33,7 @@ __all__ = [
     "Writer",
     "check",
     "compare",
+    "compare_all",
     "load",
     "run",
     "sweep",

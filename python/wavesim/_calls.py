@@ -12,7 +12,7 @@ from . import _native
 from ._arguments import Arguments, arrays
 from ._evidence import Finding, findings_of
 from ._options import Options, Path, native_options
-from ._results import Comparison, Run, Sweep
+from ._results import Comparison, Comparisons, Run, Sweep
 
 if TYPE_CHECKING:
     # `typing` has this only from Python 3.11 on.
@@ -92,9 +92,27 @@ def compare(
     passes: str | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
-    """Runs both kernels on the same inputs. As on the command line, `passes` are those of `after`."""
+    """Runs both kernels on the same inputs. As on the command line, `passes` are those of `after`.
+
+    Of files with several entries, the result is that of the one with the worst verdict.
+    """
     kernels = _native_kernel(before, before_passes), _native_kernel(after, passes)
     return Comparison(_native.compare(*kernels, native_options(options, args)), bool(options.get("details")))
+
+
+def compare_all(
+    before: Kernel | Path,
+    after: Kernel | Path,
+    /,
+    args: Arguments = (),
+    *,
+    before_passes: str | None = None,
+    passes: str | None = None,
+    **options: Unpack[Options],
+) -> Comparisons:
+    """Like `compare`, with a result for every kernel, function and shader. Those that are unchanged are skipped."""
+    kernels = _native_kernel(before, before_passes), _native_kernel(after, passes)
+    return Comparisons(_native.compare_all(*kernels, native_options(options, args)), bool(options.get("details")))
 
 
 def check(
@@ -106,10 +124,9 @@ def check(
     passes: str | None = None,
     **options: Unpack[Options],
 ) -> list[Finding]:
-    """The errors and warnings of every kernel in the file. With `static`, over all paths and with nothing run."""
+    """The errors and warnings of every entry in the file. With `static`, over all paths and with nothing run."""
     found = json.loads(_native.check(_native_kernel(kernel, passes), native_options(options, args), static))
-    # The result of a single kernel is not wrapped in a list.
-    return [finding for fields in found.get("kernels", [found]) for finding in findings_of(fields)]
+    return [finding for fields in found["entries"] for finding in findings_of(fields)]
 
 
 def transform(kernel: Kernel | Path, /, passes: str, **options: Unpack[Options]) -> str:

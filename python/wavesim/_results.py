@@ -18,6 +18,8 @@ from ._arguments import ELEMENTS
 from ._evidence import Difference, Evidence, Finding, difference_of, evidence_of, findings_of
 from ._memory import allocations
 
+Verdict = Literal["hazard", "differs", "inconclusive", "fixed", "equal"]
+
 _DTYPES = {element: dtype for dtype, element in ELEMENTS.items() if dtype != "bool"} | {"bf16": "uint16"}
 
 
@@ -125,7 +127,7 @@ class Comparison(_Report):
 
     def __init__(self, native: _native.Comparison, details: bool) -> None:
         self._result, self._details = native, details
-        self.verdict: Literal["hazard", "differs", "inconclusive", "fixed", "equal"] = self.json["verdict"]
+        self.verdict: Verdict = self.json["verdict"]
         self.difference: Difference | None = difference_of(self.json)
         """The first difference that was found, with its place, both values and the instructions that wrote them."""
         self.evidence: Evidence = evidence_of(self.json)
@@ -142,6 +144,42 @@ class Comparison(_Report):
         faults = {"BEFORE": self.before.fault, "AFTER": self.after.fault}
         stops = [f"{side} stopped: {fault}" for side, fault in faults.items() if fault]
         return [f"note: {note}" for note in notes] + stops
+
+
+class Entry:
+    """A kernel, function or shader of two files. What only a run can tell is None if it was not run."""
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        was_run = fields["before"] is not None
+        self.name: str = fields["kernel"]
+        self.verdict: Verdict = fields["verdict"]
+        self.unchanged: bool = fields["unchanged"]
+        """Whether it was skipped, because its instructions, callees, data and descriptor are the same on both sides."""
+        self.reason: str | None = fields["reason"]
+        """Why its outputs were not judged."""
+        self.cycles_recovered: int | None = fields["cycles_recovered"]
+        self.difference: Difference | None = difference_of(fields)
+        self.evidence: Evidence | None = evidence_of(fields) if was_run else None
+        self.before: Summary | None = Summary(fields["before"]) if was_run else None
+        self.after: Summary | None = Summary(fields["after"]) if was_run else None
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {self.verdict}>"
+
+
+class Comparisons:
+    """Every entry of two files. It prints as the command line's text."""
+
+    def __init__(self, native: _native.Comparisons, details: bool) -> None:
+        self._result, self._details = native, details
+        self.json: dict[str, Any] = json.loads(native.json())
+        """Everything, as the command line's `--json` gives it."""
+        self.verdict: Verdict = self.json["verdict"]
+        """The worst of any entry."""
+        self.entries: list[Entry] = [Entry(fields) for fields in self.json["entries"]]
+
+    def __repr__(self) -> str:
+        return self._result.text(self._details) + "".join(f"note: {note}\n" for note in self._result.notes())
 
 
 class Sweep(_Report):

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use wavesim_compare::comparison::{Difference, Elsewhere, Location, Mismatch, ValueMismatch};
-use wavesim_compare::{Checked, Comparison, Error, Examined, Run, inputs};
+use wavesim_compare::{Checked, ComparedEntry, Comparison, EntryOutcome, Error, Examined, Run, inputs};
 use wavesim_isa::Program;
 use wavesim_sim::Fault;
 use wavesim_sim::check::{Breach, Counter, Finding, Severity, Slack};
@@ -13,7 +13,7 @@ use wavesim_toolchain::{Culprit, Pass};
 const SCHEMA: u32 = 1;
 
 /// Merges two objects. The fields of `second` come after those of `first`.
-fn joined(mut first: Value, second: Value) -> Value {
+pub fn joined(mut first: Value, second: Value) -> Value {
     if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
         first.extend(second);
     }
@@ -90,6 +90,33 @@ pub fn bisection(culprit: Option<&Culprit>, suspects: &[Pass], builds: &Comparis
         "suspects": suspects.iter().map(ToString::to_string).collect::<Value>(),
         "comparison": comparison(builds, with_registers),
     })
+}
+
+/// The fields of the entry with the worst verdict, and all entries under `entries`.
+pub fn entries<C: AsRef<Comparison>>(entries: &[ComparedEntry<C>], with_registers: bool) -> Value {
+    let each: Vec<Value> = entries.iter().map(|one| entry(one, with_registers)).collect();
+    let worst = ComparedEntry::worst(entries).map_or_else(|| json!({}), |at| each[at].clone());
+    joined(worst, json!({ "entries": each }))
+}
+
+fn entry<C: AsRef<Comparison>>(entry: &ComparedEntry<C>, with_registers: bool) -> Value {
+    let not_run = || {
+        let recovered = entry.is_unchanged().then_some(0);
+        json!({
+            "verdict": entry.verdict(),
+            "outputs": entry.verdict(),
+            "cycles_recovered": recovered,
+            "stall_cycles_recovered": recovered,
+            "trials": 0,
+            "difference": null,
+            "reason": entry.reason(),
+            "error": if let EntryOutcome::Failed(failure) = &entry.outcome { error(failure) } else { Value::Null },
+            "before": null,
+            "after": null,
+        })
+    };
+    let fields = entry.comparison().map_or_else(not_run, |compared| comparison(compared, with_registers));
+    joined(json!({ "kernel": entry.name, "unchanged": entry.is_unchanged() }), fields)
 }
 
 pub fn comparison(comparison: &Comparison, with_registers: bool) -> Value {

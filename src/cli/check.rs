@@ -15,7 +15,7 @@ Examples:
   wavesim check --static libkernels.so build/*.hsaco
   wavesim check kernel.s --allow lds-race --json")]
 pub struct Args {
-    /// Assembly, code objects, libraries, MIR or LLVM IR; every kernel in them is checked unless --kernel names one
+    /// Assembly, code objects, libraries, MIR or LLVM IR; every kernel, function and shader in them is checked unless --kernel names one
     #[arg(value_name = "KERNEL", required = true)]
     files: Vec<PathBuf>,
     /// Examine every path, and run nothing
@@ -44,6 +44,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     checks.notes().iter().for_each(output::note);
     output::print_error(&checks.fault_text(output::COLORED));
+    output::name_listings(checks.save_listings(std::env::temp_dir()));
     let found = if checks.findings().iter().any(|finding| finding.is_error) {
         Status::Found
     } else if checks.faults().is_empty() {

@@ -13,6 +13,7 @@ use crate::{Comparison, Difference, Mismatch, Result, Verdict};
 Examples:
   wavesim compare before.s after.s
   wavesim compare change.diff
+  wavesim compare old/test.ll new/test.ll --check-prefix GFX11
   wavesim compare kernel.s --passes overlap-loads
   wavesim compare kernel.ll --after-flags=-O0
   wavesim compare paired.s split.s --writeback timed --trials 200")]
@@ -39,13 +40,17 @@ pub fn run(args: Args) -> Result<Status> {
     let options = flags::options(&[&args.comparison, &args.launch, &args.simulation, &args.print, &args.report]);
     let [before, after] = args.sides.kernels(&args.before, args.after.as_ref().unwrap_or(&args.before));
     let has_two_sides = args.after.is_some() || args.sides.names_a_side();
-    let comparison = progress::during(|| match has_two_sides {
-        true => crate::compare(&before, &after, &options),
-        false => crate::compare_diff(&before, &options),
+    let all = progress::during(|| match has_two_sides {
+        true => crate::compare_all(&before, &after, &options),
+        false => crate::compare_all_in_diff(&before, &options),
     })?;
-    args.print.print(|| comparison.json_value(), |style| comparison.text(style))?;
-    print_notes_and_faults(&comparison, args.print.json);
-    Ok(match comparison.verdict() {
+    args.print.print(|| all.json_value(), |style| all.text(style))?;
+    match all.worst_comparison().filter(|_| all.entries().len() == 1) {
+        Some(only) => print_notes_and_faults(only, args.print.json),
+        None => all.notes().iter().for_each(output::note),
+    }
+    output::name_listings(all.save_listings(std::env::temp_dir()));
+    Ok(match all.verdict() {
         Verdict::Equal | Verdict::Fixed => Status::Fine,
         Verdict::Hazard | Verdict::Differs => Status::Found,
         Verdict::Inconclusive => Status::NoAnswer,

@@ -64,7 +64,7 @@ fn parameter(text: &str) -> Result<(String, i64), String> {
 // These are the part of a launch that a command needs even if it runs nothing.
 #[derive(clap::Args)]
 pub struct KernelArgs {
-    /// One of several kernels in a file
+    /// One of the kernels, functions and shaders of a file
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
     /// Take the code from a test's FileCheck lines with this prefix

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wavesim_files::{self as files, Ledger};
 use wavesim_reports::text::printable;
@@ -42,6 +42,16 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
 /// Tells the user something on standard error.
 pub fn note(text: impl Display) {
     print_error(&format!("note: {}\n", printable(&text.to_string())));
+}
+
+/// Says where the assembly that line numbers refer to was saved. A failure to save it does not change the result.
+pub fn name_listings(saved: Result<Vec<(String, PathBuf)>>) {
+    match saved {
+        Ok(saved) => {
+            saved.iter().for_each(|(name, path)| note(format_args!("the lines of {name} are in {}", path.display())))
+        }
+        Err(error) => note(format_args!("the assembly that the line numbers refer to was not saved: {error}")),
+    }
 }
 
 /// Prints an error with the line of input that it is about, and returns the exit status for it.

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use wavesim_compare::{BuiltProgram, Checked, Examined};
+use wavesim_compare::{BuiltProgram, Checked, Examined, LaunchSpec};
 use wavesim_reports::{json, text};
 
 use super::error::{Error, Result};
 use super::kernel::Kernel;
+use super::listings;
 use super::options::{Call, Options, Settings};
 use super::results::{Fault, Finding, TextStyle};
 use super::run::{fault_text, require_finished};
@@ -24,7 +26,7 @@ pub enum CheckMode {
     Static,
 }
 
-/// Runs every kernel of the file, or the one named, and returns what the checks find.
+/// Runs every kernel, function and shader of the file, or the one named, and returns what the checks find.
 ///
 /// A fault is an error unless the same kernel broke a rule too.
 pub fn check(kernel: &Kernel, options: &Options) -> Result<Vec<Finding>> {
@@ -55,15 +57,16 @@ pub fn check_all(files: &[Kernel], mode: CheckMode, options: &Options) -> Result
         let nothing = || Error::usage("--functional and --no-check leave nothing to check");
         let checks = experiment.checks.as_ref().ok_or_else(nothing)?;
         let mut errors = Vec::new();
+        let given = files.iter().map(Kernel::label).collect();
         let kernels = match mode {
-            CheckMode::Run => Kernels::Run(each_kernel(files, &settings, &mut errors, |built| {
+            CheckMode::Run => Kernels::Run(each_kernel(files, &settings, &mut errors, |built, launch| {
                 wavesim_files::check(&built, launch, experiment)
             })),
-            CheckMode::Static => Kernels::Static(each_kernel(files, &settings, &mut errors, |built| {
+            CheckMode::Static => Kernels::Static(each_kernel(files, &settings, &mut errors, |built, _| {
                 Ok(wavesim_compare::examine(built, checks))
             })),
         };
-        Ok(Checks { kernels, errors, with_registers: experiment.registers })
+        Ok(Checks { kernels, errors, given, with_registers: experiment.registers })
     })
 }
 
@@ -72,11 +75,11 @@ fn each_kernel<T: Send>(
     files: &[Kernel],
     settings: &Settings,
     errors: &mut Vec<wavesim_compare::Error>,
-    check: impl Fn(BuiltProgram) -> wavesim_compare::Result<T> + Sync,
+    check: impl Fn(BuiltProgram, &LaunchSpec) -> wavesim_compare::Result<T> + Sync,
 ) -> Vec<T> {
     let in_file = |file: &Kernel| {
         let (build, launch) = file.recipe(settings);
-        match file.input().and_then(|input| input.each_kernel(&build, &launch, &check)) {
+        match file.input().and_then(|input| input.each_entry(&build, &launch, &check)) {
             Ok(results) => results.into_iter().map(Result::flatten).collect(),
             Err(error) => vec![Err(error)],
         }
@@ -97,6 +100,8 @@ fn each_kernel<T: Send>(
 pub struct Checks {
     kernels: Kernels,
     errors: Vec<wavesim_compare::Error>,
+    /// The names of the inputs.
+    given: Vec<String>,
     with_registers: bool,
 }
 
@@ -155,6 +160,16 @@ impl Checks {
         notes
     }
 
+    /// Saves the assembly that llc or a pass made, for the entries with errors, since their line numbers refer to it.
+    /// Returns the name that each has in the text, with its path in `folder`.
+    pub fn save_listings(&self, folder: impl AsRef<Path>) -> Result<Vec<(String, PathBuf)>> {
+        let examined = if let Kernels::Static(kernels) = &self.kernels { &kernels[..] } else { &[] };
+        let examined = examined.iter().filter(|one| one.findings.iter().any(|finding| finding.is_error()));
+        let run = self.runs().filter(|run| run.has_errors() || run.fault().is_some()).map(|run| &run.kernel);
+        let programs = run.chain(examined.map(|one| &one.kernel)).map(|built| &*built.program);
+        listings::save(programs, &self.given, folder.as_ref())
+    }
+
     /// What `wavesim check` prints on standard output.
     pub fn text(&self, style: TextStyle) -> String {
         let format = style.format_with_registers(self.with_registers);
@@ -171,14 +186,21 @@ impl Checks {
 
     /// What `wavesim check --json` prints.
     pub fn json_value(&self) -> Value {
-        let mut kernels: Vec<Value> = match &self.kernels {
+        let kernels: Vec<Value> = match &self.kernels {
             Kernels::Run(kernels) => kernels.iter().map(|one| json::checked(one, self.with_registers)).collect(),
             Kernels::Static(kernels) => kernels.iter().map(json::examined).collect(),
         };
-        if self.runs().count() == 1 && self.errors.is_empty() {
-            return json::document(kernels.remove(0));
-        }
-        json::document(json!({ "kernels": kernels, "errors": self.errors.iter().map(json::error).collect::<Value>() }))
+        let errors: Value = self.errors.iter().map(json::error).collect();
+        let mut of_kernels = self.runs().zip(&kernels).filter(|(run, _)| run.kernel.program.entry.is_kernel());
+        let fields = match (&kernels[..], of_kernels.next(), of_kernels.next()) {
+            ([only], ..) if self.runs().count() == 1 && self.errors.is_empty() => only.clone(),
+            // The fields of a file's only kernel stand at the top, whatever functions it has beside it.
+            (_, Some((_, only)), None) if self.given.len() == 1 && self.errors.is_empty() => {
+                json::joined(only.clone(), json!({ "kernels": kernels, "errors": errors }))
+            }
+            _ => json!({ "kernels": kernels, "errors": errors }),
+        };
+        json::document(json::joined(fields, json!({ "entries": kernels })))
     }
 
     fn runs(&self) -> impl Iterator<Item = &wavesim_compare::Run> {

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use wavesim_compare::ExperimentOptions;
 use wavesim_reports::{json, report, text};
 use wavesim_toolchain::Input;
 
+use super::entries::Comparisons;
 use super::error::{Error, Result};
 use super::kernel::Kernel;
 use super::names::{Outputs, Verdict};
@@ -15,6 +17,9 @@ use super::results::{Difference, Evidence, Summary, TextStyle};
 use super::run::{fault_text, write_later};
 
 /// Runs both kernels on the same inputs. A diff that is given as both stands for its two sides.
+///
+/// Of files with several entries, all are compared, and the result is that of the one with the worst verdict. It is
+/// an error if that one could not be run. [`compare_all`](crate::compare_all) gives the result of each.
 ///
 /// ```
 /// use wavesim::{Kernel, Mismatch, Options};
@@ -27,46 +32,48 @@ use super::run::{fault_text, write_later};
 /// # Ok::<(), wavesim::Error>(())
 /// ```
 pub fn compare(before: &Kernel, after: &Kernel, options: &Options) -> Result<Comparison> {
-    let (before, after) = (&before.paired_with(after), &after.paired_with(before));
     options.perform(Call::Compare, |settings| {
-        settings.files.clone().and(before.ledger()).and(after.ledger()).check()?;
-        let first = before.input()?;
-        // One file is read only once, because it may be standard input.
-        let is_same_file = after.unread_path().is_some_and(|path| before.unread_path() == Some(path));
-        let second = if is_same_file { first.clone() } else { after.input()? };
-        let sides = if first.bytes == second.bytes { first.diff_sides(&before.recipe(&settings).1)? } else { None };
-        let inputs = sides.as_ref().map_or([&*first, &*second], <[Input; 2]>::each_ref);
-        compare_inputs([before, after], inputs, options, settings)
+        Comparisons::make(&Sides::of_files(before, after, &settings)?, false, options, &settings)?.into_worst()
     })
 }
 
 /// Compares the code before a change with the code after it. It is an error if `diff` is not a diff.
 pub fn compare_diff(diff: &Kernel, options: &Options) -> Result<Comparison> {
     options.perform(Call::Compare, |settings| {
+        Comparisons::make(&Sides::of_diff(diff, &settings)?, false, options, &settings)?.into_worst()
+    })
+}
+
+/// BEFORE and AFTER: how each is built, and from what.
+pub(super) struct Sides<'a> {
+    pub kernels: [&'a Kernel; 2],
+    pub inputs: [Arc<Input>; 2],
+}
+
+impl<'a> Sides<'a> {
+    pub fn of_files(before: &'a Kernel, after: &'a Kernel, settings: &Settings) -> Result<Self> {
+        settings.files.clone().and(before.ledger()).and(after.ledger()).check()?;
+        let first = before.input()?;
+        // One file is read only once, because it may be standard input.
+        let is_same_file = after.unread_path().is_some_and(|path| before.unread_path() == Some(path));
+        let second = if is_same_file { first.clone() } else { after.input()? };
+        let within = match first.bytes == second.bytes {
+            true => first.diff_sides(&before.recipe(settings).1)?,
+            false if [before, after].iter().any(|side| side.recipe(settings).0.asks_for_llc()) => None,
+            false => Input::reviewed([&first, &second]),
+        };
+        Ok(Self { kernels: [before, after], inputs: within.map_or([first, second], |sides| sides.map(Arc::new)) })
+    }
+
+    pub fn of_diff(diff: &'a Kernel, settings: &Settings) -> Result<Self> {
         settings.files.clone().and(diff.ledger()).check()?;
-        let Some(sides) = diff.input()?.diff_sides(&diff.recipe(&settings).1)? else {
+        let Some(sides) = diff.input()?.diff_sides(&diff.recipe(settings).1)? else {
             return Err(Error::usage(
                 "give a second file or a diff, or say how AFTER differs with --passes, --after-flags or --after-llc",
             ));
         };
-        compare_inputs([diff, diff], sides.each_ref(), options, settings)
-    })
-}
-
-fn compare_inputs(
-    kernels: [&Kernel; 2],
-    inputs: [&Input; 2],
-    options: &Options,
-    settings: Settings,
-) -> Result<Comparison> {
-    let folder = options.report_folder()?;
-    let build = |side: usize| kernels[side].build(inputs[side], &settings);
-    let (before, after) = rayon::join(|| build(0), || build(1));
-    let comparison = wavesim_files::compare(&before?, &after?, &settings.launch, &settings.experiment)?;
-    if let Some(folder) = folder {
-        report::write_comparison(&comparison, &settings.experiment, folder)?;
+        Ok(Self { kernels: [diff, diff], inputs: sides.map(Arc::new) })
     }
-    Ok(Comparison { comparison, options: settings.experiment })
 }
 
 /// The result of running two kernels on the same inputs. It displays as the command line prints it.
@@ -76,7 +83,19 @@ pub struct Comparison {
     pub(super) options: ExperimentOptions,
 }
 
+#[doc(hidden)]
+impl AsRef<wavesim_compare::Comparison> for Comparison {
+    fn as_ref(&self) -> &wavesim_compare::Comparison {
+        &self.comparison
+    }
+}
+
 impl Comparison {
+    /// The name of the kernel, function or shader, as the second file has it.
+    pub fn name(&self) -> &str {
+        &self.comparison.after.kernel.program.name
+    }
+
     /// Whether the second kernel is still right.
     pub fn verdict(&self) -> Verdict {
         self.comparison.verdict.into()

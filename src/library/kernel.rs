@@ -100,6 +100,14 @@ impl Kernel {
         Kernel { build: self.build.clone().paired_with(&other.build), ..self.clone() }
     }
 
+    /// The name that messages have for its file.
+    pub(super) fn label(&self) -> String {
+        match &self.source {
+            Source::Contents { input, .. } => input.name.clone(),
+            Source::File(path) => Input::name_of(path),
+        }
+    }
+
     /// The path of a kernel that was made by [`file`](Self::file).
     pub(super) fn unread_path(&self) -> Option<&Path> {
         match &self.source {

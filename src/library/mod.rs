@@ -7,8 +7,10 @@ mod bisect;
 mod check;
 mod compare;
 mod emulator;
+mod entries;
 mod error;
 mod kernel;
+mod listings;
 mod names;
 mod options;
 mod reproducers;
@@ -21,6 +23,7 @@ pub use bisect::{Bisection, Culprit, LlvmPass, bisect, bisect_between};
 pub use check::{CheckMode, Checks, check, check_all, check_static};
 pub use compare::{Comparison, compare, compare_diff};
 pub use emulator::{DeviceMemory, Dispatch, emulate};
+pub use entries::{Comparisons, Entry, compare_all, compare_all_in_diff};
 pub use error::{Error, ErrorKind, Problem, Result};
 pub use kernel::Kernel;
 pub use names::{

@@ -1,5 +1,6 @@
 //! Applying the built-in passes to a kernel.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use wavesim_compare::{BuiltProgram, LaunchSpec};
@@ -35,10 +36,7 @@ pub fn apply_passes(kernel: &Kernel, options: &Options) -> Result<Transformed> {
             return Err(clash.into());
         }
         let (code, reports, notes) = match emit {
-            Emit::Asm => {
-                let built = input.kernel(&build, &launch)?;
-                (toolchain::assembly(&built)?, built.reports, built.program.notes.clone())
-            }
+            Emit::Asm => to_assembly(&input, &build, &launch)?,
             Emit::Mir => {
                 let (code, reports) = to_mir(&input, &build, &launch)?;
                 (code, reports, Vec::new())
@@ -49,6 +47,24 @@ pub fn apply_passes(kernel: &Kernel, options: &Options) -> Result<Transformed> {
         }
         Ok(Transformed { code, notes, reports, is_written: options.output.is_some() })
     })
+}
+
+/// The code of every entry, what the passes did to each, and the notes on reading them.
+fn to_assembly(input: &Input, build: &Build, launch: &LaunchSpec) -> Result<(String, Vec<PassReport>, Vec<String>)> {
+    let built = input.each_entry(build, launch, |built, _| built)?;
+    let built: Vec<BuiltProgram> = built.into_iter().collect::<wavesim_compare::Result<_>>()?;
+    if let [only] = &built[..] {
+        return Ok((toolchain::assembly(only)?, only.reports.clone(), only.program.notes.clone()));
+    }
+    let reports = built.iter().flat_map(|entry| {
+        let name = &entry.program.name;
+        entry
+            .reports
+            .iter()
+            .map(move |report| PassReport { summary: format!("{name}: {}", report.summary), ..report.clone() })
+    });
+    let notes: BTreeSet<_> = built.iter().flat_map(|entry| entry.program.notes.clone()).collect();
+    Ok((toolchain::joined_assembly(&input.name, &built)?, reports.collect(), Vec::from_iter(notes)))
 }
 
 fn to_mir(input: &Input, build: &Build, launch: &LaunchSpec) -> Result<(String, Vec<PassReport>)> {

@@ -6,6 +6,7 @@ mod calls;
 mod chips;
 #[path = "../common/mod.rs"]
 mod common;
+mod entries;
 mod functions;
 mod idioms;
 mod input;

@@ -7,18 +7,21 @@ use rayon::prelude::*;
 use wavesim_compare::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result};
 use wavesim_files as files;
 use wavesim_isa::paste::{self, Selection};
-use wavesim_isa::{Exit, LoadOptions, Module, RegisterFileOverride, Target, WaveSize, decode_text};
+use wavesim_isa::{Exit, LoadOptions, Module, Program, RegisterFileOverride, Target, WaveSize, decode_text};
 use wavesim_llvm::mir;
 use wavesim_transforms::post_ra::Function;
 use wavesim_transforms::{self as transforms, MirInput, Pass};
 
+use crate::failures::{Failures, compile_what_compiles, name_function};
 use crate::language::{self, Kind};
 use crate::llc::{Llc, split_flags, stops_early};
 use crate::resume;
+use crate::review::Review;
+use crate::run_lines;
 use crate::signatures::Signatures;
 
 /// A file of assembly, a code object, MIR or LLVM IR. Its content tells which.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Input {
     pub name: String,
     pub bytes: Vec<u8>,
@@ -26,6 +29,8 @@ pub struct Input {
     notes: Vec<String>,
     /// The chip that the paste was for.
     target: Option<Target>,
+    /// Whether this is a test whose FileCheck lines are the code, even if no prefix is given.
+    is_reviewed: bool,
 }
 
 /// How an input is turned into code.
@@ -82,40 +87,75 @@ pub fn assembly(built: &BuiltProgram) -> Result<String> {
     })
 }
 
-/// An input after llc has run, if it was needed: either machine code, or MIR for the built-in back end.
-enum Opened {
+/// An input after llc has run, if it was needed: machine code, a test's checks, or MIR for the built-in back end.
+pub(crate) enum Opened {
     Code(Module),
+    Checks(Box<Review>),
     Mir { name: String, text: String },
 }
 
 /// An opened input, from which each kernel can be built without parsing the file or running llc again.
 pub struct Builder {
-    opened: Opened,
+    pub(crate) opened: Opened,
+    pub(crate) failures: Failures,
     passes: Vec<Pass>,
     options: LoadOptions,
     notes: Vec<String>,
-    signatures: Signatures,
+    pub(crate) signatures: Signatures,
     /// Whether the input is MIR with physical registers, so that every build of it leaves its results in the same ones.
     is_as_written: bool,
 }
 
 impl Input {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), notes: Vec::new(), target: None }
+        Self { name: name.into(), bytes: bytes.into(), notes: Vec::new(), target: None, is_reviewed: false }
     }
 
     /// Reads a file; `-` is standard input.
     pub fn read(path: &Path) -> Result<Self> {
-        let name = if path == Path::new("-") { files::STDIN.to_owned() } else { path.display().to_string() };
-        Ok(Self::new(name, files::read(path)?))
+        Ok(Self::new(Self::name_of(path), files::read(path)?))
+    }
+
+    /// The name that messages have for a file.
+    pub fn name_of(path: &Path) -> String {
+        if path == Path::new("-") { files::STDIN.to_owned() } else { path.display().to_string() }
     }
 
     /// The versions before and after the change, if this is a diff.
     pub fn diff_sides(&self, spec: &LaunchSpec) -> Result<Option<[Input; 2]>> {
         let Some(text) = self.text() else { return Ok(None) };
+        if let Some([before, after]) = paste::tests_in_diff(&self.name, &text) {
+            let side = |text, side| Input::new(format!("{} ({side})", self.name), text);
+            let sides = [side(before, "before"), side(after, "after")];
+            let reviewed = Input::reviewed(sides.each_ref());
+            if reviewed.is_some() || spec.check_prefix.is_some() {
+                return Ok(reviewed.or(Some(sides)));
+            }
+        }
         let side = |code, side| Input::of_paste(format!("{} ({side})", self.name), code);
         let sides = paste::diff_sides(&self.name, &text, selection(spec))?;
         Ok(sides.map(|[before, after]| [side(before, "before"), side(after, "after")]))
+    }
+
+    /// Two versions of a test of IR that differ in nothing but their checks, with those checks as their code.
+    /// Compiling them would give the same code twice, and say nothing about the change.
+    pub fn reviewed(sides: [&Input; 2]) -> Option<[Input; 2]> {
+        let (before, after) = (sides[0].text()?, sides[1].text()?);
+        let is_review =
+            paste::differ_only_in_checks([&before, &after]) && language::kind(&sides[0].bytes) == Some(Kind::Ir);
+        let notes = || vec!["the two sides differ only in their FileCheck lines, so those are compared".to_owned()];
+        is_review.then(|| sides.map(|side| Input { is_reviewed: true, notes: notes(), ..side.clone() }))
+    }
+
+    /// Whether the name of the kernel decides which lines are read, so that a [`Builder`] serves only that kernel.
+    pub fn is_read_by_name(&self, spec: &LaunchSpec) -> bool {
+        self.review(spec).is_none() && !matches!(self.unwrapped(spec), Ok(Cow::Borrowed(_)))
+    }
+
+    fn review(&self, spec: &LaunchSpec) -> Option<Review> {
+        let is_asked_for = self.is_reviewed || spec.check_prefix.is_some();
+        let test = (is_asked_for && language::kind(&self.bytes) == Some(Kind::Ir)).then(|| self.text())??;
+        Review::of(&self.name, &test, spec.check_prefix.as_deref())
     }
 
     fn text(&self) -> Option<String> {
@@ -123,7 +163,7 @@ impl Input {
     }
 
     fn of_paste(name: String, code: paste::Code) -> Self {
-        Self { name, bytes: code.text.into_owned().into(), notes: code.notes, target: code.target }
+        Self { name, bytes: code.text.into_owned().into(), notes: code.notes, target: code.target, is_reviewed: false }
     }
 
     /// Strips the quote marks, line numbers or FileCheck prefixes of a paste. This comes first, since they would
@@ -148,42 +188,47 @@ impl Input {
     pub fn mir_text(&self, build: &Build, spec: &LaunchSpec) -> Result<Option<(String, String)>> {
         Ok(match self.builder(build, spec)?.opened {
             Opened::Mir { name, text } => Some((name, text)),
-            Opened::Code(_) => None,
+            Opened::Code(_) | Opened::Checks(_) => None,
         })
     }
 
-    /// Builds the kernel that `spec` names, or else all of them in parallel, and calls `then` on each.
-    pub fn each_kernel<T: Send>(
+    /// Builds the entry that `spec` names, or else all of them in parallel, and calls `then` on each with its launch.
+    pub fn each_entry<T: Send>(
         &self,
         build: &Build,
         spec: &LaunchSpec,
-        then: impl Fn(BuiltProgram) -> T + Sync,
+        then: impl Fn(BuiltProgram, &LaunchSpec) -> T + Sync,
     ) -> Result<Vec<Result<T>>> {
         let builder = self.builder(build, spec)?;
-        let names: Vec<String> = match &builder.opened {
-            _ if spec.kernel.is_some() => Vec::new(),
-            Opened::Code(module) => module.kernel_names().into_iter().map(str::to_owned).collect(),
-            Opened::Mir { name, text } => {
-                let module = mir::Module::parse(name, text).map_err(wavesim_isa::Error::from)?;
-                module.function_names().into_iter().map(str::to_owned).collect()
-            }
-        };
-        if names.len() < 2 {
-            return Ok(vec![Ok(then(builder.kernel(spec.kernel.as_deref())?))]);
+        let entries = if spec.kernel.is_some() { Vec::new() } else { builder.entries()? };
+        if entries.len() < 2 {
+            return Ok(vec![Ok(then(builder.kernel(spec.kernel.as_deref())?, spec))]);
         }
-        if !spec.dump.is_empty() {
+        let kernels = entries.iter().filter(|entry| entry.is_kernel).count();
+        if kernels != 1 && !spec.dump.is_empty() {
             return Err(Error::Usage(format!(
                 "the kernels of {} would all write one dump; pick one with --kernel",
                 self.name
             )));
         }
-        Ok(names.par_iter().map(|name| builder.kernel(Some(name)).map(&then)).collect())
+        let beside_kernels = spec.beside_kernels();
+        let each = entries.par_iter().map(|entry| {
+            let launch = if entry.is_kernel || kernels == 0 { spec } else { &beside_kernels };
+            Ok(then(builder.kernel(Some(&entry.name))?, launch))
+        });
+        Ok(each.collect())
     }
 
     pub fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
         let passes = build.passes()?;
-        let input = self.unwrapped(spec)?;
         let mut options = build.load_options(spec)?;
+        let mut failures = Failures::new();
+        if let Some(review) = self.review(spec).filter(|_| !build.asks_for_llc()) {
+            let (opened, notes) = (Opened::Checks(review.into()), self.notes.clone());
+            let signatures = self.signatures();
+            return Ok(Builder { opened, failures, passes, options, notes, signatures, is_as_written: false });
+        }
+        let input = self.unwrapped(spec)?;
         options.chip = options.chip.or(input.target);
         let mut notes = input.notes.clone();
         let opened = match language::kind(&input.bytes) {
@@ -195,16 +240,14 @@ impl Input {
                 .into());
             }
             Some(kind) if kind != Kind::Mir || build.asks_for_llc() => {
-                let compiled = input.compile(build, options, &passes, &mut notes)?;
-                let kernels = input.text().filter(|_| kind == Kind::Ir).and_then(|text| language::kernels_apart(&text));
-                let kernels =
-                    kernels.map(|text| Input::new(&input.name, text).compile(build, options, &passes, &mut Vec::new()));
-                // The output names the chip that llc compiled for, which is that of `-mcpu` if the flags have one.
+                let mut open = |input: &Input| input.open_compiled(build, options, &passes, &mut notes);
+                let opened;
+                (opened, failures) = match input.text().filter(|_| kind == Kind::Ir) {
+                    Some(text) => compile_what_compiles(&text, |text| open(&Input::new(&input.name, text)))?,
+                    None => (open(&input)?, failures),
+                };
                 options.chip = None;
-                match (compiled.open(options)?, kernels.map(|kernels| kernels?.open(options)).transpose()?) {
-                    (Opened::Code(all), Some(Opened::Code(kernels))) => Opened::Code(kernels.with_functions_of(&all)),
-                    (all, _) => all,
-                }
+                opened
             }
             _ => input.open(options)?,
         };
@@ -219,6 +262,7 @@ impl Input {
         };
         Ok(Builder {
             opened,
+            failures,
             passes,
             options,
             notes,
@@ -243,6 +287,28 @@ impl Input {
         self.text().is_some_and(|text| mir::is_mir(&text) && !resume::has_virtual_registers(&text))
     }
 
+    /// Compiles this input and opens what comes out. Kernels that share their file with shaders are compiled apart.
+    fn open_compiled(
+        &self,
+        build: &Build,
+        options: LoadOptions,
+        passes: &[Pass],
+        notes: &mut Vec<String>,
+    ) -> Result<Opened> {
+        let open = |input: &Input, notes: &mut Vec<String>| {
+            let compiled = input.compile(build, options, passes, notes)?;
+            // The output names the chip that llc compiled for, which is that of `-mcpu` if the flags have one.
+            compiled.open(LoadOptions { chip: None, ..options }).map_err(|error| name_function(error, &compiled.bytes))
+        };
+        let all = open(self, notes)?;
+        let ir = self.text().filter(|_| language::kind(&self.bytes) == Some(Kind::Ir));
+        let kernels = ir.and_then(|text| language::kernels_apart(&text)).map(|text| Input::new(&self.name, text));
+        Ok(match (all, kernels.map(|kernels| open(&kernels, &mut Vec::new())).transpose()?) {
+            (Opened::Code(all), Some(Opened::Code(kernels))) => Opened::Code(kernels.with_functions_of(&all)),
+            (all, _) => all,
+        })
+    }
+
     fn open(&self, options: LoadOptions) -> Result<Opened> {
         if let Some(text) = self.text().filter(|text| mir::is_mir(text)) {
             return Ok(Opened::Mir { name: self.name.clone(), text });
@@ -253,7 +319,9 @@ impl Input {
     /// What llc makes of this input. It stops early if the passes need virtual registers.
     fn compile(&self, build: &Build, options: LoadOptions, passes: &[Pass], notes: &mut Vec<String>) -> Result<Input> {
         let given = build.llc_flags.as_deref().unwrap_or("");
-        let mut llc = Llc::find(build.llc.as_deref())?.for_chip(options.chip).with_flags(split_flags(given)?);
+        let (flags, note) = run_lines::fill_in(split_flags(given)?, &self.text().unwrap_or_default());
+        notes.extend(note);
+        let mut llc = Llc::find(build.llc.as_deref())?.for_chip(options.chip).with_flags(flags);
         if !given.contains("-stop-") && passes.iter().any(Pass::needs_mir) {
             let finds_dead_lanes = passes.iter().any(|pass| matches!(pass, Pass::DeadLanes { .. }));
             let stop = if finds_dead_lanes { "detect-dead-lanes" } else { "register-coalescer" };
@@ -270,17 +338,26 @@ impl Input {
 
 impl Builder {
     pub fn kernel(&self, kernel: Option<&str>) -> Result<BuiltProgram> {
-        let (mut program, live_out, reports) = match &self.opened {
-            Opened::Code(module) if self.passes.is_empty() => (module.program(kernel)?, None, Vec::new()),
-            Opened::Code(module) => {
-                let mut original = module.program(kernel)?;
-                self.signatures.attach(&mut original);
-                let mut done = transforms::apply(transforms::Input::Program(&original), &self.passes)?;
-                if let Some(signature) = original.entry.signature() {
-                    done.program.entry.set_signature(signature.clone());
-                }
-                (done.program, done.live_out, done.reports)
+        // With no name given, the entry that is meant may be any of those that have no code.
+        if let Some((_, error)) = self.failures.iter().find(|(name, _)| kernel.is_none_or(|wanted| wanted == *name)) {
+            return Err(error.clone());
+        }
+        let with_passes = |mut original: Program| -> Result<_> {
+            if self.passes.is_empty() {
+                return Ok((original, None, Vec::new()));
             }
+            self.signatures.attach(&mut original);
+            let mut done = transforms::apply(transforms::Input::Program(&original), &self.passes)?;
+            // The passes write a function without its label.
+            done.program.name.clone_from(&original.name);
+            if let Some(signature) = original.entry.signature() {
+                done.program.entry.set_signature(signature.clone());
+            }
+            Ok((done.program, done.live_out, done.reports))
+        };
+        let (mut program, live_out, reports) = match &self.opened {
+            Opened::Code(module) => with_passes(module.program(kernel)?)?,
+            Opened::Checks(review) => with_passes(review.program(kernel, self.options)?)?,
             Opened::Mir { name, text } => {
                 let input = MirInput { file: name, text, kernel, options: self.options };
                 match transforms::mir::apply(input, &self.passes) {
@@ -319,7 +396,8 @@ impl Builder {
             return Err(refusal.into());
         };
         let signatures = self.signatures.clone();
-        Builder { opened, passes: self.passes.clone(), notes, signatures, ..*self }.kernel(input.kernel)
+        Builder { opened, failures: Failures::new(), passes: self.passes.clone(), notes, signatures, ..*self }
+            .kernel(input.kernel)
     }
 }
 

@@ -1,7 +1,5 @@
 //! The languages that llc reads: how to tell them apart, and how to find the target that a text names.
 
-use std::collections::BTreeSet;
-
 use wavesim_isa::decode_text;
 use wavesim_llvm::ir;
 
@@ -87,8 +85,18 @@ pub(super) fn target_cpus(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The text with every `target-cpu` attribute set to `chip`, so that all its functions are compiled for one chip.
+///
+/// The features of another chip go with it, except for the wave size, on which the meaning of the IR may depend.
 pub(super) fn with_target_cpu(text: String, chip: &str) -> String {
-    let others: BTreeSet<String> = target_cpus(&text).filter(|&other| other != chip).map(str::to_owned).collect();
+    const FEATURES: &str = "\"target-features\"=\"";
     let attribute = |chip: &str| format!("\"target-cpu\"=\"{chip}\"");
-    others.iter().fold(text, |text, other| text.replace(&attribute(other), &attribute(chip)))
+    let retargeted = |line: &str| {
+        let Some(other) = target_cpus(line).find(|&other| other != chip) else { return line.to_owned() };
+        let line = line.replace(&attribute(other), &attribute(chip));
+        let Some((head, rest)) = line.split_once(FEATURES) else { return line };
+        let Some((features, tail)) = rest.split_once('"') else { return line };
+        let kept: Vec<_> = features.split(',').filter(|feature| feature.contains("wavefrontsize")).collect();
+        format!("{head}{FEATURES}{}\"{tail}", kept.join(","))
+    };
+    text.split_inclusive('\n').map(retargeted).collect()
 }

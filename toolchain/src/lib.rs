@@ -5,16 +5,21 @@
 
 mod bisect;
 mod build;
+mod entries;
 mod error;
+mod failures;
 mod language;
 mod llc;
 mod locate;
 mod process;
 mod resume;
+mod review;
+mod run_lines;
 mod signatures;
 
 pub use bisect::{Bisection, Culprit, Pass, bisect};
 pub use build::{Build, Builder, Input, assembly};
+pub use entries::{EntryPair, ir_entries, joined_assembly};
 pub use error::LlcError;
 pub use language::{Kind, kind};
 pub use llc::{Compiled, Llc, split_flags};

@@ -75,7 +75,7 @@ impl Llc {
 
     /// The same llc and flags, but without the [start](Self::start).
     pub(super) fn without_start(&self) -> Llc {
-        Llc { flags: self.flags_except(&STARTS).into_iter().cloned().collect(), ..self.clone() }
+        Llc { flags: flags_except(&self.flags, &STARTS).into_iter().cloned().collect(), ..self.clone() }
     }
 
     fn runs_single_passes(&self) -> bool {
@@ -96,7 +96,7 @@ impl Llc {
 
         let mut command = Command::new(&self.program);
         command.args([format!("-mtriple={triple}"), format!("-mcpu={target}")]);
-        command.args(self.flags_except(&["mtriple", "march", "mcpu", "o"]));
+        command.args(flags_except(&self.flags, &["mtriple", "march", "mcpu", "o"]));
         if kind == Kind::Mir {
             command.args(["-x", "mir"]);
             if self.start().is_none() && !self.runs_single_passes() {
@@ -120,29 +120,8 @@ impl Llc {
         Ok(Compiled { text, diagnostics })
     }
 
-    /// The value of the last `-name=value` or `-name value`.
     fn flag(&self, name: &str) -> Option<&str> {
-        self.flags.iter().enumerate().rev().find_map(|(index, flag)| {
-            match flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix(name)? {
-                "" => self.flags.get(index + 1).map(String::as_str),
-                rest => rest.strip_prefix('='),
-            }
-        })
-    }
-
-    /// The flags without those named, each of which takes a value.
-    fn flags_except(&self, names: &[&str]) -> Vec<&String> {
-        let mut kept = Vec::new();
-        let mut flags = self.flags.iter();
-        while let Some(flag) = flags.next() {
-            let name = flag.trim_start_matches('-').split('=').next().unwrap_or_default();
-            if !flag.starts_with('-') || !names.contains(&name) {
-                kept.push(flag);
-            } else if !flag.contains('=') {
-                flags.next();
-            }
-        }
-        kept
+        flag_value(&self.flags, name)
     }
 
     /// The triple, in the spelling that every llc knows, and the chip. Newer ones write `amdgpu11.00-amd-amdhsa`.
@@ -155,8 +134,12 @@ impl Llc {
         };
         let in_triple = version.contains('.').then(|| format!("gfx{}", version.replace('.', "")));
         let chip = self.flag("mcpu").or(in_triple.as_deref()).or_else(|| language::target_cpus(text).next());
-        if let Some(other) = language::target_cpus(text).chain(chip).find(|chip| Target::named(chip).is_none()) {
-            return Err(format!("the target is {other}, and the chips that are simulated are {}", Target::all_names()));
+        // `-mcpu` overrides the chips that the IR names, since most reports were written for another one.
+        let in_ir = language::target_cpus(text).filter(|_| self.flag("mcpu").is_none());
+        if let Some(other) = in_ir.chain(chip).find(|chip| Target::named(chip).is_none()) {
+            let cure = if self.flag("mcpu").is_none() { "; -mcpu in llc's flags overrides it" } else { "" };
+            let simulated = Target::all_names();
+            return Err(format!("the target is {other}, and the chips that are simulated are {simulated}{cure}"));
         }
         let target = chip.and_then(Target::named).or_else(|| Target::of_run_lines(text)).unwrap_or_default();
 
@@ -185,4 +168,29 @@ impl Llc {
         let outcome = if output.status.success() { "is too old".into() } else { format!("failed ({})", output.status) };
         wavesim_isa::Error::in_file(name, format!("{program} {outcome}\n{}", said.join("\n")).trim_end())
     }
+}
+
+/// The value of the last `-name=value` or `-name value`.
+pub(crate) fn flag_value<'a>(flags: &'a [String], name: &str) -> Option<&'a str> {
+    flags.iter().enumerate().rev().find_map(|(index, flag)| {
+        match flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix(name)? {
+            "" => flags.get(index + 1).map(String::as_str),
+            rest => rest.strip_prefix('='),
+        }
+    })
+}
+
+/// The flags without those named, each of which takes a value.
+pub(crate) fn flags_except<'a>(flags: &'a [String], names: &[&str]) -> Vec<&'a String> {
+    let mut kept = Vec::new();
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let name = flag.trim_start_matches('-').split('=').next().unwrap_or_default();
+        if !flag.starts_with('-') || !names.contains(&name) {
+            kept.push(flag);
+        } else if !flag.contains('=') {
+            flags.next();
+        }
+    }
+    kept
 }

@@ -27,6 +27,14 @@ impl Signatures {
         declaration.lower().filter(|signature| !self.is_of_mir || describes_mir(signature, program))
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        ir::Signature::find(&self.ir, name).is_some()
+    }
+
+    pub fn is_kernel(&self, name: &str) -> bool {
+        ir::Signature::find(&self.ir, name).is_some_and(|function| function.is_kernel)
+    }
+
     pub fn attach(&self, program: &mut Program) {
         if let Some(signature) = self.of(program) {
             program.entry.set_signature(signature);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{Code, Paste, Selection, demangled, filecheck, is_code, is_comment, pattern};
+use super::{Code, Paste, Selection, filecheck, is_code, is_comment, pattern};
 use crate::Error;
 
 /// A stretch of lines with nothing left out between them.
@@ -59,12 +59,50 @@ pub fn diff_sides<'a>(name: &'a str, text: &'a str, selection: Selection) -> Res
             side.blank(side.find(filecheck::is_check_of_code).collect::<Vec<_>>());
         }
         check_branches(&side)?;
-        if selection.function.is_none() && has_several_functions(&side) {
-            return Err(Error::in_file(name, "this diff shows several functions; choose one with --kernel"));
-        }
         Ok(side.into_code())
     };
     Ok(Some([side('+')?, side('-')?]))
+}
+
+/// The two versions of a test of IR, if the text is a diff of one that shows the whole of each function whose checks
+/// change. Functions that it shows in part are left out. Each side keeps the diff's line numbers.
+pub fn tests_in_diff(name: &str, text: &str) -> Option<[String; 2]> {
+    let mut paste = Paste::unwrapped(name, text).ok()?;
+    let start = start(&paste)?;
+    unindent(&mut paste, start);
+    let hunks = hunks(&paste);
+    let is_of_one_file = paste.find(|line| line.starts_with("+++ ")).count() < 2;
+    if !is_of_one_file || hunks.iter().all(|hunk| changed_prefixes(&paste, hunk).is_empty()) {
+        return None;
+    }
+    Some([whole_functions(&paste, &hunks, '+')?, whole_functions(&paste, &hunks, '-')?])
+}
+
+/// One side's functions that lie within a hunk, and the lines that they refer to. It fails if a check changes elsewhere.
+fn whole_functions(paste: &Paste, hunks: &[Hunk], other_mark: char) -> Option<String> {
+    let line = |at: usize| match &*paste.lines[at] {
+        line if line.starts_with([other_mark, '\\']) => "",
+        line => line.strip_prefix(['+', '-', ' ']).unwrap_or(line),
+    };
+    let is_shared = pattern!(r"^(?:; *RUN:|attributes |target |declare |[@!]|%\S+ = type )");
+    let mut kept = vec![""; paste.lines.len()];
+    for hunk in hunks {
+        let mut open = None;
+        for at in hunk.lines.clone() {
+            if line(at).starts_with("define ") {
+                open = Some(at);
+            } else if let Some(first) = open.take_if(|_| line(at).starts_with('}')) {
+                (first..=at).for_each(|at| kept[at] = line(at));
+            } else if is_shared.is_match(line(at)) {
+                kept[at] = line(at);
+            }
+        }
+    }
+    let is_lost = |at: usize| {
+        paste.lines[at].starts_with(['+', '-']) && filecheck::is_check_of_code(line(at)) && kept[at].is_empty()
+    };
+    let has_function = kept.iter().any(|line| line.starts_with("define "));
+    (has_function && !paste.all().any(is_lost)).then(|| kept.join("\n"))
 }
 
 /// Refuses a branch to a label that is outside the hunk, which the assembler would take for a misspelling.
@@ -78,16 +116,6 @@ fn check_branches(side: &Paste) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-/// Without a descriptor only the first function would run, and the change may be in another.
-fn has_several_functions(side: &Paste) -> bool {
-    let mut side = side.clone();
-    demangled::quote_names(&mut side);
-    let typed = |line: &str| line.starts_with(".type") && line.contains("@function");
-    let listed = |line: &str| line.ends_with(">:") && !pattern!(r"<L\d+>:$").is_match(line);
-    side.find(|line| line.starts_with(".amdhsa_kernel")).next().is_none()
-        && side.find(typed).count().max(side.find(listed).count()) > 1
 }
 
 /// A test's `RUN:` lines say which prefixes belong together, in whichever hunk they are.

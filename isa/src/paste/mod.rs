@@ -20,7 +20,8 @@ mod wrappers;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use diff::diff_sides;
+pub use diff::{diff_sides, tests_in_diff};
+pub use filecheck::{checks_by_function, differ_only_in_checks, is_check_of_code};
 pub(crate) use hints::hint;
 
 use crate::{Error, Place, Target, WaveSize, limits};

@@ -39,6 +39,7 @@ struct Record<'a> {
 struct Measurements<'a> {
     outputs: wavesim_compare::Outputs,
     trials: u32,
+    unchanged: bool,
     before: &'a Side,
     after: &'a Side,
     cycles_recovered: Option<i64>,
@@ -52,6 +53,7 @@ impl<'a> Record<'a> {
         let measurements = |measured: &'a Measured| Measurements {
             outputs: measured.outputs,
             trials: measured.trials,
+            unchanged: measured.unchanged,
             before: &measured.before,
             after: &measured.after,
             cycles_recovered: measured.cycles_recovered(),

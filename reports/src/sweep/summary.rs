@@ -30,6 +30,9 @@ fn percent(ratio: f64) -> String {
 }
 
 fn step(measured: &Measured, figure: fn(&Side) -> u32) -> Option<(f64, String)> {
+    if measured.unchanged {
+        return None;
+    }
     let (before, after) = (figure(&measured.before), figure(&measured.after));
     let text = if before == after { before.to_string() } else { format!("{before} → {after}") };
     Some((f64::from(after) - f64::from(before), text))
@@ -95,8 +98,11 @@ pub fn remarks<'a>(
 /// The indices of the measured rows, ordered by standing and then by how much their time changed in either direction.
 pub fn rows_by_interest(sweep: &Sweep, judgement: &Judgement) -> Vec<usize> {
     let change = |ratio: Option<f64>| ratio.map_or(1.0, |ratio| ratio.max(1.0 / ratio));
-    let mut rows: Vec<_> =
-        judgement.rows.iter().filter(|judged| sweep.results.rows[judged.row].measured().is_some()).collect();
+    let mut rows: Vec<_> = judgement
+        .rows
+        .iter()
+        .filter(|judged| sweep.results.rows[judged.row].measured().is_some_and(|m| !m.unchanged))
+        .collect();
     rows.sort_by(|a, b| a.standing.cmp(&b.standing).then(change(b.ratio).total_cmp(&change(a.ratio))));
     rows.into_iter().map(|judged| judged.row).collect()
 }
@@ -116,8 +122,11 @@ impl Summary {
         let columns = columns(results, judgement);
         let titles = ["case", "verdict", "standing"].into_iter().chain(columns.iter().map(|column| column.title));
         let mut summary = Self { table: vec![titles.map(Into::into).collect()], notes: Vec::new() };
-        let left_out = WORST_SHOWN..judgement.rows.len().saturating_sub(BEST_SHOWN);
-        for (place, judged) in judgement.rows.iter().enumerate() {
+        let (skipped, shown): (Vec<_>, Vec<_>) = judgement.rows.iter().partition(|judged| {
+            judged.standing == Standing::Passed && results.rows[judged.row].measured().is_some_and(|m| m.unchanged)
+        });
+        let left_out = WORST_SHOWN..shown.len().saturating_sub(BEST_SHOWN);
+        for (place, judged) in shown.into_iter().enumerate() {
             let row = &results.rows[judged.row];
             if !left_out.contains(&place) {
                 summary.add(row, judged, &columns, quote);
@@ -126,6 +135,9 @@ impl Summary {
                 gap[0] = format!("… {} more", grouped(left_out.len() as i64));
                 summary.table.push(gap);
             }
+        }
+        if !skipped.is_empty() {
+            summary.notes.push(format!("Unchanged, and so not run: {}", counted(skipped.len(), "function")));
         }
         for (heading, names) in remarks(results, judgement) {
             let shown: Vec<_> = names.iter().take(NAMES_SHOWN).map(|name| quote(name)).collect();

@@ -50,6 +50,15 @@ pub fn comparison(comparison: &Comparison, format: Format) -> String {
 }
 
 impl Page {
+    /// The verdict, the first difference and AFTER's errors, for a report that covers many comparisons.
+    pub(super) fn what_is_wrong(&mut self, comparison: &Comparison) {
+        self.verdict(comparison);
+        if let Some(difference) = &comparison.difference {
+            self.difference(comparison, difference);
+        }
+        self.findings(&comparison.after.kernel.program, &comparison.after.outcome.findings);
+    }
+
     fn verdict(&mut self, comparison: &Comparison) {
         let evidence = &comparison.evidence;
         let errors =

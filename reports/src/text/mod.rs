@@ -3,6 +3,7 @@
 mod bisection;
 mod comparison;
 mod diagnostics;
+mod entries;
 mod page;
 mod passes;
 mod reproducers;
@@ -12,6 +13,7 @@ pub use crate::words::printable;
 pub use bisection::bisection;
 pub use comparison::comparison;
 pub use diagnostics::{fault, input_error, message};
+pub use entries::entries;
 pub use page::Format;
 pub use passes::passes;
 pub use reproducers::reproducers;

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use wavesim_compare::spec::Arg;
-use wavesim_compare::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result, Savings};
+use wavesim_compare::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result, Savings, is_unchanged};
 use wavesim_files::{self as files, Ledger, compare};
 use wavesim_toolchain::{self as toolchain, Build, Input, Kind};
 use wavesim_transforms::Pass;
@@ -18,7 +18,7 @@ use super::case::{Case, Source};
 use super::detail::{Detail, Effort};
 use super::generate::Generator;
 use super::journal::{Journal, Key};
-use super::pairs::{self, Pair, Pairing};
+use super::pairs::{self, Pair, Pairing, Role};
 use super::results::{Coordinate, Measured, Outcome, Row};
 use super::settings::Settings;
 use super::suite::Suite;
@@ -55,6 +55,8 @@ pub struct Finished {
 /// A job's inputs, once its files have been read.
 struct Loaded {
     sides: [(Input, Build); 2],
+    /// The name of the entry on each side.
+    kernels: [Option<String>; 2],
     spec: LaunchSpec,
     options: ExperimentOptions,
 }
@@ -62,6 +64,7 @@ struct Loaded {
 enum Answer {
     Known(Measured),
     New(Measured, Detail),
+    Unchanged,
 }
 
 impl<'a> Plan<'a> {
@@ -175,6 +178,7 @@ impl Job<'_> {
                 journal.add(key, &measured, &detail)?;
                 (Outcome::Measured(measured), Some(key), false)
             }
+            Ok((_, Answer::Unchanged)) => (Outcome::Measured(Measured::unchanged()), None, false),
             Err(error) => (Outcome::Error(error.to_string()), None, false),
         };
         Ok(Finished { outcome, key, reused })
@@ -198,6 +202,10 @@ impl Job<'_> {
             return Ok((key, Answer::Known(measured)));
         }
         let [before, after] = built.map_or_else(|| loaded.kernels(&self.plan.builders), Ok)?;
+        // A kernel is timed even if it is unchanged, because a baseline holds its cycles.
+        if self.pair.role != Role::Principal && is_unchanged([&before.program, &after.program], &loaded.spec) {
+            return Ok((key, Answer::Unchanged));
+        }
         let comparison = compare(&before, &after, &loaded.spec, &loaded.options)?;
         let wording = self.plan.settings.wording;
         let measured = Measured::of(&comparison, wording);
@@ -207,7 +215,8 @@ impl Job<'_> {
     fn load(&self) -> Result<Loaded> {
         let (settings, case) = (self.plan.settings, self.case);
         let mut spec = self.launch_beside()?.overridden_by(case.launch.clone());
-        spec.kernel = self.pair.kernel.clone().or(spec.kernel);
+        let kernels = self.pair.kernels.clone().map(|name| name.or(spec.kernel.clone()));
+        spec.kernel.clone_from(&kernels[0]);
         spec.dump.clear();
         let mut options =
             ExperimentOptions { trials: settings.options.trials.or(case.trials), ..settings.options.clone() };
@@ -219,11 +228,14 @@ impl Job<'_> {
             timing.timeline = TIMELINE_WAVES;
         }
         axes::apply(&self.point, &self.plan.suite.folder, &mut spec, &mut options).map_err(Error::Usage)?;
+        if self.pair.role == Role::BesideKernels {
+            spec = spec.beside_kernels();
+        }
         let sides = [self.side(&case.before, 0)?, self.side(&case.after, 1)?];
         let [(before, first), (after, second)] = sides;
         let sides = [(before, first.clone().paired_with(&second)), (after, second.paired_with(&first))];
         let sides = sides.map(|(input, build)| (input, build.for_machine(&options)));
-        Ok(Loaded { sides, spec, options })
+        Ok(Loaded { sides, kernels, spec, options })
     }
 
     fn path(&self, source: &Source, side: usize) -> Option<PathBuf> {
@@ -285,13 +297,16 @@ fn may_use_llc((input, build): &(Input, Build)) -> bool {
 
 impl Loaded {
     fn kernels(&self, builders: &Builders) -> Result<[BuiltProgram; 2]> {
-        let [before, after] = self.sides.each_ref().map(|(input, build)| builders.kernel(input, build, &self.spec));
+        let [before, after] = [0, 1].map(|side| {
+            let (input, build) = &self.sides[side];
+            builders.kernel(input, build, &LaunchSpec { kernel: self.kernels[side].clone(), ..self.spec.clone() })
+        });
         Ok([before?, after?])
     }
 
     fn key(&self, built: Option<&[BuiltProgram; 2]>) -> Result<Key> {
         let mut hasher = Xxh3::new();
-        (&self.spec, described(&self.options)).hash(&mut hasher);
+        (&self.spec, &self.kernels, described(&self.options)).hash(&mut hasher);
         self.sides.iter().for_each(|(input, build)| (&input.name, &input.bytes, build).hash(&mut hasher));
         built.into_iter().flatten().for_each(|kernel| kernel.program.source.text.hash(&mut hasher));
         for (_, path) in self.spec.data_files() {

@@ -1,4 +1,4 @@
-//! Which kernels of two folders or files belong together.
+//! Which kernels, functions and shaders of two folders or files belong together.
 //!
 //! Files pair by their path in the folder, first with their extensions and then without. In a pair of files, kernels
 //! pair by name, unless each file has only one. What is left pairs by the kernel's name, where that is unique.
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use wavesim_compare::{Error, Result};
 use wavesim_files::cannot;
-use wavesim_isa::{LoadOptions, Module, decode_text};
+use wavesim_isa::{EntryName, LoadOptions, Module, decode_text};
 use wavesim_toolchain::{self as toolchain, Kind};
 
 const EXTENSIONS: [&str; 12] = ["s", "asm", "amdgcn", "isa", "ll", "bc", "mir", "hsaco", "co", "o", "so", "elf"];
@@ -20,8 +20,21 @@ pub struct Pair {
     pub name: String,
     /// The paths relative to each side's folder. A side that is a single file has an empty path.
     pub files: [PathBuf; 2],
-    /// The kernel's name, if either file has several kernels.
-    pub kernel: Option<String>,
+    /// The entry's name on each side, if either file has several entries.
+    pub kernels: [Option<String>; 2],
+    pub role: Role,
+}
+
+/// What an entry is to its file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// A kernel, or the file's only entry.
+    #[default]
+    Principal,
+    /// A function or shader of a file that has kernels, whose launch does not apply to it.
+    BesideKernels,
+    /// One of the functions and shaders of a file that has no kernel.
+    AmongFunctions,
 }
 
 #[derive(Debug, Default)]
@@ -36,8 +49,10 @@ pub struct Pairing {
 struct Entry {
     file: PathBuf,
     kernel: Option<String>,
-    /// Whether it is the only kernel in its file.
+    /// Whether it is the only entry or the only kernel in its file, and so goes by the file's name.
     alone: bool,
+    has_neighbours: bool,
+    role: Role,
 }
 
 impl Entry {
@@ -74,8 +89,9 @@ pub fn pair(roots: [&Path; 2], only: Option<&str>) -> Result<Pairing> {
         let (firsts, seconds) = (unique(&before, key), unique(&after, key));
         for (first, second) in firsts.iter().filter_map(|(key, first)| Some(((*first)?, (*seconds.get(key)?)?))) {
             let (Some(first), Some(second)) = (before[first].take(), after[second].take()) else { continue };
-            let kernel = first.kernel.clone().filter(|_| !(first.alone && second.alone));
-            pairs.push(Pair { name: first.label(&first.file), files: [first.file, second.file], kernel });
+            let (name, is_named) = (first.label(&first.file), first.has_neighbours || second.has_neighbours);
+            let kernels = [first.kernel, second.kernel].map(|kernel| kernel.filter(|_| is_named));
+            pairs.push(Pair { name, files: [first.file, second.file], kernels, role: first.role });
         }
     }
     pairs.sort_by(|a, b| a.name.cmp(&b.name));
@@ -109,10 +125,21 @@ fn entries(root: &Path, only: Option<&str>) -> Result<Vec<Option<Entry>>> {
         }
     }
     let of_file = |file: PathBuf| {
-        let names = if only.is_some() { Vec::new() } else { kernel_names(&within(root, &file)) };
-        let alone = names.len() <= 1;
-        let kernels: Vec<_> = if names.is_empty() { vec![None] } else { names.into_iter().map(Some).collect() };
-        kernels.into_iter().map(move |kernel| Some(Entry { file: file.clone(), kernel, alone }))
+        let names = if only.is_some() { Vec::new() } else { entry_names(&within(root, &file)) };
+        let (count, kernels) = (names.len(), names.iter().filter(|entry| entry.is_kernel).count());
+        if count == 0 {
+            return vec![Some(Entry { file, kernel: None, alone: true, has_neighbours: false, role: Role::Principal })];
+        }
+        let entry = |EntryName { name, is_kernel, .. }| {
+            let role = match kernels {
+                _ if is_kernel || count == 1 => Role::Principal,
+                0 => Role::AmongFunctions,
+                _ => Role::BesideKernels,
+            };
+            let alone = count == 1 || is_kernel && kernels == 1;
+            Some(Entry { file: file.clone(), kernel: Some(name), alone, has_neighbours: count > 1, role })
+        };
+        names.into_iter().map(entry).collect()
     };
     Ok(found.into_par_iter().flat_map_iter(of_file).collect())
 }
@@ -121,27 +148,29 @@ pub fn within(root: &Path, file: &Path) -> PathBuf {
     if file.as_os_str().is_empty() { root.to_owned() } else { root.join(file) }
 }
 
-/// The kernels in a file. The list is empty for a fragment, for bitcode, and for a file that cannot be read, whose
+/// The entries of a file. The list is empty for a fragment, for bitcode, and for a file that cannot be read, whose
 /// row will report the error.
-fn kernel_names(path: &Path) -> Vec<String> {
+fn entry_names(path: &Path) -> Vec<EntryName> {
     let Ok(bytes) = wavesim_files::read(path) else { return Vec::new() };
-    let listed = |name_in: fn(&str) -> Option<&str>| {
-        let text = decode_text("", &bytes).unwrap_or_default();
-        text.lines().filter_map(name_in).map(|name| name.trim_matches(['"', '\'']).to_owned()).collect()
-    };
-    match toolchain::kind(&bytes) {
-        Some(Kind::Bitcode) => Vec::new(),
-        Some(Kind::Mir) => listed(|line| Some(line.strip_prefix("name:")?.trim())),
-        Some(Kind::Ir) => listed(|line| {
-            let (head, rest) = line.trim_start().strip_prefix("define")?.split_once('@')?;
-            rest.split('(').next().filter(|_| head.contains(" amdgpu_kernel "))
-        }),
-        None => {
-            let Ok(module) = Module::load("", &bytes, LoadOptions::default()) else { return Vec::new() };
-            let has_no_kernel = || module.program(None).is_ok_and(|program| !program.entry.is_kernel());
-            if has_no_kernel() { Vec::new() } else { module.kernel_names().into_iter().map(str::to_owned).collect() }
+    let text = || decode_text("", &bytes).unwrap_or_default();
+    let mut entries = match toolchain::kind(&bytes) {
+        Some(Kind::Bitcode) => return Vec::new(),
+        Some(Kind::Mir) => {
+            // Whether a machine function is a kernel shows only when it is read, so each is given the file's launch.
+            let entry = |line: &str| {
+                let name = line.strip_prefix("name:")?.trim().trim_matches(['"', '\'']).to_owned();
+                Some(EntryName { name, is_kernel: true, is_called_by_kernel: false })
+            };
+            return text().lines().filter_map(entry).collect();
         }
+        Some(Kind::Ir) => toolchain::ir_entries(&text()),
+        None => Module::load("", &bytes, LoadOptions::default()).map_or(Vec::new(), |module| module.entry_names()),
+    };
+    entries.retain(|entry| !entry.is_called_by_kernel);
+    if matches!(&entries[..], [only] if !only.is_kernel && only.name == "fragment") {
+        entries.clear();
     }
+    entries
 }
 
 /// The files in a folder and below it, sorted and relative to it. Hidden ones and links to folders are left out.

@@ -59,6 +59,9 @@ pub struct Measured {
     pub trials: u32,
     /// What is behind a verdict other than `equal`.
     pub reason: Option<String>,
+    /// Whether it was skipped because its code is the same on both sides. Its figures are then empty.
+    #[serde(default)]
+    pub unchanged: bool,
     pub before: Side,
     pub after: Side,
 }
@@ -127,8 +130,22 @@ impl Measured {
             outputs: comparison.outputs,
             trials: comparison.evidence.trials,
             reason: reason(comparison, wording),
+            unchanged: false,
             before: Side { full_gpu_cycles: full_gpu(0), ..Side::of(&comparison.before) },
             after: Side { full_gpu_cycles: full_gpu(1), ..Side::of(&comparison.after) },
+        }
+    }
+
+    pub(super) fn unchanged() -> Self {
+        let (before, after) = Default::default();
+        Self {
+            verdict: Verdict::Equal,
+            outputs: Outputs::Equal,
+            trials: 0,
+            reason: None,
+            unchanged: true,
+            before,
+            after,
         }
     }
 

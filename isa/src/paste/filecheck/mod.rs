@@ -3,6 +3,7 @@
 //! The checks that `update_llc_test_checks.py` writes are a whole function, line by line. Those written by
 //! hand are often less: a pattern or an open order is refused, and a place where lines may be missing gets a note.
 
+mod functions;
 mod patterns;
 mod prefixes;
 
@@ -13,6 +14,7 @@ use super::{
 };
 use crate::Error;
 use crate::error::excerpt;
+pub use functions::{checks_by_function, differ_only_in_checks};
 use patterns::Variables;
 pub(super) use prefixes::run_together;
 
@@ -74,7 +76,8 @@ impl Check {
     }
 }
 
-pub(super) fn is_check_of_code(line: &str) -> bool {
+/// Whether a line is surely a FileCheck line, and not a label or a comment.
+pub fn is_check_of_code(line: &str) -> bool {
     prefix_of(line).is_some()
 }
 

@@ -56,6 +56,10 @@ pub(super) fn select(paste: &mut Paste, mut checks: Vec<Check>, wanted: Option<&
     let choices: BTreeSet<Vec<&str>> = fitting.iter().map(used).filter(|used: &Vec<_>| !used.is_empty()).collect();
     let chosen = match Vec::from_iter(choices).as_slice() {
         [only] => only.clone(),
+        [] if !fitting.is_empty() && (paste.target.is_some() || !wanted.is_empty()) => {
+            let read = fitting[0].prefixes.join(",");
+            return refuse(format!("the selected code has no FileCheck lines for {read}, only for {all}"));
+        }
         [] if wanted.len() > 1 => wanted.clone(),
         [] if present.len() == 1 => Vec::from_iter(present.iter().copied()),
         [] if wanted.is_empty() => {
