@@ -96,3 +96,19 @@ fn a_volatile_access_counts_even_if_it_leaves_no_trace() {
     judge(ir, "i32 7", "i32 8", "a volatile store");
     judge(ir, "%unused = load volatile i32, ptr addrspace(1) %p", "", "a volatile load");
 }
+
+#[test]
+fn a_flag_may_be_polled_any_number_of_times() {
+    let polling = |times: u32| {
+        format!(
+            "s_mov_b32 s4, {times}
+             .Lagain:
+             global_load_b32 v2, v[0:1], off glc dlc
+             s_waitcnt vmcnt(0)
+             s_sub_u32 s4, s4, 1
+             s_cmp_lg_u32 s4, 0
+             s_cbranch_scc1 .Lagain"
+        )
+    };
+    crate::Folder::new().with("a.s", polling(1)).with("b.s", polling(3)).run("compare a.s b.s").expect(0);
+}

@@ -33,7 +33,7 @@ pub struct Tally {
     /// It was made against another outcome of BEFORE than the one that the trial first gave.
     pub is_of_other_outcome: bool,
     differing: u64,
-    first: Option<ValueMismatch>,
+    first: Option<Box<ValueMismatch>>,
 }
 
 impl Tally {
@@ -46,7 +46,7 @@ impl Tally {
     }
 
     pub fn mismatch(&self) -> Option<ValueMismatch> {
-        self.first.clone().map(|first| ValueMismatch { bytes: self.differing, of_bytes: self.compared, ..first })
+        self.first.clone().map(|first| ValueMismatch { bytes: self.differing, of_bytes: self.compared, ..*first })
     }
 }
 
@@ -314,14 +314,14 @@ impl Trial<'_> {
             None => {
                 let location = sample.location;
                 self.tally.differing += element.bytes() as u64;
-                self.tally.first.get_or_insert(ValueMismatch {
+                self.tally.first.get_or_insert(Box::new(ValueMismatch {
                     location,
                     element,
                     values,
                     writers: [None; 2],
                     bytes: 0,
                     of_bytes: 0,
-                });
+                }));
             }
         }
     }

@@ -29,6 +29,10 @@ pub fn compare(executions: [&Execution; 2], is_exact: bool) -> Pairs {
     }
     for &stream in effects.iter().flat_map(|effects| effects.streams.keys()).collect::<BTreeSet<_>>() {
         let sides = effects.map(|effects| effects.of(stream));
+        // How often a wave polls a flag depends on the pace of the others.
+        if sides[0].len() != sides[1].len() && sides.into_iter().any(polls) {
+            continue;
+        }
         if pairs.have_same_shape(stream, sides) && (is_exact || stream.channel == Channel::Operands) {
             pairs.compare_values(stream, sides);
         }
@@ -47,6 +51,12 @@ pub fn describe(stream: &Stream, what: &str, index: &Option<usize>) -> String {
 pub fn read(execution: &Execution, stream: Stream, what: &str, index: Option<usize>) -> u64 {
     let values = execution.side_effects.of(stream);
     index.map_or_else(|| count(values, what), |index| values.get(index).map_or(0, |shown| shown.bits))
+}
+
+/// Whether one instruction has made a volatile load of one address twice in a row.
+fn polls(values: &[Shown]) -> bool {
+    let repeats = |pair: &[Shown]| (pair[0].at, pair[0].address) == (pair[1].at, pair[1].address);
+    values.windows(2).any(|pair| *pair[0].what == *Shown::LOADED_BYTE && repeats(pair))
 }
 
 fn count(values: &[Shown], what: &str) -> u64 {

@@ -32,6 +32,10 @@ pub struct Shown {
     pub at: u32,
 }
 
+impl Shown {
+    pub const LOADED_BYTE: &str = "a byte of a volatile load";
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Channel {
     /// Calls and inline assembly.
@@ -172,8 +176,7 @@ impl SideEffects {
             return;
         }
         let data = instruction.src[Instruction::DATA].vgpr().filter(|_| instruction.opcode.class() == Class::VmemStore);
-        let what: Arc<str> =
-            if data.is_some() { "a byte of a volatile store" } else { "a byte of a volatile load" }.into();
+        let what: Arc<str> = if data.is_some() { "a byte of a volatile store" } else { Shown::LOADED_BYTE }.into();
         let is_high = instruction.opcode.name().contains("d16_hi") || data.is_some_and(|reg| reg.part == Part::Hi);
         for (lane, byte) in lanes_of(access.global).flat_map(|lane| (0..access.bytes).map(move |byte| (lane, byte))) {
             let word = data.map_or(0, |reg| wave.vgpr(reg.first.wrapping_add((byte / 4) as u8), lane));

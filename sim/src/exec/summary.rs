@@ -54,6 +54,12 @@ pub(super) fn notes(program: &Program, launch: &Launch, diagnostics: Diagnostics
     if let Some(given) = program.descriptor().map(|d| d.vgprs).filter(|&given| given.max(1) < program.vgprs_used()) {
         notes.push(format!("the code names more than the descriptor's {given} VGPRs; it ran as if it had them all"));
     }
+    let mut defined = std::collections::HashSet::new();
+    if program.opaque.asm.iter().any(|comment| comment.defines && !defined.insert(&comment.template)) {
+        notes.push(
+            "`; def` comments with the same text give the same value, so a mix-up of them is not seen".to_owned(),
+        );
+    }
     if !program.opaque.callees.is_empty() {
         notes.push("a function that is only declared takes no time, and neither reads nor writes memory".to_owned());
     }
