@@ -1,7 +1,7 @@
 //! What a program does, and when.
 //!
 //! Three parts are kept apart. [`exec`] gives values. [`timing`] gives cycles, from a compact trace of the executed
-//! instructions and their addresses (`trace`). [`check`] watches execution for broken rules. [`simulate`] connects those
+//! instructions and their addresses (`trace`). [`check`] watches execution for broken rules. [`simulate()`] connects those
 //! that are switched on.
 
 pub mod check;

@@ -4,9 +4,10 @@
 //! the wave, its code and its address spaces once, and stops at the first run that it cannot handle.
 
 use super::access::Spaces;
-use super::code::Block;
+use super::code::{Block, Code};
 use super::events::{Access, AccessKey, AccessSink, WaveId};
 use super::executor::Executor;
+use super::wave::Wave;
 use crate::fault::Fault;
 
 /// The sink of a dispatch that has neither timing nor an observer.
@@ -23,6 +24,24 @@ impl AccessSink for Unobserved {
 
     fn has_room(&self) -> bool {
         true
+    }
+}
+
+/// How far the loop has taken a wave.
+struct Cursor {
+    /// The statement to run next.
+    next: usize,
+    executed: u64,
+}
+
+impl Cursor {
+    /// Runs the steps of the block at `next`, and moves past it. Its exit is left to the caller.
+    #[inline(always)]
+    fn run_block(&mut self, code: &Code, block: &Block, wave: &mut Wave, run_counts: &mut [u64]) {
+        code.run_steps(block, wave);
+        run_counts[self.next] += 1;
+        self.next += block.len as usize;
+        self.executed += u64::from(block.len);
     }
 }
 
@@ -43,9 +62,9 @@ impl Executor<'_> {
         let group = &mut self.groups[id.group.0 as usize];
         let (wave, control) = (&mut group.waves[id.wave as usize], &mut group.controls[id.wave as usize]);
         let (code, host, exec) = (&self.codes[control.code], self.options.host, wave.exec());
-        let (mut next, mut executed, mut stores) = (control.next as usize, 0, 0);
+        let (mut cursor, mut stores) = (Cursor { next: control.next as usize, executed: 0 }, 0);
         let (blocks, counts, access) = (&code.blocks[..], &mut self.run_counts[..], &mut self.access);
-        if S::RECORDS && matches!(blocks[next], Block { access: None, falls_through: false, .. }) {
+        if S::RECORDS && matches!(blocks[cursor.next], Block { access: None, falls_through: false, .. }) {
             return Ok(0);
         }
         let (tracks_lds, lds_bytes) = (group.tracks_lds, self.lds.allocated());
@@ -53,42 +72,35 @@ impl Executor<'_> {
         let allowed = self.options.budget.saturating_sub(group.instructions);
         let mut spaces = Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut control.scratch };
         while !S::RECORDS || wave.exec() == exec {
-            let block = &blocks[next];
-            macro_rules! run_steps {
-                () => {
-                    code.run_steps(block, wave);
-                    counts[next] += 1;
-                    (next, executed) = (next + block.len as usize, executed + u64::from(block.len));
-                };
-            }
+            let block = &blocks[cursor.next];
             let Some(op) = &block.access else {
                 if S::RECORDS {
                     if !block.falls_through {
                         break;
                     }
-                    run_steps!();
+                    cursor.run_block(code, block, wave, counts);
                     continue;
                 }
                 // The reference interpreter takes a branch at which the budget or the loop detector has work to do.
-                let is_routine = executed + u64::from(block.len) <= allowed && !control.loops.sample_is_due();
+                let is_routine = cursor.executed + u64::from(block.len) <= allowed && !control.loops.sample_is_due();
                 let Some((condition, target)) = block.branch.filter(|_| is_routine) else { break };
-                run_steps!();
+                cursor.run_block(code, block, wave, counts);
                 if condition.holds(wave) {
-                    if (target as usize) < next {
+                    if (target as usize) < cursor.next {
                         control.loops.count_branch_back();
                     }
-                    next = target as usize;
+                    cursor.next = target as usize;
                 }
                 continue;
             };
             // An observer needs a flat access as a run of its own, to see which counters it is in. A full sink must still
             // take a first access, since the reference interpreter would report it at the start of its run.
-            if S::RECORDS && (op.is_flat || !sink.has_room() && executed > 0) {
+            if S::RECORDS && (op.is_flat || !sink.has_room() && cursor.executed > 0) {
                 break;
             }
-            run_steps!();
+            cursor.run_block(code, block, wave, counts);
 
-            let at = next - 1;
+            let at = cursor.next - 1;
             let loaded = match &op.fast_path {
                 Some(path) => path.load_lds(host, wave, &mut spaces.lds).map(|key| (path, key)),
                 None => None,
@@ -115,8 +127,8 @@ impl Executor<'_> {
                 }
             }
         }
-        control.next = next as u32;
-        (group.instructions, group.stores) = (group.instructions + executed, group.stores + stores);
-        Ok(executed)
+        control.next = cursor.next as u32;
+        (group.instructions, group.stores) = (group.instructions + cursor.executed, group.stores + stores);
+        Ok(cursor.executed)
     }
 }

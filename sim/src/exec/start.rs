@@ -182,7 +182,7 @@ pub(super) struct Template {
 }
 
 impl Template {
-    /// The launch must have no [`refusal`].
+    /// The launch must have no [`launch_error`].
     pub fn new(program: &Program, launch: &Launch) -> Template {
         let sgprs = initial_sgprs(program, launch);
         let is_preset = |index| {

@@ -102,7 +102,7 @@ pub(crate) fn plan_trace_first(
     }
 }
 
-/// The pace of a kernel on a GPU that is kept full of it.
+/// The throughput of a kernel on a GPU that is kept full of it.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct FullGpu {
     /// A WGP finishes one workgroup in this many cycles, on average.

@@ -2,7 +2,7 @@
 //!
 //! The core is one SIMD (`simd`), which sees only decoded statements (`op`) and knows nothing of values. A dispatch runs
 //! on many of them (`chip`, `wgp`), fed by one of two [`Driver`]s (`drivers`, `dispatch`) and served by the caches
-//! (`memory`). [`replay`] feeds one SIMD from a recorded path. Every cycle of every wave is charged to one account, and
+//! (`memory`). [`replay()`] feeds one SIMD from a recorded path. Every cycle of every wave is charged to one account, and
 //! every latency and capacity comes from a [`Model`].
 //!
 //! `docs/timing-core.md` describes the data structures and the main loop.

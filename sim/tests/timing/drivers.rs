@@ -46,7 +46,7 @@ fn both_drivers_give_the_same_cycles_values_and_findings_on_the_corpus() {
         let Some(program) = case.program(Build::STORED) else { continue };
         let mut launch = case.launch();
         launch.groups[2] *= fewest_groups.div_ceil(launch.group_count()) as u32;
-        used.push(compare_drivers(&program, &launch, 0, &case.name().to_string()));
+        used.push(compare_drivers(&program, &launch, 0, case.name()));
     }
     let traced = used.iter().filter(|&&driver| driver == DriverUsed::TraceFirst).count();
     assert!(2 * traced > used.len(), "only {traced} of {} runs were trace first", used.len());

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use arrayvec::ArrayVec;
 use wavesim_isa::{
     Class, DelayAlu, DepCtr, File, Flags, Format, Instruction, Opcode, Program, Reg, Statement, Type, Wait, WaveSize,
     message,
@@ -52,6 +53,7 @@ impl Op {
             _ => scalar_operands().map(|reg| reg.first).filter(|&code| Some(code) != mask_read).collect(),
         };
         let touches_scalars = !scalar_reads.is_empty() || mask_read.is_some() || writes.scalars().next().is_some();
+        let vector_writes: ArrayVec<u8, _> = writes.vgprs().collect();
         let writes_sgpr = writes.scalars().any(|code| !matches!(code & !1, Reg::VCC | Reg::EXEC));
         let writes_vcc = writes.touches(Reg::scalar(Reg::VCC, 2));
         let timing = match kind {
@@ -85,7 +87,12 @@ impl Op {
             last_producer: 0,
             may_await_fetch: true,
             issued: Cell::new(0),
-            vector_writes: writes.vgprs().collect(),
+            written_pair: match vector_writes[..] {
+                [only] => Some([only; 2]),
+                [first, second] => Some([first, second]),
+                _ => None,
+            },
+            vector_writes,
             scalar_reads,
             mask_read,
             scalar_writes: writes.scalars().collect(),

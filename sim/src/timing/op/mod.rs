@@ -109,6 +109,9 @@ pub(super) struct Op {
     pub last_producer: u32,
     /// The widest result, that of a WMMA, has eight VGPRs.
     pub vector_writes: ArrayVec<u8, 8>,
+    /// The first and the last of those, if there are one or two. They can then be written without a loop, whose end the
+    /// host could not predict.
+    pub written_pair: Option<[u8; 2]>,
     /// It does nothing when EXEC is zero, and then issues as an immediate.
     pub skippable: bool,
     /// False if instruction fetch is sure to have kept up with it, so that it needs no check.

@@ -286,13 +286,9 @@ impl<'a> Valu<'a> {
             self.enqueue(serial, op, request, operands, now);
         }
         let vgprs = &mut results.writers.vgprs;
-        match op.vector_writes.len() {
-            // One or two are written without a loop, whose end the host could not predict.
-            count @ 1..=2 => {
-                vgprs[usize::from(op.vector_writes[0])] = serial;
-                vgprs[usize::from(op.vector_writes[count - 1])] = serial;
-            }
-            _ => op.vector_writes.iter().for_each(|&vgpr| vgprs[usize::from(vgpr)] = serial),
+        match op.written_pair {
+            Some([first, last]) => (vgprs[usize::from(first)], vgprs[usize::from(last)]) = (serial, serial),
+            None => op.vector_writes.iter().for_each(|&vgpr| vgprs[usize::from(vgpr)] = serial),
         }
         results.note(port, serial);
         results.latest = serial;
