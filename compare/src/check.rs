@@ -32,7 +32,8 @@ impl Experiment<'_> {
         let (program, mut run) = (&*self.built[0].program, self.measure(0)?);
         let typical = &run.outcome.execution;
         let has_paths = program.code.iter().any(|statement| statement.target.is_some());
-        let explores = has_paths && run.fault().is_none() && !run.is_sampled() && !self.is_large();
+        let explores =
+            (has_paths || self.is_concurrent(1)) && run.fault().is_none() && !run.is_sampled() && !self.is_large();
         let trials = if explores { self.trial_count(run.work()) } else { 1 };
         let share = |coverage: &Coverage| coverage.executed(program) as f64 / coverage.reachable(program).max(1) as f64;
         if trials == 1 {
@@ -40,13 +41,13 @@ impl Experiment<'_> {
         }
         let budget = self.exploring_budget(typical);
         let reach = |trial| {
-            let attempt = self.attempt(0, &self.inputs_of(trial)?.launch, budget);
+            let attempt = self.attempt(0, &self.inputs_of(trial)?.launch, self.budget_of(trial, budget));
             Ok(attempt.execution.fault.is_none().then_some((trial, attempt.coverage)))
         };
         let reached: Vec<_> = (0..trials).into_par_iter().map(reach).collect::<Result<_>>()?;
         let mut coverage = Coverage::none(program);
         for (trial, reached) in reached.into_iter().flatten() {
-            if coverage.add(&reached) && trial > 0 {
+            if coverage.add(&reached) && trial > 0 || self.is_concurrent(trial) {
                 merge_findings(&mut run.outcome.findings, self.findings_of(0, trial)?);
             }
         }

@@ -22,6 +22,9 @@ pub struct Program {
     pub opaque: Opaque,
     pub image: Arc<Image>,
     pub source: Arc<Source>,
+    /// Whether its source has atomic or volatile loads or stores, if it was compiled from IR or MIR. A relaxed one is a
+    /// plain instruction, so the code alone does not tell.
+    pub has_atomic_loads_or_stores: Option<bool>,
     /// What the user should know about how the file was read.
     pub notes: Vec<String>,
 }

@@ -35,6 +35,8 @@ class Finding:
     line: int | None
     message: str
     cure: str | None
+    witness: str | None
+    """What a race or a stale read did to the outputs when it was made to happen."""
     instruction: str
     """The instruction at fault, as assembly."""
     other: Instruction | None
@@ -130,7 +132,8 @@ class Evidence:
 
 
 def findings_of(run: Fields) -> list[Finding]:
-    keys = "rule", "severity", "pc", "line", "message", "cure", "instruction", "register", "counter", "count"
+    words = "rule", "severity", "message", "cure", "witness"
+    keys = *words, "pc", "line", "instruction", "register", "counter", "count"
     return [
         Finding(run["kernel"], other=found["other"] and _instruction(found["other"]), **_picked(found, *keys))
         for found in run["findings"]

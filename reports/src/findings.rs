@@ -3,14 +3,19 @@
 use wavesim_isa::{CallingConvention, File};
 use wavesim_sim::check::Preserved;
 use wavesim_sim::check::{
-    AccessKind, Accessor, Breach, Clash, Doubt, Finding, LocalSpace, NeededWait, Sink, Slack, UnsetPlace,
+    AccessKind, Accessor, Breach, Cache, Clash, Counter, Doubt, Effect, Finding, Gap, LocalSpace, NeededWait, Rule,
+    Sink, Slack, UnsetPlace,
 };
 
 const DRAIN: &str = "put `s_waitcnt_depctr depctr_va_vdst(0)` before this instruction";
 
 /// What is wrong, in one line that names no place. A warning ends with the reason for the doubt.
 pub fn message(finding: &Finding) -> String {
-    let breach = describe(&finding.breach);
+    let breach = match finding.more_pairs {
+        0 => describe(&finding.breach),
+        1 => format!("{}; one more pair of instructions conflicts for the same cause", describe(&finding.breach)),
+        more => format!("{}; {more} more pairs of instructions conflict for the same cause", describe(&finding.breach)),
+    };
     finding.doubt.map_or_else(|| breach.clone(), |doubt| format!("{breach} ({})", reason(doubt)))
 }
 
@@ -44,12 +49,27 @@ pub fn cure(finding: &Finding) -> Option<String> {
             let option = if *space == LocalSpace::Lds { "--lds" } else { "--scratch" };
             format!("correct the address, or allocate more in the descriptor or with {option}")
         }
-        Breach::LdsRace { across_barrier: true, .. } => "put `s_waitcnt lgkmcnt(0)` before the s_barrier".into(),
-        Breach::LdsRace { .. } => "put `s_waitcnt lgkmcnt(0)` and `s_barrier` between the two".into(),
-        Breach::GlobalRace { store_is_pending: true, .. } => {
-            "put `s_waitcnt_vscnt null, 0` before its barrier or atomic".into()
+        Breach::Race { later, gap: Gap::Unordered, .. } if later.is_in_lds() => {
+            "put `s_waitcnt lgkmcnt(0)` and `s_barrier` between the two".into()
         }
-        Breach::GlobalRace { .. } => "give each its own bytes, or order them by barrier or atomic".into(),
+        Breach::Race { gap: Gap::Unordered, .. } => {
+            "give each its own bytes, or order them by barrier or atomic".into()
+        }
+        Breach::Race { earlier, gap: Gap::PendingAtBarrier, .. } => {
+            format!("put `{}` before the s_barrier", wait_for_all(earlier.counter))
+        }
+        Breach::Race { earlier, gap: Gap::PendingAtRelease, .. } => {
+            format!("put `{}` before the other wave's signal", wait_for_all(earlier.counter))
+        }
+        Breach::StaleCache { cache: Cache::Scalar, .. } => {
+            "use a vector load, or put `s_dcache_inv` between the synchronisation and this load".into()
+        }
+        Breach::StaleCache { is_poll: true, .. } => "give the load `glc`".into(),
+        Breach::StaleCache { cache, .. } => {
+            let invalidation = if *cache == Cache::L0 { "buffer_gl0_inv" } else { "buffer_gl1_inv" };
+            format!("put `{invalidation}` after the barrier, or after the wait for the flag or atomic")
+        }
+        Breach::StoreBuffering => "put `s_waitcnt_vscnt null, 0` before this instruction".into(),
         Breach::UnsetData { .. } => "write it first, in every lane that uses it".into(),
         Breach::ScratchNotEnabled => "set .amdhsa_enable_private_segment to 1".into(),
         Breach::WorkItemIdNotEnabled { axis } => format!("raise .amdhsa_system_vgpr_workitem_id to {axis}"),
@@ -66,12 +86,25 @@ pub fn cure(finding: &Finding) -> Option<String> {
     })
 }
 
+/// What a race or a stale read did when it was made to happen.
+pub fn witness(finding: &Finding) -> Option<String> {
+    let run = if finding.rule == Rule::StaleCache { "with the stale value" } else { "in the other order" };
+    Some(match finding.effect? {
+        Effect::None => format!("{run}, these inputs give the same outputs"),
+        Effect::Fault => format!("{run}, the kernel faults"),
+        Effect::Memory { address, usual, provoked } => {
+            format!("{run}, the output at {address:#x} is {provoked:#010x} in place of {usual:#010x}")
+        }
+        Effect::RegistersOrLds => format!("{run}, other values are left in the registers or in LDS"),
+    })
+}
+
 /// The part that the finding's other instruction plays, to print beside it.
 pub fn role_of_other(finding: &Finding) -> &'static str {
     match finding.breach {
         Breach::PendingLoad { .. } => "the load",
         Breach::PendingAtBarrier { .. } => "the access",
-        Breach::PendingAtDealloc { .. } => "the store",
+        Breach::PendingAtDealloc { .. } | Breach::StoreBuffering => "the store",
         Breach::NotRestored(_) => "writes it",
         Breach::PendingAtReturn { .. } => "not waited for",
         Breach::DeallocNotLast => "follows it",
@@ -81,8 +114,9 @@ pub fn role_of_other(finding: &Finding) -> &'static str {
         Breach::CmpxPermlane { .. } => "writes EXEC",
         Breach::WmmaChain { .. } => "the previous WMMA",
         Breach::Clause { .. } => "may not be in a clause",
-        Breach::LdsRace { across_barrier: true, .. } => "not waited for before the barrier",
-        Breach::LdsRace { .. } | Breach::GlobalRace { .. } => "the other wave's access",
+        Breach::Race { gap: Gap::PendingAtBarrier, .. } => "not waited for before the barrier",
+        Breach::Race { .. } => "the other wave's access",
+        Breach::StaleCache { .. } => "the write",
         Breach::UnsetData { .. } => "reads it unset",
         _ => "the other instruction",
     }
@@ -154,19 +188,35 @@ fn describe(breach: &Breach) -> String {
                 verb(access)
             )
         }
-        &Breach::LdsRace { address, later, earlier, across_barrier } => {
-            let access = format!("{} {} LDS address {address:#x}", wave(later), verb(later.access));
+        &Breach::Race { address, later, earlier, gap, .. } => {
+            let space = if later.is_in_lds() { "LDS address" } else { "address" };
+            let access = format!("{} {} {space} {address:#x}", wave(later), verb(later.access));
             let other = format!("{}'s {}", wave(earlier), noun(earlier.access));
-            match across_barrier {
-                true => format!("{access} while {other} there may be pending: s_barrier does not wait for it"),
-                false => format!("{access}, and nothing orders that with {other} there"),
+            match gap {
+                Gap::Unordered => format!("{access}, and nothing orders that with {other} there"),
+                Gap::PendingAtBarrier => {
+                    format!("{access} while {other} there may be pending: s_barrier does not wait for it")
+                }
+                Gap::PendingAtRelease => {
+                    format!("{access} while {other} there may be pending: it was not waited for before the signal")
+                }
             }
         }
-        &Breach::GlobalRace { address, later, earlier, store_is_pending } => {
-            let why =
-                if store_is_pending { "may still have a store pending" } else { "touches it too, in no fixed order" };
-            format!("{} {} address {address:#x}, and {} {why}", wave(later), verb(later.access), wave(earlier))
+        &Breach::StaleCache { address, cache, reader, writer, is_poll } => {
+            let cache = match cache {
+                Cache::L0 => "its CU's L0 cache",
+                Cache::Gl1 => "its shader array's GL1 cache",
+                Cache::Scalar => "the scalar cache",
+            };
+            let (reader, write) = (wave(reader), format!("{}'s {}", wave(writer), noun(writer.access)));
+            match is_poll {
+                true => format!("{reader} polls address {address:#x} through {cache}, and may never see {write} there"),
+                false => format!("{reader} reads address {address:#x} through {cache}, which may not have {write} yet"),
+            }
         }
+        Breach::StoreBuffering => "this load may be performed before the wave's own store, while another wave stores \
+                                   here and reads there: both may see the old value"
+            .into(),
         &Breach::UnsetData { sink, lane, source } => {
             format!("{} depends on {} never written", decided(sink, lane), unset_source(source))
         }
@@ -208,6 +258,7 @@ fn reason(doubt: Doubt) -> &'static str {
     match doubt {
         Doubt::MadeUpInputs => "it depends on the inputs, which were made up",
         Doubt::GuessedBlock => "the size of the workgroup was a guess: see --block",
+        Doubt::GuessedGrid => "the number of workgroups was a guess: see --groups",
         Doubt::FlatAddressUnknown => "it depends on where the flat address points",
         Doubt::FlatAddressElsewhere => "harmless for the flat addresses of this run",
         Doubt::NoLaneActive => "no lane was active in this run",
@@ -215,6 +266,8 @@ fn reason(doubt: Doubt) -> &'static str {
         Doubt::IndexUnknown => "M0 decides which register is meant",
         Doubt::AddressesUnknown => "it matters if another wave then touches the same bytes",
         Doubt::MayBePolling => "unless the load is polling a flag",
+        Doubt::MayBeRelaxed => "unless the accesses are relaxed atomic ones, which may race",
+        Doubt::NoEffectShown => "they may be relaxed atomic accesses, and the other order changes no output",
         Doubt::AcrossCall => "a call or return lies between, which may take long enough",
         Doubt::LlvmDisagrees => "LLVM does not count it: it sees only the latest write of an operand",
         Doubt::MesaDisagrees => "Mesa takes the VALU read of another SGPR before the write to end the hazard",
@@ -231,6 +284,13 @@ fn reason(doubt: Doubt) -> &'static str {
 fn wait_before(NeededWait { vmcnt, lgkmcnt }: NeededWait) -> String {
     let field = |name: &str, count: Option<u8>| count.map_or_else(String::new, |count| format!(" {name}({count})"));
     format!("put `s_waitcnt{}{}` before this instruction", field("vmcnt", vmcnt), field("lgkmcnt", lgkmcnt))
+}
+
+fn wait_for_all(counter: Counter) -> String {
+    match counter {
+        Counter::Vscnt => "s_waitcnt_vscnt null, 0".into(),
+        _ => format!("s_waitcnt {}(0)", counter.name()),
+    }
 }
 
 fn weaker(&Slack { counter, count, weakest }: &Slack) -> String {

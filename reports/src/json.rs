@@ -231,6 +231,7 @@ fn findings(program: &Program, findings: &[Finding]) -> Value {
         let details = json!({
             "message": crate::findings::message(finding),
             "cure": crate::findings::cure(finding),
+            "witness": crate::findings::witness(finding),
             "register": finding.breach.register().map(|reg| reg.to_string()),
             "counter": finding.breach.counter().map(Counter::name),
             "count": finding.count,

@@ -2,7 +2,7 @@
 
 use wavesim_isa::Program;
 
-use crate::check::{self, Checker, Finding, Rule};
+use crate::check::{self, Checker, Finding};
 use crate::exec::{self, Execution, Observer};
 use crate::launch::Launch;
 use crate::timing::{self, DriverUsed, Timing};
@@ -37,9 +37,8 @@ pub fn simulate(program: &Program, launch: &Launch, options: &SimOptions) -> Out
         return outcome((execution, None), checker, None);
     };
     let trace_first = || {
-        // The check for races on global memory, and that of indexed registers, look at one instruction at a time.
-        let is_checked_at_issue =
-            options.checks.as_ref().is_some_and(|checks| checks.is_on(Rule::GlobalRace) || program.indexes_registers());
+        // The check of indexed registers looks at one instruction at a time.
+        let is_checked_at_issue = options.checks.is_some() && program.indexes_registers();
         let plan = timing::plan_trace_first(program, launch, &options.exec, timing, is_checked_at_issue)?;
         let mut checker = new_checker();
         let results = timing::time_trace_first(program, launch, &options.exec, timing, observer(&mut checker), plan)?;
@@ -57,10 +56,10 @@ fn observer<'a>(checker: &'a mut Option<Checker<'_>>) -> Option<&'a mut dyn Obse
 }
 
 fn outcome(
-    (execution, timing): (Execution, Option<Timing>),
+    (mut execution, timing): (Execution, Option<Timing>),
     checker: Option<Checker<'_>>,
     driver: Option<DriverUsed>,
 ) -> Outcome {
-    let findings = checker.map_or_else(Vec::new, |checker| checker.finish(&execution, timing.as_ref()));
+    let findings = checker.map_or_else(Vec::new, |checker| checker.finish(&mut execution, timing.as_ref()));
     Outcome { execution, timing, findings, driver }
 }

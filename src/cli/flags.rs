@@ -313,7 +313,7 @@ pub struct SimulationArgs {
     /// Switch rules off
     #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
     allow: Vec<Rule>,
-    /// Also look for races on global memory
+    /// Look for races in every workgroup of a large grid, and not only in some
     #[arg(long)]
     global_races: bool,
     /// When a load's result reaches its register: at issue, when the model returns it, or at its wait [default: early]

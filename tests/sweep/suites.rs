@@ -13,7 +13,7 @@ fn the_built_in_suite_gives_the_expected_verdicts_and_the_same_bytes_on_any_thre
     let expected: Vec<_> =
         reproducers::ALL.iter().map(|case| format!("{}: {}", case.name, case.expect.name())).collect();
     assert_eq!(verdicts(&results), expected);
-    assert_eq!(reproducers::ALL.iter().map(|case| case.mechanism).collect::<BTreeSet<_>>().len(), 7);
+    assert_eq!(reproducers::ALL.iter().map(|case| case.mechanism).collect::<BTreeSet<_>>().len(), 8);
 
     folder.run("sweep --out three --threads 3").expect(0).says("geometric mean");
     // This file holds the checksum of every other.

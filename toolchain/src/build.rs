@@ -100,6 +100,7 @@ pub struct Builder {
     pub(crate) failures: Failures,
     passes: Vec<Pass>,
     options: LoadOptions,
+    has_atomic_loads_or_stores: Option<bool>,
     notes: Vec<String>,
     pub(crate) signatures: Signatures,
     /// Whether the input is MIR with physical registers, so that every build of it leaves its results in the same ones.
@@ -265,6 +266,7 @@ impl Input {
             failures,
             passes,
             options,
+            has_atomic_loads_or_stores: language::has_atomic_loads_or_stores(&input.bytes),
             notes,
             signatures: input.signatures(),
             is_as_written: input.is_physical_mir(),
@@ -275,7 +277,13 @@ impl Input {
     pub(crate) fn builder_of(&self, compiled: &Input, spec: &LaunchSpec) -> Result<Builder> {
         // The assembly names the chip that llc compiled it for.
         let builder = compiled.builder(&Build::default(), &LaunchSpec { chip: None, ..spec.clone() })?;
-        Ok(Builder { signatures: self.signatures(), is_as_written: self.is_physical_mir(), ..builder })
+        let has_atomic_loads_or_stores = language::has_atomic_loads_or_stores(&self.bytes);
+        Ok(Builder {
+            has_atomic_loads_or_stores,
+            signatures: self.signatures(),
+            is_as_written: self.is_physical_mir(),
+            ..builder
+        })
     }
 
     fn signatures(&self) -> Signatures {
@@ -367,6 +375,7 @@ impl Builder {
                 }
             }
         };
+        program.has_atomic_loads_or_stores = self.has_atomic_loads_or_stores;
         program.notes.extend(self.notes.iter().cloned());
         let ends_with_mir = self.is_as_written && program.entry.exits(Exit::EndsWave);
         if matches!(self.opened, Opened::Mir { .. }) || ends_with_mir {

@@ -100,3 +100,20 @@ pub(super) fn with_target_cpu(text: String, chip: &str) -> String {
     };
     text.split_inclusive('\n').map(retargeted).collect()
 }
+
+/// Whether any plain load or store of the compiled code may be an atomic or volatile one. Only the text of IR, and MIR
+/// that has kept its memory operands, can tell.
+pub(crate) fn has_atomic_loads_or_stores(bytes: &[u8]) -> Option<bool> {
+    const ORDERINGS: [&str; 6] = ["volatile", "unordered", "monotonic", "acquire", "release", "seq_cst"];
+    let (kind, text) = (kind(bytes)?, decode_text("", bytes).ok()?);
+    let is_ordered = |access: &str| access.split([' ', '(']).any(|word| ORDERINGS.contains(&word));
+    match kind {
+        Kind::Ir => Some(text.lines().filter(|line| line.contains("load ") || line.contains("store ")).any(is_ordered)),
+        Kind::Mir if text.contains(" :: (") => {
+            let operands = text.lines().filter_map(|line| Some(line.split_once(" :: ")?.1));
+            // A read-modify-write is both a load and a store, and has an instruction of its own.
+            Some(operands.filter(|operand| !operand.contains("load store")).any(is_ordered))
+        }
+        _ => None,
+    }
+}

@@ -158,6 +158,15 @@ pub const ALL: &[Reproducer] = &[
         block: 1,
         expect: Verdict::Differs,
     },
+    Reproducer {
+        name: "loop-fence",
+        mechanism: "insert-waits",
+        about: "LLVM 22 drops a fence's wait at a loop header, so an LDS store is pending at the barrier",
+        before: side!("loop-fence-before.s"),
+        after: side!("loop-fence-after.s"),
+        block: 64,
+        expect: Verdict::Hazard,
+    },
 ];
 
 impl Side {

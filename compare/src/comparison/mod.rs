@@ -12,6 +12,7 @@ mod returned;
 mod savings;
 mod scope;
 mod side_effects;
+mod synchronisation;
 mod trials;
 mod witness;
 mod writer;
@@ -29,7 +30,7 @@ pub use side_effects::describe as describe_side_effect;
 
 use crate::built::BuiltProgram;
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, may_be_due_to_inputs, merge_findings};
+use crate::experiment::{Experiment, merge_findings};
 use crate::options::Tolerance;
 use crate::run::Run;
 use outputs::Judge;
@@ -117,18 +118,16 @@ fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> 
     Ok(witness)
 }
 
-/// Adds the findings of the exploring trials, and blames AFTER for what it alone does on the first.
+/// Holds the findings of the first trial against each other, and adds those of the later ones.
 fn complete_findings(trials: &Trials<'_>, runs: &mut [Run; 2]) -> Result<()> {
-    let experiment = trials.experiment;
-    if runs[0].fault().is_none() && !runs[0].outcome.findings.iter().any(may_be_due_to_inputs) {
-        runs[1].outcome.findings.iter_mut().for_each(Finding::trust_launch);
-    }
+    let (experiment, [of_before, of_after]) = (trials.experiment, &trials.worth_checking);
+    let finished = runs.each_ref().map(|run| run.fault().is_none());
+    experiment.hold_against_each_other(runs.each_mut().map(|run| &mut run.outcome.findings[..]), finished);
+    let alone = of_before.par_iter().map(|&trial| Ok([experiment.findings_of(0, trial)?, Vec::new()]));
+    let paired = of_after.par_iter().map(|&trial| experiment.findings_of_both(trial));
+    let found: Vec<[Vec<Finding>; 2]> = alone.chain(paired).collect::<Result<_>>()?;
     for (side, run) in runs.iter_mut().enumerate() {
-        let of_trial = |&trial: &u32| {
-            if side == 0 { experiment.findings_of(0, trial) } else { experiment.findings_of_after(trial) }
-        };
-        let more: Vec<Vec<Finding>> = trials.worth_checking[side].par_iter().map(of_trial).collect::<Result<_>>()?;
-        merge_findings(&mut run.outcome.findings, more.concat());
+        merge_findings(&mut run.outcome.findings, found.iter().flat_map(|found| found[side].clone()).collect());
     }
     let [before, after] = runs;
     wavesim_sim::check::blame_convention(&mut before.outcome.findings, &mut after.outcome.findings);
@@ -164,6 +163,11 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
     }) || evidence.changed.iter().all(Vec::is_empty);
     // Odd inputs may leave any kernel without a result, but a broken BEFORE must not hide behind that.
     let is_undefined = trials.undefined.is_some_and(|trial| trial == 0 || before_is_broken(runs));
+    let lost_synchronisation = synchronisation::dropped(trials.programs, runs).map(|dropped| {
+        format!(
+            "AFTER executes fewer {dropped} than BEFORE, and the code around it may need them; compare whole kernels"
+        )
+    });
     Some(match runs.map(|run| run.fault()) {
         _ if runs[0].is_sampled() || runs[1].is_sampled() => {
             "a sampled run computes only part of the output; leave out --sample".into()
@@ -181,6 +185,7 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
         _ if trials.experiment.options.is_cancelled() => "the comparison was cancelled".into(),
         _ if trials.unjudged.is_some() => return trials.unjudged.clone(),
         _ if is_identical => return None,
+        _ if lost_synchronisation.is_some() => return lost_synchronisation,
         _ if evidence.bytes_compared == 0 && scope::return_nothing(trials.programs) => return None,
         _ if evidence.bytes_compared == 0 && !plan.is_kernel => {
             "BEFORE writes nothing that is live at its end; name the results with --live-out".into()

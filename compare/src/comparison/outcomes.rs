@@ -7,7 +7,7 @@
 
 use std::cell::LazyCell;
 
-use wavesim_sim::check::{Finding, Rule};
+use wavesim_sim::check::{Doubt, Finding, Rule};
 use wavesim_sim::exec::{self, Execution, WaveOrder, Writeback};
 use wavesim_sim::{Fill, Launch};
 
@@ -117,17 +117,21 @@ impl Dispute<'_> {
             let other = if usual.options.writeback == Writeback::Late { Writeback::Early } else { Writeback::Late };
             multiply(&[&|conditions| conditions.options.writeback = other]);
         }
+        // A guessed launch often has all waves update one global address. That says nothing against the kernel, so it
+        // must not leave the result undefined.
+        let is_due_to_launch =
+            |race: &Finding| race.rule == Rule::GlobalRace && race.doubt.is_some_and(Doubt::is_about_launch);
+        let is_racy = findings.iter().any(|finding| finding.rule.is_about_races() && !is_due_to_launch(finding));
         if breaks(Rule::is_about_races) {
-            multiply(&[&in_order(WaveOrder::Abreast), &in_order(WaveOrder::LastToFirst)]);
+            multiply(&[&in_order(WaveOrder::Abreast, is_racy), &in_order(WaveOrder::LastToFirst, is_racy)]);
         }
         let out_of_bounds = breaks(|rule| rule == Rule::OutOfRange);
         if out_of_bounds {
             multiply(&[&|conditions| self.give_room(conditions)]);
         }
         // A race hides unset data from the check, which also looks at only a few workgroups of a large grid.
-        let may_read_unset = out_of_bounds
-            || breaks(|rule| rule == Rule::UnsetData || rule.is_about_races())
-            || self.experiment.is_large();
+        let may_read_unset =
+            out_of_bounds || is_racy || breaks(|rule| rule == Rule::UnsetData) || self.experiment.is_large();
         if let (Fill::Garbage(seed), true) = (usual.launch.fill, may_read_unset && self.experiment.plan.is_kernel) {
             multiply(&[&filled_with(Fill::Zero), &filled_with(Fill::Ones), &filled_with(Fill::Garbage(!seed))]);
         }
@@ -158,8 +162,8 @@ impl Conditions {
     }
 }
 
-fn in_order(order: WaveOrder) -> impl Fn(&mut Conditions) {
-    move |conditions| (conditions.options.wave_order, conditions.is_one_of_many) = (order, true)
+fn in_order(order: WaveOrder, is_one_of_many: bool) -> impl Fn(&mut Conditions) {
+    move |conditions| (conditions.options.wave_order, conditions.is_one_of_many) = (order, is_one_of_many)
 }
 
 fn filled_with(fill: Fill) -> impl Fn(&mut Conditions) {

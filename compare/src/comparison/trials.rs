@@ -138,7 +138,7 @@ impl<'a> Trials<'a> {
             coverage: self.programs.map(Coverage::none),
             is_suspect: [false; 2],
         };
-        let before = experiment.attempt(0, &inputs.launch, if trial == 0 { most } else { budget });
+        let before = experiment.attempt(0, &inputs.launch, experiment.budget_of(trial, budget));
         if before.execution.fault.is_some() && !self.before_is_racy {
             return Ok(discarded());
         }
@@ -197,11 +197,15 @@ impl<'a> Trials<'a> {
         };
         self.evidence.trials += 1;
         // Some rules of the calling convention can be broken only while lanes are inactive.
-        let is_first_partial = trial == FIRST_PARTIAL_TRIAL && self.experiment.plan.call.is_some();
+        let is_first_partial =
+            trial == self.experiment.concurrent_trials() + FIRST_PARTIAL_TRIAL && self.experiment.plan.call.is_some();
         for (side, covered) in coverage.iter().enumerate() {
             let finished = side == 0 || !matches!(mismatch, Some(Mismatch::Fault(_)));
             let is_newly_suspect = is_suspect[side] && !std::mem::replace(&mut self.was_suspect[side], true);
-            if (self.coverage[side].add(covered) || is_newly_suspect || is_first_partial) && trial > 0 && finished {
+            let is_new = self.coverage[side].add(covered) || is_newly_suspect || is_first_partial;
+            // Checking AFTER on a concurrent trial checks BEFORE too.
+            let is_wanted = if self.experiment.is_concurrent(trial) { side == 1 } else { is_new && trial > 0 };
+            if is_wanted && finished {
                 self.worth_checking[side].push(trial);
             }
         }

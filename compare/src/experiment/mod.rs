@@ -1,16 +1,18 @@
 //! Trials of one or two programs under one plan of inputs.
 //!
 //! A *trial* runs each program on one set of inputs. Trial 0 is the *typical* case: it is timed, checked and
-//! reported. The later, *exploring* trials vary the inputs to reach other paths and edge cases. For speed they
-//! compute only values, and those that add coverage are run again under the checker.
+//! reported. If the code synchronises, *concurrent* trials follow, which have the same data and more waves or
+//! workgroups, and are always checked. The rest, *exploring* trials, vary the inputs to reach other paths and edge
+//! cases. For speed they compute only values, and those that add coverage are run again under the checker.
 
+mod findings;
 mod forecast;
 mod typical;
 
 use std::borrow::Cow;
 
 use wavesim_isa::Program;
-use wavesim_sim::check::{self, Doubt, Finding, Rule, Severity};
+use wavesim_sim::check;
 use wavesim_sim::exec::{self, Execution, Observer, Writeback};
 use wavesim_sim::{FaultKind, Launch, simulate, timing};
 
@@ -21,6 +23,7 @@ use crate::inputs::{Inputs, Plan, TrialParams};
 use crate::options::ExperimentOptions;
 use crate::run::Run;
 use crate::spec::LaunchSpec;
+pub(crate) use findings::merge_findings;
 
 /// A launch with more workgroups runs without a coverage observer, so that its workgroups can run in parallel.
 const MOST_OBSERVED_GROUPS: u64 = 16;
@@ -33,6 +36,8 @@ const MOST_TRIAL_WORK: u64 = 50_000_000;
 /// The instructions that one workgroup may reasonably execute on chosen inputs. Loops are lengthened up to about
 /// this, as long as that reaches more code or writes more.
 const USEFUL_RUN: u64 = 12_000;
+/// Waves that wait for each other may take this many times the instructions of an exploring trial.
+const POLLING_ALLOWANCE: u64 = 16;
 
 /// One or two programs with their inputs settled, ready to be run, checked or compared.
 pub struct Experiment<'a> {
@@ -70,11 +75,12 @@ impl<'a> Experiment<'a> {
         let mut checks = options.checks.clone().map(|checks| check::CheckOptions {
             real_inputs: checks.real_inputs || !plan.varies,
             guessed_block: plan.guessed_block,
+            guessed_grid: spec.groups.is_none(),
             ..checks
         });
         // An undefined pointer may lead anywhere, so nothing can be held against the accesses of such code.
         if let Some(checks) = checks.as_mut().filter(|_| built[0].has_undefined_pointer) {
-            checks.off.extend(check::Rule::ALL.iter().filter(|rule| rule.depends_on_inputs()));
+            checks.off.extend(check::Rule::ALL.iter().filter(|rule| rule.is_about_data()));
         }
         let keeps_registers = options.registers
             || programs.len() > 1 && (!plan.is_kernel || spec.live_out.is_some() || plan.passed_lds.is_some());
@@ -89,6 +95,7 @@ impl<'a> Experiment<'a> {
             checks,
             keeps_registers,
         };
+        experiment.choose_shape()?;
         experiment.choose_typical()?;
         if experiment.plan.undeclared_lds {
             experiment.measure_lds();
@@ -141,9 +148,32 @@ impl<'a> Experiment<'a> {
     }
 
     pub(crate) fn inputs_of(&self, trial: u32) -> Result<Inputs> {
+        let concurrent = self.concurrent_trials();
         match trial {
             0 => Ok(self.inputs.clone()),
-            _ => self.plan.inputs(TrialParams { number: trial, ..self.typical }),
+            _ if trial <= concurrent => {
+                self.plan.concurrent_inputs(self.typical, self.plan.concurrent[trial as usize - 1])
+            }
+            _ => self.plan.inputs(TrialParams { number: trial - concurrent, ..self.typical }),
+        }
+    }
+
+    /// How many of the trials after the first are concurrent ones. A large grid has its races without them.
+    pub(crate) fn concurrent_trials(&self) -> u32 {
+        if self.is_large() { 0 } else { self.plan.concurrent.len() as u32 }
+    }
+
+    pub(crate) fn is_concurrent(&self, trial: u32) -> bool {
+        (1..=self.concurrent_trials()).contains(&trial)
+    }
+
+    /// The first side's budget in a trial, where `exploring` is that of an exploring one.
+    pub(crate) fn budget_of(&self, trial: u32, exploring: u64) -> u64 {
+        let most = self.exec_options().budget;
+        match trial {
+            0 => most,
+            _ if self.is_concurrent(trial) => exploring.saturating_mul(POLLING_ALLOWANCE).min(most),
+            _ => exploring,
         }
     }
 
@@ -207,62 +237,9 @@ impl<'a> Experiment<'a> {
     pub(crate) fn trial_count(&self, work: u64) -> u32 {
         let cost = work + 2 * SETUP_WORK;
         let by_default = (USUAL_TRIAL_WORK / cost).max((MOST_TRIAL_WORK / cost).clamp(2, 18));
-        self.options.trials.unwrap_or(if self.plan.varies { by_default as u32 } else { 1 }).max(1)
+        let by_default = if self.plan.varies { by_default as u32 } else { 1 };
+        self.options.trials.unwrap_or(by_default + self.concurrent_trials()).max(1)
     }
-
-    /// The findings of an exploring trial, leaving out the rules that unsuitable inputs alone could break.
-    pub(crate) fn findings_of(&self, side: usize, trial: u32) -> Result<Vec<Finding>> {
-        let Some(mut checks) = self.checks.clone() else { return Ok(Vec::new()) };
-        checks.off.extend(Rule::ALL.iter().filter(|rule| rule.depends_on_inputs()));
-        Ok(self.findings_under(side, &self.inputs_of(trial)?.launch, checks))
-    }
-
-    /// AFTER's findings on an exploring trial. If BEFORE is clean on the same inputs, then the inputs are fair, and
-    /// no finding can be blamed on them.
-    pub(crate) fn findings_of_after(&self, trial: u32) -> Result<Vec<Finding>> {
-        let Some(checks) = self.checks.clone() else { return Ok(Vec::new()) };
-        let launch = self.inputs_of(trial)?.launch;
-        let mut findings = self.findings_under(1, &launch, checks);
-        if findings.iter().any(may_be_due_to_inputs) {
-            match self.all_findings(0, &launch).iter().any(may_be_due_to_inputs) {
-                true => findings.retain(|finding| !finding.rule.depends_on_inputs()),
-                false => findings.iter_mut().for_each(Finding::trust_launch),
-            }
-        }
-        Ok(findings)
-    }
-
-    /// The findings of a launch, including those of rules that the user has switched off.
-    pub(crate) fn all_findings(&self, side: usize, launch: &Launch) -> Vec<Finding> {
-        self.findings_under(
-            side,
-            launch,
-            check::CheckOptions { off: Vec::new(), ..self.checks.clone().unwrap_or_default() },
-        )
-    }
-
-    fn findings_under(&self, side: usize, launch: &Launch, mut checks: check::CheckOptions) -> Vec<Finding> {
-        checks.off.push(Rule::StrongWait);
-        let exec = exec::ExecOptions { writeback: Writeback::Early, ..self.exec_options() };
-        let options = wavesim_sim::SimOptions { exec, timing: None, checks: Some(checks) };
-        simulate(self.programs[side], &self.launch(side, launch), &options).findings
-    }
-}
-
-pub(crate) fn may_be_due_to_inputs(finding: &Finding) -> bool {
-    finding.rule.depends_on_inputs() || finding.doubt.is_some_and(Doubt::is_about_launch)
-}
-
-/// Adds the errors and warnings that are new, or more severe than the known one at the same place.
-pub(crate) fn merge_findings(known: &mut Vec<Finding>, more: Vec<Finding>) {
-    for finding in more.into_iter().filter(|finding| finding.severity != Severity::Note) {
-        match known.iter_mut().find(|old| (old.at, old.rule) == (finding.at, finding.rule)) {
-            Some(old) if finding.severity < old.severity => *old = finding,
-            Some(_) => {}
-            None => known.push(finding),
-        }
-    }
-    known.sort_by_key(|finding| (finding.severity, finding.at));
 }
 
 /// Computes values. Only timed writeback needs the timing model for that.

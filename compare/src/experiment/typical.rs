@@ -1,7 +1,7 @@
-//! Tunes the inputs of trial 0 with short runs of one workgroup, to find good trip counts and the size of LDS.
+//! Tunes the inputs of trial 0 with short runs, to find a shape, good trip counts and the size of LDS.
 
-use wavesim_sim::Launch;
 use wavesim_sim::exec::{self, Writeback};
+use wavesim_sim::{FaultKind, Launch};
 
 use super::{Experiment, USEFUL_RUN};
 use crate::coverage::CoverageObserver;
@@ -14,6 +14,8 @@ const SCALES: [u32; 5] = [4, 16, 64, 256, 1024];
 const SHORT_RUN: u64 = 1_500;
 /// If the typical inputs make a kernel write nothing, this many exploring trials are tried in their place.
 const FALLBACK_TRIALS: u32 = 16;
+/// A workgroup that polls and has not finished after this many instructions is taken to wait for ever.
+const LONGEST_WAIT: u64 = 2_000_000;
 
 /// A short run of one workgroup, to judge inputs by.
 struct Probe {
@@ -26,6 +28,27 @@ struct Probe {
 }
 
 impl Experiment<'_> {
+    /// If the code polls for ever in its first launch, looks for one in which somebody gives the signal.
+    pub(super) fn choose_shape(&mut self) -> Result<()> {
+        if self.is_large() || self.programs[0].polls().is_empty() || !self.hangs(&self.inputs.launch) {
+            return Ok(());
+        }
+        for shape in [self.plan.shape()].into_iter().chain(self.plan.concurrent.clone()) {
+            if !self.hangs(&self.plan.concurrent_inputs(self.typical, shape)?.launch) {
+                self.plan.adopt(shape);
+                self.inputs = self.plan.inputs(self.typical)?;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn hangs(&self, launch: &Launch) -> bool {
+        let options = exec::ExecOptions { budget: LONGEST_WAIT, ..self.untimed_options() };
+        let fault = exec::execute(self.programs[0], launch, &options, None).fault;
+        fault.is_some_and(|fault| matches!(fault.kind, FaultKind::Deadlock | FaultKind::Budget))
+    }
+
     /// Looks for inputs that keep loops short and still give every lane work.
     pub(super) fn choose_typical(&mut self) -> Result<()> {
         if !self.plan.has_sizes() {
@@ -92,12 +115,12 @@ impl Experiment<'_> {
     }
 
     fn probe(&self, side: usize, launch: &Launch) -> Probe {
-        let (program, launch) =
-            (self.programs[side], Launch { groups: [1; 3], ..self.launch(side, launch).into_owned() });
+        let groups = if self.plan.clears_flags { launch.groups } else { [1; 3] };
+        let (program, launch) = (self.programs[side], Launch { groups, ..self.launch(side, launch).into_owned() });
         let straight = u64::from(launch.waves_per_group(program)) * program.code.len() as u64;
         let options = exec::ExecOptions {
             writeback: Writeback::Early,
-            budget: 8 * (USEFUL_RUN + straight),
+            budget: if self.plan.clears_flags { LONGEST_WAIT } else { 8 * (USEFUL_RUN + straight) },
             ..self.exec_options()
         };
         let mut observer = CoverageObserver::new(program);

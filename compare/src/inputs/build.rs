@@ -3,6 +3,7 @@
 use wavesim_isa::{Class, Format, Opcode, Operand, Program, Reg, RegSet, Special, Statement};
 use wavesim_sim::Launch;
 
+use super::concurrent::{self, Shape};
 use super::data;
 use super::params::TrialParams;
 use super::plan::{Fragment, LDS_BYTES, Plan};
@@ -53,6 +54,8 @@ impl Plan {
                 && !after.pins_grid()
                 && programs.iter().any(|program| reads_item_y_or_z(program)),
             analysis,
+            concurrent: Vec::new(),
+            clears_flags: false,
             slots: Vec::new(),
             has_metadata: false,
             regions: Vec::new(),
@@ -81,6 +84,7 @@ impl Plan {
             given: Vec::new(),
             next_address: 1 << 40,
         };
+        plan.concurrent = concurrent::shapes(&plan, programs, spec);
         plan.add_mapped(spec)?;
         plan.add_registers(programs[0], spec)?;
         if is_kernel {
@@ -97,7 +101,16 @@ impl Plan {
 
     /// Makes the inputs of one trial.
     pub fn inputs(&self, params: TrialParams) -> Result<Inputs> {
-        let trial = Trial::new(self, params);
+        self.inputs_of(&Trial::new(self, params))
+    }
+
+    /// The same in another shape, with every flag, lock and counter in memory starting at zero.
+    pub fn concurrent_inputs(&self, params: TrialParams, Shape { groups, block }: Shape) -> Result<Inputs> {
+        let inputs = self.inputs_of(&Trial { plan: self, params, groups, block, is_concurrent: true })?;
+        Ok(Inputs { kind: "several waves at once", ..inputs })
+    }
+
+    fn inputs_of(&self, trial: &Trial<'_>) -> Result<Inputs> {
         let mut values = Vec::new();
         let mut launch = Launch {
             groups: trial.groups,
@@ -107,7 +120,7 @@ impl Plan {
             scratch_bytes: self.scratch_bytes,
             fill: match self.fill {
                 Fill::Zero => wavesim_sim::Fill::Zero,
-                Fill::Garbage => wavesim_sim::Fill::Garbage(params.draw(0)),
+                Fill::Garbage => wavesim_sim::Fill::Garbage(trial.params.draw(0)),
             },
             ..Launch::default()
         };
@@ -126,12 +139,13 @@ impl Plan {
         let (memory, buffers) = trial.memory(&mut values).map_err(Error::Usage)?;
         launch.memory = memory;
         let argument_names = self.argument_names.clone();
-        Ok(Inputs { launch, buffers, argument_names, values, kind: params.kind(), notes: self.notes.clone() })
+        Ok(Inputs { launch, buffers, argument_names, values, kind: trial.params.kind(), notes: self.notes.clone() })
     }
 
     fn add_registers(&mut self, program: &Program, spec: &LaunchSpec) -> Result<()> {
+        let items = self.concurrent.iter().map(|shape| shape.block.iter().product()).fold(self.group_size(), u32::max);
         for (&register, &value) in &spec.regs {
-            self.presets.extend(given_presets(register, value, program.wave_size, self.group_size())?);
+            self.presets.extend(given_presets(register, value, program.wave_size, items)?);
             self.given.push(Value { name: register.to_string(), value: value.to_string(), given: true });
             if let Register::Reg(reg) = register {
                 self.given_registers.insert(reg);

@@ -66,10 +66,10 @@ impl Trial<'_> {
     /// The packed ids of a row of work-items. Later trials move the row, so that code must tell the fields apart.
     fn work_item_ids(&self) -> Lanes {
         let [across, down, _] = self.block;
-        let is_row = across == self.plan.group_size() && !self.params.is_typical();
+        let is_row = across == self.group_size() && !self.params.is_typical();
         let row = if is_row { self.params.draw(1) as u32 & (3 << 10 | 3 << 20) } else { 0 };
         let packed = |item: u32| (item % across) | (item / across % down) << 10 | (item / across / down) << 20;
-        (0..self.plan.group_size()).map(|item| packed(item) | row).collect()
+        (0..self.group_size()).map(|item| packed(item) | row).collect()
     }
 
     fn add_arguments(&self, call: &Call, signature: &Signature, presets: &mut Vec<Preset>, values: &mut Vec<Value>) {
@@ -152,7 +152,7 @@ impl Trial<'_> {
     fn argument(&self, call: &Call, position: usize, argument: &Scalar) -> Vec<Lanes> {
         let origins: Vec<Origin> = argument.homes.iter().map(|&home| Origin::of_home(home)).collect();
         let uses = origins.iter().fold(Uses::empty(), |uses, origin| uses | self.plan.analysis.of(origin).uses);
-        let (items, is_uniform) = (0..self.plan.group_size(), argument.registers().any(|reg| reg.file == File::Scalar));
+        let (items, is_uniform) = (0..self.group_size(), argument.registers().any(|reg| reg.file == File::Scalar));
         let in_words = |value: &dyn Fn(u32) -> u64| {
             (0..origins.len())
                 .map(|word| items.clone().map(|item| (value(item) >> (32 * word)) as u32).collect())
@@ -205,7 +205,7 @@ impl Trial<'_> {
         let declared = argument.pointee.as_ref().map_or(0, |pointee| pointee.bytes.into());
         let wanted = touched.max(declared).max(if call.strays { WIDE_STRIDE } else { 0 });
         let align = u64::from(usage.uses.alignment().max(argument.align));
-        let most = room / u64::from(self.plan.group_size()) / align.max(16) * align.max(16);
+        let most = room / u64::from(self.group_size()) / align.max(16) * align.max(16);
         wanted.next_multiple_of(align).min(most).max(align)
     }
 

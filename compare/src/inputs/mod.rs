@@ -18,6 +18,7 @@ mod arguments;
 mod build;
 mod call;
 mod call_arguments;
+mod concurrent;
 mod data;
 mod params;
 mod plan;

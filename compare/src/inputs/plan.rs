@@ -6,6 +6,7 @@ use wavesim_isa::{Reg, RegSet};
 use wavesim_sim::Preset;
 
 use super::call::Call;
+use super::concurrent::Shape;
 use super::data;
 use super::shape::LaunchOverride;
 use super::usage::{Cell, Origin, Usage, UsageAnalysis, Uses};
@@ -27,6 +28,10 @@ pub(crate) struct Plan {
     pub(super) free_axes: [bool; 3],
     /// Whether a trial may spread the workgroup's work-items over y and z.
     pub(super) free_shape: bool,
+    /// The shapes of the trials that give code that synchronises several waves and workgroups.
+    pub concurrent: Vec<Shape>,
+    /// Whether flags, locks and counters start at zero in the other trials too.
+    pub clears_flags: bool,
     pub(super) slots: Vec<Slot>,
     /// Whether the metadata declares the arguments. Otherwise they were inferred from the code.
     pub(super) has_metadata: bool,

@@ -140,7 +140,7 @@ impl Trial<'_> {
     /// Chooses a VGPR's value for each work-item, and describes the choice for reports.
     pub(super) fn lanes(&self, origin: &Origin, lds_used: &mut u32) -> (Vec<u32>, String) {
         let analysis = &self.plan.analysis;
-        let (uses, items) = (analysis.of(origin).uses, self.plan.group_size());
+        let (uses, items) = (analysis.of(origin).uses, self.group_size());
         let (style, random) = (self.params.style(origin.key()), self.params.draw(origin.key()));
         let each = |value: &dyn Fn(u32) -> u32| (0..items).map(value).collect::<Vec<u32>>();
         if let Some((low, high, shift)) = self.pointer_halves(origin) {
@@ -153,8 +153,8 @@ impl Trial<'_> {
         }
         if uses.contains(Uses::OFFSET) {
             let stride = stride(analysis.of(origin), items);
-            let start =
-                if uses.contains(Uses::LOCAL) { lds_window(analysis.of(origin), stride * items, lds_used) } else { 0 };
+            let has_own_window = uses.contains(Uses::LOCAL) && !self.reads_other_waves(origin);
+            let start = if has_own_window { lds_window(analysis.of(origin), stride * items, lds_used) } else { 0 };
             return (each(&|item| start + self.shuffle(origin, item) * stride), linear(start as i32, stride));
         }
         if uses.intersects(Uses::INDEX | Uses::MASKED_INDEX) && !uses.intersects(Uses::FLOAT) {
@@ -187,8 +187,18 @@ impl Trial<'_> {
     /// The work-item's index. After trial 0 it is rotated by an amount that depends on the register, so that code
     /// which confuses two address registers gives a different result.
     pub(super) fn shuffle(&self, origin: &Origin, item: u32) -> u32 {
-        let turn = if self.params.is_typical() { 0 } else { hash(self.params.draw(origin.key()), 0) as u32 >> 1 };
-        (item + turn) % self.plan.group_size()
+        let turn = match self.params.is_typical() {
+            _ if self.reads_other_waves(origin) => self.group_size() / 2,
+            true => 0,
+            false => hash(self.params.draw(origin.key()), 0) as u32 >> 1,
+        };
+        (item + turn) % self.group_size()
+    }
+
+    /// In a concurrent trial, an address that is only loaded from points at what the other half of the workgroup stores.
+    fn reads_other_waves(&self, origin: &Origin) -> bool {
+        let footprint = &self.plan.analysis.of(origin).footprint;
+        self.is_concurrent && !footprint.is_empty() && footprint.iter().all(|span| !span.stores)
     }
 }
 

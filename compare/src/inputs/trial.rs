@@ -24,6 +24,8 @@ pub(super) struct Trial<'a> {
     pub params: TrialParams,
     pub groups: [u32; 3],
     pub block: [u32; 3],
+    /// Whether it is meant to make waves meet. See [`concurrent`](super::concurrent).
+    pub is_concurrent: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -40,7 +42,16 @@ impl<'a> Trial<'a> {
         if plan.free_shape && params.number % 3 == 2 && block[0].is_multiple_of(16) {
             block = if params.number.is_multiple_of(2) { [block[0] / 8, 8, 1] } else { [block[0] / 8, 4, 2] };
         }
-        Self { plan, params, groups, block }
+        Self { plan, params, groups, block, is_concurrent: false }
+    }
+
+    pub fn group_size(&self) -> u32 {
+        self.block.iter().product()
+    }
+
+    /// Whether a buffer holds zeros, as a host leaves the flags, locks and counters that a kernel starts from.
+    fn is_cleared(&self, region: &Region) -> bool {
+        (self.is_concurrent || self.plan.clears_flags) && self.plan.analysis.of(&region.pointer.data()).is_coherent
     }
 
     /// The data for an input. Its edge values usually include the constants that this input is compared with, and
@@ -221,6 +232,7 @@ impl<'a> Trial<'a> {
                     fill_with(element.bytes(), offset as i64, out, |index| element.encode(index as f64));
                 }))
             }
+            Source::Chosen if self.is_cleared(region) => Contents::Zero,
             Source::Chosen => {
                 let stream = self.buffer_stream(region);
                 let fill: Box<Fill> = match region.buffer.size {
@@ -271,6 +283,7 @@ impl<'a> Trial<'a> {
     pub fn describe(&self, region: &Region) -> String {
         match (&region.given, self.plan.analysis.of(&region.pointer.data()).narrowest) {
             (Some(text), _) => text.clone(),
+            (None, _) if self.is_cleared(region) => "buffer of zeros".into(),
             (None, Some(_)) => format!("buffer of {}", self.buffer_stream(region).describe()),
             (None, None) => "buffer".into(),
         }

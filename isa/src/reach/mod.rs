@@ -58,6 +58,7 @@ impl Unit {
         let start = code.partition_point(|statement| statement.address < kernel.entry);
         let asm = asm_comments(self.source.text.as_deref().unwrap_or_default(), &code, start);
         Ok(Program {
+            has_atomic_loads_or_stores: None,
             name: kernel.name.clone(),
             target: self.target,
             wave_size: kernel.wave_size,

@@ -78,6 +78,7 @@ impl<'a> Diagnostic<'a> {
             _ => None,
         };
         let footers = [
+            findings::witness(finding).map(|witness| (Level::NOTE, witness)),
             findings::cure(finding).map(|cure| (Level::HELP, cure)),
             cost.map(|cycles| (Level::NOTE, format!("it costs at most {} wave-cycles", number(cycles)))),
             (finding.count > 1 && finding.severity != Severity::Note)

@@ -84,20 +84,25 @@ pub enum Breach {
         address: u64,
         allocated: u32,
     },
-    /// With `across_barrier`, a barrier lies between the two, and the earlier access was not waited for at it.
-    LdsRace {
+    /// Two accesses to `address` may be performed in either order, and one of them changes it.
+    Race {
         address: u64,
         later: Accessor,
         earlier: Accessor,
-        across_barrier: bool,
+        gap: Gap,
+        /// The later wave's workgroup has invalidated a cache since the earlier access, so it expects other waves' data.
+        is_acquired: bool,
     },
-    /// With `store_is_pending`, the two are ordered, and the earlier store was not waited for.
-    GlobalRace {
+    /// The write is complete, and `cache` may still give the reader what was there before. A poll may then never end.
+    StaleCache {
         address: u64,
-        later: Accessor,
-        earlier: Accessor,
-        store_is_pending: bool,
+        cache: Cache,
+        reader: Accessor,
+        writer: Accessor,
+        is_poll: bool,
     },
+    /// Two waves each store and then read what the other stores, and this load may overtake its own wave's store.
+    StoreBuffering,
     /// `source` is absent if the value could not be traced.
     UnsetData {
         sink: Sink,
@@ -192,6 +197,51 @@ pub struct Accessor {
     pub group: Option<u64>,
     pub wave: usize,
     pub access: AccessKind,
+    /// A wait on this counter proves the access complete.
+    pub counter: Counter,
+}
+
+impl Accessor {
+    pub fn is_in_lds(self) -> bool {
+        self.group.is_none()
+    }
+}
+
+/// What is missing between the two accesses of a race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// No barrier, flag or atomic lies between them.
+    Unordered,
+    /// A barrier does, and the earlier access was not waited for at it.
+    PendingAtBarrier,
+    /// A flag or an atomic does, and the earlier access was not waited for before it.
+    PendingAtRelease,
+}
+
+/// A cache that does not see the writes of waves that do not share it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cache {
+    /// One for each CU.
+    L0,
+    /// One for each shader array.
+    Gl1,
+    /// One for each WGP. No vector store goes through it.
+    Scalar,
+}
+
+/// What happened when the dispatch was run with the order, or the stale value, that a finding allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    Fault,
+    /// The first dword of global memory that ended up different.
+    Memory {
+        address: u64,
+        usual: u32,
+        provoked: u32,
+    },
+    /// Code that is not a kernel left other values in its registers or in LDS.
+    RegistersOrLds,
 }
 
 /// What an unset value decides.
@@ -220,6 +270,8 @@ pub enum Doubt {
     MadeUpInputs,
     /// Neither the user nor the kernel gave the size of the workgroup.
     GuessedBlock,
+    /// The user did not give the number of workgroups, and the kernel may be meant for one.
+    GuessedGrid,
     /// The static check does not know which memory a flat access goes to.
     FlatAddressUnknown,
     /// In this run the flat access went to the memory whose counter was waited for.
@@ -233,6 +285,10 @@ pub enum Doubt {
     AddressesUnknown,
     /// The load may be polling a flag, which makes it an atomic access and no race.
     MayBePolling,
+    /// The accesses may be relaxed atomic ones, which are plain instructions and may race.
+    MayBeRelaxed,
+    /// The accesses look like those to a flag, and the other order changed no output.
+    NoEffectShown,
     /// A call or a return lies within the hazard's window.
     AcrossCall,
     /// LLVM's hazard recogniser looks only at the latest write of each operand, and would not count this one.
@@ -258,7 +314,7 @@ pub enum Doubt {
 impl Doubt {
     /// Whether the doubt goes away once the launch is known to be one that the kernel is meant for.
     pub fn is_about_launch(self) -> bool {
-        matches!(self, Doubt::MadeUpInputs | Doubt::GuessedBlock)
+        matches!(self, Doubt::MadeUpInputs | Doubt::GuessedBlock | Doubt::GuessedGrid)
     }
 }
 
@@ -285,7 +341,7 @@ impl Breach {
             Breach::PendingLoad { clash: Clash::Read, .. } => Rule::MissingWait,
             Breach::PendingLoad { clash: Clash::Overwritten, .. } => Rule::OverwrittenLoad,
             Breach::PendingLoad { clash: Clash::OtherHalf, .. } => Rule::D16OtherHalf,
-            Breach::PendingAtBarrier { .. } | Breach::LdsRace { across_barrier: true, .. } => Rule::BarrierWait,
+            Breach::PendingAtBarrier { .. } => Rule::BarrierWait,
             Breach::PendingAtDealloc { .. } => Rule::DeallocScratch,
             Breach::DeallocNotLast => Rule::DeallocNotLast,
             Breach::DeallocWithoutNop => Rule::DeallocNop,
@@ -302,8 +358,11 @@ impl Breach {
             Breach::NegativeScratchRegister { .. } | Breach::NegativeScalarOffset => Rule::NegativeOffset,
             Breach::ScratchSwizzle { .. } => Rule::ScratchSwizzle,
             Breach::OutOfRange { .. } => Rule::OutOfRange,
-            Breach::LdsRace { .. } => Rule::LdsRace,
-            Breach::GlobalRace { .. } => Rule::GlobalRace,
+            Breach::Race { later, .. } if !later.is_in_lds() => Rule::GlobalRace,
+            Breach::Race { gap: Gap::PendingAtBarrier, .. } => Rule::BarrierWait,
+            Breach::Race { .. } => Rule::LdsRace,
+            Breach::StaleCache { .. } => Rule::StaleCache,
+            Breach::StoreBuffering => Rule::StoreBuffering,
             Breach::UnsetData { .. } => Rule::UnsetData,
             Breach::ScratchNotEnabled | Breach::WorkItemIdNotEnabled { .. } | Breach::ArgumentsOverrun { .. } => {
                 Rule::Descriptor
@@ -312,6 +371,17 @@ impl Breach {
             Breach::ArgumentBeforeWait { .. } => Rule::EntryWait,
             Breach::PendingAtReturn { .. } => Rule::ReturnWait,
             Breach::StrongWait { .. } => Rule::StrongWait,
+        }
+    }
+
+    /// Whether inputs or a launch that the kernel was never meant for are enough to cause it. Where half of a release
+    /// and acquire is there, the waves are meant to share the data, and the other half is missing on any inputs.
+    pub fn depends_on_inputs(&self) -> bool {
+        match self {
+            Breach::Race { gap: Gap::Unordered, .. } => true,
+            Breach::Race { later, is_acquired, .. } => !later.is_in_lds() && !is_acquired,
+            Breach::StaleCache { cache, is_poll, .. } => *cache == Cache::Scalar && !is_poll,
+            _ => matches!(self.rule(), Rule::UnsetData | Rule::OutOfRange | Rule::NegativeOffset),
         }
     }
 
@@ -339,8 +409,8 @@ impl Breach {
         Some(match self {
             Breach::PendingLoad { needed: NeededWait { vmcnt: Some(_), .. }, .. } => Counter::Vmcnt,
             Breach::PendingLoad { .. } | Breach::PendingAtBarrier { .. } => Counter::Lgkmcnt,
-            Breach::LdsRace { across_barrier: true, .. } => Counter::Lgkmcnt,
-            Breach::PendingAtDealloc { .. } | Breach::GlobalRace { store_is_pending: true, .. } => Counter::Vscnt,
+            Breach::Race { earlier, gap: Gap::PendingAtBarrier | Gap::PendingAtRelease, .. } => earlier.counter,
+            Breach::PendingAtDealloc { .. } | Breach::StoreBuffering => Counter::Vscnt,
             Breach::TransUse { .. } | Breach::PartialForwarding { .. } => Counter::VaVdst,
             Breach::MaskWrite { counter, .. } => *counter,
             Breach::StrongWait { slacks, .. } => slacks.first()?.counter,

@@ -8,12 +8,12 @@ use wavesim_isa::{Class, Flags, Format, Program, Reg};
 use super::breach::{Breach, Doubt};
 use super::convention::ReturnWatch;
 use super::descriptor::{self, Overrun};
-use super::facts::{Event, Facts, Lanes, Queue};
+use super::facts::{Event, Facts, Lanes};
 use super::finding::{Finding, Findings};
 use super::flow::Graph;
 use super::memo::Memo;
 use super::options::CheckOptions;
-use super::races::{GlobalRaces, LdsRaces};
+use super::races::{self, FirstRun};
 use super::rule::Rule;
 use super::unset::{self, Sample};
 use super::{addresses, inputs, legality, slack};
@@ -32,8 +32,9 @@ pub struct Checker<'a> {
     /// For each resident wave, the statement that it goes on with and its EXEC there.
     positions: Vec<Option<(u32, u64)>>,
     memo: Memo,
-    lds_races: Option<LdsRaces>,
-    global_races: Option<GlobalRaces>,
+    groups_started: u64,
+    /// Whether a scalar load has read anything but the arguments.
+    has_scalar_data_loads: bool,
     sample: Sample,
     /// By statement, the loads that were wider than the last argument, with the first workgroup to make each.
     overruns: BTreeMap<usize, (Overrun, u64)>,
@@ -60,12 +61,7 @@ impl Observer for Checker<'_> {
             *position = Some((self.program.start as u32, wave.exec()));
         }
         self.memo.start(numbers);
-        if let Some(races) = &mut self.lds_races {
-            races.start_group(slot, self.waves_per_group);
-        }
-        if let Some(races) = &mut self.global_races {
-            races.start_group(slot, group);
-        }
+        self.groups_started += 1;
     }
 
     fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {
@@ -91,28 +87,10 @@ impl Observer for Checker<'_> {
         if let Some(access) = access {
             self.accessed(id, run.first as usize, access, wave);
         }
-        if let Some(races) = &mut self.global_races {
-            let statements = &self.facts[run.first as usize..][..run.len as usize];
-            let event = access.map(|access| Event { facts: &statements[0], access, wave });
-            self.findings.extend(races.ran(id, statements, event));
-        }
-        if let Some(races) = self.lds_races.as_mut().filter(|_| run.stop != Stop::None) {
-            let ended = run.stop == Stop::End;
-            races.arrive(id, if ended { 0 } else { self.memo.state(number).pending.lds_outstanding() });
-        }
     }
 
     fn accessed_in_run(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
         self.accessed(id, index, access, wave);
-    }
-
-    fn barrier_opened(&mut self, slot: GroupSlot) {
-        if let Some(races) = &mut self.lds_races {
-            races.open_barrier(slot);
-        }
-        if let Some(races) = &mut self.global_races {
-            races.open_barrier(slot);
-        }
     }
 }
 
@@ -125,7 +103,6 @@ impl<'a> Checker<'a> {
     pub fn new(program: &'a Program, launch: &'a Launch, options: &CheckOptions) -> Self {
         let facts = Facts::of_program(program);
         let waves_per_group = launch.waves_per_group(program) as usize;
-        let wants_lds_races = options.is_on(Rule::LdsRace) || options.is_on(Rule::BarrierWait);
         Checker {
             program,
             launch,
@@ -134,8 +111,8 @@ impl<'a> Checker<'a> {
             groups: Vec::new(),
             positions: Vec::new(),
             memo: Memo::new(facts.len()),
-            lds_races: wants_lds_races.then(|| LdsRaces::new(program, &facts, waves_per_group)).flatten(),
-            global_races: options.is_on(Rule::GlobalRace).then(|| GlobalRaces::new(program, &facts, waves_per_group)),
+            groups_started: 0,
+            has_scalar_data_loads: false,
             sample: Sample::new(facts.len()),
             overruns: BTreeMap::new(),
             returns: ReturnWatch::of(program),
@@ -144,12 +121,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The findings: the gravest first, and then in program order.
-    pub fn finish(mut self, execution: &Execution, timing: Option<&Timing>) -> Vec<Finding> {
+    /// The findings: the gravest first, and then in program order. What was left unchecked joins the execution's notes.
+    pub fn finish(mut self, execution: &mut Execution, timing: Option<&Timing>) -> Vec<Finding> {
         if let Some(fault) = &execution.fault {
             self.check_faulting_statement(fault.at);
         }
         let graph = Graph::new(self.program, &self.facts);
+        self.find_races(execution);
         let mut found = self.findings_about_data(&graph, execution);
         let faulted_at = execution.fault.as_ref().map(|fault| fault.at);
         let times = |at: usize| execution.counts[at].max((faulted_at == Some(at)).into());
@@ -180,18 +158,14 @@ impl<'a> Checker<'a> {
                 .extend((access.scratch != 0).then(|| descriptor::scratch_is_off(self.program, index)).flatten());
         }
         let first_global = access.addresses.get(access.global.trailing_zeros() as usize);
-        if first_global.is_some_and(|address| KERNARG_SEGMENT.contains(address))
-            && let Some(overrun) = Overrun::in_run(self.program, event)
-        {
+        let reads_arguments = first_global.is_some_and(|address| KERNARG_SEGMENT.contains(address));
+        self.has_scalar_data_loads |= !reads_arguments && event.facts.class == Class::ScalarLoad;
+        if reads_arguments && let Some(overrun) = Overrun::in_run(self.program, event) {
             if overrun.is_needed(self.program) {
                 self.findings.add(overrun.finding());
             } else {
                 self.overruns.entry(index).or_insert((overrun, self.groups[id.group.0 as usize]));
             }
-        }
-        let races = self.lds_races.as_mut().filter(|_| event.facts.queues.last() == Some(&Queue::Lds));
-        if let Some(race) = races.and_then(|races| races.issue(id, event, &self.facts)) {
-            self.findings.extend([race]);
         }
     }
 
@@ -209,11 +183,28 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn find_races(&mut self, execution: &mut Execution) {
+        if !Rule::ALL.iter().any(|&rule| rule.is_about_races() && self.options.is_on(rule)) {
+            return;
+        }
+        let first = FirstRun {
+            execution,
+            groups_started: self.groups_started,
+            notable_groups: self.sample.first_to_reach(),
+            has_scalar_data_loads: self.has_scalar_data_loads,
+        };
+        let report = races::find(self.program, &self.facts, self.launch, &first, self.options.global_races);
+        self.findings.extend(report.findings);
+        execution.notes.extend(report.note);
+    }
+
     /// Races, addresses and unset values, doubted where the launch and not the kernel may be at fault.
     fn findings_about_data(&mut self, graph: &Graph, execution: &Execution) -> Vec<Finding> {
         let (options, facts) = (&self.options, &self.facts);
-        let steered = LazyCell::new(|| inputs::steered_by_inputs(facts, graph));
-        let doubt_inputs = |index: usize| (!options.real_inputs && steered[index]).then_some(Doubt::MadeUpInputs);
+        let steered = LazyCell::new(|| inputs::steered_by_inputs(self.program, facts, graph));
+        let made_up =
+            |is_steered: &dyn Fn() -> bool| (!options.real_inputs && is_steered()).then_some(Doubt::MadeUpInputs);
+        let doubt_inputs = |index: usize| made_up(&|| steered[index].by_memory);
         let doubt_block = options.guessed_block.then_some(Doubt::GuessedBlock);
         for (overrun, group) in self.overruns.values() {
             let is_used =
@@ -231,7 +222,17 @@ impl<'a> Checker<'a> {
                 Rule::NegativeOffset if at.class == Class::ScalarLoad => doubt_inputs(finding.at),
                 // A made-up index into an argument that is an array.
                 Rule::Descriptor if is_computed && !at.is_flat() && !is_scratch => doubt_inputs(finding.at),
-                Rule::LdsRace | Rule::GlobalRace => doubt_block,
+                Rule::LdsRace => doubt_block,
+                Rule::GlobalRace | Rule::StaleCache if finding.breach.depends_on_inputs() => {
+                    let parties = [finding.at, finding.other.unwrap_or(finding.at)];
+                    let doubt_shape = match finding.breach {
+                        Breach::Race { later, earlier, .. } if later.group != earlier.group => {
+                            options.guessed_grid.then_some(Doubt::GuessedGrid)
+                        }
+                        _ => doubt_block,
+                    };
+                    doubt_shape.or_else(|| made_up(&|| parties.iter().any(|&index| steered[index].by_values)))
+                }
                 _ => None,
             };
             *finding = finding.clone().doubted(doubt);

@@ -21,6 +21,18 @@ pub enum Queue {
     Scalar,
 }
 
+impl Queue {
+    /// How many of its operations a wait leaves outstanding, if the wait covers it.
+    pub fn count_in(self, wait: &Wait) -> Option<u8> {
+        match self {
+            Queue::Loads => wait.vmcnt,
+            Queue::Stores => wait.vscnt,
+            Queue::Lds => wait.lgkmcnt.or(wait.dscnt),
+            Queue::Scalar => wait.lgkmcnt.or(wait.kmcnt),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Facts<'a> {
     pub at: u32,
@@ -111,6 +123,11 @@ impl<'a> Facts<'a> {
     /// Whether it can read or write the contents of LDS.
     pub fn may_access_lds(&self) -> bool {
         self.queues.contains(&Queue::Lds) && self.class != Class::LdsPermute
+    }
+
+    /// Whether it is a vector access that can reach global memory.
+    pub fn may_access_global(&self) -> bool {
+        self.class.is_vmem() && self.opcode().format() != Format::Scratch
     }
 
     /// For a memory instruction: whether a register is added to its base address, or in scratch to the immediate.

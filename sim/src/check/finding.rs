@@ -5,8 +5,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::breach::{Breach, Doubt};
+use super::breach::{Breach, Doubt, Effect};
 use super::options::CheckOptions;
+use super::races::Contested;
 use super::rule::Rule;
 
 /// How serious a finding is. The most severe sorts first.
@@ -45,6 +46,12 @@ pub struct Finding {
     pub doubt: Option<Doubt>,
     /// How many times waves broke the rule here. A static check always gives 1.
     pub count: u64,
+    /// For a race or a stale read, what it did when it was made to happen. Absent if that was not tried.
+    pub effect: Option<Effect>,
+    /// For a race or a stale read, how many other pairs of instructions conflict for the same cause.
+    pub more_pairs: usize,
+    /// Empty for any other finding.
+    pub contested: Contested,
 }
 
 impl Finding {
@@ -59,19 +66,44 @@ impl Finding {
         }
     }
 
+    /// Makes a warning an error if the accesses might have been meant to race, and a reference shows that they are not.
+    pub fn rule_out_intent(&mut self) {
+        if self.doubt.take_if(|doubt| *doubt == Doubt::MayBeRelaxed).is_some() {
+            self.severity = Severity::Error;
+        }
+    }
+
     pub(super) fn new(at: usize, breach: Breach) -> Finding {
         let rule = breach.rule();
         let severity = if rule == Rule::StrongWait { Severity::Note } else { Severity::Error };
-        Finding { rule, severity, at, other: None, breach, doubt: None, count: 1 }
+        Finding {
+            rule,
+            severity,
+            at,
+            other: None,
+            breach,
+            doubt: None,
+            count: 1,
+            effect: None,
+            more_pairs: 0,
+            contested: Contested::default(),
+        }
     }
 
     pub(super) fn with_other(self, at: usize) -> Finding {
         Finding { other: Some(at), ..self }
     }
 
-    /// Makes an error a warning if there is a doubt. The first doubt is the one that is kept.
-    pub(super) fn doubted(self, doubt: Option<Doubt>) -> Finding {
-        if doubt.is_some() && self.is_error() { Finding { severity: Severity::Warning, doubt, ..self } } else { self }
+    /// Makes an error a warning. The first doubt is the one that is kept.
+    pub fn doubt_with(&mut self, doubt: Doubt) {
+        if self.is_error() {
+            (self.severity, self.doubt) = (Severity::Warning, Some(doubt));
+        }
+    }
+
+    pub(super) fn doubted(mut self, doubt: Option<Doubt>) -> Finding {
+        doubt.into_iter().for_each(|doubt| self.doubt_with(doubt));
+        self
     }
 }
 
@@ -80,15 +112,16 @@ impl Finding {
 pub(super) struct Findings(BTreeMap<(usize, Rule), Finding>);
 
 impl Findings {
-    pub fn add(&mut self, finding: Finding) {
+    pub fn add(&mut self, mut finding: Finding) {
         let Some(known) = self.0.get_mut(&(finding.at, finding.rule)) else {
             self.0.insert((finding.at, finding.rule), finding);
             return;
         };
         let count = known.count + finding.count;
         if finding.severity < known.severity {
-            *known = finding;
+            std::mem::swap(known, &mut finding);
         }
+        known.contested.extend(&finding.contested);
         known.count = count;
     }
 

@@ -27,11 +27,13 @@ mod unset;
 mod waits;
 
 pub use breach::{
-    AccessKind, Accessor, Breach, Clash, Counter, Doubt, LocalSpace, NeededWait, Sink, Slack, UnsetPlace,
+    AccessKind, Accessor, Breach, Cache, Clash, Counter, Doubt, Effect, Gap, LocalSpace, NeededWait, Sink, Slack,
+    UnsetPlace,
 };
 pub use checker::Checker;
 pub use convention::{Preserved, blame_convention};
 pub use finding::{Finding, Severity};
 pub use options::CheckOptions;
 pub use paths::{check_static, pending_at_end};
+pub use races::Contested;
 pub use rule::{Rule, UnknownRule};

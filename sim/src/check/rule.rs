@@ -50,6 +50,8 @@ rules! {
     ScratchSwizzle "scratch-swizzle" "a scratch access adds a VGPR and an SGPR offset with a carry out of bit 1";
     LdsRace "lds-race" "two waves touch the same LDS bytes in no fixed order, and one changes them";
     GlobalRace "global-race" "two waves touch the same global bytes in no fixed order, and one changes them";
+    StaleCache "stale-cache" "a load may be served by a cache that has not seen another wave's write";
+    StoreBuffering "store-buffering" "two waves each store and then read the other's location, with no wait between";
     UnsetData "unset-data" "a value that was never written reaches a global store, an address or a branch";
     OutOfRange "out-of-range" "an access lies outside the LDS or scratch allocation";
     RegisterRange "register-range" "a VGPR lies beyond the count in the kernel descriptor";
@@ -66,14 +68,14 @@ impl Rule {
         matches!(self, Rule::MissingWait | Rule::OverwrittenLoad | Rule::D16OtherHalf)
     }
 
-    /// Whether a value depends on the order of the waves.
-    pub fn is_about_races(self) -> bool {
-        matches!(self, Rule::BarrierWait | Rule::LdsRace | Rule::GlobalRace)
+    /// Whether it is about the addresses and the values of a run, and so means nothing where pointers are undefined.
+    pub fn is_about_data(self) -> bool {
+        self.is_about_races() || matches!(self, Rule::UnsetData | Rule::OutOfRange | Rule::NegativeOffset)
     }
 
-    /// Whether inputs that the kernel was never meant for are enough to break it.
-    pub fn depends_on_inputs(self) -> bool {
-        matches!(self, Rule::LdsRace | Rule::GlobalRace | Rule::UnsetData | Rule::OutOfRange | Rule::NegativeOffset)
+    /// Whether a value depends on the order of the waves, or on what a cache holds.
+    pub fn is_about_races(self) -> bool {
+        matches!(self, Rule::BarrierWait | Rule::LdsRace | Rule::GlobalRace | Rule::StaleCache | Rule::StoreBuffering)
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Operation {
 
 impl Operation {
     pub fn is_proved_by(&self, wait: &Wait) -> bool {
-        wait_count(wait, self.queue).is_some_and(|count| count <= self.age)
+        self.queue.count_in(wait).is_some_and(|count| count <= self.age)
     }
 
     /// Counts a later instruction, and says whether this operation may still be pending. A full counter holds back
@@ -65,22 +65,12 @@ impl Operation {
     }
 }
 
-fn wait_count(wait: &Wait, queue: Queue) -> Option<u8> {
-    match queue {
-        Queue::Loads => wait.vmcnt,
-        Queue::Stores => wait.vscnt,
-        Queue::Lds => wait.lgkmcnt.or(wait.dscnt),
-        Queue::Scalar => wait.lgkmcnt.or(wait.kmcnt),
-    }
-}
-
 /// The memory operations that one wave may have in flight.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pending {
     operations: Vec<Operation>,
     /// The union of the operations' results, which lets most instructions skip the list.
     results: RegSet,
-    lds_outstanding: u8,
 }
 
 impl Pending {
@@ -93,15 +83,9 @@ impl Pending {
         self.results
     }
 
-    /// How many of the wave's latest operations in the LDS queue may be incomplete.
-    pub fn lds_outstanding(&self) -> u8 {
-        self.lds_outstanding
-    }
-
     pub fn step(&mut self, facts: &Facts, lanes: Lanes, found: &mut Vec<Finding>) {
         if let Some(wait) = &facts.wait {
             self.retain(|operation| !operation.is_proved_by(wait));
-            self.lds_outstanding = self.lds_outstanding.min(wait_count(wait, Queue::Lds).unwrap_or(u8::MAX));
         } else if self.results.intersects(&(facts.reads | facts.writes)) {
             self.check_registers(facts, lanes, found);
         } else if facts.class == Class::Barrier {
@@ -159,9 +143,6 @@ impl Pending {
             };
             if effect_matters {
                 self.add(operation);
-            }
-            if queue == Queue::Lds {
-                self.lds_outstanding = facts.target.counters.lds.min(self.lds_outstanding + 1);
             }
         }
     }

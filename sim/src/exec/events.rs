@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use super::shared::SharedMemory;
 use super::wave::Wave;
 
 /// A resident workgroup. Numbers are small, and are used again once a workgroup has ended.
@@ -144,7 +145,7 @@ pub trait Observer {
     fn group_started(&mut self, slot: GroupSlot, group: u64, waves: &[Wave]) {}
 
     /// The wave is about to execute the statement `index`. This is called only if runs are single instructions.
-    fn before(&mut self, id: WaveId, index: usize, wave: &Wave) {}
+    fn before(&mut self, id: WaveId, index: usize, wave: &Wave, memory: &mut SharedMemory<'_>) {}
 
     /// The wave has executed a run. `access` is present if the run was a single memory instruction.
     fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {}

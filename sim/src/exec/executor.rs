@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use wavesim_isa::{CallingConvention, Class, Image, Instruction, Opcode, Program};
+use wavesim_isa::{CallingConvention, Image, Instruction, Opcode, Program};
 
 use super::access::{LdsPool, Scratch, Spaces};
 use super::code::{self, Code, Exit, Granularity};
@@ -13,6 +13,7 @@ use super::host::Host;
 use super::loops::LoopDetector;
 use super::options::{ExecOptions, WaveOrder, Writeback};
 use super::order::{LdsPhase, OrderMonitor};
+use super::shared::SharedMemory;
 use super::side_effects::{SideEffects, Site, has_side_effects};
 use super::start::{self, Template};
 use super::summary;
@@ -87,11 +88,6 @@ impl<'a> Executor<'a> {
         options: &ExecOptions,
         observer: Option<&'a mut dyn Observer>,
     ) -> Self {
-        let shares_memory = |statement: &wavesim_isa::Statement| {
-            let (class, instruction) = (statement.instruction.opcode.class(), &statement.instruction);
-            class == Class::VmemAtomic
-                || matches!(class, Class::VmemLoad | Class::ScalarLoad) && instruction.mods.cache.glc
-        };
         let (memory, template) =
             match start::launch_error(program, launch).map_or_else(|| start::memory(program, launch), Err) {
                 Ok(memory) => (memory, Ok(Template::new(program, launch))),
@@ -111,7 +107,7 @@ impl<'a> Executor<'a> {
             template,
             base: launch.code_address.unwrap_or(Image::BASE),
             codes: Vec::new(),
-            groups_interact: launch.group_count() > 1 && program.code.iter().any(shares_memory),
+            groups_interact: launch.group_count() > 1 && program.may_wait_for_other_groups(),
             memory,
             lds: LdsPool::new(lds_bytes, launch.fill, launch.lds_start, launch.lds.as_deref().unwrap_or_default()),
             groups: Vec::new(),
@@ -364,7 +360,7 @@ impl<'a> Executor<'a> {
         let site = Site { program: self.program, group: group.id, wave_in_group: id.wave, at: index };
         self.side_effects.pass_comments(&site, control.previous.replace(control.next), wave);
         if let Some(observer) = &mut self.observer {
-            observer.before(id, index, wave);
+            observer.before(id, index, wave, &mut SharedMemory { global: &mut self.memory, lds: &mut self.lds });
         }
     }
 

@@ -55,6 +55,19 @@ pub fn execute_group(program: &Program, launch: &Launch, options: &ExecOptions, 
     executor.finish(fault)
 }
 
+/// Runs some workgroups of a dispatch in this order, as if the others had not started yet.
+pub(crate) fn execute_groups<'a>(
+    program: &'a Program,
+    launch: &'a Launch,
+    options: &ExecOptions,
+    groups: impl Iterator<Item = u64>,
+    observer: &'a mut dyn Observer,
+) -> Execution {
+    let mut executor = Executor::new(program, launch, options, Some(observer));
+    let fault = run_groups(&mut executor, groups).err();
+    executor.finish(fault)
+}
+
 /// Runs what it can of the workgroups after the first, and returns those that are left.
 fn run_in_parallel(
     executor: &mut Executor<'_>,
@@ -88,7 +101,7 @@ fn run_in_parallel(
     boundary(joined as u64)..total
 }
 
-pub(super) fn run_groups(executor: &mut Executor<'_>, mut groups: Range<u64>) -> Result<(), Fault> {
+pub(super) fn run_groups(executor: &mut Executor<'_>, mut groups: impl Iterator<Item = u64>) -> Result<(), Fault> {
     // The count of instructions stands in for the time when a wave reads a clock.
     let mut clock = 0;
     let (mut resident, mut wanted) = (Vec::new(), 1);

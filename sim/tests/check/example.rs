@@ -7,6 +7,8 @@
 //! | `a function` | The text is a whole function, with a stack, and no kernel |
 //! | `cure` | The line is left out. With it, nothing may be found |
 //! | `wave64`, `two waves`, `three waves`, `two workgroups` | The launch |
+//! | `CU mode` | The waves of a workgroup share a CU |
+//! | `source unknown` | Any load or store may be a relaxed atomic one. Otherwise none is |
 //!
 //! v0 is the work-item's index, v1 four times that, and v4 to v15 copies of it. `s[4:5]` points to a
 //! buffer, `v[2:3]` to the work-item's dword in it, s2 is the workgroup and s6 to s15 are zero. All
@@ -20,7 +22,9 @@ use wavesim_sim::memory::Contents;
 use wavesim_sim::{Fill, Launch, Outcome, Preset, simulate};
 
 const BUFFER: u32 = 0x10000;
-const NEED_A_RUN: [Rule; 7] = [
+const NEED_A_RUN: [Rule; 9] = [
+    Rule::StaleCache,
+    Rule::StoreBuffering,
     Rule::NegativeOffset,
     Rule::BarrierWait,
     Rule::ScratchSwizzle,
@@ -40,6 +44,7 @@ pub struct Example {
 impl Example {
     pub fn new(text: &str) -> Example {
         let wave32 = u32::from(!text.contains("wave64"));
+        let wgp_mode = u32::from(!text.contains("CU mode"));
         let kernel = format!(
             "example: {text}
             s_endpgm
@@ -52,6 +57,7 @@ impl Example {
                 .amdhsa_user_sgpr_kernarg_segment_ptr 1
                 .amdhsa_kernarg_size 16
                 .amdhsa_wavefront_size32 {wave32}
+                .amdhsa_workgroup_processor_mode {wgp_mode}
                 .amdhsa_next_free_vgpr 48
                 .amdhsa_next_free_sgpr 40
             .end_amdhsa_kernel"
@@ -59,6 +65,8 @@ impl Example {
         let is_function = text.contains("; a function");
         let source = if is_function { format!("example: {text}") } else { kernel };
         let program = Program::from_text("example.s", &source).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let has_atomic_loads_or_stores = (!text.contains("source unknown")).then_some(false);
+        let program = Program { has_atomic_loads_or_stores, ..program };
         let waves = 1 + u32::from(text.contains("two waves")) + 2 * u32::from(text.contains("three waves"));
         let groups = 1 + u32::from(text.contains("two workgroups"));
         let mut launch = launch(groups, waves * program.wave_size.lanes() as u32);
@@ -68,8 +76,7 @@ impl Example {
             launch.presets.extend((40..48).map(|index| Preset::Vector(index, vec![index.into()])));
         }
         let off = Vec::from_iter((!text.contains("strong-wait")).then_some(Rule::StrongWait));
-        let options =
-            CheckOptions { off, global_races: text.contains("global-race") || groups > 1, ..CheckOptions::default() };
+        let options = CheckOptions { off, ..CheckOptions::default() };
         Example { text: text.to_owned(), program, launch, options }
     }
 

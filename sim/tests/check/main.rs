@@ -3,7 +3,9 @@
 mod convention;
 mod example;
 mod false_alarms;
+mod global_races;
 mod hazards;
+mod litmus;
 mod manual;
 mod mutation;
 mod oracle;

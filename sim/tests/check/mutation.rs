@@ -65,12 +65,7 @@ fn late_result(program: &Program, launch: &Launch) -> Option<Vec<(u64, Vec<u8>)>
 
 fn mutate(case: &Case, mut program: Program, tallies: &mut BTreeMap<Mutation, Tally>) {
     let launch = case.launch();
-    let has_fence = program.code.iter().any(|statement| statement.instruction.opcode == Opcode::s_waitcnt_vscnt);
-    let checks = CheckOptions {
-        off: vec![Rule::UnsetData, Rule::StrongWait],
-        global_races: has_fence,
-        ..CheckOptions::default()
-    };
+    let checks = CheckOptions { off: vec![Rule::UnsetData, Rule::StrongWait], ..CheckOptions::default() };
     let options = wavesim_sim::SimOptions { checks: Some(checks.clone()), ..Default::default() };
     let right = late_result(&program, &launch);
     assert!(right.is_some(), "{} faults", case.name());

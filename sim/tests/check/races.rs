@@ -1,17 +1,17 @@
-use crate::example::{Example, check};
+use crate::example::check;
 
 /// Leaves in v4 the address of the same lane of the other wave, and the wave's index in s6.
-const SETUP: &str = "; two waves\n v_xor_b32 v4, 128, v1\n v_readfirstlane_b32 s6, v0\n s_lshr_b32 s6, s6, 5";
+pub const SETUP: &str = "; two waves\n v_xor_b32 v4, 128, v1\n v_readfirstlane_b32 s6, v0\n s_lshr_b32 s6, s6, 5";
 const SYNC: &str = "s_waitcnt lgkmcnt(0)\n s_barrier";
 
 /// A kernel in which the two waves do different things.
-fn apart(first: &str, second: &str) -> String {
+pub fn apart(first: &str, second: &str) -> String {
     format!("s_cmp_eq_u32 s6, 0\n s_cbranch_scc0 second\n {first}\n s_endpgm\n second: {second}")
 }
 
 /// The findings must not depend on the order of the waves.
 #[track_caller]
-fn assert_race_free(text: &str) {
+pub fn assert_race_free(text: &str) {
     assert_eq!(check(text).simulate(true).findings, []);
 }
 
@@ -52,10 +52,12 @@ fn a_store_that_nobody_reads_yet_may_stay_pending() {
 #[test]
 fn every_pair_with_a_change_races_but_two_atomics() {
     let (load, store, atomic) = ("ds_load_b32 v5, v3", "ds_store_b32 v3, v0", "ds_add_u32 v3, v0");
-    for (first, second) in
-        [(store, load), (load, store), (store, store), (store, atomic), (atomic, store), (atomic, load), (load, atomic)]
-    {
+    for (first, second) in [(store, load), (load, store), (store, store), (store, atomic), (atomic, store)] {
         check(&format!("{SETUP}\n {}", apart(first, &format!("{second} ; error: lds-race"))));
+    }
+    // Compilers themselves put a plain load before an atomic loop, and here no output depends on it.
+    for (first, second) in [(atomic, load), (load, atomic)] {
+        check(&format!("{SETUP}\n {}", apart(first, &format!("{second} ; warning: lds-race"))));
     }
     for both in [load, atomic] {
         assert_race_free(&format!("{SETUP}\n {both}"));
@@ -66,7 +68,7 @@ fn every_pair_with_a_change_races_but_two_atomics() {
 fn a_coherent_flat_load_is_atomic() {
     let load = "s_mov_b64 s[8:9], src_shared_base\n v_mov_b32 v4, s9\n flat_load_b32 v5, v[3:4]";
     let after_an_atomic = |load: String| format!("{SETUP}\n {}", apart("ds_add_u32 v3, v0", &load));
-    check(&after_an_atomic(format!("{load} ; error: lds-race")));
+    check(&after_an_atomic(format!("{load} ; warning: lds-race")));
     assert_race_free(&after_an_atomic(format!("{load} glc")));
 }
 
@@ -146,44 +148,4 @@ fn a_guessed_workgroup_size_makes_a_race_a_warning() {
     let mut example = check(&format!("{SETUP}\n ds_store_b32 v3, v0 ; error: lds-race"));
     example.options.guessed_block = true;
     assert!(example.run().iter().map(|finding| finding.is_error()).eq([false]));
-}
-
-#[test]
-fn workgroups_race_on_global_memory_only_on_request() {
-    let text = "; two workgroups\n v_mov_b32 v4, s2\n global_store_b32 v1, v4, s[4:5] ; error: global-race";
-    check(text);
-    let mut unasked = Example::new(text);
-    unasked.options.global_races = false;
-    assert_eq!(unasked.run(), []);
-    assert_race_free(
-        "; two workgroups\n global_store_b32 v1, v0, s[4:5]\n global_atomic_add_u32 v1, v0, s[4:5] offset:512",
-    );
-}
-
-#[test]
-fn the_last_workgroup_to_count_itself_may_read_the_others_results() {
-    check(
-        "; two workgroups
-        s_mov_b32 exec_lo, 1
-        v_lshlrev_b32 v4, 2, s2
-        v_mov_b32 v6, 1
-        global_store_b32 v4, v6, s[4:5]
-        s_waitcnt_vscnt null, 0
-        v_mov_b32 v5, s2
-        global_atomic_add_u32 v5, v3, v6, s[4:5] offset:64 glc ; cure
-        s_waitcnt vmcnt(0)
-        v_cmpx_eq_u32 1, v5
-        global_load_b64 v[8:9], v3, s[4:5] ; error: global-race",
-    );
-}
-
-#[test]
-fn a_barrier_orders_only_the_global_stores_that_were_waited_for() {
-    check(&format!(
-        "{SETUP}
-        global_store_b32 v1, v0, s[4:5]
-        s_waitcnt_vscnt null, 0 ; cure
-        s_barrier
-        global_load_b32 v5, v4, s[4:5] ; error: global-race"
-    ));
 }

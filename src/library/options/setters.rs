@@ -227,7 +227,7 @@ impl Options {
         self
     }
 
-    /// Also looks for races on global memory.
+    /// Looks for races in every workgroup of a large grid, and not only in some.
     pub fn global_races(self, global_races: bool) -> Self {
         Self { global_races, ..self }
     }

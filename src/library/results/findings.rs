@@ -56,6 +56,8 @@ pub struct Finding {
     pub message: String,
     /// What would put it right.
     pub cure: Option<String>,
+    /// What a race or a stale read did to the outputs when it was made to happen.
+    pub witness: Option<String>,
 }
 
 impl Finding {
@@ -76,6 +78,7 @@ impl Finding {
                 count: finding.count,
                 message: wording::message(finding),
                 cure: wording::cure(finding),
+                witness: wording::witness(finding),
             }
         };
         findings.iter().filter(|finding| finding.severity != Severity::Note).map(convert).collect()

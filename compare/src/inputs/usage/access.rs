@@ -25,7 +25,7 @@ impl Graph {
             let ty = op.opcode.info().src.first().copied().unwrap_or(Type::B32);
             self.values[word].uses |= Uses::of_float(ty, dword % 2);
         }
-        let mut access = Access { offsets, bytes, loaded, stored, ..Access::default() };
+        let mut access = Access { offsets, bytes, loaded, stored, is_coherent: op.is_coherent(), ..Access::default() };
         self.add_address(op, &mut access);
         match format {
             Format::Scratch if access.lane_address.is_none() => self.add_spill(op.imm, &access, writes),

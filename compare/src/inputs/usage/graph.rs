@@ -56,6 +56,7 @@ pub struct Access {
     pub bytes: u32,
     pub loaded: Vec<Node>,
     pub stored: Vec<Node>,
+    pub is_coherent: bool,
 }
 
 #[derive(Default)]

@@ -81,6 +81,8 @@ pub struct Usage {
     pub narrowest: Option<u32>,
     /// For memory, the float types that are stored to it, and whether anything else is.
     pub(super) stored: (Uses, bool),
+    /// For memory, whether an atomic or a load with `glc` goes to it.
+    pub is_coherent: bool,
     /// For a per-lane address, the accesses that are made relative to it.
     pub footprint: Vec<Span>,
 }
@@ -116,6 +118,7 @@ static UNUSED: Usage = Usage {
     constants: Vec::new(),
     narrowest: None,
     stored: (Uses::empty(), false),
+    is_coherent: false,
     footprint: Vec::new(),
 };
 

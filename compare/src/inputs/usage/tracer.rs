@@ -158,6 +158,7 @@ impl Tracer {
         let sized = |uses: Uses| if access.bytes == 2 { uses.as_half() } else { uses };
         let behind = |pointer| self.origin(pointer).map_or(Origin::Untraced, Origin::data);
         let data = analysis.inputs.entry(access.pointer.map_or(Origin::Lds, behind)).or_default();
+        data.is_coherent |= access.is_coherent;
         for (dword, &node) in access.loaded.iter().enumerate() {
             // A word at a fixed offset is chosen on its own, and says little about its neighbours.
             let alone = matches!(self.origin(node), Some(Origin::Field(..)));

@@ -1,123 +1,145 @@
-//! Who last touched each place in a workgroup's LDS.
+//! Who last touched each byte of an address space.
 //!
-//! A place is a dword until an access needs something finer. Each kind of record grows only when
-//! it is used, so a kernel pays for neither readers nor atomics unless they come near its stores.
+//! A cell is a dword until an access to its page needs something finer. Each of a page's three tables is made when it is
+//! first needed, so memory that is only stored to costs two bytes for each of its own, and memory that is only read none.
 
 use std::ops::Range;
 
-use crate::intrinsics::prefetch;
+use rustc_hash::FxHashMap;
 
-/// One access by one wave. The default comes before everything.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stamp {
-    /// Its position among the wave's LDS operations, from 1.
-    pub serial: u32,
-    /// The statement, above five bits for the wave.
-    site: u32,
-}
+use super::history::{AccessId, LinkId};
 
-impl Stamp {
-    pub fn new(wave: usize, at: u32, serial: u32) -> Stamp {
-        Stamp { serial, site: at << 5 | wave as u32 }
-    }
+pub const PAGE_BYTES: u64 = 256;
 
-    pub fn wave(self) -> usize {
-        self.site as usize & 31
-    }
-
-    pub fn at(self) -> usize {
-        self.site as usize >> 5
-    }
-}
-
-/// The latest store that changed a place.
+/// The latest plain store to a cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Store {
-    pub stamp: Stamp,
+    /// The top bit says that another wave had stored the same value just before.
+    access: u32,
     pub value: u32,
-    /// The waves that have stored this very value. None, if the value is not known.
-    pub agreeing: u32,
 }
 
-/// The latest accesses of two different waves: one of them differs from any wave that asks.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sharers(pub [Stamp; 2]);
+impl Store {
+    const IS_REPEAT: u32 = 1 << 31;
 
-impl Sharers {
-    pub fn add(&mut self, stamp: Stamp) {
-        if self.0[0].wave() != stamp.wave() {
-            self.0[1] = self.0[0];
-        }
-        self.0[0] = stamp;
+    pub fn new(access: AccessId, value: u32, is_repeat: bool) -> Store {
+        Store { access: access | if is_repeat { Store::IS_REPEAT } else { 0 }, value }
+    }
+
+    pub fn access(self) -> AccessId {
+        self.access & !Store::IS_REPEAT
+    }
+
+    /// Whether several waves stored this value, so that a reader need not come after this one of them.
+    pub fn is_repeat(self) -> bool {
+        self.access & Store::IS_REPEAT != 0
     }
 }
 
 #[derive(Debug)]
-pub struct Shadow {
-    /// A place is `1 << shift` bytes.
+pub struct Page {
+    /// A cell is `1 << shift` bytes.
     shift: u32,
-    pub stores: Vec<Store>,
-    pub readers: Vec<Sharers>,
-    pub atomics: Vec<Sharers>,
+    pub stores: Table<Store>,
+    /// The latest reads since that store by two different waves, so that one of them is not the next writer's.
+    pub readers: Table<[AccessId; 2]>,
+    /// The atomic operations since that store, which lead back to it.
+    pub links: Table<LinkId>,
 }
 
-impl Default for Shadow {
-    fn default() -> Self {
-        Shadow { shift: 2, stores: Vec::new(), readers: Vec::new(), atomics: Vec::new() }
+/// A value for each cell of a page.
+#[derive(Debug, Default)]
+pub struct Table<T>(Vec<T>);
+
+impl<T: Copy + Default> Table<T> {
+    #[inline(always)]
+    pub fn get(&self, cell: Cell) -> T {
+        self.0.get(cell.index).copied().unwrap_or_default()
     }
+
+    #[inline(always)]
+    pub fn set(&mut self, cell: Cell, value: T) {
+        if self.0.is_empty() {
+            self.0.resize(PAGE_BYTES as usize / cell.bytes as usize, T::default());
+        }
+        self.0[cell.index] = value;
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, cell: Cell) -> T {
+        self.0.get_mut(cell.index).map(std::mem::take).unwrap_or_default()
+    }
+
+    fn split(&mut self, halves: impl Fn(T) -> [T; 2]) {
+        self.0 = self.0.iter().flat_map(|&whole| halves(whole)).collect();
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    index: usize,
+    pub address: u64,
+    pub bytes: u32,
+}
+
+impl Cell {
+    pub fn value_mask(self) -> u32 {
+        u32::MAX >> (32 - 8 * self.bytes)
+    }
+}
+
+impl Page {
+    #[cold]
+    fn split_cells(&mut self) {
+        self.shift -= 1;
+        let bits = 8 << self.shift;
+        self.stores.split(|store| {
+            [store.value & ((1 << bits) - 1), store.value >> bits].map(|value| Store { value, ..store })
+        });
+        self.readers.split(|readers| [readers; 2]);
+        self.links.split(|link| [link; 2]);
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Shadow {
+    pages: Vec<Page>,
+    by_number: FxHashMap<u64, usize>,
+    /// The number and the index of the page that was used last. The lanes of an access mostly share one.
+    latest: Option<(u64, usize)>,
 }
 
 impl Shadow {
-    /// Keeps the size of a place, which the next workgroup will need too.
-    pub fn clear(&mut self) {
-        self.stores.clear();
-        self.readers.clear();
-        self.atomics.clear();
-    }
-
-    /// Has the host fetch the latest store to an address.
+    /// Visits the cells of these bytes, after making the cells small enough to be covered whole.
     #[inline(always)]
-    pub fn prefetch(&self, address: u32) {
-        if let Some(store) = self.stores.get((address >> self.shift) as usize) {
-            prefetch(store);
+    pub fn for_each_cell(&mut self, bytes: Range<u64>, mut visit: impl FnMut(&mut Page, Cell)) {
+        let mut address = bytes.start;
+        while address < bytes.end {
+            let page = self.page(address / PAGE_BYTES);
+            while (bytes.start | bytes.end) & ((1 << page.shift) - 1) != 0 {
+                page.split_cells();
+            }
+            let cell = Cell { index: ((address % PAGE_BYTES) >> page.shift) as usize, address, bytes: 1 << page.shift };
+            visit(page, cell);
+            address += u64::from(cell.bytes);
         }
     }
 
     #[inline(always)]
-    pub fn place_bytes(&self) -> u32 {
-        1 << self.shift
+    fn page(&mut self, number: u64) -> &mut Page {
+        let index = match self.latest {
+            Some((latest, index)) if latest == number => index,
+            _ => *self.by_number.entry(number).or_insert_with(|| {
+                self.pages.push(Page {
+                    shift: 2,
+                    stores: Table::default(),
+                    readers: Table::default(),
+                    links: Table::default(),
+                });
+                self.pages.len() - 1
+            }),
+        };
+        self.latest = Some((number, index));
+        &mut self.pages[index]
     }
-
-    pub fn value_mask(&self) -> u32 {
-        u32::MAX >> (32 - 8 * self.place_bytes())
-    }
-
-    /// The places that an access covers, after making them small enough for it to cover them whole.
-    #[inline(always)]
-    pub fn places(&mut self, address: u32, bytes: u32) -> Range<usize> {
-        while (address | bytes) & (self.place_bytes() - 1) != 0 {
-            self.split_places();
-        }
-        (address >> self.shift) as usize..((address + bytes) >> self.shift) as usize
-    }
-
-    #[cold]
-    fn split_places(&mut self) {
-        self.shift -= 1;
-        let (bits, mask) = (8 * self.place_bytes(), self.value_mask());
-        let halves = |store: &Store| [store.value & mask, store.value >> bits].map(|value| Store { value, ..*store });
-        self.stores = self.stores.iter().flat_map(halves).collect();
-        for sharers in [&mut self.readers, &mut self.atomics] {
-            *sharers = sharers.iter().flat_map(|&both| [both; 2]).collect();
-        }
-    }
-}
-
-/// The record of a place, made if it is new.
-#[inline(always)]
-pub fn record<T: Clone + Default>(records: &mut Vec<T>, place: usize) -> &mut T {
-    if place >= records.len() {
-        records.resize((place + 1).next_multiple_of(256), T::default());
-    }
-    &mut records[place]
 }

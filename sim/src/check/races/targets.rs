@@ -26,24 +26,6 @@ impl Event<'_> {
         }
     }
 
-    /// For a store of whole dwords to LDS, calls `visit` with each lane's address, the dword's number and its value.
-    #[inline(always)]
-    pub(super) fn for_each_stored_dword(&self, mask: u64, mut visit: impl FnMut(u32, usize, u32)) {
-        let second = self.access.second.map(|distance| (distance as u32, Instruction::DATA1));
-        for (distance, data) in std::iter::once((0, Instruction::DATA)).chain(second) {
-            let Some(reg) = self.facts.instruction.src[data].vgpr() else { continue };
-            for (half, addresses) in self.access.addresses.as_chunks::<32>().0.iter().enumerate() {
-                let lanes = (mask >> (32 * half)) as u32;
-                for (dword, vgpr) in reg.indices().enumerate().filter(|_| lanes != 0) {
-                    let values = self.wave.lanes(vgpr as u8, half);
-                    for lane in lanes_of(lanes) {
-                        visit((addresses[lane] as u32).wrapping_add(distance), dword, values[lane]);
-                    }
-                }
-            }
-        }
-    }
-
     /// What a store wrote from `offset` bytes into a target, up to the end of that dword.
     #[inline(always)]
     pub(super) fn stored(&self, target: Target, offset: u32) -> u32 {

@@ -49,6 +49,11 @@ impl Sample {
         }
     }
 
+    /// The workgroups that were first to run some statement.
+    pub fn first_to_reach(&self) -> &[u64] {
+        &self.first_to_reach
+    }
+
     fn add(&mut self, group: u64) {
         if self.first_to_reach.len() + 1 < MOST_GROUPS && !self.first_to_reach.contains(&group) {
             self.first_to_reach.push(group);

@@ -1,0 +1,103 @@
+//! The findings of the trials, and which of them are to be blamed on the code and not on its inputs.
+//!
+//! Made-up inputs can break what a kernel rightly assumes, so what they can cause is only a warning. The other side of
+//! a comparison is a reference: whatever it does not do on the same inputs is no fault of theirs.
+
+use wavesim_sim::check::{self, Contested, Doubt, Finding, Rule, Severity};
+use wavesim_sim::exec::{self, Writeback};
+use wavesim_sim::{Launch, simulate};
+
+use super::Experiment;
+use crate::error::Result;
+
+impl Experiment<'_> {
+    /// The findings of a later trial, leaving out those that unsuitable inputs alone could cause. A concurrent trial has
+    /// the typical data, so its races are kept.
+    pub(crate) fn findings_of(&self, side: usize, trial: u32) -> Result<Vec<Finding>> {
+        let Some(mut checks) = self.checks.clone() else { return Ok(Vec::new()) };
+        checks.off.push(Rule::UnsetData);
+        let mut findings = self.findings_under(side, &self.inputs_of(trial)?.launch, checks);
+        findings.retain(|finding| self.stands_alone(finding, trial));
+        Ok(findings)
+    }
+
+    /// The findings of BEFORE and AFTER on a later trial, each held against the other's.
+    pub(crate) fn findings_of_both(&self, trial: u32) -> Result<[Vec<Finding>; 2]> {
+        let Some(checks) = self.checks.clone() else { return Ok(Default::default()) };
+        let launch = self.inputs_of(trial)?.launch;
+        let mut after = self.findings_under(1, &launch, checks.clone());
+        if !self.is_concurrent(trial) && !after.iter().any(needs_a_reference) {
+            return Ok([Vec::new(), after]);
+        }
+        let mut before = self.all_findings(0, &launch);
+        let are_inputs_fair = !before.iter().any(may_be_due_to_inputs);
+        self.hold_against_each_other([&mut before, &mut after], [true; 2]);
+        before.retain(|finding| checks.is_on(finding.rule) && self.stands_alone(finding, trial));
+        after.retain(|finding| are_inputs_fair || self.stands_alone(finding, trial));
+        Ok([before, after])
+    }
+
+    /// Settles the doubts that the findings of BEFORE and AFTER on the same inputs can settle for each other.
+    pub(crate) fn hold_against_each_other(&self, [before, after]: [&mut [Finding]; 2], finished: [bool; 2]) {
+        if finished[0] && !before.iter().any(may_be_due_to_inputs) {
+            after.iter_mut().for_each(Finding::trust_launch);
+        }
+        let contested = [&*before, &*after].map(|findings| {
+            let mut all = Contested::default();
+            findings.iter().for_each(|finding| all.extend(&finding.contested));
+            all
+        });
+        for (side, findings) in [before, after].into_iter().enumerate().filter(|(side, _)| finished[1 - side]) {
+            for race in findings.iter_mut().filter(|finding| finding.rule.is_about_races()) {
+                if contested[1 - side].lacks_some_of(&race.contested) {
+                    race.trust_launch();
+                    // Relaxed atomics may race in one build and not in another, but they explain no lost wait.
+                    let may_be_relaxed = self.programs[1].has_atomic_loads_or_stores == Some(true);
+                    if side == 1 && (!may_be_relaxed || race.breach.counter().is_some()) {
+                        race.rule_out_intent();
+                    }
+                } else if self.plan.varies && race.breach.depends_on_inputs() {
+                    race.doubt_with(Doubt::MadeUpInputs);
+                }
+            }
+        }
+    }
+
+    /// The findings of a launch, including those of rules that the user has switched off.
+    pub(crate) fn all_findings(&self, side: usize, launch: &Launch) -> Vec<Finding> {
+        let checks = check::CheckOptions { off: Vec::new(), ..self.checks.clone().unwrap_or_default() };
+        self.findings_under(side, launch, checks)
+    }
+
+    fn findings_under(&self, side: usize, launch: &Launch, mut checks: check::CheckOptions) -> Vec<Finding> {
+        checks.off.push(Rule::StrongWait);
+        let exec = exec::ExecOptions { writeback: Writeback::Early, ..self.exec_options() };
+        let options = wavesim_sim::SimOptions { exec, timing: None, checks: Some(checks) };
+        simulate(self.programs[side], &self.launch(side, launch), &options).findings
+    }
+
+    /// Whether a finding of a later trial is worth reporting without a reference that shows its inputs to be fair.
+    fn stands_alone(&self, finding: &Finding, trial: u32) -> bool {
+        !finding.breach.depends_on_inputs() || self.is_concurrent(trial) && finding.rule.is_about_races()
+    }
+}
+
+fn may_be_due_to_inputs(finding: &Finding) -> bool {
+    finding.breach.depends_on_inputs() || finding.doubt.is_some_and(Doubt::is_about_launch)
+}
+
+fn needs_a_reference(finding: &Finding) -> bool {
+    may_be_due_to_inputs(finding) || finding.rule.is_about_races()
+}
+
+/// Adds the errors and warnings that are new, or more severe than the known one at the same place.
+pub(crate) fn merge_findings(known: &mut Vec<Finding>, more: Vec<Finding>) {
+    for finding in more.into_iter().filter(|finding| finding.severity != Severity::Note) {
+        match known.iter_mut().find(|old| (old.at, old.rule) == (finding.at, finding.rule)) {
+            Some(old) if finding.severity < old.severity => *old = finding,
+            Some(_) => {}
+            None => known.push(finding),
+        }
+    }
+    known.sort_by_key(|finding| (finding.severity, finding.at));
+}
