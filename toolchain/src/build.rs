@@ -227,7 +227,16 @@ impl Input {
         if let Some(review) = self.review(spec).filter(|_| !build.asks_for_llc()) {
             let (opened, notes) = (Opened::Checks(review.into()), self.notes.clone());
             let signatures = self.signatures();
-            return Ok(Builder { opened, failures, passes, options, notes, signatures, is_as_written: false });
+            return Ok(Builder {
+                opened,
+                failures,
+                passes,
+                has_atomic_loads_or_stores: language::has_atomic_loads_or_stores(&self.bytes),
+                options,
+                notes,
+                signatures,
+                is_as_written: false,
+            });
         }
         let input = self.unwrapped(spec)?;
         options.chip = options.chip.or(input.target);

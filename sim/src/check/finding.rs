@@ -6,8 +6,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::breach::{Breach, Doubt, Effect};
+use super::contested::Contested;
 use super::options::CheckOptions;
-use super::races::Contested;
 use super::rule::Rule;
 
 /// How serious a finding is. The most severe sorts first.

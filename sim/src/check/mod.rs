@@ -8,6 +8,7 @@
 mod addresses;
 mod breach;
 mod checker;
+mod contested;
 mod convention;
 mod descriptor;
 mod facts;
@@ -31,9 +32,9 @@ pub use breach::{
     UnsetPlace,
 };
 pub use checker::Checker;
+pub use contested::Contested;
 pub use convention::{Preserved, blame_convention};
 pub use finding::{Finding, Severity};
 pub use options::CheckOptions;
 pub use paths::{check_static, pending_at_end};
-pub use races::Contested;
 pub use rule::{Rule, UnknownRule};

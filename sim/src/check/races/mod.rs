@@ -16,7 +16,6 @@
 //! the dispatch, so that can miss a race and never invents one.
 
 mod causes;
-mod contested;
 mod detector;
 mod history;
 mod roles;
@@ -32,7 +31,6 @@ use super::facts::Facts;
 use super::finding::Finding;
 use crate::exec::{self, ExecOptions, Execution};
 use crate::launch::Launch;
-pub use contested::Contested;
 use detector::Detector;
 
 /// How many dwords the checked workgroups may access in all, which takes a few tenths of a second.
