@@ -146,7 +146,7 @@ impl Comparisons {
             comparison.notes().into_iter().for_each(|note| about.entry(note).or_default().push(name));
         }
         let worded = about.into_iter().map(|(note, names)| match names.len() {
-            count if count == self.entries.len() => note,
+            count if count == compared.len() && count > 1 => note,
             ..=NAMES_SHOWN => format!("{}: {note}", names.join(", ")),
             count => format!("{} and {} more: {note}", names[..NAMES_SHOWN].join(", "), count - NAMES_SHOWN),
         });
@@ -244,7 +244,12 @@ fn outcome(
     options: &ExperimentOptions,
 ) -> wavesim_compare::Result<EntryOutcome<Comparison>> {
     let [before, after] = match &pair.names {
-        [Some(before), Some(after)] => [builders[0].kernel(Some(before))?, builders[1].kernel(Some(after))?],
+        [Some(before), Some(after)] => match [builders[0].kernel(Some(before)), builders[1].kernel(Some(after))] {
+            [Err(_), Err(_)] if skips && builders[0].has_same_checks(&builders[1], after) => {
+                return Ok(EntryOutcome::Unchanged);
+            }
+            [before, after] => [before?, after?],
+        },
         [Some(_), None] => return Ok(EntryOutcome::OnlyBefore),
         [None, _] => return Ok(EntryOutcome::OnlyAfter),
     };

@@ -181,6 +181,25 @@ fn a_test_is_reviewed_by_its_checks_with_no_compiler() {
 }
 
 #[test]
+fn a_function_with_no_usable_checks_is_in_doubt_only_if_it_changes() {
+    let test = |value: u32, pattern: &str| {
+        let function = |name: &str, code: &str| {
+            format!(
+                "define i32 @{name}() {{\n; GCN-LABEL: {name}:\n; GCN-NEXT: s_waitcnt 0\n; GCN-NEXT: {code}\n\
+                 ; GCN-NEXT: s_setpc_b64 s[30:31]\n  ret i32 1\n}}\n"
+            )
+        };
+        function("f", &format!("v_min_u32 v0, 1, {value}")) + &function("g", pattern)
+    };
+    let folder = Folder::new()
+        .with("old.ll", test(2, "v_mov_b32 v0, {{.*}}"))
+        .with("same.ll", test(3, "v_mov_b32 v0, {{.*}}"))
+        .with("other.ll", test(3, "v_not_b32 v0, {{.*}}"));
+    assert_eq!(verdicts(&folder.run("compare old.ll same.ll --json").expect(0)), "f equal, g unchanged");
+    assert_eq!(verdicts(&folder.run("compare old.ll other.ll --json").expect(3)), "f equal, g inconclusive");
+}
+
+#[test]
 fn checks_for_another_chip_are_not_taken_for_the_selected_ones() {
     let test = "\
 ; RUN: llc -mcpu=gfx900 < %s | FileCheck -check-prefix=GFX9 %s

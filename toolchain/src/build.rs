@@ -98,7 +98,7 @@ pub(crate) enum Opened {
 pub struct Builder {
     pub(crate) opened: Opened,
     pub(crate) failures: Failures,
-    passes: Vec<Pass>,
+    pub(crate) passes: Vec<Pass>,
     options: LoadOptions,
     has_atomic_loads_or_stores: Option<bool>,
     notes: Vec<String>,

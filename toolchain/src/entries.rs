@@ -45,6 +45,13 @@ impl Builder {
         Ok(entries)
     }
 
+    /// Whether both sides are the checks of a test, and the change does not touch this function. That shows even if
+    /// its checks cannot be run.
+    pub fn has_same_checks(&self, after: &Builder, name: &str) -> bool {
+        let (Opened::Checks(old), Opened::Checks(new)) = (&self.opened, &after.opened) else { return false };
+        self.passes.is_empty() && after.passes.is_empty() && old.has_same_text(new, name)
+    }
+
     /// Pairs this file's entries with those of `after` by name. Files of one entry, or of one kernel, need not agree
     /// on its name.
     pub fn pair_with(&self, after: &Builder) -> Result<Vec<EntryPair>> {

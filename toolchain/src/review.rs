@@ -4,6 +4,8 @@
 //! kernel also lack the descriptor and the metadata. These follow from the IR and the `RUN:` line, as long as the
 //! kernel uses nothing but its arguments, its ids and LDS.
 
+use std::collections::HashMap;
+
 use wavesim_compare::Result;
 use wavesim_isa::paste::{self, Selection};
 use wavesim_isa::{
@@ -25,6 +27,8 @@ pub(crate) struct Review {
     file: String,
     /// Each function's name, and the test with only its checks.
     functions: Vec<(String, String)>,
+    /// The lines of each function, from `define` to the closing brace.
+    definitions: HashMap<String, String>,
     check_prefix: Option<String>,
     runs: Vec<RunLine>,
     triple: Option<String>,
@@ -35,8 +39,9 @@ pub(crate) struct Review {
 impl Review {
     /// Returns `None` unless the checks name a function that the IR defines.
     pub fn of(file: &str, test: &str, check_prefix: Option<&str>) -> Option<Review> {
-        let ir = ir::Module::read(&test.lines().collect::<Vec<_>>());
-        let mut checked: std::collections::HashMap<_, _> = paste::checks_by_function(test).into_iter().collect();
+        let lines: Vec<&str> = test.lines().collect();
+        let ir = ir::Module::read(&lines);
+        let mut checked: HashMap<_, _> = paste::checks_by_function(test).into_iter().collect();
         let defined = ir.defined_functions();
         if !defined.iter().any(|(name, _)| checked.contains_key(*name)) {
             return None;
@@ -46,6 +51,10 @@ impl Review {
         Some(Review {
             file: file.to_owned(),
             functions: defined.iter().map(with_checks).collect(),
+            definitions: defined
+                .iter()
+                .map(|(name, own)| ((*name).to_owned(), lines[own.clone()].join("\n")))
+                .collect(),
             check_prefix: check_prefix.map(str::to_owned),
             runs: RunLine::all(test),
             triple: crate::language::triple(test).map(str::to_owned),
@@ -56,6 +65,15 @@ impl Review {
 
     pub fn function_names(&self) -> impl Iterator<Item = &str> {
         self.functions.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Whether another version of the test has this function and its checks word for word.
+    pub fn has_same_text(&self, other: &Review, name: &str) -> bool {
+        fn checks<'a>(review: &'a Review, name: &'a str) -> impl Iterator<Item = &'a str> {
+            let own = review.functions.iter().filter(move |(own, _)| own == name);
+            own.flat_map(|(_, checks)| checks.lines()).filter(|line| !line.is_empty())
+        }
+        self.definitions.get(name) == other.definitions.get(name) && checks(self, name).eq(checks(other, name))
     }
 
     /// The function of this name, or the only one.
