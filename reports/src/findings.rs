@@ -1,10 +1,9 @@
 //! Findings in words.
 
 use wavesim_isa::{CallingConvention, File};
-use wavesim_sim::check::Preserved;
 use wavesim_sim::check::{
-    AccessKind, Accessor, Breach, Cache, Clash, Counter, Doubt, Effect, Finding, Gap, LocalSpace, NeededWait, Rule,
-    Sink, Slack, UnsetPlace,
+    AccessKind, Accessor, Breach, Cache, Clash, Counter, Doubt, Effect, Finding, Gap, LocalSpace, NeededWait,
+    Preserved, Rule, Sink, Slack, UnsetPlace,
 };
 
 const DRAIN: &str = "put `s_waitcnt_depctr depctr_va_vdst(0)` before this instruction";

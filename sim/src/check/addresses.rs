@@ -5,8 +5,8 @@ use wavesim_isa::{Class, Format, Hazard, Instruction, Program};
 use super::breach::{Breach, LocalSpace};
 use super::facts::Event;
 use super::finding::Finding;
-use crate::Launch;
 use crate::exec::lanes_of;
+use crate::launch::Launch;
 
 /// Reports an access outside the LDS or scratch allocation. The hardware does not fault on one, so it is easy to
 /// miss.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use wavesim_isa::{DualViolation, Opcode, Reg};
 
-use super::convention::Preserved;
 use super::rule::Rule;
 
 /// One way of breaking a rule.
@@ -144,6 +143,17 @@ pub enum Clash {
     Overwritten,
     /// It uses the other half of the VGPR that a 16-bit load fills.
     OtherHalf,
+}
+
+/// Something that a function must leave as it found it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preserved {
+    /// A callee-saved register, which may be the stack pointer or half of the return address.
+    Register(Reg),
+    /// The lanes of a VGPR that were inactive at the entry.
+    InactiveLanes(Reg),
+    Exec,
+    Mode,
 }
 
 /// The weakest `s_waitcnt` that would cure a breach.

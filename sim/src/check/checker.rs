@@ -17,8 +17,8 @@ use super::races::{self, FirstRun};
 use super::rule::Rule;
 use super::unset::{self, Sample};
 use super::{addresses, inputs, legality, slack};
-use crate::Launch;
 use crate::exec::{Access, Execution, GroupSlot, KERNARG_SEGMENT, Observer, Run, Stop, Wave, WaveId};
+use crate::launch::Launch;
 use crate::timing::{Cause, Stalls, Timing};
 
 pub struct Checker<'a> {

@@ -49,7 +49,7 @@ fn values_among_arguments(program: &Program, load: &Facts) -> RegSet {
         let mut values = metadata.arguments.iter().filter(|argument| argument.kind == ArgumentKind::Value);
         values.any(|value| i64::from(value.offset) < offset + 4 && offset < i64::from(value.offset + value.size))
     };
-    let dwords = singles(result).zip((i64::from(load.instruction.imm as i32)..).step_by(4));
+    let dwords = singles(result).zip((i64::from(load.instruction.imm)..).step_by(4));
     dwords.filter(|&(_, offset)| is_value(offset)).map(|(reg, _)| reg).collect()
 }
 

@@ -28,12 +28,12 @@ mod unset;
 mod waits;
 
 pub use breach::{
-    AccessKind, Accessor, Breach, Cache, Clash, Counter, Doubt, Effect, Gap, LocalSpace, NeededWait, Sink, Slack,
-    UnsetPlace,
+    AccessKind, Accessor, Breach, Cache, Clash, Counter, Doubt, Effect, Gap, LocalSpace, NeededWait, Preserved, Sink,
+    Slack, UnsetPlace,
 };
 pub use checker::Checker;
 pub use contested::Contested;
-pub use convention::{Preserved, blame_convention};
+pub use convention::blame_convention;
 pub use finding::{Finding, Severity};
 pub use options::CheckOptions;
 pub use paths::{check_static, pending_at_end};

@@ -2,9 +2,6 @@
 
 use std::num::NonZeroU64;
 
-use super::shared::SharedMemory;
-use super::wave::Wave;
-
 /// A resident workgroup. Numbers are small, and are used again once a workgroup has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GroupSlot(pub u32);
@@ -131,29 +128,4 @@ pub(crate) trait AccessSink {
 
     /// Whether the sink can take another access. If not, the run ends before that access.
     fn has_room(&self) -> bool;
-}
-
-/// Watches execution. The handlers default to nothing.
-#[allow(unused_variables)]
-pub trait Observer {
-    /// Whether every run must be a single instruction, announced by [`before`](Self::before).
-    fn stepwise(&self) -> bool {
-        false
-    }
-
-    /// A workgroup has become resident. Its number `group` counts along x, then y, then z.
-    fn group_started(&mut self, slot: GroupSlot, group: u64, waves: &[Wave]) {}
-
-    /// The wave is about to execute the statement `index`. This is called only if runs are single instructions.
-    fn before(&mut self, id: WaveId, index: usize, wave: &Wave, memory: &mut SharedMemory<'_>) {}
-
-    /// The wave has executed a run. `access` is present if the run was a single memory instruction.
-    fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {}
-
-    /// The trace-first driver has executed an access inside a longer run. That run is reported afterwards.
-    fn accessed_in_run(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {}
-
-    fn barrier_opened(&mut self, slot: GroupSlot) {}
-
-    fn group_ended(&mut self, slot: GroupSlot) {}
 }

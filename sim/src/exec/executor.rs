@@ -7,10 +7,11 @@ use wavesim_isa::{CallingConvention, Image, Instruction, Opcode, Program};
 
 use super::access::{LdsPool, Scratch, Spaces};
 use super::code::{self, Code, Exit, Granularity};
-use super::events::{Access, GroupSlot, Observer, Run, Stop, WaveId};
+use super::events::{Access, GroupSlot, Run, Stop, WaveId};
 use super::execution::{Execution, GroupState};
 use super::host::Host;
 use super::loops::LoopDetector;
+use super::observer::Observer;
 use super::options::{ExecOptions, WaveOrder, Writeback};
 use super::order::{LdsPhase, OrderMonitor};
 use super::shared::SharedMemory;

@@ -13,10 +13,11 @@ use rayon::prelude::*;
 use wavesim_isa::Program;
 
 use super::code::Granularity;
-use super::events::{GroupSlot, Observer, Stop, WaveId};
+use super::events::{GroupSlot, Stop, WaveId};
 use super::execution::Execution;
 use super::executor::Executor;
 use super::fast_forward::Unobserved;
+use super::observer::Observer;
 use super::options::{ExecOptions, WaveOrder};
 use crate::fault::Fault;
 use crate::launch::Launch;

@@ -11,23 +11,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wavesim_isa::{CallingConvention, Entry, File, Opcode, Program, Reg, RegSet};
 
-use super::breach::{Breach, Doubt};
+use super::breach::{Breach, Doubt, Preserved};
 use super::facts::Facts;
 use super::finding::{Finding, Severity};
 use super::rule::Rule;
 use crate::exec::{Run, Wave, lanes_of};
 use tracker::{Fate, Tracker};
-
-/// Something that a function must leave as it found it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Preserved {
-    /// A callee-saved register, which may be the stack pointer or half of the return address.
-    Register(Reg),
-    /// The lanes of a VGPR that were inactive at the entry.
-    InactiveLanes(Reg),
-    Exec,
-    Mode,
-}
 
 /// Settles the doubts about a function's convention by what the other side of a comparison does.
 ///

@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 use wavesim_isa::{CallingConvention, Class, File, Flags, Format, Instruction, Opcode, Operand, Reg, Type, WaveSize};
 
-use super::Preserved;
 use super::values::{Base, Lanes, Mask, Scalar, Share, Vector};
-use crate::check::breach::{Breach, NeededWait};
+use crate::check::breach::{Breach, NeededWait, Preserved};
 use crate::check::facts::{self, Facts, Queue};
 use crate::check::finding::Finding;
 use crate::check::waits::Pending;

@@ -35,6 +35,8 @@ use detector::Detector;
 
 /// How many dwords the checked workgroups may access in all, which takes a few tenths of a second.
 const USUAL_DWORDS: u64 = 4 << 20;
+/// One in this many workgroups is checked anyway, which adds about a tenth to a timed run.
+const LEAST_SHARE: u64 = 16;
 /// Each witness runs the checked workgroups twice, so only this many findings get one.
 const MOST_WITNESSES: usize = 8;
 
@@ -129,8 +131,8 @@ fn choose_groups(program: &Program, facts: &[Facts], launch: &Launch, first: &Fi
     let counts = facts.iter().zip(&first.execution.counts);
     // Other instructions cost about as much as one dword, to execute again.
     let work: u64 = counts.map(|(facts, count)| (dwords(facts) + 1) * count).sum();
-    let (total, affordable) =
-        (launch.group_count(), (USUAL_DWORDS / (work / first.groups_started.max(1)).max(1)).max(2));
+    let (total, work_per_group) = (launch.group_count(), (work / first.groups_started.max(1)).max(1));
+    let affordable = (USUAL_DWORDS / work_per_group).max(first.groups_started / LEAST_SHARE).max(2);
     if total <= affordable {
         return Vec::new();
     }

@@ -3,10 +3,10 @@
 
 use wavesim_isa::{Class, Family, Flags, Format, Opcode, Part, Program, RegSet};
 
-use crate::Launch;
 use crate::check::facts::Facts;
 use crate::check::flow::{Graph, Paths, State};
 use crate::exec::{self, Execution};
+use crate::launch::Launch;
 
 /// The registers that every path has set.
 #[derive(Clone, Default)]

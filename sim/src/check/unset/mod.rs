@@ -22,7 +22,8 @@ use wavesim_isa::Program;
 use super::facts::Facts;
 use super::flow::Graph;
 use crate::exec::Execution;
-use crate::{FaultKind, Fill, Launch};
+use crate::fault::FaultKind;
+use crate::launch::{Fill, Launch};
 use origin::Unset;
 use twins::Twins;
 

@@ -8,7 +8,8 @@ use super::origin::{Origins, Unset, differing_lanes};
 use crate::check::breach::Sink;
 use crate::check::facts::Facts;
 use crate::exec::{self, Access, Executor, Observer, Run, Stop, WaveId, lanes_of};
-use crate::{FaultKind, Launch};
+use crate::fault::FaultKind;
+use crate::launch::Launch;
 
 /// How many runs a wave makes before the next wave has its turn. Taking turns lets a spin loop end.
 const TURN: usize = 256;
