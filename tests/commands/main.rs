@@ -16,6 +16,7 @@ mod outputs;
 mod pastes;
 mod repairs;
 mod results;
+mod synchronisation;
 
 use common::{Done, Folder};
 

@@ -30,10 +30,14 @@ struct Probe {
 impl Experiment<'_> {
     /// If the code polls for ever in its first launch, looks for one in which somebody gives the signal.
     pub(super) fn choose_shape(&mut self) -> Result<()> {
-        if self.is_large() || self.programs[0].polls().is_empty() || !self.hangs(&self.inputs.launch) {
+        if self.is_large()
+            || self.programs.iter().all(|program| program.polls().is_empty())
+            || !self.hangs(&self.inputs.launch)
+        {
             return Ok(());
         }
-        for shape in [self.plan.shape()].into_iter().chain(self.plan.concurrent.clone()) {
+        let others = self.plan.concurrent.clone().into_iter().filter(|shape| shape.group_count_at.is_none());
+        for shape in [self.plan.shape()].into_iter().chain(others) {
             if !self.hangs(&self.plan.concurrent_inputs(self.typical, shape)?.launch) {
                 self.plan.adopt(shape);
                 self.inputs = self.plan.inputs(self.typical)?;

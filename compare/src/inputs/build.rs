@@ -90,6 +90,7 @@ impl Plan {
         if is_kernel {
             plan.add_arguments(programs, spec)?;
             plan.add_undeclared_lds(programs, spec);
+            plan.try_arguments_as_group_count(programs);
         } else {
             plan.add_call(programs, spec)?;
             plan.add_fragment(programs, spec)?;
@@ -105,8 +106,10 @@ impl Plan {
     }
 
     /// The same in another shape, with every flag, lock and counter in memory starting at zero.
-    pub fn concurrent_inputs(&self, params: TrialParams, Shape { groups, block }: Shape) -> Result<Inputs> {
-        let inputs = self.inputs_of(&Trial { plan: self, params, groups, block, is_concurrent: true })?;
+    pub fn concurrent_inputs(&self, params: TrialParams, shape: Shape) -> Result<Inputs> {
+        let Shape { groups, block, group_count_at } = shape;
+        let inputs =
+            self.inputs_of(&Trial { plan: self, params, groups, block, is_concurrent: true, group_count_at })?;
         Ok(Inputs { kind: "several waves at once", ..inputs })
     }
 

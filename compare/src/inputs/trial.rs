@@ -26,6 +26,8 @@ pub(super) struct Trial<'a> {
     pub block: [u32; 3],
     /// Whether it is meant to make waves meet. See [`concurrent`](super::concurrent).
     pub is_concurrent: bool,
+    /// The offset of an argument that is set to the number of workgroups.
+    pub group_count_at: Option<u32>,
 }
 
 impl<'a> Trial<'a> {
@@ -42,7 +44,7 @@ impl<'a> Trial<'a> {
         if plan.free_shape && params.number % 3 == 2 && block[0].is_multiple_of(16) {
             block = if params.number.is_multiple_of(2) { [block[0] / 8, 8, 1] } else { [block[0] / 8, 4, 2] };
         }
-        Self { plan, params, groups, block, is_concurrent: false }
+        Self { plan, params, groups, block, is_concurrent: false, group_count_at: None }
     }
 
     pub fn group_size(&self) -> u32 {
@@ -96,6 +98,9 @@ impl<'a> Trial<'a> {
         }
         if let Some(address) = origin.beside(1).and_then(|high| self.pointer(&high)) {
             return address as u32;
+        }
+        if self.group_count_at.is_some_and(|offset| *origin == Origin::Kernarg.field(offset as i32)) {
+            return self.groups.iter().product();
         }
         let data = |uses: Uses| self.stream(origin, declared, uses - Uses::STRUCTURE - Uses::UPPER).word(0);
         let value = match uses {
