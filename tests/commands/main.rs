@@ -3,11 +3,11 @@
 mod chips;
 #[path = "../common/mod.rs"]
 mod common;
+mod conventions;
 mod data;
 mod descriptors;
 mod errors;
 mod fragments;
-mod habits;
 mod kernels;
 mod launches;
 mod library;

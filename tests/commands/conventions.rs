@@ -1,4 +1,4 @@
-//! The manners of the command line.
+//! What every command does alike: help, exit statuses, pipes and messages.
 
 use std::process::{Command, Stdio};
 
