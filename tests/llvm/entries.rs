@@ -235,3 +235,17 @@ fn the_cases_of_a_sweep_do_not_share_the_code_of_different_checks() {
     let folder = folder.with("suite.ron", format!("(cases: [{cases}])"));
     folder.run("sweep suite.ron --threads 1 --out report").expect(0).says("3 passed");
 }
+
+#[test]
+fn the_callable_copy_of_an_opencl_kernel_is_no_entry() {
+    let Some(clang) = tool("clang-22") else { return };
+    let source = "kernel void k(global int *out) { local int word; word = out[1]; __builtin_amdgcn_s_barrier(); *out = word + N; }";
+    let compile = |define: &str| {
+        let flags = "-x cl -target amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -O3 -S -o - -";
+        String::from_utf8(pipe(Command::new(&clang).arg(define).args(flags.split(' ')), source.as_bytes())).unwrap()
+    };
+    let [before, after] = ["-DN=1", "-DN=2"].map(compile);
+    assert!(before.contains("__clang_ocl_kern_imp_k:"));
+    let result = Folder::new().with("a.s", before).with("b.s", after).run("compare a.s b.s --json").expect(1).json();
+    assert_eq!(result["entries"].as_array().unwrap().len(), 1);
+}

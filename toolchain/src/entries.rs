@@ -42,6 +42,7 @@ impl Builder {
         };
         entries.retain(|entry| !self.failures.contains_key(&entry.name));
         entries.extend(self.failures.keys().map(|name| named(name)));
+        drop_kernel_bodies(&mut entries);
         Ok(entries)
     }
 
@@ -92,6 +93,14 @@ pub fn ir_entries(text: &str) -> Vec<EntryName> {
         is_called_by_kernel: false,
     };
     module.defined_functions().into_iter().map(entry).collect()
+}
+
+/// Clang also emits the body of each OpenCL kernel as a function, for other kernels to call. It is judged through the
+/// kernels: on its own it has no LDS, and traps where it would use any.
+pub fn drop_kernel_bodies(entries: &mut Vec<EntryName>) {
+    let kernels = entries.iter().filter(|entry| entry.is_kernel);
+    let bodies: HashSet<String> = kernels.map(|kernel| format!("__clang_ocl_kern_imp_{}", kernel.name)).collect();
+    entries.retain(|entry| !bodies.contains(&entry.name));
 }
 
 /// The only entry, or else the only kernel.

@@ -19,7 +19,7 @@ mod signatures;
 
 pub use bisect::{Bisection, Culprit, Pass, bisect};
 pub use build::{Build, Builder, Input, assembly};
-pub use entries::{EntryPair, ir_entries, joined_assembly};
+pub use entries::{EntryPair, drop_kernel_bodies, ir_entries, joined_assembly};
 pub use error::LlcError;
 pub use language::{Kind, kind};
 pub use llc::{Compiled, Llc, split_flags};

@@ -78,7 +78,7 @@ impl Plan {
         (self.groups, self.block, self.clears_flags) = (shape.groups, shape.block, true);
         self.concurrent.retain(|other| *other != shape);
         self.notes.push(format!(
-            "the code waits for other waves, so it was launched as {} workgroups of {}, with its flags at zero",
+            "the code waits for other waves, so its flags start at zero, and it has --groups {} --block {}",
             Dims(shape.groups),
             Dims(shape.block)
         ));

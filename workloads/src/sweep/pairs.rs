@@ -167,6 +167,7 @@ fn entry_names(path: &Path) -> Vec<EntryName> {
         None => Module::load("", &bytes, LoadOptions::default()).map_or(Vec::new(), |module| module.entry_names()),
     };
     entries.retain(|entry| !entry.is_called_by_kernel);
+    toolchain::drop_kernel_bodies(&mut entries);
     if matches!(&entries[..], [only] if !only.is_kernel && only.name == "fragment") {
         entries.clear();
     }
