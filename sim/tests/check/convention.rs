@@ -97,3 +97,16 @@ fn an_lds_store_must_be_complete_but_a_global_one_need_not() {
          s_setpc_b64 s[30:31]                     ; error: return-wait",
     );
 }
+
+#[test]
+fn a_saved_value_that_one_path_loses_sight_of_is_not_destroyed() {
+    function(
+        "s_mov_b32 s8, s64
+         s_mov_b32 s64, 0
+         s_cmp_eq_u32 s6, 0
+         s_cbranch_scc0 skip
+         s_xor_b32 s8, s8, s7
+         skip: s_mov_b32 s64, s8
+         s_setpc_b64 s[30:31]",
+    );
+}

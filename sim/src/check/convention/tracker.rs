@@ -71,6 +71,8 @@ impl Tracker {
             let values = [old.scalar(code), other.scalar(code)];
             let is_overwritten = |state: &Tracker| matches!(state.scalar_fate(code), Fate::Destroyed { .. });
             let joined = match values[0].join(values[1]) {
+                // A copy of a saved value may have gone out of sight on one path, as it does across a call.
+                Scalar::Unknown if values.contains(&Scalar::Unknown) => Scalar::Unknown,
                 Scalar::Unknown if is_overwritten(&old) || is_overwritten(other) => Scalar::Mixed(by),
                 joined => joined,
             };
