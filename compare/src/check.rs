@@ -48,7 +48,7 @@ impl Experiment<'_> {
         let mut coverage = Coverage::none(program);
         for (trial, reached) in reached.into_iter().flatten() {
             if coverage.add(&reached) && trial > 0 || self.is_concurrent(trial) {
-                merge_findings(&mut run.outcome.findings, self.findings_of(0, trial)?);
+                merge_findings(&mut run.outcome.findings, self.findings_of(trial)?);
             }
         }
         Ok(Checked { run, trials, share_executed: share(&coverage) })

@@ -123,7 +123,7 @@ fn complete_findings(trials: &Trials<'_>, runs: &mut [Run; 2]) -> Result<()> {
     let (experiment, [of_before, of_after]) = (trials.experiment, &trials.worth_checking);
     let finished = runs.each_ref().map(|run| run.fault().is_none());
     experiment.hold_against_each_other(runs.each_mut().map(|run| &mut run.outcome.findings[..]), finished);
-    let alone = of_before.par_iter().map(|&trial| Ok([experiment.findings_of(0, trial)?, Vec::new()]));
+    let alone = of_before.par_iter().map(|&trial| Ok([experiment.findings_of(trial)?, Vec::new()]));
     let paired = of_after.par_iter().map(|&trial| experiment.findings_of_both(trial));
     let found: Vec<[Vec<Finding>; 2]> = alone.chain(paired).collect::<Result<_>>()?;
     for (side, run) in runs.iter_mut().enumerate() {

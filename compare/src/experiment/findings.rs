@@ -11,12 +11,12 @@ use super::Experiment;
 use crate::error::Result;
 
 impl Experiment<'_> {
-    /// The findings of a later trial, leaving out those that unsuitable inputs alone could cause. A concurrent trial has
-    /// the typical data, so its races are kept.
-    pub(crate) fn findings_of(&self, side: usize, trial: u32) -> Result<Vec<Finding>> {
+    /// The first program's findings on a later trial, leaving out those that unsuitable inputs alone could cause. A
+    /// concurrent trial has the typical data, so its races are kept.
+    pub(crate) fn findings_of(&self, trial: u32) -> Result<Vec<Finding>> {
         let Some(mut checks) = self.checks.clone() else { return Ok(Vec::new()) };
         checks.off.push(Rule::UnsetData);
-        let mut findings = self.findings_under(side, &self.inputs_of(trial)?.launch, checks);
+        let mut findings = self.findings_under(0, &self.inputs_of(trial)?.launch, checks);
         findings.retain(|finding| self.stands_alone(finding, trial));
         Ok(findings)
     }
@@ -40,7 +40,7 @@ impl Experiment<'_> {
     /// Settles the doubts that the findings of BEFORE and AFTER on the same inputs can settle for each other.
     pub(crate) fn hold_against_each_other(&self, [before, after]: [&mut [Finding]; 2], finished: [bool; 2]) {
         if finished[0] && !before.iter().any(may_be_due_to_inputs) {
-            after.iter_mut().for_each(Finding::trust_launch);
+            after.iter_mut().for_each(|finding| finding.settle(Doubt::is_about_launch));
         }
         let contested = [&*before, &*after].map(|findings| {
             let mut all = Contested::default();
@@ -50,11 +50,11 @@ impl Experiment<'_> {
         for (side, findings) in [before, after].into_iter().enumerate().filter(|(side, _)| finished[1 - side]) {
             for race in findings.iter_mut().filter(|finding| finding.rule.is_about_races()) {
                 if contested[1 - side].lacks_some_of(&race.contested) {
-                    race.trust_launch();
+                    race.settle(Doubt::is_about_launch);
                     // Relaxed atomics may race in one build and not in another, but they explain no lost wait.
                     let may_be_relaxed = self.programs[1].has_atomic_loads_or_stores == Some(true);
                     if side == 1 && (!may_be_relaxed || race.breach.counter().is_some()) {
-                        race.rule_out_intent();
+                        race.settle(|doubt| doubt == Doubt::MayBeRelaxed);
                     }
                 } else if self.plan.varies && race.breach.depends_on_inputs() {
                     race.doubt_with(Doubt::MadeUpInputs);

@@ -22,8 +22,8 @@ const MOST_COUNTS_TRIED: usize = 4;
 /// The shapes to try besides the plan's own. Whatever the user or the metadata has fixed stays as it is.
 pub(super) fn shapes(plan: &Plan, programs: &[&Program], spec: &LaunchSpec) -> Vec<Shape> {
     let code = || programs.iter().flat_map(|program| &program.code).map(|statement| &statement.instruction);
-    let polls = programs.iter().any(|program| !program.polls().is_empty());
-    if plan.after.pins_grid() || !polls && !code().any(synchronises) {
+    let polls = || programs.iter().any(|program| !program.polls().is_empty());
+    if plan.after.pins_grid() || !code().any(synchronises) && !polls() {
         return Vec::new();
     }
     let lanes = programs.iter().map(|program| program.wave_size.lanes() as u32).max().unwrap_or(32);

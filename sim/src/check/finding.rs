@@ -59,16 +59,9 @@ impl Finding {
         self.severity == Severity::Error
     }
 
-    /// Makes a warning an error if its only doubt was about the launch, which has since proved to be fair.
-    pub fn trust_launch(&mut self) {
-        if self.doubt.take_if(|doubt| doubt.is_about_launch()).is_some() {
-            self.severity = Severity::Error;
-        }
-    }
-
-    /// Makes a warning an error if the accesses might have been meant to race, and a reference shows that they are not.
-    pub fn rule_out_intent(&mut self) {
-        if self.doubt.take_if(|doubt| *doubt == Doubt::MayBeRelaxed).is_some() {
+    /// Makes a warning an error if its doubt is one that has since been settled, as by the other side of a comparison.
+    pub fn settle(&mut self, is_settled: impl FnOnce(Doubt) -> bool) {
+        if self.doubt.take_if(|doubt| is_settled(*doubt)).is_some() {
             self.severity = Severity::Error;
         }
     }

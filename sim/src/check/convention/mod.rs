@@ -13,7 +13,7 @@ use wavesim_isa::{CallingConvention, Entry, File, Opcode, Program, Reg, RegSet};
 
 use super::breach::{Breach, Doubt, Preserved};
 use super::facts::Facts;
-use super::finding::{Finding, Severity};
+use super::finding::Finding;
 use super::rule::Rule;
 use crate::exec::{Run, Wave, lanes_of};
 use tracker::{Fate, Tracker};
@@ -26,14 +26,12 @@ pub fn blame_convention(before: &mut [Finding], after: &mut [Finding]) {
     let lacks_wait = |finding: &Finding| finding.rule == Rule::EntryWait;
     if before.iter().any(lacks_wait) && after.iter().any(lacks_wait) {
         for finding in before.iter_mut().chain(after.iter_mut()).filter(|finding| lacks_wait(finding)) {
-            *finding = finding.clone().doubted(Some(Doubt::NeitherSideWaits));
+            finding.doubt_with(Doubt::NeitherSideWaits);
         }
     }
-    for doubt in [Doubt::ConventionUnknown, Doubt::ModeMayBeMeant].map(Some) {
-        if before.iter().all(|finding| finding.doubt != doubt) {
-            for finding in after.iter_mut().filter(|finding| finding.doubt == doubt) {
-                (finding.severity, finding.doubt) = (Severity::Error, None);
-            }
+    for doubt in [Doubt::ConventionUnknown, Doubt::ModeMayBeMeant] {
+        if before.iter().all(|finding| finding.doubt != Some(doubt)) {
+            after.iter_mut().for_each(|finding| finding.settle(|own| own == doubt));
         }
     }
 }
