@@ -76,6 +76,7 @@ impl LaunchSpec {
             args: Default::default(),
             dump: Default::default(),
             groups: None,
+            first_group: None,
             block: None,
             after_groups: None,
             after_block: None,

@@ -10,6 +10,16 @@ use wavesim_sim::exec::Execution;
 pub(crate) const WMMA_WORK: u64 = 50;
 pub(crate) const TIMED_WMMA_WORK: u64 = 10;
 
+/// The work of setting up one side of a trial.
+pub(crate) const SETUP_WORK: u64 = 2_500;
+/// The work of filling one page of a chosen buffer.
+const PAGE_WORK: u64 = 100;
+
+/// All the work of one run without timing. Large strides make the pages a large part of it.
+pub(crate) fn of_run(program: &Program, execution: &Execution) -> u64 {
+    SETUP_WORK + weighted(program, execution, WMMA_WORK) + PAGE_WORK * execution.memory.page_count() as u64
+}
+
 /// The instructions executed, with each WMMA counted `wmma` times.
 pub(crate) fn weighted(program: &Program, execution: &Execution, wmma: u64) -> u64 {
     let counts = program.code.iter().zip(&execution.counts);

@@ -49,7 +49,7 @@ pub use instruction::{CachePolicy, Dpp, DualHalf, ImageControl, Instruction, Mod
 pub use limits::check_program_size;
 pub use listing::symbol;
 pub use load::LoadOptions;
-pub use metadata::{Argument, ArgumentKind, Metadata};
+pub use metadata::{Argument, ArgumentKind, Metadata, PointerAccess, Promises};
 pub use module::Module;
 pub use object::is_binary;
 pub use opcode::{Class, Family, Feature, Flags, Format, Opcode, OpcodeInfo, Relation, Type, Update};

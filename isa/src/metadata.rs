@@ -15,6 +15,8 @@ pub struct Metadata {
     pub arguments: Vec<Argument>,
     pub required_block: Option<[u32; 3]>,
     pub max_block: Option<u32>,
+    /// The most workgroups along each axis, where the kernel was compiled for a limit.
+    pub max_groups: [Option<u32>; 3],
     /// The size of the arguments, from which the runtime allocates them. Zero if it is not given.
     pub kernarg_bytes: u32,
 }
@@ -27,6 +29,50 @@ pub struct Argument {
     pub offset: u32,
     pub size: u32,
     pub kind: ArgumentKind,
+    /// For any other argument than a pointer, this promises nothing.
+    pub promises: Promises,
+}
+
+/// What the source says of a pointer argument, and the compiler may therefore have relied on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Promises {
+    pub is_restrict: bool,
+    /// The kernel does not write through this pointer. It may still write the same memory through another.
+    pub is_const: bool,
+    /// It points into the constant address space, which nothing writes while the kernel runs.
+    pub is_in_constant_memory: bool,
+    /// The access qualifier in the source.
+    pub access: Option<PointerAccess>,
+    /// What the compiler found the kernel to do. LLVM records this only for a `noalias` pointer.
+    pub actual_access: Option<PointerAccess>,
+    /// The alignment in bytes. Only IR states one, so metadata has no key for it.
+    pub align: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PointerAccess {
+    ReadOnly,
+    WriteOnly,
+    ReadWrite,
+}
+
+impl Promises {
+    /// Whether no other pointer may be used to write what this one reads, or to access what it writes.
+    pub fn excludes_overlap(&self) -> bool {
+        self.is_restrict || self.is_in_constant_memory || self.actual_access.is_some()
+    }
+}
+
+impl PointerAccess {
+    fn name(self) -> &'static str {
+        ["read_only", "write_only", "read_write"][self as usize]
+    }
+
+    fn named(name: Option<String>) -> Option<Self> {
+        [Self::ReadOnly, Self::WriteOnly, Self::ReadWrite]
+            .into_iter()
+            .find(|access| Some(access.name()) == name.as_deref())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,6 +110,12 @@ pub(crate) struct KernelRecord {
     required_block: Option<[u32; 3]>,
     #[serde(rename = ".max_flat_workgroup_size")]
     max_block: Option<u32>,
+    #[serde(rename = ".max_num_workgroups_x")]
+    max_groups_x: Option<u32>,
+    #[serde(rename = ".max_num_workgroups_y")]
+    max_groups_y: Option<u32>,
+    #[serde(rename = ".max_num_workgroups_z")]
+    max_groups_z: Option<u32>,
     #[serde(rename = ".kernarg_segment_size", default)]
     kernarg_bytes: u32,
     #[serde(rename = ".vgpr_count")]
@@ -86,6 +138,16 @@ struct ArgumentRecord {
     kind: String,
     #[serde(rename = ".pointee_align")]
     align: Option<u32>,
+    #[serde(rename = ".address_space")]
+    address_space: Option<String>,
+    #[serde(rename = ".is_restrict", default)]
+    is_restrict: bool,
+    #[serde(rename = ".is_const", default)]
+    is_const: bool,
+    #[serde(rename = ".access")]
+    access: Option<String>,
+    #[serde(rename = ".actual_access")]
+    actual_access: Option<String>,
 }
 
 impl Document {
@@ -133,13 +195,22 @@ impl KernelRecord {
         arguments.sort_by_key(|argument| argument.offset);
         let required_block = self.required_block.filter(|block| !block.contains(&0));
         let max_block = self.max_block.filter(|&most| most > 0);
-        Ok(Metadata { arguments, required_block, max_block, kernarg_bytes: self.kernarg_bytes })
+        let max_groups = [self.max_groups_x, self.max_groups_y, self.max_groups_z].map(|most| most.filter(|&n| n > 0));
+        Ok(Metadata { arguments, required_block, max_block, max_groups, kernarg_bytes: self.kernarg_bytes })
     }
 }
 
 impl ArgumentRecord {
     fn into_argument(self) -> Result<Argument, Invalid> {
-        let ArgumentRecord { name, type_name, offset, size, kind, align } = self;
+        let promises = Promises {
+            is_restrict: self.is_restrict,
+            is_const: self.is_const,
+            is_in_constant_memory: self.address_space.as_deref() == Some("constant"),
+            access: PointerAccess::named(self.access),
+            actual_access: PointerAccess::named(self.actual_access),
+            align: None,
+        };
+        let ArgumentRecord { name, type_name, offset, size, kind, align, .. } = self;
         let end = u64::from(offset) + u64::from(size);
         ensure!(end <= MOST_KERNARG_BYTES, "the metadata has a `{}` argument that ends at byte {end}", excerpt(&kind));
         let kind = match kind.as_str() {
@@ -151,7 +222,7 @@ impl ArgumentRecord {
                 None => ArgumentKind::Other(kind),
             },
         };
-        Ok(Argument { name, type_name, offset, size, kind })
+        Ok(Argument { name, type_name, offset, size, kind, promises })
     }
 }
 
@@ -189,6 +260,8 @@ fn kernel_yaml(kernel: &EntryPoint) -> Option<String> {
         format!(".max_flat_workgroup_size: {}", metadata.max_block.unwrap_or(0)),
     ];
     lines.extend(metadata.required_block.map(|block| format!(".reqd_workgroup_size: {block:?}")));
+    let limits = ["x", "y", "z"].into_iter().zip(metadata.max_groups);
+    lines.extend(limits.filter_map(|(axis, most)| Some(format!(".max_num_workgroups_{axis}: {}", most?))));
     lines.push(if metadata.arguments.is_empty() { ".args: []" } else { ".args:" }.to_owned());
     lines.extend(metadata.arguments.iter().map(|argument| format!("  - {{ {} }}", argument_yaml(argument))));
     Some(format!("  - {}\n", lines.join("\n    ")))
@@ -196,7 +269,7 @@ fn kernel_yaml(kernel: &EntryPoint) -> Option<String> {
 
 fn argument_yaml(argument: &Argument) -> String {
     let kind = match &argument.kind {
-        ArgumentKind::Pointer => "global_buffer, .address_space: global".to_owned(),
+        ArgumentKind::Pointer => format!("global_buffer, {}", promises_yaml(&argument.promises)),
         ArgumentKind::Value => "by_value".to_owned(),
         ArgumentKind::DynamicLds { align } => {
             format!("dynamic_shared_pointer, .address_space: local, .pointee_align: {align}")
@@ -208,6 +281,18 @@ fn argument_yaml(argument: &Argument) -> String {
     let names: String =
         names.iter().filter_map(|(key, name)| Some(format!("{key}: {}, ", string(name.as_ref()?)))).collect();
     format!("{names}.offset: {}, .size: {}, .value_kind: {kind}", argument.offset, argument.size)
+}
+
+fn promises_yaml(promises: &Promises) -> String {
+    let keys = [
+        (".address_space", Some(if promises.is_in_constant_memory { "constant" } else { "global" })),
+        (".is_restrict", promises.is_restrict.then_some("true")),
+        (".is_const", promises.is_const.then_some("true")),
+        (".access", promises.access.map(PointerAccess::name)),
+        (".actual_access", promises.actual_access.map(PointerAccess::name)),
+    ];
+    let present: Vec<String> = keys.iter().filter_map(|&(key, value)| Some(format!("{key}: {}", value?))).collect();
+    present.join(", ")
 }
 
 /// A YAML scalar that stays a string. LLVM reads even a quoted `n` as false unless it has a tag.

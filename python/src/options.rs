@@ -37,6 +37,7 @@ fn apply(options: wavesim::Options, keyword: &str, value: &Bound<'_, PyAny>) -> 
         "check_prefix" => options.check_prefix(text()?),
         "chip" => options.chip(named(value)?),
         "groups" => options.groups(value.extract()?),
+        "first_group" => options.first_group(value.extract()?),
         "block" => options.block(value.extract()?),
         "arg" => {
             let (argument, spec): (String, String) = value.extract()?;
@@ -85,6 +86,9 @@ fn apply(options: wavesim::Options, keyword: &str, value: &Bound<'_, PyAny>) -> 
         "rtol" => options.rtol(value.extract()?),
         "atol" => options.atol(value.extract()?),
         "moderate" => options.moderate(value.extract()?),
+        "restrict" => options.restrict(value.extract()?),
+        "align" => options.align(value.extract()?),
+        "repeat" => options.repeat(text()?),
         "savings" => options.savings(named(value)?),
 
         "registers" => options.registers(value.extract()?),

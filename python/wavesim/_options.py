@@ -29,6 +29,8 @@ class Options(TypedDict, total=False):
     """The chip to run or compile for, such as `gfx1151`."""
     groups: Sizes | None
     """The workgroups in the grid."""
+    first_group: Sizes | None
+    """The id of the first of them. The grid also has the earlier ones, which do not run."""
     block: Sizes | None
     """The work-items in a workgroup."""
     arg: Mapping[Any, str | np.generic] | str | None
@@ -93,6 +95,12 @@ class Options(TypedDict, total=False):
     """Lets floats differ by this much."""
     moderate: bool | None
     """Chooses no NaN, infinity or integer near overflow."""
+    restrict: bool | None
+    """Chooses no buffers that overlap, and no lanes that share an address."""
+    align: Integer | None
+    """Chooses only pointers that are multiples of this many bytes."""
+    repeat: str | None
+    """Compares on one input alone, as the report of a difference gives it."""
     savings: Literal["never", "if-quick", "always"] | None
     """When a comparison also times both sides on a full GPU, and with other memory latencies."""
 
@@ -147,6 +155,11 @@ def _native_values(keyword: str, value: Any) -> Iterator[object]:
             if not 1 <= len(sizes) <= 3:
                 raise ValueError("give one to three sizes")
             yield (*sizes, 1, 1)[:3]
+        case "first_group":
+            ids = [_integer(number) for number in _members(value)]
+            if not 1 <= len(ids) <= 3:
+                raise ValueError("give one to three numbers")
+            yield (*ids, 0, 0)[:3]
         case "arg" | "dump" | "reg" | "mem" | "set":
             yield from (_assignment(keyword, key, item) for key, item in _items(value))
         case "allow":

@@ -44,6 +44,7 @@ pub fn run(run: &Run, with_registers: bool) -> Value {
         "fault": run.fault().map(|found| fault(program, found)),
         "launch": {
             "groups": launch.groups,
+            "first_group": launch.first_group,
             "block": launch.block,
             "wave_size": program.wave_size.lanes(),
             "lds_bytes": launch.lds_bytes(program),
@@ -131,6 +132,7 @@ pub fn comparison(comparison: &Comparison, with_registers: bool) -> Value {
         "cycles_recovered": comparison.cycles_recovered(),
         "stall_cycles_recovered": comparison.stall_cycles_recovered(),
         "trials": evidence.trials,
+        "variations": evidence.variations,
         "trials_discarded": evidence.discarded,
         "bytes_compared": evidence.bytes_compared,
         "floats_tolerated": evidence.tolerated,
@@ -168,7 +170,10 @@ fn difference(comparison: &Comparison, difference: &Difference) -> Value {
         "trial": difference.trial,
         "data": difference.kind,
         "groups": difference.groups,
+        "first_group": difference.first_group,
         "block": difference.block,
+        "needs": difference.unusual.iter().map(unusual).collect::<Value>(),
+        "repeat": difference.repeat,
         "inputs": values(&difference.values),
     });
     let what = match &difference.what {
@@ -176,6 +181,11 @@ fn difference(comparison: &Comparison, difference: &Difference) -> Value {
         Mismatch::Value(mismatch) => value_mismatch(comparison, mismatch),
     };
     joined(what, trial)
+}
+
+fn unusual(unusual: &inputs::Unusual) -> Value {
+    use crate::unusual::{condition, kind, ruled_out_by};
+    json!({ "kind": kind(unusual), "condition": condition(unusual), "ruled_out_by": ruled_out_by(unusual) })
 }
 
 fn value_mismatch(comparison: &Comparison, mismatch: &ValueMismatch) -> Value {

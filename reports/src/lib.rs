@@ -13,4 +13,5 @@ mod registers;
 pub mod report;
 pub mod sweep;
 pub mod text;
+mod unusual;
 mod words;

@@ -7,8 +7,12 @@ use crate::memory::Memory;
 /// One dispatch. Cloning is cheap, so that both sides of a comparison can start from it.
 #[derive(Clone, Debug)]
 pub struct Launch {
-    /// The size of the grid, in workgroups.
+    /// How many workgroups run along each axis. They are the whole grid, unless one of the next two fields is set.
     pub groups: [u32; 3],
+    /// The id of the first workgroup that runs. Those before it are part of the grid, and are left out.
+    pub first_group: [u32; 3],
+    /// How many workgroups the grid has beyond those that run. These are left out too.
+    pub later_groups: [u32; 3],
     /// Work-items in a workgroup.
     pub block: [u32; 3],
     /// The explicit arguments. Hidden ones are added from the program's metadata.
@@ -59,6 +63,8 @@ impl Default for Launch {
     fn default() -> Self {
         Self {
             groups: [1; 3],
+            first_group: [0; 3],
+            later_groups: [0; 3],
             block: [32, 1, 1],
             kernarg: Vec::new(),
             dynamic_lds_bytes: 0,
@@ -74,6 +80,12 @@ impl Default for Launch {
 }
 
 impl Launch {
+    /// The size of the grid in workgroups, as the kernel sees it.
+    pub fn grid(&self) -> [u32; 3] {
+        [0, 1, 2].map(|n| self.first_group[n].saturating_add(self.groups[n]).saturating_add(self.later_groups[n]))
+    }
+
+    /// How many workgroups run.
     pub fn group_count(&self) -> u64 {
         self.groups.iter().fold(1, |count: u64, &n| count.saturating_mul(n.into()))
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
-use wavesim_compare::spec::{Address, Dims};
+use wavesim_compare::spec::{Address, Dims, GroupId};
 
 use super::output;
 use crate::{
@@ -96,6 +96,9 @@ pub struct LaunchArgs {
     /// Workgroups in the grid [default: 1]
     #[arg(long, value_name = "X[,Y,Z]")]
     groups: Option<Dims>,
+    /// The id of the first of them; the grid also has the earlier ones, which do not run [default: 0]
+    #[arg(long, value_name = "X[,Y,Z]")]
+    first_group: Option<GroupId>,
     /// Work-items in a workgroup [default: from the metadata, else one wave]
     #[arg(long, value_name = "X[,Y,Z]")]
     block: Option<Dims>,
@@ -130,6 +133,7 @@ impl Flags for LaunchArgs {
         self.kernel
             .apply(options)
             .with(&self.groups, |options, Dims(sizes)| options.groups(sizes))
+            .with(&self.first_group, |options, GroupId(id)| options.first_group(id))
             .with(&self.block, |options, Dims(sizes)| options.block(sizes))
             .with(&self.args, |options, (argument, value)| options.argument(argument, value))
             .with(&self.dump, |options, (argument, file)| options.dump(argument, file))
@@ -248,6 +252,15 @@ pub struct ComparisonArgs {
     /// Choose no NaN, infinity or integer near overflow, for code compiled to assume that there is none
     #[arg(long)]
     moderate: bool,
+    /// Choose no buffers that overlap, and no lanes that share an address
+    #[arg(long)]
+    restrict: bool,
+    /// Choose only pointers that are multiples of this [default: the least that their types allow]
+    #[arg(long, value_name = "BYTES")]
+    align: Option<u32>,
+    /// Compare on one input alone, as the report of a difference gives it
+    #[arg(long, value_name = "INPUT")]
+    repeat: Option<String>,
     /// When to also time both sides on a full GPU and with other memory latencies [default: if-quick]
     #[arg(long, value_name = "WHEN", value_parser = one_of(Savings::ALL))]
     savings: Option<Savings>,
@@ -265,6 +278,9 @@ impl Flags for ComparisonArgs {
             .with(&self.rtol, Options::rtol)
             .with(&self.atol, Options::atol)
             .moderate(self.moderate)
+            .restrict(self.restrict)
+            .with(&self.align, Options::align)
+            .with(&self.repeat, Options::repeat)
             .with(&self.savings, Options::savings)
     }
 }

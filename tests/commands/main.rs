@@ -7,6 +7,7 @@ mod conventions;
 mod data;
 mod descriptors;
 mod errors;
+mod fair_inputs;
 mod fragments;
 mod kernels;
 mod launches;

@@ -393,6 +393,7 @@ impl Builder {
         if program.entry.signature().is_none() {
             self.signatures.attach(&mut program);
         }
+        self.signatures.attach_promises(&mut program);
         self.signatures.attach_callees(&mut program);
         let has_undefined_pointer = self.signatures.has_undefined_pointer(&program.name);
         if has_undefined_pointer {

@@ -188,7 +188,13 @@ impl Review {
             ..Descriptor::default()
         };
         let max_block = kernel.numbers("amdgpu-flat-work-group-size").get(1).copied().or(Some(1024));
-        let metadata = Metadata { arguments, required_block: kernel.required_block(), max_block, kernarg_bytes };
+        let metadata = Metadata {
+            arguments,
+            required_block: kernel.required_block(),
+            max_block,
+            max_groups: kernel.max_groups(),
+            kernarg_bytes,
+        };
         Ok(Entry::Kernel { descriptor, metadata: Some(metadata) })
     }
 }

@@ -2,7 +2,7 @@
 
 use wavesim_isa::opaque::Callee;
 use wavesim_isa::signature::Signature;
-use wavesim_isa::{Exit, Image, Opcode, Program, RegSet, Statement};
+use wavesim_isa::{Entry, Exit, Image, Opcode, Program, RegSet, Statement};
 use wavesim_llvm::ir;
 
 /// The IR that some code was made from.
@@ -38,6 +38,16 @@ impl Signatures {
     pub fn attach(&self, program: &mut Program) {
         if let Some(signature) = self.of(program) {
             program.entry.set_signature(signature);
+        }
+    }
+
+    /// Adds what the IR promises of a kernel's pointers to its metadata, where llc leaves most of that out.
+    pub fn attach_promises(&self, program: &mut Program) {
+        let Entry::Kernel { metadata: Some(metadata), .. } = &mut program.entry else { return };
+        let declared = ir::Signature::find(&self.ir, &program.name).and_then(|kernel| kernel.arguments());
+        for (argument, declared) in metadata.arguments.iter_mut().zip(declared.unwrap_or_default()) {
+            argument.promises.is_restrict |= declared.promises.is_restrict;
+            argument.promises.align = declared.promises.align;
         }
     }
 

@@ -3,7 +3,9 @@
 //! Values are compared between untimed runs, in which the waves take turns in a fixed order, so
 //! that a race that chosen inputs cause in both sides ends the same way in both.
 
+mod candidates;
 mod changes;
+mod fairness;
 mod inferred;
 mod outcomes;
 mod outputs;
@@ -103,17 +105,20 @@ fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> 
     if runs.iter().any(|run| run.is_sampled()) {
         return Ok(None);
     }
+    trials.budget = experiment.exploring_budget(&runs[0].outcome.execution);
+    if let Some(candidate) = &experiment.spec.repeat {
+        return trials.repeat(candidate).map(|()| None);
+    }
     let witness = (options.writeback == Writeback::Timed).then(|| trials.witness()).transpose()?;
     if trials.difference.is_none() {
         trials.reuse(runs)?;
     }
     let finished = runs.iter().filter(|run| run.fault().is_none());
     let count = experiment.trial_count(finished.map(|run| run.work()).sum());
-    let budget = experiment.exploring_budget(&runs[0].outcome.execution);
-    trials.extend(count, budget)?;
+    trials.extend(count)?;
     let misses_changes = (0..2).any(|side| effective(trials, side).any(|index| !trials.coverage[side].ran(index)));
     if misses_changes && options.trials.is_none() && experiment.plan.varies && !experiment.is_large() {
-        trials.extend(PERSISTENCE * count, budget)?;
+        trials.extend(PERSISTENCE * count)?;
     }
     Ok(witness)
 }
@@ -125,7 +130,8 @@ fn complete_findings(trials: &Trials<'_>, runs: &mut [Run; 2]) -> Result<()> {
     experiment.hold_against_each_other(runs.each_mut().map(|run| &mut run.outcome.findings[..]), finished);
     let alone = of_before.par_iter().map(|&trial| Ok([experiment.findings_of(trial)?, Vec::new()]));
     let paired = of_after.par_iter().map(|&trial| experiment.findings_of_both(trial));
-    let found: Vec<[Vec<Finding>; 2]> = alone.chain(paired).collect::<Result<_>>()?;
+    let varied = trials.candidates_worth_checking.par_iter().map(|candidate| experiment.findings_on(candidate));
+    let found: Vec<[Vec<Finding>; 2]> = alone.chain(paired).chain(varied).collect::<Result<_>>()?;
     for (side, run) in runs.iter_mut().enumerate() {
         merge_findings(&mut run.outcome.findings, found.iter().flat_map(|found| found[side].clone()).collect());
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use wavesim_sim::timing::Timing;
 
 use super::savings::Elsewhere;
-use crate::inputs::Value;
+use crate::inputs::{Unusual, Value};
 use crate::run::Run;
 use crate::spec::{Element, Register};
 
@@ -63,6 +63,8 @@ pub struct Comparison {
 pub struct Evidence {
     /// The number of trials whose outputs were compared.
     pub trials: u32,
+    /// The number of further inputs that were compared, each a trial with some of its values overridden.
+    pub variations: u32,
     /// The number of trials set aside because BEFORE did not finish on their inputs, or has no defined result.
     pub discarded: u32,
     /// The total over all trials.
@@ -86,11 +88,18 @@ pub struct Evidence {
 pub struct Difference {
     /// The trial's number, counted from 0.
     pub trial: u32,
+    /// Whether some of that trial's inputs were overridden.
+    pub is_varied: bool,
     /// That trial's kind of data, inputs, grid and workgroup.
     pub kind: &'static str,
     pub values: Vec<Value>,
     pub groups: [u32; 3],
+    pub first_group: [u32; 3],
     pub block: [u32; 3],
+    /// What the input needs that the user may know never to happen.
+    pub unusual: Vec<Unusual>,
+    /// The options that repeat this run, when they are added to those of the comparison.
+    pub repeat: Vec<String>,
     pub what: Mismatch,
 }
 

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use wavesim_isa::Program;
+use wavesim_isa::{Entry, Program};
 use wavesim_sim::exec::{self, Execution};
 use wavesim_sim::timing::{self, Jitter};
-use wavesim_sim::{Fault, FaultKind};
+use wavesim_sim::{Fault, FaultKind, Launch};
 
 use super::outcomes::{Dispute, Standing};
 use super::outputs::{Judge, Tally};
@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::inputs::{FIRST_PARTIAL_TRIAL, Inputs};
 use crate::run::Run;
+use crate::spec::Candidate;
 
 /// A side that takes this many times the other's instructions is held to loop forever.
 const ENDLESS: u64 = 100;
@@ -52,6 +53,10 @@ pub struct Trials<'a> {
     pub coverage: [Coverage; 2],
     /// For each side, the exploring trials that did something new, and so are worth checking.
     pub worth_checking: [Vec<u32>; 2],
+    /// The candidates that reached new code.
+    pub candidates_worth_checking: Vec<Candidate>,
+    /// The instructions that BEFORE may take in one workgroup of an exploring trial.
+    pub budget: u64,
     pub difference: Option<Difference>,
     /// Why the sides may differ even if no trial shows it.
     pub unjudged: Option<String>,
@@ -83,6 +88,8 @@ impl<'a> Trials<'a> {
             evidence: Evidence::default(),
             coverage: judge.programs.map(Coverage::none),
             worth_checking: Default::default(),
+            candidates_worth_checking: Vec::new(),
+            budget: experiment.exec_options().budget,
             difference: None,
             unjudged: experiment.plan.unjudged.clone().or_else(|| judge.scope.unjudged.clone()),
             undefined: None,
@@ -105,19 +112,18 @@ impl<'a> Trials<'a> {
         };
         if is_settled {
             let (finish, coverage) =
-                (self.finish(0, &self.experiment.inputs, executions), executions.map(Coverage::from_counts));
+                (self.finish(true, &self.experiment.inputs, executions), executions.map(Coverage::from_counts));
             self.record(Explored { finish, coverage, is_suspect: [false; 2] })?;
         }
         Ok(())
     }
 
-    /// Goes on to trial `end`, or to the first that differs. Exploring trials have this budget.
-    pub fn extend(&mut self, end: u32, budget: u64) -> Result<()> {
+    /// Goes on to trial `end`, or to the first that differs.
+    pub fn extend(&mut self, end: u32) -> Result<()> {
         while self.next < end && self.difference.is_none() {
             // Most faults show at once, so the first batch is small.
             let batch: Range<u32> = self.next..end.min(self.next + (4 + 16 * self.next).min(LARGEST_BATCH));
-            let results: Vec<_> =
-                batch.into_par_iter().map(|trial| self.attempt(trial, budget)).collect::<Result<_>>()?;
+            let results: Vec<_> = batch.into_par_iter().map(|trial| self.attempt(trial)).collect::<Result<_>>()?;
             for explored in results {
                 if self.difference.is_none() {
                     self.record(explored)?;
@@ -130,9 +136,15 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
-    fn attempt(&self, trial: u32, budget: u64) -> Result<Explored> {
+    /// Runs one trial alone.
+    pub fn try_only(&mut self, trial: u32) -> Result<()> {
+        self.next = trial;
+        self.record(self.attempt(trial)?)
+    }
+
+    fn attempt(&self, trial: u32) -> Result<Explored> {
         let (experiment, inputs) = (self.experiment, self.experiment.inputs_of(trial)?);
-        let most = experiment.exec_options().budget;
+        let (budget, most) = (self.budget, experiment.exec_options().budget);
         let discarded = || Explored {
             finish: Finish::Discarded,
             coverage: self.programs.map(Coverage::none),
@@ -145,7 +157,7 @@ impl<'a> Trials<'a> {
         let patience = (2 * ENDLESS * before.execution.instructions).max(ENDLESS * budget);
         let after = experiment.attempt(1, &inputs.launch, if trial == 0 { most } else { patience.min(most) });
         let executions = [&before.execution, &after.execution];
-        let finish = self.finish(trial, &inputs, executions);
+        let finish = self.finish(trial == 0, &inputs, executions);
         let agrees = matches!(&finish, Finish::Compared(tally) if tally.agrees());
         if !agrees && before.out_of_bounds && trial > 0 && (experiment.plan.is_kernel || experiment.plan.call.is_some())
         {
@@ -156,8 +168,8 @@ impl<'a> Trials<'a> {
         Ok(Explored { finish, coverage: [before.coverage, after.coverage], is_suspect })
     }
 
-    pub fn finish(&self, trial: u32, inputs: &Inputs, executions: [&Execution; 2]) -> Finish {
-        let ([before, after], one_outcome) = (executions, self.experiment.options.one_outcome && trial == 0);
+    pub fn finish(&self, is_typical: bool, inputs: &Inputs, executions: [&Execution; 2]) -> Finish {
+        let ([before, after], one_outcome) = (executions, self.experiment.options.one_outcome && is_typical);
         match (&before.fault, &after.fault) {
             (Some(_), fault) if fault.is_some() || !self.before_is_racy => Finish::Discarded,
             (None, Some(fault)) if is_telling(fault, after, before) => Finish::AfterFaults(fault.clone()),
@@ -174,7 +186,7 @@ impl<'a> Trials<'a> {
 
     fn record(&mut self, Explored { finish, coverage, is_suspect }: Explored) -> Result<()> {
         let trial = self.next;
-        self.next += 1;
+        self.next = trial.saturating_add(1);
         let mismatch = match finish {
             Finish::Discarded | Finish::Undefined => {
                 self.undefined = self.undefined.or(matches!(finish, Finish::Undefined).then_some(trial));
@@ -211,8 +223,12 @@ impl<'a> Trials<'a> {
         }
         if let Some(mismatch) = mismatch {
             let timing = self.experiment.quiet_timing();
-            self.difference =
-                Some(self.explain(trial, self.experiment.inputs_of(trial)?, mismatch, [timing.clone(), timing]));
+            self.difference = Some(self.explain(
+                Candidate::of_trial(trial),
+                self.experiment.inputs_of(trial)?,
+                mismatch,
+                [timing.clone(), timing],
+            ));
         }
         Ok(())
     }
@@ -220,7 +236,7 @@ impl<'a> Trials<'a> {
     /// Runs a trial again, to name the instructions that wrote the values. A side with no timing lands its loads early.
     pub fn explain(
         &self,
-        trial: u32,
+        candidate: Candidate,
         inputs: Inputs,
         mut what: Mismatch,
         timing: [Option<timing::TimingOptions>; 2],
@@ -233,8 +249,19 @@ impl<'a> Trials<'a> {
             });
             mismatch.writers = writers;
         }
-        let Inputs { launch, values, kind, .. } = inputs;
-        Difference { trial, kind, values, groups: launch.groups, block: launch.block, what }
+        let (unusual, repeat) = (self.experiment.plan.unusual(&candidate, &inputs), self.options_to_repeat(&candidate));
+        let Inputs { launch: Launch { groups, first_group, block, .. }, values, kind, .. } = inputs;
+        let (trial, is_varied) = (candidate.trial, !candidate.overrides.is_empty());
+        Difference { trial, is_varied, kind, values, groups, first_group, block, unusual, repeat, what }
+    }
+
+    fn options_to_repeat(&self, candidate: &Candidate) -> Vec<String> {
+        let [before, after] = self.programs;
+        // A candidate is for one entry of a file. The two sides of a file's only entry may have different names.
+        let is_named = before.name == after.name && !matches!(before.entry, Entry::Fragment { .. });
+        let kernel =
+            (is_named && self.experiment.spec.kernel.is_none()).then(|| ["--kernel".into(), before.name.clone()]);
+        kernel.into_iter().flatten().chain(["--repeat".into(), candidate.to_string()]).collect()
     }
 
     pub fn execute(

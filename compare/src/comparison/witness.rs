@@ -5,9 +5,10 @@
 
 use rayon::prelude::*;
 
-use super::result::{Mismatch, Witness};
+use super::result::{Difference, Mismatch, Witness};
 use super::trials::{Finish, Trials};
 use crate::error::Result;
+use crate::spec::Candidate;
 
 const DEFAULT_TRIALS: u32 = 100;
 
@@ -19,7 +20,7 @@ impl Trials<'_> {
             let inputs = self.experiment.typical_inputs(seed(trial))?;
             let before = self.execute(0, &inputs, None, None);
             let after = self.execute(1, &inputs, self.provoking(seed(trial)).as_ref(), None);
-            let mismatch = match self.finish(0, &inputs, [&before, &after]) {
+            let mismatch = match self.finish(true, &inputs, [&before, &after]) {
                 Finish::Discarded | Finish::Undefined | Finish::Unknown(_) => return Ok(None),
                 Finish::AfterFaults(fault) => Some(Mismatch::Fault(fault)),
                 Finish::Compared(tally) => tally.mismatch().map(Mismatch::Value),
@@ -38,7 +39,10 @@ impl Trials<'_> {
             if witness.seed.is_none() {
                 witness.seed = Some(seed(trial));
                 let inputs = self.experiment.typical_inputs(seed(trial))?;
-                self.difference = Some(self.explain(trial, inputs, mismatch, [None, self.provoking(seed(trial))]));
+                let found =
+                    self.explain(Candidate::of_trial(trial), inputs, mismatch, [None, self.provoking(seed(trial))]);
+                // The witness's seed is what repeats this.
+                self.difference = Some(Difference { repeat: Vec::new(), ..found });
             }
         }
         Ok(witness)

@@ -9,6 +9,7 @@ use wavesim_sim::{Launch, simulate};
 
 use super::Experiment;
 use crate::error::Result;
+use crate::spec::Candidate;
 
 impl Experiment<'_> {
     /// The first program's findings on a later trial, leaving out those that unsuitable inputs alone could cause. A
@@ -35,6 +36,15 @@ impl Experiment<'_> {
         before.retain(|finding| checks.is_on(finding.rule) && self.stands_alone(finding, trial));
         after.retain(|finding| are_inputs_fair || self.stands_alone(finding, trial));
         Ok([before, after])
+    }
+
+    /// The findings of both sides on a candidate that reached new code, leaving out all that its data could cause.
+    pub(crate) fn findings_on(&self, candidate: &Candidate) -> Result<[Vec<Finding>; 2]> {
+        let (Some(mut checks), Ok(inputs)) = (self.checks.clone(), self.inputs_for(candidate)?) else {
+            return Ok(Default::default());
+        };
+        checks.off.extend(Rule::ALL.iter().filter(|rule| rule.is_about_data()).chain([&Rule::Descriptor]));
+        Ok([0, 1].map(|side| self.findings_under(side, &inputs.launch, checks.clone())))
     }
 
     /// Settles the doubts that the findings of BEFORE and AFTER on the same inputs can settle for each other.

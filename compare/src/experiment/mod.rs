@@ -19,18 +19,17 @@ use wavesim_sim::{FaultKind, Launch, simulate, timing};
 use crate::built::BuiltProgram;
 use crate::coverage::{Coverage, CoverageObserver};
 use crate::error::{Error, Result};
-use crate::inputs::{Inputs, Plan, TrialParams};
+use crate::inputs::{Inputs, Plan, Refusal, TrialParams};
 use crate::options::ExperimentOptions;
 use crate::run::Run;
-use crate::spec::LaunchSpec;
+use crate::spec::{Candidate, LaunchSpec};
+use crate::work::SETUP_WORK;
 pub(crate) use findings::merge_findings;
 
 /// A launch with more workgroups runs without a coverage observer, so that its workgroups can run in parallel.
 const MOST_OBSERVED_GROUPS: u64 = 16;
 /// By default, there are as many trials as fit in this much [work](crate::work).
 const USUAL_TRIAL_WORK: u64 = 240_000;
-/// The work of setting up one side of a trial.
-const SETUP_WORK: u64 = 2_500;
 /// Larger kernels still get 18 trials while those fit in this much work, and never fewer than two.
 const MOST_TRIAL_WORK: u64 = 50_000_000;
 /// The instructions that one workgroup may reasonably execute on chosen inputs. Loops are lengthened up to about
@@ -156,6 +155,11 @@ impl<'a> Experiment<'a> {
             }
             _ => self.plan.inputs(TrialParams { number: trial - concurrent, ..self.typical }),
         }
+    }
+
+    /// The inputs that a candidate stands for, unless the launch does not allow them.
+    pub(crate) fn inputs_for(&self, candidate: &Candidate) -> Result<Result<Inputs, Refusal>> {
+        Ok(self.plan.overridden(&self.inputs_of(candidate.trial)?, candidate))
     }
 
     /// How many of the trials after the first are concurrent ones. A large grid has its races without them.

@@ -44,7 +44,7 @@ fn inferred(analysis: &UsageAnalysis, spec: &LaunchSpec) -> Vec<Argument> {
             None => (4, ArgumentKind::Value),
         };
         offset = offset.next_multiple_of(size);
-        arguments.push(Argument { name: None, type_name: None, offset, size, kind });
+        arguments.push(Argument { name: None, type_name: None, offset, size, kind, promises: Default::default() });
         offset += size;
     }
     arguments
@@ -60,7 +60,11 @@ impl Plan {
         }
         let longest = lists.into_iter().reduce(|first, second| if second.len() > first.len() { second } else { first });
         self.has_metadata = longest.is_some();
-        let arguments = longest.unwrap_or_else(|| inferred(&self.analysis, spec));
+        let mut arguments = longest.unwrap_or_else(|| inferred(&self.analysis, spec));
+        // BEFORE is the specification, so what only AFTER is promised does not hold.
+        for (argument, own) in arguments.iter_mut().zip(explicit(programs[0]).unwrap_or_default()) {
+            argument.promises = own.promises;
+        }
         if arguments.iter().any(|argument| argument.offset.saturating_add(argument.size) > MOST_KERNARG_BYTES) {
             return Err(Error::Usage(format!("the metadata has more than {MOST_KERNARG_BYTES} bytes of arguments")));
         }
@@ -150,7 +154,7 @@ impl Plan {
                     Some(view) => self.place_view(region, view)?,
                     None => self.place(region)?,
                 }
-                Ok(Contents::Pointer)
+                Ok(Contents::Pointer(self.pointer_argument(argument, type_name, given.is_some())))
             }
             (Some(arg @ Arg::Buffer { .. }), _) => {
                 Err(Error::Usage(format!("{label} is a value of {} bytes, but `{arg}` is a buffer", argument.size)))
@@ -163,7 +167,10 @@ impl Plan {
                     self.add_pointer(Origin::Kernarg.field(offset as i32), name)?;
                 }
                 self.varies = true;
-                Ok(Contents::Chosen { declared, boolean: argument.type_name.as_deref() == Some("bool") })
+                // A byte of no known type is a flag if it is compared with nothing but 0 and 1.
+                let constants = &self.analysis.of(&Origin::Kernarg.field(argument.offset as i32 & !3)).constants;
+                let is_flag = declared.is_none() && constants.last().is_some_and(|&greatest| greatest < 2);
+                Ok(Contents::Chosen { declared, boolean: argument.size == 1 && (type_name == Some("bool") || is_flag) })
             }
         }
     }
@@ -200,10 +207,10 @@ impl Trial<'_> {
                     let (bytes, text) = self.by_value(slot, *declared, *boolean);
                     (bytes, text, false)
                 }
-                (Contents::Pointer, Some(region @ Region { given, .. })) => {
+                (Contents::Pointer(_), Some(region @ Region { given, .. })) => {
                     (self.address(region).to_le_bytes().into(), self.describe(region), given.is_some())
                 }
-                (Contents::Pointer, None) => unreachable!("a pointer argument has a region"),
+                (Contents::Pointer(_), None) => unreachable!("a pointer argument has a region"),
             };
             let place = &mut kernarg[slot.offset as usize..][..slot.size as usize];
             place.iter_mut().zip(bytes).for_each(|(byte, value)| *byte = value);
@@ -220,12 +227,8 @@ impl Trial<'_> {
             let own = Origin::Kernarg.field(slot.offset as i32);
             let guess = if slot.size == 2 { usage.uses.as_half().float().unwrap_or(Element::U16) } else { Element::U8 };
             let element = declared.unwrap_or(guess);
-            let is_flag = boolean
-                || slot.size == 1
-                    && declared.is_none()
-                    && matches!(usage.constants[..], [0 | 1, ..] if usage.constants.iter().all(|&c| c < 2));
             let bits = match element {
-                _ if is_flag => u64::from(self.params.is_typical() || self.params.draw(own.key()) & 1 == 1),
+                _ if boolean => u64::from(self.params.is_typical() || self.params.draw(own.key()) & 1 == 1),
                 _ if element.is_float() => self.stream(&own, Some(element), Uses::empty()).word(0),
                 _ if usage.uses.intersects(Uses::STRUCTURE | Uses::GUARD) => {
                     self.scalar(&origin(slot.offset), None).into()

@@ -5,6 +5,7 @@ use wavesim_sim::Launch;
 
 use super::concurrent::{self, Shape};
 use super::data;
+use super::freedom::{Freedom, WIDEST_ACCESS};
 use super::params::TrialParams;
 use super::plan::{Fragment, LDS_BYTES, Plan};
 use super::registers::given_presets;
@@ -30,6 +31,12 @@ impl Plan {
                 "one side is a whole kernel and the other a {other}, with no descriptor"
             )));
         }
+        if spec.align.is_some_and(|align| !align.is_power_of_two() || align > WIDEST_ACCESS) {
+            return Err(Error::Usage(format!("--align takes a power of two up to {WIDEST_ACCESS}")));
+        }
+        if !is_kernel && spec.first_group.is_some() {
+            return Err(Error::Usage("only a kernel has a grid; set the id of a workgroup with --reg".into()));
+        }
         let fill = spec.fill.unwrap_or_default();
         let infers = is_kernel || fill == Fill::Garbage;
         let analysis = if infers { UsageAnalysis::new(programs) } else { UsageAnalysis::default() };
@@ -46,9 +53,14 @@ impl Plan {
                 _ => data::Range::Full,
             },
             groups: spec.groups.map_or([1; 3], |groups| groups.0),
+            first_group: spec.first_group.map_or([0; 3], |id| id.0),
             block,
+            wave_size: programs[0].wave_size,
+            freedom: Freedom::default(),
             after,
-            free_axes: analysis.reads_group_id.map(|read| read && spec.groups.is_none() && !after.pins_grid()),
+            free_axes: analysis
+                .reads_group_id
+                .map(|read| read && spec.groups.is_none() && spec.first_group.is_none() && !after.pins_grid()),
             free_shape: spec.block.is_none()
                 && !is_required
                 && !after.pins_grid()
@@ -87,6 +99,7 @@ impl Plan {
         plan.concurrent = concurrent::shapes(&plan, programs, spec);
         plan.add_mapped(spec)?;
         plan.add_registers(programs[0], spec)?;
+        plan.freedom = Freedom::new(&plan, programs, spec);
         if is_kernel {
             plan.add_arguments(programs, spec)?;
             plan.add_undeclared_lds(programs, spec);
@@ -117,6 +130,7 @@ impl Plan {
         let mut values = Vec::new();
         let mut launch = Launch {
             groups: trial.groups,
+            first_group: self.first_group,
             block: trial.block,
             kernarg: trial.kernarg(&mut values),
             dynamic_lds_bytes: self.lds_bytes,

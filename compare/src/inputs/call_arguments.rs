@@ -46,8 +46,7 @@ impl Trial<'_> {
         }
         if let Some(exec) = self.partial_exec(call) {
             presets.push(Preset::Scalar(Reg::exec(call.wave_size), exec));
-            values
-                .insert(0, Value::chosen("exec".into(), format!("{exec:#x} (--reg exec=-1 keeps every lane active)")));
+            values.insert(0, Value::chosen("exec".into(), format!("{exec:#x}")));
         }
     }
 

@@ -32,7 +32,7 @@ pub(super) fn shapes(plan: &Plan, programs: &[&Program], spec: &LaunchSpec) -> V
     let block = if plan.guessed_block && !has_limit { [2 * lanes, 1, 1] } else { plan.block };
     let tells_groups_apart = plan.analysis.reads_group_id.contains(&true) || code().any(reaches_other_groups);
     let mut grids = vec![plan.groups];
-    if plan.is_kernel && spec.groups.is_none() && tells_groups_apart {
+    if plan.is_kernel && spec.groups.is_none() && spec.first_group.is_none() && tells_groups_apart {
         let [_, y, z] = plan.free_axes.map(|is_read| if is_read { 2 } else { 1 });
         // Two is what a handshake is written for, and a chain needs three.
         grids.extend([[2, 1, 1], [3, y, z]]);

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use wavesim_isa::{Reg, RegSet};
+use wavesim_isa::{Reg, RegSet, WaveSize};
 use wavesim_sim::Preset;
 
 use super::call::Call;
 use super::concurrent::Shape;
 use super::data;
+use super::freedom::{Freedom, Pointer};
 use super::shape::LaunchOverride;
 use super::usage::{Cell, Origin, Usage, UsageAnalysis, Uses};
 use super::values::{Buffer, REACH, Value};
@@ -21,7 +22,10 @@ pub(crate) struct Plan {
     /// Which extremes chosen data may reach.
     pub(super) range: data::Range,
     pub(super) groups: [u32; 3],
+    pub(super) first_group: [u32; 3],
     pub(super) block: [u32; 3],
+    pub(super) wave_size: WaveSize,
+    pub freedom: Freedom,
     /// How AFTER's launch differs from BEFORE's.
     pub after: LaunchOverride,
     /// The axes along which a trial may add workgroups: the code reads that id, and the user gave no grid.
@@ -79,7 +83,7 @@ pub(super) struct Slot {
 }
 
 pub(super) enum Contents {
-    Pointer,
+    Pointer(Pointer),
     Chosen { declared: Option<Element>, boolean: bool },
     Fixed { bytes: Vec<u8>, text: String, given: bool },
 }
@@ -115,6 +119,7 @@ pub(super) struct Fragment {
     pub relative: bool,
     /// The MODE that odd-numbered trials start with, if the fragment sets MODE and the user does not.
     pub other_mode: Option<u32>,
+    pub is_scc_given: bool,
 }
 
 impl Plan {
@@ -158,6 +163,16 @@ impl Plan {
             Some(size) => buffer.address..buffer.address.saturating_add(size),
             None => buffer.address - REACH..buffer.address + REACH,
         }
+    }
+
+    /// Whether some input decides how often a loop runs.
+    pub(super) fn has_loops(&self) -> bool {
+        self.analysis.inputs.values().any(|usage| usage.uses.contains(Uses::LOOP))
+    }
+
+    /// The region of the pointer at this offset in the kernarg segment, if there is one.
+    pub(super) fn region_at(&self, offset: u32) -> Option<&Region> {
+        self.region_of(&Origin::Kernarg.field((offset as i32).wrapping_add(4)))
     }
 
     /// The region that a pointer leads to. A pointer is identified by the origin of its high word.

@@ -17,7 +17,12 @@ use crate::spec::{LaunchSpec, RegValue, Register};
 impl Fragment {
     pub fn new(programs: &[&Program], spec: &LaunchSpec) -> Self {
         let other_mode = surrounding_mode(programs[0]).filter(|_| !spec.regs.contains_key(&Register::Mode));
-        let mut fragment = Self { named: RegSet::default(), relative: false, other_mode };
+        let mut fragment = Self {
+            named: RegSet::default(),
+            relative: false,
+            other_mode,
+            is_scc_given: spec.regs.contains_key(&Register::Scc),
+        };
         for program in programs {
             for instruction in program.code.iter().map(|statement| &statement.instruction) {
                 fragment.named |= instruction.reads(program.wave_size) | instruction.writes(program.wave_size);

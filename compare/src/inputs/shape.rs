@@ -69,9 +69,16 @@ pub(super) fn block(programs: &[&Program], spec: &LaunchSpec) -> Result<[u32; 3]
         (None, []) => [most.unwrap_or(wave), 1, 1],
     };
     let groups = spec.groups.map_or([1; 3], |groups| groups.0);
-    check_grid(groups, checked(block)?).map_err(Error::Usage)?;
+    let first = spec.first_group.map_or([0; 3], |id| id.0);
+    if (0..3).any(|axis| first[axis].checked_add(groups[axis]).is_none()) {
+        return Err(Error::Usage(
+            "--first-group leaves no room for the workgroups: a grid has at most 2^32 - 1".into(),
+        ));
+    }
+    let with_earlier = |groups: [u32; 3]| [0, 1, 2].map(|axis| first[axis].saturating_add(groups[axis]));
+    check_grid(with_earlier(groups), checked(block)?).map_err(Error::Usage)?;
     let after = (spec.after_groups.map_or(groups, |groups| groups.0), spec.after_block.map_or(block, |block| block.0));
-    check_grid(after.0, after.1).map_err(|problem| Error::Usage(format!("for AFTER, {problem}")))?;
+    check_grid(with_earlier(after.0), after.1).map_err(|problem| Error::Usage(format!("for AFTER, {problem}")))?;
     Ok(block)
 }
 

@@ -35,12 +35,37 @@ fn parameters(symbol: &str) -> Option<Vec<String>> {
 
 /// The type that a pointer points to, if it is a number or a vector of numbers.
 fn pointee(type_name: &str) -> Option<Element> {
+    pointee_vector(type_name).map(|(element, _)| element)
+}
+
+/// The alignment of what a pointer points to, if that is a number or a vector of numbers.
+pub(super) fn pointee_alignment(type_name: &str) -> Option<u32> {
+    pointee_vector(type_name).map(|(element, count)| element.bytes() as u32 * count.next_power_of_two())
+}
+
+/// The type by which alias analysis tells a pointer from others. Bytes and vectors may alias anything.
+pub(super) fn aliasing_type(type_name: &str) -> Option<Element> {
+    use Element::*;
+    match pointee_vector(type_name)? {
+        (U8 | I8, _) | (_, 2..) => None,
+        (I16, _) => Some(U16),
+        (I32, _) => Some(U32),
+        (I64, _) => Some(U64),
+        (other, _) => Some(other),
+    }
+}
+
+/// The element that a pointer points to, and how many of them make up its vector type.
+fn pointee_vector(type_name: &str) -> Option<(Element, u32)> {
     let (pointee, _) = type_name.split_once('*').filter(|(_, rest)| !rest.contains('*'))?;
     let is_qualifier = |word: &str| matches!(word, "const" | "volatile") || word.starts_with("AS");
     let words: Vec<&str> = pointee.split_whitespace().filter(|word| !is_qualifier(word)).collect();
     let name = words.join(" ");
-    let name = name.strip_prefix("HIP_vector_type<").and_then(|rest| rest.split(',').next()).unwrap_or(&name);
-    Element::of_source_type(name)
+    let scalar = name.strip_prefix("HIP_vector_type<").and_then(|rest| rest.split(',').next()).unwrap_or(&name);
+    // The count is the last number in `float4`, `HIP_vector_type<float, 4u>` or an `ext_vector_type(4)`.
+    let is_scalar = name.ends_with("_t") || name.ends_with("f16") || name.ends_with("loat16") && name != "float16";
+    let last_number = name.rsplit(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
+    Some((Element::of_source_type(scalar)?, last_number.filter(|count| !is_scalar && *count <= 16).unwrap_or(1)))
 }
 
 /// How an array of one type suits a pointer to another.

@@ -1,6 +1,7 @@
 //! What the user says about a launch, in flags or in a launch file. What is left out is chosen.
 
 mod array;
+mod candidate;
 mod element;
 pub mod foreign;
 mod values;
@@ -12,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use wavesim_isa::Target;
 
 pub use array::{Array, Order, View};
+pub use candidate::{Bits, Candidate, Input};
 pub use element::Element;
-pub use values::{Address, Arg, Dims, Init, RegValue, Register};
+pub use values::{Address, Arg, Dims, GroupId, Init, RegValue, Register};
 
 /// A launch. Each field is named after its command-line option.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,6 +29,9 @@ pub struct LaunchSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chip: Option<String>,
     pub groups: Option<Dims>,
+    /// The id of the first of those workgroups. The grid also has all the earlier ones, which do not run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_group: Option<GroupId>,
     pub block: Option<Dims>,
     /// The arguments, keyed by name or by position among the explicit arguments.
     pub args: BTreeMap<String, Arg>,
@@ -44,6 +49,15 @@ pub struct LaunchSpec {
     pub after_groups: Option<Dims>,
     pub after_block: Option<Dims>,
     pub after_lds: Option<u32>,
+    /// Chosen buffers never overlap, and chosen addresses differ from lane to lane.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub restrict: bool,
+    /// Chosen pointers are multiples of this many bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub align: Option<u32>,
+    /// The one input on which to compare.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<Candidate>,
 }
 
 /// What registers, LDS and scratch start as.
@@ -101,6 +115,10 @@ impl LaunchSpec {
             after_groups: other.after_groups.or(self.after_groups),
             after_block: other.after_block.or(self.after_block),
             after_lds: other.after_lds.or(self.after_lds),
+            first_group: other.first_group.or(self.first_group),
+            restrict: other.restrict || self.restrict,
+            align: other.align.or(self.align),
+            repeat: other.repeat.or(self.repeat),
             ..self
         }
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use wavesim_isa::{File, Part, Reg};
 
 use super::array::Array;
+use super::candidate::Candidate;
 use super::element::{Element, parse_integer};
 
 /// Stores a type as the text that the command line takes.
@@ -27,7 +28,7 @@ macro_rules! serde_as_text {
     )*};
 }
 
-serde_as_text!(Arg, Register, RegValue, Address);
+serde_as_text!(Arg, Register, RegValue, Address, Candidate);
 
 /// The value of an explicit argument.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -241,6 +242,47 @@ impl fmt::Display for Dims {
         match self.0 {
             [x, 1, 1] => write!(f, "{x}"),
             [x, y, 1] => write!(f, "{x},{y}"),
+            [x, y, z] => write!(f, "{x},{y},{z}"),
+        }
+    }
+}
+
+/// The id of a workgroup in x, y and z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "Vec<u32>", into = "Vec<u32>")]
+pub struct GroupId(pub [u32; 3]);
+
+impl TryFrom<Vec<u32>> for GroupId {
+    type Error = String;
+
+    fn try_from(ids: Vec<u32>) -> Result<Self, String> {
+        if !(1..=3).contains(&ids.len()) {
+            return Err("give one to three numbers".into());
+        }
+        Ok(GroupId(std::array::from_fn(|axis| ids.get(axis).copied().unwrap_or(0))))
+    }
+}
+
+impl From<GroupId> for Vec<u32> {
+    fn from(id: GroupId) -> Self {
+        id.0.into()
+    }
+}
+
+impl FromStr for GroupId {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let ids = text.split(',').map(|id| Element::U32.parse_value(id).map(|id| id as u32));
+        ids.collect::<Result<Vec<_>, _>>()?.try_into()
+    }
+}
+
+impl fmt::Display for GroupId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            [x, 0, 0] => write!(f, "{x}"),
+            [x, y, 0] => write!(f, "{x},{y}"),
             [x, y, z] => write!(f, "{x},{y},{z}"),
         }
     }

@@ -48,6 +48,8 @@ pub struct Parameter {
     pub passing: Passing,
     /// The `align` attribute of a pointer.
     pub align: Option<u32>,
+    /// Whether the compiler may assume that a pointer overlaps no other.
+    pub is_restrict: bool,
     /// For an integer, the values that it may have, if others would give poison.
     pub range: Option<Range<i128>>,
     /// Whether the function's body refers to it.

@@ -187,6 +187,7 @@ fn split(parameter: &Parameter, member: &Member, mut next_word: impl FnMut() -> 
             extension: parameter.extension.filter(|_| member.elements.is_none()),
             homes,
             align: parameter.align.or(pointee.as_ref().map(|object| object.align)).unwrap_or(1),
+            is_restrict: parameter.is_restrict,
             pointee,
             range: parameter.range.clone(),
         });
@@ -198,7 +199,16 @@ fn split(parameter: &Parameter, member: &Member, mut next_word: impl FnMut() -> 
 fn copied(parameter: &Parameter, object: &DataType, start: u32) -> Vec<Scalar> {
     let scalar = |(offset, ty): (u32, ScalarType)| {
         let homes = (0..ty.bits().div_ceil(32)).map(|word| Home::Stack(start + offset + 4 * word)).collect();
-        Scalar { name: parameter.name.clone(), ty, extension: None, homes, align: 1, pointee: None, range: None }
+        Scalar {
+            name: parameter.name.clone(),
+            ty,
+            extension: None,
+            homes,
+            align: 1,
+            is_restrict: false,
+            pointee: None,
+            range: None,
+        }
     };
     let mut scalars: Vec<Scalar> = object.fields().map(scalar).collect();
     number(&mut scalars);

@@ -40,6 +40,8 @@ pub struct Scalar {
     pub homes: Vec<Home>,
     /// For a pointer, the alignment in bytes that it is promised to have. It is 1 if nothing is promised.
     pub align: u32,
+    /// For a pointer, whether the compiler may assume that it overlaps no other.
+    pub is_restrict: bool,
     /// For a pointer that is `sret`, `byref` or `byval`, what it points to.
     pub pointee: Option<DataType>,
     /// For an integer, the values that it may have, if others would give poison.

@@ -35,7 +35,7 @@ impl Signature<'_> {
         let (attributes, ty) = head.split_at(head.len().checked_sub(type_words)?);
         let result = parameter(&types, "the result".into(), &ty.join(" "), attributes)?;
 
-        let mut unnamed = 0..;
+        let (mut unnamed, has_alias_metadata) = (0.., self.has_alias_metadata());
         let parameters = split_list(self.parameters).into_iter().filter(|text| *text != "...").map(|text| {
             let (ty, rest) = leading_type(text);
             let attributes = words(rest);
@@ -44,7 +44,8 @@ impl Signature<'_> {
             let name = given.map_or_else(|| format!("%{}", number.unwrap_or(0)), |name| (*name).to_owned());
             let (is_used, as_index) = (mentions(self.body, &name), index_range(self.body, &name));
             let declared = parameter(&types, name, ty, &attributes)?;
-            Some(Parameter { is_used, range: declared.range.clone().or(as_index), ..declared })
+            let is_restrict = declared.is_restrict || has_alias_metadata;
+            Some(Parameter { is_used, is_restrict, range: declared.range.clone().or(as_index), ..declared })
         });
         let is_waived =
             |names: &[&str]| names.iter().all(|name| self.attribute(&format!("amdgpu-no-{name}")).is_some());
@@ -101,6 +102,7 @@ fn parameter(types: &Types, name: String, ty: &str, attributes: &[&str]) -> Opti
         let (key, operand) = attribute.split_at(attribute.find('(').unwrap_or(attribute.len()));
         match key {
             "inreg" => parameter.in_reg = true,
+            "noalias" => parameter.is_restrict = true,
             "zeroext" => parameter.extension = Some(Extension::Zero),
             "signext" => parameter.extension = Some(Extension::Sign),
             "byval" => parameter.passing = Passing::Copy(types.data_type(inside(operand)?)?),

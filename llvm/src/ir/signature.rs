@@ -1,6 +1,6 @@
 //! What the IR declares about a function: its parameters, its attributes and the metadata attached to it.
 
-use wavesim_isa::{Argument, ArgumentKind, WaveSize};
+use wavesim_isa::{Argument, ArgumentKind, Promises, WaveSize};
 
 use super::Module;
 use super::module::Function;
@@ -88,11 +88,25 @@ impl<'a> Signature<'a> {
         sizes.map(|item| item.rsplit(' ').next()?.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
+    /// The most workgroups along each axis, where an attribute limits them.
+    pub fn max_groups(&self) -> [Option<u32>; 3] {
+        let limits = self.numbers("amdgpu-max-num-workgroups");
+        [0, 1, 2].map(|axis| limits.get(axis).copied().filter(|&most| most > 0))
+    }
+
+    /// Whether metadata on the body's accesses lets LLVM take some of them to be apart, in a way that the parameters do
+    /// not show. OpenCL lists the types that its `!tbaa` goes by.
+    pub(super) fn has_alias_metadata(&self) -> bool {
+        ["!noalias ", "!invariant.load "].iter().any(|kind| self.body.contains(kind))
+            || self.body.contains("!tbaa ") && self.attached("kernel_arg_type").is_empty()
+    }
+
     /// A kernel's explicit arguments, with their offsets in the kernarg segment. Returns `None` if a type is not
     /// understood.
     pub fn arguments(&self) -> Option<Vec<Argument>> {
         let (names, type_names) = (self.attached("kernel_arg_name"), self.attached("kernel_arg_type"));
         let (types, mut end) = (Types::new(self.ir), 0u32);
+        let has_alias_metadata = self.has_alias_metadata();
         let argument = |(at, text): (usize, &str)| {
             let (ty, rest) = leading_type(text);
             let by_reference = rest.split_once("byref").and_then(|(_, rest)| inside(leading_type(rest).0));
@@ -110,7 +124,14 @@ impl<'a> Signature<'a> {
             let type_name =
                 type_names.get(at).copied().or(["half", "float", "double"].into_iter().find(|float| *float == ty));
             let (name, type_name) = (name.map(|name| name.trim_matches('"').into()), type_name.map(Into::into));
-            Some(Argument { name, type_name, offset, size, kind })
+            let promises = Promises {
+                is_restrict: has_alias_metadata || rest.split_whitespace().any(|word| word == "noalias"),
+                is_in_constant_memory: ty.ends_with("(4)"),
+                align: stated,
+                ..Promises::default()
+            };
+            let promises = if kind == ArgumentKind::Pointer { promises } else { Promises::default() };
+            Some(Argument { name, type_name, offset, size, kind, promises })
         };
         split_list(self.parameters).into_iter().enumerate().map(argument).collect()
     }

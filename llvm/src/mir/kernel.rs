@@ -85,6 +85,7 @@ impl KernelInfo {
             arguments: explicit.into_iter().chain(hidden_start.into_iter().flat_map(hidden_arguments)).collect(),
             required_block: signature.and_then(Signature::required_block),
             max_block: Some(max_block),
+            max_groups: signature.map(Signature::max_groups).unwrap_or_default(),
         });
         Some(KernelInfo {
             vgpr_limit: vgpr_limit(target, wave, signature, max_block, descriptor.wgp_mode),
@@ -159,6 +160,7 @@ fn hidden_arguments(start: u32) -> impl Iterator<Item = Argument> {
         offset: start + offset,
         size,
         kind: ArgumentKind::Hidden(name.to_owned()),
+        promises: Default::default(),
     })
 }
 

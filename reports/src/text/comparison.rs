@@ -9,6 +9,7 @@ use wavesim_sim::timing::{Cause, Timing};
 use super::diagnostics::{self, instruction, place};
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};
 use super::run::shape;
+use crate::unusual;
 use crate::words::{change, counted, number, percent};
 
 const SIDES: [&str; 2] = ["before", "after"];
@@ -68,17 +69,20 @@ impl Page {
                 let ran = [0, 1].map(|side| percent(evidence.share_executed(side)));
                 let ran = if ran[0] == ran[1] { ran[0].clone() } else { ran.join(" and ") };
                 let (trials, bytes) = (counted(evidence.trials, "trial"), counted(evidence.bytes_compared, "byte"));
+                let varied =
+                    (evidence.variations > 0).then(|| format!(" and {}", counted(evidence.variations, "variation")));
+                let trials = trials + &varied.unwrap_or_default();
                 format!("the same outputs on {trials} ({bytes} compared, {ran} of the instructions ran)")
             }
-            (_, Some(Difference { what: Mismatch::Value(mismatch), trial, .. }), _) => {
+            (_, Some(difference @ Difference { what: Mismatch::Value(mismatch), .. }), _) => {
                 format!(
-                    "{} of {} bytes differ on trial {}",
+                    "{} of {} bytes differ {}",
                     number(mismatch.bytes),
                     number(mismatch.of_bytes),
-                    trial + 1
+                    occasion(difference)
                 )
             }
-            (_, Some(difference), _) => format!("AFTER alone does not finish on trial {}", difference.trial + 1),
+            (_, Some(difference), _) => format!("AFTER alone does not finish {}", occasion(difference)),
             (_, None, reason) => reason.clone().unwrap_or_default(),
         };
         let (style, text) = match comparison.verdict {
@@ -99,6 +103,14 @@ impl Page {
     }
 
     fn difference(&mut self, comparison: &Comparison, difference: &Difference) {
+        if !difference.unusual.is_empty() {
+            self.heading("The input that shows this is unusual", "");
+            let rows = difference.unusual.iter();
+            self.table(
+                "ll",
+                rows.map(|it| row![unusual::condition(it), format!("{} rules that out", unusual::ruled_out_by(it))]),
+            );
+        }
         match &difference.what {
             Mismatch::Value(mismatch) => self.mismatch(comparison, mismatch),
             Mismatch::Fault(fault) => {
@@ -106,9 +118,19 @@ impl Page {
                 self.text += &diagnostics::fault(&comparison.after.kernel.program, fault, self.format);
             }
         }
-        if difference.trial > 0 && comparison.witness.is_none() {
+        if (difference.trial > 0 || difference.is_varied) && comparison.witness.is_none() {
             let launch = shape(difference.groups, difference.block);
-            self.line(format!("  This trial has {}, in {launch}. The earlier ones agree.", difference.kind));
+            let changes = if difference.is_varied { ", some of them overridden" } else { "" };
+            self.line(format!("  This trial has {}{changes}, in {launch}.", difference.kind));
+        }
+        if !difference.repeat.is_empty() {
+            // Only the name of a kernel can need quotes, and the library would also put them around each `=`.
+            let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=@:".contains(c));
+            let quoted = |word: &String| {
+                shlex::try_quote(word).ok().filter(|_| !is_plain(word)).map_or(word.clone(), Into::into)
+            };
+            let words: Vec<String> = difference.repeat.iter().map(quoted).collect();
+            self.line(format!("  To repeat this run alone, add: {}", words.join(" ")));
         }
         if comparison.evidence.changed.iter().all(|changed| changed.len() <= self.limit(CHANGES_SHOWN)) {
             self.statements("Instructions that differ", comparison, &comparison.evidence.changed);
@@ -297,6 +319,16 @@ impl Page {
                 self.stalls_by_instruction(&run.kernel.program, timing, STALLS_SHOWN);
             }
         }
+    }
+}
+
+/// When a difference shows, as in "on trial 3".
+fn occasion(difference: &Difference) -> String {
+    let conditions: Vec<String> = difference.unusual.iter().map(unusual::condition).collect();
+    match (conditions.is_empty(), difference.is_varied) {
+        (false, _) => format!("when {}", conditions.join(" and ")),
+        (true, true) => format!("on a variation of trial {}", difference.trial + 1),
+        (true, false) => format!("on trial {}", difference.trial + 1),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::memory::{Memory, RESERVED};
 const KERNARG: u64 = RESERVED;
 const PACKET: u64 = RESERVED + (1 << 36);
 /// The address range that is reserved for the kernel's arguments.
-pub(crate) const KERNARG_SEGMENT: std::ops::Range<u64> = KERNARG..PACKET;
+pub const KERNARG_SEGMENT: std::ops::Range<u64> = KERNARG..PACKET;
 const QUEUE: u64 = RESERVED + (2 << 36);
 
 const MOST_WORK_ITEMS: u32 = 1024;
@@ -54,7 +54,7 @@ impl Launch {
     }
 
     fn dimensions(&self) -> u64 {
-        (0..3).rfind(|&n| self.groups[n] > 1 || self.block[n] > 1).map_or(1, |n| n as u64 + 1)
+        (0..3).rfind(|&n| self.grid()[n] > 1 || self.block[n] > 1).map_or(1, |n| n as u64 + 1)
     }
 }
 
@@ -98,9 +98,9 @@ fn kernarg(program: &Program, launch: &Launch) -> Vec<u8> {
 /// using one faults.
 fn hidden_argument(name: &str, launch: &Launch) -> u64 {
     match name {
-        "block_count_x" => launch.groups[0].into(),
-        "block_count_y" => launch.groups[1].into(),
-        "block_count_z" => launch.groups[2].into(),
+        "block_count_x" => launch.grid()[0].into(),
+        "block_count_y" => launch.grid()[1].into(),
+        "block_count_z" => launch.grid()[2].into(),
         "group_size_x" => launch.block[0].into(),
         "group_size_y" => launch.block[1].into(),
         "group_size_z" => launch.block[2].into(),
@@ -118,7 +118,7 @@ fn packet(program: &Program, launch: &Launch) -> Vec<u8> {
     put(&mut bytes, 2, 2, launch.dimensions());
     for n in 0..3 {
         put(&mut bytes, 4 + 2 * n, 2, launch.block[n].into());
-        put(&mut bytes, 12 + 4 * n, 4, u64::from(launch.block[n]) * u64::from(launch.groups[n]));
+        put(&mut bytes, 12 + 4 * n, 4, u64::from(launch.block[n]) * u64::from(launch.grid()[n]));
     }
     put(&mut bytes, 24, 4, launch.scratch_bytes(program).into());
     put(&mut bytes, 28, 4, launch.lds_bytes(program).into());
@@ -179,6 +179,7 @@ pub(super) struct Template {
     /// The SGPR for each dimension of the workgroup's id.
     id_sgprs: [u8; 3],
     groups: [u32; 3],
+    first_group: [u32; 3],
 }
 
 impl Template {
@@ -201,16 +202,19 @@ impl Template {
             scratch: (0..launch.waves_per_group(program)).map(|n| start_scratch(n, program, launch)).collect(),
             id_sgprs,
             groups: launch.groups,
+            first_group: launch.first_group,
         }
     }
 
-    /// Gives `waves` the initial state of a workgroup. Its number `group` counts along x, then y, then z.
+    /// Gives `waves` the initial state of a workgroup. Its number `group` counts along x, then y, then z, from the
+    /// first one that runs.
     pub fn reset(&self, waves: &mut [Wave], group: u64) {
         let [across, down, _] = self.groups.map(u64::from);
         let id = [group % across, group / across % down, group / across / down];
+        let id = [0, 1, 2].map(|axis| self.first_group[axis].wrapping_add(id[axis] as u32));
         for (wave, initial) in waves.iter_mut().zip(&self.waves) {
             wave.reset_to(initial);
-            self.id_sgprs.iter().zip(id).for_each(|(&sgpr, id)| wave.set_scalar(sgpr, id as u32));
+            self.id_sgprs.iter().zip(id).for_each(|(&sgpr, id)| wave.set_scalar(sgpr, id));
         }
     }
 }

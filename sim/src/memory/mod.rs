@@ -72,6 +72,38 @@ impl Memory {
         }
     }
 
+    /// Changes what a dispatch will find at an address. Returns false if some of the bytes are not mapped.
+    pub fn preset(&mut self, address: u64, bytes: &[u8]) -> bool {
+        self.store(address, bytes).is_ok()
+    }
+
+    /// Gives other initial contents to the region that holds an address.
+    pub fn refill(&mut self, address: u64, contents: Contents) {
+        if let Ok(region) = self.region(address) {
+            *region = Region::new(&region.name, region.start, region.size, contents);
+        }
+    }
+
+    /// The mapped ranges, in address order.
+    pub fn mapped(&self) -> impl Iterator<Item = Range<u64>> {
+        self.regions.iter().map(|region| region.start..region.end())
+    }
+
+    /// For each region in address order, the least ranges that cover its loads and its stores. Either may be empty.
+    pub fn reached(&self) -> impl Iterator<Item = [Range<u64>; 2]> {
+        self.regions.iter().map(|region| [region.read.clone(), region.stored.clone()])
+    }
+
+    /// How many pages have come into being. Making them is most of the host's work in a run with scattered accesses.
+    pub fn page_count(&self) -> usize {
+        self.regions.iter().map(Region::page_count).sum()
+    }
+
+    /// Whether a kernel has stored to this byte.
+    pub fn is_written(&self, address: u64) -> bool {
+        self.regions.iter().any(|region| region.wrote_within(&(address..address + 1)))
+    }
+
     /// The bytes that a kernel has stored to, in address order.
     pub fn written(&self) -> Vec<Range<u64>> {
         self.regions.iter().flat_map(Region::written).collect()

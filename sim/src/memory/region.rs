@@ -120,7 +120,7 @@ pub(super) struct Region {
     /// A range that covers every address that has been loaded.
     pub read: Range<u64>,
     /// A range that covers every address that has been stored to.
-    stored: Range<u64>,
+    pub stored: Range<u64>,
     /// Some store may have changed a byte that an earlier store wrote.
     rewritten: bool,
     contents: Contents,
@@ -287,6 +287,10 @@ impl Region {
     /// Whether a load may have seen a store, or one store has overwritten another with a different value.
     pub fn is_order_dependent(&self) -> bool {
         self.rewritten || overlap(&self.read, &self.stored)
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
     }
 
     pub fn copy_out(&self, mut offset: u64, mut into: &mut [u8]) {

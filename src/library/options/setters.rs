@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use wavesim_compare::LaunchSpec;
-use wavesim_compare::spec::{Address, Arg, Array, Dims, View};
+use wavesim_compare::spec::{Address, Arg, Array, Dims, GroupId, View};
 use wavesim_sim::check::Rule;
 
 use super::values::{Argument, Chip, Element, Register, RegisterValue};
@@ -117,6 +117,12 @@ impl Options {
     /// The number of workgroups in the grid.
     pub fn groups(mut self, sizes: [u32; 3]) -> Self {
         self.launch.groups = Some(Dims(sizes));
+        self
+    }
+
+    /// The id of the first workgroup that runs. The grid also has all the earlier ones, which are left out.
+    pub fn first_group(mut self, id: [u32; 3]) -> Self {
+        self.launch.first_group = Some(GroupId(id));
         self
     }
 
@@ -328,6 +334,27 @@ impl Options {
     /// Chooses no NaN, infinity or integer near overflow, for code that was compiled to assume that there is none.
     pub fn moderate(self, moderate: bool) -> Self {
         Self { moderate, ..self }
+    }
+
+    /// Chooses no buffers that overlap, and no lanes that share an address.
+    pub fn restrict(mut self, restrict: bool) -> Self {
+        self.launch.restrict = restrict;
+        self
+    }
+
+    /// Chooses only pointers that are multiples of this many bytes, a power of two up to 16.
+    pub fn align(mut self, bytes: u32) -> Self {
+        self.launch.align = Some(bytes);
+        self
+    }
+
+    /// Compares on one input alone. The text follows `--repeat` in [`Difference::repeat`](crate::Difference::repeat).
+    pub fn repeat(mut self, input: impl AsRef<str>) -> Self {
+        match input.as_ref().parse() {
+            Ok(candidate) => self.launch.repeat = Some(candidate),
+            Err(error) => self.mistake = self.mistake.or(Some(Error::invalid("repeat", error))),
+        }
+        self
     }
 
     /// When to also time both sides on a full GPU and with other latencies. The default is [`Savings::IfQuick`].

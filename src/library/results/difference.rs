@@ -17,10 +17,14 @@ pub struct Difference {
     pub trial: u32,
     /// That trial's workgroups in the grid.
     pub groups: [u32; 3],
+    /// The id of the first of them. The grid also has the earlier ones, which did not run.
+    pub first_group: [u32; 3],
     /// That trial's work-items in a workgroup.
     pub block: [u32; 3],
     /// That trial's inputs.
     pub inputs: Vec<InputValue>,
+    /// The flags that repeat this run alone, when they are added to the comparison's own.
+    pub repeat: Vec<String>,
     /// What differs.
     pub mismatch: Mismatch,
 }
@@ -131,6 +135,8 @@ pub struct Writer {
 pub struct Evidence {
     /// The trials whose outputs were compared.
     pub trials: u32,
+    /// The further inputs that were compared, each a trial with some of its values overridden.
+    pub variations: u32,
     /// The trials that were set aside because the first kernel did not finish, or has no defined result on them.
     pub trials_discarded: u32,
     /// The trials on which the second kernel matches another legal outcome of the first than the one tried first.
@@ -179,13 +185,22 @@ pub struct Witness {
 
 impl Difference {
     pub(crate) fn of(comparison: &Comparison) -> Option<Self> {
-        let inner::Difference { trial, values, groups, block, what, .. } = comparison.difference.as_ref()?;
+        let inner::Difference { trial, values, groups, first_group, block, repeat, what, .. } =
+            comparison.difference.as_ref()?;
         let mismatch = match what {
             inner::Mismatch::Value(mismatch) => Mismatch::Value(Box::new(ValueMismatch::of(comparison, mismatch))),
             inner::Mismatch::Fault(fault) => Mismatch::Fault(Fault::new(&comparison.after.kernel.program, fault)),
         };
         let inputs = values.iter().map(InputValue::of).collect();
-        Some(Self { trial: *trial, groups: *groups, block: *block, inputs, mismatch })
+        Some(Self {
+            trial: *trial,
+            groups: *groups,
+            first_group: *first_group,
+            block: *block,
+            inputs,
+            repeat: repeat.clone(),
+            mismatch,
+        })
     }
 }
 
@@ -242,6 +257,7 @@ impl Evidence {
         });
         Self {
             trials: evidence.trials,
+            variations: evidence.variations,
             trials_discarded: evidence.discarded,
             other_outcomes: evidence.other_outcomes,
             bytes_compared: evidence.bytes_compared,

@@ -1,6 +1,6 @@
 //! The edges and uses that a memory instruction adds to the graph.
 
-use wavesim_isa::{Flags, Format, Instruction, Type};
+use wavesim_isa::{Class, Flags, Format, Instruction, Type};
 
 use super::alu::Writes;
 use super::graph::{Access, Cell, Graph, Node};
@@ -26,6 +26,11 @@ impl Graph {
             self.values[word].uses |= Uses::of_float(ty, dword % 2);
         }
         let mut access = Access { offsets, bytes, loaded, stored, is_coherent: op.is_coherent(), ..Access::default() };
+        access.alignment = match op.opcode.class() {
+            Class::ScalarLoad => 4,
+            Class::VmemAtomic => bytes.min(8),
+            _ => 0,
+        };
         self.add_address(op, &mut access);
         match format {
             Format::Scratch if access.lane_address.is_none() => self.add_spill(op.imm, &access, writes),

@@ -57,6 +57,8 @@ pub struct Access {
     pub loaded: Vec<Node>,
     pub stored: Vec<Node>,
     pub is_coherent: bool,
+    /// What the hardware needs the address to be a multiple of, or 0 if any will do.
+    pub alignment: u32,
 }
 
 #[derive(Default)]

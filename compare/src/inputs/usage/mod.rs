@@ -40,6 +40,7 @@ impl UsageAnalysis {
             tracer.spread_float_types();
             tracer.report(program, &mut analysis);
             if position == 0 {
+                tracer.report_alignments(&mut analysis);
                 let results = tracer.graph.live_out.iter();
                 analysis.float_results =
                     results.map(|(&cell, &node)| (cell, tracer.graph.values[node].float_types)).collect();

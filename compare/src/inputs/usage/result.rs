@@ -79,6 +79,12 @@ pub struct Usage {
     pub constants: Vec<u32>,
     /// For memory, the size in bytes of the narrowest load from it.
     pub narrowest: Option<u32>,
+    /// For memory, the size in bytes of the first program's widest access to it, rounded down to a power of two.
+    pub widest_in_before: Option<u32>,
+    /// For memory, the alignment without which the first program's scalar loads and atomics would go wrong.
+    pub alignment_in_before: u32,
+    /// For memory, whether anything is stored to it.
+    pub is_written: bool,
     /// For memory, the float types that are stored to it, and whether anything else is.
     pub(super) stored: (Uses, bool),
     /// For memory, whether an atomic or a load with `glc` goes to it.
@@ -117,6 +123,9 @@ static UNUSED: Usage = Usage {
     uses: Uses::empty(),
     constants: Vec::new(),
     narrowest: None,
+    widest_in_before: None,
+    alignment_in_before: 0,
+    is_written: false,
     stored: (Uses::empty(), false),
     is_coherent: false,
     footprint: Vec::new(),

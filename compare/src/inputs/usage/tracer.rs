@@ -153,12 +153,23 @@ impl Tracer {
         }
     }
 
+    /// Records how aligned this program takes its data to be. It is called for the first program alone.
+    pub fn report_alignments(&self, analysis: &mut UsageAnalysis) {
+        for access in self.graph.accesses.iter().filter(|access| access.bytes > 0) {
+            let Some(pointer) = access.pointer.and_then(|node| self.origin(node)) else { continue };
+            let data = analysis.inputs.entry(pointer.data()).or_default();
+            data.widest_in_before = data.widest_in_before.max(Some(1 << access.bytes.trailing_zeros()));
+            data.alignment_in_before = data.alignment_in_before.max(access.alignment);
+        }
+    }
+
     fn report_access(&self, access: &Access, analysis: &mut UsageAnalysis) {
         let values = &self.graph.values;
         let sized = |uses: Uses| if access.bytes == 2 { uses.as_half() } else { uses };
         let behind = |pointer| self.origin(pointer).map_or(Origin::Untraced, Origin::data);
         let data = analysis.inputs.entry(access.pointer.map_or(Origin::Lds, behind)).or_default();
         data.is_coherent |= access.is_coherent;
+        data.is_written |= !access.stored.is_empty();
         for (dword, &node) in access.loaded.iter().enumerate() {
             // A word at a fixed offset is chosen on its own, and says little about its neighbours.
             let alone = matches!(self.origin(node), Some(Origin::Field(..)));
