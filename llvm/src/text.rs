@@ -1,4 +1,4 @@
-//! Splits a line of IR or MIR into items, respecting quotes and nested brackets.
+//! Splits a line of MIR into items, respecting quotes and nested brackets.
 
 /// The characters of `text` that are outside quotes and brackets, with their byte offsets.
 pub fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {
@@ -31,9 +31,4 @@ pub fn split_list(text: &str) -> Vec<&str> {
 pub fn split_outside<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
     let (at, _) = outermost(text).find(|&(at, _)| text[at..].starts_with(separator))?;
     Some((&text[..at], &text[at + separator.len()..]))
-}
-
-/// Strips the brackets from around `text`, whichever kind they are.
-pub fn inside(text: &str) -> Option<&str> {
-    text.get(1..text.len().checked_sub(1)?).map(str::trim)
 }

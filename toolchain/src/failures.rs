@@ -28,7 +28,7 @@ pub(crate) fn compile_what_compiles<T>(
             let Some(own) = error_about(&error, name).filter(|_| !failures.contains_key(*name)) else { continue };
             let Some(signature) = ir::Signature::find(&module, name) else { continue };
             kept[extent.clone()].fill(String::new());
-            kept[extent.start] = signature.as_declare(name);
+            kept[extent.start] = signature.as_declare();
             failures.insert((*name).to_owned(), own);
         }
         if failures.len() == known || failures.len() == functions.len() {

@@ -67,7 +67,7 @@ pub(super) fn kernels_apart(text: &str) -> Option<String> {
         has_kernel |= function.is_kernel;
         if defines_shader(lines[extent.start]) {
             kept[extent.clone()].fill(String::new());
-            kept[extent.start] = function.as_declare(name);
+            kept[extent.start] = function.as_declare();
         }
     }
     has_kernel.then(|| kept.join("\n"))

@@ -1,11 +1,23 @@
-//! The initial values of global variables.
+//! Global variables, and their initial values as bytes.
 
-use super::Module;
-use super::types::{Types, leading_type};
-use crate::text::{inside, split_list};
+use super::{Module, Operand, Type, Value};
 
-/// The size in bytes above which a global is not read.
-const LARGEST_GLOBAL: u32 = 1 << 26;
+/// The size in bytes above which a global is not laid out.
+const LARGEST_GLOBAL: u64 = 1 << 26;
+
+/// A global variable or an alias.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub address_space: u32,
+    pub is_constant: bool,
+    /// Whether it is another name for the address that `initializer` gives.
+    pub is_alias: bool,
+    /// This is `None` for a variable that another module defines.
+    pub initializer: Option<Operand>,
+    pub align: Option<u64>,
+}
 
 /// A constant table or a device variable, with its initial value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,81 +30,41 @@ pub struct Global {
 }
 
 impl Global {
-    /// Reads the global of this name. Returns `None` if there is none, or if its type or initializer is not understood.
+    /// Lays out the global of this name. Returns `None` if there is none, or if its initializer is not plain data.
     pub fn read(ir: &Module, name: &str) -> Option<Global> {
-        let text = ir.definition(&format!("@{name}")).or_else(|| ir.definition(&format!("@\"{name}\"")))?;
-        let items = split_list(text);
-        let words = format!(" {}", items.first()?);
-        let after = |keyword| words.find(keyword).map(|at| (at, &words[at + str::len(keyword)..]));
-        let (at, constant) = after(" global ").into_iter().chain(after(" constant ")).min()?;
-        let types = Types::new(ir);
-        let (size, natural) = types.layout(leading_type(constant).0, 0).filter(|&(size, _)| size <= LARGEST_GLOBAL)?;
-        let stated = items.iter().find_map(|item| item.strip_prefix("align ")?.parse::<u32>().ok());
-        let align = stated.filter(|align| align.is_power_of_two()).unwrap_or(natural).min(4096);
-        let writable = words[at..].starts_with(" global ");
-        let mut global = Global { bytes: vec![0; size as usize], align, writable, pointers: Vec::new() };
-        global.fill(&types, constant, 0, 0)?;
+        let variable = ir.variable(name).filter(|variable| !variable.is_alias)?;
+        let (size, natural) = variable.ty.layout().filter(|&(size, _)| size <= LARGEST_GLOBAL)?;
+        let align = variable.align.unwrap_or(natural).min(4096) as u32;
+        let mut global =
+            Global { bytes: vec![0; size as usize], align, writable: !variable.is_constant, pointers: Vec::new() };
+        global.fill(variable.initializer.as_ref()?, 0)?;
         Some(global)
     }
 
-    /// Writes a constant, spelled `type value`, at byte offset `start`.
-    fn fill(&mut self, types: &Types, constant: &str, start: usize, depth: u32) -> Option<()> {
-        let (ty, value) = leading_type(constant);
-        let (value, size) = (value.trim(), types.layout(ty, depth)?.0 as usize);
-        let bytes = match value {
-            "zeroinitializer" | "undef" | "poison" | "null" => return Some(()),
-            _ if value.starts_with("<{") => return self.fill_each(types, inside(inside(value)?)?, start, true, depth),
-            _ if value.starts_with(['[', '{', '<']) => {
-                return self.fill_each(types, inside(value)?, start, false, depth);
+    /// Writes a constant at byte offset `start`.
+    fn fill(&mut self, constant: &Operand, start: u64) -> Option<()> {
+        let size = |operand: &Operand| Some(operand.ty.layout()?.0);
+        let bytes = match (&constant.value, &constant.ty) {
+            (Value::Zero | Value::Undef | Value::Poison, _) => return Some(()),
+            (Value::Aggregate(members), Type::Struct(structure)) => {
+                let mut placed = members.iter().zip(&structure.fields);
+                return placed.try_for_each(|(member, (offset, _))| self.fill(member, start + offset));
             }
-            _ if value.starts_with('@') && size == 8 => {
-                self.pointers.push((start, value[1..].trim_matches('"').to_owned()));
-                vec![0; size]
+            (Value::Aggregate(members), _) => {
+                return (0..).zip(members).try_for_each(|(at, member)| self.fill(member, start + at * size(member)?));
             }
-            _ if value.starts_with("c\"") => string(value.get(2..value.len() - 1)?)?,
-            _ => scalar(ty, value)?.to_le_bytes().get(..size)?.to_vec(),
+            (Value::Splat(member), &Type::Vector(count, _)) => {
+                return (0..count.into()).try_for_each(|at: u64| self.fill(member, start + at * size(member)?));
+            }
+            (Value::Global(name), _) if size(constant)? == 8 => {
+                self.pointers.push((start as usize, name.clone()));
+                return Some(());
+            }
+            (Value::Bytes(bytes), _) => bytes.clone(),
+            (Value::Bits(bits), _) => bits.to_bytes_le(),
+            _ => return None,
         };
-        self.bytes.get_mut(start..start + bytes.len())?.copy_from_slice(&bytes);
+        self.bytes.get_mut(start as usize..start as usize + bytes.len())?.copy_from_slice(&bytes);
         Some(())
     }
-
-    /// Writes the elements of an array, a vector or a struct.
-    fn fill_each(&mut self, types: &Types, list: &str, start: usize, packed: bool, depth: u32) -> Option<()> {
-        let mut offset = 0usize;
-        for element in split_list(list) {
-            let (size, align) = types.layout(leading_type(element).0, depth + 1)?;
-            offset = offset.next_multiple_of(if packed { 1 } else { align as usize });
-            self.fill(types, element, start + offset, depth + 1)?;
-            offset += size as usize;
-        }
-        Some(())
-    }
-}
-
-/// Decodes the contents of a `c"..."` constant.
-fn string(text: &str) -> Option<Vec<u8>> {
-    let (mut bytes, mut rest) = (Vec::new(), text);
-    while let Some((plain, escaped)) = rest.split_once('\\') {
-        let (byte, length) =
-            if escaped.starts_with('\\') { (b'\\', 1) } else { (u8::from_str_radix(escaped.get(..2)?, 16).ok()?, 2) };
-        bytes.extend(plain.bytes().chain([byte]));
-        rest = &escaped[length..];
-    }
-    bytes.extend(rest.bytes());
-    Some(bytes)
-}
-
-/// The bits of a numeric constant. LLVM prints a `float` as the `double` of the same value, and a `half` or `bfloat` as
-/// its own 16 bits.
-fn scalar(ty: &str, value: &str) -> Option<u128> {
-    let hex = |prefix| u64::from_str_radix(value.strip_prefix(prefix)?, 16).ok();
-    let double = || hex("0x").map(f64::from_bits).or_else(|| value.parse().ok());
-    Some(match (ty, value) {
-        ("half" | "bfloat", _) => hex("0xH").or_else(|| hex("0xR"))?.into(),
-        ("float", _) => (double()? as f32).to_bits().into(),
-        ("double", _) => double()?.to_bits().into(),
-        (_, "true") => 1,
-        (_, "false") => 0,
-        _ => value.parse::<i128>().ok()? as u128,
-    })
 }

@@ -1,149 +1,148 @@
-//! The sizes and alignments of IR types under AMDGPU's data layout.
+//! The types of IR, and their sizes and alignments under AMDGPU's data layout.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use wavesim_isa::signature::{DataType, Member, ScalarType};
 
-use super::Module;
-use crate::text::{inside, outermost, split_list};
+/// The most bytes in a type that is passed or returned.
+const MOST_PASSED_BYTES: u64 = 1 << 16;
 
-/// The limit on the nesting of types, which also stops a named type that refers to itself.
-const DEEPEST: u32 = 16;
-
-/// The most scalars in a type that is passed or returned.
-const MOST_SCALARS: u32 = 1 << 14;
-
-/// Splits off the type that a parameter or a constant starts with.
-pub(super) fn leading_type(text: &str) -> (&str, &str) {
-    let mut spaces = outermost(text).filter(|&(at, c)| c == ' ' && !text[at..].starts_with(" addrspace("));
-    text.split_at(spaces.next().map_or(text.len(), |(at, _)| at))
+/// A type, with every name replaced by what it stands for. Cloning is cheap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    Void,
+    /// A typed pointer keeps only its address space.
+    Scalar(ScalarType),
+    Vector(u32, ScalarType),
+    Array(u64, Arc<Type>),
+    Struct(Arc<Struct>),
+    /// A type that has no values in memory or is not understood, such as `metadata`, `token` or `fp128`.
+    Opaque(Arc<str>),
 }
 
-/// Computes the layout of the types of one module.
-pub(super) struct Types<'a> {
-    ir: &'a Module,
-    /// The layouts of named types. Without this cache, types that are built from each other could take exponential
-    /// time.
-    named: RefCell<HashMap<String, (u32, u32)>>,
+/// A struct with its layout. That is computed once, since types that are built from each other could otherwise take
+/// exponential time.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Struct {
+    /// Each field, after its offset in bytes.
+    pub fields: Vec<(u64, Type)>,
+    layout: Option<(u64, u64)>,
+    scalars: u64,
+    depth: u32,
 }
 
-impl<'a> Types<'a> {
-    pub fn new(ir: &'a Module) -> Self {
-        Types { ir, named: RefCell::default() }
+impl Type {
+    pub const BOOL: Type = Type::int(1);
+
+    pub const fn int(bits: u32) -> Type {
+        Type::Scalar(ScalarType::Int(bits))
     }
 
-    /// The size and the alignment of a type, in bytes.
-    pub fn layout(&self, ty: &str, depth: u32) -> Option<(u32, u32)> {
-        let natural = |bytes: u32| bytes.checked_next_power_of_two().map(|size| (size, size));
-        let repeated = || {
-            let (count, element) = repetition(ty)?;
-            let (size, align) = self.layout(element, depth + 1)?;
-            Some((size.checked_mul(count)?, align))
-        };
-        match ty {
-            _ if depth > DEEPEST => None,
-            _ if ty.ends_with('*') => natural(scalar(ty)?.bits() / 8),
-            _ if ty.starts_with("<{") => self.record(inside(inside(ty)?)?, true, depth),
-            _ if ty.starts_with('{') => self.record(inside(ty)?, false, depth),
-            _ if ty.starts_with('<') => {
-                let (count, element) = repetition(ty)?;
-                natural(count.checked_mul(scalar(element)?.bits())?.div_ceil(8))
+    pub fn structure(types: Vec<Type>, is_packed: bool) -> Type {
+        let (mut layout, mut fields) = (Some((0_u64, 1)), Vec::new());
+        for ty in types {
+            let mut offset = 0;
+            layout = layout.zip(ty.layout()).and_then(|((end, widest), (size, align))| {
+                let align = if is_packed { 1 } else { align };
+                offset = end.checked_next_multiple_of(align)?;
+                Some((offset.checked_add(size)?, align.max(widest)))
+            });
+            fields.push((offset, ty));
+        }
+        Type::Struct(Arc::new(Struct {
+            layout: layout.and_then(|(end, align)| Some((end.checked_next_multiple_of(align)?, align))),
+            scalars: fields.iter().fold(0, |count, (_, ty)| ty.scalar_count().saturating_add(count)),
+            depth: 1 + fields.iter().map(|(_, ty)| ty.depth()).max().unwrap_or(0),
+            fields,
+        }))
+    }
+
+    /// The distance between two values in an array, and their alignment, both in bytes.
+    pub fn layout(&self) -> Option<(u64, u64)> {
+        let natural = |bits: u64| bits.div_ceil(8).checked_next_power_of_two().map(|size| (size, size));
+        match self {
+            Type::Void | Type::Opaque(_) => None,
+            &Type::Scalar(ScalarType::Int(bits @ 65..)) => Some((u64::from(bits).div_ceil(64) * 8, 8)),
+            Type::Scalar(scalar) => natural(scalar.bits().into()),
+            Type::Vector(count, element) => natural(u64::from(*count) * u64::from(element.bits())),
+            Type::Array(count, element) => {
+                let (size, align) = element.layout()?;
+                Some((size.checked_mul(*count)?, align))
             }
-            _ if ty.starts_with('[') => repeated(),
-            _ if ty.starts_with('%') => self.named(ty, depth),
-            _ => match scalar(ty)? {
-                ScalarType::Int(bits) if bits > 64 => Some((bits.div_ceil(64) * 8, 8)),
-                other => natural(other.bits().div_ceil(8)),
-            },
+            Type::Struct(structure) => structure.layout,
         }
     }
 
-    /// A type with its scalars and vectors listed. Returns `None` if it is not understood, or has too many.
-    pub fn data_type(&self, ty: &str) -> Option<DataType> {
-        if ty == "void" {
+    /// The scalar itself, or the element of a vector.
+    pub fn element(&self) -> Option<ScalarType> {
+        match *self {
+            Type::Scalar(scalar) | Type::Vector(_, scalar) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// A scalar or a vector of the same shape, with another element.
+    pub fn with_element(&self, element: ScalarType) -> Type {
+        if let Type::Vector(count, _) = *self { Type::Vector(count, element) } else { Type::Scalar(element) }
+    }
+
+    /// A field of a struct or an element of an array.
+    pub fn member(&self, index: u64) -> Option<&Type> {
+        match self {
+            Type::Array(count, element) => (index < *count).then_some(element),
+            Type::Struct(structure) => structure.fields.get(usize::try_from(index).ok()?).map(|(_, ty)| ty),
+            _ => None,
+        }
+    }
+
+    /// The number of integers, floats and pointers in a value.
+    pub fn scalar_count(&self) -> u64 {
+        match self {
+            Type::Void | Type::Opaque(_) => 0,
+            Type::Scalar(_) => 1,
+            Type::Vector(count, _) => (*count).into(),
+            Type::Array(count, element) => count.saturating_mul(element.scalar_count()),
+            Type::Struct(structure) => structure.scalars,
+        }
+    }
+
+    pub(super) fn depth(&self) -> u32 {
+        match self {
+            Type::Array(_, element) => 1 + element.depth(),
+            Type::Struct(structure) => structure.depth,
+            _ => 0,
+        }
+    }
+
+    /// The scalars and vectors in a value, in order. The caller must know that they are few and lie within 4 GiB.
+    pub fn members(&self) -> Vec<Member> {
+        let mut members = Vec::new();
+        self.add_members(0, &mut members);
+        members
+    }
+
+    fn add_members(&self, offset: u64, members: &mut Vec<Member>) {
+        match self {
+            _ if self.scalar_count() == 0 => {}
+            &Type::Scalar(ty) => members.push(Member { offset: offset as u32, ty, elements: None }),
+            &Type::Vector(count, ty) => members.push(Member { offset: offset as u32, ty, elements: Some(count) }),
+            Type::Array(count, element) => {
+                let size = element.layout().map_or(0, |(size, _)| size);
+                (0..*count).for_each(|index| element.add_members(offset + index * size, members));
+            }
+            Type::Struct(structure) => {
+                structure.fields.iter().for_each(|(start, ty)| ty.add_members(offset + start, members));
+            }
+            Type::Void | Type::Opaque(_) => {}
+        }
+    }
+
+    /// The type as a calling convention sees it. Returns `None` if it is not understood, or too large.
+    pub(super) fn data_type(&self) -> Option<DataType> {
+        if *self == Type::Void {
             return Some(DataType::default());
         }
-        let (bytes, align) = self.layout(ty, 0).filter(|&(bytes, _)| bytes <= 4 * MOST_SCALARS)?;
-        let mut members = Vec::new();
-        self.add_members(ty, 0, &mut members)?;
-        Some(DataType { bytes, align, members })
+        let (bytes, align) = self.layout().filter(|&(bytes, _)| bytes <= MOST_PASSED_BYTES)?;
+        Some(DataType { bytes: bytes as u32, align: u32::try_from(align).ok()?, members: self.members() })
     }
-
-    /// Lists the members of a type that starts at `offset`. The type must have a layout, which bounds its depth.
-    fn add_members(&self, ty: &str, offset: u32, members: &mut Vec<Member>) -> Option<()> {
-        let packed = ty.starts_with("<{");
-        if self.layout(ty, 0)?.0 == 0 {
-            return Some(());
-        } else if ty.ends_with('*') {
-            members.push(Member { offset, ty: scalar(ty)?, elements: None });
-        } else if packed || ty.starts_with('{') {
-            let mut end = 0_u32;
-            for field in split_list(inside(if packed { inside(ty)? } else { ty })?) {
-                let (size, align) = self.layout(field, 0)?;
-                let start = if packed { end } else { end.next_multiple_of(align) };
-                self.add_members(field, offset + start, members)?;
-                end = start + size;
-            }
-        } else if ty.starts_with('[') {
-            let (count, element) = repetition(ty)?;
-            let (size, _) = self.layout(element, 0)?;
-            (0..count).try_for_each(|index| self.add_members(element, offset + index * size, members))?;
-        } else if ty.starts_with('%') {
-            self.add_members(self.named_type(ty)?, offset, members)?;
-        } else if ty.starts_with('<') {
-            let (count, element) = repetition(ty)?;
-            members.push(Member { offset, ty: scalar(element)?, elements: Some(count) });
-        } else {
-            members.push(Member { offset, ty: scalar(ty)?, elements: None });
-        }
-        Some(())
-    }
-
-    /// What a named type stands for.
-    fn named_type(&self, name: &str) -> Option<&'a str> {
-        Some(self.ir.definition(name)?.strip_prefix("type ")?.split(';').next()?.trim())
-    }
-
-    fn named(&self, name: &str, depth: u32) -> Option<(u32, u32)> {
-        let known = self.named.borrow().get(name).copied();
-        known.or_else(|| {
-            let layout = self.layout(self.named_type(name)?, depth + 1)?;
-            self.named.borrow_mut().insert(name.to_owned(), layout);
-            Some(layout)
-        })
-    }
-
-    /// The size and alignment of a struct with these fields.
-    fn record(&self, fields: &str, packed: bool, depth: u32) -> Option<(u32, u32)> {
-        let (mut end, mut widest) = (0u32, 1);
-        for field in split_list(fields) {
-            let (size, align) = self.layout(field, depth + 1)?;
-            let align = if packed { 1 } else { align };
-            (end, widest) = (end.checked_next_multiple_of(align)?.checked_add(size)?, widest.max(align));
-        }
-        Some((end.checked_next_multiple_of(widest)?, widest))
-    }
-}
-
-/// The length and the element type of an array or a vector.
-fn repetition(ty: &str) -> Option<(u32, &str)> {
-    let (count, element) = inside(ty)?.split_once('x')?;
-    Some((count.trim().parse().ok()?, element.trim()))
-}
-
-/// Reads an integer, float or pointer type. llc still accepts typed pointers, such as `float addrspace(1)*`.
-fn scalar(ty: &str) -> Option<ScalarType> {
-    Some(match ty {
-        "half" => ScalarType::Half,
-        "bfloat" => ScalarType::Bfloat,
-        "float" => ScalarType::Float,
-        "double" => ScalarType::Double,
-        _ if ty.starts_with("ptr") || ty.ends_with('*') => {
-            let last = ty.strip_suffix('*').unwrap_or(ty).trim_end().strip_suffix(')');
-            let space = last.and_then(|text| text.rsplit_once("addrspace(")?.1.parse().ok());
-            ScalarType::Pointer(space.unwrap_or(0))
-        }
-        _ => ScalarType::Int(ty.strip_prefix('i')?.parse().ok().filter(|&bits| bits > 0)?),
-    })
 }
