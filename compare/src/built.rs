@@ -14,14 +14,12 @@ pub struct BuiltProgram {
     pub program: Arc<Program>,
     /// What each built-in pass did.
     pub reports: Vec<PassReport>,
-    /// Whether its IR takes `poison` or `undef` for a pointer, so that the code may access any address.
-    pub has_undefined_pointer: bool,
 }
 
 impl From<Program> for BuiltProgram {
     fn from(program: Program) -> Self {
         let label = program.source.name.clone();
-        Self { label, program: Arc::new(program), reports: Vec::new(), has_undefined_pointer: false }
+        Self { label, program: Arc::new(program), reports: Vec::new() }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::descriptor::Descriptor;
 use crate::entry::{Entry, Exit};
 use crate::metadata::Metadata;
 use crate::opaque::Opaque;
-use crate::{Flags, Instruction, Place, Target, WaveSize};
+use crate::{Flags, Idioms, Instruction, Place, Target, WaveSize};
 
 /// A kernel, function, shader or fragment, with the functions that it may call.
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub struct Program {
     /// Index into `code` of the first instruction to run.
     pub start: usize,
     pub opaque: Opaque,
+    pub idioms: Idioms,
     pub image: Arc<Image>,
     pub source: Arc<Source>,
     /// Whether its source has atomic or volatile loads or stores, if it was compiled from IR or MIR. A relaxed one is a

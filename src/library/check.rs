@@ -174,7 +174,7 @@ impl Checks {
     pub fn text(&self, style: TextStyle) -> String {
         let format = style.format_with_registers(self.with_registers);
         match &self.kernels {
-            Kernels::Run(kernels) => kernels.iter().map(|checked| text::checked(checked, format)).collect(),
+            Kernels::Run(kernels) => text::checked(kernels, format),
             Kernels::Static(kernels) => text::examined(kernels, format),
         }
     }

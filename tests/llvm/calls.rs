@@ -92,3 +92,24 @@ fn a_pass_leaves_alone_a_result_that_the_function_never_names() {
     let code = String::from_utf8(folder.read("out.s")).unwrap();
     assert!(code.contains("v_add_f32") && !code.contains("v1"), "{code}");
 }
+
+#[test]
+fn a_tail_call_must_restore_what_a_return_must() {
+    let function = |restore: &str| {
+        format!(
+            ".type f,@function
+             f:
+             s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+             s_add_i32 s32, s32, 16
+             {restore}
+             s_getpc_b64 s[0:1]
+             s_add_u32 s0, s0, next@rel32@lo+4
+             s_addc_u32 s1, s1, next@rel32@hi+12
+             s_setpc_b64 s[0:1]"
+        )
+    };
+    let folder =
+        crate::Folder::new().with("right.s", function("s_add_i32 s32, s32, -16")).with("wrong.s", function(""));
+    folder.run("check --static right.s").expect(0);
+    folder.run("check --static wrong.s").expect(1).says("not-restored");
+}

@@ -246,6 +246,8 @@ fn the_callable_copy_of_an_opencl_kernel_is_no_entry() {
     };
     let [before, after] = ["-DN=1", "-DN=2"].map(compile);
     assert!(before.contains("__clang_ocl_kern_imp_k:"));
-    let result = Folder::new().with("a.s", before).with("b.s", after).run("compare a.s b.s --json").expect(1).json();
+    let folder = Folder::new().with("a.s", before).with("b.s", after);
+    folder.run("compare a.s b.s").says("are not run on their own");
+    let result = folder.run("compare a.s b.s --json").expect(1).json();
     assert_eq!(result["entries"].as_array().unwrap().len(), 1);
 }

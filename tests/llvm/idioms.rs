@@ -112,3 +112,139 @@ fn a_flag_may_be_polled_any_number_of_times() {
     };
     crate::Folder::new().with("a.s", polling(1)).with("b.s", polling(3)).run("compare a.s b.s").expect(0);
 }
+
+/// Asserts that `right` is equal to itself in every build, and that `compare` gives up for this `reason` once `from`
+/// is replaced by `to`.
+#[track_caller]
+fn judge_with_doubt(right: &str, from: &str, to: &str, reason: &str) {
+    let Some(folder) = with_kernel(right) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0 --after-flags=-O3 --trials 6").expect(0);
+    assert!(right.contains(from));
+    folder.with("wrong.ll", right.replace(from, to)).run("compare kernel.ll wrong.ll").expect(3).says(reason);
+}
+
+#[test]
+fn the_values_that_go_through_an_undefined_pointer_are_compared() {
+    let ir = "define void @keep(<2 x i32> %pair) noinline {
+          store volatile <2 x i32> %pair, ptr addrspace(1) poison
+          ret void
+        }
+        define amdgpu_kernel void @k(<2 x i32> %pair) {
+          %loaded = load volatile <2 x i32>, ptr addrspace(1) poison
+          %sum = add <2 x i32> %pair, %loaded
+          %stored = shufflevector <2 x i32> %sum, <2 x i32> poison, <2 x i32> <i32 0, i32 1>
+          store volatile <2 x i32> %stored, ptr addrspace(1) poison
+          ret void
+        }";
+    judge_with_doubt(ir, "add <2 x i32>", "sub <2 x i32>", "poison or undef");
+    judge_with_doubt(ir, "<i32 0, i32 1>", "<i32 1, i32 0>", "poison or undef");
+}
+
+#[test]
+fn an_undefined_pointer_raises_no_alarm_in_a_callee_or_in_scratch() {
+    let ir = "define void @keep(i32 %x) noinline {
+          store volatile i32 %x, ptr addrspace(1) poison
+          ret void
+        }
+        define amdgpu_kernel void @calls(i32 %x) {
+          call void @keep(i32 %x)
+          ret void
+        }
+        define amdgpu_kernel void @private(i32 %x) {
+          store volatile i32 %x, ptr addrspace(5) poison
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("check kernel.ll").expect(0).says("no findings in 3 entries");
+}
+
+#[test]
+fn a_kernel_may_store_at_null() {
+    let ir = "define amdgpu_kernel void @k(i32 %x) {
+          %y = mul i32 %x, 3
+          store i32 %y, ptr addrspace(1) null
+          ret void
+        }";
+    judge(ir, "%x, 3", "%x, 5", "the memory at null");
+}
+
+#[test]
+fn a_kernel_that_writes_only_lds_is_compared_on_that() {
+    let ir = "@table = addrspace(3) global [1024 x i32] poison
+        define amdgpu_kernel void @k(i32 %x) {
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          %at = getelementptr i32, ptr addrspace(3) @table, i32 %id
+          %y = add i32 %x, %id
+          store i32 %y, ptr addrspace(3) %at
+          ret void
+        }";
+    judge_with_doubt(ir, "add i32", "sub i32", "different values in LDS");
+}
+
+#[test]
+fn stored_floats_may_be_different_nans() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+          store float 0x7FF8000000000000, ptr addrspace(1) %out
+          ret void
+        }";
+    for ir in [ir.to_owned(), ir.replace("store", "store volatile")] {
+        let Some(folder) = with_kernel(&ir) else { return };
+        let other = |bits| ir.replace("0x7FF8000000000000", bits);
+        let folder =
+            folder.with("nan.ll", other("0xFFFC000000000000")).with("infinity.ll", other("0x7FF0000000000000"));
+        folder.run("compare kernel.ll nan.ll").expect(0);
+        folder.run("compare kernel.ll infinity.ll").expect(1);
+    }
+    let integers = ir.replace("float 0x7FF8000000000000", "i32 -1");
+    judge(&integers, "-1", "-2", "differs");
+}
+
+#[test]
+fn rounding_that_the_ir_leaves_open_is_no_alarm() {
+    let ir = "define float @f(float %x) {
+          %y = fmul arcp float %x, 3.0
+          ret float %y
+        }";
+    judge_with_doubt(ir, "3.0", "0x4008000020000000", "lets the compiler choose the rounding");
+    judge(ir, "3.0", "3.5", "differs");
+    judge(&ir.replace("arcp", ""), "3.0", "0x4008000020000000", "differs");
+}
+
+#[test]
+fn float_atomics_may_be_summed_in_any_order() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(3) %sum) {
+          %old = atomicrmw fadd ptr addrspace(3) %sum, float 0x3FB99999A0000000 monotonic
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0 --block 64").expect(3).says("choose the rounding");
+}
+
+#[test]
+fn the_address_of_the_code_is_no_alarm() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+          %pc = call i64 @llvm.amdgcn.s.getpc()
+          store i64 %pc, ptr addrspace(1) %out
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0").expect(3).says("differ between builds");
+}
+
+#[test]
+fn a_volatile_load_of_the_dispatch_packet_may_be_a_scalar_one() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+          %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+          %field = getelementptr i8, ptr addrspace(4) %packet, i64 4
+          %width = load volatile i16, ptr addrspace(4) %field, align 4
+          store i16 %width, ptr addrspace(1) %out
+          ret void
+        }";
+    judge(ir, "i64 4", "i64 8", "differs");
+}
+
+#[test]
+fn a_symbol_in_a_dual_issue_pair_is_no_demangled_name() {
+    let pair = "v_dual_mov_b32 v1, 0 :: v_dual_mov_b32 v2, table@abs32@lo";
+    crate::Folder::new().with("pair.s", pair).run("run pair.s").expect(0);
+}

@@ -110,3 +110,11 @@ fn an_llc_that_hangs_is_stopped() {
     let error = llc.compile("kernel.ll", SIGNED_CHOICE.as_bytes()).unwrap_err();
     assert!(matches!(error, wavesim_toolchain::LlcError::TimedOut { .. }), "{error}");
 }
+
+#[test]
+fn bitcode_has_its_signatures() {
+    let Some(llvm_as) = tool("llvm-as-22") else { return };
+    let ir = "define i1 @less(i32 %a, i32 %b) {\n%r = icmp slt i32 %a, %b\nret i1 %r\n}";
+    let Some(folder) = with_kernel(pipe(&mut Command::new(llvm_as), ir.as_bytes())) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0 --details").expect(0).says("%a (v0)");
+}

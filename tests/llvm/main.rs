@@ -11,6 +11,7 @@ mod functions;
 mod idioms;
 mod input;
 mod mir;
+mod miscompiled;
 mod recipes;
 
 use common::Folder;

@@ -12,6 +12,7 @@ use wavesim_llvm::mir;
 use wavesim_transforms::post_ra::Function;
 use wavesim_transforms::{self as transforms, MirInput, Pass};
 
+use crate::entries::note_kernel_body;
 use crate::failures::{Failures, compile_what_compiles, name_function};
 use crate::language::{self, Kind};
 use crate::llc::{Llc, split_flags, stops_early};
@@ -270,6 +271,10 @@ impl Input {
             }
             opened => opened,
         };
+        let signatures = match language::kind(&input.bytes) {
+            Some(Kind::Bitcode) => input.bitcode_signatures(build)?,
+            _ => input.signatures(),
+        };
         Ok(Builder {
             opened,
             failures,
@@ -277,7 +282,7 @@ impl Input {
             options,
             has_atomic_loads_or_stores: language::has_atomic_loads_or_stores(&input.bytes),
             notes,
-            signatures: input.signatures(),
+            signatures,
             is_as_written: input.is_physical_mir(),
         })
     }
@@ -298,6 +303,11 @@ impl Input {
     fn signatures(&self) -> Signatures {
         let has_ir = language::kind(&self.bytes).is_some();
         self.text().filter(|_| has_ir).map(|text| Signatures::read(&text)).unwrap_or_default()
+    }
+
+    fn bitcode_signatures(&self, build: &Build) -> Result<Signatures> {
+        let llc = Llc::find(build.llc.as_deref())?.with_flags(["-stop-before=pre-isel-intrinsic-lowering"]);
+        Ok(Signatures::of_bitcode(&llc.compile(&self.name, &self.bytes)?.text))
     }
 
     fn is_physical_mir(&self) -> bool {
@@ -395,12 +405,9 @@ impl Builder {
         }
         self.signatures.attach_promises(&mut program);
         self.signatures.attach_callees(&mut program);
-        let has_undefined_pointer = self.signatures.has_undefined_pointer(&program.name);
-        if has_undefined_pointer {
-            let note = "the IR takes poison or undef for a pointer, so addresses, races and unset data are not checked";
-            program.notes.push(note.into());
-        }
-        Ok(BuiltProgram { reports, has_undefined_pointer, ..program.into() })
+        self.signatures.attach_idioms(&mut program);
+        note_kernel_body(&mut program);
+        Ok(BuiltProgram { reports, ..program.into() })
     }
 
     /// Falls back to llc for MIR that the built-in back end does not support. That is impossible if a built-in pass

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use wavesim_compare::{BuiltProgram, Error, Result};
-use wavesim_isa::{EntryName, LoadOptions, Module, symbol};
+use wavesim_isa::{EntryName, LoadOptions, Module, Program, symbol};
 use wavesim_llvm::{ir, mir};
 
 use crate::build::{Builder, Opened, assembly};
@@ -84,7 +84,8 @@ impl Builder {
     }
 }
 
-/// The functions that a text of IR defines, which is known without compiling it.
+/// The functions that a text of IR defines, which is known without compiling it. One that must be inlined and is not
+/// exported gets no code of its own, and is judged through its callers.
 pub fn ir_entries(text: &str) -> Vec<EntryName> {
     let module = ir::Module::read(&text.lines().collect::<Vec<_>>());
     let entry = |(name, _): (&str, _)| EntryName {
@@ -92,15 +93,33 @@ pub fn ir_entries(text: &str) -> Vec<EntryName> {
         is_kernel: ir::Signature::find(&module, name).is_some_and(|function| function.is_kernel),
         is_called_by_kernel: false,
     };
-    module.defined_functions().into_iter().map(entry).collect()
+    let is_inlined = |function: &ir::Function| {
+        function.attributes.has("alwaysinline") && (function.prefix.has("internal") || function.prefix.has("private"))
+    };
+    let defined = module.defined_functions().into_iter();
+    defined.filter(|(name, _)| !module.function(name).is_some_and(is_inlined)).map(entry).collect()
 }
 
 /// Clang also emits the body of each OpenCL kernel as a function, for other kernels to call. It is judged through the
 /// kernels: on its own it has no LDS, and traps where it would use any.
 pub fn drop_kernel_bodies(entries: &mut Vec<EntryName>) {
     let kernels = entries.iter().filter(|entry| entry.is_kernel);
-    let bodies: HashSet<String> = kernels.map(|kernel| format!("__clang_ocl_kern_imp_{}", kernel.name)).collect();
+    let bodies: HashSet<String> = kernels.map(|kernel| body_of(&kernel.name)).collect();
     entries.retain(|entry| !bodies.contains(&entry.name));
+}
+
+fn body_of(kernel: &str) -> String {
+    format!("__clang_ocl_kern_imp_{kernel}")
+}
+
+/// Tells the user of a kernel whose body [`drop_kernel_bodies`] leaves out.
+pub(crate) fn note_kernel_body(program: &mut Program) {
+    let body = body_of(&program.name);
+    if program.image.symbols.iter().any(|(name, _)| *name == body) {
+        program
+            .notes
+            .push("clang's callable copies of kernels, `__clang_ocl_kern_imp_*`, are not run on their own".into());
+    }
 }
 
 /// The only entry, or else the only kernel.

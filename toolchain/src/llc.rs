@@ -108,6 +108,8 @@ impl Llc {
             }
         }
         command.args(["-o", "-"]);
+        // The backtrace of a crash is never shown, and naming its frames takes longer than compiling most files.
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
 
         let output = process::run(&mut command, cleaned.as_ref().map_or(bytes, String::as_bytes), self.time_limit)?;
         let diagnostics = String::from_utf8_lossy(&output.stderr).into_owned();

@@ -20,6 +20,11 @@ impl Signatures {
         Signatures { ir, is_of_mir: wavesim_llvm::mir::is_mir(text) }
     }
 
+    /// Reads bitcode, from the MIR that llc prints when it is stopped before its first pass.
+    pub fn of_bitcode(mir: &str) -> Signatures {
+        Signatures { is_of_mir: false, ..Signatures::read(mir) }
+    }
+
     /// The signature of the function that `program` was compiled from, if the IR has one that is understood.
     pub fn of(&self, program: &Program) -> Option<Signature> {
         let mut declaration = ir::Signature::find(&self.ir, &program.name)?.declaration()?;
@@ -72,9 +77,12 @@ impl Signatures {
         }
     }
 
-    /// Whether the function of this name takes `poison` or `undef` for a pointer.
-    pub fn has_undefined_pointer(&self, name: &str) -> bool {
-        ir::Signature::find(&self.ir, name).is_some_and(|function| function.has_undefined_pointer())
+    pub fn attach_idioms(&self, program: &mut Program) {
+        program.idioms = self.ir.idioms(&program.name);
+        if program.idioms.has_undefined_pointer {
+            let note = "the IR takes poison or undef for a pointer, so addresses, races and unset data are not checked";
+            program.notes.push(note.into());
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod candidates;
 mod changes;
 mod fairness;
 mod inferred;
+mod latitude;
 mod outcomes;
 mod outputs;
 mod result;
@@ -35,14 +36,13 @@ use crate::error::{Error, Result};
 use crate::experiment::{Experiment, merge_findings};
 use crate::options::Tolerance;
 use crate::run::Run;
+use latitude::UNDEFINED_POINTER;
 use outputs::Judge;
 use scope::Scope;
 use trials::{Trials, is_telling};
 
 /// While changed instructions have not run, the number of trials is multiplied by this.
 const PERSISTENCE: u32 = 3;
-
-const UNDEFINED_POINTER: &str = "the IR takes poison or undef for a pointer, so the sides may access any addresses; pass the pointer as an argument";
 
 impl Experiment<'_> {
     /// Compares the two programs.
@@ -67,8 +67,8 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     let witness = explore(&mut trials, runs.each_ref())?;
     complete_findings(&trials, &mut runs)?;
     finish_evidence(&mut trials);
-    if built[0].has_undefined_pointer && trials.difference.take().is_some() {
-        trials.unjudged = Some(UNDEFINED_POINTER.into());
+    if let Some(excuse) = trials.difference.as_ref().and_then(|found| latitude::excuse(experiment, &found.what)) {
+        (trials.difference, trials.unjudged) = (None, Some(excuse.into()));
     }
 
     let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref())).flatten();
@@ -178,7 +178,7 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
         _ if runs[0].is_sampled() || runs[1].is_sampled() => {
             "a sampled run computes only part of the output; leave out --sample".into()
         }
-        [Some(_), _] if trials.experiment.built[0].has_undefined_pointer => UNDEFINED_POINTER.into(),
+        [Some(_), _] if trials.programs[0].idioms.has_undefined_pointer => UNDEFINED_POINTER.into(),
         [Some(_), Some(_)] => format!("neither side finished; if the inputs are the cause, set them with {steer}"),
         _ if is_undefined => {
             "the outputs differ only where BEFORE has no defined result; compare AFTER with a version \
@@ -242,6 +242,9 @@ fn notes(trials: &Trials<'_>, chips: [&str; 2]) -> Vec<String> {
         notes.push(
             "with a tolerance, chosen floats are positive or multiples of a half, so that sums do not cancel".into(),
         );
+    }
+    if trials.programs[0].entry.is_kernel() && scope::return_nothing(trials.programs) {
+        notes.push("neither kernel has an instruction that writes to global memory".into());
     }
     if trials.evidence.nan_dependent > 0 {
         notes.push(

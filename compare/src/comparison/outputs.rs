@@ -163,14 +163,18 @@ impl Trial<'_> {
             self.doubt(format!("only one side has the device global `{name}`, and writes to it"));
         }
         let mut bytes = [Vec::new(), Vec::new()];
+        let stored_float = self.judge.programs[0].idioms.stored_float.map(Element::of_scalar);
         for stretch in in_buffers(self.inputs, &written).into_iter().chain(in_globals) {
+            let is_whole = |float: &Element| (stretch.offset as usize).is_multiple_of(float.bytes());
+            let element = stretch.element.filter(|element| element.is_float());
+            let element = element.or(stored_float.filter(is_whole)).or(stretch.element);
             for start in (0..stretch.len).step_by(CHUNK as usize) {
                 for side in 0..2 {
                     bytes[side].resize(CHUNK.min(stretch.len - start) as usize, 0);
                     executions[side].memory.read(stretch.starts[side] + start, &mut bytes[side]);
                 }
                 self.tally.compared += bytes[0].len() as u64;
-                self.compare_bytes([&bytes[0], &bytes[1]], stretch.element, |at, _| Location::Memory {
+                self.compare_bytes([&bytes[0], &bytes[1]], element, |at, _| Location::Memory {
                     addresses: stretch.starts.map(|first| first + start + at),
                     buffer: stretch.name.to_owned(),
                     offset: stretch.offset + (start + at) as i64,

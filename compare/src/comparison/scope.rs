@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use wavesim_isa::{Class, Entry, Exit, File, Flags, Format, Instruction, Program, Reg, RegSet};
+use wavesim_isa::{Class, Entry, Exit, File, Flags, Format, Instruction, Program, Reg, RegSet, Statement};
 use wavesim_sim::check::pending_at_end;
 
 use super::inferred;
 use super::returned::Returned;
 use crate::error::{Error, Result};
-use crate::inputs::{Plan, are_bare_functions, for_wave, signature_of};
+use crate::inputs::{Plan, are_bare_functions, for_wave, reaches_out, signature_of};
 use crate::spec::{Element, LaunchSpec, Register};
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl Scope {
             || programs.iter().any(|program| program.entry.exits(Exit::Nominal));
         let mut scope = Scope { end_is_nominal, ..Scope::default() };
         let signature = signature_of(&programs);
-        if signature.is_some() || plan.passed_lds.is_some() {
+        if signature.is_some() || plan.passed_lds.is_some() || plan.writes_only_own_lds {
             (scope.lds, scope.lds_outlives_waves) = (Some(plan.float_in_lds()), true);
             scope.passed_lds = plan.passed_lds.clone();
         }
@@ -114,15 +114,15 @@ impl Scope {
     }
 }
 
-/// Whether both programs are declared to return nothing, and touch nothing but their own registers and frame.
+/// Whether both programs are declared to return nothing, and have no instruction whose effect could outlast them.
 pub fn return_nothing(programs: [&Program; 2]) -> bool {
-    let is_private = |instruction: &Instruction| {
-        let (opcode, class) = (instruction.opcode, instruction.opcode.class());
-        let reaches_out = class.is_memory() || opcode.is_call() || matches!(class, Class::Message | Class::Graphics);
-        opcode.format() == Format::Scratch || !reaches_out
-    };
-    let is_void = signature_of(&programs).is_some_and(|signature| signature.results.is_empty());
-    is_void && programs.iter().flat_map(|program| &program.code).all(|statement| is_private(&statement.instruction))
+    let is_kernel = programs[0].entry.is_kernel();
+    let is_void = is_kernel || signature_of(&programs).is_some_and(|signature| signature.results.is_empty());
+    let writes_lds =
+        |statement: &Statement| matches!(statement.instruction.opcode.class(), Class::LdsStore | Class::LdsAtomic);
+    let keeps_to_itself =
+        |program: &&Program| !reaches_out(program) && (is_kernel || !program.code.iter().any(writes_lds));
+    is_void && programs.iter().all(keeps_to_itself)
 }
 
 /// Whether a fragment stores to scratch other than the stack frame of a function, which is dead once that returns.

@@ -33,7 +33,7 @@ pub fn compare(executions: [&Execution; 2], is_exact: bool) -> Pairs {
         if sides[0].len() != sides[1].len() && sides.into_iter().any(polls) {
             continue;
         }
-        if pairs.have_same_shape(stream, sides) && (is_exact || stream.channel == Channel::Operands) {
+        if pairs.have_same_shape(stream, sides) && (is_exact || stream.channel != Channel::Volatile) {
             pairs.compare_values(stream, sides);
         }
     }
@@ -63,10 +63,11 @@ fn count(values: &[Shown], what: &str) -> u64 {
     values.iter().filter(|shown| *shown.what == *what).count() as u64
 }
 
-fn sorted(values: &[Shown], key: impl Fn(&Shown) -> u64) -> Vec<u64> {
-    let mut keys: Vec<u64> = values.iter().map(key).collect();
-    keys.sort_unstable();
-    keys
+fn sorted_stores(bytes: &[Shown]) -> Vec<Vec<u64>> {
+    let stores = bytes.chunk_by(|_, next| next.address > 0);
+    let mut stores: Vec<Vec<u64>> = stores.map(|store| store.iter().map(|byte| byte.bits).collect()).collect();
+    stores.sort_unstable();
+    stores
 }
 
 impl Pairs {
@@ -96,10 +97,8 @@ impl Pairs {
     }
 
     fn compare_values(&mut self, stream: Stream, [before, after]: [&[Shown]; 2]) {
-        let is_volatile = stream.channel == Channel::Volatile;
-        let agree = |key: fn(&Shown) -> u64| sorted(before, key) == sorted(after, key);
-        // An access through `poison` goes wherever a register happens to point, which also decides how it is sorted.
-        if is_volatile && !agree(|byte| byte.address) && agree(|byte| byte.bits) {
+        // The compiler chooses the order of the pieces of a wide store, and stray ones have no addresses to sort by.
+        if stream.channel == Channel::Stray && sorted_stores(before) == sorted_stores(after) {
             self.compared += before.len() as u64;
             return;
         }

@@ -78,11 +78,15 @@ impl<'a> Experiment<'a> {
             ..checks
         });
         // An undefined pointer may lead anywhere, so nothing can be held against the accesses of such code.
-        if let Some(checks) = checks.as_mut().filter(|_| built[0].has_undefined_pointer) {
+        if let Some(checks) = checks.as_mut().filter(|_| programs[0].idioms.has_undefined_pointer) {
             checks.off.extend(check::Rule::ALL.iter().filter(|rule| rule.is_about_data()));
         }
         let keeps_registers = options.registers
-            || programs.len() > 1 && (!plan.is_kernel || spec.live_out.is_some() || plan.passed_lds.is_some());
+            || programs.len() > 1
+                && (!plan.is_kernel
+                    || spec.live_out.is_some()
+                    || plan.passed_lds.is_some()
+                    || plan.writes_only_own_lds);
         let mut experiment = Self {
             built: built.to_vec(),
             spec,

@@ -40,6 +40,7 @@ impl Plan {
         let fill = spec.fill.unwrap_or_default();
         let infers = is_kernel || fill == Fill::Garbage;
         let analysis = if infers { UsageAnalysis::new(programs) } else { UsageAnalysis::default() };
+        let analysis = analysis.distrusting_undefined_pointers(programs);
         let after = LaunchOverride::new(programs, spec)?;
         let block = block(if after.block.is_some() { &programs[..1] } else { programs }, spec)?;
         let blocks = [block, after.block.map_or(block, |block| block.0)];
@@ -92,6 +93,7 @@ impl Plan {
             fill,
             call: None,
             passed_lds: None,
+            writes_only_own_lds: false,
             presets: Vec::new(),
             given: Vec::new(),
             next_address: 1 << 40,
@@ -108,6 +110,7 @@ impl Plan {
             plan.add_call(programs, spec)?;
             plan.add_fragment(programs, spec)?;
         }
+        plan.add_idioms(programs, spec);
         plan.add_externals(programs);
         plan.add_loaded_pointers()?;
         Ok(plan)

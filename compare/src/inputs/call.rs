@@ -33,9 +33,6 @@ const OWN_LDS_BYTES: u32 = 4096;
 /// Where 32-bit pointers to constant memory lead.
 const SHORT_CONSTANTS: Range<u64> = 1 << 28..1 << 30;
 
-/// In global memory, null is an address like any other, and tests use it as one.
-const NEAR_NULL: Range<u64> = 0..1 << 16;
-
 /// What all the trials of a function or a shader share.
 pub(crate) struct Call {
     /// This is `None` for a function that came as assembly. Any register may then be an argument.
@@ -87,9 +84,6 @@ impl Plan {
         if is_shader && end == start + GUARD_BYTES {
             end = start;
         }
-        if signature.is_some() && spec.mem.is_empty() {
-            self.add_fixed_buffer("the memory at null", NEAR_NULL);
-        }
         self.add_short_constants(arguments, &mut objects);
         if signature.is_none() && has_scratch_pointers(programs) {
             end += 4 * OBJECT_BYTES;
@@ -126,7 +120,7 @@ impl Plan {
         objects.extend(shares);
     }
 
-    fn add_fixed_buffer(&mut self, label: &str, Range { start, end }: Range<u64>) {
+    pub(super) fn add_fixed_buffer(&mut self, label: &str, Range { start, end }: Range<u64>) {
         let buffer = Buffer { size: Some(end - start), ..Buffer::unbounded(label.into(), start) };
         let pointer = Origin::Fixed(start);
         self.regions.push(Region { buffer, pointer, source: Source::Chosen, declared: None, given: None });

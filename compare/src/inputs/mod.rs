@@ -21,6 +21,7 @@ mod call_arguments;
 mod concurrent;
 mod data;
 mod freedom;
+mod idioms;
 mod overrides;
 mod params;
 mod plan;
@@ -35,6 +36,7 @@ mod values;
 
 pub(crate) use call::{Call, active_lanes, are_bare_functions, preset_scalar, signature_of};
 pub(crate) use call_arguments::FIRST_PARTIAL_TRIAL;
+pub(crate) use idioms::reaches_out;
 pub(crate) use overrides::Refusal;
 pub(crate) use params::TrialParams;
 pub(crate) use plan::{LDS_BYTES, Plan};

@@ -64,6 +64,9 @@ pub(crate) struct Plan {
     pub call: Option<Call>,
     /// The LDS that a kernel shares with its caller, which is both an input and an output.
     pub passed_lds: Option<Range<u32>>,
+    /// Whether the programs are kernels that write nothing but LDS that ends with them, which is then all there is to
+    /// compare.
+    pub writes_only_own_lds: bool,
     pub(super) scratch_bytes: u32,
     pub(super) fill: Fill,
     /// The registers that the user set.

@@ -24,12 +24,13 @@ impl Plan {
         Ok(())
     }
 
-    /// Gives a buffer to each symbol that a program uses and does not define.
+    /// Gives a buffer to each variable that a program uses and does not define.
     pub(super) fn add_externals(&mut self, programs: &[&Program]) {
         const BYTES: u64 = 1 << 31;
         let names: BTreeSet<&String> = programs.iter().flat_map(|program| &program.image.externals).collect();
         let mut placed: Vec<(&String, u64)> = Vec::new();
-        for name in names {
+        let is_callee = |name: &str| programs[0].opaque.callees.contains_key(&Image::external_address(name));
+        for name in names.into_iter().filter(|name| !is_callee(name)) {
             let address = Image::external_address(name);
             let is_in_the_way =
                 |other: u64| other >> 32 == address >> 32 || self.lds_bytes > 0 && other as u32 == address as u32;

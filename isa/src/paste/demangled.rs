@@ -49,7 +49,9 @@ fn label(line: &str) -> Option<&str> {
 }
 
 fn relocated(line: &str) -> Option<&str> {
-    let found = pattern!(r#"^\s*\w+\s+(?:\w+,\s*)+([^;"@/]+)@(?:rel32|gotpcrel|abs32)"#).captures(line)?;
+    // The `::` between the halves of a dual-issue pair is not that of a namespace.
+    let half = line.split(":: v_dual_").find(|half| half.contains('@'))?;
+    let found = pattern!(r#"^\s*\w+\s+(?:\w+,\s*)+([^;"@/]+)@(?:rel32|gotpcrel|abs32)"#).captures(half)?;
     Some(found.get(1)?.as_str()).filter(|name| is_demangled(name) && pattern!(r"^(?:\w|\(anon)").is_match(name))
 }
 

@@ -65,6 +65,7 @@ impl Unit {
             entry: self.entry(kernel, &code),
             start,
             opaque: Opaque { asm, ..Opaque::default() },
+            idioms: Default::default(),
             image: self.image.clone(),
             source: self.source.clone(),
             notes: self.notes_on(&code),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use wavesim_isa::ImplicitInput;
 use wavesim_isa::signature::{Convention, Declaration, Extension, Parameter, Passing};
 
-use super::{Attributes, BinaryOp, Instruction, LocalId, Opcode, Operand, ScalarType, Signature, Type, Value};
+use super::{Attributes, BinaryOp, Instruction, LocalId, Opcode, Operand, Signature, Type};
 
 /// Each implicit input, and the `amdgpu-no-*` attributes that a function needs all of to waive it.
 const WAIVERS: [(ImplicitInput, &[&str]); 9] = [
@@ -65,11 +65,6 @@ impl Signature<'_> {
         }
     }
 
-    /// Whether the body takes `poison` or `undef` for a pointer, so that the compiler may use any address there.
-    pub fn has_undefined_pointer(&self) -> bool {
-        self.function.instructions().flat_map(|instruction| &instruction.operands).any(is_undefined_pointer)
-    }
-
     /// The values that give no poison, if a parameter is used only as the index of a vector or the amount of a shift.
     fn index_range(&self, parameter: LocalId) -> Option<Range<i128>> {
         let is_it = |operand: &Operand| operand.local() == Some(parameter);
@@ -116,12 +111,4 @@ fn declared_range([start, end]: &[Operand; 2]) -> Option<Range<i128>> {
     let unused = 64_u32.checked_sub(start.ty.element()?.bits())?;
     let (start, end) = (i128::from((start.bits()? << unused) as i64 >> unused), i128::from(end.bits()?));
     Some(start..start + (end - start).rem_euclid(1 << (64 - unused))).filter(|range| !range.is_empty())
-}
-
-fn is_undefined_pointer(operand: &Operand) -> bool {
-    match &operand.value {
-        Value::Undef | Value::Poison => matches!(operand.ty, Type::Scalar(ScalarType::Pointer(_))),
-        Value::Expression(expression) => expression.operands.iter().any(is_undefined_pointer),
-        _ => false,
-    }
 }

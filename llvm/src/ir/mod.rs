@@ -9,6 +9,7 @@ mod attributes;
 mod declaration;
 mod function;
 mod global;
+mod idioms;
 mod instruction;
 mod module;
 mod read;

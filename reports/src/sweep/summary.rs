@@ -174,7 +174,7 @@ pub fn text(results: &Results, judgement: &Judgement) -> String {
         text += "\n";
     }
     let notes = if notes.is_empty() { String::new() } else { format!("\n{}\n", notes.join("\n")) };
-    format!("{text}{notes}\n{}\n", headline(judgement))
+    format!("{}\n\n{text}{notes}", headline(judgement))
 }
 
 /// Wraps the user's text in a code span, where Markdown, HTML and @-mentions have no effect.

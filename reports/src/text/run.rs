@@ -43,40 +43,55 @@ pub fn run(run: &Run, format: Format) -> String {
     page.text
 }
 
-/// The findings of a kernel that was run, and a line of totals.
-pub fn checked(checked: &Checked, format: Format) -> String {
-    let (mut page, run) = (Page::new(format), &checked.run);
-    let program = &*run.kernel.program;
-    page.findings(program, &run.outcome.findings);
-    if format.details || run.outcome.findings.iter().any(|finding| finding.severity != Severity::Note) {
-        page.inputs("Inputs", &run.inputs.values);
+/// The totals of the entries that were run, and then their findings. Among several, one that finished and has no
+/// findings is only counted, unless details are asked for.
+pub fn checked(entries: &[Checked], format: Format) -> String {
+    let mut page = Page::new(format);
+    let all: Vec<Finding> = entries.iter().flat_map(|entry| entry.run.outcome.findings.clone()).collect();
+    if entries.len() > 1 {
+        let least = entries.iter().map(|entry| entry.share_executed).fold(1.0, f64::min);
+        let scope =
+            format!(" in {} entries; at least {} of the instructions of each ran", entries.len(), percent(least));
+        page.total_findings(&all, &scope);
     }
-    page.registers("Registers", run);
-    let reached = percent(checked.share_executed);
-    let scope = match run.fault() {
-        Some(_) => "before it stopped".to_owned(),
-        None => {
-            format!("on {} with {}; {reached} of its instructions ran", counted(checked.trials, "trial"), launch(run))
+    for entry in entries {
+        let (run, program) = (&entry.run, &*entry.run.kernel.program);
+        let findings = &run.outcome.findings;
+        let has_findings = format.details || findings.iter().any(|finding| finding.severity != Severity::Note);
+        if !has_findings && entries.len() > 1 && run.fault().is_none() && !format.registers {
+            continue;
         }
-    };
-    page.total_findings(&run.outcome.findings, &format!(" in {} ({}) {scope}", program.name, run.kernel.label));
+        let (trials, reached) = (counted(entry.trials, "trial"), percent(entry.share_executed));
+        let scope = match run.fault() {
+            Some(_) => "before it stopped".to_owned(),
+            None => format!("on {trials} with {}; {reached} of its instructions ran", launch(run)),
+        };
+        page.total_findings(findings, &format!(" in {} ({}) {scope}", program.name, run.kernel.label));
+        page.findings(program, findings);
+        if has_findings {
+            page.inputs("Inputs", &run.inputs.values);
+        }
+        page.registers("Registers", run);
+    }
+    page.advice(&all);
     page.text
 }
 
-/// The findings of kernels that were not run, and a line of totals.
+/// The totals of kernels that were not run, and then their findings.
 pub fn examined(kernels: &[Examined], format: Format) -> String {
     let mut page = Page::new(format);
+    let all: Vec<Finding> = kernels.iter().flat_map(|kernel| kernel.findings.clone()).collect();
+    let instructions: usize = kernels.iter().map(|examined| examined.kernel.program.code.len()).sum();
+    let scope =
+        format!(" on any path of {} ({})", counted(kernels.len(), "kernel"), counted(instructions, "instruction"));
+    page.total_findings(&all, &scope);
     for Examined { kernel, findings } in kernels {
         if kernels.len() > 1 && findings.iter().any(|finding| format.details || finding.severity != Severity::Note) {
             page.heading(&kernel.program.name, format!(" in {}", kernel.label));
         }
         page.findings(&kernel.program, findings);
     }
-    let all: Vec<Finding> = kernels.iter().flat_map(|kernel| kernel.findings.clone()).collect();
-    let instructions: usize = kernels.iter().map(|examined| examined.kernel.program.code.len()).sum();
-    let scope =
-        format!(" on any path of {} ({})", counted(kernels.len(), "kernel"), counted(instructions, "instruction"));
-    page.total_findings(&all, &scope);
+    page.advice(&all);
     page.text
 }
 
@@ -261,7 +276,6 @@ impl Page {
         };
         self.gap();
         self.lead(style, &total, scope);
-        self.advice(findings);
     }
 }
 

@@ -54,9 +54,9 @@ impl State for Overwritten {
     }
 }
 
-/// Reports the scratch access at `at` if the descriptor does not enable scratch.
+/// Reports the scratch access at `at` if the descriptor does not enable scratch. An undefined pointer needs none.
 pub fn scratch_is_off(program: &Program, at: usize) -> Option<Finding> {
-    program.descriptor().filter(|descriptor| !descriptor.scratch_enabled)?;
+    program.descriptor().filter(|descriptor| !descriptor.scratch_enabled && !program.idioms.has_undefined_pointer)?;
     Some(Finding::new(at, Breach::ScratchNotEnabled))
 }
 

@@ -246,8 +246,11 @@ impl<'a> Executor<'a> {
                 let old = (self.options.writeback != Writeback::Early).then(|| writeback::contents(instruction, wave));
                 let mut spaces =
                     Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut control.scratch };
-                let done = op.run(self.options.host, wave, &mut spaces, &mut self.access, true);
-                done.map_err(|bad| bad.into_fault(last, &self.memory))?;
+                let done = match self.program.idioms.has_undefined_pointer {
+                    true => op.run_astray(self.options.host, wave, &mut spaces, &mut self.access),
+                    false => op.run(self.options.host, wave, &mut spaces, &mut self.access, true).map(|()| 0),
+                };
+                let lost = done.map_err(|bad| bad.into_fault(last, &self.memory))?;
                 if let Some(old) = old {
                     control.pending.defer(instruction, &old, &self.access, self.program.target.counters, wave);
                 }
@@ -260,7 +263,7 @@ impl<'a> Executor<'a> {
                 }
                 if self.granularity == Granularity::Instruction {
                     let site = Site { program: self.program, group: group.id, wave_in_group: id.wave, at: last };
-                    self.side_effects.access(&site, &self.access, wave);
+                    self.side_effects.access(&site, &self.access, lost, wave);
                 }
                 access = Some(&self.access);
             }

@@ -1,5 +1,5 @@
 //! What a program shows to code that is not there, and what it gets back: calls of functions that are only declared,
-//! the operands of inline assembly, and volatile accesses.
+//! the operands of inline assembly, volatile accesses, and stores through undefined pointers.
 //!
 //! They are recorded for each work-item, because two builds may take the sides of a divergent branch in either order.
 
@@ -14,6 +14,7 @@ use wavesim_isa::{CallingConvention, Class, File, Image, Instruction, Part, Prog
 use super::apertures::PRIVATE_APERTURE;
 use super::events::Access;
 use super::wave::{Wave, lanes_of};
+use crate::memory::RESERVED;
 
 /// The most values that one dispatch records.
 const MOST_VALUES: usize = 1 << 20;
@@ -26,7 +27,7 @@ pub struct Shown {
     pub bits: u64,
     /// Inline assembly does not state the types of its operands.
     pub ty: Option<ScalarType>,
-    /// For a byte of a volatile access.
+    /// For a byte of a volatile access. For one of a stray store, it is the offset within that store.
     pub address: u64,
     /// The statement that showed it, or the one after the comment that did.
     pub at: u32,
@@ -42,6 +43,8 @@ pub enum Channel {
     Operands,
     /// The bytes of volatile accesses to global memory.
     Volatile,
+    /// The bytes of stores through `poison` or `undef`, which reached no memory.
+    Stray,
 }
 
 /// One work-item's side effects of one kind.
@@ -69,7 +72,10 @@ pub(super) struct Site<'a> {
 /// Whether a program has side effects to record, so that it must be run one instruction at a time.
 pub(crate) fn has_side_effects(program: &Program) -> bool {
     let has_volatile = program.code.iter().any(|statement| is_volatile(&statement.instruction));
-    has_volatile || !program.opaque.asm.is_empty() || !program.opaque.callees.is_empty()
+    has_volatile
+        || program.idioms.has_undefined_pointer
+        || !program.opaque.asm.is_empty()
+        || !program.opaque.callees.is_empty()
 }
 
 /// LLVM marks a volatile access with `dlc`. A nontemporal one has `slc` too.
@@ -169,25 +175,27 @@ impl SideEffects {
         Ok(())
     }
 
-    /// Records the access that a wave has just made, if it is volatile.
-    pub(super) fn access(&mut self, site: &Site, access: &Access, wave: &Wave) {
+    /// Records the access that a wave has just made, if it is volatile. The `stray` lanes are those of a store that
+    /// reached no memory, which are recorded in any case.
+    pub(super) fn access(&mut self, site: &Site, access: &Access, stray: u64, wave: &Wave) {
         let instruction = &site.program.code[site.at].instruction;
-        if !is_volatile(instruction) {
+        let lanes = if is_volatile(instruction) { access.global } else { stray };
+        if lanes == 0 {
             return;
         }
-        let data = instruction.src[Instruction::DATA].vgpr().filter(|_| instruction.opcode.class() == Class::VmemStore);
-        let what: Arc<str> = if data.is_some() { "a byte of a volatile store" } else { Shown::LOADED_BYTE }.into();
-        let is_high = instruction.opcode.name().contains("d16_hi") || data.is_some_and(|reg| reg.part == Part::Hi);
-        for (lane, byte) in lanes_of(access.global).flat_map(|lane| (0..access.bytes).map(move |byte| (lane, byte))) {
-            let word = data.map_or(0, |reg| wave.vgpr(reg.first.wrapping_add((byte / 4) as u8), lane));
-            let bits = (word >> if is_high { 16 } else { 0 } >> (8 * (byte % 4)) & 0xff).into();
-            let (address, ty) = (access.addresses[lane].wrapping_add(byte.into()), Some(ScalarType::Int(8)));
-            self.record(
-                site,
-                lane,
-                Channel::Volatile,
-                Shown { what: what.clone(), bits, ty, address, at: site.at as u32 },
-            );
+        let is_store = instruction.opcode.class() == Class::VmemStore;
+        let what: Arc<str> = if is_store { "a byte of a volatile store" } else { Shown::LOADED_BYTE }.into();
+        // A compiler may read the arguments and the dispatch packet with a scalar load, which has no mark for volatile.
+        let is_of_launch = |lane: usize| !is_store && (RESERVED..Image::BASE).contains(&access.addresses[lane]);
+        for lane in lanes_of(lanes).filter(|&lane| !is_of_launch(lane)) {
+            let data = if is_store { stored(site.program, instruction, access.bytes, wave, lane) } else { 0 };
+            let (channel, start) =
+                if stray >> lane & 1 == 1 { (Channel::Stray, 0) } else { (Channel::Volatile, access.addresses[lane]) };
+            for (offset, &byte) in (0..access.bytes.into()).zip(&data.to_le_bytes()) {
+                let (address, ty) = (start.wrapping_add(offset), Some(ScalarType::Int(8)));
+                let shown = Shown { what: what.clone(), bits: byte.into(), ty, address, at: site.at as u32 };
+                self.record(site, lane, channel, shown);
+            }
         }
     }
 
@@ -215,18 +223,32 @@ fn argument(program: &Program, scalar: &Scalar, stack: &[u32], wave: &Wave, lane
     let value = |(index, homes): (usize, &[Home])| {
         let bits = homes.iter().rev().fold(0, |bits, home| bits << 32 | u64::from(word(home)));
         let bits = bits & u64::MAX >> (64 - (scalar.defined_bits() - 64 * index as u32).min(64));
-        let infinity = match scalar.ty {
-            ScalarType::Half => 0x7c00,
-            ScalarType::Bfloat => 0x7f80,
-            ScalarType::Float => 0x7f80_0000,
-            ScalarType::Double => 0x7ff0 << 48,
-            ty if ty.is_global_pointer() => return by_symbol(&program.image, bits),
-            _ => return bits,
-        };
-        let magnitude = u64::MAX >> (65 - scalar.ty.bits());
-        if bits & magnitude > infinity { magnitude } else { bits }
+        if scalar.ty.is_global_pointer() { by_symbol(&program.image, bits) } else { with_one_nan(scalar.ty, bits) }
     };
     scalar.homes.chunks(2).enumerate().map(value).collect()
+}
+
+/// The bytes that one lane stores. If they are known to be floats, all NaNs are made the same.
+fn stored(program: &Program, store: &Instruction, bytes: u32, wave: &Wave, lane: usize) -> u128 {
+    let Some(data) = store.src[Instruction::DATA].vgpr() else { return 0 };
+    let words = data.indices().rev().fold(0, |bits, vgpr| bits << 32 | u128::from(wave.vgpr(vgpr as u8, lane)));
+    let bits = if store.opcode.name().contains("d16_hi") || data.part == Part::Hi { words >> 16 } else { words };
+    let Some(ty) = program.idioms.stored_float.filter(|ty| (8 * bytes).is_multiple_of(ty.bits())) else { return bits };
+    let element = |first: u32| with_one_nan(ty, (bits >> first) as u64 & u64::MAX >> (64 - ty.bits()));
+    (0..8 * bytes).step_by(ty.bits() as usize).map(|first| u128::from(element(first)) << first).sum()
+}
+
+/// Gives every NaN the same bits, since no compiler promises which one comes out.
+fn with_one_nan(ty: ScalarType, bits: u64) -> u64 {
+    let infinity = match ty {
+        ScalarType::Half => 0x7c00,
+        ScalarType::Bfloat => 0x7f80,
+        ScalarType::Float => 0x7f80_0000,
+        ScalarType::Double => 0x7ff0 << 48,
+        _ => return bits,
+    };
+    let magnitude = u64::MAX >> (65 - ty.bits());
+    if bits & magnitude > infinity { magnitude } else { bits }
 }
 
 /// Replaces an address in the image, which depends on the size of the code, by one that follows from its symbol.

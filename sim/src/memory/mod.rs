@@ -109,6 +109,16 @@ impl Memory {
         self.regions.iter().flat_map(Region::written).collect()
     }
 
+    /// Whether one region holds all these bytes, and lets them be stored to if that is asked.
+    pub(crate) fn admits(&self, address: u64, bytes: u64, stores: bool) -> bool {
+        self.regions.iter().any(|region| {
+            let offset = address.wrapping_sub(region.start);
+            let covers = |range: &Range<u64>| range.start <= offset && offset.saturating_add(bytes) <= range.end;
+            covers(&(0..region.size))
+                && region.writable.as_ref().is_none_or(|ranges| !stores || ranges.iter().any(covers))
+        })
+    }
+
     /// Says where an address lies, for a message.
     pub fn describe(&self, address: u64) -> String {
         let distance = |region: &Region| region.start.saturating_sub(address).max(address.saturating_sub(region.end()));

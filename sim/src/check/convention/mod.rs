@@ -9,7 +9,7 @@ mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wavesim_isa::{CallingConvention, Entry, File, Opcode, Program, Reg, RegSet};
+use wavesim_isa::{CallingConvention, Entry, File, Opcode, Program, Reg, RegSet, Statement};
 
 use super::breach::{Breach, Doubt, Preserved};
 use super::facts::Facts;
@@ -52,7 +52,11 @@ impl<'a> Obligations<'a> {
     /// Returns `None` unless the program is a function.
     pub fn of(program: &'a Program) -> Option<Self> {
         let default = &CallingConvention::DEFAULT;
-        let returns = || program.code.iter().any(|statement| default.is_return(&statement.instruction));
+        let is_function = matches!(program.entry, Entry::Function(_));
+        let leaves = |statement: &Statement| {
+            default.is_return(&statement.instruction) || is_function && leaves_the_code(statement)
+        };
+        let returns = || program.code.iter().any(leaves);
         if !matches!(program.entry, Entry::Function(_) | Entry::Fragment(_)) || !returns() {
             return None;
         }
@@ -85,11 +89,21 @@ impl<'a> Obligations<'a> {
                 if CallingConvention::DEFAULT.is_return(facts[index].instruction) {
                     found.extend(state.pending_at_return(&facts[index]));
                     found.extend(self.unrestored(&state, index, &is_changed));
+                } else if self.is_tail_call(&state, index) {
+                    found.extend(self.unrestored(&state, index, &is_changed));
                 }
                 state.step(&facts[index]);
             }
         }
         found
+    }
+
+    /// Whether a statement jumps to a callee that is not in the program, and that will return in the function's place.
+    /// A callee that is in the program is followed like any branch.
+    fn is_tail_call(&self, state: &Tracker, at: usize) -> bool {
+        let statement = &self.program.code[at];
+        let address = statement.instruction.src[0].reg();
+        leaves_the_code(statement) && address.is_some_and(|address| state.is_computed(address))
     }
 
     fn unrestored(&self, state: &Tracker, at: usize, is_changed: impl Fn(usize, Preserved) -> bool) -> Vec<Finding> {
@@ -146,6 +160,10 @@ impl<'a> Obligations<'a> {
             self.program.successors(index).next().filter(|&next| !branches && !self.is_target[next])
         })
     }
+}
+
+fn leaves_the_code(statement: &Statement) -> bool {
+    statement.instruction.opcode == Opcode::s_setpc_b64 && statement.target.is_none()
 }
 
 /// Whether the code starts with a function's label or with its first wait. An excerpt starts with neither.

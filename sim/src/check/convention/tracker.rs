@@ -144,6 +144,12 @@ impl Tracker {
         )
     }
 
+    /// Whether the function has worked out or loaded what a scalar register holds, so that it is no copy of the return
+    /// address.
+    pub fn is_computed(&self, reg: Reg) -> bool {
+        matches!(self.scalar(reg.first), Scalar::Sum(Base::Computed(_), _))
+    }
+
     fn scalar_fate(&self, code: u8) -> Fate {
         match self.scalars.get(&code) {
             None => Fate::Kept,

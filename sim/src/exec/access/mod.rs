@@ -13,6 +13,7 @@ mod operands;
 mod pattern;
 mod scalar_load;
 mod spaces;
+mod stray;
 mod transfer;
 
 use wavesim_isa::Opcode::*;

@@ -46,7 +46,11 @@ impl ScalarLoad {
         access.reset(bytes);
         (access.global, access.addresses[0]) = ((bytes > 0).into(), address);
         access.negative_offset = (signed_offset < 0).into();
+        self.load(wave, memory, address, bytes)
+    }
 
+    #[inline(always)]
+    pub(super) fn load(&self, wave: &mut Wave, memory: &mut Memory, address: u64, bytes: u32) -> Result<(), BadAccess> {
         let whole = memory.bytes(address, bytes.into()).filter(|_| bytes == 4 * u32::from(self.dst.dwords));
         match whole {
             Some(data) => self.write(data, wave),
