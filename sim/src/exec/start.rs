@@ -10,8 +10,9 @@ use super::wave::{Lanes, Layout, Wave, slot};
 use crate::launch::{Fill, Launch, Preset};
 use crate::memory::{Memory, RESERVED};
 
-const KERNARG: u64 = RESERVED;
-const PACKET: u64 = RESERVED + (1 << 36);
+/// The addresses of the kernarg segment and of the dispatch packet.
+pub const KERNARG: u64 = RESERVED;
+pub const PACKET: u64 = RESERVED + (1 << 36);
 /// The address range that is reserved for the kernel's arguments.
 pub const KERNARG_SEGMENT: std::ops::Range<u64> = KERNARG..PACKET;
 const QUEUE: u64 = RESERVED + (2 << 36);
@@ -79,7 +80,8 @@ fn put(bytes: &mut [u8], offset: usize, size: usize, value: u64) {
     }
 }
 
-fn kernarg(program: &Program, launch: &Launch) -> Vec<u8> {
+/// The bytes of the kernarg segment, with the hidden arguments.
+pub fn kernarg(program: &Program, launch: &Launch) -> Vec<u8> {
     let declared = program.descriptor().map_or(0, |descriptor| descriptor.kernarg_bytes.min(MOST_KERNARG));
     let arguments = program.metadata().into_iter().flat_map(|metadata| &metadata.arguments);
     let described = arguments.clone().map(|argument| argument.offset.saturating_add(argument.size).min(MOST_KERNARG));
@@ -113,7 +115,8 @@ fn hidden_argument(name: &str, launch: &Launch) -> u64 {
     }
 }
 
-fn packet(program: &Program, launch: &Launch) -> Vec<u8> {
+/// The bytes of the dispatch packet.
+pub fn packet(program: &Program, launch: &Launch) -> Vec<u8> {
     let mut bytes = vec![0; 64];
     put(&mut bytes, 2, 2, launch.dimensions());
     for n in 0..3 {
@@ -128,13 +131,14 @@ fn packet(program: &Program, launch: &Launch) -> Vec<u8> {
 
 /// What an SGPR holds at launch.
 #[derive(Clone, Copy)]
-enum Initial {
+pub enum Initial {
     Value(u32),
     GroupId(usize),
     GroupInfo,
 }
 
-fn initial_sgprs(program: &Program, launch: &Launch) -> Vec<(u8, Initial)> {
+/// The SGPRs that a dispatch sets, by number.
+pub fn initial_sgprs(program: &Program, launch: &Launch) -> Vec<(u8, Initial)> {
     let Some(d) = program.descriptor() else { return Vec::new() };
     let user = [
         (d.private_segment_buffer, 4, 0),

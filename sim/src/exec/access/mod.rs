@@ -33,8 +33,9 @@ use self::spaces::BadAccess;
 use self::transfer::Transfer;
 use super::events::Access;
 use super::host::Host;
-use super::vector::{permute_lanes, swizzle_source};
+use super::vector::permute_lanes;
 use super::wave::{Lanes, Wave, lanes_of};
+use crate::meaning::swizzle_source;
 
 /// A decoded memory instruction. The field order is fixed, so that what the fast path reads shares a cache line.
 #[repr(C)]

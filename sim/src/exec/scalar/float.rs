@@ -9,7 +9,7 @@ use wavesim_isa::Opcode::*;
 use wavesim_isa::{Family, Flags, Instruction, Operand, Relation, Type};
 
 use super::{Source, destination};
-use crate::exec::math::integer::pack;
+use crate::meaning::bits::pack;
 use crate::exec::math::{F16, Float, float, nan, soft};
 use crate::exec::mode::Mode;
 use crate::exec::step::Step;

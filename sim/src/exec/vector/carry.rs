@@ -8,13 +8,7 @@ use crate::exec::host::Host;
 use crate::exec::scalar::Source;
 use crate::exec::step::Step;
 use crate::exec::wave::{Lanes, Wave, slot};
-
-/// Returns the sum and the carry out. Only the lowest bit of `carry` counts.
-#[inline(always)]
-pub(super) fn add_with_carry(a: u32, b: u32, carry: u32) -> (u32, bool) {
-    let sum = a.wrapping_add(b).wrapping_add(carry & 1);
-    (sum, (a & b | (a | b) & !sum) >> 31 != 0)
-}
+use crate::meaning::Word;
 
 #[derive(Clone, Copy)]
 enum Addend {
@@ -53,7 +47,7 @@ impl Addition {
         let bits = std::hint::black_box(&Lanes::BIT);
         for lane in 0..32 {
             let carry = CARRY_IN && carries & bits[lane] != 0;
-            let (sum, overflows) = add_with_carry(a[lane], b[lane], carry.into());
+            let (sum, overflows) = a[lane].add_with_carry(b[lane], carry);
             sums[lane] = sum;
             carried |= u32::from(overflows).wrapping_neg() & bits[lane];
         }

@@ -9,59 +9,8 @@ use super::ports::{Input, Ports, Row};
 use crate::exec::math::integer;
 use crate::exec::step::Step;
 use crate::exec::wave::Lanes;
-
-/// The operation that a packed opcode does on each half.
-fn on_each_half(opcode: Opcode) -> Option<Opcode> {
-    Some(match opcode {
-        v_pk_add_f16 => v_add_f16,
-        v_pk_mul_f16 => v_mul_f16,
-        v_pk_fma_f16 | v_pk_fmac_f16 => v_fma_f16,
-        v_pk_min_f16 => v_min_f16,
-        v_pk_max_f16 => v_max_f16,
-        v_pk_add_i16 => v_add_nc_i16,
-        v_pk_add_u16 => v_add_nc_u16,
-        v_pk_sub_i16 => v_sub_nc_i16,
-        v_pk_sub_u16 => v_sub_nc_u16,
-        v_pk_mul_lo_u16 => v_mul_lo_u16,
-        v_pk_mad_i16 => v_mad_i16,
-        v_pk_mad_u16 => v_mad_u16,
-        v_pk_min_i16 => v_min_i16,
-        v_pk_min_u16 => v_min_u16,
-        v_pk_max_i16 => v_max_i16,
-        v_pk_max_u16 => v_max_u16,
-        v_pk_lshlrev_b16 => v_lshlrev_b16,
-        v_pk_lshrrev_b16 => v_lshrrev_b16,
-        v_pk_ashrrev_i16 => v_ashrrev_i16,
-        _ => return None,
-    })
-}
-
-/// The two operations of `second(first(a, b), c)`.
-fn chain(opcode: Opcode) -> Option<[Opcode; 2]> {
-    Some(match opcode {
-        v_min3_f32 => [v_min_f32; 2],
-        v_max3_f32 => [v_max_f32; 2],
-        v_min3_f16 => [v_min_f16; 2],
-        v_max3_f16 => [v_max_f16; 2],
-        v_min3_i32 => [v_min_i32; 2],
-        v_max3_i32 => [v_max_i32; 2],
-        v_min3_u32 => [v_min_u32; 2],
-        v_max3_u32 => [v_max_u32; 2],
-        v_min3_i16 => [v_min_i16; 2],
-        v_max3_i16 => [v_max_i16; 2],
-        v_min3_u16 => [v_min_u16; 2],
-        v_max3_u16 => [v_max_u16; 2],
-        v_minmax_f32 => [v_min_f32, v_max_f32],
-        v_maxmin_f32 => [v_max_f32, v_min_f32],
-        v_minmax_f16 => [v_min_f16, v_max_f16],
-        v_maxmin_f16 => [v_max_f16, v_min_f16],
-        v_minmax_i32 => [v_min_i32, v_max_i32],
-        v_maxmin_i32 => [v_max_i32, v_min_i32],
-        v_minmax_u32 => [v_min_u32, v_max_u32],
-        v_maxmin_u32 => [v_max_u32, v_min_u32],
-        _ => return None,
-    })
-}
+use crate::meaning::bits::pack;
+use crate::meaning::{chain, on_each_half};
 
 fn bit(mask: u8, n: usize) -> bool {
     mask >> n & 1 != 0
@@ -110,7 +59,7 @@ impl Lowering {
         };
         let (low, high) = (half(mods.op_sel, mods.neg)?, half(mods.op_sel_hi, mods.abs)?);
         let target = self.register_target(instruction.dst.vgpr().ok_or(Unknown)?, 0);
-        let step = self.ports([low[0], high[0]], target).vector(integer::pack);
+        let step = self.ports([low[0], high[0]], target).vector(pack::<u32>);
         self.steps.push(step);
         Ok(())
     }
@@ -147,7 +96,7 @@ impl Lowering {
         let (info, mods) = (instruction.opcode.info(), instruction.mods);
         let mut inputs: [Input; 4] = Default::default();
         for (n, input) in inputs.iter_mut().enumerate().take(2) {
-            let flip = integer::pack(u32::from(bit(mods.neg, n)) << 15, u32::from(bit(mods.abs, n)) << 15);
+            let flip = pack(u32::from(bit(mods.neg, n)) << 15, u32::from(bit(mods.abs, n)) << 15);
             input[0] = self.dot_factors(instruction, n, info.src[n], flip);
         }
         let addend = self.source(instruction, 2, Type::F32);
@@ -163,7 +112,7 @@ impl Lowering {
         if (low, high, flip) == (0, 16, 0) {
             return row;
         }
-        self.map(row, move |word| integer::pack(word >> low, word >> high) ^ flip)
+        self.map(row, move |word| pack(word >> low, word >> high) ^ flip)
     }
 
     /// In the `iu` forms, `neg` marks a source as signed.

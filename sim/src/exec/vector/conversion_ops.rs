@@ -5,7 +5,7 @@ use wavesim_isa::Type;
 
 use super::ports::Ports;
 use crate::exec::math::float::{self, to_normalised};
-use crate::exec::math::integer::pack;
+use crate::meaning::bits::pack;
 use crate::exec::math::{F16, Float, nan};
 use crate::exec::mode::Mode;
 use crate::exec::step::Step;
@@ -65,7 +65,7 @@ pub(super) fn conversion(opcode: Opcode, mode: Mode, p: &Ports) -> Option<Step> 
             |a, b| pack(F16::truncate(a).word(), F16::truncate(b).word()),
         ),
         v_cvt_pk_i16_f32 => p.scalar(|a: f32, b: f32| pack(a as i16 as u32, b as i16 as u32)),
-        v_cvt_pk_u16_f32 => p.scalar(|a: f32, b: f32| pack((a as u16).into(), (b as u16).into())),
+        v_cvt_pk_u16_f32 => p.scalar(|a: f32, b: f32| pack(u32::from(a as u16), u32::from(b as u16))),
         v_cvt_pk_u8_f32 => p.scalar(move |a: f32, place: u32, word: u32| {
             let mut bytes = word.to_le_bytes();
             bytes[place as usize & 3] = float::to_integral(a, mode.rounding(Type::F32)) as u8;

@@ -8,27 +8,7 @@ use crate::exec::host::Host;
 use crate::exec::scalar::{Source, destination};
 use crate::exec::step::Step;
 use crate::exec::wave::{Lanes, Layout, Wave, slot};
-
-/// The lane that `lane` takes its value from; `None` past the end of its row of 16.
-fn dpp_source(dpp: Dpp, lane: usize) -> Option<usize> {
-    let control = match dpp {
-        Dpp::Eight { selectors, .. } => return Some(lane & !7 | (selectors >> (3 * (lane & 7)) & 7) as usize),
-        Dpp::Row { control, .. } => usize::from(control),
-    };
-    let (at, n) = (lane & 15, control & 15);
-    let within = match control {
-        0x000..=0x0ff => at & !3 | control >> (2 * (at & 3)) & 3,
-        0x100..=0x10f => at + n,
-        0x110..=0x11f => at.wrapping_sub(n),
-        0x120..=0x12f => at.wrapping_sub(n) & 15,
-        0x140 => at ^ 15,
-        0x141 => at ^ 7,
-        0x150..=0x15f => n,
-        0x160..=0x16f => at ^ n,
-        _ => return None,
-    };
-    (within < 16).then_some(lane & !15 | within)
-}
+use crate::meaning::dpp_source;
 
 /// Each lane takes the value of lane `sources[lane]`, or zero if that is not among `readable`.
 /// Also returns the lanes that found their source.
@@ -70,20 +50,6 @@ pub(super) fn dpp_step(dpp: Dpp, source: Row, target: Target, half: usize, host:
             );
         },
     )
-}
-
-/// The lane that `ds_swizzle_b32` reads for `lane`.
-pub(crate) fn swizzle_source(pattern: u32, lane: u32) -> u32 {
-    let (low, middle, high) = (pattern & 31, pattern >> 5 & 31, pattern >> 10 & 31);
-    match pattern {
-        0xe000.. => lane.reverse_bits() >> 27 >> low.count_ones() | lane & low,
-        0xc000.. => {
-            let rotated = if high & 1 == 0 { lane + middle } else { lane.wrapping_sub(middle) };
-            lane & low | rotated & !low & 31
-        }
-        0x8000.. => lane & !3 | pattern >> (2 * (lane & 3)) & 3,
-        _ => (lane & low | middle) ^ high,
-    }
 }
 
 /// The instructions that do not work through the wave one half at a time.

@@ -27,7 +27,7 @@ use self::lowering::{Unknown, mask_destination};
 use super::step::Step;
 use super::wave::slot;
 
-pub(super) use cross_lane::{permute_lanes, swizzle_source};
+pub(super) use cross_lane::permute_lanes;
 pub(super) use lowering::Lowering;
 
 impl Lowering {

@@ -5,10 +5,11 @@ use wavesim_isa::{Dpp, Family, Flags, Instruction, Opcode, Operand, Part, Reg, T
 use super::cross_lane;
 use super::lowering::{Lowering, is_float};
 use super::ports::{Input, Row, Target};
-use crate::exec::math::integer::pack;
 use crate::exec::math::{F16, Float};
 use crate::exec::scalar::Source;
 use crate::exec::wave::{Lanes, slot};
+use crate::meaning::bits::pack;
+use crate::meaning::{fills_both_halves, moved_by_dpp};
 
 impl Lowering {
     /// The sources in the order that the opcode's lane function takes them.
@@ -41,25 +42,13 @@ impl Lowering {
     pub(super) fn source(&mut self, instruction: &Instruction, n: usize, ty: Type) -> Input {
         let operand = instruction.src[n];
         let mut value = self.fetch(operand, ty);
-        if matches!(ty, Type::PkF16 | Type::PkBf16) && self.fills_both_halves(instruction.opcode, operand) {
+        if matches!(ty, Type::PkF16 | Type::PkBf16) && fills_both_halves(instruction.opcode, operand, self.is_pair) {
             value[0] = self.map(value[0], |low| pack(low, low));
         }
         if let Some(dpp) = instruction.dpp.filter(|_| n == moved_by_dpp(instruction.opcode)) {
             value[0] = self.through_dpp(dpp, value[0]).as_row();
         }
         value
-    }
-
-    /// Whether a packed operand is an inline constant that is repeated in its high half, which most are not.
-    fn fills_both_halves(&self, opcode: Opcode, operand: Operand) -> bool {
-        use Opcode::{v_dot2_bf16_bf16, v_dot2_f16_f16, v_dot2_f32_bf16, v_pk_fmac_f16};
-        match operand {
-            Operand::Int(_) => self.is_pair,
-            Operand::Float(_) => {
-                self.is_pair || matches!(opcode, v_dot2_f32_bf16 | v_dot2_f16_f16 | v_dot2_bf16_bf16 | v_pk_fmac_f16)
-            }
-            _ => false,
-        }
     }
 
     /// Moves a row across lanes. From here on, the instruction writes only the lanes that DPP lets it.
@@ -153,11 +142,6 @@ impl Lowering {
     pub(super) fn zero(&mut self) -> Input {
         [self.constant(Lanes::ZERO); 2]
     }
-}
-
-/// The source that DPP moves. The card swaps the sources of an integer `subrev` first (LLVM pull request 216835).
-fn moved_by_dpp(opcode: Opcode) -> usize {
-    usize::from(matches!(opcode, Opcode::v_subrev_nc_u32 | Opcode::v_subrev_co_u32 | Opcode::v_subrev_co_ci_u32))
 }
 
 /// The source modifiers that touch the sign bit.
