@@ -128,6 +128,7 @@ pub fn permute_bytes<W: Word>(high: W, low: W, selectors: W) -> W {
 /// Takes the bits in groups of `from`, and gives `to` ones for each group that has any set.
 pub fn regroup<W: Word>(value: W, from: u64, to: u64) -> W {
     let group = |n: u64, size: u64| ((1 << size) - 1) << (n * size);
-    let groups = (0..W::BITS / from.max(to)).map(|n| W::select(has(value, group(n, from)), W::of(group(n, to)), W::of(0)));
+    let groups =
+        (0..W::BITS / from.max(to)).map(|n| W::select(has(value, group(n, from)), W::of(group(n, to)), W::of(0)));
     groups.fold(W::of(0), |all, group| all | group)
 }

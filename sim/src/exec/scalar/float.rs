@@ -9,11 +9,11 @@ use wavesim_isa::Opcode::*;
 use wavesim_isa::{Family, Flags, Instruction, Operand, Relation, Type};
 
 use super::{Source, destination};
-use crate::meaning::bits::pack;
 use crate::exec::math::{F16, Float, float, nan, soft};
 use crate::exec::mode::Mode;
 use crate::exec::step::Step;
 use crate::exec::wave::slot;
+use crate::meaning::bits::pack;
 
 /// The step of a scalar float instruction. With `canonical_nans`, every NaN that it makes is the same one.
 pub(in crate::exec) fn step(instruction: &Instruction, mode: Mode, canonical_nans: bool) -> Option<Step> {

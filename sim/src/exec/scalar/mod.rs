@@ -112,7 +112,7 @@ impl Operands {
         let info = instruction.opcode.info();
         let [a, b] = meaning::scalar_sources(instruction).map(|(operand, ty)| Source::new(operand, ty));
         let scc = if info.flags.contains(Flags::WRITES_SCC) { slot::SCC } else { slot::DISCARD };
-        Operands { a, b, dst: destination(instruction.dst), scc, wide: info.dst == Some(Type::B64) }
+        Operands { a, b, dst: destination(instruction.dst), scc, wide: matches!(info.dst, Some(Type::B64 | Type::I64)) }
     }
 
     #[inline(always)]

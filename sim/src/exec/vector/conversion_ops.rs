@@ -5,10 +5,10 @@ use wavesim_isa::Type;
 
 use super::ports::Ports;
 use crate::exec::math::float::{self, to_normalised};
-use crate::meaning::bits::pack;
 use crate::exec::math::{F16, Float, nan};
 use crate::exec::mode::Mode;
 use crate::exec::step::Step;
+use crate::meaning::bits::pack;
 
 /// A float becomes an integer by truncation, saturating, with NaN as 0: what `as` does.
 /// Narrowing a signalling NaN always quiets it, since the payload that is left could be zero.
