@@ -66,7 +66,7 @@ pub struct Stop {
     pub work_item: Option<WorkItem>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum StopKind {
     /// The behaviour is undefined, so any code is right on these inputs.
     Undefined,
