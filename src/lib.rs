@@ -28,6 +28,7 @@
 //! | `check` | [`check`], [`check_static`], [`check_all`] | [`Finding`]s, [`Checks`] |
 //! | `transform` | [`transform`], [`apply_passes`] | Assembly, [`Transformed`] |
 //! | `sweep` | [`Suite::run`] | [`Sweep`] |
+//! | `validate` | [`validate`], [`validate_code`] | [`Validation`] |
 //! | `bisect` | [`bisect`], [`bisect_between`] | [`Bisection`] |
 //! | `reproducers` | [`reproducers`] | [`Reproducers`] |
 //!

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use wavesim_isa::{PassReport, Program, Target};
 
+use crate::validation::SourceIr;
+
 /// A program that is ready to run. Cloning is cheap.
 ///
 /// Where it was compiled or transformed, the program's source is the assembly that came out.
@@ -14,12 +16,14 @@ pub struct BuiltProgram {
     pub program: Arc<Program>,
     /// What each built-in pass did.
     pub reports: Vec<PassReport>,
+    /// The IR that it was compiled from.
+    pub ir: Option<Arc<SourceIr>>,
 }
 
 impl From<Program> for BuiltProgram {
     fn from(program: Program) -> Self {
         let label = program.source.name.clone();
-        Self { label, program: Arc::new(program), reports: Vec::new() }
+        Self { label, program: Arc::new(program), reports: Vec::new(), ir: None }
     }
 }
 

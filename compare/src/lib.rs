@@ -2,8 +2,8 @@
 //!
 //! An [`Experiment`] takes one or two [`BuiltProgram`]s, a [`LaunchSpec`] and [`ExperimentOptions`].
 //! One program is [run](Experiment::run) or [checked](Experiment::check), and two are
-//! [compared](Experiment::compare). The results are plain data. Nothing here opens a file or starts
-//! a process, and nothing knows how a program was made.
+//! [compared](Experiment::compare). One that has IR can also be [validated](Experiment::validate). The results are plain
+//! data. Nothing here opens a file or starts a process, and nothing knows how a program was made.
 
 mod built;
 mod check;
@@ -16,6 +16,7 @@ pub mod inputs;
 mod options;
 mod run;
 pub mod spec;
+pub mod validation;
 mod work;
 
 pub use built::BuiltProgram;

@@ -1,5 +1,6 @@
 //! Experiments that read their data files first, and write their dumps afterwards.
 
+use wavesim_compare::validation::Validation;
 use wavesim_compare::{
     BuiltProgram, Checked, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Result, Run,
 };
@@ -26,6 +27,11 @@ pub fn compare(
 ) -> Result<Comparison> {
     let (before, after) = (&before.paired_with(after), &after.paired_with(before));
     perform(&[before, after], spec, options, |experiment| experiment.compare(), |comparison| &comparison.after)
+}
+
+/// Holds a program against its IR.
+pub fn validate(built: &BuiltProgram, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Validation> {
+    Experiment::new(&[built], &with_data(spec)?, options)?.validate()
 }
 
 /// Reads the data files, runs `work`, and writes the dumps from the run that `dumped` picks, unless it faulted.

@@ -16,7 +16,7 @@ mod source;
 
 pub use draft::{Draft, remove_abandoned_drafts};
 pub use error::{STDIN, cannot, is_standard_stream};
-pub use experiments::{check, compare, run};
+pub use experiments::{check, compare, run, validate};
 pub use io::{parse_ron, read, read_data, read_model, read_text, write, write_with};
 pub use launch::{launch_ledger, read_launch, with_data};
 pub use ledger::{Ledger, is_same};

@@ -14,8 +14,10 @@ pub struct Outcome {
     pub results: Vec<(WorkItem, u32, Value)>,
     /// Each work-item's calls are in the order in which it made them.
     pub external_calls: Vec<ExternalCall>,
-    /// Whether some set may be much larger than what the IR allows: a float with a margin, or the result of unknown code.
-    pub is_loose: bool,
+    /// Whether some float has a margin, so that what follows from it may be a larger set than the IR allows.
+    pub has_margins: bool,
+    /// Whether some value that is not known here, such as the result of a declared function, was taken to be any.
+    pub has_unknown_values: bool,
     /// Whether work-items met in memory in an order that the IR does not fix, and that does not change the outputs.
     pub has_harmless_races: bool,
     /// The number of scalars that were computed.
@@ -64,6 +66,8 @@ pub struct Stop {
     pub message: String,
     pub line: u32,
     pub work_item: Option<WorkItem>,
+    /// The number of scalars that were computed until then.
+    pub work: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,12 +84,18 @@ pub enum StopKind {
     Budget,
 }
 
+impl StopKind {
+    pub fn name(self) -> &'static str {
+        ["undefined", "race", "undecided", "unknown", "budget"][self as usize]
+    }
+}
+
 pub(crate) type Result<T> = std::result::Result<T, Stop>;
 
 impl Stop {
-    /// The interpreter adds the line and the work-item.
+    /// The interpreter adds the line, the work-item and the work.
     pub(crate) fn new(kind: StopKind, message: impl Into<String>) -> Stop {
-        Stop { kind, message: message.into(), line: 0, work_item: None }
+        Stop { kind, message: message.into(), line: 0, work_item: None, work: 0 }
     }
 
     pub(crate) fn undefined(message: impl Into<String>) -> Stop {

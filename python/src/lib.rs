@@ -105,6 +105,24 @@ impl Comparisons {
 }
 
 #[pyclass(frozen, module = "wavesim._native")]
+struct Validation(wavesim::Validation);
+
+#[pymethods]
+impl Validation {
+    fn text(&self, details: bool) -> String {
+        self.0.text(TextStyle::new().details(details))
+    }
+
+    fn json(&self) -> String {
+        self.0.json_value().to_string()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+}
+
+#[pyclass(frozen, module = "wavesim._native")]
 struct Sweep(wavesim::Sweep);
 
 #[pymethods]
@@ -151,6 +169,15 @@ fn compare(py: Python<'_>, before: &Kernel, after: &Kernel, options: &Options) -
 #[pyfunction]
 fn compare_all(py: Python<'_>, before: &Kernel, after: &Kernel, options: &Options) -> PyResult<Comparisons> {
     options.call(py, |options| wavesim::compare_all(&before.0, &after.0, options)).map(Comparisons)
+}
+
+#[pyfunction]
+fn validate(py: Python<'_>, ir: &Kernel, code: Option<&Kernel>, options: &Options) -> PyResult<Validation> {
+    let call = |options: &wavesim::Options| match code {
+        Some(code) => wavesim::validate_code(&ir.0, &code.0, options),
+        None => wavesim::validate(&ir.0, options),
+    };
+    options.call(py, call).map(Validation)
 }
 
 /// Returns JSON.
@@ -219,8 +246,8 @@ fn command_line(py: Python<'_>, args: Vec<OsString>, module_file: PathBuf) -> u8
 mod _native {
     #[pymodule_export]
     use super::{
-        Comparison, Comparisons, Error, Kernel, NoAnswer, Options, Run, Sweep, check, command_line, compare,
-        compare_all, emulate, merge, read, run, sweep, sweep_shard, transform,
+        Comparison, Comparisons, Error, Kernel, NoAnswer, Options, Run, Sweep, Validation, check, command_line, compare,
+        compare_all, emulate, merge, read, run, sweep, sweep_shard, transform, validate,
     };
 
     #[pymodule_export]

@@ -15,7 +15,7 @@ SIDES = {f"{side}_{what}" for side in ("before", "after") for what in ("passes",
 
 def test_the_keywords_are_the_flags_of_the_command_line():
     flags = set()
-    for command in "run", "compare", "check", "transform", "sweep":
+    for command in "run", "compare", "check", "transform", "sweep", "validate":
         usage = subprocess.check_output([sys.executable, "-m", "wavesim", command, "-h"], text=True)
         flags |= {flag.replace("-", "_") for flag in re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", usage, re.M)}
     assert flags - NOT_OPTIONS - SIDES == set(wavesim.Options.__annotations__)

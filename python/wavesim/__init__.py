@@ -3,11 +3,12 @@
 The calls take the keywords of `Options`, such as `groups=(4, 4)`, `functional=True` or `ulps=2`.
 """
 
-from ._calls import Kernel, check, compare, compare_all, load, run, sweep, transform
+from ._calls import Kernel, check, compare, compare_all, load, run, sweep, transform, validate
 from ._evidence import Coverage, Difference, Evidence, Finding, Instruction, Location, Value, Writer
 from ._native import VERSION, Error, NoAnswer
 from ._options import Options
 from ._results import Comparison, Comparisons, Entry, Run, Summary, Sweep
+from ._validation import ValidatedEntry, Validation, Violation
 from .emulator import Emulator
 
 __version__ = VERSION
@@ -29,7 +30,10 @@ __all__ = [
     "Run",
     "Summary",
     "Sweep",
+    "ValidatedEntry",
+    "Validation",
     "Value",
+    "Violation",
     "Writer",
     "check",
     "compare",
@@ -38,4 +42,5 @@ __all__ = [
     "run",
     "sweep",
     "transform",
+    "validate",
 ]

@@ -13,6 +13,7 @@ from ._arguments import Arguments, arrays
 from ._evidence import Finding, findings_of
 from ._options import Options, Path, native_options
 from ._results import Comparison, Comparisons, Run, Sweep
+from ._validation import Validation
 
 if TYPE_CHECKING:
     # `typing` has this only from Python 3.11 on.
@@ -113,6 +114,21 @@ def compare_all(
     """Like `compare`, with a result for every kernel, function and shader. Those that are unchanged are skipped."""
     kernels = _native_kernel(before, before_passes), _native_kernel(after, passes)
     return Comparisons(_native.compare_all(*kernels, native_options(options, args)), bool(options.get("details")))
+
+
+def validate(
+    ir: Kernel | Path,
+    code: Kernel | Path | None = None,
+    /,
+    args: Arguments = (),
+    *,
+    passes: str | None = None,
+    **options: Unpack[Options],
+) -> Validation:
+    """Holds what llc makes of LLVM IR, or the given `code`, against the meaning of the IR, for every entry in it."""
+    given = None if code is None else _native_kernel(code, passes)
+    native = _native.validate(_native_kernel(ir, passes), given, native_options(options, args))
+    return Validation(native, bool(options.get("details")))
 
 
 def check(

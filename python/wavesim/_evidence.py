@@ -148,8 +148,16 @@ def difference_of(comparison: Fields) -> Difference | None:
     trial = found["trial"], tuple(found["groups"]), tuple(found["block"]), inputs
     if "fault" in found:
         return Difference(*trial, fault=found["fault"]["message"])
-    location = Location(*(found.get(key) for key in ("space", "buffer", "offset", "address", "register", "work_item")))
-    return Difference(*trial, location, _value(found["type"], found["before"]), _value(found["type"], found["after"]))
+    before, after = (_value(found["type"], found[side]) for side in ("before", "after"))
+    return Difference(*trial, location_of(found), before, after)
+
+
+def location_of(found: Fields) -> Location:
+    return Location(found["space"], *(found.get(key) for key in ("buffer", "offset", "address", "register", "work_item")))
+
+
+def writer_of(by: Fields | None) -> Writer | None:
+    return None if by is None else Writer(_instruction(by), by["group"], by["wave"], by["lane"])
 
 
 def evidence_of(comparison: Fields) -> Evidence:
@@ -174,4 +182,4 @@ def _value(element: str, side: Fields) -> Value:
     # A bf16 is the upper half of an f32.
     kind, width, shift = ("f", 4, 16) if element == "bf16" else (element[0], int(element[1:]) // 8, 0)
     number = np.frombuffer((bits << shift).to_bytes(width, "little"), f"<{kind}{width}").item()
-    return Value(element, bits, number, by and Writer(_instruction(by), by["group"], by["wave"], by["lane"]))
+    return Value(element, bits, number, writer_of(by))

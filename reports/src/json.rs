@@ -1,7 +1,9 @@
 //! Results as JSON. Fields may be added; those that exist keep their meaning while `schema` is 1.
 
+mod validation;
+
 use serde_json::{Map, Value, json};
-use wavesim_compare::comparison::{Difference, Elsewhere, Location, Mismatch, ValueMismatch};
+use wavesim_compare::comparison::{Difference, Elsewhere, Location, Mismatch, ValueMismatch, Writer};
 use wavesim_compare::{Checked, ComparedEntry, Comparison, EntryOutcome, Error, Examined, Run, inputs};
 use wavesim_isa::Program;
 use wavesim_sim::Fault;
@@ -9,6 +11,8 @@ use wavesim_sim::check::{Breach, Counter, Finding, Severity, Slack};
 use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
 use wavesim_toolchain::{Culprit, Pass};
+
+pub use validation::validated_entries;
 
 const SCHEMA: u32 = 1;
 
@@ -188,8 +192,8 @@ fn unusual(unusual: &inputs::Unusual) -> Value {
     json!({ "kind": kind(unusual), "condition": condition(unusual), "ruled_out_by": ruled_out_by(unusual) })
 }
 
-fn value_mismatch(comparison: &Comparison, mismatch: &ValueMismatch) -> Value {
-    let location = match &mismatch.location {
+fn location(location: &Location) -> Value {
+    match location {
         Location::Memory { addresses, buffer, offset } => {
             json!({ "space": "global", "address": addresses[1], "buffer": buffer, "offset": offset })
         }
@@ -203,18 +207,22 @@ fn value_mismatch(comparison: &Comparison, mismatch: &ValueMismatch) -> Value {
         Location::Register { names, work_item, .. } => {
             json!({ "space": "register", "register": names[0], "work_item": work_item })
         }
-    };
+    }
+}
+
+fn writer(program: &Program, writer: Writer) -> Value {
+    joined(place(program, writer.at), json!({ "group": writer.group, "wave": writer.wave, "lane": writer.lane }))
+}
+
+fn value_mismatch(comparison: &Comparison, mismatch: &ValueMismatch) -> Value {
     let side = |side: usize| {
-        let writer = mismatch.writers[side].map(|writer| {
-            let lane = json!({ "group": writer.group, "wave": writer.wave, "lane": writer.lane });
-            joined(place(&comparison.runs()[side].kernel.program, writer.at), lane)
-        });
+        let writer = mismatch.writers[side].map(|found| writer(&comparison.runs()[side].kernel.program, found));
         let bits = mismatch.values[side];
         json!({ "bits": format!("{bits:#x}"), "value": mismatch.element.show(bits), "written_by": writer })
     };
     let values =
         json!({ "type": mismatch.element.name(), "before": side(0), "after": side(1), "bytes": mismatch.bytes });
-    joined(location, values)
+    joined(location(&mismatch.location), values)
 }
 
 fn values(values: &[inputs::Value]) -> Value {

@@ -65,3 +65,11 @@ pub fn unique_file_name(name: &str, taken: &mut BTreeSet<String>) -> String {
     let mut candidates = (1..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}-{count}") });
     candidates.find(|name| taken.insert(name.to_ascii_lowercase())).unwrap_or_default()
 }
+
+/// Joins the words of a command, with quotes around those that a shell would change.
+pub fn shell_words(words: &[String]) -> String {
+    // The library alone would also put quotes around each `=`.
+    let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=@:+/".contains(c));
+    let quoted = |word: &String| shlex::try_quote(word).ok().filter(|_| !is_plain(word)).map_or(word.clone(), Into::into);
+    words.iter().map(quoted).collect::<Vec<String>>().join(" ")
+}

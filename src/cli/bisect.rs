@@ -6,7 +6,7 @@ use super::compare::print_notes_and_faults;
 use super::flags::{self, Builder, ComparisonArgs, LaunchArgs, PrintArgs, ThreadArgs};
 use super::progress;
 use super::status::Status;
-use crate::{Kernel, Options, Result, Verdict};
+use crate::{Kernel, Options, Result};
 
 /// Find the LLVM pass after which the results change or a rule is broken
 #[derive(clap::Args)]
@@ -68,9 +68,5 @@ pub fn run(args: Args) -> Result<Status> {
     })?;
     args.print.print(|| bisection.json_value(), |style| bisection.text(style))?;
     print_notes_and_faults(bisection.comparison(), args.print.json);
-    Ok(match bisection.comparison().verdict() {
-        Verdict::Equal | Verdict::Fixed => Status::Fine,
-        Verdict::Hazard | Verdict::Differs => Status::Found,
-        Verdict::Inconclusive => Status::NoAnswer,
-    })
+    Ok(Status::of_verdict(bisection.comparison().verdict()))
 }

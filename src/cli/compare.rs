@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::{self, ComparisonArgs, LaunchArgs, PrintArgs, ReportArgs, SidesArgs, SimulationArgs};
 use super::status::Status;
 use super::{output, progress};
-use crate::{Comparison, Difference, Mismatch, Result, Verdict};
+use crate::{Comparison, Difference, Mismatch, Result};
 
 /// Run two versions on the same inputs: is it still right, what did it win, and at what cost?
 #[derive(clap::Args)]
@@ -50,11 +50,7 @@ pub fn run(args: Args) -> Result<Status> {
         None => all.notes().iter().for_each(output::note),
     }
     output::name_listings(all.save_listings(std::env::temp_dir()));
-    Ok(match all.verdict() {
-        Verdict::Equal | Verdict::Fixed => Status::Fine,
-        Verdict::Hazard | Verdict::Differs => Status::Found,
-        Verdict::Inconclusive => Status::NoAnswer,
-    })
+    Ok(Status::of_verdict(all.verdict()))
 }
 
 /// Prints the notes on standard error, and the faults too unless the text has shown one as the difference.

@@ -19,6 +19,7 @@ mod run;
 mod status;
 mod sweep;
 mod transform;
+mod validate;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -38,6 +39,7 @@ use status::Status;
 Examples:
   wavesim reproducers                   What does it find? Built-in cases, with no files needed
   wavesim compare before.s after.s      Is it still right, and what did the change win?
+  wavesim validate kernel.ll            Does llc's code do what the IR says?
   wavesim run kernel.hsaco --groups 96  Where do the cycles go?
   wavesim check --static library.so     Does any path break a wait or hazard rule?
 
@@ -51,6 +53,7 @@ enum Command {
     Check(check::Args),
     Transform(transform::Args),
     Live(live::Args),
+    Validate(validate::Args),
     Bisect(bisect::Args),
     Sweep(sweep::Args),
     Reproducers(reproducers::Args),
@@ -88,6 +91,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Check(args) => check::run(args),
         Command::Transform(args) => transform::run(args),
         Command::Live(args) => live::run(args),
+        Command::Validate(args) => validate::run(args),
         Command::Bisect(args) => bisect::run(args),
         Command::Sweep(args) => sweep::run(args),
         Command::Reproducers(args) => reproducers::run(args),

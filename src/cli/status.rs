@@ -1,6 +1,6 @@
 //! The exit status.
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -12,6 +12,14 @@ pub enum Status {
 }
 
 impl Status {
+    pub fn of_verdict(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Equal | Verdict::Fixed => Self::Fine,
+            Verdict::Hazard | Verdict::Differs => Self::Found,
+            Verdict::Inconclusive => Self::NoAnswer,
+        }
+    }
+
     pub fn of_error(error: &Error) -> Self {
         match error.kind() {
             ErrorKind::BadInput => Self::BadInput,

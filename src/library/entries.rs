@@ -1,6 +1,5 @@
 //! Comparing every kernel, function and shader of two files.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use super::error::{Error, Result};
 use super::kernel::Kernel;
 use super::listings;
 use super::names::Verdict;
+use super::notes;
 use super::options::{Call, Options, Settings};
 use super::results::TextStyle;
 
@@ -136,21 +136,8 @@ impl Comparisons {
 
     /// What was guessed or is approximate. A note that is not true of all that ran starts with the entries' names.
     pub fn notes(&self) -> Vec<String> {
-        const NAMES_SHOWN: usize = 3;
-        let compared: Vec<_> = self.entries().filter_map(|entry| Some((entry.name(), entry.comparison()?))).collect();
-        if let ([(_, only)], 1) = (&compared[..], self.entries.len()) {
-            return only.notes();
-        }
-        let mut about: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-        for (name, comparison) in &compared {
-            comparison.notes().into_iter().for_each(|note| about.entry(note).or_default().push(name));
-        }
-        let worded = about.into_iter().map(|(note, names)| match names.len() {
-            count if count == compared.len() && count > 1 => note,
-            ..=NAMES_SHOWN => format!("{}: {note}", names.join(", ")),
-            count => format!("{} and {} more: {note}", names[..NAMES_SHOWN].join(", "), count - NAMES_SHOWN),
-        });
-        worded.collect()
+        let compared = self.entries().filter_map(|entry| Some((entry.name(), entry.comparison()?.notes())));
+        notes::of_entries(compared.collect(), self.entries.len())
     }
 
     /// Saves the assembly that llc or a pass made, for the entries that are wrong, since their line numbers refer to

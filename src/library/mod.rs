@@ -12,12 +12,14 @@ mod error;
 mod kernel;
 mod listings;
 mod names;
+mod notes;
 mod options;
 mod reproducers;
 mod results;
 mod run;
 mod sweep;
 mod transform;
+mod validate;
 
 pub use bisect::{Bisection, Culprit, LlvmPass, bisect, bisect_between};
 pub use check::{CheckMode, Checks, check, check_all, check_static};
@@ -35,9 +37,10 @@ pub use options::{Argument, Chip, Element, Options, Register, RegisterValue};
 pub use reproducers::{Reproducer, Reproducers, reproducers};
 pub use results::{
     Coverage, Difference, Evidence, Fault, Finding, InputValue, Instruction, InstructionStalls, Limit, Location,
-    Mismatch, Summary, TextStyle, Timing, Traffic, Value, ValueMismatch, Wait, Witness, Writer,
+    Mismatch, Summary, TextStyle, Timing, Traffic, ValidatedEntry, Violation, Wrong, WrongValue, Value, ValueMismatch, Wait, Witness, Writer,
 };
 pub use run::{Run, run, run_until_fault};
 pub use sweep::{SavedShard, Suite, Sweep, SweepRow};
 pub use transform::{PassSummary, Remark, Transformed, apply_passes, transform};
+pub use validate::{Validation, validate, validate_code};
 pub use wavesim_sim::check::Rule;

@@ -226,8 +226,8 @@ impl Input {
         let mut options = build.load_options(spec)?;
         let mut failures = Failures::new();
         if let Some(review) = self.review(spec).filter(|_| !build.asks_for_llc()) {
+            let signatures = self.signatures(&review.llc_flags());
             let (opened, notes) = (Opened::Checks(review.into()), self.notes.clone());
-            let signatures = self.signatures();
             return Ok(Builder {
                 opened,
                 failures,
@@ -271,10 +271,7 @@ impl Input {
             }
             opened => opened,
         };
-        let signatures = match language::kind(&input.bytes) {
-            Some(Kind::Bitcode) => input.bitcode_signatures(build)?,
-            _ => input.signatures(),
-        };
+        let signatures = input.signatures_under(build)?;
         Ok(Builder {
             opened,
             failures,
@@ -287,27 +284,49 @@ impl Input {
         })
     }
 
-    /// Opens `compiled`, which is what llc has made of this input.
-    pub(crate) fn builder_of(&self, compiled: &Input, spec: &LaunchSpec) -> Result<Builder> {
+    /// Opens `compiled`, which is what `llc` has made of this input.
+    pub(crate) fn builder_of(&self, compiled: &Input, llc: &Llc, spec: &LaunchSpec) -> Result<Builder> {
         // The assembly names the chip that llc compiled it for.
         let builder = compiled.builder(&Build::default(), &LaunchSpec { chip: None, ..spec.clone() })?;
+        Ok(self.adopt(builder, self.signatures_for(llc)?))
+    }
+
+    /// Opens `code`, which the user says was made of this IR. Of a test of IR, the FileCheck lines are taken.
+    pub fn builder_with_code(&self, code: &Input, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
+        let code = Input { is_reviewed: true, ..code.clone() };
+        if matches!(language::kind(&code.bytes), Some(Kind::Ir | Kind::Bitcode)) && code.review(spec).is_none() {
+            return Err(wavesim_isa::Error::in_file(&code.name, "this is LLVM IR, and has no code to validate").into());
+        }
+        let builder = code.builder(&Build { llc: None, llc_flags: None, ..build.clone() }, spec)?;
+        Ok(self.adopt(builder, self.signatures_under(build)?))
+    }
+
+    /// Gives code what only this input, its source, can tell.
+    fn adopt(&self, code: Builder, signatures: Signatures) -> Builder {
         let has_atomic_loads_or_stores = language::has_atomic_loads_or_stores(&self.bytes);
-        Ok(Builder {
-            has_atomic_loads_or_stores,
-            signatures: self.signatures(),
-            is_as_written: self.is_physical_mir(),
-            ..builder
-        })
+        Builder { has_atomic_loads_or_stores, signatures, is_as_written: self.is_physical_mir(), ..code }
     }
 
-    fn signatures(&self) -> Signatures {
+    fn signatures(&self, flags: &[String]) -> Signatures {
         let has_ir = language::kind(&self.bytes).is_some();
-        self.text().filter(|_| has_ir).map(|text| Signatures::read(&text)).unwrap_or_default()
+        self.text().filter(|_| has_ir).map(|text| Signatures::read(&self.name, &text, flags)).unwrap_or_default()
     }
 
-    fn bitcode_signatures(&self, build: &Build) -> Result<Signatures> {
-        let llc = Llc::find(build.llc.as_deref())?.with_flags(["-stop-before=pre-isel-intrinsic-lowering"]);
-        Ok(Signatures::of_bitcode(&llc.compile(&self.name, &self.bytes)?.text))
+    fn signatures_under(&self, build: &Build) -> Result<Signatures> {
+        let given = split_flags(build.llc_flags.as_deref().unwrap_or(""))?;
+        let (flags, _) = run_lines::fill_in(given, &self.text().unwrap_or_default());
+        match language::kind(&self.bytes) {
+            Some(Kind::Bitcode) => self.signatures_for(&Llc::find(build.llc.as_deref())?.with_flags(flags)),
+            _ => Ok(self.signatures(&flags)),
+        }
+    }
+
+    fn signatures_for(&self, llc: &Llc) -> Result<Signatures> {
+        if language::kind(&self.bytes) != Some(Kind::Bitcode) {
+            return Ok(self.signatures(&llc.flags));
+        }
+        let printer = Llc { flags: vec!["-stop-before=pre-isel-intrinsic-lowering".into()], ..llc.clone() };
+        Ok(Signatures::of_bitcode(&self.name, &printer.compile(&self.name, &self.bytes)?.text, &llc.flags))
     }
 
     fn is_physical_mir(&self) -> bool {
@@ -394,6 +413,7 @@ impl Builder {
                 }
             }
         };
+        self.signatures.name_only_function(&mut program);
         program.has_atomic_loads_or_stores = self.has_atomic_loads_or_stores;
         program.notes.extend(self.notes.iter().cloned());
         let ends_with_mir = self.is_as_written && program.entry.exits(Exit::EndsWave);
@@ -407,7 +427,7 @@ impl Builder {
         self.signatures.attach_callees(&mut program);
         self.signatures.attach_idioms(&mut program);
         note_kernel_body(&mut program);
-        Ok(BuiltProgram { reports, ..program.into() })
+        Ok(BuiltProgram { reports, ir: self.signatures.source.clone(), ..program.into() })
     }
 
     /// Falls back to llc for MIR that the built-in back end does not support. That is impossible if a built-in pass

@@ -16,6 +16,7 @@ mod resume;
 mod review;
 mod run_lines;
 mod signatures;
+mod validate;
 
 pub use bisect::{Bisection, Culprit, Pass, bisect};
 pub use build::{Build, Builder, Input, assembly};
@@ -23,3 +24,4 @@ pub use entries::{EntryPair, drop_kernel_bodies, ir_entries, joined_assembly};
 pub use error::LlcError;
 pub use language::{Kind, kind};
 pub use llc::{Compiled, Llc, split_flags};
+pub use validate::validate;

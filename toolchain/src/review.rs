@@ -63,6 +63,12 @@ impl Review {
         })
     }
 
+    /// The flags of every `RUN:` line that may have made these checks.
+    pub fn llc_flags(&self) -> Vec<String> {
+        let is_read = |run: &&RunLine| self.check_prefix.as_deref().is_none_or(|prefixes| run.checks(prefixes));
+        self.runs.iter().filter(is_read).flat_map(|run| run.flags.clone()).collect()
+    }
+
     pub fn function_names(&self) -> impl Iterator<Item = &str> {
         self.functions.iter().map(|(name, _)| name.as_str())
     }

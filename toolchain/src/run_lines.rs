@@ -9,7 +9,7 @@ pub(crate) const PLACEHOLDER: &str = "{run}";
 #[derive(Clone, Debug)]
 pub(crate) struct RunLine {
     /// The flags, without those that name the input and the output.
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     /// FileCheck's arguments, split at commas and equals signs, so that each prefix is a word.
     checked: Vec<String>,
 }

@@ -1,5 +1,8 @@
 //! Gives compiled code the signature that its IR declares.
 
+use std::sync::Arc;
+
+use wavesim_compare::validation::SourceIr;
 use wavesim_isa::opaque::Callee;
 use wavesim_isa::signature::Signature;
 use wavesim_isa::{Entry, Exit, Image, Opcode, Program, RegSet, Statement};
@@ -8,21 +11,28 @@ use wavesim_llvm::ir;
 /// The IR that some code was made from.
 #[derive(Clone, Debug, Default)]
 pub struct Signatures {
-    ir: ir::Module,
+    ir: Arc<ir::Module>,
+    /// The same IR, if it says what the code must do. The header of a file of MIR does not.
+    pub source: Option<Arc<SourceIr>>,
     /// Whether the IR is the header of a file of MIR.
     is_of_mir: bool,
 }
 
 impl Signatures {
-    /// Reads a text of IR, or the IR that a text of MIR starts with.
-    pub fn read(text: &str) -> Signatures {
-        let ir = ir::Module::read(&text.lines().collect::<Vec<_>>());
-        Signatures { ir, is_of_mir: wavesim_llvm::mir::is_mir(text) }
+    /// Reads a text of IR, or the IR that a text of MIR starts with. `flags` are those that llc had.
+    pub fn read(name: &str, text: &str, flags: &[String]) -> Signatures {
+        Signatures::new(name, text, flags, wavesim_llvm::mir::is_mir(text))
     }
 
     /// Reads bitcode, from the MIR that llc prints when it is stopped before its first pass.
-    pub fn of_bitcode(mir: &str) -> Signatures {
-        Signatures { is_of_mir: false, ..Signatures::read(mir) }
+    pub fn of_bitcode(name: &str, mir: &str, flags: &[String]) -> Signatures {
+        Signatures::new(&format!("{name} (as text)"), mir, flags, false)
+    }
+
+    fn new(name: &str, text: &str, flags: &[String], is_of_mir: bool) -> Signatures {
+        let ir = Arc::new(ir::Module::read(&text.lines().collect::<Vec<_>>()));
+        let source = (!is_of_mir).then(|| SourceIr::new(name, text, ir.clone(), flags).into());
+        Signatures { ir, source, is_of_mir }
     }
 
     /// The signature of the function that `program` was compiled from, if the IR has one that is understood.
@@ -38,6 +48,15 @@ impl Signatures {
 
     pub fn is_kernel(&self, name: &str) -> bool {
         ir::Signature::find(&self.ir, name).is_some_and(|function| function.is_kernel)
+    }
+
+    /// Code that is pasted may have lost its label. If the IR has only one function, it is that one.
+    pub fn name_only_function(&self, program: &mut Program) {
+        if let (Some(_), [(only, _)]) = (&self.source, &self.ir.defined_functions()[..])
+            && !self.defines(&program.name)
+        {
+            program.name = (*only).to_owned();
+        }
     }
 
     pub fn attach(&self, program: &mut Program) {

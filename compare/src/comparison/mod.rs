@@ -30,6 +30,7 @@ pub use result::{
 };
 pub use savings::Elsewhere;
 pub use side_effects::describe as describe_side_effect;
+pub(crate) use writer::WriterSearch;
 
 use crate::built::BuiltProgram;
 use crate::error::{Error, Result};

@@ -26,6 +26,11 @@ impl<'a> WriterSearch<'a> {
         Self { program, side, location: &mismatch.location, byte, groups: Vec::new(), found: None }
     }
 
+    /// Looks for what wrote the first byte at a location.
+    pub fn of_byte(program: &'a Program, side: usize, location: &'a Location) -> Self {
+        Self { program, side, location, byte: 0, groups: Vec::new(), found: None }
+    }
+
     /// If instruction `at` stored to the differing byte, returns it with the last lane in `mask` that did.
     fn store(&self, at: usize, access: &Access, mask: u64, address: u64) -> Option<(usize, Option<u32>)> {
         let class = self.program.code[at].instruction.opcode.class();

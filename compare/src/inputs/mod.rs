@@ -38,7 +38,7 @@ pub(crate) use call::{Call, active_lanes, are_bare_functions, preset_scalar, sig
 pub(crate) use call_arguments::FIRST_PARTIAL_TRIAL;
 pub(crate) use idioms::reaches_out;
 pub(crate) use overrides::Refusal;
-pub(crate) use params::TrialParams;
+pub(crate) use params::{TrialParams, hash};
 pub(crate) use plan::{LDS_BYTES, Plan};
 pub(crate) use registers::for_wave;
 pub use shape::check_grid;

@@ -12,9 +12,6 @@ use wavesim_meaning::{Bits, Format, WorkItem};
 use crate::experiment::Experiment;
 use crate::inputs::hash;
 
-/// The trials before this one have the plan's own data, in each of its styles.
-const FIRST_TRIAL: u32 = 10;
-
 /// The widths at which a back end splits, narrows or converts an integer.
 const WIDTHS: [u32; 14] = [1, 4, 5, 6, 7, 8, 15, 16, 23, 24, 31, 32, 53, 64];
 
@@ -47,10 +44,10 @@ impl Edges {
     pub fn of_trial(experiment: &Experiment, function: &Function, trial: u32) -> Option<Edges> {
         let key = hash(experiment.options.seed, !u64::from(trial));
         let reach = match trial % 7 {
-            _ if trial < FIRST_TRIAL || experiment.options.moderate => return None,
-            0 => return None,
-            1 => Reach::AllButIntegerParameters,
-            4 => Reach::HalfOfTheSites,
+            _ if experiment.options.moderate => return None,
+            0 | 3 => return None,
+            4 => Reach::AllButIntegerParameters,
+            6 => Reach::HalfOfTheSites,
             _ => Reach::Everything,
         };
         let mut constants = Vec::new();

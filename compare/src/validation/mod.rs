@@ -8,19 +8,19 @@ mod arguments;
 mod edges;
 mod environment;
 mod outputs;
-mod reference;
 mod result;
 mod show;
+mod source;
 mod trial;
 
 use std::collections::BTreeMap;
 
-use wavesim_llvm::ir::{self, Function, Opcode, Signature};
-use wavesim_meaning::{Liberties, Stop, StopKind};
+use wavesim_llvm::ir::{self, Opcode, Signature};
+use wavesim_meaning::{Stop, StopKind};
 use wavesim_sim::check::{Finding, Rule};
 
-pub(crate) use reference::Reference;
 pub use result::{Conformance, Evidence, ValidatedEntry, Validation, Violation, Wrong, WrongValue};
+pub use source::SourceIr;
 
 use crate::comparison::Verdict;
 use crate::coverage::Coverage;
@@ -40,38 +40,6 @@ const MOST_WORK: u64 = 20_000_000;
 const SETUP_WORK: u64 = 1_000;
 /// After this many trials that meet something unknown, more are not worth making.
 const MOST_UNKNOWN: u32 = 8;
-
-/// The IR that a program was compiled from.
-#[derive(Debug)]
-pub struct SourceIr {
-    /// The file's name and its text, for reports.
-    pub name: String,
-    pub text: String,
-    pub module: std::sync::Arc<ir::Module>,
-    /// What the compiler's flags allowed it beyond what the IR says.
-    pub liberties: Liberties,
-}
-
-impl SourceIr {
-    /// The definition of this name.
-    fn function(&self, name: &str) -> Result<&Function> {
-        let refuse = |line: u32, message: String| wavesim_isa::Error::at_line(&self.name, &self.text, line, message);
-        let function = self.module.function(name);
-        match function.and_then(|function| Some((function, function.body.as_ref()?))) {
-            Some((function, Ok(_))) => Ok(function),
-            Some((_, Err(error))) => Err(refuse(error.line, error.message.clone()).into()),
-            None => Err(match self.module.error_in(name) {
-                Some(error) => refuse(error.line, error.message.clone()).into(),
-                None => wavesim_isa::Error::in_file(&self.name, format!("the IR does not define `{name}`")).into(),
-            }),
-        }
-    }
-
-    /// A line, counted from 1, without its indentation.
-    pub fn line(&self, number: u32) -> &str {
-        self.text.lines().nth((number as usize).wrapping_sub(1)).unwrap_or_default().trim()
-    }
-}
 
 impl Experiment<'_> {
     /// Holds the first program against the IR that it was built from.
@@ -197,6 +165,7 @@ impl<'a> Trials<'a> {
             Finish::SetAside(stop) => {
                 let kind = stop.kind;
                 self.evidence.set_aside += 1;
+                self.evidence.has_races |= kind == StopKind::Race;
                 self.stops.entry(kind).or_insert((stop, 0)).1 += 1;
                 Ok(matches!(kind, StopKind::Race | StopKind::Undefined | StopKind::Undecided))
             }
@@ -207,6 +176,7 @@ impl<'a> Trials<'a> {
             }
             Finish::Compared(compared) => {
                 self.evidence.trials += 1;
+                self.evidence.has_races |= compared.has_harmless_races;
                 self.evidence.bytes_compared += compared.tally.compared;
                 self.evidence.bytes_open += compared.tally.open;
                 self.unjudged = self.unjudged.take().or(compared.tally.unjudged);

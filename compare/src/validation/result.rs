@@ -6,6 +6,7 @@ use wavesim_meaning::{Stop, WorkItem};
 use wavesim_sim::Fault;
 use wavesim_sim::check::Finding;
 
+use super::SourceIr;
 use crate::built::BuiltProgram;
 use crate::comparison::{Location, Verdict, Writer};
 use crate::error::Result;
@@ -41,6 +42,8 @@ pub struct Evidence {
     /// The instructions that ran with a lane active in some trial, and all that might have.
     pub executed: usize,
     pub instructions: usize,
+    /// Whether work-items met in memory in some trial, in an order that the IR does not fix.
+    pub has_races: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +99,17 @@ impl Evidence {
     /// The share of the instructions that ran, from 0 to 1.
     pub fn share_executed(&self) -> f64 {
         if self.instructions == 0 { 1.0 } else { self.executed as f64 / self.instructions as f64 }
+    }
+}
+
+impl Validation {
+    /// Whether the code gives what the IR does not allow, or breaks a rule.
+    pub fn is_wrong(&self) -> bool {
+        matches!(self.verdict, Verdict::Differs | Verdict::Hazard)
+    }
+
+    pub fn source(&self) -> &SourceIr {
+        self.code.ir.as_deref().expect("only code that has IR is validated")
     }
 }
 

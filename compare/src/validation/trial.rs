@@ -105,6 +105,7 @@ impl<'a> Validator<'a> {
                 }
                 Err(stop) => stop,
             };
+            drop(memory);
             work += stop.work;
             let unlucky = stop.work_item.filter(|_| stop.kind == StopKind::Undefined && redraws < MOST_REDRAWS);
             match (unlucky, &mut edges) {

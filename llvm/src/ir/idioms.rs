@@ -35,8 +35,17 @@ impl Module {
         }
     }
 
+    /// Whether a function, or one that it calls, names a variable in LDS.
+    pub fn uses_lds_variables(&self, function: &str) -> bool {
+        let mut instructions = Vec::new();
+        let functions = self.reached_from(function);
+        functions.iter().flat_map(|function| function.instructions()).for_each(|one| flatten(one, &mut instructions));
+        let mut operands = instructions.iter().flat_map(|instruction| &instruction.operands);
+        operands.any(|operand| matches!(operand.value, Value::Global(_)) && address_space(operand) == Some(3))
+    }
+
     /// A function, and all that it calls directly or through others.
-    fn reached_from<'a>(&'a self, function: &'a str) -> Vec<&'a Function> {
+    pub fn reached_from<'a>(&'a self, function: &'a str) -> Vec<&'a Function> {
         let (mut names, mut next) = (IndexSet::from([function]), 0);
         while let Some(&name) = names.get_index(next) {
             let instructions = self.function(name).into_iter().flat_map(Function::instructions);

@@ -1,5 +1,6 @@
 //! The types of IR, and their sizes and alignments under AMDGPU's data layout.
 
+use std::fmt;
 use std::sync::Arc;
 
 use wavesim_isa::signature::{DataType, Member, ScalarType};
@@ -144,5 +145,22 @@ impl Type {
         }
         let (bytes, align) = self.layout().filter(|&(bytes, _)| bytes <= MOST_PASSED_BYTES)?;
         Some(DataType { bytes: bytes as u32, align: u32::try_from(align).ok()?, members: self.members() })
+    }
+}
+
+/// A struct is written out in full, and as if it were not packed.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Void => f.write_str("void"),
+            Type::Scalar(scalar) => scalar.fmt(f),
+            Type::Vector(count, element) => write!(f, "<{count} x {element}>"),
+            Type::Array(count, element) => write!(f, "[{count} x {element}]"),
+            Type::Struct(structure) => {
+                let fields: Vec<String> = structure.fields.iter().map(|(_, ty)| ty.to_string()).collect();
+                write!(f, "{{ {} }}", fields.join(", "))
+            }
+            Type::Opaque(name) => f.write_str(name),
+        }
     }
 }

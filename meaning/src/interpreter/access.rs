@@ -115,7 +115,7 @@ impl<'m> Interpreter<'m, '_> {
         let is_used = instruction.result.is_some_and(|id| frame.schedule.is_used[id.0]);
         let hides = self.hides_updates && is_used && commutes(op);
         self.has_shown_update |= is_used && commutes(op);
-        self.outcome.is_loose |= hides;
+        self.outcome.has_unknown_values |= hides;
         let element = |(index, operand): (u64, &Scalar)| {
             let at = at.plus(index * u64::from(ty.bits() / 8));
             let commuting = Some(op).filter(|&op| commutes(op));

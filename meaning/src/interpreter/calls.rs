@@ -159,7 +159,7 @@ impl<'m> Interpreter<'m, '_> {
 
     /// What unknown code returns.
     fn anything(&mut self, instruction: &Instruction) -> Lanes {
-        self.outcome.is_loose |= instruction.result.is_some();
+        self.outcome.has_unknown_values |= instruction.result.is_some();
         Lanes::uniform(scalar_types(&instruction.ty).iter().map(|ty| Scalar::any(ty.bits())).collect())
     }
 
@@ -241,7 +241,7 @@ impl<'m> Interpreter<'m, '_> {
             }),
             _ if operands.is_empty() => self.each_lane(active, |this, lane| {
                 let value = intrinsics::launch::read(&intrinsic, this.invocation, this.actor_in(lane).item)?;
-                this.outcome.is_loose |= value.exact().is_none();
+                this.outcome.has_unknown_values |= value.exact().is_none();
                 Ok(smallvec![value])
             }),
             _ => self.compute(active, operands, |_, values| intrinsic.evaluate(values)),

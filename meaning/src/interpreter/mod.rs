@@ -88,8 +88,19 @@ impl<'m: 'e, 'e> Interpreter<'m, 'e> {
 impl<'m> Interpreter<'m, '_> {
     fn dispatch(&mut self) -> Result<()> {
         let groups = self.invocation.groups.iter().fold(1_u32, |count, &size| count.saturating_mul(size));
-        let located = |stop: Stop, line| if stop.line == 0 { Stop { line, ..stop } } else { stop };
-        (0..groups).try_for_each(|group| self.workgroup(group).map_err(|stop| located(stop, self.actor.line)))
+        (0..groups).try_for_each(|group| self.workgroup(group).map_err(|stop| self.completed(stop)))
+    }
+
+    fn completed(&self, stop: Stop) -> Stop {
+        // A set that is too large may hold a value that is undefined, and that no run would ever have.
+        let is_imprecise = self.outcome.has_margins || self.outcome.has_unknown_values;
+        let is_doubtful = stop.kind == StopKind::Undefined && is_imprecise && stop.message.contains("poison");
+        Stop {
+            kind: if is_doubtful { StopKind::Undecided } else { stop.kind },
+            line: if stop.line == 0 { self.actor.line } else { stop.line },
+            work: self.outcome.work,
+            ..stop
+        }
     }
 
     fn workgroup(&mut self, group: u32) -> Result<()> {

@@ -60,7 +60,7 @@ impl<'m> Interpreter<'m, '_> {
         }
         self.each_lane(mask, |this, lane| {
             let value = function(this, &in_lane(operands, lane))?;
-            this.outcome.is_loose |=
+            this.outcome.has_margins |=
                 value.iter().any(|scalar| matches!(scalar, Scalar::Floats(set) if set.is_spread()));
             Ok(value)
         })

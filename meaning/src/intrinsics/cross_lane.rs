@@ -58,7 +58,7 @@ pub(crate) fn evaluate(intrinsic: &Intrinsic, operands: &[Lanes], active: u64, s
             target if target != lane => wave.read(2, lane),
             _ => wave.read(0, lane).filter(|_| wave.is_uniform(0)),
         }),
-        ("permlane64", 1) => each(&|lane| wave.read(0, lane ^ 32)),
+        ("permlane64", 1) => each(&|lane| wave.read(0, (lane ^ 32) % wave.size)),
         ("permlane16" | "permlanex16", 6) => each(&|lane| {
             let selectors = wave.uniform(2)? | wave.uniform(3)? << 32;
             let row = (lane & !15) ^ if name == "permlanex16" { 16 } else { 0 };

@@ -10,7 +10,7 @@ use super::diagnostics::{self, instruction, place};
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};
 use super::run::shape;
 use crate::unusual;
-use crate::words::{change, counted, number, percent};
+use crate::words::{change, counted, number, percent, shell_words};
 
 const SIDES: [&str; 2] = ["before", "after"];
 const CAUSES_SHOWN: usize = 4;
@@ -123,35 +123,21 @@ impl Page {
             let changes = if difference.is_varied { ", some of them overridden" } else { "" };
             self.line(format!("  This trial has {}{changes}, in {launch}.", difference.kind));
         }
-        if !difference.repeat.is_empty() {
-            // Only the name of a kernel can need quotes, and the library would also put them around each `=`.
-            let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=@:".contains(c));
-            let quoted = |word: &String| {
-                shlex::try_quote(word).ok().filter(|_| !is_plain(word)).map_or(word.clone(), Into::into)
-            };
-            let words: Vec<String> = difference.repeat.iter().map(quoted).collect();
-            self.line(format!("  To repeat this run alone, add: {}", words.join(" ")));
-        }
+        self.repeat(&difference.repeat);
         if comparison.evidence.changed.iter().all(|changed| changed.len() <= self.limit(CHANGES_SHOWN)) {
             self.statements("Instructions that differ", comparison, &comparison.evidence.changed);
         }
     }
 
+    pub(super) fn repeat(&mut self, flags: &[String]) {
+        if !flags.is_empty() {
+            self.line(format!("  To repeat this run alone, add: {}", shell_words(flags)));
+        }
+    }
+
     fn mismatch(&mut self, comparison: &Comparison, mismatch: &ValueMismatch) {
         let element = mismatch.element;
-        let location = match &mismatch.location {
-            Location::Memory { addresses, buffer, offset } => {
-                format!("byte {offset} of {buffer}, at {:#x}", addresses[1])
-            }
-            Location::SideEffect { stream, what, index } => wavesim_compare::describe_side_effect(stream, what, index),
-            Location::Lds { address } => format!("LDS at {address:#x}"),
-            Location::Scratch { offset, work_item } => format!("byte {offset} of the scratch of work-item {work_item}"),
-            Location::Register { names: [before, after], work_item, .. } => {
-                let name = if before == after { before.to_string() } else { format!("{before} (after: {after})") };
-                work_item.map_or(name.clone(), |item| format!("{name} of work-item {item}"))
-            }
-        };
-        self.heading("First difference", format!(": {location}"));
+        self.heading("First difference", format!(": {}", location(&mismatch.location)));
         let many_waves = mismatch.writers.iter().flatten().any(|writer| writer.group > 0 || writer.wave > 0);
         let rows = (0..2).map(|side| {
             let (program, bits) = (&comparison.runs()[side].kernel.program, mismatch.values[side]);
@@ -320,6 +306,21 @@ impl Page {
             }
         }
     }
+}
+
+pub(super) fn location(location: &Location) -> String {
+        match location {
+            Location::Memory { addresses, buffer, offset } => {
+                format!("byte {offset} of {buffer}, at {:#x}", addresses[1])
+            }
+            Location::SideEffect { stream, what, index } => wavesim_compare::describe_side_effect(stream, what, index),
+            Location::Lds { address } => format!("LDS at {address:#x}"),
+            Location::Scratch { offset, work_item } => format!("byte {offset} of the scratch of work-item {work_item}"),
+            Location::Register { names: [before, after], work_item, .. } => {
+                let name = if before == after { before.to_string() } else { format!("{before} (after: {after})") };
+                work_item.map_or(name.clone(), |item| format!("{name} of work-item {item}"))
+            }
+        }
 }
 
 /// When a difference shows, as in "on trial 3".

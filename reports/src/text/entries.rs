@@ -3,7 +3,7 @@
 use wavesim_compare::{ComparedEntry, Comparison, Verdict};
 
 use super::comparison::comparison;
-use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};
+use super::page::{Format, Page, row, style_of};
 use crate::words::{change, number, one_line};
 
 const EQUAL_SHOWN: usize = 20;
@@ -61,12 +61,7 @@ impl Page {
         let counts = counts.chain([(total - changed.len(), "unchanged")]).filter(|&(count, _)| count > 0);
         let counts: Vec<_> = counts.map(|(count, name)| format!("{} {name}", number(count as u64))).collect();
         let verdict = changed.first().map_or(Verdict::Equal, |entry| entry.verdict());
-        let style = match verdict {
-            Verdict::Hazard | Verdict::Differs => BAD,
-            Verdict::Inconclusive => DOUBTFUL,
-            Verdict::Fixed | Verdict::Equal => GOOD,
-        };
-        self.lead(style, verdict.name(), format!(": of {} entries, {}", number(total as u64), counts.join(", ")));
+        self.lead(style_of(verdict), verdict.name(), format!(": of {} entries, {}", number(total as u64), counts.join(", ")));
         if let Some(first) = changed.iter().find_map(|entry| entry.comparison()) {
             self.table("ll", [row!["before", first.before.kernel.label], row!["after", first.after.kernel.label]]);
         }

@@ -8,6 +8,7 @@ mod page;
 mod passes;
 mod reproducers;
 mod run;
+mod validation;
 
 pub use crate::words::printable;
 pub use bisection::bisection;
@@ -18,3 +19,4 @@ pub use page::Format;
 pub use passes::passes;
 pub use reproducers::reproducers;
 pub use run::{checked, examined, run};
+pub use validation::validated_entries;

@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
+use wavesim_compare::Verdict;
 
 use crate::words::printable;
 
@@ -9,6 +10,14 @@ pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(super) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 const HEADING: Style = Style::new().bold();
+
+pub(super) fn style_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Hazard | Verdict::Differs => BAD,
+        Verdict::Inconclusive => DOUBTFUL,
+        Verdict::Fixed | Verdict::Equal => GOOD,
+    }
+}
 
 /// How text is laid out.
 #[derive(Clone, Copy, Debug, Default)]

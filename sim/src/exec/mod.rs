@@ -36,6 +36,7 @@ mod vector;
 mod wave;
 mod writeback;
 
+pub use apertures::{PRIVATE_APERTURE, SHARED_APERTURE};
 pub use events::{Access, GroupSlot, Run, Stop, WaveId};
 pub(crate) use events::{AccessKey, AccessSink};
 pub use execution::{Execution, GroupState};

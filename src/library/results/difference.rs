@@ -209,14 +209,15 @@ impl ValueMismatch {
         let [before, after] = [0, 1].map(|side| Value {
             element: mismatch.element.into(),
             bits: mismatch.values[side],
-            writer: mismatch.writers[side].map(|inner::Writer { at, group, wave, lane }| Writer {
-                instruction: Instruction::at(&comparison.runs()[side].kernel.program, at),
-                group,
-                wave,
-                lane,
-            }),
+            writer: mismatch.writers[side].map(|writer| Writer::of(&comparison.runs()[side].kernel.program, writer)),
         });
-        let location = match mismatch.location.clone() {
+        Self { location: Location::of(&mismatch.location), before, after, bytes: mismatch.bytes }
+    }
+}
+
+impl Location {
+    pub(super) fn of(location: &inner::Location) -> Self {
+        match location.clone() {
             inner::Location::Memory { addresses: [_, address], buffer, offset } => {
                 Location::Global { buffer, offset, address }
             }
@@ -229,8 +230,13 @@ impl ValueMismatch {
             inner::Location::Register { names: [before, after], wave, work_item } => {
                 Location::Register { before: before.to_string(), after: after.to_string(), wave, work_item }
             }
-        };
-        Self { location, before, after, bytes: mismatch.bytes }
+        }
+    }
+}
+
+impl Writer {
+    pub(super) fn of(program: &wavesim_isa::Program, inner::Writer { at, group, wave, lane }: inner::Writer) -> Self {
+        Self { instruction: Instruction::at(program, at), group, wave, lane }
     }
 }
 

@@ -4,8 +4,10 @@ mod difference;
 mod findings;
 mod style;
 mod summary;
+mod violation;
 
 pub use difference::{Coverage, Difference, Evidence, Location, Mismatch, Value, ValueMismatch, Witness, Writer};
 pub use findings::{Fault, Finding, Instruction};
 pub use style::TextStyle;
 pub use summary::{InputValue, InstructionStalls, Limit, Summary, Timing, Traffic, Wait};
+pub use violation::{ValidatedEntry, Violation, Wrong, WrongValue};

@@ -75,7 +75,7 @@ pub fn bisect(
         let llc = llc.with_flags(start.clone().filter(|_| llc.start().is_none()));
         let assembly = llc.compile(&input.name, &input.bytes)?.text;
         let names = entries::names(&assembly);
-        Ok::<_, Error>((input.builder_of(&Input::new(format!("{} ({label})", input.name), assembly), spec)?, names))
+        Ok::<_, Error>((input.builder_of(&Input::new(format!("{} ({label})", input.name), assembly), &llc, spec)?, names))
     };
     let ((right, known), label) = match reference {
         Some(reference) => (build(reference, "before")?, "after"),
@@ -211,7 +211,7 @@ impl Search<'_> {
     }
 
     fn is_wrong(&self, assembly: String) -> Option<bool> {
-        let builder = self.input.builder_of(&Input::new(&self.input.name, assembly), self.spec).ok()?;
+        let builder = self.input.builder_of(&Input::new(&self.input.name, assembly), self.llc, self.spec).ok()?;
         let kernel = builder.kernel(self.spec.kernel.as_deref()).ok()?;
         is_changed(&Experiment::new(&[&self.reference, &kernel], self.spec, self.options).ok()?.compare().ok()?)
     }
