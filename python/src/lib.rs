@@ -246,8 +246,8 @@ fn command_line(py: Python<'_>, args: Vec<OsString>, module_file: PathBuf) -> u8
 mod _native {
     #[pymodule_export]
     use super::{
-        Comparison, Comparisons, Error, Kernel, NoAnswer, Options, Run, Sweep, Validation, check, command_line, compare,
-        compare_all, emulate, merge, read, run, sweep, sweep_shard, transform, validate,
+        Comparison, Comparisons, Error, Kernel, NoAnswer, Options, Run, Sweep, Validation, check, command_line,
+        compare, compare_all, emulate, merge, read, run, sweep, sweep_shard, transform, validate,
     };
 
     #[pymodule_export]

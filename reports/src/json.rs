@@ -4,13 +4,14 @@ mod validation;
 
 use serde_json::{Map, Value, json};
 use wavesim_compare::comparison::{Difference, Elsewhere, Location, Mismatch, ValueMismatch, Writer};
+use wavesim_compare::validation::{Conformance, Validation};
 use wavesim_compare::{Checked, ComparedEntry, Comparison, EntryOutcome, Error, Examined, Run, inputs};
 use wavesim_isa::Program;
 use wavesim_sim::Fault;
 use wavesim_sim::check::{Breach, Counter, Finding, Severity, Slack};
 use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
-use wavesim_toolchain::{Culprit, Pass};
+use wavesim_toolchain::Blame;
 
 pub use validation::validated_entries;
 
@@ -85,7 +86,13 @@ pub fn error(error: &Error) -> Value {
     }
 }
 
-pub fn bisection(culprit: Option<&Culprit>, suspects: &[Pass], builds: &Comparison, with_registers: bool) -> Value {
+pub fn bisection(blame: &Blame, builds: &Comparison, shared: Option<&Validation>, with_registers: bool) -> Value {
+    let (builds, shared) = (comparison(builds, with_registers), shared.map(validation::validation));
+    joined(blamed(blame), json!({ "comparison": builds, "validation": shared }))
+}
+
+fn blamed(blame: &Blame) -> Value {
+    let (culprit, suspects) = (blame.culprit.as_ref(), &blame.suspects);
     json!({
         "pass": culprit.map(|culprit| &culprit.pass.name),
         "instance": culprit.map(|culprit| culprit.pass.instance),
@@ -93,7 +100,6 @@ pub fn bisection(culprit: Option<&Culprit>, suspects: &[Pass], builds: &Comparis
         "opt_bisect_limit": culprit.map(|culprit| culprit.limit),
         "change": culprit.and_then(|culprit| culprit.change.as_ref()),
         "suspects": suspects.iter().map(ToString::to_string).collect::<Value>(),
-        "comparison": comparison(builds, with_registers),
     })
 }
 
@@ -178,6 +184,10 @@ fn difference(comparison: &Comparison, difference: &Difference) -> Value {
         "block": difference.block,
         "needs": difference.unusual.iter().map(unusual).collect::<Value>(),
         "repeat": difference.repeat,
+        "against_ir": {
+            "before": difference.conformance[0].map(Conformance::name),
+            "after": difference.conformance[1].map(Conformance::name),
+        },
         "inputs": values(&difference.values),
     });
     let what = match &difference.what {

@@ -70,6 +70,7 @@ pub fn unique_file_name(name: &str, taken: &mut BTreeSet<String>) -> String {
 pub fn shell_words(words: &[String]) -> String {
     // The library alone would also put quotes around each `=`.
     let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=@:+/".contains(c));
-    let quoted = |word: &String| shlex::try_quote(word).ok().filter(|_| !is_plain(word)).map_or(word.clone(), Into::into);
+    let quoted =
+        |word: &String| shlex::try_quote(word).ok().filter(|_| !is_plain(word)).map_or(word.clone(), Into::into);
     words.iter().map(quoted).collect::<Vec<String>>().join(" ")
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use wavesim_compare::ExperimentOptions;
+use wavesim_compare::validation::Validation;
 use wavesim_reports::{json, text};
 use wavesim_sim::exec::Writeback;
 use wavesim_toolchain::{self as toolchain, Llc};
@@ -11,9 +12,10 @@ use super::compare::Comparison;
 use super::error::{Error, Result};
 use super::kernel::Kernel;
 use super::options::{Call, Options};
-use super::results::TextStyle;
+use super::results::{TextStyle, Violation};
 
 /// Finds the pass of llc after which LLVM IR or MIR gives other results than it does unoptimised, or breaks a rule.
+/// If IR is compiled wrongly even unoptimised, its meaning is the reference.
 ///
 /// The kernel's [llc](Kernel::llc) and [flags](Kernel::llc_flags) are used for both builds. Nothing is timed, so the
 /// options on timing have no effect.
@@ -50,9 +52,9 @@ fn search(reference: Option<&Kernel>, kernel: &Kernel, options: &Options) -> Res
         // Loads land as late as they may, so that a missing wait changes the result too.
         let options =
             ExperimentOptions { timing: None, writeback: Writeback::Late, announce: None, ..settings.experiment };
-        let toolchain::Bisection { comparison, culprit, suspects } =
+        let toolchain::Bisection { comparison, validation, blame } =
             toolchain::bisect(&input, reference.as_ref(), &llc, &launch, &options)?;
-        Ok(Bisection { comparison: Comparison { comparison, options }, culprit, suspects })
+        Ok(Bisection { comparison: Comparison { comparison, options }, validation, blame })
     })
 }
 
@@ -60,8 +62,8 @@ fn search(reference: Option<&Kernel>, kernel: &Kernel, options: &Options) -> Res
 #[derive(Debug)]
 pub struct Bisection {
     comparison: Comparison,
-    culprit: Option<toolchain::Culprit>,
-    suspects: Vec<toolchain::Pass>,
+    validation: Option<Validation>,
+    blame: toolchain::Blame,
 }
 
 /// The pass after which the results go wrong.
@@ -95,14 +97,19 @@ impl LlvmPass {
 }
 
 impl Bisection {
-    /// The comparison of the reference with the build under test. There was a search only if it shows a change.
+    /// The comparison of the reference with the build under test. Its verdict is `Differs` if both are wrong.
     pub fn comparison(&self) -> &Comparison {
         &self.comparison
     }
 
+    /// What the IR does not allow of the build under test, if the reference is wrong too.
+    pub fn violation(&self) -> Option<Violation> {
+        self.validation.as_ref().and_then(Violation::of)
+    }
+
     /// The pass at fault, if the search found a single one.
     pub fn culprit(&self) -> Option<Culprit> {
-        self.culprit.as_ref().map(|culprit| Culprit {
+        self.blame.culprit.as_ref().map(|culprit| Culprit {
             pass: LlvmPass::of(&culprit.pass),
             enabled_by: culprit.enabled_by.as_ref().map(LlvmPass::of),
             opt_bisect_limit: culprit.limit,
@@ -112,20 +119,20 @@ impl Bisection {
 
     /// If there is no culprit, the passes that the search could not tell apart.
     pub fn suspects(&self) -> Vec<LlvmPass> {
-        self.suspects.iter().map(LlvmPass::of).collect()
+        self.blame.suspects.iter().map(LlvmPass::of).collect()
     }
 
     /// What `wavesim bisect` prints on standard output.
     pub fn text(&self, style: TextStyle) -> String {
         let Comparison { comparison, options } = &self.comparison;
         let format = style.format_with_registers(options.registers);
-        text::bisection(self.culprit.as_ref(), &self.suspects, comparison, format)
+        text::bisection(&self.blame, comparison, self.validation.as_ref(), format)
     }
 
     /// What `wavesim bisect --json` prints.
     pub fn json_value(&self) -> serde_json::Value {
         let Comparison { comparison, options } = &self.comparison;
-        json::document(json::bisection(self.culprit.as_ref(), &self.suspects, comparison, options.registers))
+        json::document(json::bisection(&self.blame, comparison, self.validation.as_ref(), options.registers))
     }
 }
 

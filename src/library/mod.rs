@@ -37,7 +37,8 @@ pub use options::{Argument, Chip, Element, Options, Register, RegisterValue};
 pub use reproducers::{Reproducer, Reproducers, reproducers};
 pub use results::{
     Coverage, Difference, Evidence, Fault, Finding, InputValue, Instruction, InstructionStalls, Limit, Location,
-    Mismatch, Summary, TextStyle, Timing, Traffic, ValidatedEntry, Violation, Wrong, WrongValue, Value, ValueMismatch, Wait, Witness, Writer,
+    Mismatch, Summary, TextStyle, Timing, Traffic, ValidatedEntry, Value, ValueMismatch, Violation, Wait, Witness,
+    Writer, Wrong, WrongValue,
 };
 pub use run::{Run, run, run_until_fault};
 pub use sweep::{SavedShard, Suite, Sweep, SweepRow};

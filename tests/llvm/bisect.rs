@@ -2,13 +2,17 @@
 
 use crate::{BYTE_SWAP, LEADING_ZEROS, SIGNED_CHOICE, with_kernel};
 
-/// The first load promises falsely that the value never changes, so the first pass to merge loads goes wrong.
+/// The call promises falsely that it changes no memory, so the first pass to merge loads goes wrong.
 const FALSE_PROMISE: &str = "
+define internal void @double(ptr addrspace(1) %at, i32 %old) noinline {
+  atomicrmw add ptr addrspace(1) %at, i32 %old monotonic
+  ret void
+}
 define amdgpu_kernel void @reload(ptr addrspace(1) %data) {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %at = getelementptr i32, ptr addrspace(1) %data, i32 %lane
-  %old = load i32, ptr addrspace(1) %at, !invariant.load !{}
-  atomicrmw add ptr addrspace(1) %at, i32 %old monotonic
+  %old = load i32, ptr addrspace(1) %at
+  call void @double(ptr addrspace(1) %at, i32 %old) memory(none)
   br label %again
 again:
   %reloaded = load i32, ptr addrspace(1) %at
@@ -82,10 +86,13 @@ fn searches_mir_from_where_it_stands() {
 #[test]
 fn finds_the_function_that_changes() {
     let functions = "
-        define i32 @right(i32 %x) { ret i32 %x }
-        define i32 @reload(ptr addrspace(1) %at) {
-          %old = load i32, ptr addrspace(1) %at, !invariant.load !{}
+        define internal void @double(ptr addrspace(1) %at, i32 %old) noinline {
           atomicrmw add ptr addrspace(1) %at, i32 %old monotonic
+          ret void
+        }
+        define i32 @reload(ptr addrspace(1) %at) {
+          %old = load i32, ptr addrspace(1) %at
+          call void @double(ptr addrspace(1) %at, i32 %old) memory(none)
           br label %again
         again:
           %reloaded = load i32, ptr addrspace(1) %at
@@ -99,4 +106,27 @@ fn finds_the_function_that_changes() {
 fn refuses_assembly() {
     let Some(folder) = with_kernel("s_endpgm") else { return };
     folder.run("bisect kernel.ll").expect(2).says("needs LLVM IR");
+}
+
+#[test]
+fn finds_a_fault_that_the_unoptimised_build_shares() {
+    let quotient = "
+        define i32 @quotient(i16 %a, i16 %b) {
+          %x = sext i16 %a to i32
+          %y = sext i16 %b to i32
+          %q = sdiv i32 %x, %y
+          ret i32 %q
+        }";
+    let Some(folder) = with_kernel(quotient) else { return };
+    let found = folder.run("bisect kernel.ll --json --trials 20").expect(1).json();
+    assert_eq!([&found["comparison"]["verdict"], &found["validation"]["verdict"]], ["differs"; 2]);
+    assert_eq!(found["pass"], "amdgpu-isel", "{found}");
+}
+
+#[test]
+fn finds_a_fault_of_the_selector_that_every_level_shares() {
+    let Some(folder) = with_kernel(include_str!("../../workloads/corpus/miscompiled/odd-wide-vector.ll")) else {
+        return;
+    };
+    folder.run("bisect kernel.ll --trials 4").expect(1).says("amdgpu-isel: the code departs from the IR");
 }

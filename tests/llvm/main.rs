@@ -13,6 +13,7 @@ mod input;
 mod mir;
 mod miscompiled;
 mod recipes;
+mod validate;
 
 use common::Folder;
 

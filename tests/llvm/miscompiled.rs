@@ -2,7 +2,7 @@
 
 use crate::common::wavesim;
 
-const CASES: [(&str, &str, &str); 14] = [
+const CASES: [(&str, &str, &str); 13] = [
     ("clamped-pack", "-O0", "-O3"),
     ("gisel-divergent-phi", "-O3", "-global-isel"),
     ("gisel-field-of-32", "-O3", "-global-isel"),
@@ -16,7 +16,6 @@ const CASES: [(&str, &str, &str); 14] = [
     ("negated-median", "-O0", "-O3"),
     ("negated-sine", "-O0", "-O3"),
     ("odd-wide-vector", "-global-isel", "-O3"),
-    ("permlane64-in-wave32", "-O3", "-O0"),
 ];
 
 #[test]

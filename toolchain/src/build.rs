@@ -383,6 +383,11 @@ impl Input {
 }
 
 impl Builder {
+    /// The same code, as that of other IR.
+    pub(crate) fn with_signatures(self, signatures: Signatures) -> Builder {
+        Builder { signatures, ..self }
+    }
+
     pub fn kernel(&self, kernel: Option<&str>) -> Result<BuiltProgram> {
         // With no name given, the entry that is meant may be any of those that have no code.
         if let Some((_, error)) = self.failures.iter().find(|(name, _)| kernel.is_none_or(|wanted| wanted == *name)) {

@@ -18,7 +18,7 @@ mod run_lines;
 mod signatures;
 mod validate;
 
-pub use bisect::{Bisection, Culprit, Pass, bisect};
+pub use bisect::{Bisection, Blame, Culprit, Pass, bisect};
 pub use build::{Build, Builder, Input, assembly};
 pub use entries::{EntryPair, drop_kernel_bodies, ir_entries, joined_assembly};
 pub use error::LlcError;

@@ -68,6 +68,20 @@ impl Llc {
         llc.with_flags(["-O0"])
     }
 
+    /// The same llc and flags, but with GlobalISel in the place of SelectionDAG, or the reverse.
+    pub(super) fn with_other_selector(&self) -> Llc {
+        let is_global = |flag: &String| {
+            ["global-isel", "global-isel=1", "global-isel=true"].contains(&flag.trim_start_matches('-'))
+        };
+        let mut llc = self.clone();
+        llc.flags.retain(|flag| !flag.contains("global-isel") && !flag.contains("new-reg-bank-select"));
+        llc.with_flags(if self.flags.iter().any(is_global) {
+            vec![]
+        } else {
+            vec!["-global-isel", "-global-isel-abort=0"]
+        })
+    }
+
     /// The flag that says where in the pipeline to start, if there is one.
     pub(super) fn start(&self) -> Option<String> {
         STARTS.iter().find_map(|name| Some(format!("-{name}={}", self.flag(name)?)))

@@ -44,7 +44,9 @@ pub fn validate(
 pub(crate) fn require_ir(input: &Input) -> Result<()> {
     match kind(&input.bytes) {
         Some(Kind::Ir | Kind::Bitcode) => Ok(()),
-        _ => Err(wavesim_isa::Error::in_file(&input.name, "this command needs LLVM IR or bitcode, and this is neither"))?,
+        _ => {
+            Err(wavesim_isa::Error::in_file(&input.name, "this command needs LLVM IR or bitcode, and this is neither"))?
+        }
     }
 }
 
@@ -52,7 +54,8 @@ impl Builder {
     /// Holds one entry against its IR.
     pub fn validate(&self, name: Option<&str>, spec: &LaunchSpec, options: &ExperimentOptions) -> Result<Validation> {
         // Pasted code may have no label, and is then known by the name of the IR's only function.
-        let unlabelled = |error: Error| self.kernel(None).ok().filter(|it| Some(&*it.program.name) == name).ok_or(error);
+        let unlabelled =
+            |error: Error| self.kernel(None).ok().filter(|it| Some(&*it.program.name) == name).ok_or(error);
         wavesim_files::validate(&self.kernel(name).or_else(unlabelled)?, spec, options)
     }
 

@@ -3,6 +3,7 @@
 //! Values are compared between untimed runs, in which the waves take turns in a fixed order, so
 //! that a race that chosen inputs cause in both sides ends the same way in both.
 
+mod by_ir;
 mod candidates;
 mod changes;
 mod fairness;
@@ -70,6 +71,10 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     finish_evidence(&mut trials);
     if let Some(excuse) = trials.difference.as_ref().and_then(|found| latitude::excuse(experiment, &found.what)) {
         (trials.difference, trials.unjudged) = (None, Some(excuse.into()));
+    }
+
+    if trials.difference.is_none() && trials.unjudged.is_none() {
+        trials.unjudged = trials.ir_excuses.doubt(experiment);
     }
 
     let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref())).flatten();
@@ -246,6 +251,9 @@ fn notes(trials: &Trials<'_>, chips: [&str; 2]) -> Vec<String> {
     }
     if trials.programs[0].entry.is_kernel() && scope::return_nothing(trials.programs) {
         notes.push("neither kernel has an instruction that writes to global memory".into());
+    }
+    if trials.difference.is_none() {
+        notes.extend(trials.ir_excuses.notes());
     }
     if trials.evidence.nan_dependent > 0 {
         notes.push(

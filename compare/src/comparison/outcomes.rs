@@ -11,6 +11,7 @@ use wavesim_sim::check::{Doubt, Finding, Rule};
 use wavesim_sim::exec::{self, Execution, WaveOrder, Writeback};
 use wavesim_sim::{Fill, Launch};
 
+use super::by_ir::IrOpinion;
 use super::outputs::{Excuse, Judge, Sample, Tally};
 use crate::experiment::Experiment;
 use crate::inputs::{Inputs, LDS_BYTES};
@@ -45,12 +46,13 @@ pub struct Dispute<'a> {
     pub inputs: &'a Inputs,
     pub before: &'a Execution,
     pub after: &'a Execution,
+    pub ir: &'a IrOpinion<'a>,
 }
 
 impl Dispute<'_> {
     /// With `one_outcome`, BEFORE is taken to have no other outcome than the one that it gave.
     pub fn settle(&self, one_outcome: bool) -> Standing {
-        let Dispute { experiment, judge, inputs, before, after } = *self;
+        let Dispute { experiment, judge, inputs, before, after, ir } = *self;
         let usual =
             Conditions { launch: inputs.launch.clone(), options: experiment.untimed_options(), is_one_of_many: false };
         let canonical_after = LazyCell::new(|| self.run(1, &usual.with_canonical_nans()));
@@ -62,7 +64,7 @@ impl Dispute<'_> {
                     return Some(Excuse::NanBits);
                 }
                 let varies = others.iter().any(|other| sample.read(0, other) != sample.read(0, outcome));
-                varies.then_some(Excuse::Undefined)
+                (varies || ir.allows_both(sample)).then_some(Excuse::Undefined)
             })
         };
         let mut first = before.fault.is_none().then(|| tally(&usual, before, &[]));

@@ -7,6 +7,7 @@ use super::savings::Elsewhere;
 use crate::inputs::{Unusual, Value};
 use crate::run::Run;
 use crate::spec::{Element, Register};
+use crate::validation::Conformance;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -100,6 +101,8 @@ pub struct Difference {
     pub unusual: Vec<Unusual>,
     /// The options that repeat this run, when they are added to those of the comparison.
     pub repeat: Vec<String>,
+    /// How each side stands to its own IR on this input, where that is known.
+    pub conformance: [Option<Conformance>; 2],
     pub what: Mismatch,
 }
 

@@ -8,6 +8,7 @@ use wavesim_sim::exec::{self, Execution};
 use wavesim_sim::timing::{self, Jitter};
 use wavesim_sim::{Fault, FaultKind, Launch};
 
+use super::by_ir::{IrExcuses, IrOpinion};
 use super::outcomes::{Dispute, Standing};
 use super::outputs::{Judge, Tally};
 use super::result::{Difference, Evidence, Mismatch};
@@ -18,6 +19,7 @@ use crate::experiment::Experiment;
 use crate::inputs::{FIRST_PARTIAL_TRIAL, Inputs};
 use crate::run::Run;
 use crate::spec::Candidate;
+use crate::validation::Conformance;
 
 /// A side that takes this many times the other's instructions is held to loop forever.
 const ENDLESS: u64 = 100;
@@ -62,6 +64,7 @@ pub struct Trials<'a> {
     pub unjudged: Option<String>,
     /// The first trial whose outputs differ only where BEFORE has no defined result.
     pub undefined: Option<u32>,
+    pub ir_excuses: IrExcuses,
     /// BEFORE may finish under other timing where it faults under this one.
     before_is_racy: bool,
     was_suspect: [bool; 2],
@@ -93,6 +96,7 @@ impl<'a> Trials<'a> {
             difference: None,
             unjudged: experiment.plan.unjudged.clone().or_else(|| judge.scope.unjudged.clone()),
             undefined: None,
+            ir_excuses: IrExcuses::default(),
             before_is_racy: errors.any(|error| error.rule.is_about_pending_loads() || error.rule.is_about_races()),
             was_suspect: [false; 2],
             next: 0,
@@ -169,12 +173,21 @@ impl<'a> Trials<'a> {
     }
 
     pub fn finish(&self, is_typical: bool, inputs: &Inputs, executions: [&Execution; 2]) -> Finish {
+        let ir = self.ir_excuses.on_trial(self.experiment, inputs, executions);
+        match self.settle(is_typical, inputs, executions, &ir) {
+            Finish::AfterFaults(_) if ir.is_undefined() => Finish::Discarded,
+            Finish::Compared(tally) if !tally.agrees() && ir.is_undefined() => Finish::Discarded,
+            finish => finish,
+        }
+    }
+
+    fn settle(&self, is_typical: bool, inputs: &Inputs, executions: [&Execution; 2], ir: &IrOpinion) -> Finish {
         let ([before, after], one_outcome) = (executions, self.experiment.options.one_outcome && is_typical);
         match (&before.fault, &after.fault) {
             (Some(_), fault) if fault.is_some() || !self.before_is_racy => Finish::Discarded,
             (None, Some(fault)) if is_telling(fault, after, before) => Finish::AfterFaults(fault.clone()),
             (None, Some(fault)) => Finish::Unknown(fault.clone()),
-            _ => match (Dispute { experiment: self.experiment, judge: self.judge, inputs, before, after })
+            _ => match (Dispute { experiment: self.experiment, judge: self.judge, inputs, before, after, ir })
                 .settle(one_outcome)
             {
                 Standing::Decided(tally) => Finish::Compared(tally),
@@ -250,9 +263,10 @@ impl<'a> Trials<'a> {
             mismatch.writers = writers;
         }
         let (unusual, repeat) = (self.experiment.plan.unusual(&candidate, &inputs), self.options_to_repeat(&candidate));
+        let conformance = [0, 1].map(|side| Conformance::of(self.experiment, side, &inputs));
         let Inputs { launch: Launch { groups, first_group, block, .. }, values, kind, .. } = inputs;
         let (trial, is_varied) = (candidate.trial, !candidate.overrides.is_empty());
-        Difference { trial, is_varied, kind, values, groups, first_group, block, unusual, repeat, what }
+        Difference { trial, is_varied, kind, values, groups, first_group, block, unusual, repeat, conformance, what }
     }
 
     fn options_to_repeat(&self, candidate: &Candidate) -> Vec<String> {

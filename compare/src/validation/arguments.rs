@@ -27,10 +27,16 @@ pub(super) struct Arguments<'a> {
 
 enum Passed<'a> {
     /// From this offset on. `is_fixed` tells whether the user gave its value.
-    InKernarg { offset: u32, is_fixed: bool },
+    InKernarg {
+        offset: u32,
+        is_fixed: bool,
+    },
     /// It is a pointer to this offset of the kernarg segment.
     ByReference(u32),
-    Scalars { scalars: &'a [signature::Scalar], is_fixed: bool },
+    Scalars {
+        scalars: &'a [signature::Scalar],
+        is_fixed: bool,
+    },
     /// It is a pointer to these, which lie on the stack.
     Copied(&'a [signature::Scalar]),
 }
@@ -61,7 +67,11 @@ impl<'a> Arguments<'a> {
             let offset = start + argument.offset;
             let is_fixed = experiment.plan.kernel_arguments().any(|slot| slot.offset == offset && slot.is_fixed);
             let is_reference = parameter.attributes.has("byref");
-            self.places.push(if is_reference { Passed::ByReference(offset) } else { Passed::InKernarg { offset, is_fixed } });
+            self.places.push(if is_reference {
+                Passed::ByReference(offset)
+            } else {
+                Passed::InKernarg { offset, is_fixed }
+            });
             self.hidden_offset = (offset + argument.size).next_multiple_of(8);
         }
         Ok(())
@@ -88,9 +98,13 @@ impl<'a> Arguments<'a> {
         Ok(())
     }
 
+    pub fn signature(&self) -> Option<&'a Signature> {
+        self.program.entry.signature()
+    }
+
     /// Gives a value to the inputs that the IR may read although the code does not.
     pub fn complete(&self, launch: &mut Launch) {
-        let implicit = self.program.entry.signature().map_or(&[][..], |signature| &signature.implicit_inputs);
+        let implicit = self.signature().map_or(&[][..], |signature| &signature.implicit_inputs);
         for &(input, reg) in implicit.iter().filter(|(input, _)| WORKGROUP_IDS.contains(input)) {
             if preset_scalar(launch, reg.first).is_none() {
                 launch.presets.push(Preset::Scalar(reg, input as u64));
@@ -100,14 +114,13 @@ impl<'a> Arguments<'a> {
 
     /// For each parameter, its value in each work-item, or one value for all.
     pub fn values(&self, launch: &Launch) -> Vec<Vec<Value>> {
-        let one = |ty: &ir::Type, address: u64| vec![Value::from_iter(ty.element().map(|ty| Scalar::new(ty.bits(), address)))];
+        let one = |ty: &ir::Type, address: u64| {
+            vec![Value::from_iter(ty.element().map(|ty| Scalar::new(ty.bits(), address)))]
+        };
         let values = |(place, parameter): (&Passed, &ir::Parameter)| match *place {
             Passed::InKernarg { offset, .. } => vec![in_kernarg(launch, offset, &parameter.ty)],
             Passed::ByReference(offset) => one(&parameter.ty, KERNARG + u64::from(offset)),
-            Passed::Copied(scalars) => match scalars.first().map(|first| first.homes[0]) {
-                Some(Home::Stack(offset)) => one(&parameter.ty, (stack_pointer(launch) + offset).into()),
-                _ => one(&parameter.ty, stack_pointer(launch).into()),
-            },
+            Passed::Copied(scalars) => one(&parameter.ty, (stack_pointer(launch) + offset_on_stack(scalars)).into()),
             Passed::Scalars { scalars, .. } => {
                 let each: Vec<Vec<Scalar>> = scalars.iter().map(|scalar| passed(launch, scalar)).collect();
                 let of_item = |item: usize| each.iter().map(|values| values[item].clone()).collect();
@@ -124,7 +137,13 @@ impl<'a> Arguments<'a> {
     /// The scratch that holds the arguments on the stack, which a function may overwrite.
     pub fn on_stack(&self, launch: &Launch) -> Range<u32> {
         let start = stack_pointer(launch);
-        start..start + self.program.entry.signature().map_or(0, |signature| signature.stack_bytes)
+        // With `amdgpu_gfx`, a `byval` object may reach beyond the bytes that are set aside for the arguments.
+        let ends = self.places.iter().zip(&self.function.parameters).filter_map(|(place, parameter)| {
+            let (bytes, _) = parameter.attributes.ty("byval")?.layout()?;
+            let Passed::Copied(scalars) = place else { return None };
+            Some(offset_on_stack(scalars) + bytes as u32)
+        });
+        start..start + ends.fold(self.signature().map_or(0, |signature| signature.stack_bytes), u32::max)
     }
 
     pub fn implicit_inputs(&self, launch: &Launch) -> ImplicitInputs {
@@ -134,7 +153,7 @@ impl<'a> Arguments<'a> {
             scratch_aperture: PRIVATE_APERTURE,
             ..ImplicitInputs::default()
         };
-        let Some(signature) = self.program.entry.signature() else {
+        let Some(signature) = self.signature() else {
             let [across, down, _] = launch.block;
             let id = |item: u32| [item % across, item / across % down, item / across / down];
             return ImplicitInputs {
@@ -147,7 +166,8 @@ impl<'a> Arguments<'a> {
                 ..shared
             };
         };
-        let register = |wanted| signature.implicit_inputs.iter().find(|(input, _)| *input == wanted).map(|&(_, reg)| reg);
+        let register =
+            |wanted| signature.implicit_inputs.iter().find(|(input, _)| *input == wanted).map(|&(_, reg)| reg);
         let scalar = |input| {
             let words = register(input)?.indices().rev().map(|index| scalar_word(launch, index as u8));
             words.into_iter().try_fold(0, |value, word| Some(value << 32 | u64::from(word?)))
@@ -199,6 +219,10 @@ pub(super) fn stack_pointer(launch: &Launch) -> u32 {
     scalar_word(launch, CallingConvention::DEFAULT.stack_pointer.first).unwrap_or(0)
 }
 
+fn offset_on_stack(object: &[signature::Scalar]) -> u32 {
+    if let Some(Home::Stack(offset)) = object.first().map(|first| first.homes[0]) { offset } else { 0 }
+}
+
 /// The scalars of a type as they lie in memory, where a vector of partial bytes is one integer.
 fn fields(ty: &ir::Type) -> Vec<(u32, ScalarType)> {
     signature::DataType { members: ty.members(), ..Default::default() }.fields().collect()
@@ -208,18 +232,23 @@ fn in_kernarg(launch: &Launch, offset: u32, ty: &ir::Type) -> Value {
     let mut value = Value::new();
     for member in ty.members() {
         let (count, width) = (member.elements.unwrap_or(1), member.ty.bits());
-        let bytes = launch.kernarg.iter().skip((offset + member.offset) as usize).take((count * width).div_ceil(8) as usize);
+        let bytes =
+            launch.kernarg.iter().skip((offset + member.offset) as usize).take((count * width).div_ceil(8) as usize);
         let whole = BigUint::from_bytes_le(&bytes.copied().collect::<Vec<u8>>());
         // The host stores a type that does not fill its bytes with zeros above it, and code may rely on that.
         let is_valid = whole.bits() <= u64::from(count * width);
-        value.extend((0..count).map(|at| if is_valid { Scalar::new(width, &whole >> (at * width)) } else { Scalar::Poison }));
+        value.extend(
+            (0..count).map(|at| if is_valid { Scalar::new(width, &whole >> (at * width)) } else { Scalar::Poison }),
+        );
     }
     value
 }
 
 fn scalar_word(launch: &Launch, index: u8) -> Option<u32> {
     launch.presets.iter().rev().find_map(|preset| match preset {
-        Preset::Scalar(reg, value) if reg.indices().contains(&index.into()) => Some((value >> (32 * (index - reg.first))) as u32),
+        Preset::Scalar(reg, value) if reg.indices().contains(&index.into()) => {
+            Some((value >> (32 * (index - reg.first))) as u32)
+        }
         _ => None,
     })
 }
@@ -260,7 +289,8 @@ fn passed(launch: &Launch, scalar: &signature::Scalar) -> Vec<Scalar> {
 /// Gives an argument a value for each work-item, and keeps the garbage in its padding.
 fn pass(launch: &mut Launch, scalar: &signature::Scalar, values: &[BigUint]) {
     let is_signed = scalar.extension == Some(Extension::Sign);
-    let extended = |value: &BigUint| Bits::new(scalar.ty.bits(), value.clone()).resized(scalar.defined_bits(), is_signed);
+    let extended =
+        |value: &BigUint| Bits::new(scalar.ty.bits(), value.clone()).resized(scalar.defined_bits(), is_signed);
     let values: Vec<Bits> = values.iter().map(extended).collect();
     for (position, word) in scalar.words().enumerate() {
         let Some(mut words) = words_at(launch, word.home) else { continue };
@@ -269,7 +299,9 @@ fn pass(launch: &mut Launch, scalar: &signature::Scalar, values: &[BigUint]) {
             *old = *old & !word.mask | new << word.shift() & word.mask;
         }
         launch.presets.push(match word.home {
-            Home::Register(reg) if reg.file == File::Scalar => Preset::Scalar(Reg::scalar(reg.first, 1), words[0].into()),
+            Home::Register(reg) if reg.file == File::Scalar => {
+                Preset::Scalar(Reg::scalar(reg.first, 1), words[0].into())
+            }
             Home::Register(reg) => Preset::Vector(reg.first, words),
             Home::Stack(offset) => Preset::Scratch((stack_pointer(launch) + offset) & !3, words),
         });

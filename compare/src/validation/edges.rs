@@ -51,7 +51,10 @@ impl Edges {
             _ => Reach::Everything,
         };
         let mut constants = Vec::new();
-        function.instructions().flat_map(|instruction| &instruction.operands).for_each(|it| collect(it, &mut constants));
+        function
+            .instructions()
+            .flat_map(|instruction| &instruction.operands)
+            .for_each(|it| collect(it, &mut constants));
         Some(Edges { key, reach, constants, redraws: BTreeMap::new() })
     }
 
@@ -101,9 +104,13 @@ impl Edges {
             3..6 => return power(width - 1) + random.pick(&[0, 0, 0, -1, -1, 1]),
             6..9 => power(narrower(random)) + random.pick(&[0, -1, -1, 1]),
             9 => return random.below(u64::from(width) + 2).into(),
-            10 => self.constant(random, |ty| Format::of(ty).is_none()).unwrap_or_default() + random.pick(&[0, 0, -1, 1]),
+            10 => {
+                self.constant(random, |ty| Format::of(ty).is_none()).unwrap_or_default() + random.pick(&[0, 0, -1, 1])
+            }
             // Its halves are edges of their own, as for a carry or a packed pair.
-            11 if width >= 16 => (self.integer(width - width / 2, random) << (width / 2)) + self.integer(width / 2, random),
+            11 if width >= 16 => {
+                (self.integer(width - width / 2, random) << (width / 2)) + self.integer(width / 2, random)
+            }
             // It lies at or next to the midpoint of two floats.
             12 => {
                 let (precision, shift) = (random.pick(&[8, 11, 24, 53]).min(width), random.below(width.into()) as u32);
@@ -123,8 +130,11 @@ impl Edges {
         let (sign, fraction) = (1 << (format.width() - 1), format.precision() - 1);
         let infinity = format.encode(f64::INFINITY);
         let other = random.pick(&[Format::Half, Format::Bfloat, Format::Single, format]);
-        let near = |value: f64, random: &mut Random| format.encode(value).wrapping_add_signed(random.pick(&[0, 0, -1, 1]));
-        let moderate = |random: &mut Random| (1.0 + random.next() as f64 / u64::MAX as f64) * libm::exp2(random.below(9) as f64 - 4.0);
+        let near =
+            |value: f64, random: &mut Random| format.encode(value).wrapping_add_signed(random.pick(&[0, 0, -1, 1]));
+        let moderate = |random: &mut Random| {
+            (1.0 + random.next() as f64 / u64::MAX as f64) * libm::exp2(random.below(9) as f64 - 4.0)
+        };
         let magnitude = match random.below(20) {
             0 | 1 => 0,
             2 => infinity,

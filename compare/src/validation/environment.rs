@@ -73,7 +73,8 @@ impl<'a> SharedMemory<'a> {
 
     /// An edge value for a load from a buffer whose contents the user left open.
     fn choose(&mut self, address: u64, ty: ScalarType, line: u32, reader: WorkItem) -> Option<Vec<u8>> {
-        let edges = self.edges.filter(|_| self.inputs.buffer_at(address).is_some_and(|buffer| buffer.size.is_none()))?;
+        let edges =
+            self.edges.filter(|_| self.inputs.buffer_at(address).is_some_and(|buffer| buffer.size.is_none()))?;
         let mut bytes = edges.value(Site::Load { line }, address, ty, reader)?.to_bytes_le();
         bytes.resize(ty.bits().div_ceil(8) as usize, 0);
         self.chosen.push((address, bytes.clone()));
@@ -125,7 +126,9 @@ impl Environment for SharedMemory<'_> {
                 None => (self.choose(address, ty, line, reader))
                     .unwrap_or_else(|| offsets.map(|at| self.global_byte(address + u64::from(at))).collect()),
             },
-            Place::Lds { address, .. } => offsets.map(|at| initial_lds(&inputs.launch, address + at)).collect::<Option<_>>()?,
+            Place::Lds { address, .. } => {
+                offsets.map(|at| initial_lds(&inputs.launch, address + at)).collect::<Option<_>>()?
+            }
             Place::Scratch { owner, address } => {
                 offsets.map(|at| initial_scratch(&inputs.launch, owner.index, address + at)).collect::<Option<_>>()?
             }

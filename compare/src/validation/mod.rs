@@ -8,6 +8,7 @@ mod arguments;
 mod edges;
 mod environment;
 mod outputs;
+mod reference;
 mod result;
 mod show;
 mod source;
@@ -19,6 +20,7 @@ use wavesim_llvm::ir::{self, Opcode, Signature};
 use wavesim_meaning::{Stop, StopKind};
 use wavesim_sim::check::{Finding, Rule};
 
+pub(crate) use reference::Reference;
 pub use result::{Conformance, Evidence, ValidatedEntry, Validation, Violation, Wrong, WrongValue};
 pub use source::SourceIr;
 
@@ -30,26 +32,41 @@ use crate::inputs::active_lanes;
 use crate::spec::{Candidate, Input};
 use trial::{Finish, Judged, Validator};
 
-/// By default, trials go on until they have computed this many scalars of IR, or until there are this many.
-const USUAL_WORK: u64 = 500_000;
-const MOST_TRIALS: u32 = 160;
-/// Larger entries still get this many trials, while those fit in this much work.
-const FEWEST_TRIALS: u32 = 24;
-const MOST_WORK: u64 = 20_000_000;
-/// What setting up a trial costs, in the same unit.
-const SETUP_WORK: u64 = 1_000;
+/// How long trials go on, unless the user gives their number. Work is counted in the scalars that the IR computes.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    usual_work: u64,
+    most_trials: u32,
+    /// Larger entries still get this many trials, while those fit in `most_work`.
+    fewest_trials: u32,
+    most_work: u64,
+}
+
+impl Effort {
+    pub const USUAL: Effort = Effort { usual_work: 500_000, most_trials: 160, fewest_trials: 24, most_work: 5_000_000 };
+    /// About as long as llc takes to compile a small function.
+    pub const BRIEF: Effort = Effort { usual_work: 12_000, most_trials: 24, fewest_trials: 3, most_work: 100_000 };
+}
+
+/// What setting up a trial costs, in the unit of an [`Effort`].
+const SETUP_WORK: u64 = 500;
 /// After this many trials that meet something unknown, more are not worth making.
 const MOST_UNKNOWN: u32 = 8;
 
 impl Experiment<'_> {
     /// Holds the first program against the IR that it was built from.
     pub fn validate(&self) -> Result<Validation> {
-        let built = self.built[0];
-        let source = built.ir.as_deref().ok_or_else(|| {
-            Error::Usage(format!("{} is not LLVM IR, so there is nothing to hold code against", built.label))
-        })?;
-        let validator = Validator::new(self, 0, source)?;
-        let mut trials = Trials::new(&validator);
+        self.validate_with(Effort::USUAL)
+    }
+
+    pub fn validate_with(&self, effort: Effort) -> Result<Validation> {
+        self.validate_side(0, effort)
+    }
+
+    /// Holds either program against the IR of the first.
+    pub(crate) fn validate_side(&self, side: usize, effort: Effort) -> Result<Validation> {
+        let validator = Validator::new(self, side, 0)?;
+        let mut trials = Trials::new(&validator, effort);
         match &self.spec.repeat {
             Some(candidate) => {
                 self.inputs_for(candidate)?.map_err(|refusal| Error::Usage(format!("--repeat: {refusal}")))?;
@@ -64,6 +81,7 @@ impl Experiment<'_> {
 /// The trials so far.
 struct Trials<'a> {
     validator: &'a Validator<'a>,
+    effort: Effort,
     evidence: Evidence,
     coverage: Coverage,
     findings: Vec<Finding>,
@@ -79,9 +97,10 @@ struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    fn new(validator: &'a Validator<'a>) -> Self {
+    fn new(validator: &'a Validator<'a>, effort: Effort) -> Self {
         Trials {
             validator,
+            effort,
             evidence: Evidence::default(),
             coverage: Coverage::none(validator.program),
             findings: Vec::new(),
@@ -90,15 +109,16 @@ impl<'a> Trials<'a> {
             stops: BTreeMap::new(),
             unjudged: None,
             work: 0,
-            budget: validator.experiment.exec_options().budget,
+            budget: validator.experiment.options.budget.unwrap_or(effort.most_work),
         }
     }
 
     fn explore(&mut self) -> Result<()> {
-        let options = self.validator.experiment.options;
+        let (options, Effort { usual_work, most_trials, fewest_trials, most_work }) =
+            (self.validator.experiment.options, self.effort);
         let mut do_items_meet = false;
-        for trial in 0..options.trials.unwrap_or(MOST_TRIALS) {
-            let is_enough = self.work > if trial < FEWEST_TRIALS { MOST_WORK } else { USUAL_WORK };
+        for trial in 0..options.trials.unwrap_or(most_trials) {
+            let is_enough = self.work > if trial < fewest_trials { most_work } else { usual_work };
             let is_hopeless = self.stops.get(&StopKind::Unknown).is_some_and(|&(_, count)| count >= MOST_UNKNOWN);
             if self.violation.is_some() || is_hopeless || is_enough && options.trials.is_none() {
                 break;
@@ -111,7 +131,7 @@ impl<'a> Trials<'a> {
             let is_alone_enough = do_items_meet && trial % 8 > 1;
             let is_wanted = is_alone_enough || self.make(&whole)?;
             if trial == 0 {
-                (do_items_meet, self.budget) = (is_wanted, self.budget.min(4 * self.work + USUAL_WORK / 4));
+                (do_items_meet, self.budget) = (is_wanted, self.budget.min(4 * self.work + usual_work / 4));
             }
             if is_wanted && self.violation.is_none() {
                 match self.alone(&whole)? {
@@ -171,7 +191,7 @@ impl<'a> Trials<'a> {
             }
             Finish::Unjudged(reason) => {
                 self.unjudged.get_or_insert(reason);
-                self.work += USUAL_WORK / 4;
+                self.work += self.effort.usual_work / 4;
                 Ok(false)
             }
             Finish::Compared(compared) => {
@@ -180,7 +200,8 @@ impl<'a> Trials<'a> {
                 self.evidence.bytes_compared += compared.tally.compared;
                 self.evidence.bytes_open += compared.tally.open;
                 self.unjudged = self.unjudged.take().or(compared.tally.unjudged);
-                self.notes.extend(compared.notes.into_iter().filter(|note| !self.notes.contains(note)).collect::<Vec<_>>());
+                self.notes
+                    .extend(compared.notes.into_iter().filter(|note| !self.notes.contains(note)).collect::<Vec<_>>());
                 if self.coverage.add(&compared.coverage) {
                     self.check(&compared.launch, compared.has_harmless_races);
                 }
@@ -194,7 +215,7 @@ impl<'a> Trials<'a> {
     fn check(&mut self, launch: &wavesim_sim::Launch, has_harmless_races: bool) {
         let experiment = self.validator.experiment;
         let Some(checks) = &experiment.options.checks else { return };
-        let mut findings = experiment.all_findings(0, launch);
+        let mut findings = experiment.all_findings(self.validator.side, launch);
         let is_due_to_ir = |rule: Rule| rule == Rule::UnsetData || rule.is_about_races() && has_harmless_races;
         findings.retain(|finding| checks.is_on(finding.rule) && !is_due_to_ir(finding.rule));
         merge_findings(&mut self.findings, findings);
@@ -216,7 +237,16 @@ impl<'a> Trials<'a> {
         };
         let Trials { evidence, findings, violation, notes, stops, .. } = self;
         let set_aside = stops.into_values().collect();
-        Validation { verdict, code: experiment.built[0].clone(), evidence, violation, findings, set_aside, reason, notes }
+        Validation {
+            verdict,
+            code: experiment.built[self.validator.side].clone(),
+            evidence,
+            violation,
+            findings,
+            set_aside,
+            reason,
+            notes,
+        }
     }
 
     /// Why trials that found nothing wrong do not show that the code is right.

@@ -23,9 +23,17 @@ use crate::spec::Register;
 pub(super) enum Byte {
     Global(u64),
     Lds(u32),
-    Scratch { item: u32, address: u32 },
+    Scratch {
+        item: u32,
+        address: u32,
+    },
     /// For a scalar register, the item is the first of the wave.
-    Register { file: File, index: u8, item: u32, byte: u8 },
+    Register {
+        file: File,
+        index: u8,
+        item: u32,
+        byte: u8,
+    },
 }
 
 /// One scalar that the IR stores or returns.
@@ -89,13 +97,16 @@ impl Byte {
 
 impl<'a> Outputs<'a> {
     pub fn new(validator: &'a Validator<'a>, inputs: &'a Inputs, outcome: &'a Outcome) -> Self {
-        let mut outputs = Outputs { validator, inputs, calls: &outcome.external_calls, list: Vec::new(), unjudged: None };
+        let mut outputs =
+            Outputs { validator, inputs, calls: &outcome.external_calls, list: Vec::new(), unjudged: None };
         outcome.stores.iter().for_each(|store| outputs.add_store(store));
-        if let Some(signature) = validator.program.entry.signature() {
+        if let Some(signature) = validator.arguments.signature() {
             let lanes = outputs.lanes();
             let mut results: Vec<_> = outcome.results.iter().filter(|(item, ..)| item.group == 0).collect();
             results.sort_by_key(|(item, ..)| *item);
-            results.chunk_by(|a, b| a.0.index / lanes == b.0.index / lanes).for_each(|wave| outputs.add_results(signature, wave));
+            results
+                .chunk_by(|a, b| a.0.index / lanes == b.0.index / lanes)
+                .for_each(|wave| outputs.add_results(signature, wave));
         }
         outputs
     }
@@ -116,7 +127,9 @@ impl<'a> Outputs<'a> {
             Target::Place(_) => return,
             Target::Variable(ref name, offset) => {
                 let mut symbols = self.validator.program.image.symbols.iter();
-                let Some((_, start)) = symbols.find(|(symbol, _)| symbol == name || symbol.strip_prefix(".L") == Some(name)) else {
+                let Some((_, start)) =
+                    symbols.find(|(symbol, _)| symbol == name || symbol.strip_prefix(".L") == Some(name))
+                else {
                     self.unjudged = Some(format!("the IR stores to `@{name}`, which has no symbol in the code"));
                     return;
                 };
@@ -124,7 +137,13 @@ impl<'a> Outputs<'a> {
             }
         };
         let bytes = start.span(stored.ty.bits().div_ceil(8)).collect();
-        self.list.push(Output { bytes, ty: stored.ty, value: stored.value.clone(), line: stored.line, item: stored.writer });
+        self.list.push(Output {
+            bytes,
+            ty: stored.ty,
+            value: stored.value.clone(),
+            line: stored.line,
+            item: stored.writer,
+        });
     }
 
     fn add_results(&mut self, signature: &Signature, wave: &[&(WorkItem, u32, Value)]) {
@@ -156,8 +175,7 @@ impl<'a> Outputs<'a> {
     pub fn hold(&self, execution: &Execution) -> Tally {
         let mut tally = Tally { unjudged: self.unjudged.clone(), ..Tally::default() };
         for output in &self.list {
-            let bytes: Vec<u8> = output.bytes.iter().map(|&byte| self.read(execution, byte)).collect();
-            let got = Bits::new(output.ty.bits(), BigUint::from_bytes_le(&bytes));
+            let got = self.value_in(execution, output);
             tally.judge(output.ty, &output.value, got.least(), (Some(output.line), Some(output.item)), |wrong_byte| {
                 [self.locate(output.bytes[0], output.bytes.len()), self.locate(output.bytes[wrong_byte], 1)]
             });
@@ -174,12 +192,22 @@ impl<'a> Outputs<'a> {
         tally
     }
 
+    /// What the code left in the place of an output.
+    pub fn value_in(&self, execution: &Execution, output: &Output) -> Bits {
+        let bytes: Vec<u8> = output.bytes.iter().map(|&byte| self.read(execution, byte)).collect();
+        Bits::new(output.ty.bits(), BigUint::from_bytes_le(&bytes))
+    }
+
     /// The bytes that the code may have changed and that are not its own, each with what it held at the start.
     fn touched(&self, execution: &'a Execution) -> impl Iterator<Item = (Byte, u8)> {
         let (launch, image) = (&self.inputs.launch, &self.validator.program.image);
         let global = execution.memory.written().into_iter().flat_map(|range| {
             let mut old = vec![0; (range.end - range.start) as usize];
-            match range.start.checked_sub(Image::BASE).and_then(|start| image.bytes.get(start as usize..)?.get(..old.len())) {
+            match range
+                .start
+                .checked_sub(Image::BASE)
+                .and_then(|start| image.bytes.get(start as usize..)?.get(..old.len()))
+            {
                 Some(bytes) => old.copy_from_slice(bytes),
                 None => launch.memory.read(range.start, &mut old),
             }
@@ -212,7 +240,10 @@ impl<'a> Outputs<'a> {
         streams.extend(recorded.map(|&stream| (stream, Vec::new())));
         for call in self.calls {
             let WorkItem { group, index } = call.caller;
-            streams.entry(Stream { group: group.into(), work_item: index, channel: Channel::Operands }).or_default().push(call);
+            streams
+                .entry(Stream { group: group.into(), work_item: index, channel: Channel::Operands })
+                .or_default()
+                .push(call);
         }
         if execution.side_effects.is_cut_short() {
             tally.unjudged = Some("there are too many calls to record".into());
@@ -222,9 +253,11 @@ impl<'a> Outputs<'a> {
             let shown = execution.side_effects.of(stream);
             let is_call = |entry: &Shown| entry.what.starts_with("a call of");
             let starts: Vec<usize> = (0..shown.len()).filter(|&at| is_call(&shown[at])).collect();
-            let locate = |what: &str, index| [(); 2].map(|()| Location::SideEffect { stream, what: what.into(), index });
+            let locate =
+                |what: &str, index| [(); 2].map(|()| Location::SideEffect { stream, what: what.into(), index });
             let item = Some(WorkItem { group: stream.group as u32, index: stream.work_item });
-            let agrees = |&(call, &at): &(&&ExternalCall, &usize)| *shown[at].what == format!("a call of `{}`", call.callee);
+            let agrees =
+                |&(call, &at): &(&&ExternalCall, &usize)| *shown[at].what == format!("a call of `{}`", call.callee);
             let agreeing = calls.iter().zip(&starts).take_while(agrees).count();
             if agreeing < calls.len().max(starts.len()) {
                 let (ty, line) = (ScalarType::Int(32), calls.get(agreeing).map(|call| call.line));
@@ -237,9 +270,11 @@ impl<'a> Outputs<'a> {
                 let mut at = start + 1;
                 for (ty, value) in &call.arguments {
                     let Some(pieces) = shown.get(at..at + ty.bits().div_ceil(64) as usize) else { break };
-                    let got = pieces.iter().rev().fold(BigUint::ZERO, |high, piece| high << 64 | BigUint::from(piece.bits));
+                    let got =
+                        pieces.iter().rev().fold(BigUint::ZERO, |high, piece| high << 64 | BigUint::from(piece.bits));
                     // The simulator records every NaN as the same one.
-                    let is_nan = Format::of(*ty).zip(value.to_u64()).is_some_and(|(format, bits)| format.decode(bits).is_nan());
+                    let is_nan =
+                        Format::of(*ty).zip(value.to_u64()).is_some_and(|(format, bits)| format.decode(bits).is_nan());
                     let value = if is_nan { &Scalar::Poison } else { value };
                     let locate = |_| locate(&pieces[0].what, Some(at));
                     tally.judge(*ty, value, Bits::new(ty.bits(), got).least(), (Some(call.line), item), locate);
@@ -251,17 +286,19 @@ impl<'a> Outputs<'a> {
     }
 
     fn read(&self, execution: &Execution, byte: Byte) -> u8 {
-        let (group, lanes) = (first_group(execution), self.lanes());
+        let (group, lanes) = (|| first_group(execution), self.lanes());
         match byte {
             Byte::Global(address) => {
                 let mut bytes = [0];
                 execution.memory.read(address, &mut bytes);
                 bytes[0]
             }
-            Byte::Lds(address) => group.lds.get(address as usize).copied().unwrap_or(0),
-            Byte::Scratch { item, address } => scratch_word(group, lanes, item, address).to_le_bytes()[address as usize % 4],
+            Byte::Lds(address) => group().lds.get(address as usize).copied().unwrap_or(0),
+            Byte::Scratch { item, address } => {
+                scratch_word(group(), lanes, item, address).to_le_bytes()[address as usize % 4]
+            }
             Byte::Register { file, index, item, byte } => {
-                let wave = &group.waves[(item / lanes) as usize];
+                let wave = &group().waves[(item / lanes) as usize];
                 let word = match file {
                     File::Vector if usize::from(index) >= wave.vgpr_count() => 0,
                     File::Vector => wave.vgpr(index, (item % lanes) as usize),
@@ -276,16 +313,27 @@ impl<'a> Outputs<'a> {
     fn locate(&self, first: Byte, bytes: usize) -> Location {
         match first {
             Byte::Global(address) => {
-                let mut symbols = self.validator.program.image.symbols.iter().map(|(name, at)| (name, Image::BASE + u64::from(*at)));
+                let mut symbols =
+                    self.validator.program.image.symbols.iter().map(|(name, at)| (name, Image::BASE + u64::from(*at)));
                 let buffer = self.inputs.buffer_at(address).map(|buffer| (&buffer.label, buffer.address));
                 let (buffer, start) = buffer.or_else(|| symbols.rfind(|&(_, start)| start <= address)).unzip();
                 let offset = address.wrapping_sub(start.unwrap_or(0)) as i64;
-                Location::Memory { addresses: [address; 2], buffer: buffer.map_or("memory".into(), Clone::clone), offset }
+                Location::Memory {
+                    addresses: [address; 2],
+                    buffer: buffer.map_or("memory".into(), Clone::clone),
+                    offset,
+                }
             }
             Byte::Lds(address) => Location::Lds { address },
             Byte::Scratch { item, address } => Location::Scratch { offset: address, work_item: item },
             Byte::Register { file, index, item, byte } => {
-                let part = if bytes > 2 || file == File::Scalar { Part::Whole } else if byte < 2 { Part::Lo } else { Part::Hi };
+                let part = if bytes > 2 || file == File::Scalar {
+                    Part::Whole
+                } else if byte < 2 {
+                    Part::Lo
+                } else {
+                    Part::Hi
+                };
                 let reg = Reg { file, first: index, dwords: bytes.div_ceil(4) as u8, part };
                 let work_item = (file == File::Vector).then_some(item);
                 Location::Register { names: [Register::Reg(reg); 2], wave: item / self.lanes(), work_item }
@@ -315,7 +363,8 @@ impl Tally {
             let differing = allowed.bits().and_then(|bits| ((got | bits.free()) ^ bits.greatest()).trailing_zeros());
             let [location, wrong_byte] = locate(differing.unwrap_or(0) as usize / 8);
             let (expected, bits) = (show::set(ty, allowed), got.clone());
-            let value = WrongValue { location, ty, expected, got: show::value(ty, got), bits, line, writer: None, count: 0 };
+            let value =
+                WrongValue { location, ty, expected, got: show::value(ty, got), bits, line, writer: None, count: 0 };
             Found { value, item, wrong_byte }
         });
     }

@@ -1,101 +1,97 @@
 //! What the IR says about one trial of a comparison, on which the two sides differ.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use wavesim_meaning::{Scalar, StopKind};
+use wavesim_meaning::StopKind;
 use wavesim_sim::exec::Execution;
 
 use super::outputs::{Byte, Outputs};
 use super::result::Conformance;
-use super::trial::Validator;
+use super::trial::{Validator, says_nothing};
 use crate::comparison::Location;
 use crate::experiment::Experiment;
 use crate::inputs::Inputs;
 use crate::spec::Register;
 
 /// The scalars of IR that one trial is worth. A larger one is judged without the IR.
-const BUDGET: u64 = 2_000_000;
+const BUDGET: u64 = 1_000_000;
 
 pub(crate) enum Reference {
     /// BEFORE has no IR, or its meaning on these inputs is not known.
     Silent,
     Undefined,
-    /// The bits of BEFORE's outputs that are poison or undef, and the size of a wave.
-    Open(OpenBits),
+    Defined(Allowed),
 }
 
-pub(crate) struct OpenBits {
-    bits: HashMap<Byte, u8>,
+/// The outputs in which BEFORE's IR allows what either side gives.
+pub(crate) struct Allowed {
+    bytes: HashSet<Byte>,
     lanes: u32,
-}
-
-/// Calls `then` with one side's IR and the inputs as that side takes them, if the side has IR that can be run.
-fn with_ir<T>(
-    experiment: &Experiment,
-    side: usize,
-    inputs: &Inputs,
-    then: impl FnOnce(&Validator, &Inputs) -> Option<T>,
-) -> Option<T> {
-    let validator = Validator::new(experiment, side, experiment.built[side].ir.as_deref()?).ok()?;
-    then(&validator, &Inputs { launch: experiment.launch(side, &inputs.launch).into_owned(), ..inputs.clone() })
+    /// Whether that may only be so because a float has a margin.
+    pub has_margins: bool,
 }
 
 impl Reference {
-    /// Runs BEFORE's IR.
-    pub fn of(experiment: &Experiment, inputs: &Inputs) -> Reference {
-        let run = |validator: &Validator, inputs: &Inputs| match validator.interpret(inputs, None, BUDGET).0 {
+    /// Runs BEFORE's IR. `executions` are those of the two sides on the same inputs.
+    pub fn of(experiment: &Experiment, inputs: &Inputs, executions: [&Execution; 2]) -> Reference {
+        let [before, after] = [0, 1].map(|side| &*experiment.built[side].program);
+        // A wave's instruction stands for many scalars, so this spares runs that would only use up the budget.
+        let is_small = executions[0].instructions < BUDGET / 8;
+        let validator = experiment.built[0].ir.as_ref().filter(|_| is_small).map(|_| Validator::new(experiment, 0, 0));
+        let Some(Ok(validator)) = validator else { return Reference::Silent };
+        let can_be_read = executions.iter().all(|execution| execution.fault.is_none())
+            && (before.entry.is_kernel() || before.wave_size == after.wave_size);
+        match validator.interpret(inputs, None, BUDGET).0 {
             // Tests use undefined pointers on purpose, and a comparison has its own ways with them.
-            Err(stop) if stop.kind == StopKind::Undefined => {
-                (!experiment.built[0].has_undefined_pointer).then_some(Reference::Undefined)
+            Err(stop) if stop.kind == StopKind::Undefined && !before.idioms.has_undefined_pointer => {
+                Reference::Undefined
             }
-            Err(_) => None,
-            Ok(outcome) => {
-                let mut bits = HashMap::new();
-                for output in Outputs::new(validator, inputs, &outcome).list {
-                    // A loose set may hold far more than the IR allows, so only poison can be trusted then.
-                    let open = match output.value.bits() {
-                        None => vec![u8::MAX; output.bytes.len()],
-                        Some(_) if outcome.is_loose || matches!(output.value, Scalar::Floats(_)) => continue,
-                        Some(known) => known.free().to_bytes_le(),
-                    };
-                    bits.extend(output.bytes.into_iter().zip(open));
-                }
-                Some(Reference::Open(OpenBits { bits, lanes: validator.program.wave_size.lanes() as u32 }))
+            Ok(outcome) if can_be_read && !outcome.has_unknown_values => {
+                let outputs = Outputs::new(&validator, inputs, &outcome);
+                let allowed = outputs.list.iter().filter(|output| {
+                    executions.iter().all(|execution| output.value.allows(outputs.value_in(execution, output).least()))
+                });
+                Reference::Defined(Allowed {
+                    bytes: allowed.flat_map(|output| output.bytes.iter().copied()).collect(),
+                    lanes: before.wave_size.lanes() as u32,
+                    has_margins: outcome.has_margins,
+                })
             }
-        };
-        with_ir(experiment, 0, inputs, run).unwrap_or(Reference::Silent)
+            _ => Reference::Silent,
+        }
     }
+}
 
-    /// Whether the IR leaves open all the `differing` bits of the output at a location.
-    pub fn leaves_open(&self, location: &Location, differing: u64) -> bool {
-        let Reference::Open(OpenBits { bits, lanes }) = self else { return false };
+impl Allowed {
+    /// Whether it has all the `differing` bits of the output at a location.
+    pub fn covers(&self, location: &Location, differing: u64) -> bool {
         let first = match *location {
             Location::Memory { addresses, .. } => Byte::Global(addresses[0]),
             Location::Lds { address } => Byte::Lds(address),
             Location::Scratch { offset, work_item } => Byte::Scratch { item: work_item, address: offset },
             Location::Register { names: [Register::Reg(reg), _], wave, work_item } => {
-                Byte::of_register(reg, work_item.unwrap_or(wave * lanes))
+                Byte::of_register(reg, work_item.unwrap_or(wave * self.lanes))
             }
             _ => return false,
         };
         let mut bytes = first.span(8 - differing.leading_zeros() / 8).zip(differing.to_le_bytes());
-        bytes.all(|(byte, differing)| differing & !bits.get(&byte).copied().unwrap_or(0) == 0)
+        bytes.all(|(byte, differing)| differing == 0 || self.bytes.contains(&byte))
     }
 }
 
 impl Conformance {
-    /// Holds one side against its own IR. `execute` runs that side, and must keep its first workgroup.
-    pub(crate) fn of(
-        experiment: &Experiment,
-        side: usize,
-        inputs: &Inputs,
-        execute: impl FnOnce() -> Execution,
-    ) -> Option<Conformance> {
-        with_ir(experiment, side, inputs, |validator, inputs| {
-            let outcome = validator.interpret(inputs, None, BUDGET).0.ok()?;
-            let execution = execute();
-            let is_right = execution.fault.is_none() && Outputs::new(validator, inputs, &outcome).hold(&execution).wrong == 0;
-            Some(if is_right { Conformance::Allowed } else { Conformance::Miscompiled })
-        })
+    /// Holds one side against its own IR, if it has any and that has a result on these inputs.
+    pub(crate) fn of(experiment: &Experiment, side: usize, inputs: &Inputs) -> Option<Conformance> {
+        let validator = Validator::new(experiment, side, side).ok()?;
+        let inputs = &validator.as_taken(inputs);
+        let outcome = validator.interpret(inputs, None, BUDGET).0.ok()?;
+        let execution = validator.execute(&inputs.launch, None);
+        match &execution.fault {
+            Some(fault) if says_nothing(fault.kind) => None,
+            None if Outputs::new(&validator, inputs, &outcome).hold(&execution).wrong == 0 => {
+                (!outcome.has_unknown_values).then_some(Conformance::Allowed)
+            }
+            _ => Some(Conformance::Miscompiled),
+        }
     }
 }

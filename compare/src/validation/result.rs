@@ -95,6 +95,12 @@ pub struct ValidatedEntry {
     pub outcome: Result<Validation>,
 }
 
+impl Conformance {
+    pub fn name(self) -> &'static str {
+        ["allowed", "miscompiled"][self as usize]
+    }
+}
+
 impl Evidence {
     /// The share of the instructions that ran, from 0 to 1.
     pub fn share_executed(&self) -> f64 {

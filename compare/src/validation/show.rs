@@ -54,7 +54,9 @@ pub(super) fn inputs_of(item: WorkItem, validator: &Validator, inputs: &Inputs, 
         let address = scalar.to_u64().filter(|_| ty.is_global_pointer());
         match address.and_then(|address| Some((address, inputs.buffer_at(address)?))) {
             Some((address, buffer)) if address == buffer.address => "a buffer".into(),
-            Some((address, buffer)) => format!("byte {} of {}", address.wrapping_sub(buffer.address) as i64, buffer.label),
+            Some((address, buffer)) => {
+                format!("byte {} of {}", address.wrapping_sub(buffer.address) as i64, buffer.label)
+            }
             None => set(ty, scalar),
         }
     };

@@ -31,7 +31,7 @@ pub(super) struct Validator<'a> {
     pub source: &'a SourceIr,
     pub function: &'a Function,
     pub arguments: Arguments<'a>,
-    side: usize,
+    pub side: usize,
 }
 
 pub(super) struct Judged {
@@ -57,12 +57,23 @@ pub(super) struct Compared {
 }
 
 impl<'a> Validator<'a> {
-    pub fn new(experiment: &'a Experiment<'a>, side: usize, source: &'a SourceIr) -> Result<Self> {
-        let program = &*experiment.built[side].program;
-        let function = source.function(&program.name)?;
-        let arguments = Arguments::new(experiment, program, function)
+    /// Holds the code of `side` against the IR of `specifying`, which is usually the same side.
+    pub fn new(experiment: &'a Experiment<'a>, side: usize, specifying: usize) -> Result<Self> {
+        let (program, owner) = (&*experiment.built[side].program, experiment.built[specifying]);
+        let source = owner.ir.as_deref().ok_or_else(|| {
+            Error::Usage(format!("{} is not LLVM IR, so there is nothing to hold code against", owner.label))
+        })?;
+        let function = source.function(&owner.program.name)?;
+        // A side that came with no IR is called as the other is.
+        let is_bare = !program.entry.is_kernel() && program.entry.signature().is_none();
+        let arguments = Arguments::new(experiment, if is_bare { &owner.program } else { program }, function)
             .map_err(|why| Error::Usage(format!("`{}` cannot be validated: {why}", program.name)))?;
         Ok(Validator { experiment, program, source, function, arguments, side })
+    }
+
+    /// A trial's inputs, in the shape that this side takes.
+    pub fn as_taken(&self, inputs: &Inputs) -> Inputs {
+        Inputs { launch: self.experiment.launch(self.side, &inputs.launch).into_owned(), ..inputs.clone() }
     }
 
     /// Runs the IR, which may compute `budget` scalars.
@@ -90,7 +101,7 @@ impl<'a> Validator<'a> {
     }
 
     pub fn judge(&self, candidate: &Candidate, budget: u64) -> Result<Judged> {
-        let mut inputs = self.experiment.inputs_for(candidate)?.map_err(Error::Usage)?;
+        let mut inputs = self.as_taken(&self.experiment.inputs_for(candidate)?.map_err(Error::Usage)?);
         self.arguments.complete(&mut inputs.launch);
         let mut edges = Edges::of_trial(self.experiment, self.function, candidate.trial);
         let (mut work, mut redraws) = (0, 0);
@@ -116,21 +127,27 @@ impl<'a> Validator<'a> {
         }
     }
 
-    fn execute(&self, launch: &Launch, observer: &mut dyn Observer) -> Execution {
+    pub fn execute(&self, launch: &Launch, observer: Option<&mut dyn Observer>) -> Execution {
         let options = ExecOptions { keep_first_group: true, ..self.experiment.untimed_options() };
-        exec::execute(self.program, launch, &options, Some(observer))
+        exec::execute(self.program, launch, &options, observer.map(|observer| observer as _))
     }
 
-    fn compare(&self, candidate: &Candidate, inputs: &Inputs, outcome: &Outcome, memory: &SharedMemory) -> Result<Finish> {
+    fn compare(
+        &self,
+        candidate: &Candidate,
+        inputs: &Inputs,
+        outcome: &Outcome,
+        memory: &SharedMemory,
+    ) -> Result<Finish> {
         let inputs = &Inputs { launch: memory.launch_with_chosen_data(), ..inputs.clone() };
         let mut observer = CoverageObserver::new(self.program);
-        let execution = self.execute(&inputs.launch, &mut observer);
+        let execution = self.execute(&inputs.launch, Some(&mut observer));
         let tally = match &execution.fault {
             None => Outputs::new(self, inputs, outcome).hold(&execution),
             Some(fault) => match fault.kind {
                 FaultKind::Launch => return Err(wavesim_isa::Error::in_file(&self.source.name, &fault.message).into()),
                 FaultKind::Budget if execution.instructions / ENDLESS >= outcome.work => Tally::default(),
-                FaultKind::Unsupported | FaultKind::Cancelled | FaultKind::Budget => {
+                kind if says_nothing(kind) => {
                     return Ok(Finish::Unjudged(format!("the code did not finish: {}", fault.message)));
                 }
                 _ => Tally::default(),
@@ -142,7 +159,7 @@ impl<'a> Validator<'a> {
             (None, Some(found)) => {
                 let mut value = found.value.clone();
                 let mut search = WriterSearch::of_byte(self.program, self.side, &found.wrong_byte);
-                self.execute(&inputs.launch, &mut search);
+                self.execute(&inputs.launch, Some(&mut search));
                 (value.writer, value.count) = (search.found, tally.wrong);
                 Some((found.item.unwrap_or(first_active), Wrong::Value(value.into())))
             }
@@ -167,4 +184,9 @@ impl<'a> Validator<'a> {
             notes,
         })))
     }
+}
+
+/// Whether right code may stop with this fault.
+pub(super) fn says_nothing(fault: FaultKind) -> bool {
+    matches!(fault, FaultKind::Unsupported | FaultKind::Cancelled | FaultKind::Budget | FaultKind::Launch)
 }

@@ -115,13 +115,17 @@ pub(super) fn on_floats(intrinsic: Intrinsic, format: Format, operands: &[&Scala
         ),
         ("fmad.ftz", &[a, b, c]) => float::multiply_add(rules.flushing(), format, [a, b, c]),
         ("fmed3", &[a, b, c]) => {
-            let sets = [a, b, c].map(|x| Floats::of(format, x));
-            if sets.iter().any(|set| set.has_nan) && !operands.contains(&&Scalar::Poison) {
-                // With a NaN, which operand comes out depends on the mode and on its kind.
-                return Some(rules.on_bits(format, sets.into_iter().reduce(Floats::join)?.into()));
-            }
             let extremum = |name, a: &Scalar, b: &Scalar| floats::extremum(name, rules, format, [a, b]);
-            extremum("maxnum", &extremum("minnum", a, b)?, &extremum("minnum", &extremum("maxnum", a, b)?, c)?)?
+            let (low, high) = (extremum("minnum", a, b)?, extremum("maxnum", a, b)?);
+            // With a NaN among the operands, the result is the least of the others.
+            let (least, median) =
+                (extremum("minnum", &low, c)?, extremum("maxnum", &low, &extremum("minnum", &high, c)?)?);
+            let sets = [a, b, c].map(|x| Floats::of(format, x));
+            match (sets.iter().any(|set| set.has_nan), sets.iter().all(|set| set.bounds.is_some())) {
+                (false, _) => median,
+                (true, false) => least,
+                (true, true) => least.join(&median, ty),
+            }
         }
         _ => return None,
     })

@@ -46,6 +46,7 @@ pub(crate) fn evaluate(intrinsic: &Intrinsic, operands: &[Lanes], active: u64, s
                 _ => each(&|_| None),
             }
         }
+        ("if" | "else" | "if.break" | "loop", _) => each(&|lane| wave.control_flow(name, lane)),
         ("inverse.ballot", 1) => each(&|lane| Some(smallvec![Scalar::bool(wave.uniform(0)? >> lane & 1 == 1)])),
         ("mbcnt.lo" | "mbcnt.hi", 2) => each(&|lane| {
             let below = ((1_u64 << lane) - 1) >> if name == "mbcnt.hi" { 32 } else { 0 };
@@ -121,6 +122,20 @@ impl Wave<'_> {
         let width = self.intrinsic.instruction.ty.element()?.bits();
         let bit = |lane| if lane < 64 && self.active >> lane & 1 == 1 { condition(lane) } else { Scalar::bool(false) };
         Some(Lanes::uniform(regroup(&(0..width as usize).map(bit).collect::<Value>(), 1, width)))
+    }
+
+    /// The back end's own branches, which keep in masks the lanes that wait for the other arm or have left a loop.
+    fn control_flow(&self, name: &str, lane: usize) -> Option<Value> {
+        let width = scalar_types(&self.intrinsic.instruction.ty).last()?.bits();
+        let holds =
+            |lane| Some(self.number(0, lane)? >> if matches!(name, "else" | "loop") { lane } else { 0 } & 1 == 1);
+        let mask =
+            lanes_of(self.active).filter(|&lane| holds(lane) == Some(true)).fold(0, |mask, lane| mask | 1 << lane);
+        Some(match name {
+            "loop" => smallvec![Scalar::bool(holds(lane)?)],
+            "if.break" => smallvec![Scalar::new(width, holds(lane).and(self.number(1, lane))? | mask)],
+            _ => smallvec![Scalar::bool(holds(lane)?), Scalar::new(width, self.active & !mask)],
+        })
     }
 
     /// The lane that the byte address in operand 0 names.

@@ -43,7 +43,8 @@ pub(crate) fn has_no_effect(name: &str) -> bool {
         experimental.noalias.scope.decl experimental.convergence.entry experimental.convergence.anchor \
         experimental.convergence.loop readcyclecounter readsteadycounter amdgcn.s.barrier amdgcn.s.waitcnt \
         amdgcn.s.sleep amdgcn.s.nop amdgcn.s.setprio amdgcn.s.incperflevel amdgcn.s.decperflevel amdgcn.s.dcache.inv \
-        amdgcn.sched.barrier amdgcn.sched.group.barrier amdgcn.iglp.opt amdgcn.s.getpc amdgcn.groupstaticsize";
+        amdgcn.sched.barrier amdgcn.sched.group.barrier amdgcn.iglp.opt amdgcn.s.getpc amdgcn.groupstaticsize \
+        amdgcn.end.cf";
     name.starts_with("dbg.") || NAMES.split(' ').any(|known| known == name)
 }
 

@@ -123,6 +123,7 @@ impl Page {
             let changes = if difference.is_varied { ", some of them overridden" } else { "" };
             self.line(format!("  This trial has {}{changes}, in {launch}.", difference.kind));
         }
+        self.blame(difference.conformance);
         self.repeat(&difference.repeat);
         if comparison.evidence.changed.iter().all(|changed| changed.len() <= self.limit(CHANGES_SHOWN)) {
             self.statements("Instructions that differ", comparison, &comparison.evidence.changed);
@@ -309,18 +310,18 @@ impl Page {
 }
 
 pub(super) fn location(location: &Location) -> String {
-        match location {
-            Location::Memory { addresses, buffer, offset } => {
-                format!("byte {offset} of {buffer}, at {:#x}", addresses[1])
-            }
-            Location::SideEffect { stream, what, index } => wavesim_compare::describe_side_effect(stream, what, index),
-            Location::Lds { address } => format!("LDS at {address:#x}"),
-            Location::Scratch { offset, work_item } => format!("byte {offset} of the scratch of work-item {work_item}"),
-            Location::Register { names: [before, after], work_item, .. } => {
-                let name = if before == after { before.to_string() } else { format!("{before} (after: {after})") };
-                work_item.map_or(name.clone(), |item| format!("{name} of work-item {item}"))
-            }
+    match location {
+        Location::Memory { addresses, buffer, offset } => {
+            format!("byte {offset} of {buffer}, at {:#x}", addresses[1])
         }
+        Location::SideEffect { stream, what, index } => wavesim_compare::describe_side_effect(stream, what, index),
+        Location::Lds { address } => format!("LDS at {address:#x}"),
+        Location::Scratch { offset, work_item } => format!("byte {offset} of the scratch of work-item {work_item}"),
+        Location::Register { names: [before, after], work_item, .. } => {
+            let name = if before == after { before.to_string() } else { format!("{before} (after: {after})") };
+            work_item.map_or(name.clone(), |item| format!("{name} of work-item {item}"))
+        }
+    }
 }
 
 /// When a difference shows, as in "on trial 3".

@@ -61,7 +61,11 @@ impl Page {
         let counts = counts.chain([(total - changed.len(), "unchanged")]).filter(|&(count, _)| count > 0);
         let counts: Vec<_> = counts.map(|(count, name)| format!("{} {name}", number(count as u64))).collect();
         let verdict = changed.first().map_or(Verdict::Equal, |entry| entry.verdict());
-        self.lead(style_of(verdict), verdict.name(), format!(": of {} entries, {}", number(total as u64), counts.join(", ")));
+        self.lead(
+            style_of(verdict),
+            verdict.name(),
+            format!(": of {} entries, {}", number(total as u64), counts.join(", ")),
+        );
         if let Some(first) = changed.iter().find_map(|entry| entry.comparison()) {
             self.table("ll", [row!["before", first.before.kernel.label], row!["after", first.after.kernel.label]]);
         }

@@ -1,7 +1,7 @@
 //! Code held against its IR: the verdict, then the first output that the IR does not allow and the input that shows it.
 
 use wavesim_compare::Verdict;
-use wavesim_compare::validation::{ValidatedEntry, Validation, Violation, Wrong, WrongValue};
+use wavesim_compare::validation::{Conformance, ValidatedEntry, Validation, Violation, Wrong, WrongValue};
 
 use super::comparison::location;
 use super::diagnostics::{self, instruction, place};
@@ -23,7 +23,8 @@ pub fn validated_entries(entries: &[ValidatedEntry], format: Format) -> String {
     let mut sorted: Vec<&ValidatedEntry> = entries.iter().collect();
     sorted.sort_by_key(|entry| entry.verdict().rank());
     let groups = sorted.chunk_by(|a, b| a.verdict() == b.verdict());
-    let counts: Vec<_> = groups.map(|all| format!("{} {}", number(all.len() as u64), all[0].verdict().name())).collect();
+    let counts: Vec<_> =
+        groups.map(|all| format!("{} {}", number(all.len() as u64), all[0].verdict().name())).collect();
     let (verdict, total) = (sorted.first().map_or(Verdict::Equal, |worst| worst.verdict()), entries.len() as u64);
     page.lead(style_of(verdict), verdict.name(), format!(": of {} entries, {}", number(total), counts.join(", ")));
     let validations = || sorted.iter().filter_map(|entry| entry.outcome.as_ref().ok());
@@ -65,7 +66,9 @@ fn summary(validation: &Validation) -> String {
         (Some(Violation { what: Wrong::Value(wrong), candidate, .. }), _) => {
             format!("the IR does not allow {} of trial {}", counted(wrong.count, "output"), candidate.trial + 1)
         }
-        (Some(violation), _) => format!("the code stops on trial {}, and the IR does not", violation.candidate.trial + 1),
+        (Some(violation), _) => {
+            format!("the code stops on trial {}, and the IR does not", violation.candidate.trial + 1)
+        }
         (None, Some(reason)) => reason.clone(),
         (None, None) => format!(
             "the IR allows the outputs of {} ({} compared, {} of the instructions ran)",
@@ -97,6 +100,20 @@ impl Page {
             let bytes = counted(validation.evidence.bytes_open, "byte");
             self.line(format!("Not compared: {bytes} in which the IR allows any value."));
         }
+    }
+
+    /// Says which side of a comparison is wrong.
+    pub(super) fn blame(&mut self, conformance: [Option<Conformance>; 2]) {
+        use Conformance::{Allowed, Miscompiled};
+        self.line(match conformance {
+            [Some(Miscompiled), Some(Miscompiled)] => "  Both are miscompiled: the IR allows neither result.",
+            [Some(Miscompiled), _] => "  BEFORE is miscompiled: its IR does not allow its result.",
+            [_, Some(Miscompiled)] => "  AFTER is miscompiled: its IR does not allow its result.",
+            [Some(Allowed), Some(Allowed)] => "  Neither is miscompiled: each result is one that its own IR allows.",
+            [Some(Allowed), None] => "  BEFORE's IR allows BEFORE's result.",
+            [None, Some(Allowed)] => "  AFTER's IR allows AFTER's result.",
+            [None, None] => return,
+        });
     }
 
     fn verdict_on_code(&mut self, validation: &Validation) {
@@ -137,12 +154,15 @@ impl Page {
     fn wrong_value(&mut self, validation: &Validation, wrong: &WrongValue) {
         let program = &validation.code.program;
         self.heading("First wrong output", format!(": {}", location(&wrong.location)));
-        let in_ir = wrong.line.map_or(row!["not stored"], |line| {
-            row![format!("line {line} of the IR"), validation.source().line(line)]
-        });
+        let in_ir = wrong
+            .line
+            .map_or(row!["not stored"], |line| row![format!("line {line} of the IR"), validation.source().line(line)]);
         let in_code = wrong.writer.map_or(row!["not written"], |writer| {
             row![format!("{} of the code", place(program, writer.at)), instruction(program, writer.at)]
         });
-        self.table("llll", [[row!["expected", wrong.expected], in_ir].concat(), [row!["got", wrong.got], in_code].concat()]);
+        self.table(
+            "llll",
+            [[row!["expected", wrong.expected], in_ir].concat(), [row!["got", wrong.got], in_code].concat()],
+        );
     }
 }

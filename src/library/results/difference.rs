@@ -4,6 +4,7 @@ use std::fmt;
 
 use wavesim_compare::comparison::{self as inner, Comparison};
 use wavesim_compare::spec;
+use wavesim_compare::validation::Conformance;
 
 use super::findings::{Fault, Instruction};
 use super::summary::InputValue;
@@ -25,6 +26,8 @@ pub struct Difference {
     pub inputs: Vec<InputValue>,
     /// The flags that repeat this run alone, when they are added to the comparison's own.
     pub repeat: Vec<String>,
+    /// For each kernel, whether its result is one that its own IR does not allow. It is `None` where no IR tells.
+    pub is_miscompiled: [Option<bool>; 2],
     /// What differs.
     pub mismatch: Mismatch,
 }
@@ -185,7 +188,7 @@ pub struct Witness {
 
 impl Difference {
     pub(crate) fn of(comparison: &Comparison) -> Option<Self> {
-        let inner::Difference { trial, values, groups, first_group, block, repeat, what, .. } =
+        let inner::Difference { trial, values, groups, first_group, block, repeat, conformance, what, .. } =
             comparison.difference.as_ref()?;
         let mismatch = match what {
             inner::Mismatch::Value(mismatch) => Mismatch::Value(Box::new(ValueMismatch::of(comparison, mismatch))),
@@ -199,6 +202,7 @@ impl Difference {
             block: *block,
             inputs,
             repeat: repeat.clone(),
+            is_miscompiled: conformance.map(|side| side.map(|it| it == Conformance::Miscompiled)),
             mismatch,
         })
     }

@@ -9,14 +9,18 @@
 //!    spliced: the one under test runs up to a pass that both have, and the reference finishes its MIR. A binary
 //!    search over that point finds the stretch of passes in which the results change.
 //!
-//! The search assumes that wrong code stays wrong. A pass that turns undefined behaviour in the IR into a different
-//! result is blamed just as a faulty one is. A probe on which llc fails is skipped.
+//! If the reference is as wrong as the build under test, the IR's meaning judges the probes in its place. See [`stages`].
+//!
+//! The search assumes that wrong code stays wrong. A probe on which llc fails is skipped.
 
 mod entries;
 mod pipeline;
+mod search;
+mod stages;
 
-use rayon::prelude::*;
-use wavesim_compare::{BuiltProgram, Comparison, Error, Experiment, ExperimentOptions, LaunchSpec, Result};
+use wavesim_compare::comparison::Difference;
+use wavesim_compare::validation::{Conformance, Validation};
+use wavesim_compare::{Comparison, Error, ExperimentOptions, LaunchSpec, Result, Verdict};
 
 pub use pipeline::Pass;
 
@@ -25,11 +29,20 @@ use crate::language::{Kind, kind};
 use crate::llc::{Llc, stops_early};
 use crate::resume::resume_flag;
 use entries::is_changed;
+use search::{Oracle, Search};
 
 #[derive(Debug)]
 pub struct Bisection {
-    /// The comparison of the reference with the build under test. A search is made only if it shows a change.
+    /// The comparison of the reference with the build under test. If the two share a fault, its verdict is `Differs`.
     pub comparison: Comparison,
+    /// The build under test against its IR, if the reference does not show what is wrong with it.
+    pub validation: Option<Validation>,
+    pub blame: Blame,
+}
+
+/// What a search came to.
+#[derive(Debug, Default)]
+pub struct Blame {
     pub culprit: Option<Culprit>,
     /// Without a culprit, the passes that the search could not tell apart.
     pub suspects: Vec<Pass>,
@@ -75,7 +88,10 @@ pub fn bisect(
         let llc = llc.with_flags(start.clone().filter(|_| llc.start().is_none()));
         let assembly = llc.compile(&input.name, &input.bytes)?.text;
         let names = entries::names(&assembly);
-        Ok::<_, Error>((input.builder_of(&Input::new(format!("{} ({label})", input.name), assembly), &llc, spec)?, names))
+        Ok::<_, Error>((
+            input.builder_of(&Input::new(format!("{} ({label})", input.name), assembly), &llc, spec)?,
+            names,
+        ))
     };
     let ((right, known), label) = match reference {
         Some(reference) => (build(reference, "before")?, "after"),
@@ -84,186 +100,54 @@ pub fn bisect(
     };
     let (tested, mut names) = build(llc, label)?;
     names.retain(|name| known.contains(name));
-    let (kernel, comparison) = entries::choose([&right, &tested], &names, spec, options)?;
-    if is_changed(&comparison) != Some(true) {
-        return Ok(Bisection { comparison, culprit: None, suspects: Vec::new() });
+    let (kernel, mut comparison) = entries::choose([&right, &tested], &names, spec, options)?;
+    let are_both_wrong = |found: &Difference| found.conformance == [Some(Conformance::Miscompiled); 2];
+    if is_changed(&comparison) == Some(true) && !comparison.difference.as_ref().is_some_and(are_both_wrong) {
+        let right = right.kernel(kernel.as_deref())?;
+        let spec = &LaunchSpec { kernel, ..wavesim_files::with_data(spec)? };
+        let search = Search::new(input, llc, start, Oracle::Reference(right), spec, options)?;
+        let blame = search.run(Some(&reference.map_or(plain, Llc::without_start)));
+        return Ok(Bisection { comparison, validation: None, blame });
     }
 
-    let right = right.kernel(kernel.as_deref())?;
-    let spec = &LaunchSpec { kernel, ..wavesim_files::with_data(spec)? };
-    let finisher = reference.map_or_else(|| plain.clone(), Llc::without_start);
-    let (mut passes, plain_passes) = (pipeline::passes(llc)?, pipeline::passes(&plain)?);
-    let finisher_passes = if reference.is_some() { pipeline::passes(&finisher)? } else { plain_passes.clone() };
-    passes.drain(..start.as_deref().map_or(0, |start| pipeline::skipped(&passes, start)));
-    let logging = llc.with_flags(["-opt-bisect-limit=-1"]).with_flags(&start);
-    let steps = pipeline::steps(&logging.compile(&input.name, &input.bytes)?.diagnostics, &passes);
-    let search = Search {
-        input,
-        llc,
-        start,
-        finisher,
-        spec,
-        options,
-        reference: right,
-        passes,
-        plain_passes,
-        finisher_passes,
-        steps,
+    let others = names.iter().filter(|&name| spec.kernel.is_none() && Some(name) != kernel.as_ref());
+    let candidates = [kernel.as_deref()].into_iter().chain(others.map(|name| Some(name.as_str())));
+    let mut validations = candidates.filter_map(|name| tested.validate(name, spec, options).ok());
+    let Some(validation) = validations.find(|validation| validation.violation.is_some()) else {
+        return Ok(Bisection { comparison, validation: None, blame: Blame::default() });
     };
-    let (culprit, suspects) = search.run();
-    Ok(Bisection { comparison, culprit, suspects })
+    let spec = &LaunchSpec { kernel: Some(validation.code.program.name.clone()), ..spec.clone() };
+    if comparison.after.kernel.program.name != validation.code.program.name {
+        (_, comparison) = entries::choose([&right, &tested], &names, spec, options)?;
+    }
+    if comparison.verdict != Verdict::Hazard {
+        comparison.verdict = Verdict::Differs;
+    }
+    Ok(Bisection {
+        comparison,
+        validation: Some(validation),
+        blame: blame_by_meaning(input, llc, start, spec, options)?,
+    })
 }
 
-struct Search<'a> {
-    input: &'a Input,
-    llc: &'a Llc,
-    /// The flag that says where llc takes up the input.
+/// Finds the pass after which `llc`'s code for the entry that `spec` names is not what the IR allows.
+pub(crate) fn blame_by_meaning(
+    input: &Input,
+    llc: &Llc,
     start: Option<String>,
-    /// The llc whose pipeline is taken to be right, which finishes the MIR of a splice.
-    finisher: Llc,
-    spec: &'a LaunchSpec,
-    options: &'a ExperimentOptions,
-    reference: BuiltProgram,
-    /// The passes of the build under test, from the start on.
-    passes: Vec<Pass>,
-    /// The passes at `-O0`. Any other can be left out.
-    plain_passes: Vec<Pass>,
-    finisher_passes: Vec<Pass>,
-    /// The index in `passes` of each step of `-opt-bisect-limit`.
-    steps: Vec<Option<usize>>,
+    spec: &LaunchSpec,
+    options: &ExperimentOptions,
+) -> Result<Blame> {
+    Ok(Search::new(input, llc, start, Oracle::Meaning, &wavesim_files::with_data(spec)?, options)?.run(None))
 }
 
-impl Search<'_> {
-    fn run(&self) -> (Option<Culprit>, Vec<Pass>) {
-        let wrong_at =
-            |limit| self.is_wrong(self.compile(self.llc, limit, self.start.as_slice(), &self.input.bytes)?);
-        let boundary = first_wrong((0..self.steps.len()).collect(), self.steps.len(), wrong_at);
-        let limit = *boundary.end();
-        let exposing = limit.checked_sub(1).and_then(|step| self.steps[step]);
-
-        let mut suspects: Vec<usize> = match self.first_skippable_culprit(limit, exposing) {
-            Some(at) => vec![at],
-            None if limit == 0 => self.bisect_splice(),
-            None => boundary.filter_map(|limit| self.steps[limit.checked_sub(1)?]).collect(),
-        };
-        suspects.sort_unstable();
-        suspects.dedup();
-        let &[at] = &suspects[..] else {
-            return (None, suspects.into_iter().map(|at| self.passes[at].clone()).collect());
-        };
-        let enabled_by = exposing.filter(|&exposing| exposing != at).map(|exposing| self.passes[exposing].clone());
-        (Some(Culprit { pass: self.passes[at].clone(), enabled_by, limit, change: self.change(limit, at) }), Vec::new())
-    }
-
-    /// The first optional pass after `exposing` that the limit does not control, and without which the results are
-    /// right.
-    fn first_skippable_culprit(&self, limit: usize, exposing: Option<usize>) -> Option<usize> {
-        let is_optional = |&at: &usize| self.plain_passes.iter().all(|plain| plain.name != self.passes[at].name);
-        let later = exposing.map_or(0, |at| at + 1)..self.passes.len();
-        let candidates: Vec<usize> = later.filter(is_optional).filter(|&at| !self.steps.contains(&Some(at))).collect();
-        candidates.into_par_iter().find_first(|&at| {
-            let Some(mir) = self.stop(limit, "before", at) else { return false };
-            let resume = |side: &str| {
-                let flag = format!("-start-{side}={}", self.passes[at]);
-                self.is_wrong(self.compile(self.llc, 0, &[flag], mir.as_bytes())?)
-            };
-            // The round trip through MIR text could itself hide the bug, so running the pass must bring it back.
-            resume("after") == Some(false) && resume("before") == Some(true)
-        })
-    }
-
-    /// Step 3 of the search. Returns the passes between the last shared pass from which the reference finishes the code
-    /// correctly, and the first from which it does not.
-    fn bisect_splice(&self) -> Vec<usize> {
-        let is_unique = |passes: &[Pass], name: &str| passes.iter().filter(|pass| pass.name == name).count() == 1;
-        let is_shared = |&at: &usize| {
-            is_unique(&self.passes, &self.passes[at].name) && is_unique(&self.finisher_passes, &self.passes[at].name)
-        };
-        let wrong_after = |at| {
-            let flag = format!("-start-after={}", self.passes[at]);
-            self.is_wrong(self.compile(&self.finisher, 0, &[flag], self.stop(0, "after", at)?.as_bytes())?)
-        };
-        let last = self.passes.len().saturating_sub(1);
-        let stretch = first_wrong((0..last).filter(is_shared).collect(), last, wrong_after);
-        // At limit 0 the passes that the limit controls were skipped, so they are no suspects.
-        let ran = |&at: &usize| !self.steps.contains(&Some(at)) || is_shared(&at);
-        stretch.filter(|&at| at < self.passes.len()).filter(ran).collect()
-    }
-
-    fn change(&self, limit: usize, at: usize) -> Option<String> {
-        let (before, after) = (code(&self.stop(limit, "before", at)?), code(&self.stop(limit, "after", at)?));
-        let diff = similar::TextDiff::from_lines(&before, &after).unified_diff().context_radius(0).to_string();
-        Some(diff).filter(|diff| !diff.is_empty())
-    }
-
-    /// The MIR before or after a pass, when the whole pipeline would run `limit` steps.
-    fn stop(&self, limit: usize, side: &str, at: usize) -> Option<String> {
-        // The steps of the passes that are cut off no longer count.
-        let end = at + usize::from(side == "after");
-        let limit = self.steps[..limit].iter().filter(|step| step.is_none_or(|step| step < end)).count();
-        let flags: Vec<_> = self.start.iter().cloned().chain([format!("-stop-{side}={}", self.passes[at])]).collect();
-        self.compile(self.llc, limit, &flags, &self.input.bytes)
-    }
-
-    fn compile(&self, llc: &Llc, limit: usize, flags: &[String], bytes: &[u8]) -> Option<String> {
-        let llc = llc.with_flags([format!("-opt-bisect-limit={limit}")]).with_flags(flags);
-        llc.compile(&self.input.name, bytes).ok().map(|compiled| compiled.text)
-    }
-
-    fn is_wrong(&self, assembly: String) -> Option<bool> {
-        let builder = self.input.builder_of(&Input::new(&self.input.name, assembly), self.llc, self.spec).ok()?;
-        let kernel = builder.kernel(self.spec.kernel.as_deref()).ok()?;
-        is_changed(&Experiment::new(&[&self.reference, &kernel], self.spec, self.options).ok()?.compare().ok()?)
-    }
-}
-
-/// A binary search that tolerates points with no answer. Returns the range from just after the last point known to
-/// be right to the first known to be wrong. `end` is known to be wrong.
-fn first_wrong(
-    mut points: Vec<usize>,
-    end: usize,
-    is_wrong: impl Fn(usize) -> Option<bool>,
-) -> std::ops::RangeInclusive<usize> {
-    let (mut first, mut last) = (0, end);
-    while let Some(&point) = points.get(points.len() / 2) {
-        match is_wrong(point) {
-            Some(true) => last = point,
-            Some(false) => first = point + 1,
-            None => {}
+impl Blame {
+    /// The culprit, or the ends of the stretch that has it.
+    pub fn place(&self) -> Option<String> {
+        match (&self.culprit, &self.suspects[..]) {
+            (Some(culprit), _) => Some(culprit.pass.to_string()),
+            (None, [first, .., last]) => Some(format!("{first} to {last}")),
+            (None, _) => None,
         }
-        points.retain(|&other| other != point && (first..last).contains(&other));
-    }
-    first..=last
-}
-
-/// The lines of the IR and of the machine code, without the YAML between them.
-fn code(mir: &str) -> String {
-    let mut inside = false;
-    let mut lines = String::new();
-    for line in mir.lines() {
-        if line.starts_with(|first: char| !first.is_whitespace()) {
-            inside = line.starts_with("--- |") || line.starts_with("body:");
-        } else if inside {
-            lines.extend([line.trim(), "\n"]);
-        }
-    }
-    lines
-}
-
-#[cfg(test)]
-mod tests {
-    use super::first_wrong;
-
-    #[test]
-    fn finds_every_boundary() {
-        for boundary in 0..=9 {
-            assert_eq!(first_wrong((0..9).collect(), 9, |point| Some(point >= boundary)), boundary..=boundary);
-        }
-    }
-
-    #[test]
-    fn points_without_an_answer_widen_the_range() {
-        let is_wrong = |point| (!(3..=5).contains(&point)).then_some(point > 4);
-        assert_eq!(first_wrong((0..9).collect(), 9, is_wrong), 3..=6);
     }
 }
