@@ -8,7 +8,7 @@ use crate::built::BuiltProgram;
 use crate::error::{Error, Result};
 use crate::inputs::{Buffer, Inputs};
 use crate::spec::{Array, Element};
-use crate::work::{TIMED_WMMA_WORK, WMMA_WORK, weighted};
+use crate::work::{TIMED_WMMA_WORK, of_values, weighted};
 
 /// The largest dump of an unbounded buffer. Without a limit, one wild store could make the dump fill the disk.
 const MOST_UNBOUNDED_BYTES: u64 = 1 << 32;
@@ -44,7 +44,7 @@ impl Run {
 
     /// As [`timed_work`](Self::timed_work), for computing only the values again.
     pub(crate) fn work(&self) -> u64 {
-        weighted(&self.kernel.program, &self.outcome.execution, WMMA_WORK)
+        of_values(&self.kernel.program, &self.outcome.execution)
     }
 
     /// Scales a count from the workgroups that ran up to the whole grid.

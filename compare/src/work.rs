@@ -12,12 +12,23 @@ pub(crate) const TIMED_WMMA_WORK: u64 = 10;
 
 /// The work of setting up one side of a trial.
 pub(crate) const SETUP_WORK: u64 = 2_500;
+/// The further work for each instruction of a run that is watched one instruction at a time.
+pub(crate) const STEPWISE_WORK: u64 = 2;
+/// Outputs that differ where BEFORE has several outcomes take this many times the work of the two runs to settle.
+pub(crate) const DISPUTE_FACTOR: u64 = 32;
 /// The work of filling one page of a chosen buffer.
 const PAGE_WORK: u64 = 100;
+/// The work of recording and comparing one value that a work-item shows, such as a byte of a volatile access.
+const SIDE_EFFECT_WORK: u64 = 2;
 
 /// All the work of one run without timing. Large strides make the pages a large part of it.
 pub(crate) fn of_run(program: &Program, execution: &Execution) -> u64 {
-    SETUP_WORK + weighted(program, execution, WMMA_WORK) + PAGE_WORK * execution.memory.page_count() as u64
+    SETUP_WORK + of_values(program, execution) + PAGE_WORK * execution.memory.page_count() as u64
+}
+
+/// The work of computing the values of a run.
+pub(crate) fn of_values(program: &Program, execution: &Execution) -> u64 {
+    weighted(program, execution, WMMA_WORK) + SIDE_EFFECT_WORK * execution.side_effects.count() as u64
 }
 
 /// The instructions executed, with each WMMA counted `wmma` times.

@@ -150,6 +150,10 @@ pub fn comparison(comparison: &Comparison, with_registers: bool) -> Value {
         "other_outcomes": evidence.other_outcomes,
         "share_executed": sides(&|side| json!(evidence.share_executed(side))),
         "changed_not_run": sides(&|side| places(side, &evidence.changed_not_run[side])),
+        "stray_load": evidence.stray_load.as_ref().map(|load| {
+            let whither = json!({ "trial": load.trial, "buffer": load.buffer, "offset": load.offset });
+            joined(place(&comparison.after.kernel.program, load.at), whither)
+        }),
         "difference": comparison.difference.as_ref().map(|found| difference(comparison, found)),
         "reason": comparison.reason,
         "only_after_writes": comparison.clobbered,
@@ -230,8 +234,13 @@ fn value_mismatch(comparison: &Comparison, mismatch: &ValueMismatch) -> Value {
         let bits = mismatch.values[side];
         json!({ "bits": format!("{bits:#x}"), "value": mismatch.element.show(bits), "written_by": writer })
     };
-    let values =
-        json!({ "type": mismatch.element.name(), "before": side(0), "after": side(1), "bytes": mismatch.bytes });
+    let values = json!({
+        "type": mismatch.element.name(),
+        "before": side(0),
+        "after": side(1),
+        "bytes": mismatch.bytes,
+        "stray_store": mismatch.is_stray_store(),
+    });
     joined(location(&mismatch.location), values)
 }
 

@@ -79,7 +79,7 @@ fn faults_that_need_particular_values_show() {
 fn pointers_are_followed_through_the_arguments_of_a_pasted_kernel() {
     let text = "s_load_b128 s[4:7], s[0:1], 0 / v_lshlrev_b32 v1, 2, v0 / s_waitcnt lgkmcnt(0) / \
                 global_load_b32 v2, v1, s[4:5] / s_waitcnt vmcnt(0) / global_store_b32 v1, v2, s[6:7]";
-    expect_edit("equal", text, "v_lshlrev_b32 v1, 2, v0", "v_mul_u32_u24 v1, 4, v0");
+    expect_edit("equal", text, "v_lshlrev_b32 v1, 2, v0", "v_mul_lo_u32 v1, 4, v0");
     expect_edit("differs", text, "v2, s[6:7]", "v2, s[4:5]");
 }
 

@@ -17,6 +17,7 @@ mod outputs;
 mod pastes;
 mod repairs;
 mod results;
+mod search;
 mod synchronisation;
 
 use common::{Done, Folder};

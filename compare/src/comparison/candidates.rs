@@ -5,13 +5,14 @@
 
 use wavesim_sim::FaultKind;
 
+use super::outputs::Tally;
 use super::result::Mismatch;
 use super::trials::{Finish, Trials};
 use crate::coverage::Coverage;
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
 use crate::spec::{Bits, Candidate, Input};
-use crate::work::{self, SETUP_WORK};
+use crate::work::{self, DISPUTE_FACTOR, SETUP_WORK};
 
 /// The instructions that BEFORE may take in one workgroup of a candidate of which nothing is known.
 const GENEROUS_BUDGET: u64 = 4_000_000;
@@ -81,7 +82,11 @@ impl Trials<'_> {
         let patience = (PATIENCE * before.execution.instructions + self.budget).min(experiment.exec_options().budget);
         let after = experiment.attempt(1, &inputs.launch, patience);
         work += work::of_run(self.programs[1], &after.execution);
-        let mismatch = match self.finish(false, &inputs, [&before.execution, &after.execution]) {
+        let finish = self.finish(false, &inputs, [&before.execution, &after.execution]);
+        if matches!(&finish, Finish::Undefined | Finish::Compared(Tally { is_of_other_outcome: true, .. })) {
+            work *= DISPUTE_FACTOR;
+        }
+        let mismatch = match finish {
             Finish::AfterFaults(fault) if fault.kind != FaultKind::Budget => Mismatch::Fault(fault),
             Finish::Compared(tally) => match tally.mismatch() {
                 Some(mismatch) => Mismatch::Value(mismatch),

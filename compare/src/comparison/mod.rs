@@ -15,7 +15,9 @@ mod result;
 mod returned;
 mod savings;
 mod scope;
+mod search;
 mod side_effects;
+mod stray_load;
 mod synchronisation;
 mod trials;
 mod witness;
@@ -23,11 +25,11 @@ mod writer;
 
 use rayon::prelude::*;
 use wavesim_isa::Program;
-use wavesim_sim::check::Finding;
+use wavesim_sim::check::{Finding, Rule};
 use wavesim_sim::exec::Writeback;
 
 pub use result::{
-    Comparison, Difference, Evidence, Location, Mismatch, Outputs, ValueMismatch, Verdict, Witness, Writer,
+    Comparison, Difference, Evidence, Location, Mismatch, Outputs, StrayLoad, ValueMismatch, Verdict, Witness, Writer,
 };
 pub use savings::Elsewhere;
 pub use side_effects::describe as describe_side_effect;
@@ -38,6 +40,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Experiment, merge_findings};
 use crate::options::Tolerance;
 use crate::run::Run;
+use crate::work::DISPUTE_FACTOR;
 use latitude::UNDEFINED_POINTER;
 use outputs::Judge;
 use scope::Scope;
@@ -120,11 +123,17 @@ fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> 
         trials.reuse(runs)?;
     }
     let finished = runs.iter().filter(|run| run.fault().is_none());
-    let count = experiment.trial_count(finished.map(|run| run.work()).sum());
+    let reads_unset = runs[0].outcome.findings.iter().any(|finding| finding.rule == Rule::UnsetData);
+    let factor = if reads_unset { DISPUTE_FACTOR } else { 1 };
+    let count = experiment.trial_count(factor * finished.map(|run| run.work()).sum::<u64>());
     trials.extend(count)?;
+    trials.vary(count / 2)?;
     let misses_changes = (0..2).any(|side| effective(trials, side).any(|index| !trials.coverage[side].ran(index)));
     if misses_changes && options.trials.is_none() && experiment.plan.varies && !experiment.is_large() {
         trials.extend(PERSISTENCE * count)?;
+    }
+    if !runs[1].has_errors() {
+        trials.search(1)?;
     }
     Ok(witness)
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use wavesim_isa::{File, Image, Part, Program, Reg};
 use wavesim_sim::exec::{Execution, GroupState};
+use wavesim_sim::memory::RESERVED;
 
 use super::result::{Location, ValueMismatch};
 use super::scope::Scope;
@@ -64,6 +65,8 @@ pub struct Sample {
     pub(super) lanes: usize,
     /// The bits that are not padding.
     pub(super) mask: u64,
+    /// Whether what is read is 1 if the byte has been stored to and else 0, in place of its value.
+    pub(super) is_of_stores: bool,
 }
 
 impl Sample {
@@ -72,6 +75,9 @@ impl Sample {
         let size = self.element.bytes();
         let group = || execution.first_group.as_ref().expect("a finished run keeps the state that is compared");
         match self.location {
+            Location::Memory { addresses, .. } if self.is_of_stores => {
+                return execution.memory.is_written(addresses[side]).into();
+            }
             Location::Memory { addresses, .. } => execution.memory.read(addresses[side], &mut bytes[..size]),
             Location::SideEffect { stream, ref what, index } => {
                 return side_effects::read(execution, stream, what, index);
@@ -119,10 +125,14 @@ impl Judge<'_> {
         excuse: &dyn Fn(&Sample) -> Option<Excuse>,
     ) -> Tally {
         let mut trial = Trial { judge: self, inputs, excuse, tally: Tally::default() };
-        trial.compare_memory(executions);
+        let written = executions.map(|execution| execution.memory.written());
+        trial.compare_memory(executions, &written);
         trial.compare_side_effects(executions);
         if let [Some(before), Some(after)] = executions.map(|execution| execution.first_group.as_ref()) {
             trial.compare_group([before, after], executions);
+        }
+        if trial.tally.agrees() {
+            trial.find_stray_stores(executions, &written);
         }
         if executions[1].wmma_lanes_differ && !executions[0].wmma_lanes_differ {
             trial.doubt("only in AFTER do the upper lanes of a WMMA's A or B not repeat lanes 0-15, and the card's result is then unspecified");
@@ -155,16 +165,42 @@ impl Trial<'_> {
         }
     }
 
-    fn compare_memory(&mut self, executions: [&Execution; 2]) {
+    /// A store to bytes that BEFORE leaves alone is wrong even if it keeps their value, since others may be using them.
+    /// An atomic that keeps the value harms nobody.
+    fn find_stray_stores(&mut self, executions: [&Execution; 2], written: &[Vec<Range<u64>>; 2]) {
+        for range in outside(&written[1], &written[0]).filter(|range| range.start < RESERVED) {
+            let Some(buffer) = self.inputs.buffer_at(range.start).filter(|buffer| !buffer.is_coherent) else {
+                continue;
+            };
+            let offset = range.start.wrapping_sub(buffer.address) as i64;
+            let location = Location::Memory { addresses: [range.start; 2], buffer: buffer.label.clone(), offset };
+            let mut sample = Sample { location, element: Element::U8, lanes: 1, mask: u64::MAX, is_of_stores: true };
+            if self.tally.first.is_none() && (self.excuse)(&sample).is_none() {
+                sample.is_of_stores = false;
+                let values = [sample.read(0, executions[0]); 2];
+                let Sample { location, element, .. } = sample;
+                self.tally.first = Some(Box::new(ValueMismatch {
+                    location,
+                    element,
+                    values,
+                    writers: [None; 2],
+                    bytes: 0,
+                    of_bytes: 0,
+                }));
+            }
+            self.tally.differing += range.end - range.start;
+        }
+    }
+
+    fn compare_memory(&mut self, executions: [&Execution; 2], written: &[Vec<Range<u64>>; 2]) {
         const CHUNK: u64 = 1 << 16;
-        let written = executions.map(|execution| execution.memory.written());
-        let (in_globals, unmatched) = in_globals(self.judge.programs, &written);
+        let (in_globals, unmatched) = in_globals(self.judge.programs, written);
         if let Some(name) = unmatched {
             self.doubt(format!("only one side has the device global `{name}`, and writes to it"));
         }
         let mut bytes = [Vec::new(), Vec::new()];
         let stored_float = self.judge.programs[0].idioms.stored_float.map(Element::of_scalar);
-        for stretch in in_buffers(self.inputs, &written).into_iter().chain(in_globals) {
+        for stretch in in_buffers(self.inputs, written).into_iter().chain(in_globals) {
             let is_whole = |float: &Element| (stretch.offset as usize).is_multiple_of(float.bytes());
             let element = stretch.element.filter(|element| element.is_float());
             let element = element.or(stored_float.filter(is_whole)).or(stretch.element);
@@ -298,7 +334,10 @@ impl Trial<'_> {
 
     fn compare_element(&mut self, values: [u64; 2], element: Element, locate: impl Fn() -> Location) {
         if values[0] != values[1] {
-            self.compare_sample(values, Sample { location: locate(), element, lanes: self.lanes(), mask: u64::MAX });
+            self.compare_sample(
+                values,
+                Sample { location: locate(), element, lanes: self.lanes(), mask: u64::MAX, is_of_stores: false },
+            );
         }
     }
 
@@ -363,12 +402,23 @@ impl Tolerance {
     }
 }
 
+/// The parts of some ranges that lie in none of the `others`. Both lists are sorted.
+fn outside<'a>(ranges: &'a [Range<u64>], others: &'a [Range<u64>]) -> impl Iterator<Item = Range<u64>> + 'a {
+    ranges.iter().flat_map(move |range| {
+        let first = others.partition_point(|other| other.end <= range.start);
+        let within = others[first..].iter().take_while(|other| other.start < range.end);
+        let starts = [range.start].into_iter().chain(within.clone().map(|other| other.end));
+        let ends = within.map(|other| other.start).chain([range.end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty())
+    })
+}
+
 /// What either side wrote to the buffers, in whole elements.
 fn in_buffers<'a>(inputs: &'a Inputs, written: &[Vec<Range<u64>>; 2]) -> Vec<Stretch<'a>> {
     let mut ranges: Vec<&Range<u64>> = written.iter().flatten().collect();
     ranges.sort_by_key(|range| range.start);
     let mut stretches: Vec<Stretch<'a>> = Vec::new();
-    for range in ranges.into_iter().filter(|range| range.start < wavesim_sim::memory::RESERVED) {
+    for range in ranges.into_iter().filter(|range| range.start < RESERVED) {
         let Some(buffer) = inputs.buffer_at(range.start) else { continue };
         let size = buffer.element.map_or(1, Element::bytes) as i64;
         let [start, end] = [range.start, range.end].map(|address| address.wrapping_sub(buffer.address) as i64);

@@ -83,6 +83,18 @@ pub struct Evidence {
     pub changed: [Vec<usize>; 2],
     /// The changed statements that could alter a result, and that never ran.
     pub changed_not_run: [Vec<usize>; 2],
+    /// The first such load that was seen. It is a warning.
+    pub stray_load: Option<StrayLoad>,
+}
+
+/// A load of AFTER that goes beyond all that BEFORE touches in a buffer of unknown size.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StrayLoad {
+    /// Index into AFTER's code.
+    pub at: usize,
+    pub trial: u32,
+    pub buffer: String,
+    pub offset: i64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -179,6 +191,13 @@ pub struct Witness {
     pub torn: u32,
     /// A seed with which trial 0 fails, to repeat the failure.
     pub seed: Option<u64>,
+}
+
+impl ValueMismatch {
+    /// Whether the values are the same, and the difference is that only AFTER stores there.
+    pub fn is_stray_store(&self) -> bool {
+        self.values[0] == self.values[1]
+    }
 }
 
 impl Evidence {

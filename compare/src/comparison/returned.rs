@@ -86,7 +86,13 @@ impl Trial<'_> {
             let is_vector = place.file == File::Vector;
             active_items.clone().take(if is_vector { lanes } else { 1 }).map(move |item| {
                 let (names, work_item) = ([Register::Reg(place); 2], is_vector.then_some(item as u32));
-                Sample { location: Location::Register { names, wave: wave as u32, work_item }, element, lanes, mask }
+                Sample {
+                    location: Location::Register { names, wave: wave as u32, work_item },
+                    element,
+                    lanes,
+                    mask,
+                    is_of_stores: false,
+                }
             })
         };
         for sample in returned.registers.iter().flat_map(samples) {
@@ -119,6 +125,7 @@ impl Trial<'_> {
             element,
             lanes,
             mask,
+            is_of_stores: false,
         };
         for (field, lane) in returned.fields.iter().flat_map(|field| (0..lanes).map(move |lane| (field, lane))) {
             let sample = sample(field.place, lane, field.element, field.mask);

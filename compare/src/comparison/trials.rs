@@ -11,7 +11,7 @@ use wavesim_sim::{Fault, FaultKind, Launch};
 use super::by_ir::{IrExcuses, IrOpinion};
 use super::outcomes::{Dispute, Standing};
 use super::outputs::{Judge, Tally};
-use super::result::{Difference, Evidence, Mismatch};
+use super::result::{Difference, Evidence, Mismatch, StrayLoad};
 use super::writer::WriterSearch;
 use crate::coverage::Coverage;
 use crate::error::Result;
@@ -44,6 +44,7 @@ struct Explored {
     coverage: [Coverage; 2],
     /// For each side, whether something beside new code calls for its findings on these inputs.
     is_suspect: [bool; 2],
+    stray_load: Option<StrayLoad>,
 }
 
 /// The trials so far.
@@ -57,6 +58,7 @@ pub struct Trials<'a> {
     pub worth_checking: [Vec<u32>; 2],
     /// The candidates that reached new code.
     pub candidates_worth_checking: Vec<Candidate>,
+    pub listed_variations_tried: usize,
     /// The instructions that BEFORE may take in one workgroup of an exploring trial.
     pub budget: u64,
     pub difference: Option<Difference>,
@@ -92,6 +94,7 @@ impl<'a> Trials<'a> {
             coverage: judge.programs.map(Coverage::none),
             worth_checking: Default::default(),
             candidates_worth_checking: Vec::new(),
+            listed_variations_tried: 0,
             budget: experiment.exec_options().budget,
             difference: None,
             unjudged: experiment.plan.unjudged.clone().or_else(|| judge.scope.unjudged.clone()),
@@ -117,7 +120,7 @@ impl<'a> Trials<'a> {
         if is_settled {
             let (finish, coverage) =
                 (self.finish(true, &self.experiment.inputs, executions), executions.map(Coverage::from_counts));
-            self.record(Explored { finish, coverage, is_suspect: [false; 2] })?;
+            self.record(Explored { finish, coverage, is_suspect: [false; 2], stray_load: None })?;
         }
         Ok(())
     }
@@ -153,6 +156,7 @@ impl<'a> Trials<'a> {
             finish: Finish::Discarded,
             coverage: self.programs.map(Coverage::none),
             is_suspect: [false; 2],
+            stray_load: None,
         };
         let before = experiment.attempt(0, &inputs.launch, experiment.budget_of(trial, budget));
         if before.execution.fault.is_some() && !self.before_is_racy {
@@ -169,7 +173,9 @@ impl<'a> Trials<'a> {
         }
         let has_other_outcome = matches!(&finish, Finish::Compared(tally) if tally.is_of_other_outcome);
         let is_suspect = [has_other_outcome, after.out_of_bounds && !before.out_of_bounds];
-        Ok(Explored { finish, coverage: [before.coverage, after.coverage], is_suspect })
+        let is_wanted = agrees && !has_other_outcome && self.evidence.stray_load.is_none();
+        let stray_load = is_wanted.then(|| self.stray_load(trial, &inputs, executions)).flatten();
+        Ok(Explored { finish, coverage: [before.coverage, after.coverage], is_suspect, stray_load })
     }
 
     pub fn finish(&self, is_typical: bool, inputs: &Inputs, executions: [&Execution; 2]) -> Finish {
@@ -197,7 +203,7 @@ impl<'a> Trials<'a> {
         }
     }
 
-    fn record(&mut self, Explored { finish, coverage, is_suspect }: Explored) -> Result<()> {
+    fn record(&mut self, Explored { finish, coverage, is_suspect, stray_load }: Explored) -> Result<()> {
         let trial = self.next;
         self.next = trial.saturating_add(1);
         let mismatch = match finish {
@@ -221,6 +227,7 @@ impl<'a> Trials<'a> {
             }
         };
         self.evidence.trials += 1;
+        self.evidence.stray_load = self.evidence.stray_load.take().or(stray_load);
         // Some rules of the calling convention can be broken only while lanes are inactive.
         let is_first_partial =
             trial == self.experiment.concurrent_trials() + FIRST_PARTIAL_TRIAL && self.experiment.plan.call.is_some();

@@ -22,7 +22,7 @@ pub struct WriterSearch<'a> {
 
 impl<'a> WriterSearch<'a> {
     pub fn new(program: &'a Program, side: usize, mismatch: &'a ValueMismatch) -> Self {
-        let byte = u64::from((mismatch.values[0] ^ mismatch.values[1]).trailing_zeros() / 8);
+        let byte = u64::from((mismatch.values[0] ^ mismatch.values[1]).trailing_zeros() % 64 / 8);
         Self { program, side, location: &mismatch.location, byte, groups: Vec::new(), found: None }
     }
 

@@ -303,7 +303,7 @@ fn floats(element: Element, style: Style) -> impl Fn(u64) -> u64 {
 
 /// The edge values of a float type, and the neighbours of the program's constants. Signalling NaNs are left out,
 /// since a compiler is free to quiet them or not.
-fn float_edges(element: Element, constants: &[u32]) -> Vec<u64> {
+pub fn float_edges(element: Element, constants: &[u32]) -> Vec<u64> {
     let (fraction, one) = layout(element);
     let infinity = (2 * one + 1) << fraction;
     let sign = 1 << (8 * element.bytes() - 1);
@@ -320,7 +320,7 @@ fn float_edges(element: Element, constants: &[u32]) -> Vec<u64> {
     plain.into_iter().chain(extreme).flat_map(|bits| [bits, bits | sign]).chain(near).collect()
 }
 
-fn integer_edges(bytes: usize, constants: &[u32]) -> Vec<u64> {
+pub fn integer_edges(bytes: usize, constants: &[u32]) -> Vec<u64> {
     let powers = [0, 1, 5, 6, 7, 8, 15, 16, 23, 24, 31, 32, 63].into_iter().filter(|&power| power < 8 * bytes);
     let mut list: Vec<u64> = powers.flat_map(|power| [1 << power, (1 << power) - 1]).collect();
     list.extend([0, !0, !0, !1, !0 << 7, !0 << 15, !0 << 16, 0x8000_8000, 0x7fff_7fff, 0x8080_8080]);

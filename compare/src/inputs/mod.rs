@@ -13,6 +13,9 @@
 //! Each chosen value is a hash of the seed, the trial's number and the input's identity, so any trial can be
 //! rebuilt alone. A buffer whose size the user did not give is *unbounded*: it extends far on both sides of its
 //! pointer, and its pages are generated when they are first touched.
+//!
+//! A [`Candidate`](crate::spec::Candidate) is a trial with some inputs overridden. `freedom` says what a fair one may
+//! vary, `overrides` builds its inputs, and `variations` suggests candidates that no trial comes near.
 
 mod arguments;
 mod build;
@@ -20,11 +23,13 @@ mod call;
 mod call_arguments;
 mod concurrent;
 mod data;
+mod dials;
 mod freedom;
 mod idioms;
 mod overrides;
 mod params;
 mod plan;
+mod pointers;
 mod regions;
 mod registers;
 mod shape;
@@ -33,14 +38,17 @@ mod types;
 mod unusual;
 mod usage;
 mod values;
+mod variations;
 
 pub(crate) use call::{Call, active_lanes, are_bare_functions, preset_scalar, signature_of};
 pub(crate) use call_arguments::FIRST_PARTIAL_TRIAL;
+pub(crate) use dials::Dial;
 pub(crate) use idioms::reaches_out;
 pub(crate) use overrides::Refusal;
-pub(crate) use params::{TrialParams, hash};
+pub(crate) use params::{Random, TrialParams, hash};
 pub(crate) use plan::{LDS_BYTES, Plan};
 pub(crate) use registers::for_wave;
 pub use shape::check_grid;
 pub use unusual::Unusual;
 pub use values::{Buffer, Inputs, Value};
+pub(crate) use variations::Variations;

@@ -11,7 +11,7 @@ use wavesim_sim::{Launch, Preset};
 use super::data::{self, fill_with};
 use super::params::hash;
 use super::plan::{Plan, Source};
-use super::usage::{Cell, Origin};
+use super::usage::{Cell, Origin, Uses};
 use super::values::{Buffer, Inputs, REACH, Value};
 use crate::spec::{Bits, Candidate, Input};
 
@@ -76,7 +76,7 @@ impl Plan {
     /// Whether a value is surely within a limited range of data. Floats have too many ways to leave it.
     fn keeps_range(&self, input: Input, bits: Bits) -> bool {
         let is_small_integer = |origin: Origin| {
-            let is_float = self.analysis.of(&origin).uses.intersects(super::usage::Uses::FLOAT);
+            let is_float = self.analysis.of(&origin).uses.intersects(Uses::FLOAT);
             !is_float && (bits.value <= 1 << 12 || self.range == data::Range::StableFloats && !self.has_loops())
         };
         match input {
@@ -115,6 +115,9 @@ impl Plan {
                 Err("it is out of range".into())
             }
             Input::Scalar(code) => check(Reg::scalar(code, 1)).map(|()| Preset::Scalar(Reg::scalar(code, 1), value)),
+            Input::Vector(index) if !self.freedom.sharing && self.is_address(index) => {
+                Err("lanes may not share it".into())
+            }
             Input::Vector(index) => check(Reg::vector(index, 1)).map(|()| Preset::Vector(index, vec![value as u32])),
             Input::Lane(index, item) => {
                 check(Reg::vector(index, 1))?;
@@ -125,6 +128,11 @@ impl Plan {
             }
             _ => Ok(Preset::Scc(value != 0)),
         }
+    }
+
+    /// Whether a VGPR goes into an address.
+    pub(super) fn is_address(&self, vgpr: u8) -> bool {
+        self.analysis.of(&Origin::Register(Cell::Vector(vgpr))).uses.intersects(Uses::ADDRESS)
     }
 
     /// Whether a caller has no choice of what a register holds.

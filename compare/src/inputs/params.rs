@@ -91,3 +91,33 @@ pub fn hash(key: u64, counter: u64) -> u64 {
     x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ x >> 31
 }
+
+/// A seeded sequence of random numbers.
+pub(crate) struct Random {
+    seed: u64,
+    drawn: u64,
+}
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, drawn: 0 }
+    }
+
+    pub fn bits(&mut self) -> u64 {
+        self.drawn += 1;
+        hash(!self.seed, self.drawn)
+    }
+
+    pub fn below(&mut self, limit: u64) -> u64 {
+        self.bits() % limit
+    }
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len() as u64) as usize].clone()
+    }
+
+    /// A number of up to `width` bits, with each length as likely as any other.
+    pub fn magnitude(&mut self, width: u64) -> u64 {
+        (self.bits() | 1 << 63) >> (63 - self.below(width))
+    }
+}

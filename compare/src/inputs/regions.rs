@@ -122,7 +122,9 @@ impl Plan {
         let stored = self.analysis.of(&pointer.data()).stored_float();
         let known = element.or(declared.filter(|element| element.is_float())).or(stored).or(declared);
         let shape = if element.is_some() { shape } else { Vec::new() };
-        let buffer = Buffer { size, element: known, shape, order, ..Buffer::unbounded(label, 0) };
+        let is_coherent =
+            self.analysis.of(&pointer.data()).is_coherent || self.analysis.of(&Origin::Untraced).is_coherent;
+        let buffer = Buffer { size, element: known, shape, order, is_coherent, ..Buffer::unbounded(label, 0) };
         Ok(Region { buffer, pointer, source, declared, given: given.map(Arg::to_string) })
     }
 

@@ -2,12 +2,11 @@
 
 use wavesim_isa::Reg;
 
-use super::freedom::{Pointer, WIDEST_ACCESS};
-use super::overrides::argument_value;
+use super::freedom::WIDEST_ACCESS;
 use super::plan::{Contents, Plan};
 use super::trial::show_word;
 use super::usage::{Cell, Origin, Uses};
-use super::values::{Inputs, REACH};
+use super::values::Inputs;
 use crate::spec::{Arg, Bits, Candidate, Element, Input};
 
 /// A size, a stride or an index is huge from here on.
@@ -43,40 +42,7 @@ pub enum Unusual {
     SharedAddress(Reg),
 }
 
-/// A pointer argument, and where it points in one trial.
-#[derive(Clone)]
-pub(super) struct Pointing {
-    pub label: String,
-    pub pointer: Pointer,
-    pub address: u64,
-}
-
 impl Plan {
-    /// The pointer arguments that the user did not give.
-    fn pointings(&self, inputs: &Inputs) -> Vec<Pointing> {
-        let of_kernel = self.kernel_arguments().zip(&self.slots).filter_map(|(argument, slot)| {
-            let pointer = argument.pointer.filter(|_| !argument.is_fixed)?;
-            let address = inputs.read(Input::Kernarg(argument.offset), 8)?.value;
-            Some(Pointing { label: slot.label.clone(), pointer, address })
-        });
-        let signature = self.call.as_ref().and_then(|call| call.signature.as_ref());
-        let arguments = signature.into_iter().flat_map(|signature| &signature.arguments);
-        let of_function = arguments.filter(|argument| argument.ty.is_global_pointer()).filter_map(|argument| {
-            let is_given = argument.registers().any(|reg| self.given_registers.touches(reg));
-            let address = argument_value(&inputs.launch, argument, 0).filter(|_| !is_given)?;
-            Some(Pointing { label: argument.name.clone(), pointer: self.pointer_parameter(argument), address })
-        });
-        of_kernel.chain(of_function).collect()
-    }
-
-    /// The pairs of pointer arguments that are near enough for an index to lead from one to the other.
-    pub(super) fn overlaps(&self, inputs: &Inputs) -> impl Iterator<Item = [Pointing; 2]> + use<> {
-        let all = self.pointings(inputs);
-        let pairs = (0..all.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
-        let near: Vec<[usize; 2]> = pairs.filter(|&[a, b]| all[a].address.abs_diff(all[b].address) < REACH).collect();
-        near.into_iter().map(move |pair| pair.map(|at| all[at].clone()))
-    }
-
     /// What is unusual about the `inputs` that a candidate stands for.
     pub fn unusual(&self, candidate: &Candidate, inputs: &Inputs) -> Vec<Unusual> {
         let launch = &inputs.launch;
@@ -101,26 +67,21 @@ impl Plan {
         for (&input, &Bits { value, .. }) in &candidate.overrides {
             let (name, origin) = self.identify(inputs, input);
             let uses = self.analysis.of(&origin).uses;
-            let is_pointer =
-                [Some(origin.clone()), origin.beside(1)].iter().flatten().any(|at| self.region_of(at).is_some());
+            let is_size = uses.intersects(Uses::ADDRESS | Uses::LOOP | Uses::GUARD) && !uses.intersects(Uses::FLOAT);
             match input {
-                Input::Vector(index)
-                    if uses.intersects(Uses::ADDRESS) && found.iter().all(|it| !matches!(it, Unusual::Overlap(_))) =>
-                {
+                Input::Vector(index) if uses.intersects(Uses::ADDRESS) && !self.is_huge_size(&origin, value) => {
                     found.push(Unusual::SharedAddress(Reg::vector(index, 1)));
                 }
-                _ if value >= HUGE
-                    && !is_pointer
-                    && uses.intersects(Uses::ADDRESS | Uses::LOOP | Uses::GUARD)
-                    && !uses.intersects(Uses::FLOAT) =>
-                {
-                    found.push(Unusual::Huge { name, value });
-                }
+                _ if is_size && self.is_huge_size(&origin, value) => found.push(Unusual::Huge { name, value }),
                 _ => {}
             }
         }
         found.dedup();
         found
+    }
+
+    fn is_huge_size(&self, origin: &Origin, value: u64) -> bool {
+        value >= HUGE && !self.is_in_pointer(origin)
     }
 
     /// The name of an input for reports, and its name in the analysis of how it is used.

@@ -37,6 +37,8 @@ pub struct Buffer {
     pub element: Option<Element>,
     pub shape: Vec<u64>,
     pub order: Order,
+    /// Whether the code uses atomics on it, or loads that bypass the caches.
+    pub(crate) is_coherent: bool,
 }
 
 /// One input, as text.
@@ -50,7 +52,17 @@ pub struct Value {
 
 impl Buffer {
     pub(super) fn unbounded(label: String, address: u64) -> Self {
-        Self { label, index: None, name: None, address, size: None, element: None, shape: Vec::new(), order: Order::C }
+        Self {
+            label,
+            index: None,
+            name: None,
+            address,
+            size: None,
+            element: None,
+            shape: Vec::new(),
+            order: Order::C,
+            is_coherent: false,
+        }
     }
 }
 

@@ -77,9 +77,29 @@ impl Element {
 
     /// The distance between two floats, in units in the last place.
     pub fn ulps_apart(self, bits: [u64; 2]) -> u64 {
+        self.rank(bits[0]).abs_diff(self.rank(bits[1])) as u64
+    }
+
+    /// The place of a value in the order of its type. Zero has rank 0, and neighbouring values are 1 apart.
+    pub(crate) fn rank(self, bits: u64) -> i128 {
         let magnitude = self.mask() >> 1;
-        let [a, b] = bits.map(|bits| if bits > magnitude { -((bits & magnitude) as i64) } else { bits as i64 });
-        a.abs_diff(b)
+        if self.is_float() && bits > magnitude { -i128::from(bits & magnitude) } else { self.integer(bits) }
+    }
+
+    /// The bits of the value with this [rank](Self::rank).
+    pub(crate) fn of_rank(self, rank: i128) -> u64 {
+        let sign = self.mask() ^ self.mask() >> 1;
+        if self.is_float() && rank < 0 { sign | -rank as u64 } else { rank as u64 & self.mask() }
+    }
+
+    /// The ranks of all values other than NaNs.
+    pub(crate) fn ranks(self) -> std::ops::RangeInclusive<i128> {
+        let bits = match self {
+            _ if self.is_float() => [f64::NEG_INFINITY, f64::INFINITY].map(|value| self.encode(value)),
+            _ if self.is_signed() => [self.mask() ^ self.mask() >> 1, self.mask() >> 1],
+            _ => [0, self.mask()],
+        };
+        self.rank(bits[0])..=self.rank(bits[1])
     }
 
     fn integer(self, bits: u64) -> i128 {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use wavesim_compare::comparison::{Difference, Location, Mismatch, ValueMismatch, Witness};
+use wavesim_compare::comparison::{Difference, Location, Mismatch, StrayLoad, ValueMismatch, Witness};
 use wavesim_compare::{Comparison, Outputs, Run, Verdict};
 use wavesim_sim::timing::{Cause, Timing};
 
@@ -73,6 +73,15 @@ impl Page {
                     (evidence.variations > 0).then(|| format!(" and {}", counted(evidence.variations, "variation")));
                 let trials = trials + &varied.unwrap_or_default();
                 format!("the same outputs on {trials} ({bytes} compared, {ran} of the instructions ran)")
+            }
+            (_, Some(difference @ Difference { what: Mismatch::Value(mismatch), .. }), _)
+                if mismatch.is_stray_store() =>
+            {
+                format!(
+                    "AFTER stores to {} that BEFORE never writes {}",
+                    counted(mismatch.bytes, "byte"),
+                    occasion(difference)
+                )
             }
             (_, Some(difference @ Difference { what: Mismatch::Value(mismatch), .. }), _) => {
                 format!(
@@ -155,6 +164,9 @@ impl Page {
             row![SIDES[side], format!("{bits:#0width$x}", width = 2 + 2 * element.bytes()), value, who, what]
         });
         self.table("llrll", rows.collect::<Vec<_>>());
+        if mismatch.is_stray_store() {
+            self.line("  AFTER stores the value that is there, which undoes what anyone else stores meanwhile.");
+        }
         let ulps = element.ulps_apart(mismatch.values);
         if element.is_float() && (1..=256).contains(&ulps) {
             self.line(format!(
@@ -182,6 +194,16 @@ impl Page {
         let evidence = &comparison.evidence;
         if comparison.difference.is_some() || evidence.trials == 0 {
             return;
+        }
+        if let Some(StrayLoad { at, trial, buffer, offset }) = &evidence.stray_load {
+            let program = &comparison.after.kernel.program;
+            self.gap();
+            self.lead(DOUBTFUL, "warning", format!(": AFTER loads beyond all that BEFORE touches in {buffer}"));
+            self.table("ll", [row![place(program, *at), instruction(program, *at)]]);
+            self.line(format!(
+                "  On trial {} it loads byte {offset}, which faults if the buffer does not reach so far.",
+                trial + 1
+            ));
         }
         self.statements("Instructions that differ and never ran", comparison, &evidence.changed_not_run);
         let remarks = [

@@ -94,11 +94,16 @@ impl SideEffects {
         self.values > MOST_VALUES
     }
 
-    fn record(&mut self, site: &Site, lane: usize, channel: Channel, shown: Shown) {
-        self.values += 1;
+    /// How many values the dispatch has shown.
+    pub fn count(&self) -> usize {
+        self.values
+    }
+
+    fn record(&mut self, site: &Site, lane: usize, channel: Channel, shown: impl ExactSizeIterator<Item = Shown>) {
+        self.values += shown.len();
         if !self.is_cut_short() {
             let work_item = site.wave_in_group * site.program.wave_size.lanes() as u32 + lane as u32;
-            self.streams.entry(Stream { group: site.group, work_item, channel }).or_default().push(shown);
+            self.streams.entry(Stream { group: site.group, work_item, channel }).or_default().extend(shown);
         }
     }
 
@@ -127,7 +132,7 @@ impl SideEffects {
                 for lane in lanes_of(wave.exec()) {
                     let bits = read(wave, single, lane).into();
                     let shown = Shown { what: what.clone(), bits, ty: None, address: 0, at: site.at as u32 };
-                    self.record(site, lane, Channel::Operands, shown);
+                    self.record(site, lane, Channel::Operands, [shown].into_iter());
                 }
             }
         }
@@ -155,8 +160,8 @@ impl SideEffects {
                 }
             }
             seeds[lane] = values.iter().fold(hash(name), |seed, value| hash((seed, value.bits)));
-            for value in values.into_iter().filter(|_| *has_side_effects) {
-                self.record(site, lane, Channel::Operands, value);
+            if *has_side_effects {
+                self.record(site, lane, Channel::Operands, values.into_iter());
             }
         }
         let jump = site.program.code[site.at].instruction.src[0].reg();
@@ -191,11 +196,11 @@ impl SideEffects {
             let data = if is_store { stored(site.program, instruction, access.bytes, wave, lane) } else { 0 };
             let (channel, start) =
                 if stray >> lane & 1 == 1 { (Channel::Stray, 0) } else { (Channel::Volatile, access.addresses[lane]) };
-            for (offset, &byte) in (0..access.bytes.into()).zip(&data.to_le_bytes()) {
-                let (address, ty) = (start.wrapping_add(offset), Some(ScalarType::Int(8)));
-                let shown = Shown { what: what.clone(), bits: byte.into(), ty, address, at: site.at as u32 };
-                self.record(site, lane, channel, shown);
-            }
+            let bytes = (0..access.bytes).zip(data.to_le_bytes()).map(|(offset, byte)| {
+                let (address, ty) = (start.wrapping_add(offset.into()), Some(ScalarType::Int(8)));
+                Shown { what: what.clone(), bits: byte.into(), ty, address, at: site.at as u32 }
+            });
+            self.record(site, lane, channel, bytes);
         }
     }
 

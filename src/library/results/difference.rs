@@ -36,7 +36,7 @@ pub struct Difference {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mismatch {
-    /// An output has different values.
+    /// An output has different values. If they are the same, only the second kernel stores there.
     Value(Box<ValueMismatch>),
     /// The second kernel stopped where the first ran to its end.
     Fault(Fault),
@@ -156,6 +156,8 @@ pub struct Evidence {
     pub after: Coverage,
     /// What a fragment changes without its being compared. The verdict holds only if later code reads none of it.
     pub assumed_dead: Vec<String>,
+    /// A load of the second kernel that goes beyond all that the first touches in its buffer. It is a warning.
+    pub stray_load: Option<Instruction>,
     /// Why the outputs are inconclusive, and what would help.
     pub reason: Option<String>,
     /// With [timed writeback](crate::Writeback::Timed), how often the second kernel went wrong.
@@ -276,6 +278,10 @@ impl Evidence {
             before,
             after,
             assumed_dead: comparison.assumed_dead.clone(),
+            stray_load: evidence
+                .stray_load
+                .as_ref()
+                .map(|load| Instruction::at(&comparison.after.kernel.program, load.at)),
             reason: comparison.reason.clone(),
             witness: (comparison.witness).map(|inner::Witness { right, wrong, torn, seed }| Witness {
                 right,
