@@ -21,6 +21,8 @@ pub struct Run {
     pub outcome: Outcome,
     pub occupancy: Occupancy,
     pub model: Model,
+    /// Whether the user said how many workgroups there are.
+    pub is_grid_given: bool,
 }
 
 impl Run {

@@ -19,6 +19,10 @@ pub struct Metadata {
     pub max_groups: [Option<u32>; 3],
     /// The size of the arguments, from which the runtime allocates them. Zero if it is not given.
     pub kernarg_bytes: u32,
+    /// How many VGPRs the compiler spilled.
+    pub spilled_vgprs: u32,
+    /// The formats of a buffered `printf`, as `amdhsa.printf` lists them for the whole file.
+    pub printf_formats: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,6 +100,8 @@ const MOST_KERNARG_BYTES: u64 = 1 << 24;
 pub(crate) struct Document {
     #[serde(rename = "amdhsa.kernels", default)]
     kernels: Vec<KernelRecord>,
+    #[serde(rename = "amdhsa.printf", default)]
+    printf_formats: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -122,6 +128,10 @@ pub(crate) struct KernelRecord {
     pub vgprs: Option<u32>,
     #[serde(rename = ".sgpr_count", default)]
     pub sgprs: u32,
+    #[serde(rename = ".vgpr_spill_count", default)]
+    spilled_vgprs: u32,
+    #[serde(skip)]
+    printf_formats: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -176,11 +186,15 @@ impl Document {
 
     pub fn append(&mut self, other: Document) {
         self.kernels.extend(other.kernels);
+        self.printf_formats.extend(other.printf_formats);
     }
 
     /// The records by the name of their kernel's entry symbol.
     pub fn into_records(self) -> HashMap<String, KernelRecord> {
-        let named = self.kernels.into_iter().filter_map(|record| {
+        let named = self.kernels.into_iter().filter_map(|mut record| {
+            if record.arguments.iter().any(|argument| argument.kind == "hidden_printf_buffer") {
+                record.printf_formats.clone_from(&self.printf_formats);
+            }
             let by_symbol = record.symbol.as_deref().and_then(|symbol| symbol.strip_suffix(".kd"));
             Some((by_symbol.or(record.name.as_deref())?.to_owned(), record))
         });
@@ -196,7 +210,8 @@ impl KernelRecord {
         let required_block = self.required_block.filter(|block| !block.contains(&0));
         let max_block = self.max_block.filter(|&most| most > 0);
         let max_groups = [self.max_groups_x, self.max_groups_y, self.max_groups_z].map(|most| most.filter(|&n| n > 0));
-        Ok(Metadata { arguments, required_block, max_block, max_groups, kernarg_bytes: self.kernarg_bytes })
+        let KernelRecord { kernarg_bytes, spilled_vgprs, printf_formats, .. } = self;
+        Ok(Metadata { arguments, required_block, max_block, max_groups, kernarg_bytes, spilled_vgprs, printf_formats })
     }
 }
 
@@ -222,6 +237,8 @@ impl ArgumentRecord {
                 None => ArgumentKind::Other(kind),
             },
         };
+        // Clang marks a HIP pointer that it has moved into the global address space.
+        let name = name.map(|name| name.strip_suffix(".coerce").map(str::to_owned).unwrap_or(name));
         Ok(Argument { name, type_name, offset, size, kind, promises })
     }
 }
@@ -240,7 +257,11 @@ pub(crate) fn metadata_block(kernels: &[EntryPoint], target: &Target) -> String 
     if records.is_empty() {
         return records;
     }
-    let rest = format!("amdhsa.target: {}\namdhsa.version: [1, 2]", target.id());
+    let formats = kernels.iter().filter_map(|kernel| kernel.metadata.as_ref()).map(|metadata| &metadata.printf_formats);
+    let formats = formats.max_by_key(|formats| formats.len()).into_iter().flatten();
+    let formats: String = formats.map(|format| format!("  - {}\n", string(format))).collect();
+    let printf = if formats.is_empty() { formats } else { format!("amdhsa.printf:\n{formats}") };
+    let rest = format!("{printf}amdhsa.target: {}\namdhsa.version: [1, 2]", target.id());
     format!("\t.amdgpu_metadata\n---\namdhsa.kernels:\n{records}{rest}\n...\n\t.end_amdgpu_metadata\n")
 }
 
@@ -259,6 +280,7 @@ fn kernel_yaml(kernel: &EntryPoint) -> Option<String> {
         format!(".vgpr_count: {}", descriptor.vgprs),
         format!(".max_flat_workgroup_size: {}", metadata.max_block.unwrap_or(0)),
     ];
+    lines.extend((metadata.spilled_vgprs > 0).then(|| format!(".vgpr_spill_count: {}", metadata.spilled_vgprs)));
     lines.extend(metadata.required_block.map(|block| format!(".reqd_workgroup_size: {block:?}")));
     let limits = ["x", "y", "z"].into_iter().zip(metadata.max_groups);
     lines.extend(limits.filter_map(|(axis, most)| Some(format!(".max_num_workgroups_{axis}: {}", most?))));

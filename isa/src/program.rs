@@ -6,7 +6,7 @@ use crate::descriptor::Descriptor;
 use crate::entry::{Entry, Exit};
 use crate::metadata::Metadata;
 use crate::opaque::Opaque;
-use crate::{Flags, Idioms, Instruction, Place, Target, WaveSize};
+use crate::{Flags, Idioms, Instruction, Place, SourceLine, Target, WaveSize};
 
 /// A kernel, function, shader or fragment, with the functions that it may call.
 #[derive(Clone, Debug)]
@@ -40,17 +40,11 @@ pub struct Statement {
     pub size: u8,
     /// Its line in the assembly file, counted from 1. Code from a binary has none.
     pub line: Option<u32>,
-    /// The line of the source that it was compiled from, as `.loc` or DWARF gives it.
+    /// The line of the author's own source that it was compiled from, as `.loc` or DWARF gives it.
     pub origin: Option<SourceLine>,
     /// Index of the statement that a branch or call goes to, where that is known without running.
     /// A branch to the very end of its function, which compilers leave for `unreachable`, has none.
     pub target: Option<u32>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourceLine {
-    pub file: Arc<str>,
-    pub line: u32,
 }
 
 /// The file that a program came from.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::encoding::ENDPGM;
 use crate::error::{ensure, invalid};
+use crate::origin::{Frames, own_lines};
 use crate::{
     CallingConvention, Descriptor, Error, Image, Invalid, Metadata, Opcode, Source, SourceLine, Target, WaveSize,
 };
@@ -209,8 +210,16 @@ impl Unit {
         self.lines[..self.lines.partition_point(|mark| mark.address <= address)].last()
     }
 
+    /// Sets `origins` from marks in address order. `functions` must be set.
+    pub fn define_origins(&mut self, marks: Vec<(u32, Frames)>) {
+        let starts: Vec<u32> = self.functions.iter().map(|function| function.extent.start).collect();
+        self.origins = own_lines(marks, &starts);
+    }
+
     pub fn origin_at(&self, address: u32) -> Option<SourceLine> {
-        self.origins[..self.origins.partition_point(|origin| origin.0 <= address)].last()?.1.clone()
+        let (start, line) = self.origins[..self.origins.partition_point(|origin| origin.0 <= address)].last()?;
+        // A function without debug information does not continue the last line of the one before it.
+        line.clone().filter(|_| self.function_at(address).is_none_or(|function| function.extent.start <= *start))
     }
 
     /// An error that names the line at `address`, or else its function and offset.

@@ -6,6 +6,7 @@ mod calls;
 mod host_memory;
 mod options;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,23 +28,31 @@ struct Kernel(wavesim::Kernel);
 
 #[pymethods]
 impl Kernel {
+    /// `fields` is a `wavesim.Kernel`, whose contents and passes the caller has resolved.
     #[new]
-    fn new(
-        label: String,
-        contents: &[u8],
-        name: Option<String>,
-        passes: Option<String>,
-        llc: Option<PathBuf>,
-        llc_flags: Option<String>,
-        path: Option<PathBuf>,
-    ) -> Self {
-        let kernel = wavesim::Kernel::new(label, contents);
-        let kernel = path.into_iter().fold(kernel, wavesim::Kernel::read_from);
-        let kernel = name.into_iter().fold(kernel, wavesim::Kernel::named);
+    fn new(fields: KernelFields, contents: &[u8], passes: Option<String>) -> Self {
+        let kernel = wavesim::Kernel::new(fields.label, contents).argument_names(fields.argument_names);
+        let kernel = fields.path.into_iter().fold(kernel, wavesim::Kernel::read_from);
+        let kernel = fields.name.into_iter().fold(kernel, wavesim::Kernel::named);
         let kernel = passes.into_iter().fold(kernel, wavesim::Kernel::passes);
-        let kernel = llc.into_iter().fold(kernel, wavesim::Kernel::llc);
-        Self(llc_flags.into_iter().fold(kernel, wavesim::Kernel::llc_flags))
+        let kernel = fields.llc.into_iter().fold(kernel, wavesim::Kernel::llc);
+        let kernel = fields.sources.into_iter().fold(kernel, |kernel, (path, text)| kernel.source_text(path, text));
+        let kernel = fields.defines.into_iter().fold(kernel, wavesim::Kernel::define);
+        Self(fields.flags.or(fields.llc_flags).into_iter().fold(kernel, wavesim::Kernel::llc_flags))
     }
+}
+
+#[derive(FromPyObject)]
+struct KernelFields {
+    label: String,
+    name: Option<String>,
+    llc: Option<PathBuf>,
+    llc_flags: Option<String>,
+    flags: Option<String>,
+    defines: Vec<String>,
+    argument_names: Vec<String>,
+    sources: Vec<(String, String)>,
+    path: Option<PathBuf>,
 }
 
 /// Declares the class for a run or a comparison. It keeps the call's flag, since its report takes another simulation.
@@ -77,6 +86,14 @@ macro_rules! result_class {
 result_class!(Run {
     fn output(&self, key: &str) -> PyResult<(Option<&'static str>, Vec<u8>)> {
         self.result.raw_output(key).map_err(raise)
+    }
+
+    fn has_stored_to(&self, key: &str) -> PyResult<bool> {
+        self.result.has_stored_to(key).map_err(raise)
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.result.fault().map(|fault| fault.to_string())
     }
 
     fn position(&self, key: &str) -> Option<usize> {
@@ -154,9 +171,10 @@ fn read(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
     py.detach(|| wavesim::Kernel::file(path).contents()).map_err(raise)
 }
 
+/// A fault is no error here, so that the exception can carry what was printed and found before it.
 #[pyfunction]
 fn run(py: Python<'_>, kernel: &Kernel, options: &Options) -> PyResult<Run> {
-    let result = options.call(py, |options| wavesim::run(&kernel.0, options))?;
+    let result = options.call(py, |options| wavesim::run_until_fault(&kernel.0, options))?;
     Ok(Run { result, cancel: options.cancel.clone() })
 }
 
@@ -221,6 +239,7 @@ fn merge(py: Python<'_>, shards: Vec<Vec<u8>>, options: &Options) -> PyResult<Sw
     options.call(py, |options| wavesim::Sweep::merge_with(&shards, options)).map(Sweep)
 }
 
+/// Returns JSON.
 #[pyfunction]
 fn emulate(
     py: Python<'_>,
@@ -229,10 +248,19 @@ fn emulate(
     registers: (u32, u32, Vec<u32>),
     ranges: Vec<(u64, u64)>,
     options: &Options,
-) -> PyResult<()> {
+) -> PyResult<String> {
     let mut dispatch = Dispatch::new(code.0, code.1, grid.0, grid.1);
     (dispatch.rsrc2, dispatch.scratch_bytes, dispatch.user_data) = registers;
-    options.call(py, |options| wavesim::emulate(&dispatch, Arc::new(HostMemory(ranges)), options))
+    options.call(py, |options| {
+        Ok(wavesim::emulate_timed(&dispatch, Arc::new(HostMemory(ranges)), options)?.json().to_owned())
+    })
+}
+
+/// The machine model that these options time code on: its name, its chip and its parameters.
+#[pyfunction]
+fn machine(py: Python<'_>, options: &Options) -> PyResult<(String, &'static str, BTreeMap<String, u32>)> {
+    let machine = options.call(py, wavesim::Machine::of)?;
+    Ok((machine.name, machine.chip, machine.parameters))
 }
 
 #[pyfunction]
@@ -247,7 +275,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         Comparison, Comparisons, Error, Kernel, NoAnswer, Options, Run, Sweep, Validation, check, command_line,
-        compare, compare_all, emulate, merge, read, run, sweep, sweep_shard, transform, validate,
+        compare, compare_all, emulate, machine, merge, read, run, sweep, sweep_shard, transform, validate,
     };
 
     #[pymodule_export]

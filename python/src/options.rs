@@ -94,6 +94,7 @@ fn apply(options: wavesim::Options, keyword: &str, value: &Bound<'_, PyAny>) -> 
         "registers" => options.registers(value.extract()?),
         "report" => options.report(path()?),
         "force" => options.force(value.extract()?),
+        "no_hints" => options.no_hints(value.extract()?),
         "trace" => options.trace(path()?),
         "output" => options.output(path()?),
         "emit" => options.emit(named(value)?),
@@ -121,6 +122,11 @@ impl Options {
     fn buffer(&mut self, key: &str, element: &str, contents: &[u8]) -> PyResult<()> {
         let buffer = Argument::bytes(parse(element)?, contents.to_vec());
         self.options = std::mem::take(&mut self.options).argument(key, buffer);
+        Ok(())
+    }
+
+    fn map(&mut self, address: u64, contents: &[u8]) -> PyResult<()> {
+        self.options = std::mem::take(&mut self.options).mem(address, Argument::bytes(parse("u8")?, contents.to_vec()));
         Ok(())
     }
 

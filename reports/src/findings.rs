@@ -1,5 +1,6 @@
 //! Findings in words.
 
+use wavesim_compare::inputs::Inputs;
 use wavesim_isa::{CallingConvention, File};
 use wavesim_sim::check::{
     AccessKind, Accessor, Breach, Cache, Clash, Counter, Doubt, Effect, Finding, Gap, LocalSpace, NeededWait,
@@ -16,6 +17,16 @@ pub fn message(finding: &Finding) -> String {
         more => format!("{}; {more} more pairs of instructions conflict for the same cause", describe(&finding.breach)),
     };
     finding.doubt.map_or_else(|| breach.clone(), |doubt| format!("{breach} ({})", reason(doubt)))
+}
+
+/// The buffer that a race or a stale read is about, and the offset in it.
+pub fn argument<'a>(finding: &Finding, inputs: &'a Inputs) -> Option<(&'a str, i64)> {
+    let address = match finding.breach {
+        Breach::Race { address, later, .. } if !later.is_in_lds() => address,
+        Breach::StaleCache { address, .. } => address,
+        _ => return None,
+    };
+    inputs.buffer_at(address).map(|buffer| (&*buffer.label, address.wrapping_sub(buffer.address) as i64))
 }
 
 /// What would put it right. Advice has no cure, since nothing is wrong.

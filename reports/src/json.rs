@@ -6,9 +6,10 @@ use serde_json::{Map, Value, json};
 use wavesim_compare::comparison::{Difference, Elsewhere, Location, Mismatch, ValueMismatch, Writer};
 use wavesim_compare::validation::{Conformance, Validation};
 use wavesim_compare::{Checked, ComparedEntry, Comparison, EntryOutcome, Error, Examined, Run, inputs};
-use wavesim_isa::Program;
+use wavesim_isa::{Program, SourceLine};
+use wavesim_profile::{LineProfile, Roofline};
 use wavesim_sim::Fault;
-use wavesim_sim::check::{Breach, Counter, Finding, Severity, Slack};
+use wavesim_sim::check::{Breach, Counter, Effect, Finding, Severity, Slack};
 use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
 use wavesim_toolchain::Blame;
@@ -58,12 +59,14 @@ pub fn run(run: &Run, with_registers: bool) -> Value {
         "approximate": execution.approximate.iter().map(|opcode| opcode.name()).collect::<Vec<_>>(),
         "passes": run.kernel.reports,
         "notes": run.notes(),
+        "printed": execution.printed.lines().collect::<Value>(),
+        "source_lines": source_lines(run),
         "timing": timing.map(|timing| timing_details(run, timing)),
     });
     if let Some(group) = execution.first_group.as_ref().filter(|_| with_registers) {
         rest["registers"] = registers(group, program, launch.group_size() as usize);
     }
-    joined(joined(summary, findings(program, &run.outcome.findings)), rest)
+    joined(joined(summary, findings(program, &run.outcome.findings, Some(&run.inputs))), rest)
 }
 
 pub fn checked(checked: &Checked, with_registers: bool) -> Value {
@@ -75,7 +78,10 @@ pub fn checked(checked: &Checked, with_registers: bool) -> Value {
 
 pub fn examined(examined: &Examined) -> Value {
     let program = &examined.kernel.program;
-    joined(json!({ "kernel": program.name, "file": examined.kernel.label }), findings(program, &examined.findings))
+    joined(
+        json!({ "kernel": program.name, "file": examined.kernel.label }),
+        findings(program, &examined.findings, None),
+    )
 }
 
 /// Describes a file or a kernel that could not be read.
@@ -253,25 +259,51 @@ fn place(program: &Program, at: usize) -> Value {
     let mut place =
         json!({ "pc": program.pc(at), "line": statement.line, "instruction": statement.instruction.to_string() });
     if let Some(origin) = &statement.origin {
-        place["source"] = json!({ "file": origin.file, "line": origin.line });
+        place["source"] = source(origin);
     }
     place
 }
 
+fn source(line: &SourceLine) -> Value {
+    json!({ "file": line.file.name, "line": line.line, "path": line.file.path().display().to_string() })
+}
+
+fn source_lines(run: &Run) -> Value {
+    let one = |profile: LineProfile| {
+        let stalls: Map<_, _> =
+            profile.stalls.iter().map(|(cause, cycles)| (cause.name().into(), cycles.into())).collect();
+        let (instructions, total, text) = (profile.instructions, profile.stalls.total(), profile.line.text());
+        joined(
+            source(&profile.line),
+            json!({ "text": text, "instructions": instructions, "stall_cycles": total, "stalls": stalls }),
+        )
+    };
+    wavesim_profile::source_lines(run).into_iter().map(one).collect()
+}
+
 fn fault(program: &Program, fault: &Fault) -> Value {
-    joined(json!({ "kind": fault.kind, "message": fault.message }), place(program, fault.at))
+    let mut value = joined(json!({ "kind": fault.kind, "message": fault.message }), place(program, fault.at));
+    if let Some(line) = wavesim_profile::line_of(program, fault.at) {
+        value["source"] = source(line);
+    }
+    value
 }
 
 /// Lists the errors and warnings under `findings`, and the notes under `advice`.
-fn findings(program: &Program, findings: &[Finding]) -> Value {
+fn findings(program: &Program, findings: &[Finding], inputs: Option<&inputs::Inputs>) -> Value {
     let one = |finding: &Finding| {
+        let argument = inputs.and_then(|inputs| crate::findings::argument(finding, inputs));
         let details = json!({
             "message": crate::findings::message(finding),
             "cure": crate::findings::cure(finding),
             "witness": crate::findings::witness(finding),
+            "within_workgroup": matches!(finding.breach, Breach::Race { later, earlier, .. } if later.group == earlier.group),
+            "changes_outputs": finding.effect.map(|effect| effect != Effect::None),
             "register": finding.breach.register().map(|reg| reg.to_string()),
             "counter": finding.breach.counter().map(Counter::name),
             "count": finding.count,
+            "argument": argument.map(|(label, _)| label),
+            "offset": argument.map(|(_, offset)| offset),
             "other": finding.other.map(|other| joined(place(program, other), json!({ "label": crate::findings::role_of_other(finding) }))),
         });
         let mut value =
@@ -336,6 +368,7 @@ fn timing_details(run: &Run, timing: &Timing) -> Value {
         "wgps_used": timing.wgps_used,
         "sample": timing.sample,
         "usage": usage,
+        "roofline": Roofline::of(run),
         "levels": levels.collect::<Value>(),
         "stalls_by_instruction": stalled.collect::<Value>(),
         "waits": waits.collect::<Value>(),

@@ -5,6 +5,7 @@
 //! of a finding from [`findings`].
 
 pub mod findings;
+pub mod hints;
 mod html;
 pub mod json;
 mod perfetto;

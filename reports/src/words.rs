@@ -47,6 +47,15 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
+/// Writes a size with the largest binary unit that leaves it at least 2: "512 bytes", "3.5 KiB", "64 MiB".
+pub fn bytes(count: u64) -> String {
+    let units = [("GiB", 30), ("MiB", 20), ("KiB", 10)].into_iter();
+    match units.map(|(unit, shift)| (unit, count as f64 / f64::from(1 << shift))).find(|&(_, size)| size >= 2.0) {
+        Some((unit, size)) => format!("{} {unit}", format!("{size:.1}").trim_end_matches(".0")),
+        None => counted(count, "byte"),
+    }
+}
+
 /// Joins the lines of a text, and replaces the characters that a terminal would act on or an XML parser refuse.
 pub fn one_line(text: &str) -> String {
     printable(&text.replace(['\n', '\r'], " ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))

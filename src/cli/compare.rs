@@ -18,7 +18,7 @@ Examples:
   wavesim compare kernel.ll --after-flags=-O0
   wavesim compare paired.s split.s --writeback timed --trials 200")]
 pub struct Args {
-    /// Assembly, a code object, MIR or LLVM IR; - is standard input
+    /// Assembly, a code object, MIR, LLVM IR, HIP or OpenCL C; - is standard input
     before: PathBuf,
     /// The other version; without it, BEFORE is a diff, or is built in two ways
     after: Option<PathBuf>,

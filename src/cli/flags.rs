@@ -155,9 +155,12 @@ pub struct BuildArgs {
     /// The llc for LLVM IR [default: $WAVESIM_LLC, else the newest on PATH]
     #[arg(long, value_name = "PATH")]
     llc: Option<PathBuf>,
-    /// llc's flags; with this or --llc, MIR goes through llc too
+    /// The flags of clang for source, and of llc for IR; with this or --llc, MIR goes through llc too
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     flags: Option<String>,
+    /// Define a macro for HIP or OpenCL source
+    #[arg(long, short = 'D', value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
 }
 
 impl BuildArgs {
@@ -166,6 +169,7 @@ impl BuildArgs {
             .with(&self.passes, Kernel::passes)
             .with(&self.llc, Kernel::llc)
             .with(&self.flags, Kernel::llc_flags)
+            .with(&self.define, Kernel::define)
     }
 }
 
@@ -178,10 +182,16 @@ pub struct SidesArgs {
     /// Built-in passes for BEFORE
     #[arg(long, value_name = "P,...")]
     before_passes: Option<String>,
-    /// llc's flags for BEFORE
+    /// The flags of llc or clang for both sides, before those of each
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Option<String>,
+    /// Define a macro for the HIP or OpenCL source of both sides
+    #[arg(long, short = 'D', value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// The flags of llc or clang for BEFORE
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     before_flags: Option<String>,
-    /// llc's flags for AFTER
+    /// The flags of llc or clang for AFTER
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     after_flags: Option<String>,
     /// The llc for BEFORE
@@ -197,16 +207,18 @@ pub struct SidesArgs {
 
 impl SidesArgs {
     pub fn kernels(&self, before: &Path, after: &Path) -> [Kernel; 2] {
-        let [before, after] = [before, after].map(|file| Kernel::file(file).with(&self.llc, Kernel::llc));
+        let shared = |file| Kernel::file(file).with(&self.llc, Kernel::llc).with(&self.define, Kernel::define);
+        let [before, after] = [before, after].map(shared);
+        let flags = |own: &Option<String>| self.flags.iter().chain(own).cloned().reduce(|both, own| both + " " + &own);
         [
             before
                 .with(&self.before_passes, Kernel::passes)
                 .with(&self.before_llc, Kernel::llc)
-                .with(&self.before_flags, Kernel::llc_flags),
+                .with(&flags(&self.before_flags), Kernel::llc_flags),
             after
                 .with(&self.passes, Kernel::passes)
                 .with(&self.after_llc, Kernel::llc)
-                .with(&self.after_flags, Kernel::llc_flags),
+                .with(&flags(&self.after_flags), Kernel::llc_flags),
         ]
     }
 
@@ -218,7 +230,7 @@ impl SidesArgs {
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.names_a_side() && self.llc.is_none()
+        !self.names_a_side() && self.llc.is_none() && self.flags.is_none() && self.define.is_empty()
     }
 }
 

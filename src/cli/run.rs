@@ -15,7 +15,7 @@ Examples:
   wavesim run saxpy.hsaco --groups 64 --arg x=@x.npy --arg a=f32:2 --arg y='f32[16384]:zero' --dump y=y.npy
   echo 'v_lshlrev_b32 v1, 2, v0' | wavesim run - --reg v0=id --registers")]
 pub struct Args {
-    /// Assembly, a code object, MIR or LLVM IR; - is standard input
+    /// Assembly, a code object, MIR, LLVM IR, HIP or OpenCL C; - is standard input
     #[arg(value_name = "KERNEL")]
     file: PathBuf,
     #[command(flatten)]
@@ -31,11 +31,15 @@ pub struct Args {
     /// Write a row for each instruction issued: its wave, SIMD, cycle and stall
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
+    /// Seek no hints, which saves timing the kernel again for each
+    #[arg(long)]
+    no_hints: bool,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let options =
-        flags::options(&[&args.launch, &args.simulation, &args.print, &args.report]).with(&args.trace, Options::trace);
+    let options = flags::options(&[&args.launch, &args.simulation, &args.print, &args.report])
+        .with(&args.trace, Options::trace)
+        .no_hints(args.no_hints);
     let run = progress::during(|| crate::run_until_fault(&args.build.kernel(&args.file), &options))?;
     args.print.print(|| run.json_value(), |style| run.text(style))?;
     run.notes().iter().for_each(output::note);

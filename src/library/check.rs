@@ -123,11 +123,12 @@ impl Checks {
     /// The errors and warnings of all kernels, in the order of the files.
     pub fn findings(&self) -> Vec<Finding> {
         match &self.kernels {
-            Kernels::Run(_) => {
-                self.runs().flat_map(|run| Finding::list(&run.kernel.program, &run.outcome.findings)).collect()
-            }
+            Kernels::Run(_) => self
+                .runs()
+                .flat_map(|run| Finding::list(&run.kernel.program, &run.outcome.findings, Some(&run.inputs)))
+                .collect(),
             Kernels::Static(kernels) => {
-                kernels.iter().flat_map(|one| Finding::list(&one.kernel.program, &one.findings)).collect()
+                kernels.iter().flat_map(|one| Finding::list(&one.kernel.program, &one.findings, None)).collect()
             }
         }
     }

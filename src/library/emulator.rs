@@ -3,14 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use wavesim_compare::ExperimentOptions;
+use wavesim_compare::inputs::Inputs;
 use wavesim_isa::{Descriptor, Entry, LoadOptions, Module, Program, Reg, Target, WaveSize};
+use wavesim_reports::json;
+use wavesim_sim::check::CheckOptions;
 use wavesim_sim::exec::{self, COMPILED_MODE};
 use wavesim_sim::memory::{Contents, Memory};
-use wavesim_sim::{FaultKind, Fill, Launch, Preset};
+use wavesim_sim::timing::{self, Footprint, TimingOptions};
+use wavesim_sim::{FaultKind, Fill, Launch, Preset, SimOptions, simulate};
 
 use super::error::{Error, Problem, Result};
 use super::options::{Call, Options};
-use super::results::Fault;
+use super::results::{Fault, Summary};
 
 /// A driver does not know how long a kernel is. This many bytes are decoded at first, and more while that is too few.
 const FIRST_WINDOW: usize = 16 << 10;
@@ -83,17 +88,58 @@ pub struct Dispatch {
 /// # Ok::<(), wavesim::Error>(())
 /// ```
 pub fn emulate(dispatch: &Dispatch, memory: Arc<dyn DeviceMemory>, options: &Options) -> Result<()> {
-    let stored = options.perform(Call::Other, |settings| {
-        let mut options = exec::ExecOptions { cancel: settings.experiment.cancel, ..Default::default() };
-        options.budget = settings.experiment.budget.unwrap_or(options.budget);
-        dispatch.execute(settings.launch.target()?, map(&memory)?, &options)
+    emulate_with(dispatch, memory, options, false).map(drop)
+}
+
+/// Like [`emulate`], but also times and checks the dispatch, unless the options turn that off.
+///
+/// A driver's registers do not say how many VGPRs a wave has, so it is taken to have those that the code names.
+pub fn emulate_timed(dispatch: &Dispatch, memory: Arc<dyn DeviceMemory>, options: &Options) -> Result<Emulated> {
+    emulate_with(dispatch, memory, options, true)
+}
+
+/// The result of [`emulate_timed`].
+#[derive(Clone, Debug)]
+pub struct Emulated {
+    summary: Summary,
+    json: String,
+}
+
+impl Emulated {
+    /// The cycles, stalls, registers and findings.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The same as the JSON of a [`Run`](crate::Run), without hints.
+    pub fn json(&self) -> &str {
+        &self.json
+    }
+}
+
+fn emulate_with(
+    dispatch: &Dispatch,
+    memory: Arc<dyn DeviceMemory>,
+    options: &Options,
+    is_measured: bool,
+) -> Result<Emulated> {
+    let run = options.perform(Call::Other, |settings| {
+        let ExperimentOptions { timing, checks, cancel, budget, .. } = settings.experiment;
+        let mut exec = exec::ExecOptions { cancel, ..Default::default() };
+        exec.budget = budget.unwrap_or(exec.budget);
+        // A sample would leave most of the caller's memory unwritten.
+        let timing = timing.filter(|_| is_measured).map(|timing| TimingOptions { sample: false, ..timing });
+        let checks = checks.filter(|_| is_measured).map(|checks| CheckOptions { real_inputs: true, ..checks });
+        dispatch.execute(settings.launch.target()?, map(&memory)?, &SimOptions { exec, timing, checks })
     })?;
+    let emulated = Emulated { summary: Summary::of(&run), json: json::document(json::run(&run, false)).to_string() };
+    let stored = &run.outcome.execution.memory;
     for Range { start, end } in stored.written() {
         let mut bytes = vec![0; (end - start) as usize];
         stored.read(start, &mut bytes);
         memory.write(start, &bytes);
     }
-    Ok(())
+    Ok(emulated)
 }
 
 /// Makes simulated memory that copies each page from `source` when it is first touched.
@@ -129,12 +175,12 @@ impl Dispatch {
         Self { code_address, code_size, groups, block, rsrc2: 0, scratch_bytes: 0, user_data: Vec::new() }
     }
 
-    /// Returns the memory as the kernel left it.
-    fn execute(&self, chip: Option<Target>, memory: Memory, options: &exec::ExecOptions) -> Result<Memory> {
+    fn execute(&self, chip: Option<Target>, memory: Memory, options: &SimOptions) -> Result<wavesim_compare::Run> {
         wavesim_compare::inputs::check_grid(self.groups, self.block).map_err(Error::usage)?;
-        let descriptor = self.descriptor();
-        let user_sgprs = descriptor.user_sgpr_count.into();
         let code = self.decode(chip, &memory)?;
+        let vgprs = if code.indexes_registers() { 256 } else { code.vgprs_used().max(1) };
+        let descriptor = Descriptor { vgprs, ..self.descriptor() };
+        let user_sgprs = descriptor.user_sgpr_count.into();
         let exit = code.exit();
         let program = Program { entry: Entry::Kernel { descriptor, metadata: None }, ..code };
         let presets = (0..32).zip(&self.user_data).map(|(n, &value)| Preset::Scalar(Reg::scalar(n, 1), value.into()));
@@ -147,8 +193,9 @@ impl Dispatch {
             memory,
             ..Launch::default()
         };
-        let execution = exec::execute(&program, &launch, options, None);
-        let fault = match execution.fault {
+        let outcome = simulate(&program, &launch, options);
+        let execution = &outcome.execution;
+        let fault = match execution.fault.clone() {
             Some(fault) => fault,
             // The loader appends an `s_endpgm` to code that has none. A GPU would run on into whatever follows.
             None if exit.is_some_and(|exit| execution.counts[exit] > 0) => wavesim_sim::Fault {
@@ -156,7 +203,13 @@ impl Dispatch {
                 at: program.code.len(),
                 message: "it ran past the end of its code".into(),
             },
-            None => return Ok(execution.memory),
+            None => {
+                let model = options.timing.clone().unwrap_or_default().model.for_target(&program.target);
+                let occupancy = timing::occupancy(&model, &Footprint::of(&program, &launch));
+                let inputs = Inputs::of_launch(launch);
+                let kernel = program.into();
+                return Ok(wavesim_compare::Run { kernel, inputs, outcome, occupancy, model, is_grid_given: true });
+            }
         };
         Err(Problem::Fault(Fault::new(&program, &fault)).into())
     }
@@ -167,7 +220,6 @@ impl Dispatch {
             lds_bytes: 512 * field(15, 9),
             scratch_bytes: self.scratch_bytes,
             scratch_enabled: self.scratch_bytes > 0,
-            vgprs: 256,
             mode: COMPILED_MODE,
             user_sgpr_count: field(1, 5) as u8,
             workgroup_id: [7, 8, 9].map(|bit| field(bit, 1) != 0),

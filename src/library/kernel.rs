@@ -10,7 +10,7 @@ use wavesim_toolchain::{Build, Input};
 use super::error::Result;
 use super::options::Settings;
 
-/// Assembly, a code object, MIR or LLVM IR. Its contents tell which, and they are parsed when it is used.
+/// Assembly, a code object, MIR, LLVM IR, HIP or OpenCL C. It is parsed or compiled when it is used.
 #[derive(Clone, Debug)]
 pub struct Kernel {
     source: Source,
@@ -77,9 +77,27 @@ impl Kernel {
         self
     }
 
-    /// Compiles LLVM IR or MIR with these flags.
+    /// Gives these flags to the compiler: llc for LLVM IR and MIR, and clang for source.
     pub fn llc_flags(mut self, flags: impl Into<String>) -> Self {
         self.build.llc_flags = Some(flags.into());
+        self
+    }
+
+    /// Defines a macro for source, as `NAME` or `NAME=VALUE`.
+    pub fn define(mut self, definition: impl Into<String>) -> Self {
+        self.build.defines.push(definition.into());
+        self
+    }
+
+    /// Names the kernel's arguments, for a compiler such as Triton that leaves them out of the metadata.
+    pub fn argument_names(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.build.argument_names = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Supplies the text of a file that the code was compiled from, where that is not on disk, as in a notebook.
+    pub fn source_text(mut self, path: impl Into<String>, text: impl Into<String>) -> Self {
+        self.build.sources.push((path.into(), text.into()));
         self
     }
 

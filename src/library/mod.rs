@@ -11,6 +11,7 @@ mod entries;
 mod error;
 mod kernel;
 mod listings;
+mod machine;
 mod names;
 mod notes;
 mod options;
@@ -24,10 +25,11 @@ mod validate;
 pub use bisect::{Bisection, Culprit, LlvmPass, bisect, bisect_between};
 pub use check::{CheckMode, Checks, check, check_all, check_static};
 pub use compare::{Comparison, compare, compare_diff};
-pub use emulator::{DeviceMemory, Dispatch, emulate};
+pub use emulator::{DeviceMemory, Dispatch, Emulated, emulate, emulate_timed};
 pub use entries::{Comparisons, Entry, compare_all, compare_all_in_diff};
 pub use error::{Error, ErrorKind, Problem, Result};
 pub use kernel::Kernel;
+pub use machine::Machine;
 pub use names::{
     Caches, Cause, Counter, ElementType, Emit, FaultKind, Fill, MemoryLevel, Outputs, ParseError, Resource, Savings,
     Standing, Verdict, WaveSize, Writeback,
@@ -36,9 +38,9 @@ pub(crate) use options::Call;
 pub use options::{Argument, Chip, Element, Options, Register, RegisterValue};
 pub use reproducers::{Reproducer, Reproducers, reproducers};
 pub use results::{
-    Coverage, Difference, Evidence, Fault, Finding, InputValue, Instruction, InstructionStalls, Limit, Location,
-    Mismatch, Summary, TextStyle, Timing, Traffic, ValidatedEntry, Value, ValueMismatch, Violation, Wait, Witness,
-    Writer, Wrong, WrongValue,
+    Coverage, Difference, Evidence, Fault, Finding, Hint, InputValue, Instruction, InstructionStalls, Limit, LineCost,
+    Location, Mismatch, SourceLine, Summary, TextStyle, Timing, Traffic, ValidatedEntry, Value, ValueMismatch,
+    Violation, Wait, Witness, Writer, Wrong, WrongValue,
 };
 pub use run::{Run, run, run_until_fault};
 pub use sweep::{SavedShard, Suite, Sweep, SweepRow};

@@ -6,13 +6,13 @@ use std::path::Path;
 use wavesim_compare::ExperimentOptions;
 use wavesim_files::Draft;
 use wavesim_reports::report::{self, Folder};
-use wavesim_reports::{json, text};
+use wavesim_reports::{hints, json, text};
 use wavesim_sim::timing::CsvTrace;
 
 use super::error::{Problem, Result};
 use super::kernel::Kernel;
 use super::options::{Call, Element, Options};
-use super::results::{Fault, Summary, TextStyle};
+use super::results::{Fault, Hint, Summary, TextStyle};
 
 /// Simulates a kernel. A fault is an error; findings are not.
 ///
@@ -48,10 +48,11 @@ pub fn run_until_fault(kernel: &Kernel, options: &Options) -> Result<Run> {
         if let Some((draft, trace)) = draft.zip(trace) {
             draft.finish(trace.finish())?;
         }
+        let hints = (!options.no_hints).then(|| wavesim_profile::hints(&run, &settings.experiment));
         if let Some(folder) = folder {
-            report::write_run(&run, &settings.experiment, folder)?;
+            report::write_run(&run, hints.as_deref(), &settings.experiment, folder)?;
         }
-        Ok(Run { run, options: settings.experiment })
+        Ok(Run { run, hints, options: settings.experiment })
     })
 }
 
@@ -81,6 +82,8 @@ pub(super) fn write_later(
 #[derive(Debug)]
 pub struct Run {
     run: wavesim_compare::Run,
+    /// Absent if none were sought.
+    hints: Option<Vec<wavesim_profile::Hint>>,
     options: ExperimentOptions,
 }
 
@@ -88,6 +91,11 @@ impl Run {
     /// The cycles, stalls, registers and findings.
     pub fn summary(&self) -> Summary {
         Summary::of(&self.run)
+    }
+
+    /// What to change to make the kernel faster, with the most cycles at stake first.
+    pub fn hints(&self) -> Vec<Hint> {
+        self.hints.iter().flatten().map(|hint| Hint::of(&self.run, hint)).collect()
     }
 
     /// Why the kernel did not run to its end. Only [`run_until_fault`] returns such a run.
@@ -113,6 +121,19 @@ impl Run {
         Ok((array.element.map(|element| element.name()), array.bytes.into()))
     }
 
+    /// Whether the kernel stored to that buffer. For one that was given no size, this is an error if it did not.
+    pub fn has_stored_to(&self, argument: impl fmt::Display) -> Result<bool> {
+        let (address, size, _) = self.run.output_layout(&argument.to_string())?;
+        Ok(self
+            .run
+            .outcome
+            .execution
+            .memory
+            .written()
+            .iter()
+            .any(|piece| piece.start < address + size && address < piece.end))
+    }
+
     fn array(&self, argument: impl fmt::Display) -> Result<wavesim_compare::spec::Array> {
         require_finished(&self.run)?;
         Ok(self.run.output(&argument.to_string())?)
@@ -125,7 +146,11 @@ impl Run {
 
     /// What `wavesim run` prints on standard output.
     pub fn text(&self, style: TextStyle) -> String {
-        text::run(&self.run, style.format_with_registers(self.options.registers))
+        text::run(
+            &self.run,
+            self.hints.as_deref().unwrap_or_default(),
+            style.format_with_registers(self.options.registers),
+        )
     }
 
     /// The fault on its line of source, as the command line prints it. It is empty if there was none.
@@ -140,15 +165,18 @@ impl Run {
 
     /// The same document as a value.
     pub fn json_value(&self) -> serde_json::Value {
-        json::document(json::run(&self.run, self.options.registers))
+        let mut document = json::document(json::run(&self.run, self.options.registers));
+        document["hints"] = self.hints.iter().flatten().map(|hint| hints::json(&self.run, hint)).collect();
+        document
     }
 
     /// Writes `index.html`, the plots and a timeline.
     ///
-    /// The kernel is simulated again for the timeline, which [`Options::report`] would have saved. Setting the call's
-    /// [flag](Options::cancel_on) meanwhile stops that.
+    /// The kernel is simulated again for the timeline. Setting the call's [flag](Options::cancel_on) meanwhile stops that.
     pub fn write_report(&self, folder: impl AsRef<Path>) -> Result<()> {
-        write_later(folder.as_ref(), &self.options, |options, folder| report::write_run(&self.run, options, folder))
+        write_later(folder.as_ref(), &self.options, |options, folder| {
+            report::write_run(&self.run, self.hints.as_deref(), options, folder)
+        })
     }
 }
 

@@ -8,11 +8,17 @@ mod chips;
 mod common;
 mod entries;
 mod functions;
+mod hints;
 mod idioms;
 mod input;
+mod maths;
 mod mir;
 mod miscompiled;
+mod page;
+mod printing;
 mod recipes;
+mod source;
+mod source_lines;
 mod validate;
 
 use common::Folder;
@@ -26,6 +32,16 @@ const BYTE_SWAP: &str = include_str!("../../workloads/corpus/miscompiled/byte-sw
 /// A folder with this `kernel.ll`, if LLVM is installed.
 fn with_kernel(ir: impl AsRef<[u8]>) -> Option<Folder> {
     wavesim_testkit::tool("llc-22").map(|_| Folder::new().with("kernel.ll", ir))
+}
+
+/// A folder with this file of HIP or OpenCL C, if clang is installed.
+fn with_source(name: &str, text: impl AsRef<[u8]>) -> Option<Folder> {
+    wavesim_testkit::tool("clang-22").map(|_| Folder::new().with(name, text))
+}
+
+/// The number of the first line that has `mark`.
+fn line_with(text: &str, mark: &str) -> u64 {
+    text.lines().position(|line| line.contains(mark)).expect("the mark is in the text") as u64 + 1
 }
 
 /// Writes a shell script that can be run.

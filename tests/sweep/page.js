@@ -1,17 +1,9 @@
-// Uses the report as a reader does, and writes the outcome to the console.
-
-const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
-const visible = (selector, root) => all(selector, root).filter((element) => element.checkVisibility());
-const withText = (selector, text, root) => all(selector, root).find((element) => element.textContent.includes(text));
-
-function check(holds, what) {
-  if (!holds) throw new Error(what);
-}
+// Uses the report of a sweep as a reader does.
 
 async function open(link) {
   link.click();
   const section = document.querySelector(link.hash);
-  while (!section.querySelector(".listing")) await new Promise((resume) => setTimeout(resume, 5));
+  while (!section.querySelector(".listing")) await pause();
   check(visible(".case").length === 1 && !visible("main").length, "only the chosen case is shown");
   return section;
 }
@@ -36,25 +28,26 @@ function checkSummary() {
   }
 }
 
-function checkCase(section) {
-  check(visible("svg", section).length === 5, "a case has five plots");
+async function checkCase(section) {
+  check(visible("svg", section).length >= 3 && visible("canvas", section).length, "a case has its plots and its timeline");
   const [before, after] = all(".code", withText(".listing tr", "v_add_nc_u32", section));
   check(before.textContent === after.textContent, "equal lines stand side by side");
-  all("td:nth-child(2) > button", section)[1].click();
+  all(".listing td:nth-child(2) > button", section)[1].click();
   const shown = visible(".shown", section).map((line) => line.textContent);
   check(shown.length === 1 && shown[0].startsWith("global_load_b32 v2"), "a wait shows its load");
   check(visible(".waited", section)[0].textContent.includes("line 3"), "a wait names its load");
-  check(JSON.parse(section.querySelector("script").textContent).traceEvents.length > 10, "the timeline is whole");
+  const saved = JSON.parse(await inflate(section.querySelector(".download").dataset.packed));
+  check(saved.traceEvents.length > 10, "the file for Perfetto is whole");
 }
 
 async function drive() {
   checkSummary();
   const isPacked = (link) => document.querySelector(link.hash).dataset.packed;
-  checkCase(await open(all("#rows a").find((link) => !isPacked(link) && link.text.startsWith("loads"))));
-  checkCase(await open(all("#rows a").find((link) => isPacked(link) && link.text.startsWith("loads"))));
+  await checkCase(await open(all("#rows a").find((link) => !isPacked(link) && link.text.startsWith("loads"))));
+  await checkCase(await open(all("#rows a").find((link) => isPacked(link) && link.text.startsWith("loads"))));
 
   const named = await open(withText("#rows a", "=1+1"));
-  checkCase(named);
+  await checkCase(named);
   check(named.querySelector("h1").textContent.includes("<\/script><img"), "a name is shown as it is");
   check(!window.ran && !all("img").length, "a name is not run");
 
@@ -62,7 +55,4 @@ async function drive() {
   check(hazard.querySelector(".finding.error").parentNode.textContent.startsWith("v_add"), "a finding is on its line");
   hazard.querySelector("nav a").click();
   check(visible("main").length === 1, "the way back leads to the summary");
-  check(!performance.getEntriesByType("resource").length, "nothing is fetched");
 }
-
-addEventListener("load", () => drive().then(() => console.log("all checks passed"), (error) => console.log(`${error}`)));

@@ -1,9 +1,5 @@
 //! The page in a browser, and the user's text in every format.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-use std::time::Duration;
-
 use super::*;
 
 /// Markup, a formula, a table's border, a code span and a terminal's escape.
@@ -56,25 +52,5 @@ fn the_timeline_accounts_for_every_stall() {
 
 #[test]
 fn the_page_works_in_chromium() {
-    let Some(chromium) = wavesim_testkit::tool("chromium") else { return };
-    let folder = swept("990..=1009");
-    let driven = format!("{}<script>{}</script>", text(&folder, "out/index.html"), include_str!("page.js"));
-    let folder = folder.with("driven.html", driven);
-    let mut browser = Command::new(chromium)
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"])
-        .args(["--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr"])
-        .arg(format!("--user-data-dir={}", folder.path("profile").display()))
-        .arg(folder.path("driven.html"))
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    // The first line on the page's console is the outcome, or an error in a script.
-    let log = BufReader::new(browser.stderr.take().unwrap());
-    let (sender, receiver) = std::sync::mpsc::channel();
-    std::thread::spawn(move || sender.send(log.lines().map_while(Result::ok).find(|line| line.contains(":CONSOLE"))));
-    let outcome = receiver.recv_timeout(Duration::from_secs(180));
-    browser.kill().unwrap();
-    browser.wait().unwrap();
-    assert!(matches!(&outcome, Ok(Some(line)) if line.contains("all checks passed")), "{outcome:?}");
+    swept("990..=1009").browse("out/index.html", include_str!("page.js"));
 }

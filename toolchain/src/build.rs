@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use wavesim_compare::{BuiltProgram, Error, ExperimentOptions, LaunchSpec, Result};
 use wavesim_files as files;
 use wavesim_isa::paste::{self, Selection};
-use wavesim_isa::{Exit, LoadOptions, Module, Program, RegisterFileOverride, Target, WaveSize, decode_text};
+use wavesim_isa::{Entry, Exit, LoadOptions, Module, Program, RegisterFileOverride, Target, WaveSize, decode_text};
 use wavesim_llvm::mir;
 use wavesim_transforms::post_ra::Function;
 use wavesim_transforms::{self as transforms, MirInput, Pass};
@@ -20,8 +20,9 @@ use crate::resume;
 use crate::review::Review;
 use crate::run_lines;
 use crate::signatures::Signatures;
+use crate::source::{self, Language};
 
-/// A file of assembly, a code object, MIR or LLVM IR. Its content tells which.
+/// A file of assembly, a code object, MIR, LLVM IR, HIP or OpenCL C. Its content tells which, or for source its name.
 #[derive(Clone, Debug, Hash)]
 pub struct Input {
     pub name: String,
@@ -42,7 +43,14 @@ pub struct Build {
     /// The llc to use. LLVM IR always goes through llc. MIR does if this or `llc_flags` is set, or if the built-in
     /// back end does not support it.
     pub llc: Option<PathBuf>,
+    /// For source, these are clang's.
     pub llc_flags: Option<String>,
+    /// Macros for source, each `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// The names of the kernel's arguments, for a compiler that leaves them out of the metadata.
+    pub argument_names: Vec<String>,
+    /// The paths and texts of source that the code names, where no file holds them.
+    pub sources: Vec<(String, String)>,
     /// Whether llc also finishes the MIR that would go to the built-in back end. See [`Build::paired_with`].
     pub finishes_with_llc: bool,
     /// The passes weigh registers against occupancy, so they need any change that the model makes to the chip's.
@@ -73,6 +81,18 @@ impl Build {
     pub fn paired_with(self, other: &Build) -> Build {
         let flags = split_flags(other.llc_flags.as_deref().unwrap_or_default()).unwrap_or_default();
         Build { finishes_with_llc: other.asks_for_llc() && !stops_early(&flags), ..self }
+    }
+
+    /// The macros and the other flags as one text, which [`split_flags`] takes apart again.
+    pub fn all_flags(&self) -> Option<String> {
+        let quoted = |flag: String| {
+            shlex::try_quote(&flag)
+                .ok()
+                .filter(|_| flag.contains([' ', '"', '\'', '\\']))
+                .map_or(flag.clone(), Into::into)
+        };
+        let defines = self.defines.iter().map(|definition| quoted(format!("-D{definition}")));
+        defines.chain(self.llc_flags.clone()).reduce(|all, flag| all + " " + &flag)
     }
 
     pub fn asks_for_llc(&self) -> bool {
@@ -106,6 +126,26 @@ pub struct Builder {
     pub(crate) signatures: Signatures,
     /// Whether the input is MIR with physical registers, so that every build of it leaves its results in the same ones.
     is_as_written: bool,
+    pub(crate) authorship: Authorship,
+}
+
+/// What is known of a program's source beyond its code.
+#[derive(Clone, Default)]
+pub(crate) struct Authorship {
+    /// Whether the input is HIP or OpenCL C, of which only the kernels can be launched.
+    pub is_source: bool,
+    argument_names: Vec<String>,
+    sources: Vec<(String, String)>,
+}
+
+impl Authorship {
+    fn attach(&self, program: &mut Program) {
+        source::attach_texts(program, &self.sources);
+        if let Entry::Kernel { metadata: Some(metadata), .. } = &mut program.entry {
+            let named = metadata.arguments.iter_mut().zip(&self.argument_names);
+            named.for_each(|(argument, name)| argument.name = Some(name.clone()));
+        }
+    }
 }
 
 impl Input {
@@ -125,7 +165,7 @@ impl Input {
 
     /// The versions before and after the change, if this is a diff.
     pub fn diff_sides(&self, spec: &LaunchSpec) -> Result<Option<[Input; 2]>> {
-        let Some(text) = self.text() else { return Ok(None) };
+        let Some(text) = self.text().filter(|_| self.source_language(spec).is_none()) else { return Ok(None) };
         if let Some([before, after]) = paste::tests_in_diff(&self.name, &text) {
             let side = |text, side| Input::new(format!("{} ({side})", self.name), text);
             let sides = [side(before, "before"), side(after, "after")];
@@ -151,7 +191,15 @@ impl Input {
 
     /// Whether the name of the kernel decides which lines are read, so that a [`Builder`] serves only that kernel.
     pub fn is_read_by_name(&self, spec: &LaunchSpec) -> bool {
-        self.review(spec).is_none() && !matches!(self.unwrapped(spec), Ok(Cow::Borrowed(_)))
+        self.source_language(spec).is_none()
+            && self.review(spec).is_none()
+            && !matches!(self.unwrapped(spec), Ok(Cow::Borrowed(_)))
+    }
+
+    /// The language, if this is source for clang. Of a test in source, the FileCheck lines can be asked for instead.
+    pub fn source_language(&self, spec: &LaunchSpec) -> Option<Language> {
+        let language = Language::of(&self.name, &self.text()?);
+        language.filter(|_| spec.check_prefix.is_none() && language::kind(&self.bytes).is_none())
     }
 
     fn review(&self, spec: &LaunchSpec) -> Option<Review> {
@@ -222,6 +270,30 @@ impl Input {
     }
 
     pub fn builder(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
+        let (argument_names, sources) = (build.argument_names.clone(), build.sources.clone());
+        let mut authorship = Authorship { is_source: false, argument_names, sources };
+        let Some((language, text)) = self.source_language(spec).and_then(|language| Some((language, self.text()?)))
+        else {
+            return Ok(Builder { authorship, ..self.builder_of_code(build, spec)? });
+        };
+        let compiled = source::compile(&self.name, &text, language, build, build.load_options(spec)?)?;
+        let flags = build.all_flags().map_or(String::new(), |flags| format!(" {flags}"));
+        let code = Input::new(format!("{} (from clang{flags})", self.name), compiled.assembly);
+        let ir = Input::new(&self.name, compiled.ir);
+        let plain = Build { llc_flags: None, finishes_with_llc: false, ..build.clone() };
+        let mut builder = code.builder_of_code(&plain, &LaunchSpec { chip: None, ..spec.clone() })?;
+        if !builder.entries()?.iter().any(|entry| entry.is_kernel) {
+            return Err(
+                wavesim_isa::Error::in_file(&self.name, "has no kernel; a template must be instantiated").into()
+            );
+        }
+        builder.notes.extend(compiled.notes);
+        authorship.is_source = true;
+        authorship.sources.push((self.name.clone(), text));
+        Ok(ir.adopt(Builder { authorship, ..builder }, ir.signatures(&[])))
+    }
+
+    fn builder_of_code(&self, build: &Build, spec: &LaunchSpec) -> Result<Builder> {
         let passes = build.passes()?;
         let mut options = build.load_options(spec)?;
         let mut failures = Failures::new();
@@ -237,6 +309,7 @@ impl Input {
                 notes,
                 signatures,
                 is_as_written: false,
+                authorship: Authorship::default(),
             });
         }
         let input = self.unwrapped(spec)?;
@@ -281,6 +354,7 @@ impl Input {
             notes,
             signatures,
             is_as_written: input.is_physical_mir(),
+            authorship: Authorship::default(),
         })
     }
 
@@ -407,7 +481,7 @@ impl Builder {
             Ok((done.program, done.live_out, done.reports))
         };
         let (mut program, live_out, reports) = match &self.opened {
-            Opened::Code(module) => with_passes(module.program(kernel)?)?,
+            Opened::Code(module) => with_passes(program_named(module, kernel)?)?,
             Opened::Checks(review) => with_passes(review.program(kernel, self.options)?)?,
             Opened::Mir { name, text } => {
                 let input = MirInput { file: name, text, kernel, options: self.options };
@@ -431,8 +505,13 @@ impl Builder {
         self.signatures.attach_promises(&mut program);
         self.signatures.attach_callees(&mut program);
         self.signatures.attach_idioms(&mut program);
-        note_kernel_body(&mut program);
-        Ok(BuiltProgram { reports, ir: self.signatures.source.clone(), ..program.into() })
+        self.authorship.attach(&mut program);
+        // The author of source has never seen its IR, so no result may rest on that or point into it.
+        let ir = self.signatures.source.clone().filter(|_| !self.authorship.is_source);
+        if !self.authorship.is_source {
+            note_kernel_body(&mut program);
+        }
+        Ok(BuiltProgram { reports, ir, ..program.into() })
     }
 
     /// Falls back to llc for MIR that the built-in back end does not support. That is impossible if a built-in pass
@@ -446,10 +525,27 @@ impl Builder {
         let Ok(opened @ Opened::Code(_)) = compiled.and_then(|compiled| compiled.open(self.options)) else {
             return Err(refusal.into());
         };
-        let signatures = self.signatures.clone();
-        Builder { opened, failures: Failures::new(), passes: self.passes.clone(), notes, signatures, ..*self }
-            .kernel(input.kernel)
+        let (signatures, authorship) = (self.signatures.clone(), self.authorship.clone());
+        Builder {
+            opened,
+            failures: Failures::new(),
+            passes: self.passes.clone(),
+            notes,
+            signatures,
+            authorship,
+            ..*self
+        }
+        .kernel(input.kernel)
     }
+}
+
+/// The entry of this name, which for C++ need not be the mangled one.
+fn program_named(module: &Module, name: Option<&str>) -> Result<Program, wavesim_isa::Error> {
+    module.program(name).or_else(|error| match name.map(|name| source::mangled_name(name, &module.kernel_names())) {
+        Some(Ok(mangled @ Some(_))) => module.program(mangled),
+        Some(Err(ambiguity)) => Err(wavesim_isa::Error::in_file(&error.place.file, ambiguity)),
+        _ => Err(error),
+    })
 }
 
 fn selection(spec: &LaunchSpec) -> Selection<'_> {

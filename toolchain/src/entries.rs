@@ -43,6 +43,7 @@ impl Builder {
         entries.retain(|entry| !self.failures.contains_key(&entry.name));
         entries.extend(self.failures.keys().map(|name| named(name)));
         drop_kernel_bodies(&mut entries);
+        entries.retain(|entry| entry.is_kernel || !self.authorship.is_source);
         Ok(entries)
     }
 

@@ -12,7 +12,7 @@ pub enum LlcError {
     NotFound,
     #[error("cannot run {}: {cause}", program.display())]
     CannotRun { program: PathBuf, cause: std::io::Error },
-    #[error("the llc flags `{0}` have a quote that is not closed")]
+    #[error("the flags `{0}` have a quote that is not closed")]
     UnclosedQuote(String),
     /// llc refused the input or the flags, or crashed.
     #[error(transparent)]

@@ -200,6 +200,7 @@ impl Review {
             max_block,
             max_groups: kernel.max_groups(),
             kernarg_bytes,
+            ..Metadata::default()
         };
         Ok(Entry::Kernel { descriptor, metadata: Some(metadata) })
     }

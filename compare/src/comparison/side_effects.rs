@@ -1,6 +1,6 @@
 //! Compares what two executions showed to unknown callees, to inline assembly and through volatile accesses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wavesim_isa::signature::ScalarType;
 use wavesim_sim::exec::{Channel, Execution, Shown, Stream};
@@ -37,18 +37,25 @@ pub fn compare(executions: [&Execution; 2], is_exact: bool) -> Pairs {
             pairs.compare_values(stream, sides);
         }
     }
+    pairs.compare_printed(executions, is_exact);
     pairs
 }
 
 /// A side effect in words, such as "argument %0 of `f`, in work-item 3".
 pub fn describe(stream: &Stream, what: &str, index: &Option<usize>) -> String {
     let count = if index.is_none() { "the count of " } else { "" };
+    if stream.channel == Channel::Printed {
+        return format!("the count of the printed line `{what}`");
+    }
     let group = if stream.group > 0 { format!(" of workgroup {}", stream.group) } else { String::new() };
     format!("{count}{what}, in work-item {}{group}", stream.work_item)
 }
 
 /// The value at `index` in a stream, or without an index the number of its values that are `what`.
 pub fn read(execution: &Execution, stream: Stream, what: &str, index: Option<usize>) -> u64 {
+    if stream.channel == Channel::Printed {
+        return execution.printed.lines().filter(|&line| line == what).count() as u64;
+    }
     let values = execution.side_effects.of(stream);
     index.map_or_else(|| count(values, what), |index| values.get(index).map_or(0, |shown| shown.bits))
 }
@@ -71,6 +78,30 @@ fn sorted_stores(bytes: &[Shown]) -> Vec<Vec<u64>> {
 }
 
 impl Pairs {
+    /// A card prints lines in any order, so only how often each appears is compared.
+    fn compare_printed(&mut self, executions: [&Execution; 2], is_exact: bool) {
+        let mut counts: BTreeMap<&str, [u64; 2]> = BTreeMap::new();
+        for (side, execution) in executions.into_iter().enumerate() {
+            execution.printed.lines().for_each(|line| counts.entry(line).or_default()[side] += 1);
+        }
+        self.compared +=
+            counts.iter().map(|(line, counts)| (line.len() as u64 + 1) * counts[0].max(counts[1])).sum::<u64>();
+        match counts.into_iter().find(|(_, [before, after])| before != after) {
+            _ if executions.iter().any(|execution| execution.printed.is_cut_short) => {
+                self.doubt = Some("the kernels print too much to compare; use a smaller launch".into())
+            }
+            Some(_) if !is_exact => {
+                self.doubt = Some("the printed text differs, and no tolerance applies to text".into())
+            }
+            Some((line, counts)) => {
+                let stream = Stream { group: 0, work_item: 0, channel: Channel::Printed };
+                let location = Location::SideEffect { stream, what: line.into(), index: None };
+                self.differing.push((counts, Element::U32, location));
+            }
+            None => {}
+        }
+    }
+
     /// Whether both sides did the same things in the same order, whatever the values.
     fn have_same_shape(&mut self, stream: Stream, sides: [&[Shown]; 2]) -> bool {
         let labels = |side: usize| sides[side].iter().map(|shown| &*shown.what);

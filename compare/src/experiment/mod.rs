@@ -5,6 +5,7 @@
 //! workgroups, and are always checked. The rest, *exploring* trials, vary the inputs to reach other paths and edge
 //! cases. For speed they compute only values, and those that add coverage are run again under the checker.
 
+mod assertions;
 mod findings;
 mod forecast;
 mod typical;
@@ -100,6 +101,7 @@ impl<'a> Experiment<'a> {
         };
         experiment.choose_shape()?;
         experiment.choose_typical()?;
+        experiment.satisfy_assertions()?;
         if experiment.plan.undeclared_lds {
             experiment.measure_lds();
         }
@@ -209,7 +211,7 @@ impl<'a> Experiment<'a> {
         }
         let model = options.timing.map(|timing| timing.model).unwrap_or_default().for_target(&program.target);
         let occupancy = timing::occupancy(&model, &timing::Footprint::of(program, launch));
-        Ok(Run { kernel: kernel.clone(), inputs, outcome, occupancy, model })
+        Ok(Run { kernel: kernel.clone(), inputs, outcome, occupancy, model, is_grid_given: self.spec.groups.is_some() })
     }
 
     pub(crate) fn is_large(&self) -> bool {

@@ -73,6 +73,11 @@ impl Value {
 }
 
 impl Inputs {
+    /// A launch that somebody else has set up, of whose arguments nothing is known.
+    pub fn of_launch(launch: Launch) -> Self {
+        Self { launch, buffers: vec![], argument_names: vec![], values: vec![], kind: "given data", notes: vec![] }
+    }
+
     /// The position of the argument with this name or position.
     pub fn position(&self, key: &str) -> Result<usize> {
         position(key, &self.argument_names.iter().map(Option::as_deref).collect::<Vec<_>>())

@@ -6,7 +6,7 @@ use super::{Assembler, Fixup, FixupKind, KernelBlock};
 use crate::error::{bail, ensure, excerpt, invalid};
 use crate::spelling::suggestion;
 use crate::syntax::{Cursor, Expr};
-use crate::{Invalid, SourceLine, Target, target};
+use crate::{Invalid, SourceFile, SourceLine, Target, target};
 
 type Handler = fn(&mut Assembler, &mut Cursor) -> Result<(), Invalid>;
 
@@ -164,8 +164,12 @@ impl Assembler {
     fn file(&mut self, cursor: &mut Cursor) -> Result<(), Invalid> {
         if let Ok(number) = cursor.word().parse() {
             let first = cursor.string()?;
-            let name = if cursor.at("\"") { cursor.string()? } else { first };
-            self.files.insert(number, String::from_utf8_lossy(&name).into());
+            let [folder, name] = if cursor.at("\"") { [first, cursor.string()?] } else { [Vec::new(), first] };
+            // File 0 names the folder that the compiler ran in.
+            let compiled_in = self.files.get(&0).map_or("", |file| &file.folder);
+            let folder = std::path::Path::new(compiled_in).join(&*String::from_utf8_lossy(&folder));
+            let file = SourceFile::new(folder.to_string_lossy(), String::from_utf8_lossy(&name));
+            self.files.insert(number, file.into());
         }
         skip_rest(cursor)
     }
@@ -173,8 +177,8 @@ impl Assembler {
     fn loc(&mut self, cursor: &mut Cursor) -> Result<(), Invalid> {
         let mut number = || cursor.word().parse::<u32>().map_err(|_| invalid!("`.loc` takes a file number and a line"));
         let (file, line) = (number()?, number()?);
-        let origin = self.files.get(&file).filter(|_| line > 0).map(|file| SourceLine { file: file.clone(), line });
-        self.origins.push((self.sections.here(), origin));
+        let origin = self.files.get(&file).map(|file| SourceLine { file: file.clone(), line });
+        self.origins.push((self.sections.here(), origin, self.line));
         skip_rest(cursor)
     }
 

@@ -2,6 +2,7 @@
 //! instructions: their addresses, the symbols between them, and how often one is repeated.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{AtLine, Fault};
@@ -20,6 +21,8 @@ pub struct Cleaned<'a> {
     pub lines: Vec<Line<'a>>,
     /// The YAML of each `.amdgpu_metadata` block, with the line of its directive.
     pub metadata: Vec<(u32, String)>,
+    /// By line, the comments in which LLVM lists the calls that a `.loc` was inlined through.
+    pub inlined: HashMap<u32, &'a str>,
 }
 
 /// The state of reading an `llvm-objdump` listing, whose lines carry their own addresses.
@@ -76,7 +79,10 @@ pub fn clean(text: &str) -> Result<Cleaned<'_>, Fault> {
                 cleaned.metadata.push((number, block(&mut lines, ".end_amdgpu_metadata", number)?));
             }
             ".amdgpu_pal_metadata" => _ = block(&mut lines, ".end_amdgpu_pal_metadata", number)?,
-            _ => {
+            code => {
+                cleaned
+                    .inlined
+                    .extend((code.starts_with(".loc") && comment.contains("@[")).then_some((number, comment)));
                 let listed_at = listed_range(comment).map(|range| listing.advance(range, number, &mut cleaned.lines));
                 cleaned.lines.push(Line { text, number, listed_at });
             }

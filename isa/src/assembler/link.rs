@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::directives::sized;
+use super::lines::Cleaned;
 use super::sections::Kind;
 use super::symbols::{Evaluator, Location};
 use super::{Assembler, AtLine, Fault, Fixup, FixupKind, KernelBlock};
 use crate::descriptor::{Directives, RawDescriptor};
 use crate::error::{ensure, excerpt, invalid};
 use crate::metadata::{Document, KernelRecord};
+use crate::origin::calls_in_comment;
 use crate::syntax::Expr;
 use crate::unit::{EntryPoint, Got, LineMark, Unit};
-use crate::{Image, Invalid, LoadOptions, WaveSize, limits};
+use crate::{Image, Invalid, LoadOptions, SourceFile, SourceLine, WaveSize, limits};
 
 const BASE: i64 = Image::BASE as i64;
 
@@ -27,7 +29,7 @@ struct Linker<'a> {
 }
 
 impl Assembler {
-    pub(super) fn link(mut self, metadata: &[(u32, String)], options: LoadOptions) -> Result<Unit, Fault> {
+    pub(super) fn link(mut self, cleaned: &Cleaned, options: LoadOptions) -> Result<Unit, Fault> {
         if let Some(open) = self.kernels.last().filter(|kernel| kernel.open) {
             return Err(invalid!("this block has no `.end_amdhsa_kernel`")).at_line(open.line);
         }
@@ -48,15 +50,23 @@ impl Assembler {
         }
         linker.add_names_and_lines();
         let wave = options.wave_size.or(self.wave_shown).or(self.wave_hinted);
-        let mut records = read_metadata(metadata)?;
+        let mut records = read_metadata(&cleaned.metadata)?;
         for block in &self.kernels {
             linker.add_kernel(block, wave.unwrap_or_default(), records.remove(&block.name))?;
         }
         linker.add_functions();
+        linker.add_origins(&cleaned.inlined);
         if let Some(end) = end {
             linker.unit.add_fragment(linker.offset(end), &linker.image, wave);
         }
         Ok(Unit { image: Arc::new(linker.image), ..linker.unit })
+    }
+
+    /// The file that a comment means, which gives only the end of its path.
+    fn file_named(&self, name: &str) -> Arc<SourceFile> {
+        let (files, name) = (|| self.files.values(), name.trim_start_matches("./"));
+        let found = files().find(|file| file.name == name).or_else(|| files().find(|file| file.path().ends_with(name)));
+        found.cloned().unwrap_or_else(|| SourceFile::new("", name).into())
     }
 
     /// Puts an `s_endpgm` after the last code, in the place of any padding.
@@ -179,9 +189,24 @@ impl<'a> Linker<'a> {
             assembler.marks.iter().map(|&(at, line, wave_size)| LineMark { address: self.offset(at), line, wave_size });
         self.unit.lines = marks.collect();
         self.unit.lines.sort_by_key(|mark| mark.address);
-        let origins = assembler.origins.iter().filter(|(at, _)| is_loaded(at));
-        self.unit.origins = origins.map(|(at, origin)| (self.offset(*at), origin.clone())).collect();
-        self.unit.origins.sort_by_key(|origin| origin.0);
+    }
+
+    fn add_origins(&mut self, inlined: &HashMap<u32, &str>) {
+        let assembler = self.assembler;
+        let mut by_name = HashMap::new();
+        let mut marks = Vec::new();
+        for (at, origin, line) in &assembler.origins {
+            let calls = inlined.get(line).into_iter().flat_map(|comment| calls_in_comment(comment));
+            let calls = calls.map(|(name, line)| {
+                let file = by_name.entry(name).or_insert_with(|| assembler.file_named(name));
+                SourceLine { file: file.clone(), line }
+            });
+            if assembler.sections.all[at.section].kind != Kind::Unloaded {
+                marks.push((self.offset(*at), origin.iter().cloned().chain(calls).collect()));
+            }
+        }
+        marks.sort_by_key(|mark| mark.0);
+        self.unit.define_origins(marks);
     }
 
     fn add_kernel(

@@ -13,7 +13,7 @@ mod macros;
 mod sections;
 mod symbols;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -22,8 +22,8 @@ use crate::paste::{self, Code, Selection};
 use crate::syntax::{Cursor, Expr, Parsed};
 use crate::unit::Unit;
 use crate::{
-    Error, Feature, Flags, Instruction, Invalid, LoadOptions, Opcode, Operand, Reg, Source, SourceLine, Target,
-    WaveSize,
+    Error, Feature, Flags, Instruction, Invalid, LoadOptions, Opcode, Operand, Reg, Source, SourceFile, SourceLine,
+    Target, WaveSize,
 };
 use sections::{Kind, Sections};
 use symbols::{Location, Symbols};
@@ -36,7 +36,7 @@ pub(crate) fn assemble(name: &str, pasted: &str, options: LoadOptions) -> Result
         let mut assembler = Assembler::new([notes, plain.notes].concat(), wave)?;
         assembler.run(&cleaned.lines, 0)?;
         assembler.stated_target = assembler.stated_target.or(target);
-        assembler.link(&cleaned.metadata, LoadOptions { wave_size: wave, ..options })
+        assembler.link(&cleaned, LoadOptions { wave_size: wave, ..options })
     });
     match assembled {
         Ok(unit) => Ok(Unit { source: Arc::new(Source { name: name.to_owned(), text: Some(text.into()) }), ..unit }),
@@ -111,8 +111,9 @@ struct Assembler {
     sizes: HashMap<String, Expr>,
     /// Where each line's bytes start, and the wave size that the line shows.
     marks: Vec<(Location, u32, Option<WaveSize>)>,
-    files: HashMap<u32, Arc<str>>,
-    origins: Vec<(Location, Option<SourceLine>)>,
+    files: BTreeMap<u32, Arc<SourceFile>>,
+    /// Each `.loc`: where it applies from, what it says, and its own line.
+    origins: Vec<(Location, Option<SourceLine>, u32)>,
     /// The instructions of a listing, by their addresses in it.
     listed: HashMap<u64, Location>,
     /// The wave size to try first: that of the last line that showed one.

@@ -157,7 +157,7 @@ impl Listing<'_> {
             self.write_label(item.address, f)?;
             let here = self.unit.origin_at(item.address);
             if let Some(line) = here.as_ref().filter(|_| here != origin) {
-                writeln!(f, "; {}:{}", line.file.escape_debug(), line.line)?;
+                writeln!(f, "; {}:{}", line.file.name.escape_debug(), line.line)?;
             }
             origin = here;
             let count = self.padding_length(rest);

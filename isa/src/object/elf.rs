@@ -99,7 +99,7 @@ impl<'a> File<'a> {
             unit.make_fragment(&mut image, options.wave_size)?;
         }
         match dwarf::origins(self, &layout) {
-            Ok(origins) => unit.origins = origins,
+            Ok(marks) => unit.define_origins(marks),
             Err(cause) => unit.notes.push(format!("source lines are not shown: {cause}")),
         }
         Ok(Unit { image: Arc::new(image), ..unit })

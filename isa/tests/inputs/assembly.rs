@@ -31,7 +31,7 @@ fn a_kernel_comes_with_its_descriptor_metadata_and_lines() {
     assert_eq!(arguments[2].kind, ArgumentKind::Hidden("block_count_x".into()));
     assert_eq!(kernel.place(kernel.start).text.unwrap().trim(), "s_load_b64 s[2:3], s[0:1], 0x0");
     let origin = kernel.code[kernel.start].origin.as_ref().unwrap();
-    assert_eq!((&*origin.file, origin.line), ("scale.cl", 7));
+    assert_eq!((&*origin.file.name, origin.line), ("scale.cl", 7));
     assert_eq!(load(KERNEL).program(Some("wide")).unwrap().wave_size, WaveSize::Wave64);
 }
 

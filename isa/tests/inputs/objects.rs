@@ -87,10 +87,13 @@ fn compile(flags: &str) -> Option<Vec<u8>> {
 #[test]
 fn compiled_code_has_its_source_lines_in_every_form() {
     let Some(text) = compile("-g -S") else { return };
-    let origins = |program: &Program| program.code.iter().map(|statement| statement.origin.clone()).collect::<Vec<_>>();
+    // Each form is compiled in a folder of its own.
+    let origins = |program: &Program| {
+        program.code.iter().map(|statement| statement.origin.as_ref().map(ToString::to_string)).collect::<Vec<_>>()
+    };
     let from_text = program(text);
     let store = from_text.code[crate::assembly::find(&from_text, Opcode::global_store_b32)].origin.clone().unwrap();
-    assert_eq!((&*store.file, store.line), ("add.cl", 2));
+    assert_eq!((&*store.file.name, store.line), ("add.cl", 2));
     for flags in ["-g -c", "-g", "-gdwarf-4"] {
         let from_object = program(compile(flags).unwrap());
         assert_eq!(origins(&from_object), origins(&from_text), "{flags}");

@@ -86,6 +86,7 @@ impl KernelInfo {
             required_block: signature.and_then(Signature::required_block),
             max_block: Some(max_block),
             max_groups: signature.map(Signature::max_groups).unwrap_or_default(),
+            ..Metadata::default()
         });
         Some(KernelInfo {
             vgpr_limit: vgpr_limit(target, wave, signature, max_block, descriptor.wgp_mode),

@@ -1,61 +1,90 @@
-//! What the page shows of one kernel or pair.
+//! What the page shows of one kernel or pair: first the answer, then the code, and then the waves.
 
-use wavesim_workloads::sweep::{Detail, Measured, Row, Side};
+use wavesim_workloads::sweep::{Detail, Measured, Row};
 
-use super::listing;
-use super::markup::{Text, badge, figures};
-use crate::perfetto::timeline;
-use crate::plot;
-use crate::words::{change, counted, grouped};
+use super::markup::{Text, badge, figures, packed, panel, pointer, role};
+use super::{changes, listing, overview, source, timeline};
+use crate::words::counted;
+use crate::{perfetto, plot};
 
-/// Reads one number of the table from a side's results.
-type Metric = fn(&Side) -> Option<u64>;
-
-const METRICS: [(&str, Metric); 6] = [
-    ("cycles", |side| side.cycles),
-    ("stall cycles", |side| side.cycles.map(|_| side.stalls.total())),
-    ("instructions", |side| Some(side.instructions)),
-    ("VOPD pairs", |side| Some(side.vopd_pairs)),
-    ("VGPRs", |side| Some(side.vgprs.into())),
-    ("waves per SIMD", |side| Some(side.occupancy.into())),
-];
+/// The most findings that are listed at the top. The listing has all of them.
+const MOST_FINDINGS: usize = 4;
 
 pub fn body(name: &str, row: Option<&Row>, detail: &Detail) -> String {
-    let mut html = format!("<h1>{}</h1>\n", Text(name));
+    let mut html =
+        format!("<header><h1>{}</h1><p class=\"aside\">{}</p></header>\n", Text(name), Text(&launch(detail)));
     html.extend(row.and_then(|row| row.about.as_deref()).map(|about| format!("<p>{}</p>\n", Text(about))));
-    html.extend(row.and_then(Row::measured).map(verdict));
-    html += &table(detail);
-    html.extend(detail.notes.iter().map(|note| format!("<p class=\"hint\">Note: {}</p>\n", Text(note))));
+    html.extend(row.and_then(Row::measured).map(|measured| verdict(measured, detail)));
+    html += &findings(detail);
+    html += &match &detail.sides[..] {
+        [before, after] => changes::panels([before, after]),
+        sides => overview::totals(&sides[0]),
+    };
+    html += &overview::panels(detail);
+    html += &printed(detail);
+    html += &code(detail);
+    if let Some(json) = perfetto::timeline(detail) {
+        let save = format!("<button class=\"download\" data-packed=\"{}\">Save for Perfetto</button>", packed(&json));
+        html += &timeline::panel(detail, &save);
+    }
+    html += &figures(&plot::further(detail));
+    html.extend(detail.notes.iter().map(|note| format!("<p class=\"aside\">Note: {}</p>\n", Text(note))));
     html += "<details><summary>Inputs of the timed run</summary><ul>";
     html.extend(detail.inputs.iter().map(|(name, value)| format!("<li>{}: {}", Text(name), Text(value))));
-    html += "</ul></details>\n";
-    html += &figures(&plot::of_case(name, detail));
-    if let Some(json) = timeline(detail) {
-        // A `<` could end the script element. JSON has it only inside strings, where the escape means the same.
-        let data = format!("<script type=\"application/json\">{}</script>", json.replace('<', "\\u003c"));
-        html += &format!("<p><button class=\"download\">Save the timeline for Perfetto</button>{data}</p>\n");
-    }
-    html + &listing::table(&detail.sides)
+    html + "</ul></details>\n"
 }
 
-fn verdict(measured: &Measured) -> String {
+fn launch(detail: &Detail) -> String {
+    let shape = detail.inputs.iter().take_while(|(name, _)| name.starts_with("groups") || name.starts_with("block"));
+    let mut parts: Vec<String> = shape.map(|(name, value)| format!("{name} {}", value.replace(',', "×"))).collect();
+    parts.extend(detail.sides[0].overview.as_ref().map(|overview| match overview.is_sampled {
+        true => format!("predicted for the {} from a sample of the grid", overview.model),
+        false => format!("predicted for the {}", overview.model),
+    }));
+    parts.extend((!detail.notes.is_empty()).then(|| format!("{} at the end", counted(detail.notes.len(), "note"))));
+    parts.join(" · ")
+}
+
+fn verdict(measured: &Measured, detail: &Detail) -> String {
     let reason = measured.reason.as_deref().unwrap_or("The outputs are the same");
-    let trials = counted(measured.trials, "trial");
-    format!("<p class=\"headline\">{} {} ({trials})</p>\n", badge(measured.verdict.name()), Text(reason))
+    let (trials, time) = (counted(measured.trials, "trial"), changes::headline(&detail.sides));
+    format!("<p class=\"headline\">{} {} ({trials}). {time}</p>\n", badge(measured.verdict.name()), Text(reason))
 }
 
-fn table(detail: &Detail) -> String {
-    let mut html = String::from("<table class=\"figures\"><tr><th>");
-    html.extend(METRICS.map(|(title, _)| format!("<th class=\"figure\">{title}")));
-    let mut row = |label: &str, text: &dyn Fn(Metric) -> Option<String>| {
-        html += &format!("<tr><th>{label}");
-        html.extend(METRICS.map(|(_, metric)| format!("<td class=\"figure\">{}", text(metric).unwrap_or_default())));
+fn findings(detail: &Detail) -> String {
+    let mut html = String::new();
+    for (index, side) in detail.sides.iter().enumerate() {
+        for note in side.findings.iter().filter(|note| note.severity != "note").take(MOST_FINDINGS) {
+            let (severity, role) = (Text(&note.severity), role(index, detail.sides.len()));
+            let place = source::place(side, note.at).map(|place| pointer(index, [note.at], &Text(&place).to_string()));
+            html += &format!(
+                "<p class=\"alert {severity}\">{role}{severity}: {} {}</p>\n",
+                Text(&note.message),
+                place.unwrap_or_default()
+            );
+        }
+    }
+    html
+}
+
+fn printed(detail: &Detail) -> String {
+    let sides = detail.sides.iter().enumerate().filter(|(_, side)| !side.printed.is_empty());
+    let list = sides.map(|(index, side)| {
+        let lines: String = side.printed.iter().map(|line| format!("{}\n", Text(line))).collect();
+        let (role, count) = (role(index, detail.sides.len()), counted(side.printed.len(), "line"));
+        format!("<details><summary>{role}The first {count} printed</summary><pre>{lines}</pre></details>\n")
+    });
+    list.collect()
+}
+
+fn code(detail: &Detail) -> String {
+    let (sources, listing) = (source::panes(&detail.sides), listing::pane(&detail.sides));
+    let tools = "<span class=\"tools\"><button data-step=\"-1\">Previous</button> <button data-step=\"1\">Next hot spot</button> \
+                 <output></output></span>";
+    let (title, help) = match sources.is_empty() {
+        true => ("Assembly", "Click a wait to see what it waited for."),
+        false => ("Source and assembly", "Click a line to see its other side, or a wait to see what it waited for."),
     };
-    for (side, label) in detail.sides.iter().zip(if detail.sides.len() == 1 { ["", ""] } else { ["before", "after"] }) {
-        row(label, &|metric| metric(&side.figures).map(|value| grouped(value as i64)));
-    }
-    if let [before, after] = &detail.sides[..] {
-        row("change", &|metric| Some(change(metric(&before.figures)?, metric(&after.figures)?)));
-    }
-    html + "</table>\n"
+    let heading = format!("{title} {tools} <span class=\"aside\">{help} Grey lines did not run.</span>");
+    panel("code-view", &heading, &format!("<div class=\"panes\">{sources}{listing}</div>"))
 }

@@ -1,16 +1,23 @@
-"use strict";
+// The table of a sweep, and the events of the whole page.
 
 const rows = document.querySelector("#rows");
 const collator = new Intl.Collator("en", { numeric: true });
 
-// Inflates and shows the case that the URL's fragment names.
+// Undoes the packing of a section or a file.
+function inflate(packed) {
+  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+}
+
+// Shows the case that the URL's fragment names, or the page's only one.
 async function openCase() {
-  const section = document.getElementById(location.hash.slice(1) || "none");
-  if (!section?.dataset.packed) return;
-  const bytes = Uint8Array.from(atob(section.dataset.packed), (c) => c.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  section.innerHTML = await new Response(stream).text();
-  delete section.dataset.packed;
+  const section = rows ? document.getElementById(location.hash.slice(1) || "none") : document.querySelector("section");
+  if (section?.dataset.packed) {
+    section.innerHTML = await inflate(section.dataset.packed);
+    delete section.dataset.packed;
+  }
+  const panel = section?.querySelector(".timeline");
+  if (panel) panel.timeline ??= new Timeline(panel);
 }
 
 // Sorts the table by a column. Empty cells stay last in both directions.
@@ -36,30 +43,25 @@ function filter(words) {
   }
 }
 
-// Marks the lines that a wait or a finding points at. A second click clears them.
-function show(button) {
-  const listing = button.closest("table");
-  const again = button.classList.contains("asked");
-  for (const old of listing.querySelectorAll(".shown, .asked")) old.classList.remove("shown", "asked");
-  if (again) return;
-  button.classList.add("asked");
-  const lines = button.dataset.shows.split(" ").map((name) => listing.querySelector(`[data-line="${name}"]`));
-  for (const line of lines) line.classList.add("shown");
-  lines[0].scrollIntoView({ block: "nearest" });
-}
-
-function download(button) {
+async function download(button) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([button.nextElementSibling.textContent], { type: "application/json" }));
+  link.href = URL.createObjectURL(new Blob([await inflate(button.dataset.packed)], { type: "application/json" }));
   link.download = "timeline.json";
   link.click();
 }
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  if (button?.dataset.shows) show(button);
+  if (button?.dataset.shows) follow(button);
+  else if (button?.dataset.step) stepThroughHotSpots(button);
+  else if (button?.dataset.zoom) button.closest(".timeline").timeline.zoom(Number(button.dataset.zoom));
   else if (button?.matches(".download")) download(button);
   else if (target.closest("#rows th")) sortBy(target.closest("th"));
+  else if (target.closest("[data-source]")) showSourceLine(target.closest("[data-source]"));
+  else if (target.closest("[data-from]")) showInstructions([target.closest("[data-from]")]);
+});
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target.dataset.source) showSourceLine(target);
 });
 document.querySelector("#filter")?.addEventListener("input", ({ target }) => filter(target.value.toLowerCase().split(" ")));
 addEventListener("hashchange", openCase);

@@ -5,12 +5,11 @@
 
 use std::io::{self, Write};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 use wavesim_workloads::sweep::{Detail, Judged, Judgement, Row, Sweep};
 
 use super::case;
-use super::markup::{Text, badge, figures};
+use super::markup::{Text, badge, figures, packed};
 use crate::plot::Plot;
 use crate::sweep::{Column, columns, headline, remarks, rows_by_interest, verdict};
 
@@ -31,7 +30,13 @@ fn opening(title: &str) -> String {
     )
 }
 
-const CLOSING: &str = concat!("<script>\n", include_str!("page.js"), "</script>\n</body>\n</html>\n");
+const CLOSING: &str = concat!(
+    "<script>\n\"use strict\";\n",
+    include_str!("code.js"),
+    include_str!("timeline.js"),
+    include_str!("page.js"),
+    "</script>\n</body>\n</html>\n"
+);
 
 /// The page of a single run, or of a single comparison if `row` is given.
 pub fn page_of_one(name: &str, row: Option<&Row>, detail: &Detail) -> String {
@@ -71,7 +76,7 @@ pub fn write_sweep(out: &mut dyn Write, sweep: &Sweep, judgement: &Judgement, pl
     writeln!(out, "</tbody></table></div>")?;
     writeln!(
         out,
-        "<p class=\"hint\">Times are simulated cycles, and waves are per SIMD. A heading sorts its column.</p>"
+        "<p class=\"aside\">Times are simulated cycles, and waves are per SIMD. A heading sorts its column.</p>"
     )?;
     writeln!(out, "{}</main>", figures(plots))?;
 
@@ -102,12 +107,12 @@ fn write_row(out: &mut dyn Write, row: &Row, judged: &Judged, columns: &[Column]
     writeln!(out, "<td class=\"why\">{}", Text(&why.join("; ")))
 }
 
-fn section(sweep: &Sweep, index: usize, packed: bool) -> wavesim_compare::Result<String> {
+fn section(sweep: &Sweep, index: usize, is_packed: bool) -> wavesim_compare::Result<String> {
     let row = &sweep.results.rows[index];
     let Some(detail) = sweep.detail(index)? else { return Ok(String::new()) };
     let body = format!("<nav><a href=\"#\">← All cases</a></nav>{}", case::body(&row.name, Some(row), &detail));
-    Ok(if packed {
-        let deflated = BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(body.as_bytes(), 4));
+    Ok(if is_packed {
+        let deflated = packed(&body);
         format!("<section class=\"case\" id=\"case-{index}\" data-packed=\"{deflated}\"></section>\n")
     } else {
         format!("<section class=\"case\" id=\"case-{index}\">{body}</section>\n")

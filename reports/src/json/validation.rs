@@ -50,7 +50,7 @@ pub(super) fn validation(validation: &Validation) -> Value {
         "reason": validation.reason,
         "notes": validation.notes,
     });
-    joined(fields, findings(program, &validation.findings))
+    joined(fields, findings(program, &validation.findings, None))
 }
 
 fn violation(validation: &Validation, violation: &Violation) -> Value {

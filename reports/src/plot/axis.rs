@@ -71,6 +71,16 @@ impl Axis {
         Self { label: format!("{label}, logarithmic"), range, ticks, scale: Scale::Logarithmic }
     }
 
+    /// A logarithmic axis over whole powers of ten, which covers the values. They must be positive.
+    pub fn decades(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let (least, most) = bounds(values);
+        let (first, last) = (libm::log10(least / 1.5).floor() as i32, libm::log10(most * 1.5).ceil() as i32);
+        let power = |exponent: i32| libm::pow(10.0, exponent.into());
+        let tick = |exponent: i32| (power(exponent), format!("{:.*}", (-exponent).max(0) as usize, power(exponent)));
+        let ticks = (first..=last).step_by((last - first) as usize / 6 + 1).map(tick).collect();
+        Self { label: label.to_owned(), range: power(first)..power(last), ticks, scale: Scale::Logarithmic }
+    }
+
     /// An axis of categories, which lie at 0, 1, 2 and so on.
     pub fn named(label: &str, names: impl IntoIterator<Item = String>) -> Self {
         let ticks: Vec<_> = names.into_iter().enumerate().map(|(index, name)| (index as f64, name)).collect();

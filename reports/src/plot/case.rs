@@ -1,15 +1,46 @@
 //! The plots of one kernel, or of one pair.
 
+use wavesim_profile::Roofline;
 use wavesim_workloads::sweep::{Detail, SideDetail, Wave};
 
 use super::axis::{Axis, number};
 use super::chart::*;
+use crate::words::percent;
 
 /// Makes every plot for which `detail` has data. `name` becomes their subtitle.
 pub fn of_case(name: &str, detail: &Detail) -> Vec<Plot> {
     let all = &detail.sides[..];
-    let plots = [timeline(all), stalls(all), pressure(all), against_latency(all), latencies(all)];
-    plots.into_iter().flatten().map(|plot| plot.with_subtitle(name)).collect()
+    let plots = [timeline(all), roofline(all), stalls(all)].into_iter().flatten().chain(further(detail));
+    plots.map(|plot| plot.with_subtitle(name)).collect()
+}
+
+/// The plots of what the page does not show in a way of its own.
+pub fn further(detail: &Detail) -> Vec<Plot> {
+    [pressure, against_latency, latencies].iter().filter_map(|plot| plot(&detail.sides)).collect()
+}
+
+pub fn roofline(all: &[SideDetail]) -> Option<Plot> {
+    const TERA: f64 = 1e12;
+    let lines =
+        named(all).filter_map(|(side, name, pen)| Some((side.overview.as_ref()?.roofline.as_ref()?, name, pen)));
+    let lines: Vec<_> = lines.collect();
+    let ridge = |line: &Roofline| line.peak_operations_per_second / line.peak_bytes_per_second;
+    let x = lines.iter().flat_map(|(line, ..)| [line.operations_per_byte(), ridge(line)]);
+    let x = Axis::decades(&format!("{} operations per byte of DRAM traffic", lines.last()?.0.arithmetic), x);
+    let y = lines
+        .iter()
+        .flat_map(|(line, ..)| [line.operations_per_second, line.peak_operations_per_second, line.roof(x.range.start)]);
+    let y = Axis::decades("tera-operations a second", y.map(|rate| rate / TERA));
+    let mut plot = Plot { width: 460, ..Plot::new("roofline", "Roofline", x, y) };
+    for (line, name, pen) in lines {
+        let roof = [plot.x.range.start, ridge(line), plot.x.range.end].map(|x| (x, line.roof(x) / TERA));
+        plot.line("the chip's peak", roof.into(), Pen::solid(GREY));
+        let (intensity, shape) = (line.operations_per_byte(), if pen.dashed { Shape::Square } else { Shape::Circle });
+        plot.marks.push(Mark::Dot((intensity, line.operations_per_second / TERA), pen.colour, shape));
+        let reached = percent(line.operations_per_second / line.roof(intensity));
+        plot.add_to_legend(format!("{name}: {reached} of it"), Swatch::Dot(pen.colour, shape));
+    }
+    Some(plot)
 }
 
 fn named(all: &[SideDetail]) -> impl Iterator<Item = (&SideDetail, &'static str, Pen)> + Clone {

@@ -37,6 +37,12 @@ pub(super) fn stall_group(cause: &str) -> usize {
     STALL_GROUPS.iter().position(has_it).unwrap_or(STALL_GROUPS.len() - 1)
 }
 
+/// The colour that every plot has for this cause of stalls, as CSS writes it.
+pub fn stall_colour(cause: &str) -> String {
+    let RGBColor(red, green, blue) = STALL_GROUPS[stall_group(cause)].1;
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 pub(super) type Point = (f64, f64);
 
 pub struct Plot {
@@ -44,6 +50,8 @@ pub struct Plot {
     pub name: String,
     pub title: String,
     pub(super) subtitle: String,
+    /// In pixels of the SVG.
+    pub(super) width: i32,
     pub(super) x: Axis,
     pub(super) y: Axis,
     /// Later marks are drawn over earlier ones.
@@ -99,7 +107,16 @@ pub(super) fn sides(count: usize) -> &'static [(&'static str, Pen)] {
 
 impl Plot {
     pub(super) fn new(name: impl Into<String>, title: impl Into<String>, x: Axis, y: Axis) -> Self {
-        Self { name: name.into(), title: title.into(), subtitle: String::new(), x, y, marks: vec![], legend: vec![] }
+        Self {
+            name: name.into(),
+            title: title.into(),
+            subtitle: String::new(),
+            width: 720,
+            x,
+            y,
+            marks: vec![],
+            legend: vec![],
+        }
     }
 
     pub(super) fn with_subtitle(self, subtitle: impl Into<String>) -> Self {

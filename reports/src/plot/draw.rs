@@ -16,7 +16,6 @@ const FAMILY: &str = "Roboto, Arial, Helvetica, sans-serif";
 const GRID: Pen = Pen { colour: RGBColor(0xe6, 0xe6, 0xe6), width: 1, dashed: false };
 
 // These sizes are in pixels of the SVG. A PNG has twice the resolution.
-const WIDTH: i32 = 720;
 const MARGIN: i32 = 16;
 const LINE: i32 = 20;
 const TEXT: i32 = 15;
@@ -71,7 +70,7 @@ impl Layout {
         let (mut x, mut y) = (MARGIN, MARGIN + LINE * if plot.subtitle.is_empty() { 1 } else { 2 } + 12);
         let place = |(label, _): &(String, Swatch)| {
             let width = SWATCH + text_width(label, TEXT) + 12;
-            if x > MARGIN && x + width > WIDTH {
+            if x > MARGIN && x + width > plot.width {
                 (x, y) = (MARGIN, y + LINE);
             }
             x += width;
@@ -79,25 +78,26 @@ impl Layout {
         };
         let legend = plot.legend.iter().map(place).collect();
         let widest = plot.y.ticks.iter().map(|(_, text)| text_width(text, TEXT)).max().unwrap_or(0);
-        let left = MARGIN + widest.min(WIDTH * 2 / 5) + if plot.y.label.is_empty() { 8 } else { LINE + 8 };
+        let left = MARGIN + widest.min(plot.width * 2 / 5) + if plot.y.label.is_empty() { 8 } else { LINE + 8 };
         let rows = plot.y.ticks.len() as i32;
         let top = y + LINE;
-        let bottom = top + if plot.y.scale == Scale::Rows { (rows * 15 + 30).max(100) } else { 260 };
-        Self { legend, left, right: WIDTH - 2 * MARGIN, top, bottom, height: bottom + 2 * LINE + MARGIN }
+        let bottom =
+            top + if plot.y.scale == Scale::Rows { (rows * 15 + 30).max(100) } else { 260.min(plot.width * 2 / 5) };
+        Self { legend, left, right: plot.width - 2 * MARGIN, top, bottom, height: bottom + 2 * LINE + MARGIN }
     }
 }
 
 impl Plot {
     pub fn to_svg(&self) -> String {
         let (layout, mut svg) = (Layout::of(self), String::new());
-        let area = SVGBackend::with_string(&mut svg, (WIDTH as u32, layout.height as u32)).into_drawing_area();
+        let area = SVGBackend::with_string(&mut svg, (self.width as u32, layout.height as u32)).into_drawing_area();
         Canvas { area, scale: 1, plot: self, layout }.draw().expect("drawing into a string cannot fail");
         svg
     }
 
     pub fn to_png(&self) -> Vec<u8> {
         let layout = Layout::of(self);
-        let (width, height) = ((WIDTH * PNG_SCALE) as u32, (layout.height * PNG_SCALE) as u32);
+        let (width, height) = ((self.width * PNG_SCALE) as u32, (layout.height * PNG_SCALE) as u32);
         let mut pixels = vec![0; (width * height * 3) as usize];
         let area = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
         Canvas { area, scale: PNG_SCALE, plot: self, layout }.draw().expect("drawing into memory cannot fail");
@@ -138,7 +138,7 @@ impl<B: DrawingBackend> Canvas<'_, B> {
     }
 
     fn heading(&self) -> Drawn<B> {
-        let room = WIDTH - 2 * MARGIN;
+        let room = self.plot.width - 2 * MARGIN;
         self.text(&fitted(&self.plot.title, TITLE, room), (MARGIN, MARGIN + 6), TITLE, INK, HPos::Left)?;
         self.text(&fitted(&self.plot.subtitle, TEXT, room), (MARGIN, MARGIN + LINE + 8), TEXT, GREY, HPos::Left)?;
         for ((label, swatch), &(x, y)) in self.plot.legend.iter().zip(&self.layout.legend) {
@@ -180,12 +180,12 @@ impl<B: DrawingBackend> Canvas<'_, B> {
         let mut taken: Vec<(i32, i32, i32)> = Vec::new();
         for mark in &self.plot.marks {
             let Mark::Text(point, text) = mark else { continue };
-            let text = fitted(text, TEXT - 1, WIDTH / 3);
+            let text = fitted(text, TEXT - 1, self.plot.width / 3);
             let ((x, y), width) = (self.locate(*point), text_width(&text, TEXT - 1));
             let is_free = |&(start, _): &(i32, HPos)| {
                 let clear =
                     |&(from, to, at): &(i32, i32, i32)| start > to || start + width < from || (y - at).abs() > 12;
-                start > self.layout.left && start + width < WIDTH && taken.iter().all(clear)
+                start > self.layout.left && start + width < self.plot.width && taken.iter().all(clear)
             };
             if let Some((start, side)) = [(x + 8, HPos::Left), (x - 8 - width, HPos::Right)].into_iter().find(is_free) {
                 taken.push((start, start + width, y));

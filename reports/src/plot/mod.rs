@@ -8,6 +8,6 @@ mod chart;
 mod draw;
 mod overview;
 
-pub use case::of_case;
-pub use chart::Plot;
+pub use case::{further, of_case, roofline};
+pub use chart::{Plot, stall_colour};
 pub use overview::of_sweep;

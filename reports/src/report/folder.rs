@@ -19,7 +19,7 @@ const LIST: &str = ".wavesim-files";
 const MAIN_FILES: [&str; 4] = ["index.html", "results.json", "results.csv", "summary.md"];
 
 /// The plots whose names do not depend on the suite. Each is an `.svg` and a `.png`.
-const PLOTS: [&str; 6] = ["stalls", "trade-off", "latency", "timeline", "pressure", "memory-latency"];
+const PLOTS: [&str; 7] = ["roofline", "stalls", "trade-off", "latency", "timeline", "pressure", "memory-latency"];
 
 /// The folder that a report is written to.
 pub struct Folder {

@@ -6,9 +6,12 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use wavesim_compare::{Comparison, Error, ExperimentOptions, Result, Run};
+use wavesim_profile::Hint;
+use wavesim_toolchain::plain_name;
 use wavesim_workloads::sweep::{Detail, Judgement, Row, Sweep};
 
 use crate::findings::message;
+use crate::hints::worded;
 use crate::plot::{self, Plot};
 use crate::sweep::{markdown, rows_by_interest, write_csv, write_json};
 use crate::words::unique_file_name;
@@ -44,16 +47,20 @@ pub fn write_sweep(sweep: &Sweep, judgement: &Judgement, folder: Folder) -> Resu
 }
 
 /// Writes `index.html`, the plots and `timeline.json` of a run that was made with `options`.
-///
-/// If the run recorded no timeline, it is simulated again to get one.
-pub fn write_run(run: &Run, options: &ExperimentOptions, folder: Folder) -> Result<()> {
-    write_one(&run.kernel.label, None, &Detail::of_run(run, options, message), options, folder)
+pub fn write_run(run: &Run, hints: Option<&[Hint]>, options: &ExperimentOptions, folder: Folder) -> Result<()> {
+    let mut detail = Detail::of_run(run, options, message);
+    detail.sides[0].hints = hints.map(|hints| hints.iter().map(|hint| worded(run, hint)).collect());
+    write_one(&plain_name(&run.kernel.program.name), None, &detail, options, folder)
 }
 
-/// Like [`write_run`], for a comparison.
+/// Like [`write_run`], for a comparison. It seeks the hints of both sides itself.
 pub fn write_comparison(comparison: &Comparison, options: &ExperimentOptions, folder: Folder) -> Result<()> {
-    let row = Row::of(&comparison.after.kernel.program.name, comparison, message);
-    write_one(&row.name, Some(&row), &Detail::of_comparison(comparison, options, message), options, folder)
+    let row = Row::of(&plain_name(&comparison.after.kernel.program.name), comparison, message);
+    let mut detail = Detail::of_comparison(comparison, options, message);
+    for (side, run) in detail.sides.iter_mut().zip(comparison.runs()) {
+        side.hints = Some(wavesim_profile::hints(run, options).iter().map(|hint| worded(run, hint)).collect());
+    }
+    write_one(&row.name, Some(&row), &detail, options, folder)
 }
 
 fn write_one(

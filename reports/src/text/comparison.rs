@@ -30,9 +30,9 @@ pub fn comparison(comparison: &Comparison, format: Format) -> String {
     }
     page.caveats(comparison);
     if comparison.verdict != Verdict::Hazard && runs[0].has_errors() {
-        page.findings(&runs[0].kernel.program, &runs[0].outcome.findings);
+        page.findings_of(runs[0]);
     }
-    page.findings(&runs[1].kernel.program, &runs[1].outcome.findings);
+    page.findings_of(runs[1]);
     page.costs(comparison);
     // Nobody wants the speed of a wrong answer.
     if format.details || !matches!(comparison.verdict, Verdict::Hazard | Verdict::Differs) {
@@ -57,7 +57,7 @@ impl Page {
         if let Some(difference) = &comparison.difference {
             self.difference(comparison, difference);
         }
-        self.findings(&comparison.after.kernel.program, &comparison.after.outcome.findings);
+        self.findings_of(&comparison.after);
     }
 
     fn verdict(&mut self, comparison: &Comparison) {

@@ -1,7 +1,10 @@
 //! Findings, faults and input errors, shown on the lines that they concern.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use wavesim_compare::Run;
+use wavesim_compare::inputs::Inputs;
 use wavesim_isa::{Error, Program};
+use wavesim_profile::line_of;
 use wavesim_sim::check::{Breach, Finding, Severity};
 use wavesim_sim::{Fault, FaultKind};
 
@@ -53,20 +56,24 @@ pub fn fault(program: &Program, fault: &Fault, format: Format) -> String {
 }
 
 impl Page {
+    pub fn findings_of(&mut self, run: &Run) {
+        self.findings(&run.kernel.program, &run.outcome.findings, Some(&run.inputs));
+    }
+
     /// Adds the errors and warnings. Notes are added only if details were asked for.
-    pub fn findings(&mut self, program: &Program, findings: &[Finding]) {
+    pub fn findings(&mut self, program: &Program, findings: &[Finding], inputs: Option<&Inputs>) {
         let details = self.format.details;
         let shown: Vec<_> = findings.iter().filter(|finding| details || finding.severity != Severity::Note).collect();
         for finding in shown.iter().take(self.limit(FINDINGS_SHOWN)) {
             self.gap();
-            self.text += &Diagnostic::of(finding).render(program, self.format);
+            self.text += &Diagnostic::of(finding, inputs).render(program, self.format);
         }
         self.more(shown.len(), FINDINGS_SHOWN);
     }
 }
 
 impl<'a> Diagnostic<'a> {
-    fn of(finding: &'a Finding) -> Self {
+    fn of(finding: &'a Finding, inputs: Option<&Inputs>) -> Self {
         let level = match finding.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -77,7 +84,9 @@ impl<'a> Diagnostic<'a> {
             Breach::StrongWait { stall_cycles, .. } => stall_cycles.filter(|&cycles| cycles > 0),
             _ => None,
         };
+        let argument = inputs.and_then(|inputs| findings::argument(finding, inputs));
         let footers = [
+            argument.map(|(label, offset)| (Level::NOTE, format!("the address is at offset {offset} in {label}"))),
             findings::witness(finding).map(|witness| (Level::NOTE, witness)),
             findings::cure(finding).map(|cure| (Level::HELP, cure)),
             cost.map(|cycles| (Level::NOTE, format!("it costs at most {} wave-cycles", number(cycles)))),
@@ -96,6 +105,9 @@ impl<'a> Diagnostic<'a> {
     fn render(&self, program: &Program, format: Format) -> String {
         let title = self.level.clone().primary_title(&self.message);
         let mut group = Group::with_title(if let Some(id) = self.id { title.id(id) } else { title });
+        let sources = self.source_snippets(program);
+        let has_source = !sources.is_empty();
+        group = group.elements(sources);
         group = match self.snippet(program) {
             Some(snippet) => group.element(snippet),
             None => group.elements(self.statements.iter().map(|&(at, label)| {
@@ -105,13 +117,33 @@ impl<'a> Diagnostic<'a> {
                 Level::NOTE.no_name().message(printable(&line))
             })),
         };
-        let origin = self.statements.first().and_then(|&(at, _)| program.code[at].origin.as_ref());
-        let origin = origin.map(|origin| (Level::NOTE, format!("compiled from {}:{}", origin.file, origin.line)));
+        let origin = self.statements.first().and_then(|&(at, _)| line_of(program, at)).filter(|_| !has_source);
+        let origin = origin.map(|origin| (Level::NOTE, format!("compiled from {}:{}", origin.file.name, origin.line)));
         let footers = self.footers.iter().cloned().chain(origin);
         render(group.elements(footers.map(|(level, text)| level.message(printable(&text)))), format)
     }
 
-    /// The source from the first statement to the last, if there is any. The renderer folds the lines between them.
+    /// The lines of the author's source, if the file with the first of them was found.
+    fn source_snippets<'p>(&self, program: &'p Program) -> Vec<Snippet<'p, annotate_snippets::Annotation<'p>>>
+    where
+        'a: 'p,
+    {
+        let snippet = |&(at, label): &(usize, Option<&'a str>)| {
+            let (origin, kind) =
+                (line_of(program, at)?, label.map_or(AnnotationKind::Primary, |_| AnnotationKind::Context));
+            let text = origin.file.text.as_deref()?.lines().nth(origin.line as usize - 1)?.trim_end();
+            let mark = kind.span(text.len() - text.trim_start().len()..text.len()).label(label);
+            Some(
+                Snippet::source(text)
+                    .path(printable(&origin.file.name))
+                    .line_start(origin.line as usize)
+                    .annotation(mark),
+            )
+        };
+        self.statements.iter().map_while(snippet).collect()
+    }
+
+    /// The assembly from the first statement to the last, if there is any. The renderer folds the lines between them.
     fn snippet<'p>(&self, program: &'p Program) -> Option<Snippet<'p, annotate_snippets::Annotation<'p>>>
     where
         'a: 'p,
@@ -167,7 +199,7 @@ pub(super) fn instruction(program: &Program, at: usize) -> String {
         text = format!("{text:.0$}...", LONGEST - 3);
     }
     match &statement.origin {
-        Some(origin) => format!("{text}  ; {}:{}", origin.file.rsplit(['/', '\\']).next().unwrap_or(""), origin.line),
+        Some(origin) => format!("{text}  ; {origin}"),
         None => text,
     }
 }

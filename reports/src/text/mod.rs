@@ -6,6 +6,7 @@ mod diagnostics;
 mod entries;
 mod page;
 mod passes;
+mod profile;
 mod reproducers;
 mod run;
 mod validation;

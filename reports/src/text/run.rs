@@ -6,8 +6,10 @@ use wavesim_compare::inputs::Value;
 use wavesim_compare::spec::Dims;
 use wavesim_compare::{BuiltProgram, Checked, Examined, Run};
 use wavesim_isa::Program;
+use wavesim_profile::Hint;
 use wavesim_sim::check::{Finding, Severity};
 use wavesim_sim::timing::{Cause, Latencies, Timing};
+use wavesim_toolchain::plain_name;
 
 use super::diagnostics::{instruction, place};
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};
@@ -19,12 +21,15 @@ const STALLS_SHOWN: usize = 5;
 const INPUTS_SHOWN: usize = 8;
 const REMARKS_SHOWN: usize = 4;
 
-pub fn run(run: &Run, format: Format) -> String {
+pub fn run(run: &Run, hints: &[Hint], format: Format) -> String {
     let mut page = Page::new(format);
     let program = &*run.kernel.program;
-    page.heading(&program.name, format!(" in {}: {}", run.kernel.label, launch(run)));
+    page.heading(&plain_name(&program.name), format!(" in {}: {}", run.kernel.label, launch(run)));
     page.totals(run);
+    page.printed(run);
+    page.hints(run, hints);
     if let Some(timing) = &run.outcome.timing {
+        page.hottest_lines(run);
         page.stalls_by_cause(timing);
         page.heading("Longest stalls", "");
         page.stalls_by_instruction(program, timing, STALLS_SHOWN);
@@ -38,7 +43,7 @@ pub fn run(run: &Run, format: Format) -> String {
     page.passes("Passes", &run.kernel);
     page.inputs("Inputs", &run.inputs.values);
     page.registers("Registers", run);
-    page.findings(program, &run.outcome.findings);
+    page.findings_of(run);
     page.advice(&run.outcome.findings);
     page.text
 }
@@ -67,7 +72,7 @@ pub fn checked(entries: &[Checked], format: Format) -> String {
             None => format!("on {trials} with {}; {reached} of its instructions ran", launch(run)),
         };
         page.total_findings(findings, &format!(" in {} ({}) {scope}", program.name, run.kernel.label));
-        page.findings(program, findings);
+        page.findings_of(run);
         if has_findings {
             page.inputs("Inputs", &run.inputs.values);
         }
@@ -89,7 +94,7 @@ pub fn examined(kernels: &[Examined], format: Format) -> String {
         if kernels.len() > 1 && findings.iter().any(|finding| format.details || finding.severity != Severity::Note) {
             page.heading(&kernel.program.name, format!(" in {}", kernel.label));
         }
-        page.findings(&kernel.program, findings);
+        page.findings(&kernel.program, findings, None);
     }
     page.advice(&all);
     page.text
@@ -124,7 +129,10 @@ impl Page {
             number(run.instructions()),
             if run.fault().is_some() { "before it stopped" } else { "" }
         ]);
-        let room = format!("up to {} cost no occupancy", occupancy.vgpr_ceiling);
+        let room = match program.metadata().map_or(0, |metadata| metadata.spilled_vgprs) {
+            0 => format!("up to {} cost no occupancy", occupancy.vgpr_ceiling),
+            spilled => format!("too few: {} spilled to scratch", number(spilled.into())),
+        };
         rows.push(row!["VGPRs", program.vgprs_used(), room]);
         rows.push(row![
             "occupancy",

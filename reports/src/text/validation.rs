@@ -130,7 +130,7 @@ impl Page {
             self.line(format!("  This trial has {}.", shape(violation.groups, violation.block)));
             self.repeat(&violation.repeat(&validation.code.program.name));
         }
-        self.findings(&validation.code.program, &validation.findings);
+        self.findings(&validation.code.program, &validation.findings, None);
     }
 
     pub(super) fn violation(&mut self, validation: &Validation, violation: &Violation) {

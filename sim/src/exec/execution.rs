@@ -3,6 +3,7 @@
 use wavesim_isa::Opcode;
 
 use super::fill::{Place, initial_dword};
+use super::printing::Printed;
 use super::side_effects::SideEffects;
 use super::wave::Wave;
 use crate::fault::Fault;
@@ -19,6 +20,7 @@ pub struct Execution {
     pub counts: Vec<u64>,
     pub first_group: Option<GroupState>,
     pub side_effects: SideEffects,
+    pub printed: Printed,
     /// Opcodes that ran for which the card's last bits are not known.
     pub approximate: Vec<Opcode>,
     /// Under timed writeback, an instruction read a register that a load had filled only in part.

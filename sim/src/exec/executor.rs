@@ -14,6 +14,7 @@ use super::loops::LoopDetector;
 use super::observer::Observer;
 use super::options::{ExecOptions, WaveOrder, Writeback};
 use super::order::{LdsPhase, OrderMonitor};
+use super::printing::{Mailbox, Printed};
 use super::shared::SharedMemory;
 use super::side_effects::{SideEffects, Site, has_side_effects};
 use super::start::{self, Template};
@@ -36,6 +37,7 @@ pub(super) struct WaveControl {
     pub scratch: Scratch,
     pub pending: PendingLoads,
     pub loops: LoopDetector,
+    pub mailbox: Mailbox,
 }
 
 pub(super) struct Group {
@@ -78,6 +80,7 @@ pub struct Executor<'a> {
     pub(super) diagnostics: Diagnostics,
     first_group: Option<GroupState>,
     side_effects: SideEffects,
+    pub(super) printed: Printed,
     /// The instructions that a timed driver may still execute before it suspects an endless loop.
     pub(super) until_watchdog: u64,
 }
@@ -119,6 +122,7 @@ impl<'a> Executor<'a> {
             diagnostics: Diagnostics::empty(),
             first_group: None,
             side_effects: SideEffects::default(),
+            printed: Printed::default(),
             until_watchdog: options.budget,
         }
     }
@@ -167,6 +171,7 @@ impl<'a> Executor<'a> {
             scratch: scratch.clone(),
             pending: PendingLoads::default(),
             loops: LoopDetector::default(),
+            mailbox: Mailbox::default(),
         }));
         for wave in 0..group.waves.len() as u32 {
             self.select_code(WaveId { group: slot, wave });
@@ -250,7 +255,10 @@ impl<'a> Executor<'a> {
                     true => op.run_astray(self.options.host, wave, &mut spaces, &mut self.access),
                     false => op.run(self.options.host, wave, &mut spaces, &mut self.access, true).map(|()| 0),
                 };
-                let lost = done.map_err(|bad| bad.into_fault(last, &self.memory))?;
+                let lost = done.or_else(|bad| {
+                    let (host, access) = (self.options.host, &mut self.access);
+                    control.mailbox.take_over((bad, last), op, host, wave, &mut spaces, access).map(|()| 0)
+                })?;
                 if let Some(old) = old {
                     control.pending.defer(instruction, &old, &self.access, self.program.target.counters, wave);
                 }
@@ -388,6 +396,7 @@ impl<'a> Executor<'a> {
     /// Releases the waves that wait at the barrier. Every wave of the workgroup must be there, or have ended.
     pub fn open_barrier(&mut self, slot: GroupSlot) {
         self.end_lds_phase(slot);
+        self.collect_printed(slot);
         let group = &mut self.groups[slot.0 as usize];
         let mut live = 0;
         group.tracks_lds = false;
@@ -406,6 +415,7 @@ impl<'a> Executor<'a> {
     /// Makes a workgroup's slot free for another, and keeps what is reported of it. Its waves do not run again.
     pub fn end_group(&mut self, slot: GroupSlot) {
         self.end_lds_phase(slot);
+        self.collect_printed(slot);
         let group = &self.groups[slot.0 as usize];
         self.diagnostics = group.waves.iter().fold(self.diagnostics, |all, wave| all | wave.diagnostics);
         if group.id == 0 && self.options.keep_first_group {
@@ -457,6 +467,13 @@ impl<'a> Executor<'a> {
         }
     }
 
+    fn collect_printed(&mut self, slot: GroupSlot) {
+        let group = &mut self.groups[slot.0 as usize];
+        for control in &mut group.controls {
+            self.printed.collect(group.id, &mut control.mailbox, self.program);
+        }
+    }
+
     fn end_lds_phase(&mut self, slot: GroupSlot) {
         let group = &mut self.groups[slot.0 as usize];
         if group.tracks_lds {
@@ -477,7 +494,8 @@ impl<'a> Executor<'a> {
         self.groups.iter().flat_map(|group| &group.waves).fold(self.diagnostics, |all, wave| all | wave.diagnostics)
     }
 
-    pub fn finish(self, fault: Option<Fault>) -> Execution {
+    pub fn finish(mut self, fault: Option<Fault>) -> Execution {
+        (0..self.groups.len() as u32).for_each(|slot| self.collect_printed(GroupSlot(slot)));
         let counts =
             self.codes.first().map_or_else(|| self.run_counts.clone(), |code| summary::counts(code, &self.run_counts));
         let (program, diagnostics) = (self.program, self.all_diagnostics());
@@ -490,9 +508,10 @@ impl<'a> Executor<'a> {
             approximate: summary::approximate(program, &counts),
             torn: diagnostics.contains(Diagnostics::TORN_READ),
             wmma_lanes_differ: diagnostics.contains(Diagnostics::WMMA_LANES_DIFFER),
-            notes: summary::notes(program, self.launch, diagnostics),
+            notes: summary::notes(program, self.launch, diagnostics, &self.printed),
             counts,
-            fault,
+            fault: fault.map(|fault| self.printed.explain(fault)),
+            printed: self.printed,
         }
     }
 }

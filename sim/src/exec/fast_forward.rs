@@ -111,7 +111,7 @@ impl Executor<'_> {
                 Some((path, key)) => path.describe_load(wave, key, access),
                 None => op
                     .run(host, wave, &mut spaces, access, S::RECORDS)
-                    .map_err(|bad| bad.into_fault(at, spaces.global))?,
+                    .or_else(|bad| control.mailbox.take_over((bad, at), op, host, wave, &mut spaces, access))?,
             }
             stores += u64::from(op.stores);
             if S::RECORDS {

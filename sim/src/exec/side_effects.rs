@@ -45,6 +45,8 @@ pub enum Channel {
     Volatile,
     /// The bytes of stores through `poison` or `undef`, which reached no memory.
     Stray,
+    /// Lines of text. [`Printed`](super::Printed) holds them for the whole dispatch, so nothing is recorded here.
+    Printed,
 }
 
 /// One work-item's side effects of one kind.

@@ -6,6 +6,7 @@ use super::access::Scratch;
 use super::apertures::{PRIVATE_APERTURE, SHARED_APERTURE};
 use super::fill::{Place, initial_dword};
 use super::mode::Mode;
+use super::printing::{HOSTCALL_BUFFER, PRINTF_BUFFER};
 use super::wave::{Lanes, Layout, Wave, slot};
 use crate::launch::{Fill, Launch, Preset};
 use crate::memory::{Memory, RESERVED};
@@ -96,8 +97,8 @@ pub fn kernarg(program: &Program, launch: &Launch) -> Vec<u8> {
     bytes
 }
 
-/// The value of a hidden argument. Those for services of the runtime (printf, host calls, the heap) are null, so that
-/// using one faults.
+/// The value of a hidden argument. Those for services that wavesim lacks, such as the heap, are null, so that using
+/// one faults.
 fn hidden_argument(name: &str, launch: &Launch) -> u64 {
     match name {
         "block_count_x" => launch.grid()[0].into(),
@@ -111,6 +112,8 @@ fn hidden_argument(name: &str, launch: &Launch) -> u64 {
         "shared_base" => SHARED_APERTURE >> 32,
         "private_base" => PRIVATE_APERTURE >> 32,
         "queue_ptr" => QUEUE,
+        "hostcall_buffer" => HOSTCALL_BUFFER,
+        "printf_buffer" => PRINTF_BUFFER,
         _ => 0,
     }
 }

@@ -3,6 +3,7 @@
 use wavesim_isa::{Opcode, Program};
 
 use super::code::{self, Code};
+use super::printing::Printed;
 use super::wave::Diagnostics;
 use crate::launch::Launch;
 
@@ -26,7 +27,7 @@ pub(super) fn approximate(program: &Program, counts: &[u64]) -> Vec<Opcode> {
     approximate
 }
 
-pub(super) fn notes(program: &Program, launch: &Launch, diagnostics: Diagnostics) -> Vec<String> {
+pub(super) fn notes(program: &Program, launch: &Launch, diagnostics: Diagnostics, printed: &Printed) -> Vec<String> {
     let (lds, scratch) = (launch.lds_bytes(program), launch.scratch_bytes(program));
     let note = |diagnostic: Diagnostics| {
         Some(match diagnostic {
@@ -65,6 +66,9 @@ pub(super) fn notes(program: &Program, launch: &Launch, diagnostics: Diagnostics
     }
     if program.descriptor().is_some_and(|descriptor| descriptor.exceptions != 0) {
         notes.push("the descriptor enables traps on arithmetic exceptions, which wavesim does not raise".to_owned());
+    }
+    if printed.is_cut_short {
+        notes.push("the kernel printed more than is kept, so some of its lines are missing".to_owned());
     }
     notes
 }

@@ -57,7 +57,7 @@ pub fn execute_group(program: &Program, launch: &Launch, options: &ExecOptions, 
 }
 
 /// Runs some workgroups of a dispatch in this order, as if the others had not started yet.
-pub(crate) fn execute_groups<'a>(
+pub fn execute_groups<'a>(
     program: &'a Program,
     launch: &'a Launch,
     options: &ExecOptions,
@@ -90,14 +90,15 @@ fn run_in_parallel(
         run_groups(&mut worker, boundary(part)..boundary(part + 1)).ok()?;
         worker.memory.forget_unwritten_pages();
         let diagnostics = worker.all_diagnostics();
-        Some((worker.memory, (worker.run_counts, diagnostics)))
+        Some((worker.memory, (worker.run_counts, diagnostics, worker.printed)))
     };
     let results: Vec<_> = (0..parts).into_par_iter().map(run_part).collect();
     let (forks, tallies): (Vec<_>, Vec<_>) = results.into_iter().map_while(|result| result).unzip();
     let joined = executor.memory.join(forks);
-    for (run_counts, diagnostics) in tallies.into_iter().take(joined) {
+    for (run_counts, diagnostics, printed) in tallies.into_iter().take(joined) {
         executor.run_counts.iter_mut().zip(run_counts).for_each(|(sum, count)| *sum += count);
         executor.diagnostics |= diagnostics;
+        executor.printed.append(printed);
     }
     boundary(joined as u64)..total
 }

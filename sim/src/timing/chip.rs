@@ -96,7 +96,8 @@ impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
             host,
             program,
             ops,
-            ledger: Ledger::new(program, options.trace.clone(), options.timeline),
+            ledger: Ledger::new(program, options.trace.clone(), options.timeline)
+                .also_in_timeline(&options.also_in_timeline),
             env: Dispatch::new(program, ops, options, executor, run_ahead, memory),
             events: Vec::new(),
         };

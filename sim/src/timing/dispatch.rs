@@ -7,6 +7,7 @@ use super::disturbances::Disturbances;
 use super::memory::Memory;
 use super::op::{Kind, Op, Port};
 use super::options::TimingOptions;
+use super::relief::Reliefs;
 use super::results::Cause;
 use super::simd::{Completion, Environment, Wave};
 use crate::exec::{Executor, GroupSlot, Run, WaveId};
@@ -23,6 +24,7 @@ pub(super) struct Dispatch<'a, 'm, const FAST: bool> {
     pub instructions: u64,
     program: &'a Program,
     disturbances: Option<Box<Disturbances>>,
+    reliefs: Option<Box<Reliefs>>,
 }
 
 impl<'a, 'm, const FAST: bool> Dispatch<'a, 'm, FAST> {
@@ -35,8 +37,11 @@ impl<'a, 'm, const FAST: bool> Dispatch<'a, 'm, FAST> {
         memory: Memory,
     ) -> Self {
         let disturbances = Disturbances::new(program, options).map(Box::new);
-        let recorder = Recorder::new(ops.iter().map(|op| (op.access_kind(), op.skippable)), program.wave_size.lanes());
-        Self { executor, run_ahead, recorder, memory, instructions: 0, program, disturbances }
+        let mut recorder =
+            Recorder::new(ops.iter().map(|op| (op.access_kind(), op.skippable)), program.wave_size.lanes());
+        options.reliefs.iter().for_each(|&(statement, relief)| recorder.relieve(statement, relief));
+        let reliefs = Reliefs::new(&options.reliefs, ops.len(), &options.model.for_target(&program.target));
+        Self { executor, run_ahead, recorder, memory, instructions: 0, program, disturbances, reliefs }
     }
 
     /// Returns the workgroup's slot, and a bit for each wave that starts with any lane active.
@@ -149,6 +154,9 @@ impl<const FAST: bool> Environment for Dispatch<'_, '_, FAST> {
             (Port::Scalar, _) => self.memory.scalar(wave, start),
             _ => return None,
         };
+        if let Some(reliefs) = &self.reliefs {
+            reliefs.apply(wave.op.index, start, &mut completion);
+        }
         if let Some(disturbances) = self.disturbances() {
             disturbances.jitter(&mut completion, start);
         }

@@ -18,6 +18,7 @@ mod occupancy;
 mod op;
 mod options;
 mod part;
+mod relief;
 mod replay;
 mod results;
 mod sample;
@@ -31,6 +32,7 @@ pub use model::choice::ModelChoice;
 pub use model::{Model, ModelError, Origin, Parameter, Parameters, Unit};
 pub use occupancy::{Footprint, Limiter, Occupancy, occupancy};
 pub use options::{Caches, CsvTrace, Driver, Jitter, TimingOptions};
+pub use relief::Relief;
 pub use replay::{Path, Step, replay};
 pub use results::{
     Cause, InFlight, Latencies, Level, Limit, Resource, Sample, Span, Stalls, Timing, Traffic, Usage, WaitedFor,

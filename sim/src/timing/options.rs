@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::model::choice::ModelChoice;
+use super::relief::Relief;
 
 #[derive(Clone, Debug, Default)]
 pub struct TimingOptions {
@@ -13,8 +14,12 @@ pub struct TimingOptions {
     /// Time a part of a large grid on a part of the chip, and extrapolate.
     pub sample: bool,
     pub trace: Option<CsvTrace>,
-    /// How many waves to keep a timeline of.
+    /// How many of the first waves to keep a timeline of.
     pub timeline: usize,
+    /// The numbers of further waves to keep one of, if `timeline` is not zero.
+    pub also_in_timeline: Vec<u64>,
+    /// Statements that are timed without one of their costs.
+    pub reliefs: Vec<(usize, Relief)>,
     pub driver: Driver,
 }
 

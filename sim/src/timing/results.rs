@@ -117,8 +117,10 @@ pub struct Timing {
     pub wgps: u32,
     /// Present if only part of the grid ran. Memory then lacks the other workgroups' results.
     pub sample: Option<Sample>,
-    /// The first waves, as many as [`TimingOptions::timeline`](super::TimingOptions::timeline) asks for.
+    /// The waves that [`TimingOptions::timeline`](super::TimingOptions::timeline) asks for, in launch order.
     pub timeline: Vec<WaveTimeline>,
+    /// The numbers of the few waves that ended last, the very last one first.
+    pub last_waves: Vec<u64>,
 }
 
 impl Timing {

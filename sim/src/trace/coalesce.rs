@@ -61,14 +61,19 @@ pub(crate) struct Coalescer {
     ranges: Vec<RangeInclusive<i64>>,
     /// A buffer for the lines of an access that has no pattern.
     lines: Vec<u64>,
+    /// Lists only as many lines as the lanes' bytes would fill if they lay side by side.
+    pub is_ideal: bool,
 }
 
 impl Coalescer {
     /// Passes the lines that [`coalesce`] would list to `add`.
     #[inline(always)]
     pub fn lines(&mut self, access: &Access, wave_lanes: u64, mut add: impl FnMut(u64)) {
-        if access.pattern.is_none() {
+        if access.pattern.is_none() || self.is_ideal {
             coalesce(access, wave_lanes, &mut self.lines);
+            if self.is_ideal {
+                keep_needed_lines(access, &mut self.lines);
+            }
             return self.lines.iter().copied().for_each(add);
         }
         if access.pattern != self.pattern {
@@ -95,6 +100,36 @@ impl Coalescer {
             joins
         });
     }
+}
+
+impl Access {
+    /// The size of a cache line in bytes.
+    pub const LINE_BYTES: u64 = LINE_BYTES;
+
+    /// How many cache lines of global memory it touches.
+    pub fn global_lines(&self) -> u64 {
+        let mut lines = Vec::new();
+        coalesce(self, 64, &mut lines);
+        lines.iter().filter(|&&line| line < SCRATCH_BASE / LINE_BYTES).count() as u64
+    }
+
+    /// How many bytes of global memory it uses. Lanes with one address count once.
+    pub fn global_bytes(&self) -> u64 {
+        let mut addresses: arrayvec::ArrayVec<u64, 64> =
+            lanes_of(self.global).map(|lane| self.addresses[lane]).collect();
+        addresses.sort_unstable();
+        addresses.chunk_by(u64::eq).count() as u64 * u64::from(self.bytes)
+    }
+}
+
+/// Keeps every n-th line. Which ones they are follows from where in its line the access starts. So the accesses to the
+/// columns of a matrix still touch all of its lines between them, as those to its rows would.
+#[cold]
+fn keep_needed_lines(access: &Access, lines: &mut Vec<u64>) {
+    let needed = access.global_bytes().div_ceil(LINE_BYTES) as usize;
+    let Some(step @ 2..) = lines.len().checked_div(needed) else { return };
+    let first = access.addresses[access.global.trailing_zeros() as usize] % LINE_BYTES / u64::from(access.bytes);
+    *lines = lines.iter().copied().skip(first as usize % step).step_by(step).collect();
 }
 
 /// The bytes covered, if all the lanes of a wave lie one after another.

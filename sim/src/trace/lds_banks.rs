@@ -32,6 +32,8 @@ pub(crate) struct ConflictCache {
     passes: LdsPasses,
     lanes: u64,
     offsets: Vec<u32>,
+    /// Leaves out the passes that conflicts add.
+    pub is_conflict_free: bool,
 }
 
 impl ConflictCache {
@@ -63,7 +65,18 @@ impl ConflictCache {
         }
         if changed != 0 {
             (self.lanes, self.passes) = (access.lds, count_passes(access, stores, atomic));
+            if self.is_conflict_free {
+                self.passes.total -= std::mem::take(&mut self.passes.conflicts);
+            }
         }
+    }
+}
+
+impl Access {
+    /// The passes that it takes through the LDS banks, and how many of them are due to conflicts.
+    pub fn lds_passes(&self, stores: bool, atomic: bool) -> (u32, u32) {
+        let passes = count_passes(self, stores, atomic);
+        (passes.total.into(), passes.conflicts.into())
     }
 }
 

@@ -7,6 +7,7 @@ use super::lds_banks::{ConflictCache, LdsPasses};
 use super::wave_trace::{AccessHeader, PackedRun, WaveTrace};
 use crate::exec::{Access, AccessKey, AccessSink, Executor, Stop, WaveId};
 use crate::fault::Fault;
+use crate::timing::Relief;
 
 /// What an LDS or vector memory instruction does with its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,8 @@ struct Site {
     kind: AccessKind,
     /// The statement does not issue when EXEC is zero.
     skippable: bool,
+    /// See [`Relief::Free`].
+    is_free: bool,
     conflicts: ConflictCache,
     coalescer: Coalescer,
 }
@@ -48,9 +51,22 @@ pub(crate) struct Recorder {
 impl Recorder {
     /// `statements` gives the kind of each statement, and whether it is skipped when EXEC is zero.
     pub fn new(statements: impl Iterator<Item = (AccessKind, bool)>, wave_lanes: usize) -> Self {
-        let site =
-            |(kind, skippable)| Site { kind, skippable, conflicts: Default::default(), coalescer: Default::default() };
+        let site = |(kind, skippable)| Site {
+            kind,
+            skippable,
+            is_free: false,
+            conflicts: Default::default(),
+            coalescer: Default::default(),
+        };
         Recorder { wave_lanes: wave_lanes as u64, sites: statements.map(site).collect() }
+    }
+
+    /// Records a statement's accesses without one of their costs from now on.
+    pub fn relieve(&mut self, statement: usize, relief: Relief) {
+        let site = &mut self.sites[statement];
+        site.conflicts.is_conflict_free = relief == Relief::ConflictFree;
+        site.coalescer.is_ideal = relief == Relief::Coalesced;
+        site.is_free = relief == Relief::Free;
     }
 
     /// Executes a wave's next run ahead of its timing, and appends the run and then its accesses to `trace`.
@@ -72,7 +88,7 @@ impl Recorder {
     /// Appends one access to `trace`. `active` is false if EXEC was zero.
     #[inline(always)]
     pub fn record_access(&mut self, trace: &mut WaveTrace, statement: u32, access: &Access, active: bool) {
-        let Site { kind, skippable, conflicts, coalescer } = &mut self.sites[statement as usize];
+        let Site { kind, skippable, is_free, conflicts, coalescer } = &mut self.sites[statement as usize];
         // Timing does not read the access of an instruction that it skips.
         if *skippable && !active {
             return;
@@ -82,6 +98,9 @@ impl Recorder {
         }
         let (mut header, at) = (AccessHeader::default(), trace.written());
         trace.push_pair(0);
+        if *is_free {
+            return;
+        }
         if let AccessKind::Vector(transfer) = *kind {
             if transfer.flat && access.lds != 0 {
                 header.passes = lds_passes(conflicts, transfer, access, self.wave_lanes);

@@ -58,6 +58,7 @@ pub struct Options {
     pub(super) rtol: Option<f64>,
     pub(super) atol: Option<f64>,
     pub(super) moderate: bool,
+    pub(crate) no_hints: bool,
     pub(crate) savings: Option<Savings>,
 
     pub(super) registers: bool,
@@ -368,6 +369,11 @@ impl Options {
     /// Keeps the final registers of the first workgroup, for the text and the JSON.
     pub fn registers(self, registers: bool) -> Self {
         Self { registers, ..self }
+    }
+
+    /// Has a run seek no hints. Measuring what one is worth takes a further timed run, or a sample of one.
+    pub fn no_hints(self, no_hints: bool) -> Self {
+        Self { no_hints, ..self }
     }
 
     /// Has a run, a comparison or a sweep write its HTML page, plots and timelines to this folder.

@@ -10,7 +10,6 @@ use wavesim_files::{self as files, Ledger};
 use wavesim_reports::report::Folder;
 use wavesim_sim::check::CheckOptions;
 use wavesim_sim::timing::{self, Jitter, Model, ModelChoice};
-use wavesim_workloads::sweep::TIMELINE_WAVES;
 
 use super::setters::Options;
 use crate::library::error::{Error, Problem, Result};
@@ -70,12 +69,7 @@ impl Options {
         let from_file = self.launch_file.as_deref().map(files::read_launch).transpose()?;
         let launch = from_file.unwrap_or_default().overridden_by(self.launch.clone());
         let model = self.read_model()?;
-        Ok(Settings {
-            experiment: self.experiment(call, model.clone()),
-            files: self.ledger(call, &launch),
-            launch,
-            model,
-        })
+        Ok(Settings { experiment: self.experiment(model.clone()), files: self.ledger(call, &launch), launch, model })
     }
 
     /// Checks that the report can be written, so that a clash is found before the work starts.
@@ -143,7 +137,7 @@ impl Options {
         };
         let has_report = is_sweep || matches!(call, Call::Run | Call::Compare);
         only_for(has_report, "run, compare and sweep", &[("report", self.report.is_some())])?;
-        only_for(call == Call::Run, "run", &[("trace", self.trace.is_some())])?;
+        only_for(call == Call::Run, "run", &[("trace", self.trace.is_some()), ("no_hints", self.no_hints)])?;
         only_for(
             call == Call::Transform,
             "transform",
@@ -162,16 +156,13 @@ impl Options {
         ]
     }
 
-    fn experiment(&self, call: Call, model: ModelChoice) -> ExperimentOptions {
+    fn experiment(&self, model: ModelChoice) -> ExperimentOptions {
         let seed = self.seed.unwrap_or(0);
-        // Recording a timeline takes a slower timing loop, so it is done only for a report. A sweep sees to its own.
-        let has_timeline = self.report.is_some() && matches!(call, Call::Run | Call::Compare);
         let timing = timing::TimingOptions {
             model,
             caches: self.caches.unwrap_or(Caches::Cold).into(),
             jitter: self.jitter.map(|percent| Jitter::latency(seed, percent)),
             sample: self.sample,
-            timeline: if has_timeline { TIMELINE_WAVES } else { 0 },
             ..Default::default()
         };
         let checks = CheckOptions { off: self.allow.clone(), global_races: self.global_races, ..Default::default() };

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use wavesim_compare::inputs::Inputs;
 use wavesim_isa::Program;
 use wavesim_reports::findings as wording;
 use wavesim_sim::check::{self, Rule, Severity};
 
+use super::profile::SourceLine;
 use crate::library::names::{Counter, FaultKind};
 
 /// An instruction of a kernel, and where it is.
@@ -18,13 +20,21 @@ pub struct Instruction {
     pub line: Option<u32>,
     /// The instruction as assembly.
     pub text: String,
+    /// The line that it was compiled from, if the code has debug information.
+    pub source: Option<SourceLine>,
 }
 
 impl Instruction {
     /// `index` is an index into the program's code.
     pub(super) fn at(program: &Program, index: usize) -> Self {
         let statement = &program.code[index];
-        Self { pc: program.pc(index), line: statement.line, text: statement.instruction.to_string() }
+        let (text, source) = (statement.instruction.to_string(), SourceLine::at(program, index));
+        Self { pc: program.pc(index), line: statement.line, text, source }
+    }
+
+    /// As [`at`](Self::at), but with the nearest line of source if the compiler gave the instruction none.
+    pub(super) fn near_source(program: &Program, index: usize) -> Self {
+        Self { source: wavesim_profile::line_of(program, index).map(SourceLine::of), ..Self::at(program, index) }
     }
 }
 
@@ -44,6 +54,10 @@ pub struct Finding {
     pub line: Option<u32>,
     /// That instruction as assembly.
     pub instruction: String,
+    /// The line that it was compiled from, if the code has debug information.
+    pub source: Option<SourceLine>,
+    /// The buffer that a race or a stale read is about, such as `argument 1 (out)`.
+    pub argument: Option<String>,
     /// The other instruction involved, such as the load that was not waited for.
     pub other: Option<Instruction>,
     /// The register that the two clash over, as assembly names it.
@@ -62,9 +76,10 @@ pub struct Finding {
 
 impl Finding {
     /// Converts the errors and warnings. Advice on speed is left out.
-    pub(crate) fn list(program: &Program, findings: &[check::Finding]) -> Vec<Self> {
+    pub(crate) fn list(program: &Program, findings: &[check::Finding], inputs: Option<&Inputs>) -> Vec<Self> {
         let convert = |finding: &check::Finding| {
-            let Instruction { pc, line, text } = Instruction::at(program, finding.at);
+            let Instruction { pc, line, text, source } = Instruction::at(program, finding.at);
+            let argument = inputs.and_then(|inputs| wording::argument(finding, inputs));
             Self {
                 kernel: program.name.clone(),
                 rule: finding.rule,
@@ -72,6 +87,8 @@ impl Finding {
                 pc,
                 line,
                 instruction: text,
+                source,
+                argument: argument.map(|(label, _)| label.to_owned()),
                 other: finding.other.map(|other| Instruction::at(program, other)),
                 register: finding.breach.register().map(|register| register.to_string()),
                 counter: finding.breach.counter().map(Into::into),
@@ -104,7 +121,7 @@ impl Fault {
         Self {
             kind: fault.kind.into(),
             file: program.source.name.clone(),
-            instruction: (fault.at < program.code.len()).then(|| Instruction::at(program, fault.at)),
+            instruction: (fault.at < program.code.len()).then(|| Instruction::near_source(program, fault.at)),
             message: fault.message.clone(),
         }
     }
@@ -118,6 +135,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, message, .. } = self;
         match &self.instruction {
+            Some(Instruction { source: Some(source), .. }) => write!(f, "{source}: {message}"),
             Some(Instruction { line: Some(line), .. }) => write!(f, "{file}:{line}: {message}"),
             Some(Instruction { pc, text, .. }) => write!(f, "{file}: pc {pc} (`{text}`): {message}"),
             None => write!(f, "{file}: {message}"),

@@ -2,12 +2,14 @@
 
 mod difference;
 mod findings;
+mod profile;
 mod style;
 mod summary;
 mod violation;
 
 pub use difference::{Coverage, Difference, Evidence, Location, Mismatch, Value, ValueMismatch, Witness, Writer};
 pub use findings::{Fault, Finding, Instruction};
+pub use profile::{Hint, LineCost, SourceLine};
 pub use style::TextStyle;
 pub use summary::{InputValue, InstructionStalls, Limit, Summary, Timing, Traffic, Wait};
 pub use violation::{ValidatedEntry, Violation, Wrong, WrongValue};

@@ -6,6 +6,7 @@ use wavesim_compare::inputs;
 use wavesim_sim::timing;
 
 use super::findings::{Fault, Finding, Instruction};
+use super::profile::LineCost;
 use crate::library::names::{Cause, MemoryLevel, Resource};
 
 /// The results of one run. Those of timing are absent or empty in a functional run, and after a fault.
@@ -28,6 +29,10 @@ pub struct Summary {
     pub occupancy: u32,
     /// The errors and warnings.
     pub findings: Vec<Finding>,
+    /// The lines that the kernel printed.
+    pub printed: Vec<String>,
+    /// The cost of each line of source, if the code has debug information.
+    pub source_lines: Vec<LineCost>,
     /// What was guessed or is approximate. Show these to the user.
     pub notes: Vec<String>,
     /// Why the kernel did not run to its end.
@@ -135,7 +140,9 @@ impl Summary {
             stalls: by_cause(stalls),
             vgprs: program.vgprs_used(),
             occupancy: run.occupancy.waves_per_simd,
-            findings: Finding::list(program, &run.outcome.findings),
+            findings: Finding::list(program, &run.outcome.findings, Some(&run.inputs)),
+            printed: run.outcome.execution.printed.lines().map(str::to_owned).collect(),
+            source_lines: LineCost::list(run),
             notes: run.notes(),
             fault: Fault::of_run(run),
             inputs: run.inputs.values.iter().map(InputValue::of).collect(),

@@ -78,7 +78,7 @@ impl ValidatedEntry {
             verdict: entry.verdict().into(),
             reason: entry.reason(),
             violation: validation.and_then(Violation::of),
-            findings: validation.map_or_else(Vec::new, |it| Finding::list(&it.code.program, &it.findings)),
+            findings: validation.map_or_else(Vec::new, |it| Finding::list(&it.code.program, &it.findings, None)),
             trials: evidence.trials,
             trials_discarded: evidence.set_aside,
             bytes_compared: evidence.bytes_compared,

@@ -32,8 +32,8 @@ struct Writer<'a> {
     /// The label of each block that needs one, and of each data object.
     blocks: Vec<Option<String>>,
     objects: Vec<String>,
-    /// The sorted names of the source files, which `.loc` directives number from 1.
-    files: Vec<&'a str>,
+    /// The sorted folders and names of the source files, which `.loc` directives number from 1.
+    files: Vec<[&'a str; 2]>,
 }
 
 impl<'a> Writer<'a> {
@@ -51,7 +51,7 @@ impl<'a> Writer<'a> {
         });
         let blocks = blocks.collect();
         let objects = function.data.iter().enumerate().map(|(at, data)| label(&data.symbol, format!(".Ldata{at}")));
-        let files: BTreeSet<&str> = function.items().filter_map(|item| Some(&*item.origin.as_ref()?.file)).collect();
+        let files: BTreeSet<_> = function.items().filter_map(|item| item.origin.as_ref().map(file_of)).collect();
         Self { function, name, blocks, objects: objects.collect(), files: files.into_iter().collect() }
     }
 
@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
     fn origin(&self, f: &mut Formatter<'_>, item: &Item, current: &mut Option<SourceLine>) -> fmt::Result {
         let Some(origin) = item.origin.as_ref().filter(|_| item.origin != *current) else { return Ok(()) };
         current.clone_from(&item.origin);
-        writeln!(f, "\t.loc {} {}", self.files.partition_point(|&file| file <= &*origin.file), origin.line)
+        writeln!(f, "\t.loc {} {}", self.files.partition_point(|&file| file <= file_of(origin)), origin.line)
     }
 
     /// Writes one instruction. `past_pc` is its distance in bytes from the end of the last `s_getpc_b64`. Only the two
@@ -168,7 +168,9 @@ impl fmt::Display for Writer<'_> {
                 b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
                 _ => format!("\\{byte:03o}"),
             };
-            writeln!(f, "\t.file {number} \"{}\"", file.bytes().map(escape).collect::<String>())?;
+            let parts = file.iter().skip(usize::from(file[0].is_empty()));
+            let quoted = parts.map(|part| format!(" \"{}\"", part.bytes().map(escape).collect::<String>()));
+            writeln!(f, "\t.file {number}{}", quoted.collect::<String>())?;
         }
         self.code(f)?;
         if descriptor.is_some() {
@@ -191,4 +193,8 @@ fn bytes(f: &mut Formatter<'_>, bytes: &[u8]) -> fmt::Result {
         }
     }
     Ok(())
+}
+
+fn file_of(origin: &SourceLine) -> [&str; 2] {
+    [&origin.file.folder, &origin.file.name]
 }

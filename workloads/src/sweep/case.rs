@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
+use wavesim_compare::spec::Dims;
 use wavesim_compare::{ExperimentOptions, LaunchSpec, Verdict, suggestion};
 use wavesim_toolchain::Build;
 use wavesim_transforms::Pass;
@@ -46,6 +47,9 @@ pub struct Source {
     pub passes: Option<String>,
     pub llc: Option<String>,
     pub flags: Option<String>,
+    /// The side's own shape, where that follows from an axis such as a tile size. A size may be a quotient, `256/{tile}`.
+    pub groups: Option<String>,
+    pub block: Option<String>,
 }
 
 /// How far apart two floats may be.
@@ -165,7 +169,7 @@ impl Case {
 fn unknown_axis(axis: &str) -> String {
     format!(
         "`{axis}` is not an axis: choose from {}, arg.N and the model's parameters, such as dram.latency, or \
-         write {{{axis}}} in a side's file, generate, passes, llc or flags{}",
+         write {{{axis}}} in a side's file, generate, passes, llc, flags, groups or block{}",
         axes::BUILT_IN.join(", "),
         suggestion(axis, axes::BUILT_IN)
     )
@@ -182,12 +186,16 @@ impl Source {
             passes: self.passes.or(other.passes),
             llc: self.llc.or(other.llc),
             flags: self.flags.or(other.flags),
+            groups: self.groups.or(other.groups),
+            block: self.block.or(other.block),
             ..self
         }
     }
 
     fn templates(&self) -> impl Iterator<Item = &String> {
-        [&self.file, &self.generate, &self.passes, &self.llc, &self.flags].into_iter().flatten()
+        [&self.file, &self.generate, &self.passes, &self.llc, &self.flags, &self.groups, &self.block]
+            .into_iter()
+            .flatten()
     }
 
     /// The file or folder that is read.
@@ -207,7 +215,22 @@ impl Source {
         }
     }
 
+    /// The side's own `groups` and `block`.
+    pub fn shape(&self, point: &[Coordinate]) -> Result<[Option<Dims>; 2], String> {
+        let size = |text: &str| {
+            let quotient = text.split_once('/').and_then(|(all, each)| {
+                Some(all.trim().parse::<u32>().ok()?.div_ceil(each.trim().parse().ok().filter(|&each| each > 0)?))
+            });
+            quotient.map_or_else(|| text.trim().to_owned(), |size| size.to_string())
+        };
+        let sizes =
+            |template: &String| axes::fill(template, point).split(',').map(size).collect::<Vec<_>>().join(",").parse();
+        Ok([self.groups.as_ref().map(sizes).transpose()?, self.block.as_ref().map(sizes).transpose()?])
+    }
+
     pub fn check(&self, point: &[Coordinate]) -> Result<(), Mistake> {
+        self.shape(point)
+            .map_err(|error| mistake(self.groups.as_ref().or(self.block.as_ref()).map_or("", |text| text), error))?;
         if self.generate.is_some() == (self.file.is_some() || self.text.is_some()) {
             return Err(mistake("(", "each side needs one of `file`, `text` and `generate`, of its own or in `both`"));
         }

@@ -5,14 +5,18 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use wavesim_compare::{Comparison, ExperimentOptions, Run};
+use wavesim_profile::Loop;
 use wavesim_sim::exec;
 use wavesim_sim::timing::{self, Cause, Footprint, WaveTimeline};
 
 use super::note::{Note, Wording, findings};
+use super::overview::{HintNote, Overview, SourceRow};
 use super::results::Side;
 
 /// The most waves whose timeline a report shows.
 pub const TIMELINE_WAVES: usize = 8;
+
+const MOST_PRINTED: usize = 200;
 
 /// The memory latencies at which a kernel is timed again, in percent of the model's.
 const LATENCIES: [u32; 4] = [25, 50, 100, 200];
@@ -43,6 +47,18 @@ pub struct SideDetail {
     /// count.
     pub occupancy_steps: Vec<(u32, u32)>,
     pub waves: Vec<Wave>,
+    #[serde(default)]
+    pub overview: Option<Overview>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub source: Vec<SourceRow>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loops: Vec<Loop>,
+    /// The first lines that the kernel printed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<String>,
+    /// Absent if none were sought, as in a sweep.
+    #[serde(default)]
+    pub hints: Option<Vec<HintNote>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,6 +83,9 @@ pub struct Wave {
     pub accesses: Vec<Access>,
     /// Whether the timeline was cut off before the wave ended.
     pub truncated: bool,
+    /// The cycle in which it ended.
+    #[serde(default)]
+    pub end: u64,
 }
 
 /// The cycles `start..end` of a wave.
@@ -99,7 +118,7 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    const ALONE: Effort = Effort { retimed_work: 5_000_000, spans: 20_000 };
+    const ALONE: Effort = Effort { retimed_work: 5_000_000, spans: 40_000 };
     pub const IN_A_SWEEP: Effort = Effort { retimed_work: 20_000, spans: 400 };
 }
 
@@ -141,8 +160,24 @@ impl Detail {
             curve: curve(run, options, effort).unwrap_or_default(),
             occupancy_steps: occupancy_steps(run),
             waves: waves(run, options, effort),
+            overview: Overview::of(run),
+            source: SourceRow::excerpts(run),
+            loops: wavesim_profile::loops(run),
+            printed: run.outcome.execution.printed.lines().take(MOST_PRINTED).map(str::to_owned).collect(),
+            hints: None,
         };
         Self { sides: runs.iter().map(side).collect(), inputs, notes, clock_mhz: runs[0].model.chip.clock }
+    }
+}
+
+impl SideDetail {
+    /// For each statement, the index in `source` of the line that it counts towards.
+    pub fn source_of_statements(&self) -> Vec<Option<usize>> {
+        let mut rows = vec![None; self.lines.len()];
+        for (index, row) in self.source.iter().enumerate() {
+            row.statements.iter().for_each(|&at| rows[at] = Some(index));
+        }
+        rows
     }
 }
 
@@ -204,14 +239,17 @@ fn occupancy_steps(run: &Run) -> Vec<(u32, u32)> {
     steps.map(|step| (step.vgpr_ceiling, step.waves_by_vgprs)).collect()
 }
 
-/// Recording a timeline slows timing down, so a run has one only if a report was known to follow. Otherwise the run is
-/// repeated here, which gives the same cycles, since simulation is deterministic.
+/// Which waves end last is known only afterwards, so the run is repeated to record them beside the first ones. That gives
+/// the same cycles, since simulation is deterministic. A sweep saves that time, and records only the first.
 fn timeline<'a>(run: &'a Run, options: &ExperimentOptions) -> Option<Cow<'a, [WaveTimeline]>> {
     let (timed, base) = (run.outcome.timing.as_ref()?, options.timing.as_ref()?);
     if base.timeline > 0 {
         return Some(Cow::Borrowed(&timed.timeline));
     }
-    let timing = Some(timing::TimingOptions { trace: None, timeline: TIMELINE_WAVES, ..base.clone() });
+    let also_in_timeline = timed.last_waves.clone();
+    let first =
+        if timed.waves as usize <= TIMELINE_WAVES { TIMELINE_WAVES } else { TIMELINE_WAVES - also_in_timeline.len() };
+    let timing = Some(timing::TimingOptions { trace: None, timeline: first, also_in_timeline, ..base.clone() });
     let mut exec =
         exec::ExecOptions { writeback: options.writeback, cancel: options.cancel.clone(), ..Default::default() };
     exec.budget = options.budget.unwrap_or(exec.budget);
@@ -232,7 +270,13 @@ fn waves(run: &Run, options: &ExperimentOptions, effort: Effort) -> Vec<Wave> {
         let accesses = timeline.accesses.iter().filter(|access| access.start < end);
         let accesses =
             accesses.map(|a| Access { start: a.start, end: a.end, at: a.statement, level: a.level.name().to_owned() });
-        Wave { index: timeline.wave, spans: spans.collect(), accesses: accesses.collect(), truncated }
+        Wave {
+            index: timeline.wave,
+            spans: spans.collect(),
+            accesses: accesses.collect(),
+            truncated,
+            end: timeline.end,
+        }
     };
     kept.iter().map(wave).collect()
 }

@@ -228,6 +228,11 @@ impl Job<'_> {
             timing.timeline = TIMELINE_WAVES;
         }
         axes::apply(&self.point, &self.plan.suite.folder, &mut spec, &mut options).map_err(Error::Usage)?;
+        let shapes = [&case.before, &case.after].map(|side| side.shape(&self.point).map_err(Error::Usage));
+        let [[groups, block], [after_groups, after_block]] = [shapes[0].clone()?, shapes[1].clone()?];
+        (spec.groups, spec.block) = (groups.or(spec.groups), block.or(spec.block));
+        spec.after_groups = after_groups.filter(|_| after_groups != spec.groups).or(spec.after_groups);
+        spec.after_block = after_block.filter(|_| after_block != spec.block).or(spec.after_block);
         if self.pair.role == Role::BesideKernels {
             spec = spec.beside_kernels();
         }
@@ -291,7 +296,7 @@ impl Job<'_> {
 fn may_use_llc((input, build): &(Input, Build)) -> bool {
     match toolchain::kind(&input.bytes) {
         Some(Kind::Mir) => build.asks_for_llc() || !build.passes().unwrap_or_default().iter().any(Pass::needs_mir),
-        other => other.is_some(),
+        other => other.is_some() || input.source_language(&LaunchSpec::default()).is_some(),
     }
 }
 

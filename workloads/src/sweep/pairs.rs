@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use wavesim_compare::{Error, Result};
+use wavesim_compare::{Error, LaunchSpec, Result};
 use wavesim_files::cannot;
 use wavesim_isa::{EntryName, LoadOptions, Module, decode_text};
-use wavesim_toolchain::{self as toolchain, Kind};
+use wavesim_toolchain::{self as toolchain, Build, Input, Kind};
 
-const EXTENSIONS: [&str; 12] = ["s", "asm", "amdgcn", "isa", "ll", "bc", "mir", "hsaco", "co", "o", "so", "elf"];
+const EXTENSIONS: [&str; 14] =
+    ["s", "asm", "amdgcn", "isa", "ll", "bc", "mir", "hsaco", "co", "o", "so", "elf", "hip", "cl"];
 
 #[derive(Debug, Default)]
 pub struct Pair {
@@ -152,6 +153,10 @@ pub fn within(root: &Path, file: &Path) -> PathBuf {
 /// row will report the error.
 fn entry_names(path: &Path) -> Vec<EntryName> {
     let Ok(bytes) = wavesim_files::read(path) else { return Vec::new() };
+    let (input, spec) = (Input::new(Input::name_of(path), &*bytes), LaunchSpec::default());
+    if input.source_language(&spec).is_some() {
+        return input.builder(&Build::default(), &spec).and_then(|builder| builder.entries()).unwrap_or_default();
+    }
     let text = || decode_text("", &bytes).unwrap_or_default();
     let mut entries = match toolchain::kind(&bytes) {
         Some(Kind::Bitcode) => return Vec::new(),

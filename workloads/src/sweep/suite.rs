@@ -51,7 +51,7 @@ impl Suite {
     pub fn of_paths(paths: [&Path; 2], builds: [Build; 2], launch: LaunchSpec) -> Result<Self> {
         let text = |path: &Path| path.to_str().map(str::to_owned).ok_or(Error::in_file(path, "its name is not UTF-8"));
         let source = |path: &Path, build: &Build| {
-            let (llc, flags) = (build.llc.as_deref().map(text).transpose()?, build.llc_flags.clone());
+            let (llc, flags) = (build.llc.as_deref().map(text).transpose()?, build.all_flags());
             let source =
                 Source { file: Some(text(path)?), passes: build.passes.clone(), llc, flags, ..Source::default() };
             source.check(&[]).map_err(|mistake| Error::Usage(mistake.message))?;

@@ -20,7 +20,7 @@ use wavesim_isa::Opcode::*;
 use wavesim_isa::{Class, Family, Flags, Format, Instruction, Operand, Reg};
 
 pub(super) use local::{LdsPool, Scratch};
-pub(super) use spaces::Spaces;
+pub(super) use spaces::{BadAccess, Spaces};
 
 use self::address::Addressing;
 use self::atomic::Atomic;
@@ -29,7 +29,6 @@ use self::fast_path::FastPath;
 use self::local::Lds;
 use self::operands::vgpr;
 use self::scalar_load::ScalarLoad;
-use self::spaces::BadAccess;
 use self::transfer::Transfer;
 use super::events::Access;
 use super::host::Host;

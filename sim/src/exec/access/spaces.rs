@@ -15,7 +15,7 @@ pub(in crate::exec) struct Spaces<'a> {
 pub(in crate::exec) struct BadAccess {
     /// Absent for a scalar load.
     pub(super) lane: Option<usize>,
-    pub(super) address: u64,
+    pub address: u64,
     pub(super) bytes: u32,
     pub(super) verb: &'static str,
     /// Absent if the fault is that an atomic is misaligned.

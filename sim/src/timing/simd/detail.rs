@@ -11,7 +11,7 @@ use crate::timing::options::CsvTrace;
 use crate::timing::results::{Cause, Span, Stalls, WaveTimeline};
 
 /// The spans and accesses that are kept of one wave.
-const MOST_TIMELINE_ENTRIES: usize = 4096;
+const MOST_TIMELINE_ENTRIES: usize = 16_384;
 
 /// Trace rows are handed over in blocks of about this many bytes.
 const TRACE_BLOCK: usize = 1 << 16;
@@ -23,6 +23,7 @@ pub(super) struct Detail {
     /// What each live wave has waited for since it last issued.
     stalled: BTreeMap<u64, Stalls>,
     timeline_waves: usize,
+    pub further_waves: Vec<u64>,
     pub timelines: Vec<WaveTimeline>,
 }
 
@@ -34,12 +35,13 @@ impl Detail {
             pcs: (0..program.code.len()).map(|index| program.pc(index)).collect(),
             stalled: BTreeMap::new(),
             timeline_waves,
+            further_waves: Vec::new(),
             timelines: Vec::new(),
         }
     }
 
     pub fn begin(&mut self, wave: &Wave<'_>) {
-        if self.timelines.len() < self.timeline_waves {
+        if self.timelines.len() < self.timeline_waves || self.further_waves.contains(&wave.number) {
             let (simd, slot, start) = (wave.simd, wave.slot as u32, wave.start as u64);
             self.timelines.push(WaveTimeline { wave: wave.number, simd, slot, start, ..WaveTimeline::default() });
         }
@@ -47,14 +49,19 @@ impl Detail {
 
     pub fn end(&mut self, wave: &Wave<'_>) {
         self.stalled.remove(&wave.number);
-        if let Some(timeline) = self.timelines.get_mut(wave.number as usize) {
+        if let Some(timeline) = self.kept(wave) {
             timeline.end = wave.ready as u64;
         }
     }
 
+    fn kept(&mut self, wave: &Wave<'_>) -> Option<&mut WaveTimeline> {
+        let at = self.timelines.binary_search_by_key(&wave.number, |timeline| timeline.wave).ok()?;
+        Some(&mut self.timelines[at])
+    }
+
     /// The wave's timeline, if it has one with room left.
     pub fn timeline(&mut self, wave: &Wave<'_>) -> Option<&mut WaveTimeline> {
-        let timeline = self.timelines.get_mut(wave.number as usize)?;
+        let timeline = self.kept(wave)?;
         timeline.truncated = timeline.spans.len() + timeline.accesses.len() >= MOST_TIMELINE_ENTRIES;
         (!timeline.truncated).then_some(timeline)
     }

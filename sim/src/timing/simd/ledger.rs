@@ -1,5 +1,8 @@
 //! The accounts of a run, which charge every cycle of every wave to issue or to one cause of stalls.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use wavesim_isa::Program;
 
 use super::detail::Detail;
@@ -9,6 +12,9 @@ use crate::timing::cycle::Cycle;
 use crate::timing::op::Op;
 use crate::timing::options::CsvTrace;
 use crate::timing::results::{Cause, InFlight, Latencies, Level, Stalls, Timing, WaitedFor};
+
+/// How many of the waves that end last are named in the result.
+const LAST_WAVES: usize = 4;
 
 /// The cycles that one statement has waited for one memory instruction.
 #[derive(Clone, Copy)]
@@ -135,6 +141,8 @@ pub(in crate::timing) struct Ledger {
     wave_cycles: u64,
     waves: u64,
     last_end: Cycle,
+    /// The end and the number of the waves that have ended latest, with the earliest of them on top.
+    last_waves: BinaryHeap<Reverse<(Cycle, u64)>>,
     /// For each statement, the memory instructions that it has waited for.
     awaited: Vec<Vec<Awaited>>,
     latencies: LatencyTable,
@@ -146,7 +154,22 @@ impl Ledger {
         let detailed = trace.is_some() || timeline_waves > 0;
         let detail = detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves)));
         let (awaited, latencies) = (vec![Vec::new(); program.code.len()], LatencyTable::new(program.code.len()));
-        Self { immediates: 0, wave_cycles: 0, waves: 0, last_end: 0, awaited, latencies, detail }
+        Self {
+            immediates: 0,
+            wave_cycles: 0,
+            waves: 0,
+            last_end: 0,
+            last_waves: BinaryHeap::new(),
+            awaited,
+            latencies,
+            detail,
+        }
+    }
+
+    /// Keeps a timeline of these waves too.
+    pub fn also_in_timeline(mut self, waves: &[u64]) -> Self {
+        self.detail.iter_mut().for_each(|detail| detail.further_waves = waves.to_vec());
+        self
     }
 
     /// If `may_have_detail` is a constant false, the code for the detail is compiled out.
@@ -166,6 +189,10 @@ impl Ledger {
     pub fn end(&mut self, wave: &Wave<'_>) {
         self.wave_cycles += (wave.ready - wave.start) as u64;
         self.last_end = self.last_end.max(wave.ready);
+        self.last_waves.push(Reverse((wave.ready, wave.number)));
+        if self.last_waves.len() > LAST_WAVES {
+            self.last_waves.pop();
+        }
         if let Some(detail) = &mut self.detail {
             detail.end(wave);
         }
@@ -192,7 +219,7 @@ impl Ledger {
                 }));
             }
         }
-        waits.sort_by_key(|wait| std::cmp::Reverse(wait.cycles));
+        waits.sort_by_key(|wait| Reverse(wait.cycles));
         let issuing = scaled(self.immediates + sum_issued(ops, |_| 1));
         let timing = Timing {
             cycles: self.last_end as u64,
@@ -205,6 +232,7 @@ impl Ledger {
             waits,
             latencies,
             timeline: self.detail.map_or_else(Vec::new, |mut detail| std::mem::take(&mut detail.timelines)),
+            last_waves: self.last_waves.into_sorted_vec().into_iter().map(|Reverse((_, wave))| wave).collect(),
             ..Timing::default()
         };
         (timing, levels)
