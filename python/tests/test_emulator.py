@@ -1,9 +1,12 @@
 import subprocess
 import sys
+import time
+import types
 
 import numpy as np
 import pytest
 import wavesim
+import wavesim.tinygrad
 
 # out[32 * group + lane] = lane + a constant that lies after the code
 KERNEL = """
@@ -75,3 +78,23 @@ def test_code_is_followed_as_far_as_it_goes(text, complaint):
 def test_a_grid_that_no_dispatch_can_hold_is_refused(launch):
     emulator, run, _ = launch
     assert run(2**27 + 1) == -1 and "2^32" in emulator.error
+
+
+def test_one_line_puts_it_under_tinygrads_mock_gpu(monkeypatch):
+    """The mock GPU is not in tinygrad's wheel. This module has the two names of it that are replaced."""
+    gpu = types.SimpleNamespace(remu=None, time=time)
+    monkeypatch.setitem(sys.modules, "test.mockgpu.amd.amdgpu", gpu)
+    monkeypatch.setattr(wavesim.tinygrad, "DEV", types.SimpleNamespace(interface="MOCKKFD"))
+    unwaited = np.frombuffer(assemble("ds_load_b32 v1, v0\nv_mov_b32 v2, v1\ns_endpgm"), np.uint8)
+
+    def dispatch(**wanted):
+        emulator = wavesim.tinygrad.mock_gpu(**wanted)
+        gpu.remu.rsrc2 = 1 << 15
+        assert gpu.remu.run_asm(unwaited.ctypes.data, unwaited.nbytes, 1, 1, 1, 32, 1, 1, 0) == 0
+        return emulator.runs
+
+    assert dispatch() == [] and gpu.time is time
+    (timed,) = dispatch(timing=True)
+    assert not timed.findings and gpu.time.perf_counter() == 1 + timed.microseconds * 1e-6 > 1
+    with pytest.warns(wavesim.KernelWarning, match="missing-wait"):
+        dispatch(checks=True)

@@ -9,7 +9,7 @@ import wavesim
 
 ADD = wavesim.Kernel("global_load_b32 v1, v0, s[2:3]\ns_waitcnt vmcnt(0)\nv_add_nc_u32 v1, s0, v1")
 # These flags choose the kernel or the form of the output, which Python does in other ways.
-NOT_OPTIONS = {"help", "json", "static", "passes", "flags", "llc", "all_remarks", "out", "shard", "merge"}
+NOT_OPTIONS = {"help", "json", "static", "passes", "flags", "define", "llc", "all_remarks", "out", "shard", "merge"}
 SIDES = {f"{side}_{what}" for side in ("before", "after") for what in ("passes", "flags", "llc")}
 
 

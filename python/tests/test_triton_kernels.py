@@ -46,7 +46,7 @@ def test_mistakes_are_named(example):
     ]:
         with pytest.raises(wavesim.Error, match=message):
             wavesim.triton.run(compiled, grid, *args)
-    with pytest.raises(wavesim.Error, match="c, a, b, n"):
+    with pytest.raises(wavesim.Error, match=r"0 \(c\), 1 \(a\), 2 \(b\), 3 \(n\)"):
         wavesim.triton.run(compiled, 1, None, None, None, 32).output("d")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import pathlib
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -28,7 +29,7 @@ _MERGE_OPTIONS = "report", "force", "baseline", "save_baseline", "threshold"
 
 @dataclass(frozen=True)
 class Kernel:
-    """Assembly, a code object, MIR or LLVM IR, which the contents tell apart. They are parsed when it is used."""
+    """Assembly, a code object, MIR, LLVM IR, HIP or OpenCL C. It is parsed or compiled when it is used."""
 
     contents: str | bytes = field(repr=False)
     _: KW_ONLY
@@ -41,6 +42,14 @@ class Kernel:
     llc: Path | None = None
     """The llc that compiles LLVM IR or MIR."""
     llc_flags: str | None = None
+    flags: str | None = None
+    """The compiler's flags, such as clang's for source. This is `llc_flags` by a better name."""
+    defines: Sequence[str] = ()
+    """Macros for source, each `NAME` or `NAME=VALUE`."""
+    argument_names: Sequence[str] = ()
+    """For a compiler that leaves them out of the metadata."""
+    sources: Sequence[tuple[str, str]] = field(default=(), repr=False)
+    """The path and the text of each file that the code was compiled from, where that is not on disk."""
     path: Path | None = field(default=None, compare=False, repr=False)
     """The file that it was read from, which no dump may replace."""
 
@@ -51,6 +60,9 @@ class _KernelFields(TypedDict, total=False):
     passes: str | None
     llc: Path | None
     llc_flags: str | None
+    flags: str | None
+    defines: Sequence[str]
+    argument_names: Sequence[str]
 
 
 def load(path: Path, **fields: Unpack[_KernelFields]) -> Kernel:
@@ -69,7 +81,9 @@ def _native_kernel(kernel: Kernel | Path, passes: str | None) -> _native.Kernel:
         raise _native.Error(f"a kernel is a path or a wavesim.Kernel, not a {type(kernel).__name__}{hint}")
     contents = kernel.contents.encode() if isinstance(kernel.contents, str) else bytes(kernel.contents)
     passes = kernel.passes if passes is None else passes
-    return _native.Kernel(kernel.label, contents, kernel.name, passes, kernel.llc, kernel.llc_flags, kernel.path)
+    if isinstance(kernel.defines, str | Mapping):
+        raise _native.Error('`defines` is a list, such as ["TILE=16"]')
+    return _native.Kernel(kernel, contents, passes)
 
 
 def run(
@@ -80,6 +94,8 @@ def run(
     Raises `NoAnswer` if the kernel faults or does not finish.
     """
     native = _native.run(_native_kernel(kernel, passes), native_options(options, args))
+    if fault := native.fault():
+        raise _native.NoAnswer(fault)
     return Run(native, arrays(args), bool(options.get("details")))
 
 

@@ -13,6 +13,44 @@ Fields: TypeAlias = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
+class SourceLine:
+    """A line of the source that a kernel was compiled from."""
+
+    path: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True)
+class LineCost:
+    """What one line of source cost. Code that was inlined from a library counts towards the line that called it."""
+
+    file: str
+    line: int
+    text: str | None
+    instructions: int
+    stall_cycles: int
+    """Those of a wait count towards the line of the load that it waited for."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Something to change, which would make the kernel faster."""
+
+    kind: Literal["spills", "uncoalesced", "lds-conflicts", "small-grid", "occupancy", "dependent-loads"]
+    message: str
+    file: str
+    line: int | None
+    """The line of source, or of assembly if the code names no source."""
+    cycles: int
+    """The cycles of the dispatch that are at stake."""
+    measured: bool
+    """Whether those were measured by timing the dispatch again without this cost. If not, they are an estimate."""
+
+
+@dataclass(frozen=True)
 class Instruction:
     """An instruction of a kernel, and where it is."""
 
@@ -21,6 +59,8 @@ class Instruction:
     line: int | None
     """Its line, if the kernel is text."""
     text: str
+    source: SourceLine | None = None
+    """The line that it was compiled from, if the code has debug information."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +87,14 @@ class Finding:
     """The counter on which a wait is missing, such as `vmcnt`."""
     count: int
     """How often a wave broke the rule here."""
+    within_workgroup: bool = False
+    """Whether it is a race between the waves of one workgroup."""
+    changes_outputs: bool | None = None
+    """Whether the witness found other outputs."""
+    argument: str | None = None
+    """The buffer that a race or a stale read is about, such as `argument 1 (out)`."""
+    source: SourceLine | None = None
+    """The line that the instruction at fault was compiled from, if the code has debug information."""
 
 
 @dataclass(frozen=True)
@@ -132,12 +180,31 @@ class Evidence:
 
 
 def findings_of(run: Fields) -> list[Finding]:
-    words = "rule", "severity", "message", "cure", "witness"
-    keys = *words, "pc", "line", "instruction", "register", "counter", "count"
+    words = "rule", "severity", "message", "cure", "witness", "changes_outputs", "within_workgroup"
+    keys = *words, "pc", "line", "instruction", "register", "counter", "count", "argument"
     return [
-        Finding(run["kernel"], other=found["other"] and _instruction(found["other"]), **_picked(found, *keys))
+        Finding(
+            run["kernel"],
+            other=found["other"] and _instruction(found["other"]),
+            source=source_of(found),
+            **_picked(found, *keys),
+        )
         for found in run["findings"]
     ]
+
+
+def hints_of(run: Fields) -> list[Hint]:
+    keys = "kind", "message", "file", "line", "cycles", "measured"
+    return [Hint(**_picked(hint, *keys)) for hint in run.get("hints", ())]
+
+
+def source_lines_of(run: Fields) -> list[LineCost]:
+    keys = "file", "line", "text", "instructions", "stall_cycles"
+    return [LineCost(**_picked(line, *keys)) for line in run["source_lines"]]
+
+
+def source_of(place: Fields) -> SourceLine | None:
+    return SourceLine(place["source"]["path"], place["source"]["line"]) if "source" in place else None
 
 
 def difference_of(comparison: Fields) -> Difference | None:
@@ -153,7 +220,9 @@ def difference_of(comparison: Fields) -> Difference | None:
 
 
 def location_of(found: Fields) -> Location:
-    return Location(found["space"], *(found.get(key) for key in ("buffer", "offset", "address", "register", "work_item")))
+    return Location(
+        found["space"], *(found.get(key) for key in ("buffer", "offset", "address", "register", "work_item"))
+    )
 
 
 def writer_of(by: Fields | None) -> Writer | None:
@@ -174,7 +243,7 @@ def _picked(fields: Fields, *keys: str) -> dict[str, Any]:
 
 
 def _instruction(place: Fields) -> Instruction:
-    return Instruction(place["pc"], place["line"], place["instruction"])
+    return Instruction(place["pc"], place["line"], place["instruction"], source_of(place))
 
 
 def _value(element: str, side: Fields) -> Value:

@@ -112,6 +112,8 @@ class Options(TypedDict, total=False):
     """The folder to which a run, a comparison or a sweep writes its report. A sweep also resumes from it."""
     force: bool | None
     """Lets a report or a saved baseline replace files that wavesim did not write."""
+    no_hints: bool | None
+    """Makes a run seek no hints, which saves timing the kernel again for each."""
     trace: Path | None
     """The CSV file to which a run writes a row for each instruction issued."""
     output: Path | None

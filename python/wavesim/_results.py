@@ -4,7 +4,7 @@ import html
 import json
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,7 +15,18 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import ELEMENTS
-from ._evidence import Difference, Evidence, Finding, difference_of, evidence_of, findings_of
+from ._evidence import (
+    Difference,
+    Evidence,
+    Finding,
+    Hint,
+    LineCost,
+    difference_of,
+    evidence_of,
+    findings_of,
+    hints_of,
+    source_lines_of,
+)
 from ._memory import allocations
 
 Verdict = Literal["hazard", "differs", "inconclusive", "fixed", "equal"]
@@ -39,6 +50,11 @@ class Summary:
         self.fault: str | None = (fields["fault"] or {}).get("message")
         """Why a side of a comparison did not finish."""
         self.findings: list[Finding] = findings_of(fields)
+        self.printed: list[str] = fields["printed"]
+        """The lines that the kernel printed."""
+        self.source_lines: list[LineCost] = source_lines_of(fields)
+        self.hints: list[Hint] = hints_of(fields)
+        """What to change, with the most cycles at stake first. The sides of a comparison have none."""
 
 
 class _Report(ABC):
@@ -85,7 +101,6 @@ class Run(_Report, Summary):
         self._layouts = {
             native.position(key): layout for group in allocations(given) for key, layout in group.layouts().items()
         }
-        self._names: Sequence[str] = ()
         Summary.__init__(self, self.json)
         self.notes.extend(
             f"argument {key} keeps its strides, {array.strides} in bytes; `np.ascontiguousarray` gives C order"
@@ -99,20 +114,12 @@ class Run(_Report, Summary):
     def _remarks(self) -> list[str]:
         return [f"note: {note}" for note in self.notes]
 
-    def _name_arguments(self, names: Sequence[str]) -> None:
-        """Lets `output` take these names, for a compiler that leaves them out of the code's metadata."""
-        self._names = names
-
     def output(self, argument: int | str) -> NDArray[Any]:
         """The final contents of a buffer, by its position or name.
 
         One that was given as an array has that array's type and shape, and its elements only. Others are flat.
         """
         key = str(argument)
-        if self._names and not key.isdigit():
-            if key not in self._names:
-                raise _native.Error(f"there is no argument `{key}`: the kernel takes {', '.join(self._names)}")
-            key = str(self._names.index(key))
         element, contents = self._result.output(key)
         if layout := self._layouts.get(self._result.position(key)):
             return layout.view(contents).astype(layout.dtype)

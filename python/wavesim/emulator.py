@@ -1,13 +1,15 @@
 """Runs machine code on this process's own memory, as the emulator of tinygrad's mock GPU does."""
 
+import json
 import sys
 
 from . import _native
-from ._options import native_options
+from ._options import Options, native_options
+from ._results import Summary
 
 
 class Emulator:
-    """Set the attributes, then call `run_asm`. Waves have 32 lanes, and only values are simulated.
+    """Set the attributes, then call `run_asm`. Waves have 32 lanes.
 
     Every range in `valid_mem_ranges` must really be mapped: that cannot be checked.
     """
@@ -25,6 +27,10 @@ class Emulator:
         """The initial SGPRs. If empty, s[0:1] holds the address of the arguments."""
         self.budget: int = 2**32
         """The most instructions that one workgroup may execute."""
+        self.options: Options = {"functional": True}
+        """How the code is simulated. Without `functional`, it is timed and checked too."""
+        self.last: Summary | None = None
+        """The results of the last call, unless that failed."""
         self.error: str | None = None
         """Why the last call failed."""
 
@@ -41,14 +47,18 @@ class Emulator:
         kernarg_address: int,
     ) -> int:
         """Runs a grid of workgroups. Returns 0, or prints the reason and returns -1 with memory unchanged."""
-        self.error = None
+        self.error = self.last = None
         try:
-            options = native_options({"chip": None if self.arch == "rdna3" else self.arch, "budget": self.budget})
+            options = native_options(
+                {"chip": None if self.arch == "rdna3" else self.arch, "budget": self.budget, **self.options}
+            )
             user_data = list(self.user_data) or [kernarg_address & 0xFFFFFFFF, kernarg_address >> 32]
             ranges = [*self.valid_mem_ranges, (code_address, code_size)]
             grid = (gx, gy, gz), (lx, ly, lz)
             registers = self.rsrc2, self.scratch_size, user_data
-            _native.emulate((code_address, code_size), grid, registers, ranges, options)
+            self.last = Summary(
+                json.loads(_native.emulate((code_address, code_size), grid, registers, ranges, options))
+            )
         except _native.Error as error:
             self.error = str(error)
             print(f"wavesim: {error}", file=sys.stderr)

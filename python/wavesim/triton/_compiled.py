@@ -1,4 +1,4 @@
-"""Runs compiled Triton kernels. Triton itself is not imported."""
+"""Runs and compares what `triton.compile` returns, on NumPy arrays. Triton itself is not imported."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from . import _calls
-from ._arguments import ELEMENTS, Argument
-from ._native import Error
-from ._options import Options
-from ._results import Comparison, Run
+from .. import _calls
+from .._arguments import ELEMENTS, Argument
+from .._native import Error
+from .._options import Options
+from .._results import Comparison, Run
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -35,7 +35,7 @@ def kernel(compiled: Any) -> _calls.Kernel:
     """Makes a `Kernel` of what `triton.compile` returned."""
     if "amdgcn" not in getattr(compiled, "asm", ()):
         raise Error('expected what triton.compile(..., target=GPUTarget("hip", "gfx1100", 32)) returns')
-    return _calls.Kernel(compiled.asm["amdgcn"], label=f"{compiled.name}.s")
+    return _calls.Kernel(compiled.asm["amdgcn"], label=f"{compiled.name}.s", argument_names=list(_signature(compiled)))
 
 
 def run(compiled: Any, grid: Grid, *args: Any, passes: str | None = None, **options: Unpack[Options]) -> Run:
@@ -46,9 +46,7 @@ def run(compiled: Any, grid: Grid, *args: Any, passes: str | None = None, **opti
     code, shape = kernel(compiled), _shape(compiled, grid, args)
     launch: Options = {"groups": shape.groups, "block": shape.block, "lds": shape.lds}
     arguments = _arguments(compiled, args) + _scratch([(compiled, shape)])
-    result = _calls.run(code, arguments, passes=passes, **launch | options)
-    result._name_arguments(list(_signature(compiled)))
-    return result
+    return _calls.run(code, arguments, passes=passes, **launch | options)
 
 
 def compare(
@@ -79,6 +77,12 @@ def compare(
     }
     arguments = _arguments(before, args) + _scratch([(before, first), (after, second)])
     return _calls.compare(*kernels, arguments, before_passes=before_passes, passes=passes, **launch | options)
+
+
+def element_of(kind: str) -> str:
+    """wavesim's name for one of Triton's types, or for what a pointer type points to."""
+    element = kind.lstrip("*k")
+    return _ELEMENTS.get(element, element)
 
 
 def _signature(compiled: Any) -> dict[str, Any]:
@@ -120,12 +124,11 @@ def _scratch(builds: Sequence[tuple[Any, _Shape]]) -> list[Argument]:
 def _argument(name: str, kind: Any, value: Any) -> Argument:
     if not isinstance(kind, str):
         raise Error(f"{name} is a tuple, which is not supported; pass its members separately")
-    element = kind.lstrip("*k")
-    element = _ELEMENTS.get(element, element)
+    element = element_of(kind)
     if value is None or isinstance(value, str):
         return value
     if not kind.startswith("*"):
-        return _scalar(name, kind, element, value)
+        return scalar(name, kind, element, value)
     if not isinstance(value, np.ndarray):
         raise Error(f"{name} is a pointer ({kind}): pass a NumPy array, or None to have data chosen")
     if not _holds(value.dtype, element):
@@ -144,7 +147,7 @@ def _holds(dtype: np.dtype[Any], element: str) -> bool:
     return element not in ELEMENTS.values() or ELEMENTS.get(dtype.name) == element
 
 
-def _scalar(name: str, kind: str, element: str, value: Any) -> Argument:
+def scalar(name: str, kind: str, element: str, value: Any) -> Argument:
     if isinstance(value, np.generic) and (ELEMENTS | {"bfloat16": "bf16"}).get(value.dtype.name) == element:
         return value
     number = value.item() if isinstance(value, np.generic) else value
