@@ -19,6 +19,15 @@ fn the_code_goes_to_the_file_and_the_report_to_standard_error() {
 }
 
 #[test]
+fn the_output_is_proved_or_said_to_be_wrong() {
+    let folder = Folder::new().with("k.s", PAIRED);
+    folder.run("transform k.s --passes split-ds2").expect(0).says("equal: proved");
+    assert_eq!(folder.run("transform k.s --passes split-ds2 --json").json()["comparison"]["basis"], "proved");
+    folder.run("transform k.s --passes split-ds2:order=low-first").expect(0).says("hazard: AFTER has 1 error");
+    assert!(folder.run("transform k.s --passes split-ds2 --effort 0 --json").json()["comparison"].is_null());
+}
+
+#[test]
 fn a_failure_leaves_the_output_as_it_was() {
     let folder = Folder::new().with("k.s", PAIRED).with("out.s", "precious");
     folder.run("transform k.s --passes split-ds -o out.s").expect(2).says("did you mean `split-ds2`?");

@@ -2,7 +2,7 @@
 
 use wavesim_isa::{Image, Opcode, Operand, Program, Statement};
 
-use crate::comparison::{Comparison, Verdict};
+use crate::comparison::{Basis, Comparison, Verdict};
 use crate::error::Error;
 use crate::spec::LaunchSpec;
 
@@ -31,6 +31,11 @@ impl<C: AsRef<Comparison>> ComparedEntry<C> {
 
     pub fn is_unchanged(&self) -> bool {
         matches!(self.outcome, EntryOutcome::Unchanged)
+    }
+
+    /// Unchanged code needs no prover.
+    pub fn basis(&self) -> Option<Basis> {
+        if self.is_unchanged() { Some(Basis::Proved) } else { self.comparison()?.basis() }
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use wavesim_prove::ExternalSolver;
 use wavesim_sim::exec::Writeback;
 use wavesim_sim::{check, timing};
 
@@ -22,6 +23,10 @@ pub struct ExperimentOptions {
     pub registers: bool,
     /// How many sets of inputs to try. By default, it is as many as fit in a fixed amount of work.
     pub trials: Option<u32>,
+    /// How much work goes into a proof or a search for a difference, in units of about a second. With 0, none does.
+    pub effort: u32,
+    /// A solver for the prover to use in place of the built-in one.
+    pub solver: Option<Arc<dyn ExternalSolver>>,
     pub tolerance: Tolerance,
     /// Chosen data has no NaN, infinity or integer near overflow, for code that was compiled to assume so.
     pub moderate: bool,
@@ -77,6 +82,8 @@ impl ExperimentOptions {
             budget: None,
             registers: false,
             trials: None,
+            effort: 1,
+            solver: None,
             tolerance: Tolerance::default(),
             moderate: false,
             one_outcome: false,

@@ -78,6 +78,8 @@ fn apply(options: wavesim::Options, keyword: &str, value: &Bound<'_, PyAny>) -> 
         "threads" => options.threads(value.extract()?),
 
         "trials" => options.trials(value.extract()?),
+        "effort" => options.effort(value.extract()?),
+        "solver" => options.solver(path()?),
         "live_out" => options.live_out(Register::parse_list(&text()?).map_err(raise)?),
         "after_groups" => options.after_groups(value.extract()?),
         "after_block" => options.after_block(value.extract()?),
@@ -101,6 +103,7 @@ fn apply(options: wavesim::Options, keyword: &str, value: &Bound<'_, PyAny>) -> 
         "baseline" => options.baseline(path()?),
         "save_baseline" => options.save_baseline(path()?),
         "threshold" => options.threshold(value.extract()?),
+        "require" => options.require(named(value)?),
         _ => return Err(Error::new_err("there is no such option")),
     })
 }

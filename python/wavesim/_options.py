@@ -79,6 +79,10 @@ class Options(TypedDict, total=False):
 
     trials: Integer | None
     """How many sets of inputs a comparison or a check tries."""
+    effort: Integer | None
+    """How much work goes into a proof or a search for a difference, in units of about a second. With 0, none does."""
+    solver: Path | None
+    """`z3` or `bitwuzla`, by name or by path, in place of the built-in solver."""
     live_out: str | Sequence[str] | None
     """The registers on which two fragments are compared."""
     after_groups: Sizes | None
@@ -126,6 +130,8 @@ class Options(TypedDict, total=False):
     """The file in which a sweep saves its verdicts and cycles."""
     threshold: float | None
     """The slowdown that a sweep allows, in percent."""
+    require: Literal["tested", "bounded", "proved"] | None
+    """Makes a sweep fail on an `equal` or `fixed` with a weaker basis than this."""
 
 
 def native_options(options: Mapping[str, Any], arguments: Arguments = ()) -> _native.Options:

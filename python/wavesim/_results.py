@@ -30,6 +30,7 @@ from ._evidence import (
 from ._memory import allocations
 
 Verdict = Literal["hazard", "differs", "inconclusive", "fixed", "equal"]
+Basis = Literal["tested", "bounded", "proved"]
 
 _DTYPES = {element: dtype for dtype, element in ELEMENTS.items() if dtype != "bool"} | {"bf16": "uint16"}
 
@@ -135,6 +136,8 @@ class Comparison(_Report):
     def __init__(self, native: _native.Comparison, details: bool) -> None:
         self._result, self._details = native, details
         self.verdict: Verdict = self.json["verdict"]
+        self.basis: Basis | None = self.json["basis"]
+        """What an `equal` or `fixed` rests on."""
         self.difference: Difference | None = difference_of(self.json)
         """The first difference that was found, with its place, both values and the instructions that wrote them."""
         self.evidence: Evidence = evidence_of(self.json)
@@ -160,6 +163,7 @@ class Entry:
         was_run = fields["before"] is not None
         self.name: str = fields["kernel"]
         self.verdict: Verdict = fields["verdict"]
+        self.basis: Basis | None = fields["basis"]
         self.unchanged: bool = fields["unchanged"]
         """Whether it was skipped, because its instructions, callees, data and descriptor are the same on both sides."""
         self.reason: str | None = fields["reason"]
@@ -183,6 +187,8 @@ class Comparisons:
         """Everything, as the command line's `--json` gives it."""
         self.verdict: Verdict = self.json["verdict"]
         """The worst of any entry."""
+        self.basis: Basis | None = self.json["basis"]
+        """The weakest of any entry, if all are `equal` or `fixed`."""
         self.entries: list[Entry] = [Entry(fields) for fields in self.json["entries"]]
 
     def __repr__(self) -> str:

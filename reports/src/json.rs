@@ -16,6 +16,8 @@ use wavesim_toolchain::Blame;
 
 pub use validation::validated_entries;
 
+use crate::basis;
+
 const SCHEMA: u32 = 1;
 
 /// Merges two objects. The fields of `second` come after those of `first`.
@@ -113,7 +115,9 @@ fn blamed(blame: &Blame) -> Value {
 pub fn entries<C: AsRef<Comparison>>(entries: &[ComparedEntry<C>], with_registers: bool) -> Value {
     let each: Vec<Value> = entries.iter().map(|one| entry(one, with_registers)).collect();
     let worst = ComparedEntry::worst(entries).map_or_else(|| json!({}), |at| each[at].clone());
-    joined(worst, json!({ "entries": each }))
+    // The file as a whole is no surer than its least sure entry.
+    let basis = entries.iter().map(ComparedEntry::basis).min().flatten();
+    joined(worst, json!({ "basis": basis, "entries": each }))
 }
 
 fn entry<C: AsRef<Comparison>>(entry: &ComparedEntry<C>, with_registers: bool) -> Value {
@@ -122,6 +126,7 @@ fn entry<C: AsRef<Comparison>>(entry: &ComparedEntry<C>, with_registers: bool) -
         json!({
             "verdict": entry.verdict(),
             "outputs": entry.verdict(),
+            "basis": entry.basis(),
             "cycles_recovered": recovered,
             "stall_cycles_recovered": recovered,
             "trials": 0,
@@ -145,6 +150,9 @@ pub fn comparison(comparison: &Comparison, with_registers: bool) -> Value {
     json!({
         "verdict": comparison.verdict,
         "outputs": comparison.outputs,
+        "basis": comparison.basis(),
+        "covered": basis::coverage(comparison),
+        "not_proved": basis::shortfall_of(comparison),
         "cycles_recovered": comparison.cycles_recovered(),
         "stall_cycles_recovered": comparison.stall_cycles_recovered(),
         "trials": evidence.trials,

@@ -4,6 +4,7 @@
 //! [`report`] writes a folder with an HTML page, plots and timelines for any of them. All of these take the wording
 //! of a finding from [`findings`].
 
+mod basis;
 pub mod findings;
 pub mod hints;
 mod html;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::{self, ComparisonArgs, LaunchArgs, PrintArgs, ReportArgs, SidesArgs, SimulationArgs};
 use super::status::Status;
 use super::{output, progress};
-use crate::{Comparison, Difference, Mismatch, Result};
+use crate::{Basis, Comparison, Difference, Mismatch, Result};
 
 /// Run two versions on the same inputs: is it still right, what did it win, and at what cost?
 #[derive(clap::Args)]
@@ -22,6 +22,9 @@ pub struct Args {
     before: PathBuf,
     /// The other version; without it, BEFORE is a diff, or is built in two ways
     after: Option<PathBuf>,
+    /// Exit with 1 on an `equal` or `fixed` with a weaker basis than this
+    #[arg(long, value_name = "BASIS", value_parser = flags::one_of(Basis::ALL))]
+    require: Option<Basis>,
     #[command(flatten)]
     sides: SidesArgs,
     #[command(flatten)]
@@ -50,6 +53,11 @@ pub fn run(args: Args) -> Result<Status> {
         None => all.notes().iter().for_each(output::note),
     }
     output::name_listings(all.save_listings(std::env::temp_dir()));
+    let weakest = all.entries().filter_map(|entry| entry.basis()).min();
+    if let Some((basis, required)) = weakest.zip(args.require).filter(|(basis, required)| basis < required) {
+        output::note(format_args!("only {basis}, and {required} is required"));
+        return Ok(Status::Found);
+    }
     Ok(Status::of_verdict(all.verdict()))
 }
 

@@ -235,8 +235,26 @@ impl SidesArgs {
 }
 
 #[derive(clap::Args)]
+pub struct ProofArgs {
+    /// Work for a proof or a search for a difference, in units of about a second; 0 makes only the trials [default: 1]
+    #[arg(long, value_name = "N")]
+    effort: Option<u32>,
+    /// Prove with z3 or bitwuzla, by name or by path [default: the built-in solver]
+    #[arg(long, value_name = "PROGRAM")]
+    solver: Option<PathBuf>,
+}
+
+impl Flags for ProofArgs {
+    fn apply(&self, options: Options) -> Options {
+        options.with(&self.effort, Options::effort).with(&self.solver, Options::solver)
+    }
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Comparison")]
 pub struct ComparisonArgs {
+    #[command(flatten)]
+    proof: ProofArgs,
     /// Sets of inputs to try [default: as many as a few milliseconds buy]
     #[arg(long, value_name = "N")]
     trials: Option<u32>,
@@ -280,7 +298,8 @@ pub struct ComparisonArgs {
 
 impl Flags for ComparisonArgs {
     fn apply(&self, options: Options) -> Options {
-        options
+        self.proof
+            .apply(options)
             .with(&self.trials, Options::trials)
             .with(&self.live_out, |options, lists| options.live_out(lists.concat()))
             .with(&self.after_groups, |options, Dims(sizes)| options.after_groups(sizes))

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::flags::{self, Builder, ComparisonArgs, Flags, LaunchArgs, SidesArgs, SimulationArgs};
 use super::output;
 use super::status::Status;
-use crate::{Error, Options, Result, SavedShard, Standing, Suite, Sweep};
+use crate::{Basis, Error, Options, Result, SavedShard, Standing, Suite, Sweep};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,6 +63,9 @@ struct GateArgs {
     /// The slowdown allowed: against the baseline [default: 2], or without one against BEFORE [default: any]
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     threshold: Option<f64>,
+    /// Fail on an `equal` or `fixed` with a weaker basis than this
+    #[arg(long, value_name = "BASIS", value_parser = flags::one_of(Basis::ALL))]
+    require: Option<Basis>,
 }
 
 impl Flags for GateArgs {
@@ -71,6 +74,7 @@ impl Flags for GateArgs {
             .with(&self.baseline, Options::baseline)
             .with(&self.save_baseline, Options::save_baseline)
             .with(&self.threshold, Options::threshold)
+            .with(&self.require, Options::require)
     }
 }
 

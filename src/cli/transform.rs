@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, BuildArgs, Builder, KernelArgs, ModelArgs, one_of};
+use super::flags::{self, BuildArgs, Builder, KernelArgs, ModelArgs, ProofArgs, one_of};
 use super::output;
 use super::status::Status;
 use crate::{Emit, Options, Result, TextStyle};
@@ -20,7 +20,7 @@ Examples:
   wavesim transform kernel.s --passes overlap-loads,tighten-waits -o faster.s
   wavesim transform kernel.mir --passes coalesce:shared-half=keep -o coalesced.mir";
 
-/// Apply passes to a kernel, and write the result as assembly or MIR
+/// Apply passes to a kernel, write the result as assembly or MIR, and prove it
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 pub struct Args {
@@ -38,6 +38,8 @@ pub struct Args {
     #[command(flatten)]
     kernel: KernelArgs,
     #[command(flatten)]
+    proof: ProofArgs,
+    #[command(flatten)]
     model: ModelArgs,
     /// Print every decision of every pass, not only the first few
     #[arg(long)]
@@ -49,8 +51,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let file = output::destination(args.output.as_deref());
-    let options =
-        flags::options(&[&args.kernel, &args.model]).with(&file, Options::output).with(&args.emit, Options::emit);
+    let options = flags::options(&[&args.kernel, &args.proof, &args.model])
+        .with(&file, Options::output)
+        .with(&args.emit, Options::emit);
     let transformed = crate::apply_passes(&args.build.kernel(&args.file), &options)?;
     transformed.notes.iter().for_each(output::note);
     if args.json {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, BuildArgs, Builder, Flags, LaunchArgs, ThreadArgs};
+use super::flags::{self, BuildArgs, Builder, Flags, LaunchArgs, ProofArgs, ThreadArgs};
 use super::status::Status;
 use super::{output, progress};
 use crate::{Kernel, Options, Result, Rule};
@@ -25,6 +25,8 @@ pub struct Args {
     repeat: Option<String>,
     #[command(flatten)]
     trials: TrialArgs,
+    #[command(flatten)]
+    proof: ProofArgs,
     #[command(flatten)]
     build: BuildArgs,
     #[command(flatten)]
@@ -95,7 +97,7 @@ impl ResultArgs {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let options = flags::options(&[&args.trials, &args.launch]).with(&args.repeat, Options::repeat);
+    let options = flags::options(&[&args.trials, &args.proof, &args.launch]).with(&args.repeat, Options::repeat);
     let ir = args.build.kernel(&args.ir);
     let validation = progress::during(|| match &args.code {
         Some(code) => crate::validate_code(&ir, &Kernel::file(code), &options),

@@ -11,7 +11,7 @@ use wavesim_toolchain::Input;
 use super::entries::Comparisons;
 use super::error::{Error, Result};
 use super::kernel::Kernel;
-use super::names::{Outputs, Verdict};
+use super::names::{Basis, Outputs, Verdict};
 use super::options::{Call, Options, Settings};
 use super::results::{Difference, Evidence, Summary, TextStyle};
 use super::run::{fault_text, write_later};
@@ -99,6 +99,11 @@ impl Comparison {
     /// Whether the second kernel is still right.
     pub fn verdict(&self) -> Verdict {
         self.comparison.verdict.into()
+    }
+
+    /// What an `Equal` or a `Fixed` rests on. No other verdict has a basis.
+    pub fn basis(&self) -> Option<Basis> {
+        self.comparison.basis().map(Basis::from)
     }
 
     /// How the outputs compare, whatever rules the kernels break.

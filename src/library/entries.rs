@@ -12,7 +12,7 @@ use super::compare::{Comparison, Sides};
 use super::error::{Error, Result};
 use super::kernel::Kernel;
 use super::listings;
-use super::names::Verdict;
+use super::names::{Basis, Verdict};
 use super::notes;
 use super::options::{Call, Options, Settings};
 use super::results::TextStyle;
@@ -50,7 +50,7 @@ pub fn compare_all_in_diff(diff: &Kernel, options: &Options) -> Result<Compariso
 #[derive(Debug)]
 pub struct Comparisons {
     /// There is at least one.
-    entries: Vec<ComparedEntry<Comparison>>,
+    pub(super) entries: Vec<ComparedEntry<Comparison>>,
     /// The names of the two inputs.
     files: [String; 2],
     with_registers: bool,
@@ -69,6 +69,11 @@ impl<'a> Entry<'a> {
     /// It is `Equal` for unchanged code, and `Inconclusive` if either side is missing or could not be built.
     pub fn verdict(self) -> Verdict {
         self.0.verdict().into()
+    }
+
+    /// What an `Equal` or a `Fixed` rests on. Unchanged code counts as proved.
+    pub fn basis(self) -> Option<Basis> {
+        self.0.basis().map(Basis::from)
     }
 
     /// Whether it was skipped, because its instructions, callees, data and descriptor are the same on both sides.

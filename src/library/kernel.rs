@@ -118,6 +118,10 @@ impl Kernel {
         Kernel { build: self.build.clone().paired_with(&other.build), ..self.clone() }
     }
 
+    pub(super) fn without_passes(&self) -> Kernel {
+        Kernel { build: Build { passes: None, ..self.build.clone() }, ..self.clone() }
+    }
+
     /// The name that messages have for its file.
     pub(super) fn label(&self) -> String {
         match &self.source {

@@ -31,8 +31,8 @@ pub use error::{Error, ErrorKind, Problem, Result};
 pub use kernel::Kernel;
 pub use machine::Machine;
 pub use names::{
-    Caches, Cause, Counter, ElementType, Emit, FaultKind, Fill, MemoryLevel, Outputs, ParseError, Resource, Savings,
-    Standing, Verdict, WaveSize, Writeback,
+    Basis, Caches, Cause, Counter, ElementType, Emit, FaultKind, Fill, MemoryLevel, Outputs, ParseError, Resource,
+    Savings, Standing, Verdict, WaveSize, Writeback,
 };
 pub(crate) use options::Call;
 pub use options::{Argument, Chip, Element, Options, Register, RegisterValue};

@@ -145,6 +145,28 @@ named! {
 }
 
 named! {
+    /// What the verdict `equal` or `fixed` rests on.
+    Basis = wavesim_compare::Basis {
+        Tested "tested" "The outputs are the same on the trials that were made.",
+        Bounded "bounded" "They are the same for all data, within a bound on the trips of loops.",
+        Proved "proved" "They are the same for every fair input, at one size of the workgroup.",
+    }
+}
+
+/// A stronger basis is greater.
+impl Ord for Basis {
+    fn cmp(&self, other: &Self) -> Ordering {
+        wavesim_compare::Basis::from(*self).cmp(&(*other).into())
+    }
+}
+
+impl PartialOrd for Basis {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+named! {
     /// The language in which a transformed kernel is written.
     Emit {
         Asm "asm" "Assembly is written.",
@@ -175,7 +197,7 @@ named! {
 named! {
     /// How a comparison in a sweep stands against what the suite or the baseline expects.
     Standing = wavesim_workloads::sweep::Standing {
-        Failed "failed" "The verdict is bad, unexpected, or not the baseline's.",
+        Failed "failed" "The verdict is bad, unexpected, not the baseline's, or on too weak a basis.",
         Regressed "regressed" "The kernel became slower than the threshold allows.",
         Error "error" "The comparison could not be made.",
         Inconclusive "inconclusive" "The comparison gave no answer.",

@@ -11,7 +11,7 @@ use wavesim_workloads::sweep::{self, Baseline, Gate, Judgement, Shard};
 
 use super::error::{Error, Result};
 use super::kernel::Kernel;
-use super::names::{Standing, Verdict};
+use super::names::{Basis, Standing, Verdict};
 use super::options::{Call, Options, Settings};
 
 /// A list of comparisons to make.
@@ -146,6 +146,8 @@ pub struct SweepRow {
     pub name: String,
     /// The verdict, unless the comparison could not be made.
     pub verdict: Option<Verdict>,
+    /// What an `Equal` or a `Fixed` rests on.
+    pub basis: Option<Basis>,
     /// How it stands against what was expected.
     pub standing: Standing,
     /// The cycles of the first and the second kernel, if both were timed.
@@ -205,7 +207,8 @@ impl Sweep {
 
         let sweep = compute()?;
         options.stop_if_cancelled()?;
-        let judgement = Gate { baseline, threshold: options.threshold }.judge(&sweep.results)?;
+        let gate = Gate { baseline, threshold: options.threshold, basis: options.require.map(Into::into) };
+        let judgement = gate.judge(&sweep.results)?;
         if let Some(folder) = folder {
             report::write_sweep(&sweep, &judgement, folder)?;
         }
@@ -243,6 +246,7 @@ impl Sweep {
             SweepRow {
                 name: row.name.clone(),
                 verdict: row.measured().map(|measured| measured.verdict.into()),
+                basis: row.basis().map(Basis::from),
                 standing: judged.standing.into(),
                 cycles: row.measured().and_then(sweep::Measured::cycles),
                 reason: row.reason().map(str::to_owned),

@@ -2,26 +2,30 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::Arc;
 
-use wavesim_compare::{BuiltProgram, LaunchSpec};
+use wavesim_compare::{BuiltProgram, LaunchSpec, Savings};
 use wavesim_isa::paste::{self, Selection};
 use wavesim_isa::{Module, PassReport, decode_text};
 use wavesim_reports::{json, text};
 use wavesim_toolchain::{self as toolchain, Build, Input, Kind};
 use wavesim_transforms::{MirInput, mir};
 
+use super::compare::Sides;
+use super::entries::Comparisons;
 use super::error::{Error, Result};
 use super::kernel::Kernel;
 use super::names::Emit;
-use super::options::{Call, Options};
+use super::options::{Call, Options, Settings};
 use super::results::TextStyle;
 
 /// The assembly that a kernel's [passes](Kernel::passes) make of it.
 pub fn transform(kernel: &Kernel, options: &Options) -> Result<String> {
-    Ok(apply_passes(kernel, options)?.code)
+    Ok(apply_passes(kernel, &options.clone().effort(0))?.code)
 }
 
-/// Like [`transform`], but also tells what each pass did.
+/// Like [`transform`], but also tells what each pass did, and [compares](Transformed::comparisons) the result with
+/// the input.
 ///
 /// The [output](Options::output) may be the kernel's own file only if that loses nothing.
 pub fn apply_passes(kernel: &Kernel, options: &Options) -> Result<Transformed> {
@@ -30,7 +34,7 @@ pub fn apply_passes(kernel: &Kernel, options: &Options) -> Result<Transformed> {
         let is_named_mir = options.output.as_ref().is_some_and(|path| path.extension() == Some("mir".as_ref()));
         let emit = options.emit.unwrap_or(if is_named_mir { Emit::Mir } else { Emit::Asm });
         settings.files.check()?;
-        if let Err(clash) = settings.files.and(kernel.ledger()).check()
+        if let Err(clash) = settings.files.clone().and(kernel.ledger()).check()
             && !is_rewritten_whole(&input, &build, &launch, emit)
         {
             return Err(clash.into());
@@ -42,11 +46,21 @@ pub fn apply_passes(kernel: &Kernel, options: &Options) -> Result<Transformed> {
                 (code, reports, Vec::new())
             }
         };
+        let is_compared = !reports.is_empty() && settings.experiment.effort > 0;
+        let comparisons = is_compared.then(|| compare_with_input(kernel, &input, settings).map(Arc::new));
+        options.stop_if_cancelled()?;
         if let Some(path) = &options.output {
             wavesim_files::write(path, code.as_bytes())?;
         }
-        Ok(Transformed { code, notes, reports, is_written: options.output.is_some() })
+        Ok(Transformed { code, notes, reports, comparisons, is_written: options.output.is_some() })
     })
+}
+
+/// Compares what the passes make with the same input without them.
+fn compare_with_input(kernel: &Kernel, input: &Arc<Input>, mut settings: Settings) -> Result<Comparisons> {
+    settings.experiment.savings = Savings::Never;
+    let sides = Sides { kernels: [&kernel.without_passes(), kernel], inputs: [input.clone(), input.clone()] };
+    Comparisons::make(&sides, true, &Options::new(), &settings)
 }
 
 /// The code of every entry, what the passes did to each, and the notes on reading them.
@@ -118,6 +132,7 @@ pub struct Transformed {
     /// What was guessed in reading the kernel. Show these to the user.
     pub notes: Vec<String>,
     reports: Vec<PassReport>,
+    comparisons: Option<Result<Arc<Comparisons>>>,
     /// The code went to a file, so the JSON leaves it out.
     is_written: bool,
 }
@@ -154,14 +169,30 @@ impl Transformed {
         self.reports.iter().cloned().map(summary).collect()
     }
 
-    /// What `wavesim transform` prints about the passes. With details, it has all their remarks.
+    /// The result against the input, or why the two could not be compared. It is `None` with no pass or no effort.
+    pub fn comparisons(&self) -> Option<std::result::Result<&Comparisons, &Error>> {
+        self.comparisons.as_ref().map(Result::as_deref)
+    }
+
+    /// What `wavesim transform` prints about the passes and their result. With details, it has all their remarks.
     pub fn text(&self, style: TextStyle) -> String {
-        text::passes(&self.reports, style.format())
+        let verdicts = self.comparisons().map(|comparisons| match comparisons {
+            Ok(comparisons) => text::verdicts(&comparisons.entries, style.format()),
+            Err(error) => {
+                format!("not proved, since the output could not be compared: {}\n", text::printable(&error.to_string()))
+            }
+        });
+        text::passes(&self.reports, style.format()) + &verdicts.unwrap_or_default()
     }
 
     /// What `wavesim transform --json` prints.
     pub fn json_value(&self) -> serde_json::Value {
-        json::document(serde_json::json!({ "passes": self.reports, "code": (!self.is_written).then_some(&self.code) }))
+        let comparison = self.comparisons().map(|comparisons| match comparisons {
+            Ok(comparisons) => json::entries(&comparisons.entries, false),
+            Err(error) => serde_json::json!({ "verdict": "inconclusive", "basis": null, "reason": error.to_string() }),
+        });
+        let code = (!self.is_written).then_some(&self.code);
+        json::document(serde_json::json!({ "passes": self.reports, "comparison": comparison, "code": code }))
     }
 }
 

@@ -3,6 +3,8 @@
 //! Where one is missing, the test prints a line that says what it skipped. With `CI` set, a missing tool is a failure
 //! instead, because CI installs its tools. Missing reference data never is, because a checkout does not include it.
 
+pub mod samples;
+
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io::Write;

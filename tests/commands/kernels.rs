@@ -105,7 +105,8 @@ fn a_path_behind_a_particular_argument_is_compared_and_checked() {
 fn a_change_that_never_ran_is_inconclusive() {
     let text = by_mode("s_mul_i32 s6, s6, 0x9e3779b1 / s_cmp_eq_u32 s6, 77");
     let changed = text.replace("v_not_b32", "v_bfrev_b32").replace("v_mov_b32 v1, 0", "s_nop 0\nv_mov_b32 v1, 0");
-    expect("inconclusive", &text, &changed).says("--arg");
+    pair(&text, &changed).run("compare a.s b.s --effort 0").expect(3).says("--arg");
+    expect("differs", &text, &changed);
 }
 
 #[test]

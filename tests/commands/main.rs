@@ -15,6 +15,7 @@ mod library;
 mod limits;
 mod outputs;
 mod pastes;
+mod proofs;
 mod repairs;
 mod results;
 mod search;

@@ -49,7 +49,11 @@ fn kernels_functions_and_shaders_share_a_file() {
     assert_eq!(folder.run("check kernel.ll --json").expect(0).json()["entries"].as_array().unwrap().len(), 3);
 
     let text = folder.run("compare kernel.ll other.ll").expect(1);
-    assert!(text.stdout.starts_with("differs: of 3 entries, 1 differs, 1 equal, 1 unchanged\n"), "{}", text.stdout);
+    assert!(
+        text.stdout.starts_with("differs: of 3 entries, 1 differs, 1 equal, 1 unchanged; 1 proved\n"),
+        "{}",
+        text.stdout
+    );
     let (_, saved) = text.stderr.lines().rev().find_map(|line| line.split_once(" are in ")).unwrap();
     assert!(std::fs::read_to_string(saved).unwrap().contains("v0, 23, v0"));
 

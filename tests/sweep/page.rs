@@ -32,7 +32,7 @@ fn the_users_text_stays_text() {
         );
     }
     assert!(text(&folder, "out/results.csv").lines().nth(1).unwrap().starts_with("\"'=1+1 "));
-    let cell = "| `` =1+1 </script><img src=x onerror=\"window.ran=1\"> \\| `a` & \u{fffd}[31m `` | equal |";
+    let cell = "| `` =1+1 </script><img src=x onerror=\"window.ran=1\"> \\| `a` & \u{fffd}[31m `` | equal (proved) |";
     assert!(text(&folder, "out/summary.md").contains(cell));
 }
 

@@ -16,6 +16,7 @@ mod resume;
 mod review;
 mod run_lines;
 mod signatures;
+mod solver;
 mod source;
 mod validate;
 
@@ -25,5 +26,6 @@ pub use entries::{EntryPair, drop_kernel_bodies, ir_entries, joined_assembly};
 pub use error::LlcError;
 pub use language::{Kind, kind};
 pub use llc::{Compiled, Llc, split_flags};
+pub use solver::InstalledSolver;
 pub use source::{Language, plain_name};
 pub use validate::validate;

@@ -4,6 +4,7 @@
 //! and BEFORE is [clean](super::fairness) on it. So a mistake in whatever suggested it cannot raise a false alarm.
 
 use wavesim_sim::FaultKind;
+use wavesim_sim::exec::Execution;
 
 use super::outputs::Tally;
 use super::result::Mismatch;
@@ -14,8 +15,6 @@ use crate::inputs::Inputs;
 use crate::spec::{Bits, Candidate, Input};
 use crate::work::{self, DISPUTE_FACTOR, SETUP_WORK};
 
-/// The instructions that BEFORE may take in one workgroup of a candidate of which nothing is known.
-const GENEROUS_BUDGET: u64 = 4_000_000;
 /// AFTER may take this many times as many as BEFORE did. Beyond that the candidate shows nothing, since one side may
 /// rightly have a closed form for what the other counts up to.
 const PATIENCE: u64 = 16;
@@ -42,12 +41,20 @@ pub(super) enum Standing {
 }
 
 impl Trials<'_> {
-    /// Runs both sides on a candidate. If it is fair and they differ, records the difference and returns true.
-    #[allow(dead_code, reason = "the prover's counterexamples come in here")]
-    pub fn try_candidate(&mut self, candidate: Candidate) -> Result<bool> {
-        let budget = GENEROUS_BUDGET.max(self.budget).min(self.experiment.exec_options().budget);
-        let judged = self.judge_candidate(&candidate, budget)?;
-        self.record_candidate(candidate, judged.standing, budget)
+    /// Runs both sides on candidates of which nothing is known, until one is the difference or the `work` is done.
+    /// `typical` is a run of BEFORE, which tells the work of an instruction.
+    pub(super) fn try_candidates(&mut self, candidates: Vec<Candidate>, typical: &Execution, work: u64) -> Result<()> {
+        let weight = work::of_values(self.programs[0], typical).div_ceil(typical.instructions.max(1)).max(1);
+        let mut left = work;
+        for candidate in candidates {
+            let budget = (left / 4 / weight).max(self.budget).min(self.experiment.exec_options().budget);
+            let judged = self.judge_candidate(&candidate, budget)?;
+            left = left.saturating_sub(judged.work);
+            if self.record_candidate(candidate, judged.standing, budget)? || left == 0 {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Runs exactly what the user asks for with `--repeat`.

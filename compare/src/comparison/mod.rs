@@ -3,6 +3,7 @@
 //! Values are compared between untimed runs, in which the waves take turns in a fixed order, so
 //! that a race that chosen inputs cause in both sides ends the same way in both.
 
+mod basis;
 mod by_ir;
 mod candidates;
 mod changes;
@@ -11,6 +12,7 @@ mod inferred;
 mod latitude;
 mod outcomes;
 mod outputs;
+pub(crate) mod proof;
 mod result;
 mod returned;
 mod savings;
@@ -28,6 +30,7 @@ use wavesim_isa::Program;
 use wavesim_sim::check::{Finding, Rule};
 use wavesim_sim::exec::Writeback;
 
+pub use basis::{Basis, Claim, Construct, Obstacle, Unproved};
 pub use result::{
     Comparison, Difference, Evidence, Location, Mismatch, Outputs, StrayLoad, ValueMismatch, Verdict, Witness, Writer,
 };
@@ -70,17 +73,19 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     let mut trials = Trials::new(experiment, &judge, &runs[0]);
     trials.evidence.changed = changed;
     let witness = explore(&mut trials, runs.each_ref())?;
+    let is_open = trials.difference.is_none() && !runs[1].has_errors() && !runs.iter().any(Run::is_sampled);
+    let claim = is_open.then(|| settle(&mut trials, &runs[0])).transpose()?;
     complete_findings(&trials, &mut runs)?;
     finish_evidence(&mut trials);
     if let Some(excuse) = trials.difference.as_ref().and_then(|found| latitude::excuse(experiment, &found.what)) {
         (trials.difference, trials.unjudged) = (None, Some(excuse.into()));
     }
 
-    if trials.difference.is_none() && trials.unjudged.is_none() {
+    if trials.difference.is_none() && trials.unjudged.is_none() && claim != Some(Claim::Proved) {
         trials.unjudged = trials.ir_excuses.doubt(experiment);
     }
 
-    let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref())).flatten();
+    let reason = trials.difference.is_none().then(|| doubt(&trials, runs.each_ref(), claim)).flatten();
     let outputs = match (&trials.difference, &reason) {
         (Some(_), _) => Outputs::Differs,
         (None, Some(_)) => Outputs::Inconclusive,
@@ -96,6 +101,7 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     Ok(Comparison {
         verdict,
         outputs,
+        claim: claim.filter(|_| matches!(verdict, Verdict::Equal | Verdict::Fixed)),
         before,
         after,
         evidence,
@@ -132,10 +138,17 @@ fn explore(trials: &mut Trials<'_>, runs: [&Run; 2]) -> Result<Option<Witness>> 
     if misses_changes && options.trials.is_none() && experiment.plan.varies && !experiment.is_large() {
         trials.extend(PERSISTENCE * count)?;
     }
-    if !runs[1].has_errors() {
-        trials.search(1)?;
-    }
     Ok(witness)
+}
+
+/// Goes on from trials that agree: to a proof, or else to a search for the input that they missed.
+fn settle(trials: &mut Trials<'_>, before: &Run) -> Result<Claim> {
+    let claim = trials.prove(before)?;
+    match claim {
+        Claim::Proved => trials.vary_block()?,
+        _ => trials.search(trials.experiment.options.effort)?,
+    }
+    Ok(claim)
 }
 
 /// Holds the findings of the first trial against each other, and adds those of the later ones.
@@ -172,7 +185,7 @@ fn finish_evidence(trials: &mut Trials<'_>) {
 }
 
 /// Why trials that found no difference do not show that the outputs are equal.
-fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
+fn doubt(trials: &Trials<'_>, runs: [&Run; 2], claim: Option<Claim>) -> Option<String> {
     let (evidence, plan) = (&trials.evidence, &trials.experiment.plan);
     let steer = if !plan.is_kernel { "--reg" } else { "--arg, --groups or --block" };
     let ran = |side: usize, index: usize| trials.coverage[side].ran(index);
@@ -211,6 +224,7 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2]) -> Option<String> {
         _ if evidence.bytes_compared == 0 && !plan.is_kernel => {
             "BEFORE writes nothing that is live at its end; name the results with --live-out".into()
         }
+        _ if claim == Some(Claim::Proved) => return None,
         _ if evidence.bytes_compared == 0 => format!("neither side wrote anything; get past the guards with {steer}"),
         _ if !change_ran => format!("none of the instructions that differ ever ran; reach them with {steer}"),
         _ => return None,

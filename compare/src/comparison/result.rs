@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wavesim_sim::timing::Timing;
 
+use super::basis::{Basis, Claim};
 use super::savings::Elsewhere;
 use crate::inputs::{Unusual, Value};
 use crate::run::Run;
@@ -41,6 +42,8 @@ impl Verdict {
 pub struct Comparison {
     pub verdict: Verdict,
     pub outputs: Outputs,
+    /// How far it is shown that the outputs are equal. There is one only if the verdict is `equal` or `fixed`.
+    pub claim: Option<Claim>,
     /// The runs of trial 0, which is the one that is timed. The findings of all trials are merged into them.
     pub before: Run,
     pub after: Run,
@@ -208,6 +211,10 @@ impl Evidence {
 }
 
 impl Comparison {
+    pub fn basis(&self) -> Option<Basis> {
+        self.claim.map(Claim::basis)
+    }
+
     /// BEFORE, then AFTER.
     pub fn runs(&self) -> [&Run; 2] {
         [&self.before, &self.after]

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use wavesim_isa::signature::{Home, Scalar, ScalarType, Signature};
 use wavesim_isa::{CallingConvention, File, Part, Reg};
-use wavesim_sim::Preset;
 use wavesim_sim::exec::Execution;
+use wavesim_sim::{Launch, Preset};
 
 use super::outputs::{Sample, Trial};
 use super::result::Location;
@@ -37,6 +37,13 @@ impl Returned {
     /// The registers that a signature returns.
     pub fn of_signature(signature: &Signature) -> Returned {
         Returned { registers: signature.results.iter().flat_map(register_fields).collect(), ..Returned::default() }
+    }
+
+    /// The scratch that belongs to the caller in a launch. The user may have moved the stack pointer of a function.
+    pub fn live_scratch(&self, launch: &Launch) -> Range<u32> {
+        let Range { start, end } = self.callers_scratch;
+        let stack_pointer = preset_scalar(launch, CallingConvention::DEFAULT.stack_pointer.first);
+        start..stack_pointer.filter(|_| start == 0 && end > 0).map_or(end, |given| given as u32)
     }
 
     /// Adds the scratch that a call sets aside for the caller.
@@ -132,17 +139,14 @@ impl Trial<'_> {
             self.tally.compared += field.element.bytes() as u64;
             self.compare_sample([0, 1].map(|side| sample.read(side, executions[side])), sample);
         }
-        // The user may have moved the stack pointer of a function.
-        let Range { start, end } = returned.callers_scratch;
-        let stack_pointer = preset_scalar(&self.inputs.launch, CallingConvention::DEFAULT.stack_pointer.first);
-        let end = stack_pointer.filter(|_| start == 0 && end > 0).map_or(end as usize, |given| given as usize);
+        let Range { start, end } = returned.live_scratch(&self.inputs.launch);
         let presets = self.inputs.launch.presets.iter().filter_map(|preset| match preset {
             Preset::Scratch(offset, words) => Some((*offset, words)),
             _ => None,
         });
         let presets: BTreeMap<u32, &Vec<u32>> = presets.collect();
         let touched = before.scratch[wave].len().max(after.scratch[wave].len());
-        for index in start as usize / 4 * lanes..touched.min(end / 4 * lanes) {
+        for index in start as usize / 4 * lanes..touched.min(end as usize / 4 * lanes) {
             let values = [before, after].map(|group| group.scratch_dword(wave, index));
             let (offset, item) = ((index / lanes * 4) as u32, wave * lanes + index % lanes);
             let initial = presets

@@ -18,6 +18,7 @@
 //! vary, `overrides` builds its inputs, and `variations` suggests candidates that no trial comes near.
 
 mod arguments;
+mod assumptions;
 mod build;
 mod call;
 mod call_arguments;

@@ -98,6 +98,12 @@ impl<'a> Arguments<'a> {
         Ok(())
     }
 
+    /// The offsets of the parameters that a kernel is passed by value.
+    pub fn kernarg_offsets(&self) -> Vec<u32> {
+        let offset = |place: &Passed| if let Passed::InKernarg { offset, .. } = *place { Some(offset) } else { None };
+        self.places.iter().filter_map(offset).collect()
+    }
+
     pub fn signature(&self) -> Option<&'a Signature> {
         self.program.entry.signature()
     }

@@ -8,6 +8,7 @@ mod arguments;
 mod edges;
 mod environment;
 mod outputs;
+mod proof;
 mod reference;
 mod result;
 mod show;
@@ -24,7 +25,7 @@ pub(crate) use reference::Reference;
 pub use result::{Conformance, Evidence, ValidatedEntry, Validation, Violation, Wrong, WrongValue};
 pub use source::SourceIr;
 
-use crate::comparison::Verdict;
+use crate::comparison::{Claim, Verdict};
 use crate::coverage::Coverage;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, merge_findings};
@@ -40,12 +41,16 @@ pub struct Effort {
     /// Larger entries still get this many trials, while those fit in `most_work`.
     fewest_trials: u32,
     most_work: u64,
+    /// The prover's steps for each unit of the user's effort.
+    steps: u64,
 }
 
 impl Effort {
-    pub const USUAL: Effort = Effort { usual_work: 500_000, most_trials: 160, fewest_trials: 24, most_work: 5_000_000 };
+    pub const USUAL: Effort =
+        Effort { usual_work: 500_000, most_trials: 160, fewest_trials: 24, most_work: 5_000_000, steps: 5_000_000 };
     /// About as long as llc takes to compile a small function.
-    pub const BRIEF: Effort = Effort { usual_work: 12_000, most_trials: 24, fewest_trials: 3, most_work: 100_000 };
+    pub const BRIEF: Effort =
+        Effort { usual_work: 12_000, most_trials: 24, fewest_trials: 3, most_work: 100_000, steps: 0 };
 }
 
 /// What setting up a trial costs, in the unit of an [`Effort`].
@@ -74,7 +79,9 @@ impl Experiment<'_> {
             }
             None => trials.explore()?,
         }
-        Ok(trials.finish())
+        let is_open = trials.violation.is_none() && !trials.findings.iter().any(Finding::is_error) && side == 0;
+        let claim = is_open.then(|| trials.prove(effort.steps * u64::from(self.options.effort))).transpose()?;
+        Ok(trials.finish(claim))
     }
 }
 
@@ -114,7 +121,7 @@ impl<'a> Trials<'a> {
     }
 
     fn explore(&mut self) -> Result<()> {
-        let (options, Effort { usual_work, most_trials, fewest_trials, most_work }) =
+        let (options, Effort { usual_work, most_trials, fewest_trials, most_work, .. }) =
             (self.validator.experiment.options, self.effort);
         let mut do_items_meet = false;
         for trial in 0..options.trials.unwrap_or(most_trials) {
@@ -221,11 +228,11 @@ impl<'a> Trials<'a> {
         merge_findings(&mut self.findings, findings);
     }
 
-    fn finish(mut self) -> Validation {
+    fn finish(mut self, claim: Option<Claim>) -> Validation {
         let Validator { experiment, program, function, .. } = self.validator;
         self.evidence.executed = self.coverage.executed(program);
         self.evidence.instructions = self.coverage.reachable(program);
-        let reason = self.violation.is_none().then(|| self.doubt()).flatten();
+        let reason = self.violation.is_none().then(|| self.doubt(claim)).flatten();
         if reason.is_none() && function.instructions().any(shows_operands_to_asm) {
             self.notes.push("the operands of inline assembly are not compared".into());
         }
@@ -239,6 +246,7 @@ impl<'a> Trials<'a> {
         let set_aside = stops.into_values().collect();
         Validation {
             verdict,
+            claim: claim.filter(|_| verdict == Verdict::Equal),
             code: experiment.built[self.validator.side].clone(),
             evidence,
             violation,
@@ -250,7 +258,7 @@ impl<'a> Trials<'a> {
     }
 
     /// Why trials that found nothing wrong do not show that the code is right.
-    fn doubt(&self) -> Option<String> {
+    fn doubt(&self, claim: Option<Claim>) -> Option<String> {
         let Validator { experiment, function, .. } = self.validator;
         let steer = if experiment.plan.is_kernel { "--arg, --groups or --block" } else { "--reg" };
         let Evidence { trials, bytes_compared, bytes_open, executed, instructions, .. } = self.evidence;
@@ -258,7 +266,7 @@ impl<'a> Trials<'a> {
         Some(match (self.stops.get(&StopKind::Unknown), commonest) {
             (Some((unknown, _)), _) => unknown.to_string(),
             _ if self.unjudged.is_some() => return self.unjudged.clone(),
-            _ if bytes_compared > 0 => return None,
+            _ if bytes_compared > 0 || trials > 0 && claim == Some(Claim::Proved) => return None,
             (_, Some((stop, _))) if trials == 0 || executed < instructions => {
                 format!("no trial has a defined output: {stop}; if the inputs are the cause, set them with {steer}")
             }

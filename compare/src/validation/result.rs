@@ -8,7 +8,7 @@ use wavesim_sim::check::Finding;
 
 use super::SourceIr;
 use crate::built::BuiltProgram;
-use crate::comparison::{Location, Verdict, Writer};
+use crate::comparison::{Basis, Claim, Location, Verdict, Writer};
 use crate::error::Result;
 use crate::inputs::Value;
 use crate::spec::Candidate;
@@ -17,6 +17,8 @@ use crate::spec::Candidate;
 pub struct Validation {
     /// It is never `Fixed`.
     pub verdict: Verdict,
+    /// How far an `Equal` is shown.
+    pub claim: Option<Claim>,
     pub code: BuiltProgram,
     pub evidence: Evidence,
     /// The first output that the IR does not allow.
@@ -109,6 +111,10 @@ impl Evidence {
 }
 
 impl Validation {
+    pub fn basis(&self) -> Option<Basis> {
+        (self.verdict == Verdict::Equal).then(|| self.claim.map_or(Basis::Tested, Claim::basis))
+    }
+
     /// Whether the code gives what the IR does not allow, or breaks a rule.
     pub fn is_wrong(&self) -> bool {
         matches!(self.verdict, Verdict::Differs | Verdict::Hazard)
@@ -120,6 +126,10 @@ impl Validation {
 }
 
 impl ValidatedEntry {
+    pub fn basis(&self) -> Option<Basis> {
+        self.outcome.as_ref().ok()?.basis()
+    }
+
     pub fn verdict(&self) -> Verdict {
         self.outcome.as_ref().map_or(Verdict::Inconclusive, |validation| validation.verdict)
     }

@@ -47,7 +47,8 @@ fn launch(detail: &Detail) -> String {
 
 fn verdict(measured: &Measured, detail: &Detail) -> String {
     let reason = measured.reason.as_deref().unwrap_or("The outputs are the same");
-    let (trials, time) = (counted(measured.trials, "trial"), changes::headline(&detail.sides));
+    let basis = measured.basis.map_or_else(String::new, |basis| format!("{}; ", basis.name()));
+    let (trials, time) = (basis + &counted(measured.trials, "trial"), changes::headline(&detail.sides));
     format!("<p class=\"headline\">{} {} ({trials}). {time}</p>\n", badge(measured.verdict.name()), Text(reason))
 }
 

@@ -51,7 +51,12 @@ pub fn write_sweep(out: &mut dyn Write, sweep: &Sweep, judgement: &Judgement, pl
     chosen.iter().for_each(|&row| has_section[row] = true);
 
     write!(out, "{}<main>\n<h1>{}</h1>\n", opening(&results.suite), Text(&results.suite))?;
-    writeln!(out, "<p class=\"headline\">{} {}</p>", badge(judgement.worst().name()), headline(judgement))?;
+    writeln!(
+        out,
+        "<p class=\"headline\">{} {}</p>",
+        badge(judgement.worst().name()),
+        headline(&sweep.results, judgement)
+    )?;
     for (heading, names) in remarks(results, judgement) {
         let items: String = names.iter().map(|name| format!("<li>{}", Text(name))).collect();
         writeln!(out, "<details><summary>{heading}: {}</summary><ul>{items}</ul></details>", names.len())?;

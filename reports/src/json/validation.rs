@@ -1,15 +1,16 @@
 //! Code held against its IR.
 
 use serde_json::{Value, json};
-use wavesim_compare::Verdict;
 use wavesim_compare::validation::{ValidatedEntry, Validation, Violation, Wrong};
 
 use super::{error, fault, findings, joined, location, values, writer};
+use crate::basis;
 
 /// The fields of the entry with the worst verdict, and all entries under `entries`.
 pub fn validated_entries(entries: &[ValidatedEntry]) -> Value {
     let worst = ValidatedEntry::worst(entries).map_or_else(|| json!({}), entry);
-    joined(worst, json!({ "entries": entries.iter().map(entry).collect::<Value>() }))
+    let basis = entries.iter().map(ValidatedEntry::basis).min().flatten();
+    joined(worst, json!({ "basis": basis, "entries": entries.iter().map(entry).collect::<Value>() }))
 }
 
 fn entry(entry: &ValidatedEntry) -> Value {
@@ -36,7 +37,8 @@ pub(super) fn validation(validation: &Validation) -> Value {
     let fields = json!({
         "kernel": program.name,
         "verdict": validation.verdict,
-        "basis": (validation.verdict == Verdict::Equal).then_some("tested"),
+        "basis": validation.basis(),
+        "not_proved": validation.claim.and_then(|claim| basis::shortfall(claim, [program; 2])),
         "file": validation.code.label,
         "entry": program.entry.kind(),
         "chip": program.target.chip,

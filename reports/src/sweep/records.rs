@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use wavesim_compare::Basis;
 use wavesim_workloads::sweep::{Judged, Judgement, Measured, Results, Row, Side, Standing};
 
 const SCHEMA: u32 = 1;
@@ -25,6 +26,7 @@ struct Record<'a> {
     case: &'a str,
     point: Map<String, Value>,
     verdict: &'a str,
+    basis: Option<Basis>,
     expect: Option<&'a str>,
     standing: Standing,
     why: Option<&'a str>,
@@ -65,6 +67,7 @@ impl<'a> Record<'a> {
             case: &row.case,
             point: row.point.iter().map(|at| (at.axis.to_string(), value(&at.value))).collect(),
             verdict: row.verdict_name(),
+            basis: row.basis(),
             expect: row.expect.map(|verdict| verdict.name()),
             standing: judged.standing,
             why: judged.why.as_deref(),
@@ -80,12 +83,16 @@ impl<'a> Record<'a> {
 pub fn write_json(out: &mut dyn Write, results: &Results, judgement: &Judgement) -> io::Result<()> {
     let counts: Map<_, _> =
         Standing::ALL.into_iter().map(|of| (of.name().into(), judgement.count(of).into())).collect();
+    let with_basis = |basis: Basis| results.rows.iter().filter(|row| row.basis() == Some(basis)).count();
+    let bases: Map<_, _> =
+        Basis::ALL.into_iter().map(|basis| (basis.name().into(), with_basis(basis).into())).collect();
     let head = [
         ("schema", json!(SCHEMA)),
         ("version", json!(SCHEMA)),
         ("suite", json!(results.suite)),
         ("standing", json!(judgement.worst())),
         ("counts", counts.into()),
+        ("bases", bases.into()),
         ("reference", json!(if judgement.has_baseline { "baseline" } else { "before" })),
         ("geometric_mean", json!(judgement.geometric_mean.map(|(mean, _)| rounded(mean)))),
         ("unpaired", json!(results.unpaired)),
@@ -130,8 +137,11 @@ pub fn write_csv(out: &mut dyn Write, results: &Results, judgement: &Judgement) 
     let mut header: Vec<String> =
         ["name", "verdict", "standing", "cycles_recovered", "baseline_cycles", "ratio"].map(Into::into).into();
     header.extend(SIDE_COLUMNS.iter().flat_map(|(name, _)| [format!("before_{name}"), format!("after_{name}")]));
-    header
-        .extend(axes.iter().map(|axis| defuse_formula(&format!("axis_{axis}"))).chain(["why".into(), "reason".into()]));
+    header.extend(
+        axes.iter()
+            .map(|axis| defuse_formula(&format!("axis_{axis}")))
+            .chain(["why", "reason", "basis"].map(Into::into)),
+    );
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(header)?;
     for (row, judged) in in_order(results, judgement) {
@@ -149,6 +159,7 @@ pub fn write_csv(out: &mut dyn Write, results: &Results, judgement: &Judgement) 
                 .map(on_axis)
                 .chain([judged.why.as_deref(), row.reason()].map(|text| cell(text.map(defuse_formula)))),
         );
+        record.push(cell(row.basis().map(Basis::name)));
         writer.write_record(record)?;
     }
     writer.flush()

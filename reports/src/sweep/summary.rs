@@ -1,8 +1,8 @@
 //! A sweep for people to read, with the worst rows first: as text for a terminal, and as Markdown for a pull request.
 
-use wavesim_compare::Verdict;
 use wavesim_workloads::sweep::{Judged, Judgement, Measured, Results, Row, Side, Standing, Sweep};
 
+use crate::basis;
 use crate::words::{counted, grouped, one_line};
 
 /// Longer tables keep their worst and their best rows.
@@ -59,8 +59,8 @@ pub fn columns(results: &Results, judgement: &Judgement) -> Vec<Column> {
     all.into_iter().filter(is_used).collect()
 }
 
-/// One line of totals, such as "12 pairs: 1 failed, 11 passed", followed by the mean change in cycles.
-pub fn headline(judgement: &Judgement) -> String {
+/// One line of totals, such as "12 pairs: 1 failed, 11 passed", followed by the bases and the mean change in cycles.
+pub fn headline(results: &Results, judgement: &Judgement) -> String {
     let counts = Standing::ALL.into_iter().map(|standing| (judgement.count(standing), standing.name()));
     let counts: Vec<_> =
         counts.filter(|&(count, _)| count > 0).map(|(count, name)| format!("{count} {name}")).collect();
@@ -69,17 +69,19 @@ pub fn headline(judgement: &Judgement) -> String {
         let which = if judgement.has_baseline { "" } else { " with sides that do the same work" };
         format!(" Cycles against {reference}: {} (geometric mean of {}{which}).", percent(mean), counted(count, "pair"))
     });
-    format!("{}: {}.{mean}", counted(judgement.rows.len(), "pair"), counts.join(", "))
+    let changed = results.rows.iter().filter(|row| row.measured().is_some_and(|measured| !measured.unchanged));
+    let bases = basis::counts(changed.filter_map(Row::basis));
+    let bases = bases.map_or_else(String::new, |bases| format!(" With the same outputs: {bases}."));
+    format!("{}: {}.{bases}{mean}", counted(judgement.rows.len(), "pair"), counts.join(", "))
 }
 
-/// A row's verdict. A bad one that passes, because the suite or the baseline has it too, is marked as expected.
+/// A row's verdict, with its basis. A bad one that passes, because the suite or the baseline has it too, is marked as expected.
 pub fn verdict(row: &Row, judged: &Judged) -> String {
-    let is_good = row.measured().is_some_and(|measured| matches!(measured.verdict, Verdict::Equal | Verdict::Fixed));
-    format!(
-        "{}{}",
-        row.verdict_name(),
-        if !is_good && judged.standing == Standing::Passed { " (expected)" } else { "" }
-    )
+    match row.basis() {
+        Some(basis) => format!("{} ({})", row.verdict_name(), basis.name()),
+        None if judged.standing == Standing::Passed => format!("{} (expected)", row.verdict_name()),
+        None => row.verdict_name().into(),
+    }
 }
 
 /// The names of the kernels that could not be paired up, under a heading for each reason.
@@ -174,7 +176,7 @@ pub fn text(results: &Results, judgement: &Judgement) -> String {
         text += "\n";
     }
     let notes = if notes.is_empty() { String::new() } else { format!("\n{}\n", notes.join("\n")) };
-    format!("{}\n\n{text}{notes}", headline(judgement))
+    format!("{}\n\n{text}{notes}", headline(results, judgement))
 }
 
 /// Wraps the user's text in a code span, where Markdown, HTML and @-mentions have no effect.
@@ -188,7 +190,7 @@ pub fn markdown(results: &Results, judgement: &Judgement) -> String {
     let Summary { mut table, notes } = Summary::new(results, judgement, code);
     let alignment = |column| if column < Summary::TEXT_COLUMNS { ":--" } else { "--:" }.to_owned();
     table.insert(1, (0..table[0].len()).map(alignment).collect());
-    let mut text = format!("### wavesim: {}\n\n{}\n\n", code(&results.suite), headline(judgement));
+    let mut text = format!("### wavesim: {}\n\n{}\n\n", code(&results.suite), headline(results, judgement));
     for row in table {
         let cells: Vec<_> = row.iter().map(|cell| cell.replace('|', "\\|")).collect();
         text += &format!("| {} |\n", cells.join(" | "));

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use wavesim_compare::comparison::{Difference, Location, Mismatch, StrayLoad, ValueMismatch, Witness};
-use wavesim_compare::{Comparison, Outputs, Run, Verdict};
+use wavesim_compare::{Basis, Comparison, Outputs, Run, Verdict};
 use wavesim_sim::timing::{Cause, Timing};
 
 use super::diagnostics::{self, instruction, place};
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};
 use super::run::shape;
-use crate::unusual;
 use crate::words::{change, counted, number, percent, shell_words};
+use crate::{basis, unusual};
 
 const SIDES: [&str; 2] = ["before", "after"];
 const CAUSES_SHOWN: usize = 4;
@@ -60,7 +60,7 @@ impl Page {
         self.findings_of(&comparison.after);
     }
 
-    fn verdict(&mut self, comparison: &Comparison) {
+    pub(super) fn verdict(&mut self, comparison: &Comparison) {
         let evidence = &comparison.evidence;
         let errors =
             |run: &Run| counted(run.outcome.findings.iter().filter(|finding| finding.is_error()).count(), "error");
@@ -72,7 +72,16 @@ impl Page {
                 let varied =
                     (evidence.variations > 0).then(|| format!(" and {}", counted(evidence.variations, "variation")));
                 let trials = trials + &varied.unwrap_or_default();
-                format!("the same outputs on {trials} ({bytes} compared, {ran} of the instructions ran)")
+                let tested = format!("on {trials} ({bytes} compared, {ran} of the instructions ran)");
+                let basis = comparison.basis().map_or_else(String::new, |basis| format!("{}, with ", basis.name()));
+                match (basis::coverage(comparison), basis::shortfall_of(comparison)) {
+                    (Some(covered), None) => format!("{basis}the same outputs for {covered}"),
+                    (Some(covered), Some(why)) => {
+                        format!("{basis}the same outputs for {covered}, and {tested}; not proved, since {why}")
+                    }
+                    (None, Some(why)) => format!("{basis}the same outputs {tested}; not proved, since {why}"),
+                    (None, None) => format!("the same outputs {tested}"),
+                }
             }
             (_, Some(difference @ Difference { what: Mismatch::Value(mismatch), .. }), _)
                 if mismatch.is_stray_store() =>
@@ -205,7 +214,9 @@ impl Page {
                 trial + 1
             ));
         }
-        self.statements("Instructions that differ and never ran", comparison, &evidence.changed_not_run);
+        if comparison.basis() != Some(Basis::Proved) {
+            self.statements("Instructions that differ and never ran", comparison, &evidence.changed_not_run);
+        }
         let remarks = [
             comparison.condition().map(|_| {
                 format!("Not compared: {}. If later code reads any of it, AFTER may be wrong.", comparison.assumed_dead.join(", "))

@@ -179,7 +179,7 @@ fn render(group: Group<'_>, format: Format) -> String {
 }
 
 /// Says where a statement is: "line 12" in text, or "pc 0x40" in a code object.
-pub(super) fn place(program: &Program, at: usize) -> String {
+pub(crate) fn place(program: &Program, at: usize) -> String {
     match (program.code[at].line, program.pc(at)) {
         _ if program.exit() == Some(at) => "the end".into(),
         (Some(line), _) => format!("line {line}"),
@@ -189,7 +189,7 @@ pub(super) fn place(program: &Program, at: usize) -> String {
 }
 
 /// Shortens an instruction to fit a table, and adds the source line that it was compiled from.
-pub(super) fn instruction(program: &Program, at: usize) -> String {
+pub(crate) fn instruction(program: &Program, at: usize) -> String {
     const LONGEST: usize = 64;
     let statement = &program.code[at];
     let mut text = statement.instruction.to_string();

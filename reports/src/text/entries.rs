@@ -1,9 +1,10 @@
 //! The comparison of two files with several entries: the totals, then what changed, failed or was not judged.
 
-use wavesim_compare::{ComparedEntry, Comparison, Verdict};
+use wavesim_compare::{Basis, ComparedEntry, Comparison, Verdict};
 
 use super::comparison::comparison;
 use super::page::{Format, Page, row, style_of};
+use crate::basis;
 use crate::words::{change, number, one_line};
 
 const EQUAL_SHOWN: usize = 20;
@@ -53,6 +54,21 @@ pub fn entries<C: AsRef<Comparison>>(entries: &[ComparedEntry<C>], format: Forma
     page.text
 }
 
+/// Only the first line of each comparison that was made.
+pub fn verdicts<C: AsRef<Comparison>>(entries: &[ComparedEntry<C>], format: Format) -> String {
+    let mut page = Page::new(format);
+    for entry in entries.iter().filter(|entry| !entry.is_unchanged()) {
+        if entries.len() > 1 {
+            page.text += &format!("{}: ", one_line(&entry.name));
+        }
+        match entry.comparison() {
+            Some(compared) => page.verdict(compared),
+            None => page.line(format!("not proved: {}", one_line(&entry.reason().unwrap_or_default()))),
+        }
+    }
+    page.text
+}
+
 impl Page {
     /// `changed` is sorted with the worst verdict first.
     fn entry_totals<C: AsRef<Comparison>>(&mut self, changed: &[&ComparedEntry<C>], total: usize) {
@@ -61,11 +77,10 @@ impl Page {
         let counts = counts.chain([(total - changed.len(), "unchanged")]).filter(|&(count, _)| count > 0);
         let counts: Vec<_> = counts.map(|(count, name)| format!("{} {name}", number(count as u64))).collect();
         let verdict = changed.first().map_or(Verdict::Equal, |entry| entry.verdict());
-        self.lead(
-            style_of(verdict),
-            verdict.name(),
-            format!(": of {} entries, {}", number(total as u64), counts.join(", ")),
-        );
+        let bases = basis::counts(changed.iter().filter_map(|entry| entry.basis()));
+        let bases = bases.map_or_else(String::new, |bases| format!("; {bases}"));
+        let totals = format!(": of {} entries, {}{bases}", number(total as u64), counts.join(", "));
+        self.lead(style_of(verdict), verdict.name(), totals);
         if let Some(first) = changed.iter().find_map(|entry| entry.comparison()) {
             self.table("ll", [row!["before", first.before.kernel.label], row!["after", first.after.kernel.label]]);
         }
@@ -88,7 +103,8 @@ fn entry_row<C: AsRef<Comparison>>(entry: &ComparedEntry<C>) -> Vec<String> {
     };
     let vgprs = step(compared.runs().map(|run| run.kernel.program.vgprs_used().into()));
     let not_run = compared.evidence.changed_not_run.iter().map(Vec::len).sum::<usize>();
-    let not_run = (not_run > 0).then(|| format!("{not_run} of the changed instructions never ran"));
+    let not_run = (not_run > 0 && compared.basis() != Some(Basis::Proved))
+        .then(|| format!("{not_run} of the changed instructions never ran"));
     let caveats: Vec<_> = compared.condition().into_iter().chain(not_run).collect();
-    row![name, verdict.name(), cycles, gain, vgprs, caveats.join("; ")]
+    row![name, basis::verdict(compared), cycles, gain, vgprs, caveats.join("; ")]
 }

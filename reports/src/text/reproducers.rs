@@ -4,12 +4,13 @@ use wavesim_compare::{Comparison, Run, Verdict};
 use wavesim_workloads::reproducers::Reproducer;
 
 use super::page::{Format, Page, row};
+use crate::basis;
 use crate::words::{change, number};
 
 pub fn reproducers(results: &[(&Reproducer, &Comparison)], format: Format) -> String {
     let rows = results.iter().map(|(case, comparison)| {
         let verdict = match comparison.verdict {
-            verdict if verdict == case.expect => verdict.name().to_owned(),
+            verdict if verdict == case.expect => basis::verdict(comparison),
             verdict => format!("{} (expected {})", verdict.name(), case.expect.name()),
         };
         let cycles = |run: &Run| run.outcome.timing.as_ref().map(|timing| timing.cycles);

@@ -1,12 +1,14 @@
 //! Code held against its IR: the verdict, then the first output that the IR does not allow and the input that shows it.
 
 use wavesim_compare::Verdict;
+use wavesim_compare::comparison::Claim;
 use wavesim_compare::validation::{Conformance, ValidatedEntry, Validation, Violation, Wrong, WrongValue};
 
 use super::comparison::location;
 use super::diagnostics::{self, instruction, place};
 use super::page::{Format, Page, row, style_of};
 use super::run::shape;
+use crate::basis;
 use crate::words::{counted, number, one_line, percent};
 
 const OPEN_SHOWN: usize = 20;
@@ -26,7 +28,13 @@ pub fn validated_entries(entries: &[ValidatedEntry], format: Format) -> String {
     let counts: Vec<_> =
         groups.map(|all| format!("{} {}", number(all.len() as u64), all[0].verdict().name())).collect();
     let (verdict, total) = (sorted.first().map_or(Verdict::Equal, |worst| worst.verdict()), entries.len() as u64);
-    page.lead(style_of(verdict), verdict.name(), format!(": of {} entries, {}", number(total), counts.join(", ")));
+    let bases = basis::counts(entries.iter().filter_map(ValidatedEntry::basis));
+    let bases = bases.map_or_else(String::new, |bases| format!("; {bases}"));
+    page.lead(
+        style_of(verdict),
+        verdict.name(),
+        format!(": of {} entries, {}{bases}", number(total), counts.join(", ")),
+    );
     let validations = || sorted.iter().filter_map(|entry| entry.outcome.as_ref().ok());
     validations().take(1).for_each(|first| page.ir_and_code(first));
 
@@ -70,12 +78,20 @@ fn summary(validation: &Validation) -> String {
             format!("the code stops on trial {}, and the IR does not", violation.candidate.trial + 1)
         }
         (None, Some(reason)) => reason.clone(),
-        (None, None) => format!(
-            "the IR allows the outputs of {} ({} compared, {} of the instructions ran)",
-            counted(evidence.trials, "trial"),
-            counted(evidence.bytes_compared, "byte"),
-            percent(evidence.share_executed())
-        ),
+        (None, None) if validation.claim == Some(Claim::Proved) => {
+            "proved, the IR allows the outputs for every input".into()
+        }
+        (None, None) => {
+            let why = validation.claim.and_then(|claim| basis::shortfall(claim, [&validation.code.program; 2]));
+            format!(
+                "{}the IR allows the outputs of {} ({} compared, {} of the instructions ran){}",
+                if validation.verdict == Verdict::Equal { "tested, " } else { "" },
+                counted(evidence.trials, "trial"),
+                counted(evidence.bytes_compared, "byte"),
+                percent(evidence.share_executed()),
+                why.map_or_else(String::new, |why| format!("; not proved, since {why}")),
+            )
+        }
     };
     match validation.findings.iter().filter(|finding| finding.is_error()).count() {
         0 => outputs,

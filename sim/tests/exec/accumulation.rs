@@ -5,8 +5,9 @@ use rand_chacha::ChaCha8Rng;
 use wavesim_isa::Reg;
 use wavesim_sim::exec::{ExecOptions, Host};
 use wavesim_sim::{Launch, Preset};
+use wavesim_testkit::samples::any_word;
 
-use crate::{first_wave, float, keeping_state, lanes, run_with, sgprs, with};
+use crate::{first_wave, keeping_state, lanes, run_with, sgprs, with};
 
 /// Few, so that one instruction's sum is often the next one's factor.
 const VGPRS: u8 = 16;
@@ -28,7 +29,7 @@ fn any_row(rng: &mut ChaCha8Rng, may_pair: bool) -> String {
 fn any_operand(rng: &mut ChaCha8Rng) -> u32 {
     match rng.next_u32() % 100 {
         0 => 0xff80_0001 | rng.next_u32(),
-        1..4 => float::any_word(rng),
+        1..4 => any_word(rng),
         _ => (rng.next_u32() as i32 as f32 / 8e9).to_bits(),
     }
 }

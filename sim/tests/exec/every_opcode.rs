@@ -2,48 +2,14 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wavesim_isa::{Class, Dpp, Flags, Format, Instruction, Opcode, Operand, Part, Program, Reg, Type, WaveSize};
+use wavesim_isa::{Class, Opcode, Reg, WaveSize};
 use wavesim_sim::exec::{ExecOptions, Host, execute};
 use wavesim_sim::{FaultKind, Launch, Preset, SimOptions, simulate};
+use wavesim_testkit::samples::{any_word, program_of, sample, varied};
 
-use crate::{first_wave, float, fragment, keeping_state, lanes, sgprs};
+use crate::{first_wave, keeping_state, lanes, sgprs};
 
 const VGPRS: u8 = 40;
-
-/// The opcode with plain register operands.
-fn sample(opcode: Opcode, wave: WaveSize) -> Instruction {
-    let (info, class) = (opcode.info(), opcode.class());
-    let operand = |ty: Type, place: u8, scalar: bool| {
-        let (first, dwords) = (8 * place, ty.dwords(wave));
-        let part = match ty {
-            Type::Hi16 => Part::Hi,
-            _ if ty.is_16_bit() => Part::Lo,
-            _ => Part::Whole,
-        };
-        let is_vector = (class.is_valu() || class.is_lds() || class.is_vmem()) && ty != Type::Mask && !scalar;
-        Operand::Reg(if is_vector { Reg { part, ..Reg::vector(first, dwords) } } else { Reg::scalar(first, dwords) })
-    };
-    let mut instruction = Instruction::new(opcode);
-    instruction.dst = info.dst.map_or(Operand::None, |ty| operand(ty, 4, opcode.has(Flags::SCALAR_DST)));
-    for (n, &ty) in info.src.iter().enumerate() {
-        let picks_lanes = opcode == Opcode::v_writelane_b32 || n > 0 && info.name.contains("lane");
-        instruction.src[n + usize::from(class.is_memory())] = operand(ty, n as u8 + 1, picks_lanes);
-    }
-    if opcode.has(Flags::CARRY_OUT) {
-        instruction.carry_out = operand(Type::Mask, 5, true);
-    }
-    if class.is_memory() {
-        instruction.src[Instruction::ADDRESS] = Reg::vector(0, 1).into();
-        instruction.src[Instruction::BASE] = Reg::scalar(0, 4).into();
-    }
-    instruction
-}
-
-fn program_of(instruction: Instruction, wave: WaveSize) -> Program {
-    let mut program = fragment("s_nop 0\ns_endpgm", wave);
-    program.code[0].instruction = instruction;
-    program
-}
 
 #[test]
 fn only_graphics_and_trap_handling_lack_semantics() {
@@ -70,20 +36,6 @@ fn timing_has_room_for_the_operands_of_every_opcode() {
     }
 }
 
-fn varied(mut instruction: Instruction, rng: &mut ChaCha8Rng) -> Instruction {
-    let bits = rng.next_u32();
-    let field = |at: u32| (bits >> at & 7) as u8;
-    let mods = &mut instruction.mods;
-    (mods.neg, mods.abs, mods.clamp, mods.omod) = (field(0), field(3), field(6) < 3, field(9) & 3);
-    if instruction.opcode.format() == Format::Vop3p {
-        (mods.op_sel, mods.op_sel_hi) = (field(12), field(15));
-    }
-    if field(18) < 2 && instruction.src[0].vgpr().is_some_and(|reg| reg.dwords == 1) {
-        instruction.dpp = Some(Dpp::Eight { selectors: rng.next_u32() >> 8, fetch_inactive: field(21) < 4 });
-    }
-    instruction
-}
-
 #[test]
 fn every_host_agrees_with_the_scalar_path() {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
@@ -93,7 +45,7 @@ fn every_host_agrees_with_the_scalar_path() {
             let plain = sample(opcode, wave);
             let instruction = if trial < 2 { plain } else { varied(plain, rng) };
             let mut presets: Vec<Preset> =
-                (0..VGPRS).map(|vgpr| Preset::Vector(vgpr, (0..64).map(|_| float::any_word(rng)).collect())).collect();
+                (0..VGPRS).map(|vgpr| Preset::Vector(vgpr, (0..64).map(|_| any_word(rng)).collect())).collect();
             presets.extend([8, 16, 24, Reg::VCC].map(|first| sgprs(first, rng.next_u64())));
             if trial > 0 {
                 presets.push(sgprs(Reg::EXEC, rng.next_u64() & wave.all_lanes()));

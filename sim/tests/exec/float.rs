@@ -1,36 +1,16 @@
 //! Rounding, division and the transcendentals.
 
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rustc_apfloat::ieee::{Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 use wavesim_sim::{Launch, Preset};
+use wavesim_testkit::samples::any_float;
 
 use crate::{keeping_state, run, run_with, with};
 
 const ROUNDINGS: [Round; 4] =
     [Round::NearestTiesToEven, Round::TowardPositive, Round::TowardNegative, Round::TowardZero];
-
-/// A float that is often at an end of the range, or has few bits, so that ties and denormals are common.
-fn any_float(rng: &mut ChaCha8Rng, width: usize) -> u64 {
-    let fraction_bits = [10, 23, 0, 52][width / 16 - 1];
-    let top = (1 << (width - 1 - fraction_bits)) - 1;
-    let mut below = |limit: u64| rng.next_u64() % limit;
-    let exponent = [below(3), top - below(4), top / 2 - 6 + below(13), below(top), below(top)][below(5) as usize];
-    let all = (1 << fraction_bits) - 1;
-    let fraction = [0, all, below(all), below(all), below(all) << below(fraction_bits as u64) & all][below(5) as usize];
-    below(2) << (width - 1) | exponent << fraction_bits | fraction
-}
-
-pub fn any_word(rng: &mut ChaCha8Rng) -> u32 {
-    match rng.next_u32() % 5 {
-        0 => any_float(rng, 32) as u32,
-        1 => (any_float(rng, 16) << 16 | any_float(rng, 16)) as u32,
-        2 => (any_float(rng, 64) >> 32) as u32,
-        3 => (rng.next_u32() % 80).wrapping_sub(8),
-        _ => rng.next_u32(),
-    }
-}
 
 /// Runs `text` on operands of `width` bits in v2, v4 and v6, and calls `check` with them and the result in v8.
 fn for_operands(text: &str, width: usize, mode: u32, batches: u64, check: impl Fn([u64; 3], u64)) {

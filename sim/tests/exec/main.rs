@@ -11,14 +11,10 @@ mod nans;
 mod scalar_float;
 mod wmma;
 
-use wavesim_isa::{LoadOptions, Module, Program, Reg, WaveSize};
+use wavesim_isa::{Reg, WaveSize};
 use wavesim_sim::exec::{ExecOptions, Execution, Wave, execute};
 use wavesim_sim::{Launch, Preset};
-
-fn fragment(text: &str, wave_size: WaveSize) -> Program {
-    let module = Module::load("test.s", text.as_bytes(), LoadOptions::for_wave_size(wave_size));
-    module.and_then(|module| module.program(None)).unwrap_or_else(|error| panic!("{error}\n{text}"))
-}
+use wavesim_testkit::samples::fragment;
 
 fn keeping_state() -> ExecOptions {
     ExecOptions { keep_first_group: true, ..ExecOptions::default() }

@@ -5,8 +5,8 @@ use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{Class, Format, Opcode, Type, WaveSize};
 use wavesim_sim::Preset;
 use wavesim_sim::exec::{ExecOptions, execute};
+use wavesim_testkit::samples::any_word;
 
-use crate::float::any_word;
 use crate::{first_wave, fragment, keeping_state, run, sgprs, with};
 
 /// The scalar instruction on s0, s1 and the accumulator s2, and its counterpart on the same values in v0 to v2.

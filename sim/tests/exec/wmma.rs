@@ -5,8 +5,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wavesim_sim::exec::{ExecOptions, Host};
 use wavesim_sim::{Launch, Preset};
+use wavesim_testkit::samples::any_word;
 
-use crate::{each, first_wave, float, keeping_state, lanes, run, run_with, with};
+use crate::{each, first_wave, keeping_state, lanes, run, run_with, with};
 
 /// Each matrix row by row. Those of 16-bit elements use the low half of each word.
 struct Matrices {
@@ -123,7 +124,7 @@ fn a_float_element_is_a_chain_of_dot_products() {
                     let power = if format == "f16" { power.clamp(-22, 14) } else { power };
                     let value = rng.next_u32() as i32 as f32 / 2e9;
                     match rng.next_u32() % 100 {
-                        dice if dice < wild => float::any_word(rng) >> if format == "f32" { 0 } else { 16 },
+                        dice if dice < wild => any_word(rng) >> if format == "f32" { 0 } else { 16 },
                         dice if dice < zeros => encode(format, value * 0.0),
                         _ => encode(format, (1.0 + value.abs()).copysign(value) * 2f32.powi(power)),
                     }

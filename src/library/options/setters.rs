@@ -11,7 +11,7 @@ use wavesim_sim::check::Rule;
 
 use super::values::{Argument, Chip, Element, Register, RegisterValue};
 use crate::library::error::Error;
-use crate::library::names::{Caches, ElementType, Emit, Fill, Savings, WaveSize, Writeback};
+use crate::library::names::{Basis, Caches, ElementType, Emit, Fill, Savings, WaveSize, Writeback};
 
 /// The launch, the simulation and the outputs of a call. Each setter is named after its flag on the command line.
 ///
@@ -54,6 +54,8 @@ pub struct Options {
     pub(super) threads: Option<usize>,
 
     pub(super) trials: Option<u32>,
+    pub(super) effort: Option<u32>,
+    pub(super) solver: Option<PathBuf>,
     pub(super) ulps: Option<u64>,
     pub(super) rtol: Option<f64>,
     pub(super) atol: Option<f64>,
@@ -70,6 +72,7 @@ pub struct Options {
     pub(crate) baseline: Option<PathBuf>,
     pub(crate) save_baseline: Option<PathBuf>,
     pub(crate) threshold: Option<f64>,
+    pub(crate) require: Option<Basis>,
 
     pub(super) cancel: Option<Arc<AtomicBool>>,
     pub(super) on_forecast: Option<fn(&str)>,
@@ -293,6 +296,18 @@ impl Options {
         Self { trials: Some(trials), ..self }
     }
 
+    /// How much work goes into a proof, or a search for a difference. The default is 1, which is about a second.
+    ///
+    /// With 0, only the trials are made. The work is counted in steps, so the result is the same on every host.
+    pub fn effort(self, effort: u32) -> Self {
+        Self { effort: Some(effort), ..self }
+    }
+
+    /// Has the prover use `z3` or `bitwuzla`, from `PATH` or by its path, in place of the built-in solver.
+    pub fn solver(self, program: impl Into<PathBuf>) -> Self {
+        Self { solver: Some(program.into()), ..self }
+    }
+
     /// The registers on which two fragments are compared. The default is all that the first one writes.
     pub fn live_out(mut self, registers: impl IntoIterator<Item = Register>) -> Self {
         self.launch.live_out = Some(registers.into_iter().map(|register| register.0).collect());
@@ -416,6 +431,11 @@ impl Options {
     /// The slowdown that a sweep allows, in percent. The default is 2 against a baseline, and any without one.
     pub fn threshold(self, percent: f64) -> Self {
         Self { threshold: Some(percent), ..self }
+    }
+
+    /// Has a sweep fail on an `equal` or `fixed` with a weaker basis than this.
+    pub fn require(self, basis: Basis) -> Self {
+        Self { require: Some(basis), ..self }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use wavesim_compare::{ExperimentOptions, LaunchSpec, Tolerance};
@@ -10,6 +11,7 @@ use wavesim_files::{self as files, Ledger};
 use wavesim_reports::report::Folder;
 use wavesim_sim::check::CheckOptions;
 use wavesim_sim::timing::{self, Jitter, Model, ModelChoice};
+use wavesim_toolchain::InstalledSolver;
 
 use super::setters::Options;
 use crate::library::error::{Error, Problem, Result};
@@ -69,7 +71,14 @@ impl Options {
         let from_file = self.launch_file.as_deref().map(files::read_launch).transpose()?;
         let launch = from_file.unwrap_or_default().overridden_by(self.launch.clone());
         let model = self.read_model()?;
-        Ok(Settings { experiment: self.experiment(model.clone()), files: self.ledger(call, &launch), launch, model })
+        let solver = self.solver.as_deref().map(InstalledSolver::open).transpose();
+        let solver = solver.map_err(|error| Error::invalid("solver", error))?.map(|solver| Arc::new(solver) as _);
+        Ok(Settings {
+            experiment: ExperimentOptions { solver, ..self.experiment(model.clone()) },
+            files: self.ledger(call, &launch),
+            launch,
+            model,
+        })
     }
 
     /// Checks that the report can be written, so that a clash is found before the work starts.
@@ -97,6 +106,7 @@ impl Options {
         }
         within("threads", self.threads, 1..=1024)?;
         within("trials", self.trials, 1..=1_000_000)?;
+        within("effort", self.effort, 0..=1000)?;
         within("jitter", self.jitter, 0..=10_000)
     }
 
@@ -119,6 +129,8 @@ impl Options {
             ("model", self.model.is_some()),
             ("set", !self.parameters.is_empty()),
             ("trials", self.trials.is_some()),
+            ("effort", self.effort.is_some()),
+            ("solver", self.solver.is_some()),
             ("ulps", self.ulps.is_some()),
             ("rtol", self.rtol.is_some()),
             ("atol", self.atol.is_some()),
@@ -148,11 +160,12 @@ impl Options {
         only_for(can_force, "--report and --save-baseline", &[("force", self.force)])
     }
 
-    fn gate_options(&self) -> [(&'static str, bool); 3] {
+    fn gate_options(&self) -> [(&'static str, bool); 4] {
         [
             ("baseline", self.baseline.is_some()),
             ("save_baseline", self.save_baseline.is_some()),
             ("threshold", self.threshold.is_some()),
+            ("require", self.require.is_some()),
         ]
     }
 
@@ -174,6 +187,7 @@ impl Options {
             budget: self.budget,
             registers: self.registers,
             trials: self.trials,
+            effort: self.effort.unwrap_or(1),
             tolerance: Tolerance {
                 ulps: self.ulps.unwrap_or(0),
                 relative: self.rtol.unwrap_or(0.0),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use wavesim_compare::{Error, Result, Verdict};
+use wavesim_compare::{Basis, Error, Result, Verdict};
 use wavesim_files as files;
 
 use super::results::{Measured, Results, Row, ratio};
@@ -75,13 +75,15 @@ pub struct Gate {
     pub baseline: Option<Baseline>,
     /// The slowdown allowed, in percent, in place of the suite's thresholds.
     pub threshold: Option<f64>,
+    /// The least that an `equal` or `fixed` must rest on.
+    pub basis: Option<Basis>,
 }
 
 /// How a row fares at the gate. The worst standing sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
-    /// A verdict that is bad, unexpected or not the baseline's.
+    /// A verdict that is bad, unexpected, not the baseline's, or on too weak a basis.
     Failed,
     /// Slower than the threshold allows.
     Regressed,
@@ -168,10 +170,16 @@ impl Gate {
             None => measured.ratio(),
         });
         let (standing, why) = match (by_verdict(row, saved), self.by_time(row, ratio)) {
+            ((Standing::Passed, _), _) if self.by_basis(row).is_some() => (Standing::Failed, self.by_basis(row)),
             ((standing, _), Some(why)) if standing > Standing::Regressed => (Standing::Regressed, Some(why)),
             (by_verdict, _) => by_verdict,
         };
         Judged { row: index, standing, why, baseline_cycles, ratio }
+    }
+
+    fn by_basis(&self, row: &Row) -> Option<String> {
+        let (basis, required) = (row.basis()?, self.basis?);
+        (basis < required).then(|| format!("only {}, and {} is required", basis.name(), required.name()))
     }
 
     fn by_time(&self, row: &Row, ratio: Option<f64>) -> Option<String> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wavesim_compare::comparison::{Location, Mismatch};
-use wavesim_compare::{Comparison, Outputs, Run, Verdict};
+use wavesim_compare::{Basis, Comparison, Outputs, Run, Verdict};
 use wavesim_sim::check::Severity;
 use wavesim_sim::timing::{Cause, Stalls};
 
@@ -56,6 +56,8 @@ pub enum Outcome {
 pub struct Measured {
     pub verdict: Verdict,
     pub outputs: Outputs,
+    /// What an `equal` or `fixed` rests on.
+    pub basis: Option<Basis>,
     pub trials: u32,
     /// What is behind a verdict other than `equal`.
     pub reason: Option<String>,
@@ -107,6 +109,13 @@ impl Row {
         }
     }
 
+    /// A stored result with no basis rests on its trials.
+    pub fn basis(&self) -> Option<Basis> {
+        let measured =
+            self.measured().filter(|measured| matches!(measured.verdict, Verdict::Equal | Verdict::Fixed))?;
+        Some(measured.basis.unwrap_or(Basis::Tested))
+    }
+
     /// The verdict's name, or `error`.
     pub fn verdict_name(&self) -> &'static str {
         self.measured().map_or("error", |measured| measured.verdict.name())
@@ -128,6 +137,7 @@ impl Measured {
         Self {
             verdict: comparison.verdict,
             outputs: comparison.outputs,
+            basis: comparison.basis(),
             trials: comparison.evidence.trials,
             reason: reason(comparison, wording),
             unchanged: false,
@@ -141,6 +151,7 @@ impl Measured {
         Self {
             verdict: Verdict::Equal,
             outputs: Outputs::Equal,
+            basis: Some(Basis::Proved),
             trials: 0,
             reason: None,
             unchanged: true,

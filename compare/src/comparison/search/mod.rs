@@ -61,6 +61,14 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
+    /// Tries the other sizes of the workgroup, which is all that a proof leaves open.
+    pub fn vary_block(&mut self) -> Result<()> {
+        let tried = self.listed_variations_tried;
+        let Some(mut search) = Search::start(self, WORK_PER_EFFORT / 4) else { return Ok(()) };
+        let untried = search.variations.listed().into_iter().skip(tried);
+        search.try_all(untried.filter(|candidate| candidate.overrides.contains_key(&Input::Block(0))).collect())
+    }
+
     /// Searches for a difference. Its [work](crate::work) is in proportion to `effort`, of which 1 is usual.
     pub fn search(&mut self, effort: u32) -> Result<()> {
         let work = u64::from(effort) * WORK_PER_EFFORT;
