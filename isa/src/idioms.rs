@@ -7,6 +7,11 @@ use crate::signature::ScalarType;
 pub struct Idioms {
     /// It takes `poison` or `undef` for a pointer, so the code uses whatever address a register happens to hold.
     pub has_undefined_pointer: bool,
+    /// It has volatile loads from global memory, and all are through such a pointer. The code marks which loads are
+    /// volatile, so these are known even where the register happens to hold the address of a buffer.
+    pub has_only_undefined_volatile_loads: bool,
+    /// The same for stores.
+    pub has_only_undefined_volatile_stores: bool,
     /// It accesses global memory at `null` or at another constant address, which is legal there.
     pub accesses_null: bool,
     /// The type of all that it stores outside its stack, if that is one type of float.

@@ -236,8 +236,8 @@ fn a_volatile_load_of_the_dispatch_packet_may_be_a_scalar_one() {
     let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
           %packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
           %field = getelementptr i8, ptr addrspace(4) %packet, i64 4
-          %width = load volatile i16, ptr addrspace(4) %field, align 4
-          store i16 %width, ptr addrspace(1) %out
+          %sizes = load volatile i32, ptr addrspace(4) %field, align 4
+          store i32 %sizes, ptr addrspace(1) %out
           ret void
         }";
     judge(ir, "i64 4", "i64 8", "differs");
@@ -247,4 +247,40 @@ fn a_volatile_load_of_the_dispatch_packet_may_be_a_scalar_one() {
 fn a_symbol_in_a_dual_issue_pair_is_no_demangled_name() {
     let pair = "v_dual_mov_b32 v1, 0 :: v_dual_mov_b32 v2, table@abs32@lo";
     crate::Folder::new().with("pair.s", pair).run("run pair.s").expect(0);
+}
+
+#[test]
+fn an_undefined_pointer_is_not_mistaken_for_the_buffer_in_its_register() {
+    // At -O0 the undefined address is in the registers that hold `out`.
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %x, i32 %y) {
+          %high = shl i32 %x, %y
+          %field = lshr i32 %high, %y
+          store i32 %field, ptr addrspace(1) %out
+          store volatile i32 %high, ptr addrspace(1) poison
+          ret void
+        }";
+    judge_with_doubt(ir, "volatile i32 %high", "volatile i32 %field", "poison or undef");
+}
+
+#[test]
+fn a_kernel_s_pointer_into_scratch_leads_nowhere() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(5) %private) {
+          store volatile i32 7, ptr addrspace(5) %private
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("check kernel.ll").expect(0);
+}
+
+#[test]
+fn a_pointer_is_as_aligned_as_the_ir_says() {
+    // -O0 reads the bytes one by one, and -O3 with a scalar load. The assembly keeps the IR from having a meaning.
+    let ir = r#"define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+          %bytes = load <16 x i8>, ptr addrspace(1) %in, align 16
+          store <16 x i8> %bytes, ptr addrspace(1) %out, align 16
+          call void asm "s_nop 0", ""()
+          ret void
+        }"#;
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0 --block 1").expect(0);
 }

@@ -15,6 +15,7 @@ use super::trials::Trials;
 use crate::coverage::lanes;
 use crate::error::Result;
 use crate::inputs::Inputs;
+use crate::validation::Reference;
 
 /// The most bytes whose users are remembered. A run that writes more has shown its pattern by then.
 const MOST_BYTES: usize = 1 << 18;
@@ -115,6 +116,12 @@ impl Trials<'_> {
         if findings
             .iter()
             .any(|finding| finding.rule.is_about_data() || finding.rule == wavesim_sim::check::Rule::Descriptor)
+        {
+            return Ok(false);
+        }
+        // Unoptimised code may read bytewise what its IR declares to be aligned, and only a run of the IR can tell.
+        let (experiment, ir) = (self.experiment, &self.experiment.built[0].ir);
+        if ir.is_some() && experiment.plan.has_misaligned_pointer(inputs) && !Reference::is_defined(experiment, inputs)
         {
             return Ok(false);
         }

@@ -27,6 +27,7 @@ mod writer;
 
 use rayon::prelude::*;
 use wavesim_isa::Program;
+use wavesim_sim::FaultKind;
 use wavesim_sim::check::{Finding, Rule};
 use wavesim_sim::exec::Writeback;
 
@@ -206,6 +207,7 @@ fn doubt(trials: &Trials<'_>, runs: [&Run; 2], claim: Option<Claim>) -> Option<S
         _ if runs[0].is_sampled() || runs[1].is_sampled() => {
             "a sampled run computes only part of the output; leave out --sample".into()
         }
+        [Some(fault), _] if fault.kind == FaultKind::Unsupported => format!("BEFORE did not finish: {}", fault.message),
         [Some(_), _] if trials.programs[0].idioms.has_undefined_pointer => UNDEFINED_POINTER.into(),
         [Some(_), Some(_)] => format!("neither side finished; if the inputs are the cause, set them with {steer}"),
         _ if is_undefined => {

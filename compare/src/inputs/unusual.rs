@@ -48,12 +48,7 @@ impl Plan {
         let launch = &inputs.launch;
         let mut found: Vec<Unusual> =
             self.overlaps(inputs).map(|pair| Unusual::Overlap(pair.map(|pointing| pointing.label))).collect();
-        let moved = self.pointings(inputs).into_iter().filter(|_| self.is_kernel);
-        found.extend(
-            moved
-                .filter(|at| !at.address.is_multiple_of(WIDEST_ACCESS.into()))
-                .map(|at| Unusual::Misaligned { name: at.label, align: 1 << at.address.trailing_zeros() }),
-        );
+        found.extend(self.misaligned_pointers(inputs));
         if self.freedom.grid && launch.grid() != launch.groups {
             found.push(Unusual::PartOfGrid { first: launch.first_group, grid: launch.grid() });
         }
@@ -78,6 +73,16 @@ impl Plan {
         }
         found.dedup();
         found
+    }
+
+    pub fn has_misaligned_pointer(&self, inputs: &Inputs) -> bool {
+        self.misaligned_pointers(inputs).next().is_some()
+    }
+
+    fn misaligned_pointers(&self, inputs: &Inputs) -> impl Iterator<Item = Unusual> {
+        let pointers = self.pointings(inputs).into_iter().filter(|_| self.is_kernel);
+        let misaligned = pointers.filter(|at| !at.address.is_multiple_of(WIDEST_ACCESS.into()));
+        misaligned.map(|at| Unusual::Misaligned { name: at.label, align: 1 << at.address.trailing_zeros() })
     }
 
     fn is_huge_size(&self, origin: &Origin, value: u64) -> bool {

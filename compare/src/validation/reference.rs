@@ -32,6 +32,11 @@ pub(crate) struct Allowed {
 }
 
 impl Reference {
+    /// Whether BEFORE's IR is known to run to its end on these inputs.
+    pub fn is_defined(experiment: &Experiment, inputs: &Inputs) -> bool {
+        Validator::new(experiment, 0, 0).is_ok_and(|validator| validator.interpret(inputs, None, BUDGET).0.is_ok())
+    }
+
     /// Runs BEFORE's IR. `executions` are those of the two sides on the same inputs.
     pub fn of(experiment: &Experiment, inputs: &Inputs, executions: [&Execution; 2]) -> Reference {
         let [before, after] = [0, 1].map(|side| &*experiment.built[side].program);

@@ -25,8 +25,21 @@ impl Module {
         let has_fast_math = functions
             .iter()
             .any(|function| FAST_MATH_ATTRIBUTES.iter().any(|name| function.attributes.text(name) == Some("true")));
+        let are_all_undefined = |is_of_kind: fn(&Opcode) -> bool| {
+            let is_volatile = |one: &&&Instruction| is_of_kind(&one.opcode) && one.flags.contains(Flags::VOLATILE);
+            let addresses = instructions.iter().filter(is_volatile).filter_map(|one| one.operands.last());
+            let mut global =
+                addresses.filter(|it| it.ty.element().is_some_and(ScalarType::is_global_pointer)).peekable();
+            global.peek().is_some() && global.all(|address| matches!(address.value, Value::Undef | Value::Poison))
+        };
+        // A kernel starts with an empty stack, so without an `alloca` no pointer into scratch can lead anywhere.
+        let has_dangling_scratch = self.function(function).is_some_and(|it| it.prefix.has("amdgpu_kernel"))
+            && any(accesses_stack)
+            && !any(|one| matches!(one.opcode, Opcode::Alloca { .. }));
         Idioms {
-            has_undefined_pointer: any(has_undefined_pointer),
+            has_undefined_pointer: any(has_undefined_pointer) || has_dangling_scratch,
+            has_only_undefined_volatile_loads: are_all_undefined(|opcode| matches!(opcode, Opcode::Load(_))),
+            has_only_undefined_volatile_stores: are_all_undefined(|opcode| matches!(opcode, Opcode::Store(_))),
             accesses_null: any(accesses_null),
             stored_float: self.stored_float(&instructions),
             relaxes_rounding: has_fast_math || any(relaxes_rounding),
@@ -104,6 +117,11 @@ fn address_space(operand: &Operand) -> Option<u32> {
 
 fn is_in_stack(operand: &Operand) -> bool {
     operand.ty.element() == Some(ScalarType::SCRATCH_POINTER)
+}
+
+fn accesses_stack(instruction: &Instruction) -> bool {
+    matches!(instruction.opcode, Opcode::Load(_) | Opcode::Store(_) | Opcode::Cast(CastOp::AddrSpaceCast))
+        && instruction.operands.last().is_some_and(is_in_stack)
 }
 
 fn has_undefined_pointer(instruction: &Instruction) -> bool {

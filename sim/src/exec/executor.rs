@@ -16,7 +16,7 @@ use super::options::{ExecOptions, WaveOrder, Writeback};
 use super::order::{LdsPhase, OrderMonitor};
 use super::printing::{Mailbox, Printed};
 use super::shared::SharedMemory;
-use super::side_effects::{SideEffects, Site, has_side_effects};
+use super::side_effects::{SideEffects, Site, has_side_effects, has_undefined_address};
 use super::start::{self, Template};
 use super::summary;
 use super::wave::{Diagnostics, Wave};
@@ -252,7 +252,10 @@ impl<'a> Executor<'a> {
                 let mut spaces =
                     Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut control.scratch };
                 let done = match self.program.idioms.has_undefined_pointer {
-                    true => op.run_astray(self.options.host, wave, &mut spaces, &mut self.access),
+                    true => {
+                        let is_undefined = has_undefined_address(self.program, instruction);
+                        op.run_astray(self.options.host, wave, &mut spaces, &mut self.access, is_undefined)
+                    }
                     false => op.run(self.options.host, wave, &mut spaces, &mut self.access, true).map(|()| 0),
                 };
                 let lost = done.or_else(|bad| {

@@ -86,6 +86,15 @@ fn is_volatile(instruction: &Instruction) -> bool {
     cache.dlc && !cache.slc && matches!(instruction.opcode.class(), Class::VmemLoad | Class::VmemStore)
 }
 
+/// Whether an access is known to go through `poison` or `undef`, whatever address it has.
+pub(super) fn has_undefined_address(program: &Program, access: &Instruction) -> bool {
+    is_volatile(access)
+        && match access.opcode.class() {
+            Class::VmemStore => program.idioms.has_only_undefined_volatile_stores,
+            _ => program.idioms.has_only_undefined_volatile_loads,
+        }
+}
+
 impl SideEffects {
     pub fn of(&self, stream: Stream) -> &[Shown] {
         self.streams.get(&stream).map_or(&[], Vec::as_slice)

@@ -52,7 +52,7 @@ impl<'a> Obligations<'a> {
     /// Returns `None` unless the program is a function.
     pub fn of(program: &'a Program) -> Option<Self> {
         let default = &CallingConvention::DEFAULT;
-        let is_function = matches!(program.entry, Entry::Function(_));
+        let is_function = matches!(program.entry, Entry::Function(_)) || starts_at_entry(program);
         let leaves = |statement: &Statement| {
             default.is_return(&statement.instruction) || is_function && leaves_the_code(statement)
         };

@@ -15,7 +15,8 @@ use crate::exec::wave::{Wave, lanes_of};
 use crate::memory::Memory;
 
 impl MemoryOp {
-    /// Like [`run`](Self::run), but no address faults. Returns the lanes whose store was not made.
+    /// Like [`run`](Self::run), but no address faults. With `is_undefined`, no address is used at all. Returns the
+    /// lanes whose store was not made.
     #[cold]
     pub fn run_astray(
         &self,
@@ -23,11 +24,12 @@ impl MemoryOp {
         wave: &mut Wave,
         spaces: &mut Spaces<'_>,
         access: &mut Access,
+        is_undefined: bool,
     ) -> Result<u64, BadAccess> {
         match &self.action {
             Action::Transfer(addressing, transfer) => {
                 addressing.resolve(host, transfer.bytes, wave, spaces, access);
-                let strays = redirect(access, spaces.global, self.stores);
+                let strays = redirect(access, spaces.global, self.stores, is_undefined);
                 let lost = if transfer.direction == Direction::Store { strays } else { 0 };
                 access.global &= !lost;
                 transfer.run(host, wave, spaces, access, 0)?;
@@ -36,7 +38,7 @@ impl MemoryOp {
             }
             Action::Atomic(addressing, atomic) => {
                 addressing.resolve(host, atomic.bytes, wave, spaces, access);
-                redirect(access, spaces.global, true);
+                redirect(access, spaces.global, true, is_undefined);
                 atomic.run(host, wave, spaces, access)?;
             }
             Action::ScalarLoad(load) => {
@@ -51,9 +53,9 @@ impl MemoryOp {
     }
 }
 
-/// Gives the stand-in address to the lanes that would fault, and returns them.
-fn redirect(access: &mut Access, memory: &Memory, stores: bool) -> u64 {
-    let faults = |lane: &usize| !memory.admits(access.addresses[*lane], access.bytes.into(), stores);
+/// Gives the stand-in address to the lanes that would fault, or to `all`, and returns them.
+fn redirect(access: &mut Access, memory: &Memory, stores: bool, all: bool) -> u64 {
+    let faults = |lane: &usize| all || !memory.admits(access.addresses[*lane], access.bytes.into(), stores);
     let strays = lanes_of(access.global).filter(faults).fold(0, |mask, lane| mask | 1 << lane);
     lanes_of(strays).for_each(|lane| access.addresses[lane] = Idioms::STAND_IN.start);
     strays
