@@ -12,6 +12,8 @@ pub struct Idioms {
     pub has_only_undefined_volatile_loads: bool,
     /// The same for stores.
     pub has_only_undefined_volatile_stores: bool,
+    /// It branches on `poison` or `undef`, or passes one to a callee or as a buffer's descriptor.
+    pub has_undefined_operand: bool,
     /// It accesses global memory at `null` or at another constant address, which is legal there.
     pub accesses_null: bool,
     /// The type of all that it stores outside its stack, if that is one type of float.

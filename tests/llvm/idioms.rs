@@ -284,3 +284,31 @@ fn a_pointer_is_as_aligned_as_the_ir_says() {
     let Some(folder) = with_kernel(ir) else { return };
     folder.run("compare kernel.ll --before-flags=-O0 --block 1").expect(0);
 }
+
+#[test]
+fn memory_that_the_ir_never_wrote_is_no_hazard_of_a_build() {
+    let ir = "@table = addrspace(3) global [1024 x i32] undef
+        define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          %from = getelementptr i32, ptr addrspace(3) @table, i32 %id
+          %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+          %x = load i32, ptr addrspace(3) %from
+          store i32 %x, ptr addrspace(1) %to
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0 --block 32").expect(0).says("warning[unset-data]");
+    folder.run("check kernel.ll --block 32").expect(1);
+}
+
+#[test]
+fn an_undefined_argument_is_no_alarm() {
+    let ir = "declare void @sink(<4 x i32>)
+        define void @f() {
+          call void @sink(<4 x i32> undef)
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    let done = folder.run("compare kernel.ll --before-flags=-O0");
+    assert_ne!(done.status, 1, "{}", done.stdout);
+}

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use wavesim_sim::exec::Execution;
 
+use super::latitude::have_one_ir;
 use super::outputs::Sample;
 use crate::experiment::Experiment;
 use crate::inputs::Inputs;
@@ -97,9 +98,8 @@ impl IrOpinion<'_> {
     /// set no tolerance.
     fn may_round_differently(&self) -> bool {
         let idioms = self.experiment.built[0].program.idioms;
-        let [before, after] = [0, 1].map(|side| self.experiment.built[side].ir.as_ref());
         (idioms.relaxes_rounding || idioms.relaxes_special_values)
             && self.experiment.options.tolerance == Tolerance::default()
-            && before.zip(after).is_some_and(|(before, after)| before.text == after.text)
+            && have_one_ir(self.experiment)
     }
 }

@@ -1,8 +1,11 @@
 //! Differences that two right builds of one IR may have. They make a comparison inconclusive, and raise no alarm.
 
+use wavesim_sim::check::{Doubt, Finding, Rule};
+
 use super::result::{Location, Mismatch, ValueMismatch};
 use crate::experiment::Experiment;
 use crate::options::Tolerance;
+use crate::run::Run;
 
 pub(super) const UNDEFINED_POINTER: &str = "the IR takes poison or undef for a pointer, so the sides may access any addresses; pass the pointer as an argument";
 
@@ -15,6 +18,9 @@ pub(super) fn excuse(experiment: &Experiment<'_>, mismatch: &Mismatch) -> Option
     let (idioms, options) = (experiment.built[0].program.idioms, experiment.options);
     let value = match mismatch {
         _ if idioms.has_undefined_pointer => return Some(UNDEFINED_POINTER),
+        _ if idioms.has_undefined_operand && have_one_ir(experiment) => {
+            return Some("the outputs differ, but the IR branches on poison or undef, or passes one to a call");
+        }
         Mismatch::Value(value) => value,
         Mismatch::Fault(_) => return None,
     };
@@ -33,6 +39,25 @@ pub(super) fn excuse(experiment: &Experiment<'_>, mismatch: &Mismatch) -> Option
         }
         _ => return None,
     })
+}
+
+/// IR may read memory that it never wrote, or index past an array. Every build then has findings about its data, which
+/// are no fault of the compiler.
+pub(super) fn doubt_what_the_ir_causes(experiment: &Experiment<'_>, runs: &mut [Run; 2]) {
+    let is_undefined = |finding: &Finding| matches!(finding.rule, Rule::UnsetData | Rule::OutOfRange);
+    let is_shared = runs.iter().all(|run| run.outcome.findings.iter().any(is_undefined));
+    if have_one_ir(experiment) && (is_shared || experiment.built[0].program.idioms.has_undefined_operand) {
+        // Waves that store undefined values to one address store different ones, which shows as a race.
+        let is_effect = |finding: &Finding| finding.rule == Rule::GlobalRace && finding.breach.depends_on_inputs();
+        let findings = runs.iter_mut().flat_map(|run| &mut run.outcome.findings);
+        findings.filter(|it| is_undefined(it) || is_effect(it)).for_each(|it| it.doubt_with(Doubt::UndefinedInIr));
+    }
+}
+
+/// Whether the sides are two builds of the same IR.
+pub(super) fn have_one_ir(experiment: &Experiment<'_>) -> bool {
+    let [before, after] = [0, 1].map(|side| experiment.built[side].ir.as_ref());
+    before.zip(after).is_some_and(|(before, after)| before.text == after.text)
 }
 
 fn floats(mismatch: &ValueMismatch) -> Option<[f64; 2]> {

@@ -77,6 +77,7 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     let is_open = trials.difference.is_none() && !runs[1].has_errors() && !runs.iter().any(Run::is_sampled);
     let claim = is_open.then(|| settle(&mut trials, &runs[0])).transpose()?;
     complete_findings(&trials, &mut runs)?;
+    latitude::doubt_what_the_ir_causes(experiment, &mut runs);
     finish_evidence(&mut trials);
     if let Some(excuse) = trials.difference.as_ref().and_then(|found| latitude::excuse(experiment, &found.what)) {
         (trials.difference, trials.unjudged) = (None, Some(excuse.into()));

@@ -40,6 +40,7 @@ impl Module {
             has_undefined_pointer: any(has_undefined_pointer) || has_dangling_scratch,
             has_only_undefined_volatile_loads: are_all_undefined(|opcode| matches!(opcode, Opcode::Load(_))),
             has_only_undefined_volatile_stores: are_all_undefined(|opcode| matches!(opcode, Opcode::Store(_))),
+            has_undefined_operand: any(has_undefined_operand),
             accesses_null: any(accesses_null),
             stored_float: self.stored_float(&instructions),
             relaxes_rounding: has_fast_math || any(relaxes_rounding),
@@ -133,6 +134,15 @@ fn has_undefined_pointer(instruction: &Instruction) -> bool {
         Opcode::Cast(CastOp::AddrSpaceCast) if is_invalid_cast(instruction) => true,
         _ => undefined.any(|operand| address_space(operand).is_some()),
     }
+}
+
+/// Other uses are left out, since intrinsics and vector operations often have an operand that is not read.
+fn has_undefined_operand(instruction: &Instruction) -> bool {
+    let reads_all = match instruction.opcode {
+        Opcode::Br(_) | Opcode::Switch(_) => true,
+        _ => instruction.callee().is_some_and(|name| !name.starts_with("llvm.") || name.contains("buffer")),
+    };
+    reads_all && instruction.operands.iter().any(|operand| matches!(operand.value, Value::Undef | Value::Poison))
 }
 
 /// LDS and scratch can be cast only to and from flat addresses. Any other cast gives `poison`.

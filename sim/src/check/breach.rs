@@ -319,6 +319,8 @@ pub enum Doubt {
     ModeMayBeMeant,
     /// Both sides of a comparison lack the wait at a function's entry.
     NeitherSideWaits,
+    /// Two builds of one IR both use a value that the IR leaves undefined.
+    UndefinedInIr,
 }
 
 impl Doubt {
