@@ -303,12 +303,24 @@ fn memory_that_the_ir_never_wrote_is_no_hazard_of_a_build() {
 
 #[test]
 fn an_undefined_argument_is_no_alarm() {
-    let ir = "declare void @sink(<4 x i32>)
-        define void @f() {
-          call void @sink(<4 x i32> undef)
+    let ir = "declare amdgpu_gfx i32 @mix(<4 x i32>, i32)
+        define amdgpu_ps float @f(i32 inreg %x) {
+          %first = call amdgpu_gfx i32 @mix(<4 x i32> undef, i32 %x)
+          %second = call amdgpu_gfx i32 @mix(<4 x i32> undef, i32 %first)
+          %result = bitcast i32 %second to float
+          ret float %result
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0").expect(3).says("passes one to a call");
+}
+
+#[test]
+fn a_volatile_store_may_be_rounded_as_the_ir_allows() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out, float %a, float %b) {
+          %ratio = fdiv float %a, %b, !fpmath !{float 2.5}
+          store volatile float %ratio, ptr addrspace(1) %out
           ret void
         }";
     let Some(folder) = with_kernel(ir) else { return };
-    let done = folder.run("compare kernel.ll --before-flags=-O0");
-    assert_ne!(done.status, 1, "{}", done.stdout);
+    folder.run("compare kernel.ll --before-flags=-O0 --block 1").expect(3).says("choose the rounding");
 }

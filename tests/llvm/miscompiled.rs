@@ -2,14 +2,17 @@
 
 use crate::common::wavesim;
 
-const CASES: [(&str, &str, &str); 13] = [
+const CASES: [(&str, &str, &str); 16] = [
     ("clamped-pack", "-O0", "-O3"),
+    ("float-to-flag", "-global-isel", "-O3"),
     ("gisel-divergent-phi", "-O3", "-global-isel"),
     ("gisel-field-of-32", "-O3", "-global-isel"),
     ("gisel-high-half", "-O3", "-global-isel"),
     ("gisel-lds-in-callee", "-O3", "-global-isel"),
     ("gisel-sign-extend-i40", "-O3", "-global-isel"),
     ("gisel-wide-volatile", "-O3", "-global-isel"),
+    ("insert-past-the-end", "-O3", "-O0"),
+    ("lost-gds-swap", "-O0", "-O3"),
     ("low-field-of-signed", "-O0", "-O3"),
     ("median-as-clamp", "-O0", "-O3"),
     ("negated-legacy-product", "-O0", "-O3"),

@@ -2,10 +2,11 @@
 
 use wavesim_sim::check::{Doubt, Finding, Rule};
 
-use super::result::{Location, Mismatch, ValueMismatch};
+use super::result::{Difference, Location, Mismatch, ValueMismatch};
 use crate::experiment::Experiment;
 use crate::options::Tolerance;
 use crate::run::Run;
+use crate::validation::Conformance;
 
 pub(super) const UNDEFINED_POINTER: &str = "the IR takes poison or undef for a pointer, so the sides may access any addresses; pass the pointer as an argument";
 
@@ -14,16 +15,23 @@ const ROUNDING_ULPS: u64 = 4;
 const ROUNDING_SHARE: f64 = 1e-5;
 
 /// Why a difference does not show AFTER to be wrong, if there is a reason.
-pub(super) fn excuse(experiment: &Experiment<'_>, mismatch: &Mismatch) -> Option<&'static str> {
+pub(super) fn excuse(experiment: &Experiment<'_>, difference: &Difference) -> Option<&'static str> {
     let (idioms, options) = (experiment.built[0].program.idioms, experiment.options);
-    let value = match mismatch {
+    let is_miscompiled = difference.conformance.contains(&Some(Conformance::Miscompiled));
+    let value = match &difference.what {
         _ if idioms.has_undefined_pointer => return Some(UNDEFINED_POINTER),
-        _ if idioms.has_undefined_operand && have_one_ir(experiment) => {
+        _ if idioms.has_undefined_operand && have_one_ir(experiment) && !is_miscompiled => {
             return Some("the outputs differ, but the IR branches on poison or undef, or passes one to a call");
         }
         Mismatch::Value(value) => value,
         Mismatch::Fault(_) => return None,
     };
+    // The bytes of a volatile store have no type, so only the IR can tell that they differ by rounding.
+    let is_rounded_store = matches!(value.location, Location::SideEffect { index: Some(_), .. })
+        && idioms.stored_float.is_some()
+        && difference.conformance == [Some(Conformance::Allowed); 2]
+        && have_one_ir(experiment);
+    let differs_by_rounding = is_rounding(value) || is_rounded_store;
     Some(match () {
         _ if experiment.plan.writes_only_own_lds && matches!(value.location, Location::Lds { .. }) => {
             "the kernels leave different values in LDS, which nothing reads after them; store the values to a buffer"
@@ -31,7 +39,7 @@ pub(super) fn excuse(experiment: &Experiment<'_>, mismatch: &Mismatch) -> Option
         _ if idioms.observes_its_build => {
             "the outputs differ, but the IR reads a clock, its own address or one in its stack, which differ between builds"
         }
-        _ if idioms.relaxes_rounding && options.tolerance == Tolerance::default() && is_rounding(value) => {
+        _ if idioms.relaxes_rounding && options.tolerance == Tolerance::default() && differs_by_rounding => {
             "a float differs in its last bits, and the IR lets the compiler choose the rounding; give --ulps or --rtol"
         }
         _ if idioms.relaxes_special_values && !options.moderate && is_special(value) => {

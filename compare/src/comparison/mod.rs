@@ -79,7 +79,7 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     complete_findings(&trials, &mut runs)?;
     latitude::doubt_what_the_ir_causes(experiment, &mut runs);
     finish_evidence(&mut trials);
-    if let Some(excuse) = trials.difference.as_ref().and_then(|found| latitude::excuse(experiment, &found.what)) {
+    if let Some(excuse) = trials.difference.as_ref().and_then(|found| latitude::excuse(experiment, found)) {
         (trials.difference, trials.unjudged) = (None, Some(excuse.into()));
     }
 

@@ -136,11 +136,12 @@ fn has_undefined_pointer(instruction: &Instruction) -> bool {
     }
 }
 
-/// Other uses are left out, since intrinsics and vector operations often have an operand that is not read.
+/// Vector operations are left out, and so are the intrinsics that often have an operand that is not read.
 fn has_undefined_operand(instruction: &Instruction) -> bool {
+    const WITH_FALLBACK: [&str; 5] = [".dpp", ".permlane", ".writelane", ".set.inactive", "llvm.masked."];
     let reads_all = match instruction.opcode {
         Opcode::Br(_) | Opcode::Switch(_) => true,
-        _ => instruction.callee().is_some_and(|name| !name.starts_with("llvm.") || name.contains("buffer")),
+        _ => instruction.callee().is_some_and(|name| !WITH_FALLBACK.iter().any(|part| name.contains(part))),
     };
     reads_all && instruction.operands.iter().any(|operand| matches!(operand.value, Value::Undef | Value::Poison))
 }

@@ -177,7 +177,8 @@ impl Page {
             self.line("  AFTER stores the value that is there, which undoes what anyone else stores meanwhile.");
         }
         let ulps = element.ulps_apart(mismatch.values);
-        if element.is_float() && (1..=256).contains(&ulps) {
+        let is_one_sided = mismatch.writers[0].is_some() != mismatch.writers[1].is_some();
+        if element.is_float() && (1..=256).contains(&ulps) && !is_one_sided {
             self.line(format!(
                 "  As {element} they are {} apart. If the change may round differently, allow that with --ulps.",
                 counted(ulps, "ULP")
