@@ -11,6 +11,8 @@ use super::{Saving, WORTH_A_HINT};
 
 /// A run of up to this much work is timed again whole, in a fraction of a second. Of a larger one a sample is timed.
 const WHOLE_WORK: u64 = 4_000_000;
+/// Of a run with more work than this, the sample is one WGP's. Two samples of a shader array would add half to its time.
+const ARRAY_WORK: u64 = 10_000_000;
 /// A run that is no shorter than its sample, and has more work than this, is not timed again.
 const MOST_WORK: u64 = 40_000_000;
 /// The most work that is spent on asking what a full GPU would gain.
@@ -39,11 +41,12 @@ impl<'a> Retimer<'a> {
         let (given, cycles) = (options.timing.clone()?, run.outcome.timing.as_ref()?.cycles);
         let can_sample = run.inputs.launch.group_count() > 2 * u64::from(run.model.chip.wgps);
         let sample = run.is_sampled() || can_sample && run.timed_work() > WHOLE_WORK;
+        let sample_one_wgp = !run.is_sampled() && run.timed_work() > ARRAY_WORK;
         Some(Self {
             run,
             cycles,
             exec: exec_options(options),
-            timing: TimingOptions { trace: None, timeline: 0, sample, ..given },
+            timing: TimingOptions { trace: None, timeline: 0, sample, sample_one_wgp, ..given },
             is_affordable: can_sample || run.timed_work() <= MOST_WORK,
             unchanged: if sample == run.is_sampled() { Some(cycles).into() } else { OnceCell::new() },
         })

@@ -148,7 +148,7 @@ fn run_chip(
     let (occupancy, ops) = (chip::fit(program, launch, model)?, decode(program, model));
     let grid = match extent {
         Extent::Whole => Grid::whole(launch, model, occupancy),
-        Extent::Sample => Grid::sampled(program, launch, &ops, model, occupancy),
+        Extent::Sample => Grid::sampled(program, launch, &ops, model, occupancy, options.sample_one_wgp),
         Extent::FullWgp => Grid::repeated(launch, model, occupancy),
     };
     let has_detail = options.trace.is_some() || options.timeline > 0;

@@ -13,6 +13,8 @@ pub struct TimingOptions {
     pub jitter: Option<Jitter>,
     /// Time a part of a large grid on a part of the chip, and extrapolate.
     pub sample: bool,
+    /// Have one WGP be that part, which is quicker and less exact.
+    pub sample_one_wgp: bool,
     pub trace: Option<CsvTrace>,
     /// How many of the first waves to keep a timeline of.
     pub timeline: usize,

@@ -77,14 +77,21 @@ impl Grid {
     }
 
     /// Plans a sample. A grid with at most two workgroups for each WGP is timed whole.
-    pub fn sampled(program: &Program, launch: &Launch, ops: &[Op], model: &Parameters, occupancy: Occupancy) -> Grid {
+    pub fn sampled(
+        program: &Program,
+        launch: &Launch,
+        ops: &[Op],
+        model: &Parameters,
+        occupancy: Occupancy,
+        one_wgp: bool,
+    ) -> Grid {
         let (array, wgps) = (ChipPart::shader_array(model), u128::from(model.chip.wgps));
         if u128::from(launch.group_count()) <= 2 * wgps {
             return Grid::whole(launch, model, occupancy);
         }
         let counts = exec::execute_group(program, launch, &exec::ExecOptions::default(), 0).counts;
         let round = u64::from(occupancy.groups_per_wgp * array.wgps) * counts.iter().sum::<u64>();
-        let part = if round > LONGEST_ARRAY_ROUND { ChipPart::one_wgp(model) } else { array };
+        let part = if one_wgp || round > LONGEST_ARRAY_ROUND { ChipPart::one_wgp(model) } else { array };
         let share = (u128::from(launch.group_count()) * u128::from(part.wgps)).div_ceil(wgps) as u64;
         let full_rounds = (share - 1) / u64::from(occupancy.groups_per_wgp * part.wgps);
         let plan = Plan::Sample { share, current: 0, rounds: BitReversed::new(full_rounds) };
