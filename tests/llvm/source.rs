@@ -50,6 +50,31 @@ fn opencl_has_its_built_in_functions() {
 }
 
 #[test]
+fn opencl_saturates_and_works_across_a_sub_group() {
+    let source = "kernel void k(global int *out) {
+        int id = get_local_id(0), sum = sub_group_reduce_add(id), most = sub_group_reduce_max(-id);
+        atomic_fetch_add((global atomic_int *)out, 1);
+        if (id != 33) return;
+        uchar4 bytes = convert_uchar4_sat_rte((float4)(-id, 2.5f, 10 * id, NAN));
+        vstore8((int8)(sum, most, get_sub_group_size(), as_int(bytes), convert_int_sat(id * 1e9f), add_sat((char)id, (char)100),
+                       mul_hi(id << 16, -65536), 2 * any((int3)(id, 1, 2) > 9) + all((int3)(id, 1, 2) > 9)), 0, out + 1);
+    }";
+    let Some(folder) = with_source("k.cl", source) else { return };
+    folder.run("run k.cl --flags=-cl-std=CL2.0 --block 37 --arg out=i32[9]:zero --dump out=out.bin").expect(0);
+    assert_eq!(dumped::<i32>(&folder), [37, (32..37).sum(), -32, 5, 0x00ff_0200, i32::MAX, 127, -33, 2]);
+}
+
+#[test]
+fn hip_rounds_in_the_direction_that_is_asked_for() {
+    let source = "__global__ void k(int4 *out, float x) {
+        *out = make_int4(__float2int_rn(x), __float2int_rd(x), __double2ll_ru(x), lroundf(x));
+    }";
+    let Some(folder) = with_source("k.hip", source) else { return };
+    folder.run("run k.hip --block 1 --arg x=f32:-2.5 --dump out=out.bin").expect(0);
+    assert_eq!(dumped::<i32>(&folder), [-2, -3, -2, -3]);
+}
+
+#[test]
 fn two_files_or_two_sets_of_macros_are_compared() {
     let Some(folder) = with_source("a.hip", TILED) else { return };
     let folder = folder

@@ -31,7 +31,7 @@ int main() {
   float4 *in;
   float *out;
   CHECK(hipMalloc(&in, 4096));
-  CHECK(hipMalloc((void **)&out, sizeof(float)));
+  CHECK(hipHostMalloc((void **)&out, sizeof(float), hipHostMallocDefault));
   CHECK(hipMemcpy(in, host.data(), 4096, hipMemcpyHostToDevice));
   sums::reduce<128><<<dim3(2), 128>>>(in, out, 256);
   hipLaunchKernelGGL(twice, 1, 32, 0, 0, nullptr);

@@ -36,7 +36,7 @@ struct hipDeviceProp_t {
 const char *hipGetErrorString(hipError_t), *hipGetErrorName(hipError_t);
 
 // No call is ever made, so any arguments will do.
-#define WS_API(name) template <class... Arguments> hipError_t name(Arguments &&...);
+#define WS_API(name) template <class... Arguments> hipError_t name(Arguments &&...) { return hipSuccess; }
 WS_API(hipInit) WS_API(hipGetLastError) WS_API(hipPeekAtLastError) WS_API(hipRuntimeGetVersion) WS_API(hipDriverGetVersion)
 WS_API(hipGetDevice) WS_API(hipSetDevice) WS_API(hipGetDeviceCount) WS_API(hipGetDeviceProperties) WS_API(hipDeviceGetAttribute)
 WS_API(hipDeviceSynchronize) WS_API(hipDeviceReset) WS_API(hipMemGetInfo) WS_API(hipLaunchKernel) WS_API(hipGetSymbolAddress)

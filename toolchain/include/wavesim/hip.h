@@ -241,6 +241,8 @@ static WS_INLINE float fma(float a, float b, float c) { return __builtin_fmaf(a,
 static WS_INLINE double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 static WS_INLINE float ldexpf(float x, int exponent) { return __builtin_ldexpf(x, exponent); }
 static WS_INLINE float frexpf(float x, int *exponent) { return __builtin_frexpf(x, exponent); }
+static WS_INLINE long lroundf(float x) { return __ws_round(x); }
+static WS_INLINE long lrintf(float x) { return __ws_rint(x); }
 static WS_INLINE float nearbyintf(float x) { return __ws_rint(x); }
 static WS_INLINE void sincosf(float x, float *sine, float *cosine) { *sine = sinf(x), *cosine = cosf(x); }
 
@@ -248,6 +250,8 @@ static WS_INLINE void sincosf(float x, float *sine, float *cosine) { *sine = sin
 static WS_INLINE float __expf(float x) { return __builtin_amdgcn_exp2f(x * 1.442695041f); }
 static WS_INLINE float __log2f(float x) { return __builtin_amdgcn_logf(x); }
 static WS_INLINE float __logf(float x) { return __builtin_logf(x); }
+static WS_INLINE float __exp10f(float x) { return __builtin_amdgcn_exp2f(x * 3.321928095f); }
+static WS_INLINE float __log10f(float x) { return __builtin_log10f(x); }
 static WS_INLINE float __powf(float x, float y) { return powf(x, y); }
 static WS_INLINE float __sinf(float x) { return __builtin_sinf(x); }
 static WS_INLINE float __cosf(float x) { return __builtin_cosf(x); }
@@ -261,9 +265,16 @@ WS_INLINE float __fadd_rn(float x, float y) { return x + y; }
 WS_INLINE float __fsub_rn(float x, float y) { return x - y; }
 WS_INLINE float __fmul_rn(float x, float y) { return x * y; }
 WS_INLINE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
-WS_INLINE int __float2int_rn(float x) { return rintf(x); }
-WS_INLINE int __float2int_rz(float x) { return x; }
-WS_INLINE float __int2float_rn(int x) { return x; }
+WS_INLINE float __fdiv_rn(float x, float y) { return x / y; }
+
+#define WS_ROUNDED(name, T, mode, round) \
+  WS_INLINE T __float2##name##_##mode(float x) { return round(x); } WS_INLINE T __double2##name##_##mode(double x) { return round(x); }
+#define WS_TO_AND_FROM(name, T)                                                          \
+  WS_ROUNDED(name, T, rn, __ws_rint) WS_ROUNDED(name, T, rz, __ws_trunc)                 \
+  WS_ROUNDED(name, T, rd, __ws_floor) WS_ROUNDED(name, T, ru, __ws_ceil)                 \
+  WS_INLINE float __##name##2float_rn(T x) { return x; } WS_INLINE double __##name##2double_rn(T x) { return x; }
+WS_TO_AND_FROM(int, int) WS_TO_AND_FROM(uint, unsigned) WS_TO_AND_FROM(ll, long long) WS_TO_AND_FROM(ull, unsigned long long)
+WS_INLINE float __double2float_rn(double x) { return x; }
 
 // The C library
 

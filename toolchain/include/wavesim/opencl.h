@@ -30,10 +30,18 @@ WS_FUNCTION size_t get_global_id(uint axis) { return (uint)(get_group_id(axis) *
 WS_FUNCTION size_t get_local_linear_id(void) {
   return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 }
+WS_FUNCTION size_t get_global_linear_id(void) {
+  return (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+}
 WS_FUNCTION uint get_work_dim(void) { return WS_HIDDEN(ushort, 32); }
 WS_FUNCTION uint get_max_sub_group_size(void) { return WS_WAVE_SIZE; }
 WS_FUNCTION uint get_sub_group_local_id(void) { return __ws_lane(); }
 WS_FUNCTION uint get_sub_group_id(void) { return get_local_linear_id() / WS_WAVE_SIZE; }
+WS_FUNCTION uint __ws_work_items(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
+WS_FUNCTION uint get_num_sub_groups(void) { return (__ws_work_items() + WS_WAVE_SIZE - 1) / WS_WAVE_SIZE; }
+WS_FUNCTION uint get_sub_group_size(void) {
+  return __builtin_elementwise_min(__ws_work_items() - get_sub_group_id() * WS_WAVE_SIZE, (uint)WS_WAVE_SIZE);
+}
 
 WS_FUNCTION void barrier(cl_mem_fence_flags flags) {
   if (flags != CLK_LOCAL_MEM_FENCE) {
@@ -68,6 +76,29 @@ WS_FUNCTION void mem_fence(cl_mem_fence_flags flags) { __builtin_amdgcn_fence(__
 #define WS_ATOMICS(prefix, T) WS_ATOMICS_IN(prefix, T, global) WS_ATOMICS_IN(prefix, T, local)
 WS_ATOMICS(atomic_, int) WS_ATOMICS(atomic_, uint)
 WS_ATOMICS(atom_, int) WS_ATOMICS(atom_, uint) WS_ATOMICS(atom_, long) WS_ATOMICS(atom_, ulong)
+
+#if __OPENCL_C_VERSION__ >= 200
+#define WS_ORDERED(name, T)                                                                                     \
+  WS_FUNCTION T atomic_##name##_explicit(volatile atomic_##T *at, T value, memory_order order, memory_scope scope) { \
+    return __opencl_atomic_##name(at, value, order, scope);                                                     \
+  }                                                                                                             \
+  WS_FUNCTION T atomic_##name##_explicit(volatile atomic_##T *at, T value, memory_order order) {                \
+    return atomic_##name##_explicit(at, value, order, memory_scope_device);                                     \
+  }                                                                                                             \
+  WS_FUNCTION T atomic_##name(volatile atomic_##T *at, T value) { return atomic_##name##_explicit(at, value, memory_order_seq_cst); }
+#define WS_ORDERED_ATOMICS(T)                                                                                   \
+  WS_ORDERED(fetch_add, T) WS_ORDERED(fetch_sub, T) WS_ORDERED(fetch_min, T) WS_ORDERED(fetch_max, T)           \
+  WS_ORDERED(fetch_and, T) WS_ORDERED(fetch_or, T) WS_ORDERED(fetch_xor, T) WS_ORDERED(exchange, T)             \
+  WS_FUNCTION T atomic_load_explicit(volatile atomic_##T *at, memory_order order, memory_scope scope) {         \
+    return __opencl_atomic_load(at, order, scope);                                                              \
+  }                                                                                                             \
+  WS_FUNCTION void atomic_store_explicit(volatile atomic_##T *at, T value, memory_order order, memory_scope scope) { \
+    __opencl_atomic_store(at, value, order, scope);                                                             \
+  }                                                                                                             \
+  WS_FUNCTION T atomic_load(volatile atomic_##T *at) { return atomic_load_explicit(at, memory_order_seq_cst, memory_scope_device); } \
+  WS_FUNCTION void atomic_store(volatile atomic_##T *at, T value) { atomic_store_explicit(at, value, memory_order_seq_cst, memory_scope_device); }
+WS_ORDERED_ATOMICS(int) WS_ORDERED_ATOMICS(uint)
+#endif
 
 // Each of these applies a macro to a name, an element type and a width, for each width or type.
 
@@ -124,6 +155,11 @@ WS_DEFINE2(native_powr, float, native_exp2(y * native_log2(x)))
   WS_DEFINE1(sign, T, x > 0 ? 1 : x < 0 ? -1 : x == x ? x : 0) WS_WIDTHS(WS_GEOMETRY, , T)        \
   WS_FUNCTION T pown(T x, int n) { return pow(x, (T)n); }                                         \
   WS_FUNCTION T##3 cross(T##3 x, T##3 y) { return x.yzx * y.zxy - x.zxy * y.yzx; }                \
+  WS_FUNCTION T##4 cross(T##4 x, T##4 y) { return (T##4)(cross(x.xyz, y.xyz), 0); }               \
+  WS_FUNCTION T smoothstep(T low, T high, T x) {                                                  \
+    T share = fmin(fmax((x - low) / (high - low), (T)0), (T)1);                                   \
+    return share * share * (3 - 2 * share);                                                       \
+  }                                                                                               \
   WS_FUNCTION int isnan(T x) { return __builtin_isnan(x); }                                       \
   WS_FUNCTION int isinf(T x) { return __builtin_isinf(x); }                                       \
   WS_FUNCTION int isfinite(T x) { return __builtin_isfinite(x); }
@@ -139,11 +175,19 @@ WS_FLOATS(WS_OF_FLOATS, )
   WS_DEFINE1(popcount, T, __builtin_popcountl(WS_UNSIGNED(T, x)))                                               \
   WS_DEFINE1(clz, T, x ? __builtin_clzl(WS_UNSIGNED(T, x)) - 64 + WS_BITS(T) : WS_BITS(T))                      \
   WS_DEFINE2(rotate, T, WS_UNSIGNED(T, x) << (y & WS_BITS(T) - 1) | WS_UNSIGNED(T, x) >> (-y & WS_BITS(T) - 1)) \
+  WS_DEFINE2(add_sat, T, __builtin_elementwise_add_sat((T##2)x, (T##2)y).x)                                     \
+  WS_DEFINE2(sub_sat, T, __builtin_elementwise_sub_sat((T##2)x, (T##2)y).x)                                     \
   WS_DEFINE3(bitselect, T, x & ~z | y & z)
 WS_OF_SIGNED(char) WS_OF_SIGNED(short) WS_OF_SIGNED(int) WS_OF_SIGNED(long)
 WS_INTEGERS(WS_OF_INTEGERS, )
 WS_DEFINE2(mul24, int, (uint)(x << 8 >> 8) * (y << 8 >> 8)) WS_DEFINE2(mul24, uint, (x & 0xffffff) * (y & 0xffffff))
 WS_DEFINE3(mad24, int, mul24(x, y) + z) WS_DEFINE3(mad24, uint, mul24(x, y) + z)
+WS_DEFINE2(mul_hi, int, (long)x * y >> 32) WS_DEFINE2(mul_hi, uint, (ulong)x * y >> 32)
+
+#define WS_ANY_AND_ALL(unused, T, n)                                          \
+  WS_FUNCTION int any(T##n x) { return __builtin_reduce_or(x) < 0; }          \
+  WS_FUNCTION int all(T##n x) { return __builtin_reduce_and(x) < 0; }
+WS_WIDTHS(WS_ANY_AND_ALL, , int) WS_WIDTHS(WS_ANY_AND_ALL, , long)
 
 // Every type
 
@@ -178,3 +222,34 @@ WS_SELECTS(int, int) WS_SELECTS(int, uint) WS_SELECTS(int, float) WS_SELECTS(lon
 WS_CONVERSIONS_TO(char) WS_CONVERSIONS_TO(uchar) WS_CONVERSIONS_TO(short) WS_CONVERSIONS_TO(ushort) WS_CONVERSIONS_TO(int)
 WS_CONVERSIONS_TO(uint) WS_CONVERSIONS_TO(long) WS_CONVERSIONS_TO(ulong) WS_CONVERSIONS_TO(half) WS_CONVERSIONS_TO(float)
 WS_CONVERSIONS_TO(double)
+
+// Conversions that saturate or round to the nearest, from 32 bits to integers of no more.
+#define WS_MAP_TO(name, To, From, n) WS_FUNCTION To##n convert_##To##n##name(From##n x) { WS_EACH_ELEMENT(To, n, convert_##To##name(x[i])) }
+#define WS_CONVERT_AS(name, To, From, value)                                                  \
+  WS_FUNCTION To convert_##To##name(From x) { return value; }                                 \
+  WS_MAP_TO(name, To, From, 2) WS_MAP_TO(name, To, From, 3) WS_MAP_TO(name, To, From, 4)      \
+  WS_MAP_TO(name, To, From, 8) WS_MAP_TO(name, To, From, 16)
+#define WS_SATURATING(To, low, high)                                                          \
+  WS_CONVERT_AS(_sat, To, int, clamp((long)x, (long)low, (long)high))                         \
+  WS_CONVERT_AS(_sat, To, uint, min((long)x, (long)high))                                     \
+  WS_CONVERT_AS(_sat, To, float, x != x ? 0 : x <= low ? low : x >= (float)high ? high : (To)x) \
+  WS_CONVERT_AS(_rte, To, float, rint(x)) WS_CONVERT_AS(_sat_rte, To, float, convert_##To##_sat(rint(x)))
+WS_SATURATING(char, CHAR_MIN, CHAR_MAX) WS_SATURATING(uchar, 0, UCHAR_MAX) WS_SATURATING(short, SHRT_MIN, SHRT_MAX)
+WS_SATURATING(ushort, 0, USHRT_MAX) WS_SATURATING(int, INT_MIN, INT_MAX) WS_SATURATING(uint, 0, UINT_MAX)
+
+// Across lanes
+
+#define WS_REDUCE(name, T, combined)                                          \
+  WS_FUNCTION T sub_group_reduce_##name(T x) {                                \
+    _Pragma("unroll") for (uint step = 1; step < WS_WAVE_SIZE; step *= 2) {   \
+      T y = sub_group_shuffle(x, __ws_lane() + step);                         \
+      if (__ws_lane() + step < get_sub_group_size()) x = combined;            \
+    }                                                                         \
+    return sub_group_broadcast(x, 0);                                         \
+  }
+#define WS_OF_WORDS(T)                                                                                                  \
+  WS_FUNCTION T sub_group_shuffle(T x, uint lane) { return as_##T(__builtin_amdgcn_ds_bpermute(4 * lane, as_int(x))); } \
+  WS_FUNCTION T sub_group_shuffle_xor(T x, uint mask) { return sub_group_shuffle(x, __ws_lane() ^ mask); }              \
+  WS_FUNCTION T sub_group_broadcast(T x, uint lane) { return as_##T(__builtin_amdgcn_readlane(as_int(x), lane)); }      \
+  WS_REDUCE(add, T, x + y) WS_REDUCE(min, T, min(x, y)) WS_REDUCE(max, T, max(x, y))
+WS_OF_WORDS(int) WS_OF_WORDS(uint) WS_OF_WORDS(float)
