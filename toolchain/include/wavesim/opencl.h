@@ -169,7 +169,7 @@ WS_FLOATS(WS_OF_FLOATS, )
 
 #define WS_BITS(T) (8 * (int)sizeof(T))
 #define WS_UNSIGNED(T, x) ((ulong)(x) & ~0ul >> (64 - WS_BITS(T)))
-#define WS_ABS(unused, T, n) WS_FUNCTION u##T##n abs(T##n x) { return as_u##T##n(__builtin_elementwise_abs(x)); }
+#define WS_ABS(unused, T, n) WS_FUNCTION u##T##n abs(T##n x) { return as_u##T##n((T##n)__builtin_elementwise_abs(x)); }
 #define WS_OF_SIGNED(T) WS_ABS(, T, ) WS_WIDTHS(WS_ABS, , T) WS_DEFINE1(abs, u##T, x)
 #define WS_OF_INTEGERS(unused, T)                                                                               \
   WS_DEFINE1(popcount, T, __builtin_popcountl(WS_UNSIGNED(T, x)))                                               \
