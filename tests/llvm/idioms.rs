@@ -298,6 +298,7 @@ fn memory_that_the_ir_never_wrote_is_no_hazard_of_a_build() {
         }";
     let Some(folder) = with_kernel(ir) else { return };
     folder.run("compare kernel.ll --before-flags=-O0 --block 32").expect(0).says("warning[unset-data]");
+    assert!(folder.run("compare kernel.ll --before-flags=-O0 --block 32 --json").json()["basis"].is_string());
     folder.run("check kernel.ll --block 32").expect(1);
 }
 

@@ -74,6 +74,8 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     let mut trials = Trials::new(experiment, &judge, &runs[0]);
     trials.evidence.changed = changed;
     let witness = explore(&mut trials, runs.each_ref())?;
+    // An error in AFTER rules out a proof and a search, so those that the IR causes are doubted first.
+    latitude::doubt_what_the_ir_causes(experiment, &mut runs);
     let is_open = trials.difference.is_none() && !runs[1].has_errors() && !runs.iter().any(Run::is_sampled);
     let claim = is_open.then(|| settle(&mut trials, &runs[0])).transpose()?;
     complete_findings(&trials, &mut runs)?;
