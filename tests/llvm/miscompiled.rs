@@ -2,7 +2,7 @@
 
 use crate::common::wavesim;
 
-const CASES: [(&str, &str, &str); 16] = [
+const CASES: [(&str, &str, &str); 17] = [
     ("clamped-pack", "-O0", "-O3"),
     ("float-to-flag", "-global-isel", "-O3"),
     ("gisel-divergent-phi", "-O3", "-global-isel"),
@@ -10,6 +10,7 @@ const CASES: [(&str, &str, &str); 16] = [
     ("gisel-high-half", "-O3", "-global-isel"),
     ("gisel-lds-in-callee", "-O3", "-global-isel"),
     ("gisel-sign-extend-i40", "-O3", "-global-isel"),
+    ("gisel-wide-index", "-O3", "-global-isel"),
     ("gisel-wide-volatile", "-O3", "-global-isel"),
     ("insert-past-the-end", "-O3", "-O0"),
     ("lost-gds-swap", "-O0", "-O3"),
