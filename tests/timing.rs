@@ -127,6 +127,36 @@ fn a_sample_keeps_the_lines_that_it_shares_with_the_rest() {
     assert!((sampled / whole - 1.0).abs() < 0.05, "{sampled} against {whole}");
 }
 
+#[test]
+fn a_sample_stands_for_an_uneven_grid_and_knows_its_error() {
+    // Each leaves the trips of the workgroup whose id is in s2.
+    let shapes = [
+        ("causal", "s_and_b32 s3, s2, 15\ns_lshl_b32 s3, s3, 2"),
+        ("growing", "s_lshr_b32 s3, s2, 6"),
+        ("ragged", "s_and_b32 s3, s2, 63\ns_cmp_eq_u32 s3, 37\ns_cselect_b32 s3, 200, 4"),
+        ("one straggler", "s_cmp_eq_u32 s2, 2777\ns_cselect_b32 s3, 20000, 4"),
+    ];
+    for (name, trips) in shapes {
+        let kernel = format!(
+            "k:\n{trips}\nagain:\nv_exp_f32 v1, v0\nv_fma_f32 v2, v2, v0, v0\ns_sub_u32 s3, s3, 1\ns_cbranch_scc0 again\n\
+             s_endpgm\n.rodata\n.p2align 6\n.amdhsa_kernel k\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n\
+             .amdhsa_wavefront_size32 1\n.amdhsa_next_free_vgpr 3\n.amdhsa_next_free_sgpr 4\n.end_amdhsa_kernel\n"
+        );
+        let folder = Folder::new().with("k.s", kernel);
+        let [sampled, whole] = ["--sample", ""].map(|how| {
+            run(
+                &folder.path("k.s").to_string_lossy(),
+                &format!("--groups 4096 --block 128 --set chip.wgps=6 --no-hints {how}"),
+            )
+        });
+        let (sample, error) =
+            (&sampled["timing"]["sample"], number(&sampled["cycles"]) / number(&whole["cycles"]) - 1.0);
+        assert!(error.abs() <= number(&sample["error"]) && error.abs() < 0.05, "{name} is off by {error}: {sample}");
+        assert_eq!(sample.is_null(), name == "one straggler", "{name}");
+        assert!((number(&sampled["instructions"]) / number(&whole["instructions"]) - 1.0).abs() < 0.01, "{name}");
+    }
+}
+
 /// The cycles of each rung, which must fall, each for its own reason.
 fn ladder(depth: u32) -> Option<Vec<f64>> {
     let rungs = [("-DRUNG=1", 16), ("-DRUNG=2", 32), ("-DRUNG=3", 128), ("-DRUNG=4", 128), ("-DRUNG=5 -mcumode", 128)];

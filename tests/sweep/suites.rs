@@ -76,7 +76,7 @@ fn a_mistake_is_reported_with_its_line_and_the_choices() {
         (r#"axes: {"sed": [1]}"#, "did you mean `seed`?"),
         (r#"axes: {"dram.latncy": [1]}"#, "dram.latency"),
         (r#"axes: {"occupancy": [4, 0]}"#, "must be from 1"),
-        (r#"axes: {"model": ["w7800"]}"#, "w7900"),
+        (r#"axes: {"model": ["w790"]}"#, "w7900"),
         (r#"axes: {"seed": []}"#, "has no values"),
         (r#"axes: {"seed": [1, 1]}"#, "twice"),
         (r#"axes: {"seed": "1..=99999999999"}"#, "more than"),

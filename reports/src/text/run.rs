@@ -121,7 +121,14 @@ impl Page {
             rows.push(row!["cycles", number(timing.cycles), about]);
             rows.extend(timing.sample.map(|sample| {
                 let part = format!("of {} workgroups, on {}", number(sample.groups), counted(sample.wgps_timed, "WGP"));
-                row!["sampled", number(sample.groups_timed), format!("{part}; the other figures are extrapolated")]
+                row![
+                    "sampled",
+                    number(sample.groups_timed),
+                    format!(
+                        "{part}; the other figures are extrapolated, to within about {:.0}%",
+                        (100.0 * sample.error).ceil()
+                    )
+                ]
             }));
         }
         rows.push(row![

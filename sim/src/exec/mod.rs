@@ -53,6 +53,6 @@ pub(crate) use side_effects::has_side_effects;
 pub use side_effects::{Channel, Shown, SideEffects, Stream};
 pub use start::{Initial, KERNARG, KERNARG_SEGMENT, PACKET, defined_at_start, initial_sgprs, kernarg, packet};
 pub(crate) use timed::OrderPlan;
-pub use untimed::{execute, execute_group, execute_groups};
+pub use untimed::{execute, execute_group, execute_groups, work_of_groups};
 pub use wave::Wave;
 pub(crate) use wave::lanes_of;

@@ -56,6 +56,20 @@ pub fn execute_group(program: &Program, launch: &Launch, options: &ExecOptions, 
     executor.finish(fault)
 }
 
+/// Runs workgroups one at a time, each when it is asked for, and gives the instructions that each executes. It ends at
+/// a fault.
+pub fn work_of_groups<'a>(
+    program: &'a Program,
+    launch: &'a Launch,
+    groups: impl Iterator<Item = u64> + 'a,
+) -> impl Iterator<Item = u64> + 'a {
+    let mut executor = Executor::new(program, launch, &ExecOptions::default(), None).untimed();
+    let work = move |group| {
+        run_groups(&mut executor, std::iter::once(group)).ok().map(|()| executor.instructions_of(GroupSlot(0)))
+    };
+    groups.map_while(work)
+}
+
 /// Runs some workgroups of a dispatch in this order, as if the others had not started yet.
 pub fn execute_groups<'a>(
     program: &'a Program,

@@ -286,7 +286,8 @@ impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
 
     fn finish(self) -> Timing {
         let Context { model, ops, ledger, env, .. } = self.context;
-        let (scale, simds) = (self.grid.scale(), self.wgps.len() as f64 * 4.0);
+        let sample = self.grid.sample(ledger.last_end(), env.instructions);
+        let (scale, simds) = (sample.map_or(1.0, |(sample, _)| sample.scale), self.wgps.len() as f64 * 4.0);
         let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
         let trans =
             |op: &Op| u32::from(op.port == Port::Trans) * u32::from(op.timing.issue) * model.valu.trans_interval;
@@ -298,7 +299,10 @@ impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
         let units = units.map(|(unit, cycles)| (unit, cycles as f64 / simds));
         let vopd_rate = sum_issued(ops, |op| op.dual.into()) as f64 / sum_issued(ops, valu).max(1) as f64;
         let (mut timing, mut level_latencies) = ledger.close(ops, scale);
-        timing.cycles += self.grid.untimed_cycles();
+        if let Some((sample, untimed_cycles)) = sample {
+            timing.cycles += untimed_cycles;
+            (timing.waves, timing.sample) = (sample.groups * u64::from(self.footprint.waves()), Some(sample));
+        }
         timing.microseconds = timing.cycles as f64 / f64::from(model.chip.clock);
         timing.levels = env.memory.traffic(scale, timing.microseconds, &mut level_latencies);
 
@@ -307,7 +311,6 @@ impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
         timing.usage =
             busy.map(|(resource, cycles)| Usage { resource, share: (cycles * per_cycle).min(1.0) }).collect();
         timing.usage.sort_by(|a, b| b.share.total_cmp(&a.share));
-        timing.sample = self.grid.sample();
         timing.wgps_used = if timing.sample.is_some() { model.chip.wgps } else { self.wgps.len() as u32 };
         Timing { vopd_rate, occupancy: self.occupancy, wgps: model.chip.wgps, ..timing }
     }

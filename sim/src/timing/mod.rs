@@ -24,6 +24,8 @@ mod results;
 mod sample;
 mod sharing;
 mod simd;
+mod survey;
+mod uneven;
 mod wgp;
 
 pub use drivers::{DriverUsed, FullGpu, LockstepReason, time_full_gpu, time_in_lockstep};

@@ -282,11 +282,15 @@ impl Latencies {
 }
 
 /// The part of the grid and of the chip that was timed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Sample {
     pub groups_timed: u64,
     pub groups: u64,
     pub wgps_timed: u32,
+    /// The work of the grid over the work that was timed.
+    pub scale: f64,
+    /// An estimate of how far the cycles are from those of a whole run, as a share of them.
+    pub error: f64,
 }
 
 /// The life of one wave.

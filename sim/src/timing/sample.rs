@@ -2,7 +2,8 @@
 //!
 //! A *round* is as many workgroups as fit at once. A sample is one shader array's share of a few rounds from all over
 //! the grid, and of the last, partial round, so that it starts and ends as the whole dispatch does. Each round that is
-//! left out adds the time of a round in the steady state.
+//! left out adds the time of a round in the steady state. That needs workgroups which all do about the same work; any
+//! other grid gets an [uneven](super::uneven) sample.
 
 use wavesim_isa::Program;
 
@@ -14,6 +15,8 @@ use super::op::Op;
 use super::part::ChipPart;
 use super::results::Sample;
 use super::sharing::{self, Sharing};
+use super::survey::Survey;
+use super::uneven::Uneven;
 use crate::exec;
 use crate::launch::Launch;
 
@@ -31,6 +34,9 @@ const FULL_GPU_INSTRUCTIONS: u64 = 200_000;
 
 /// See [`ChipPart::reserve`]. Chosen so that samples of kernels that store in bursts agree with their whole runs.
 const RESERVE: Cycle = 2000;
+
+/// Samples of grids that leave no other doubt are still this far from their whole runs.
+const LEAST_ERROR: f64 = 0.015;
 
 /// Hands out the workgroups that are to be timed.
 pub(super) struct Grid {
@@ -56,6 +62,7 @@ enum Plan {
         current: u64,
         rounds: BitReversed,
     },
+    Uneven(Uneven),
     /// The grid is repeated for as long as it takes to measure a steady rate.
     Repeat,
 }
@@ -88,6 +95,14 @@ impl Grid {
         let (array, wgps) = (ChipPart::shader_array(model), u128::from(model.chip.wgps));
         if u128::from(launch.group_count()) <= 2 * wgps {
             return Grid::whole(launch, model, occupancy);
+        }
+        let survey = Survey::of(program, launch);
+        if !survey.is_even() {
+            let uneven =
+                Uneven::new(survey, launch.group_count(), u64::from(occupancy.groups_per_wgp * model.chip.wgps));
+            let Some(uneven) = uneven else { return Grid::whole(launch, model, occupancy) };
+            let total = uneven.groups_timed();
+            return Grid::new(Plan::Uneven(uneven), ChipPart::whole(model), launch, occupancy, total);
         }
         let counts = exec::execute_group(program, launch, &exec::ExecOptions::default(), 0).counts;
         let round = u64::from(occupancy.groups_per_wgp * array.wgps) * counts.iter().sum::<u64>();
@@ -134,6 +149,7 @@ impl Grid {
         }
         match &mut self.plan {
             Plan::Whole => Some(Next { group: index, salt: 0 }),
+            Plan::Uneven(uneven) => Some(Next { group: uneven.next(start, instructions)?, salt: 0 }),
             Plan::Repeat => {
                 if index == round && instructions > FULL_GPU_INSTRUCTIONS {
                     self.total = 2 * round + round.div_ceil(2);
@@ -172,29 +188,39 @@ impl Grid {
 
     /// The mean time from one workgroup's start to the next, over whole rounds and without the first.
     pub fn cycles_per_group(&self) -> f64 {
+        self.pace(self.starts.get(self.round as usize..).unwrap_or_default())
+    }
+
+    fn pace(&self, starts: &[Cycle]) -> f64 {
         let round = self.round as usize;
-        let steady = self.starts.get(round..).unwrap_or_default();
-        let pairs = steady.iter().zip(steady.get(round..).unwrap_or_default());
+        let pairs = starts.iter().zip(starts.get(round..).unwrap_or_default());
         let count = pairs.len().max(1) * round;
         pairs.map(|(first, again)| (again - first) as f64).sum::<f64>() / count as f64
     }
 
-    /// The cycles that the rounds which were left out would have taken.
-    pub fn untimed_cycles(&self) -> u64 {
-        match self.plan {
-            Plan::Sample { share, .. } => (self.cycles_per_group() * (share - self.started) as f64) as u64,
-            _ => 0,
-        }
+    /// What was timed, once that has taken `cycles` for `instructions`, and the cycles that the rest would have taken.
+    pub fn sample(&self, cycles: u64, instructions: u64) -> Option<(Sample, u64)> {
+        let (scale, (untimed, error)) = match &self.plan {
+            Plan::Whole | Plan::Repeat => return None,
+            Plan::Uneven(uneven) => (uneven.scale(instructions), uneven.untimed_cycles(instructions)),
+            &Plan::Sample { share, .. } => {
+                (self.groups as f64 / self.started as f64, self.untimed_rounds(share, cycles))
+            }
+        };
+        let error = LEAST_ERROR + error / (cycles as f64 + untimed).max(1.0);
+        let sample =
+            Sample { groups_timed: self.started, groups: self.groups, wgps_timed: self.part.wgps, scale, error };
+        Some((sample, untimed as u64))
     }
 
-    /// The factor from the workgroups that were timed to the whole grid.
-    pub fn scale(&self) -> f64 {
-        self.sample().map_or(1.0, |sample| sample.groups as f64 / sample.groups_timed as f64)
-    }
-
-    pub fn sample(&self) -> Option<Sample> {
-        let sample = Sample { groups_timed: self.started, groups: self.groups, wgps_timed: self.part.wgps };
-        matches!(self.plan, Plan::Sample { .. }).then_some(sample)
+    /// The cycles of the rounds that were left out, and by how many the whole may be off.
+    fn untimed_rounds(&self, share: u64, cycles: u64) -> (f64, f64) {
+        let (pace, left_out, round) = (self.cycles_per_group(), (share - self.started) as f64, self.round as usize);
+        let later = self.starts.get(round.max(self.starts.len().saturating_sub(round) / 2)..).unwrap_or_default();
+        let drift = if later.len() > round { (self.pace(later) - pace).abs() } else { 0.0 };
+        // Somewhere on the whole chip, a CU may get one workgroup more than any in the sample.
+        let one_more = (cycles as f64 + pace * left_out) * f64::from(2 * self.part.wgps) / share as f64;
+        (pace * left_out, drift * left_out + one_more)
     }
 }
 

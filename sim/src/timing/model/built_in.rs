@@ -22,7 +22,9 @@ struct BuiltIn {
 const BUILT_IN: &[BuiltIn] = &files! {
     "rx7900xtx" for ["gfx1100"];
     "rx7900xt" for [];
+    "rx7900gre" for [];
     "w7900" for [];
+    "w7800" for [];
     "rx7800xt" for ["gfx1101"];
     // Generic code is compiled for the smaller register file, which this card has.
     "rx7600" for ["gfx1102", "gfx11-generic"];

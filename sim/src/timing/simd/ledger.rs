@@ -198,6 +198,11 @@ impl Ledger {
         }
     }
 
+    /// The cycle in which the last wave ended.
+    pub fn last_end(&self) -> u64 {
+        self.last_end as u64
+    }
+
     /// Fills in what the waves did, with each count `scale` times as large. Also returns the latencies of each level.
     pub fn close(self, ops: &[Op], scale: f64) -> (Timing, [Latencies; Level::ALL.len()]) {
         let scaled = |count: u64| (count as f64 * scale).round() as u64;
