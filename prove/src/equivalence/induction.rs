@@ -57,13 +57,14 @@ impl Pair<'_> {
     }
 
     /// Goes through a pair of loops, and delivers the states in which they are left to the regions around them.
-    fn run_loops(&mut self, ids: [LoopId; 2], entries: [State; 2], outer: &mut [Region; 2]) -> Result<(), Halt> {
+    fn run_loops(&mut self, ids: [LoopId; 2], mut entries: [State; 2], outer: &mut [Region; 2]) -> Result<(), Halt> {
         let outer_contexts = self.machines.each_ref().map(|machine| machine.context);
         let contexts = [0, 1].map(|side| outer_contexts[side] & entries[side].path);
         let in_lane = contexts.map(Term::seen_by_lane);
         if !self.require(contexts, Term::TRUE) || !self.require(entries.each_ref().map(State::exec), in_lane[0]) {
             return Err(self.unmatched(1, ids[1]));
         }
+        self.align_entries(&mut entries);
         let marks = self.machines.each_ref().map(|machine| (machine.accesses.len(), machine.events.len()));
         let (at_entry, mut known) = (self.memories(), [Memories::Unchanged; 2]);
         let mut invariant = Invariant::new(&entries, contexts);
@@ -115,6 +116,15 @@ impl Pair<'_> {
             }
         }
         Ok(())
+    }
+
+    /// An invariant relates only values that look alike, so those that take execution to tell are matched first.
+    fn align_entries(&mut self, [before, after]: &mut [State; 2]) {
+        let cells = Vec::from_iter(before.lane_cells(after));
+        let [targets, mut values] =
+            [&*before, &*after].map(|state| Vec::from_iter(cells.iter().map(|&cell| state.get(cell))));
+        self.judge.align_narrow_floats(&targets, &mut values);
+        cells.into_iter().zip(values).for_each(|(cell, value)| after.set(cell, value));
     }
 
     /// Both loops must go on with the same lanes, which are among those that entered, and in the MODE of the first trip.

@@ -39,9 +39,9 @@ pub(super) struct Exhaustion {
 }
 
 impl Exhaustion {
-    /// `b`, with parts of `a` in place of those of its own that are the same narrow function.
-    pub fn align(&mut self, a: Term, b: Term) -> Term {
-        let (parts, own) = (Term::cone([a]), Term::cone([b]));
+    /// Puts parts of the `targets` in the place of those parts of the `terms` that are the same narrow function.
+    pub fn align(&mut self, targets: &[Term], terms: &mut [Term]) {
+        let (parts, own) = (Term::cone(targets.iter().copied()), Term::cone(terms.iter().copied()));
         let is_part = FxHashSet::from_iter(parts.iter().copied());
         let others = self.outermost(parts.into_iter().filter(|part| own.binary_search(part).is_err()));
         let own = Vec::from_iter(own.into_iter().filter(|term| !is_part.contains(term)));
@@ -58,7 +58,7 @@ impl Exhaustion {
             let args = Vec::from_iter(term.args().iter().map(|arg| *replaced.get(arg).unwrap_or(arg)));
             replaced.entry(term).or_insert_with(|| term.with_args(&args));
         }
-        *replaced.get(&b).unwrap_or(&b)
+        terms.iter_mut().for_each(|term| *term = *replaced.get(term).unwrap_or(term));
     }
 
     /// The narrow float functions among these terms that are not part of another.

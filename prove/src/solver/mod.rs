@@ -78,9 +78,16 @@ impl<'a> Judge<'a> {
 
     /// As [`equal`](Self::equal), for terms that a proof depends on, and that are therefore worth more work.
     pub fn surely_equal(&mut self, a: Term, b: Term, given: Term) -> bool {
-        let (a, b) = (a.assuming(given), b.assuming(given));
-        let b = if self.uses_solver && a != b { self.exhaustion.align(a, b) } else { b };
-        self.equal(a, b, given)
+        let (a, mut b) = (a.assuming(given), [b.assuming(given)]);
+        self.align_narrow_floats(&[a], &mut b);
+        self.equal(a, b[0], given)
+    }
+
+    /// Gives the `terms` the form that the `targets` have for each float function of a few bits that both compute.
+    pub fn align_narrow_floats(&mut self, targets: &[Term], terms: &mut [Term]) {
+        if self.uses_solver && targets != terms {
+            self.exhaustion.align(targets, terms);
+        }
     }
 
     /// Leaves out, from here on, the inputs on which a condition fails in some lane.

@@ -47,6 +47,8 @@ impl Samples {
         let rows: SmallVec<[Row; 4]> = args[ignored..].iter().map(|&arg| self.row(arg)).collect();
         let lane = matches!(op, Op::LaneBit | Op::Ballot).then(|| self.row(Term::lane()));
         let function = hash(op);
+        // What holds in no sample is unlikely to hold in another lane.
+        let is_common = op == Op::Any && rows[0].contains(&1);
         let row = Rc::new(std::array::from_fn(|column| {
             let (value, lane) = (|n: usize| rows[n][column], lane.as_ref().map_or(0, |lane| lane[column]));
             let unknown = || {
@@ -62,7 +64,7 @@ impl Samples {
                 Op::Lane => unknown(),
                 Op::LaneBit => value(0) >> lane,
                 Op::Ballot => hash(column as u64) & !(1 << lane) | value(0) << lane,
-                Op::Any => value(0) | hash(column as u64),
+                Op::Any => value(0) | hash(column as u64) & u64::from(is_common),
                 Op::Variable { .. } if width == 1 => unknown(),
                 Op::Variable { .. } if width == 64 => 0,
                 _ if op.is_opaque() => styled(unknown(), column) & !term.zeros(),
