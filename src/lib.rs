@@ -30,6 +30,8 @@
 //! | `sweep` | [`Suite::run`] | [`Sweep`] |
 //! | `validate` | [`validate`], [`validate_code`] | [`Validation`] |
 //! | `bisect` | [`bisect`], [`bisect_between`] | [`Bisection`] |
+//! | `reduce` | [`reduce`] | [`Reduction`] |
+//! | `fuzz` | [`Campaign::run`] | [`Finds`] |
 //! | `reproducers` | [`reproducers`] | [`Reproducers`] |
 //!
 //! [`emulate`] runs machine code on the caller's memory, as a driver would hand it to a GPU.

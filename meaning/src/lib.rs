@@ -19,6 +19,7 @@ mod outcome;
 mod value;
 
 pub use interpreter::run;
+pub use intrinsics::stem as intrinsic_name;
 pub use invocation::{Environment, ImplicitInputs, Invocation, Place, WorkItem};
 pub use operations::Liberties;
 pub use outcome::{ExternalCall, Outcome, Stop, StopKind, Store, Stored, Target};

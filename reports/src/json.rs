@@ -1,5 +1,6 @@
 //! Results as JSON. Fields may be added; those that exist keep their meaning while `schema` is 1.
 
+mod hunt;
 mod validation;
 
 use serde_json::{Map, Value, json};
@@ -14,6 +15,7 @@ use wavesim_sim::exec::GroupState;
 use wavesim_sim::timing::{Latencies, Timing};
 use wavesim_toolchain::Blame;
 
+pub use hunt::{campaign, reduction};
 pub use validation::validated_entries;
 
 use crate::basis;

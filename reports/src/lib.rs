@@ -13,6 +13,7 @@ mod perfetto;
 mod plot;
 mod registers;
 pub mod report;
+pub mod reproducer;
 pub mod sweep;
 pub mod text;
 mod unusual;

@@ -9,10 +9,12 @@ mod check;
 mod compare;
 mod disasm;
 mod flags;
+mod fuzz;
 mod live;
 mod model;
 mod output;
 mod progress;
+mod reduce;
 mod replay;
 mod reproducers;
 mod run;
@@ -55,6 +57,8 @@ enum Command {
     Live(live::Args),
     Validate(validate::Args),
     Bisect(bisect::Args),
+    Reduce(reduce::Args),
+    Fuzz(fuzz::Args),
     Sweep(sweep::Args),
     Reproducers(reproducers::Args),
     Replay(replay::Args),
@@ -93,6 +97,8 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Live(args) => live::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Bisect(args) => bisect::run(args),
+        Command::Reduce(args) => reduce::run(args),
+        Command::Fuzz(args) => fuzz::run(args),
         Command::Sweep(args) => sweep::run(args),
         Command::Reproducers(args) => reproducers::run(args),
         Command::Replay(args) => replay::run(args),

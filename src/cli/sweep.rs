@@ -82,7 +82,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
     text.trim().trim_end_matches('%').parse().map_err(|_| "give a percentage, such as 2.5")
 }
 
-fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+pub fn shard(text: &str) -> Result<(usize, usize), &'static str> {
     let numbers = text.split_once('/').and_then(|(i, n)| Some((i.trim().parse().ok()?, n.trim().parse().ok()?)));
     numbers.ok_or("give I/N, such as 2/8")
 }

@@ -91,7 +91,7 @@ pub struct LlvmPass {
 }
 
 impl LlvmPass {
-    fn of(pass: &toolchain::Pass) -> Self {
+    pub(super) fn of(pass: &toolchain::Pass) -> Self {
         Self { name: pass.name.clone(), instance: pass.instance }
     }
 }

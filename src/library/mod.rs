@@ -9,12 +9,14 @@ mod compare;
 mod emulator;
 mod entries;
 mod error;
+mod fuzz;
 mod kernel;
 mod listings;
 mod machine;
 mod names;
 mod notes;
 mod options;
+mod reduce;
 mod reproducers;
 mod results;
 mod run;
@@ -28,6 +30,7 @@ pub use compare::{Comparison, compare, compare_diff};
 pub use emulator::{DeviceMemory, Dispatch, Emulated, emulate, emulate_timed};
 pub use entries::{Comparisons, Entry, compare_all, compare_all_in_diff};
 pub use error::{Error, ErrorKind, Problem, Result};
+pub use fuzz::{Campaign, CampaignTally, Finds, FoundCause, FoundKind};
 pub use kernel::Kernel;
 pub use machine::Machine;
 pub use names::{
@@ -36,6 +39,7 @@ pub use names::{
 };
 pub(crate) use options::Call;
 pub use options::{Argument, Chip, Element, Options, Register, RegisterValue};
+pub use reduce::{Reduction, reduce};
 pub use reproducers::{Reproducer, Reproducers, reproducers};
 pub use results::{
     Coverage, Difference, Evidence, Fault, Finding, Hint, InputValue, Instruction, InstructionStalls, Limit, LineCost,

@@ -208,7 +208,7 @@ impl Input {
         Review::of(&self.name, &test, spec.check_prefix.as_deref())
     }
 
-    fn text(&self) -> Option<String> {
+    pub(crate) fn text(&self) -> Option<String> {
         (!wavesim_isa::is_binary(&self.bytes)).then(|| decode_text(&self.name, &self.bytes).ok())?
     }
 

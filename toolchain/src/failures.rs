@@ -55,7 +55,7 @@ pub(crate) fn compile_what_compiles<T>(
 }
 
 /// The error as that of one function, if it names that function in one of the ways that llc does.
-fn error_about(error: &Error, function: &str) -> Option<Error> {
+pub(crate) fn error_about(error: &Error, function: &str) -> Option<Error> {
     let Error::Input(error) = error else { return None };
     let named = |line: &str| {
         let ways = ["on function '@", "in function: ", "In function: ", "in function '", "in function "];

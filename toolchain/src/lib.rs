@@ -1,7 +1,7 @@
 //! From an input of any kind to a program, and the tools that this takes.
 //!
 //! An [`Input`] is built with llc and the built-in passes, as a [`Build`] says. [`bisect`] finds the
-//! pass of llc that changes a result.
+//! pass of llc that changes a result, and [`reduce`] the smallest function that shows it.
 
 mod bisect;
 mod build;
@@ -12,6 +12,7 @@ mod language;
 mod llc;
 mod locate;
 mod process;
+pub mod reduce;
 mod resume;
 mod review;
 mod run_lines;

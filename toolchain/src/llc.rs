@@ -109,8 +109,7 @@ impl Llc {
         let text = cleaned.as_deref().unwrap_or_default();
 
         let mut command = Command::new(&self.program);
-        command.args([format!("-mtriple={triple}"), format!("-mcpu={target}")]);
-        command.args(flags_except(&self.flags, &["mtriple", "march", "mcpu", "o"]));
+        command.args(self.arguments(triple, target));
         if kind == Kind::Mir {
             command.args(["-x", "mir"]);
             if self.start().is_none() && !self.runs_single_passes() {
@@ -134,6 +133,22 @@ impl Llc {
         let made = String::from_utf8_lossy(&output.stdout);
         let text = if kind == Kind::Mir { resume::restore_user_sgprs(text, &made) } else { made.into_owned() };
         Ok(Compiled { text, diagnostics })
+    }
+
+    /// The arguments that compile this IR as [`compile`](Self::compile) does, for a person to run.
+    pub(crate) fn arguments_for(&self, name: &str, ir: &str) -> Result<Vec<String>, LlcError> {
+        let (triple, target) = self.target(ir).map_err(|message| wavesim_isa::Error::in_file(name, message))?;
+        Ok(self.arguments(triple, target))
+    }
+
+    fn arguments(&self, triple: &str, target: Target) -> Vec<String> {
+        let others = flags_except(&self.flags, &["mtriple", "march", "mcpu", "o"]).into_iter().cloned();
+        [format!("-mtriple={triple}"), format!("-mcpu={target}")].into_iter().chain(others).collect()
+    }
+
+    /// Such as `22.1.8`.
+    pub fn version(&self) -> Option<String> {
+        locate::reported_version(&self.program)
     }
 
     fn flag(&self, name: &str) -> Option<&str> {

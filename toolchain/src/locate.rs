@@ -43,18 +43,29 @@ fn on_path(tool: &str, oldest: u32) -> Option<PathBuf> {
 fn version(path: &Path, tool: &str) -> Option<u32> {
     let name = path.file_name()?.to_str()?;
     match name.strip_suffix(std::env::consts::EXE_SUFFIX)?.strip_prefix(tool)? {
-        "" => reported_version(path),
+        "" => reported_version(path)?.split('.').next()?.parse().ok(),
         suffix => suffix.strip_prefix('-')?.parse().ok(),
     }
 }
 
-/// The major version that `--version` prints, or `None` for an llc that lacks the AMDGPU back end.
-fn reported_version(path: &Path) -> Option<u32> {
+/// The version that `--version` prints, or `None` for an llc that lacks the AMDGPU back end.
+pub(crate) fn reported_version(path: &Path) -> Option<String> {
     let output = process::run(Command::new(path).arg("--version"), &[], Duration::from_secs(20)).ok()?;
     let text = String::from_utf8_lossy(&output.stdout);
     let (_, version) = text.split_once("LLVM version ").or(text.split_once("clang version "))?;
     // Clang does not list its targets here. Apple's has none for GPUs.
     let has_target =
         text.contains("amdgcn") || text.contains("amdgpu") || text.contains("clang") && !text.contains("Apple");
-    version.split('.').next()?.parse().ok().filter(|_| has_target)
+    version.split_whitespace().next().filter(|_| has_target).map(str::to_owned)
+}
+
+/// Another of LLVM's tools: the one that was installed with this llc, or else any on `PATH`.
+pub(crate) fn beside(llc: &Path, tool: &str) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let on_path = |name: &Path| folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file());
+    let llc = if llc.components().count() > 1 { Some(llc.to_owned()) } else { on_path(llc) };
+    let spellings = llc.iter().cloned().chain(llc.as_ref().and_then(|llc| llc.canonicalize().ok()));
+    let sibling =
+        |llc: PathBuf| Some(llc.with_file_name(format!("{tool}{}", llc.file_name()?.to_str()?.strip_prefix("llc")?)));
+    spellings.filter_map(sibling).find(|path| path.is_file()).or_else(|| on_path(tool.as_ref()))
 }

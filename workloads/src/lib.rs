@@ -1,4 +1,5 @@
-//! What is run in bulk: the built-in reproducers, and sweeps over suites and folders.
+//! What is run in bulk: the built-in reproducers, sweeps over suites and folders, and the hunt for miscompiles.
 
+pub mod fuzz;
 pub mod reproducers;
 pub mod sweep;

@@ -48,6 +48,8 @@ pub struct Effort {
 impl Effort {
     pub const USUAL: Effort =
         Effort { usual_work: 500_000, most_trials: 160, fewest_trials: 24, most_work: 5_000_000, steps: 5_000_000 };
+    pub const MODERATE: Effort =
+        Effort { usual_work: 100_000, most_trials: 64, fewest_trials: 8, most_work: 500_000, steps: 0 };
     /// About as long as llc takes to compile a small function.
     pub const BRIEF: Effort =
         Effort { usual_work: 12_000, most_trials: 24, fewest_trials: 3, most_work: 100_000, steps: 0 };

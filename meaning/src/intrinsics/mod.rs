@@ -23,7 +23,7 @@ pub(crate) struct Intrinsic<'a> {
 }
 
 /// Strips `llvm.` and the types from the name of an intrinsic. Returns `None` for any other function.
-pub(crate) fn stem(callee: &str) -> Option<&str> {
+pub fn stem(callee: &str) -> Option<&str> {
     let is_type = |word: &str| {
         let numbered = ["v", "i", "f", "bf", "p", "a"].iter().filter_map(|letter| word.strip_prefix(letter));
         word.starts_with("sl_") || numbered.into_iter().any(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))

@@ -343,7 +343,7 @@ impl Page {
     }
 }
 
-pub(super) fn location(location: &Location) -> String {
+pub(crate) fn location(location: &Location) -> String {
     match location {
         Location::Memory { addresses, buffer, offset } => {
             format!("byte {offset} of {buffer}, at {:#x}", addresses[1])

@@ -25,6 +25,7 @@ pub(crate) enum Call {
     Check,
     StaticCheck,
     Transform,
+    Reduce,
     Sweep,
     Shard,
     Merge,
@@ -150,11 +151,9 @@ impl Options {
         let has_report = is_sweep || matches!(call, Call::Run | Call::Compare);
         only_for(has_report, "run, compare and sweep", &[("report", self.report.is_some())])?;
         only_for(call == Call::Run, "run", &[("trace", self.trace.is_some()), ("no_hints", self.no_hints)])?;
-        only_for(
-            call == Call::Transform,
-            "transform",
-            &[("output", self.output.is_some()), ("emit", self.emit.is_some())],
-        )?;
+        let has_output = matches!(call, Call::Transform | Call::Reduce);
+        only_for(has_output, "transform and reduce", &[("output", self.output.is_some())])?;
+        only_for(call == Call::Transform, "transform", &[("emit", self.emit.is_some())])?;
         only_for(is_sweep, "sweep", &self.gate_options())?;
         let can_force = self.report.is_some() || self.save_baseline.is_some();
         only_for(can_force, "--report and --save-baseline", &[("force", self.force)])

@@ -34,7 +34,11 @@ impl Shard {
         format!("shard-{}-of-{}.journal", self.index, self.count)
     }
 
-    pub(super) fn indices(self, total: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn count(self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn indices(self, total: usize) -> impl Iterator<Item = usize> {
         (self.index - 1..total).step_by(self.count)
     }
 }
