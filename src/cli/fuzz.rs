@@ -38,13 +38,13 @@ pub struct Args {
     /// Pass over the causes of these reduced reproducers, or of those in these folders
     #[arg(long, value_name = "PATH", num_args = 1..)]
     known: Vec<PathBuf>,
-    /// How many functions to try, over all shards and runs [default: 2048, or with --minutes as many as fit]
+    /// How many functions to try over all shards and runs, in batches of 64 [default: 2048, or with --minutes as many as fit]
     #[arg(long, value_name = "N")]
     functions: Option<u64>,
     /// Start no batch after this time
     #[arg(long, value_name = "N", value_parser = |text: &str| duration(text, 60.0))]
     minutes: Option<Duration>,
-    /// Take a run of llc that lasts longer for a hang [default: 20]
+    /// Take a run of llc that lasts longer for a hang [default: 12]
     #[arg(long, value_name = "SECONDS", value_parser = |text: &str| duration(text, 1.0))]
     llc_limit: Option<Duration>,
     /// Try only every Nth batch, from the Ith

@@ -17,7 +17,7 @@ const USUAL_FUNCTIONS: u64 = 2_048;
 /// A campaign with a time limit has this many, which is more than a week's work for one machine.
 const MOST_FUNCTIONS: u64 = 1 << 28;
 /// A batch takes llc about a second.
-const USUAL_LLC_LIMIT: Duration = Duration::from_secs(20);
+const USUAL_LLC_LIMIT: Duration = Duration::from_secs(12);
 
 /// A hunt for miscompiles. It generates functions, validates each under several builds, and reduces and groups what is
 /// wrong. Each setter is named after its flag on the command line.
@@ -72,7 +72,9 @@ impl Campaign {
         self
     }
 
-    /// Tries this many functions over all shards and runs. By default it is 2,048, or with a time limit as many as fit.
+    /// Tries this many functions over all shards and runs, in whole batches of 64.
+    ///
+    /// By default it is 2,048, or with a time limit as many as fit.
     pub fn functions(self, count: u64) -> Self {
         Self { functions: Some(count), ..self }
     }
@@ -82,7 +84,7 @@ impl Campaign {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Takes a run of llc that lasts longer for a hang. The default is 20 s.
+    /// Takes a run of llc that lasts longer for a hang. The default is 12 s.
     pub fn llc_limit(self, limit: Duration) -> Self {
         Self { llc_limit: Some(limit), ..self }
     }

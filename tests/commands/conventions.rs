@@ -45,7 +45,10 @@ fn mistyped_names_get_a_suggestion() {
 
 #[test]
 fn help_has_examples_and_completions_know_the_options() {
-    for command in "run check compare transform live bisect sweep reproducers replay asm disasm model".split(' ') {
+    for command in
+        "run check compare transform live validate bisect reduce fuzz sweep reproducers replay asm disasm model"
+            .split(' ')
+    {
         wavesim(&[command, "--help"]).expect(0).says("Examples:");
     }
     wavesim(&["completions", "bash"]).expect(0).says("--writeback");

@@ -9,6 +9,7 @@ mod common;
 mod entries;
 mod functions;
 mod hints;
+mod hunt;
 mod idioms;
 mod input;
 mod maths;

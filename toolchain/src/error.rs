@@ -18,7 +18,7 @@ pub enum LlcError {
     #[error(transparent)]
     Refused(#[from] wavesim_isa::Error),
     #[error("{} did not finish within {} s", program.display(), limit.as_secs_f32())]
-    TimedOut { program: PathBuf, limit: Duration },
+    TimedOut { program: PathBuf, limit: Duration, last_words: String },
 }
 
 impl From<LlcError> for wavesim_compare::Error {

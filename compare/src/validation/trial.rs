@@ -117,7 +117,7 @@ impl<'a> Validator<'a> {
                 Err(stop) => stop,
             };
             drop(memory);
-            work += stop.work;
+            work += stop.work.min(budget);
             let unlucky = stop.work_item.filter(|_| stop.kind == StopKind::Undefined && redraws < MOST_REDRAWS);
             match (unlucky, &mut edges) {
                 (Some(item), Some(edges)) if work < budget => edges.redraw(item),

@@ -104,7 +104,7 @@ pub(super) fn on_floats(intrinsic: Intrinsic, format: Format, operands: &[&Scala
         ("fmul.legacy", &[a, b]) => {
             rules.apply([format; 2], [a, b], |_| Accuracy::Exact, |point| legacy(point).iter().product())
         }
-        ("fma.legacy", &[a, b, c]) => rules.apply(
+        ("fma.legacy", &[a, b, c]) => rules.flushing().apply(
             [format; 2],
             [a, b, c],
             |_| Accuracy::Exact,

@@ -82,7 +82,8 @@ impl Intrinsic<'_> {
     fn on_elements(&self, operands: &[&Value]) -> Option<Value> {
         let values: SmallVec<[&Value; 4]> = operands.iter().copied().filter(|value| !value.is_empty()).collect();
         let count = values.iter().map(|value| value.len()).max()?;
-        let types = scalar_types(&self.instruction.ty);
+        // One that returns nothing is called for an effect, which is not known.
+        let types = Some(scalar_types(&self.instruction.ty)).filter(|types| !types.is_empty())?;
         if values.iter().any(|value| ![1, count].contains(&value.len())) || !types.len().is_multiple_of(count) {
             return None;
         }

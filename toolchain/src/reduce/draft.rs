@@ -16,7 +16,7 @@ pub struct Draft<'a> {
     original: &'a Specimen,
     /// What stands before the name, and after the parameters.
     pub(super) head: String,
-    tail: String,
+    pub(super) tail: String,
     pub parameters: Vec<Parameter>,
     pub blocks: Vec<Block>,
 }

@@ -86,7 +86,7 @@ pub fn reduce(
         Some((specimen, interest))
     });
     let (original, interest) = starts.next().ok_or_else(|| refuse("the fault does not show again"))?;
-    let mut best = rig.shrink(&rig.shrink(&original, &interest, Effort::BRIEF)?, &interest, Effort::USUAL)?;
+    let mut best = rig.shrink(&rig.shrink(&original, &interest, Effort::MODERATE)?, &interest, Effort::USUAL)?;
 
     let is_interesting = |text: &str| {
         let candidate = in_text(text).filter(|_| interest.admits(text) && !options.is_cancelled());

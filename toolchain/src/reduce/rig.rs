@@ -26,7 +26,8 @@ pub enum NoCode {
     /// The IR is not valid, or uses what llc does not support.
     Refused(String),
     Crashed(String),
-    Hung,
+    /// It holds the pass that llc was at.
+    Hung(String),
     /// What llc printed is not valid assembly.
     BadAssembly(String),
 }
@@ -75,8 +76,13 @@ impl Rig<'_> {
             Some(at) => [at, at + 1],
             None => [specimens.len() / 2; 2],
         };
-        let is_settled = cuts[0] < cuts[1] && failure != NoCode::Hung;
-        let middle = if is_settled { vec![Err(failure)] } else { self.compile(&specimens[cuts[0]..cuts[1]])? };
+        // On a busy machine a batch may run out of time at any function, so one that hangs must do so alone too.
+        let impatient = &Llc { time_limit: self.llc.time_limit / 4, ..self.llc.clone() };
+        let middle = match failure {
+            _ if cuts[0] == cuts[1] => Vec::new(),
+            NoCode::Hung(_) => Rig { llc: impatient, ..*self }.compile(&specimens[cuts[0]..cuts[1]])?,
+            _ => vec![Err(failure)],
+        };
         Ok([self.compile(&specimens[..cuts[0]])?, middle, self.compile(&specimens[cuts[1]..])?].concat())
     }
 
@@ -90,7 +96,11 @@ impl Rig<'_> {
         let assembly = match self.llc.compile(&ir.name, &ir.bytes) {
             Ok(compiled) => Input::new(format!("{} (from llc)", ir.name), compiled.text),
             Err(LlcError::Refused(error)) => return Ok(Err((NoCode::of_message(&error.message), error.into()))),
-            Err(error @ LlcError::TimedOut { .. }) => return Ok(Err((NoCode::Hung, error.into()))),
+            Err(LlcError::TimedOut { last_words, .. }) => {
+                let running = last_words.lines().rev().find_map(|line| Some(&line[line.find("Running pass")?..]));
+                let said = running.unwrap_or("llc does not finish");
+                return Ok(Err((NoCode::Hung(said.into()), wavesim_isa::Error::in_file(&ir.name, said).into())));
+            }
             Err(error) => return Err(error.into()),
         };
         Ok(match ir.builder_of(&assembly, self.llc, self.spec) {

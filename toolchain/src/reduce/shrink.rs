@@ -56,7 +56,7 @@ impl Rig<'_> {
         }
         // Functions of one module can bear on each other, as through the layout of LDS.
         for specimen in history.into_iter().skip(1).rev() {
-            if self.try_alone(&specimen, Effort::USUAL)?.is_some_and(|alone| interest.is_shown_by(&alone)) {
+            if self.try_alone(&specimen, effort)?.is_some_and(|alone| interest.is_shown_by(&alone)) {
                 return Ok(specimen);
             }
         }

@@ -12,8 +12,8 @@ const OPTIONAL: &str = "nsw nuw exact disjoint nneg samesign inbounds nnan ninf 
 /// Each step copies the function, so a long one is cut at only so many places in a round.
 const MOST_PLACES: usize = 200;
 
-/// The number of instructions, and then the length of the text.
-pub(super) type Size = (usize, usize);
+/// The number of instructions, whether it is a kernel, and the length of its text.
+type Size = (usize, bool, usize);
 
 /// The smallest comes first. `round` picks the places at which a long function is cut.
 pub(super) fn simpler(specimen: &Specimen, round: usize) -> Vec<Specimen> {
@@ -28,7 +28,12 @@ pub(super) fn simpler(specimen: &Specimen, round: usize) -> Vec<Specimen> {
     for (at, parameter) in draft.parameters.iter().enumerate() {
         drafts.extend(plainer(&parameter.text).map(|text| draft.edited(|new| new.parameters[at].text = text)));
     }
-    let size = |draft: &Draft, specimen: &Specimen| -> Size { (draft.statements().count(), specimen.definition.len()) };
+    if draft.is_kernel() {
+        drafts.extend(["", " inreg"].map(|attribute| draft.edited(|new| new.make_function(attribute))));
+    }
+    let size = |draft: &Draft, specimen: &Specimen| -> Size {
+        (draft.statements().count(), draft.is_kernel(), specimen.definition.len())
+    };
     let finished = drafts.into_iter().map(|mut draft| {
         draft.drop_unused();
         let specimen = draft.finish();
@@ -80,6 +85,12 @@ impl<'a> Draft<'a> {
         if self.is_function() && matches!(result.ty, Type::Scalar(_) | Type::Vector(..)) {
             drafts.push(self.edited(|new| new.return_early(block, at, result)));
         }
+    }
+
+    /// A function can take its inputs and return its results, where a kernel has to load and store them.
+    fn make_function(&mut self, attribute: &str) {
+        (self.head, self.tail) = ("define void ".into(), " ".into());
+        self.parameters.iter_mut().for_each(|parameter| parameter.text += attribute);
     }
 
     fn substitute(&mut self, old: &str, new: &str) {

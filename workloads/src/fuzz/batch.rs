@@ -45,7 +45,7 @@ impl Outcome {
 
 impl Campaign<'_> {
     pub(super) fn scan(&self, batch: u64) -> Result<Scanned> {
-        let numbers = batch * BATCH..self.functions.min((batch + 1) * BATCH);
+        let numbers = batch * BATCH..(batch + 1) * BATCH;
         // A shard takes every Nth batch, so the two kinds do not simply take turns.
         let mutants = if batch.count_ones() % 2 == 1 { self.mutants(numbers.clone())? } else { None };
         let generated = || numbers.map(|number| (number, generate(self.options.seed, number, Reach::Target))).collect();
@@ -86,7 +86,7 @@ impl Campaign<'_> {
         Ok((0..specimens.len()).map(|at| by_build.iter().map(|all| all[at].clone()).collect()).collect())
     }
 
-    fn outcome(&self, build: usize, code: Result<BuiltProgram, NoCode>, effort: Effort) -> Outcome {
+    pub(super) fn outcome(&self, build: usize, code: Result<BuiltProgram, NoCode>, effort: Effort) -> Outcome {
         match code.map(|code| self.rig(build).validate(&code, effort)) {
             Err(why) => Outcome::NoCode(why),
             Ok(Ok(validation)) if validation.verdict == Verdict::Equal => Outcome::Right,

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use wavesim_llvm::ir::{CastOp, Instruction, Module, Opcode, ScalarType, Type};
 use wavesim_toolchain::reduce::{NoCode, Specimen};
 
+use super::awkward::Awkward;
 use super::batch::Outcome;
 
 pub(super) type Features = BTreeSet<String>;
@@ -25,6 +26,8 @@ pub struct Cause {
     /// The positions of the builds that have it.
     pub builds: BTreeSet<usize>,
     pub features: Features,
+    /// These, and the classes of its [awkward](super::awkward) types.
+    pub(super) traits: Features,
     /// The pass at fault, or the stretch that has it.
     pub pass: Option<String>,
     /// How many functions have shown it.
@@ -57,11 +60,11 @@ impl Cause {
             Outcome::Wrong(symptom) => (Kind::Miscompile, symptom.name().into()),
             Outcome::NoCode(NoCode::BadAssembly(message)) => (Kind::BadAssembly, gist(message)),
             Outcome::NoCode(NoCode::Crashed(message)) => (Kind::Crash, gist(message)),
-            Outcome::NoCode(NoCode::Hung) => (Kind::Hang, "llc does not finish".into()),
+            Outcome::NoCode(NoCode::Hung(message)) => (Kind::Hang, gist(message)),
             _ => return None,
         };
         // llc's own words tell its failures apart.
-        let features = if kind == Kind::Miscompile { features(specimen) } else { Features::new() };
+        let (features, traits) = if kind == Kind::Miscompile { features(specimen) } else { Default::default() };
         let (name, pass, test, report) = Default::default();
         Some(Cause {
             name,
@@ -69,6 +72,7 @@ impl Cause {
             symptom,
             builds: [build].into(),
             features,
+            traits,
             pass,
             functions: 1,
             is_known: false,
@@ -81,7 +85,7 @@ impl Cause {
     pub(super) fn explains(&self, other: &Cause) -> bool {
         (self.kind, &self.symptom) == (other.kind, &other.symptom)
             && (self.kind != Kind::Miscompile || !self.builds.is_disjoint(&other.builds))
-            && self.features.is_subset(&other.features)
+            && self.features.is_subset(&other.traits)
     }
 
     pub(super) fn absorb(&mut self, other: Cause) {
@@ -104,17 +108,19 @@ fn gist(message: &str) -> String {
     words.take(12).collect::<Vec<_>>().join(" ")
 }
 
-fn features(specimen: &Specimen) -> Features {
+/// Its features, and its traits.
+fn features(specimen: &Specimen) -> (Features, Features) {
     let module = Module::parse(&specimen.text());
     let mut features = Features::new();
     for instruction in module.functions().flat_map(|function| function.instructions()) {
         features.extend(operation(instruction));
-        if operation(instruction).is_some() {
-            let types = instruction.operands.iter().map(|operand| &operand.ty).chain([&instruction.ty]);
-            features.extend(types.filter_map(unusual_type).map(str::to_owned));
-        }
+        let types = instruction.operands.iter().map(|operand| &operand.ty).chain([&instruction.ty]);
+        features.extend(types.filter_map(unusual_type).map(str::to_owned));
     }
-    features
+    // With none at all, it would explain every fault.
+    features.extend(features.is_empty().then(|| "ret".into()));
+    let classes = module.functions().flat_map(Awkward::all_in).filter_map(|value| value.class());
+    (features.clone(), features.into_iter().chain(classes).collect())
 }
 
 /// Returns `None` for an instruction that only moves values, or that nearly every function has.

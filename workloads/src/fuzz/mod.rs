@@ -5,6 +5,7 @@
 //! their finds are then triaged in order, so the results do not depend on the number of threads. The [`Record`] is saved
 //! after each batch, and a later run goes on from it.
 
+mod awkward;
 mod batch;
 mod cause;
 mod generate;

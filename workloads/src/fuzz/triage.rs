@@ -1,10 +1,15 @@
 //! From a function that goes wrong to the row of its cause.
 
+use std::path::PathBuf;
+
+use rayon::prelude::*;
 use wavesim_compare::Result;
 use wavesim_compare::validation::Effort;
+use wavesim_llvm::ir::Module;
 use wavesim_toolchain::reduce::{Interest, Specimen};
 
-use super::batch::{Find, Scanned};
+use super::awkward::Awkward;
+use super::batch::{Find, Outcome, Scanned};
 use super::cause::{Cause, Kind};
 use super::{Campaign, Record};
 
@@ -40,51 +45,65 @@ impl Campaign<'_> {
             let name = self.unused_name(cause.kind.name(), find.number);
             return Ok(Some(Cause { test: Some(rig.failing_test(&original)?), name, ..cause }));
         }
-        let validation = rig.try_alone(&original, Effort::USUAL)?;
-        let Some(interest) = validation.and_then(|it| Interest::of(&it, &original.definition)) else { return Ok(None) };
-        let mut reduced = original;
-        for effort in [Effort::BRIEF, Effort::MODERATE] {
-            reduced = rig.shrink(&reduced, &interest, effort)?;
-        }
-        let Some(cause) = self.cause_under_all_builds(&reduced, build)? else { return Ok(None) };
+        let Some((reduced, cause)) = self.reduced(&original, build)? else { return Ok(None) };
         if known.iter().any(|known| known.explains(&cause)) {
             return Ok(Some(cause));
         }
-        let operations = cause.features.iter().filter_map(|feature| feature.rsplit('.').next());
-        let words: Vec<&str> =
-            operations.filter(|word| word.chars().all(|c| c.is_ascii_alphanumeric())).take(3).collect();
+        let stems = cause.features.iter().map(|feature| feature.trim_start_matches("amdgcn.")).take(3);
+        let words: Vec<&str> = stems
+            .flat_map(|stem| stem.split([' ', '.']))
+            .filter(|word| word.chars().all(char::is_alphanumeric))
+            .collect();
         let name = self.unused_name(&words.join("-"), find.number);
         let reproducer = rig.reproducer(&reduced, &format!("{name}.ll"))?;
         let [test, report] = (self.wording)(&reproducer).map(Some);
         Ok(Some(Cause { name, pass: reproducer.blame.place(), test, report, ..cause }))
     }
 
-    /// The cause that a function shows under one build, with all the builds under which it shows the same.
-    fn cause_under_all_builds(&self, specimen: &Specimen, build: usize) -> Result<Option<Cause>> {
-        let outcomes = self.outcomes(&[specimen], Effort::USUAL)?.remove(0);
+    /// Reduces a function that one build compiles wrongly. Its cause has all the builds that then go wrong alike.
+    fn reduced(&self, original: &Specimen, build: usize) -> Result<Option<(Specimen, Cause)>> {
+        let rig = self.rig(build);
+        let validation = rig.try_alone(original, Effort::MODERATE)?;
+        let Some(interest) = validation.and_then(|it| Interest::of(&it, &original.definition)) else { return Ok(None) };
+        let reduced = rig.shrink(original, &interest, Effort::MODERATE)?;
+        let (reduced, class) =
+            self.fault_of_type(&reduced, build)?.map_or((reduced, None), |(it, class)| (it, Some(class)));
+        let outcomes = self.outcomes(&[&reduced], Effort::MODERATE)?.remove(0);
         let builds = (0..outcomes.len()).filter(|&other| outcomes[other] == outcomes[build]).collect();
-        Ok(Cause::of(specimen, build, &outcomes[build]).map(|cause| Cause { builds, ..cause }))
+        let Some(mut cause) = Cause::of(&reduced, build, &outcomes[build]) else { return Ok(None) };
+        cause.features = class.map_or(cause.features, |class| [class].into());
+        Ok(Some((reduced, Cause { builds, ..cause })))
+    }
+
+    /// The plainest use of one of a function's awkward types, and the class of that type, if it is compiled wrongly.
+    fn fault_of_type(&self, specimen: &Specimen, build: usize) -> Result<Option<(Specimen, String)>> {
+        let module = Module::parse(&specimen.text());
+        let values = module.functions().flat_map(Awkward::all_in);
+        let mut uses: Vec<_> = values.filter_map(|value| Some((value.plainest_use("plain"), value.class()?))).collect();
+        uses.dedup();
+        let built = self.rig(build).compile(&uses.iter().map(|(specimen, _)| specimen).collect::<Vec<_>>())?;
+        let is_wrong = |code| matches!(self.outcome(build, code, Effort::BRIEF), Outcome::Wrong(_));
+        Ok(built.into_iter().position(is_wrong).map(|at| uses.swap_remove(at)))
     }
 
     /// The causes that the user's reproducers show under these builds.
     pub(super) fn known_causes(&self) -> Result<Vec<Cause>> {
-        let mut causes: Vec<Cause> = Vec::new();
-        for path in &self.known {
+        let of_file = |path: &PathBuf| {
+            let mut causes: Vec<Cause> = Vec::new();
             for specimen in Specimen::all_in(&wavesim_files::read_text(path)?).into_iter().map(Specimen::pruned) {
-                let outcomes = self.outcomes(&[&specimen], Effort::USUAL)?.remove(0);
-                let mut own: Vec<Cause> = Vec::new();
-                for cause in outcomes.iter().enumerate().filter_map(|(build, it)| Cause::of(&specimen, build, it)) {
-                    match own.iter_mut().find(|earlier| earlier.symptom == cause.symptom) {
-                        Some(earlier) => earlier.builds.extend(cause.builds),
-                        None => {
-                            own.push(Cause { name: path.display().to_string(), functions: 0, is_known: true, ..cause })
-                        }
+                for (build, outcome) in self.outcomes(&[&specimen], Effort::MODERATE)?.remove(0).iter().enumerate() {
+                    let Some(cause) = Cause::of(&specimen, build, outcome) else { continue };
+                    if !causes.iter().any(|earlier| earlier.explains(&cause)) {
+                        let reduced =
+                            if cause.kind == Kind::Miscompile { self.reduced(&specimen, build)? } else { None };
+                        let (name, cause) = (path.display().to_string(), reduced.map_or(cause, |(_, cause)| cause));
+                        causes.push(Cause { name, functions: 0, is_known: true, ..cause });
                     }
                 }
-                causes.extend(own);
             }
-        }
-        Ok(causes)
+            Ok(causes)
+        };
+        Ok(self.known.par_iter().map(of_file).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// A name for a cause's files, such that they replace none that is there.

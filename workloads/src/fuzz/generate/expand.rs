@@ -3,7 +3,7 @@
 use rand::RngExt;
 use wavesim_llvm::ir::{CastOp, FloatPredicate, IntPredicate};
 
-use super::templates::{ANY, BOOL, FLOAT, INTEGER, SCALAR, SHARED, TARGET, VECTOR};
+use super::templates::{ANY, BOOL, CROSS_LANE, FLOAT, INTEGER, SCALAR, TARGET, VECTOR};
 use super::{Reach, Ty, Value, Writer, constant, pick};
 
 /// One use of a template.
@@ -70,7 +70,10 @@ impl Writer<'_> {
         let suited: Vec<&str> = suited.map(|&(_, template)| template).collect();
         let table = match self.random.random_range(0..100) {
             0..9 if self.reach >= Reach::Portable => ANY,
-            9..14 if self.reach == Reach::Target && ty.bits() > 1 => SHARED,
+            9..12 if self.reach == Reach::Target => &["load()"],
+            12..14 if self.reach == Reach::Target && ty.scalar.bits() >= 16 && ty.bits().is_power_of_two() => {
+                CROSS_LANE
+            }
             14..26 if self.reach == Reach::Target && !suited.is_empty() => &suited,
             26..46 if ty.lanes > 1 => VECTOR,
             26..32 => SCALAR,
@@ -148,8 +151,7 @@ impl Writer<'_> {
                 format!("shufflevector {listed}, <{} x i32> <{}>", ty.lanes, order.collect::<Vec<_>>().join(", "))
             }
             _ if name.starts_with('@') => {
-                let word =
-                    |word: &str| if word == "*" { Some(ty) } else { expansion.ty(word).filter(|_| word.len() == 1) };
+                let word = |word: &str| if word == "*" { Some(ty) } else { expansion.ty(word) };
                 let words: Vec<String> =
                     name[1..].split('.').map(|it| word(it).map_or(it.into(), Ty::mangled)).collect();
                 let operands: Vec<_> = values.iter().map(Value::operand).collect();

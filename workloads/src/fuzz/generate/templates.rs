@@ -158,7 +158,7 @@ pub(super) const FLOAT: &[&str] = &[
     "@minnum.*(fsub(x, @floor.*(x)), below_one)",
     "@sqrt.*(x)",
     "@exp2.*|@log2.*(x)",
-    "@ldexp.*.J(x, J: y)",
+    "@ldexp.*.i32(x, i32: y)",
     "fpext(N: x)",
     "fptrunc(W: x)",
     "sitofp|uitofp(J: x)",
@@ -192,11 +192,7 @@ pub(super) const ANY: &[&str] = &[
     "freeze(x)",
 ];
 
-/// These reach beyond the work-item.
-pub(super) const SHARED: &[&str] = &[
-    "load()",
-    "load()",
-    "load()",
+pub(super) const CROSS_LANE: &[&str] = &[
     "@amdgcn.readfirstlane.*(x)",
     "@amdgcn.readlane.*(x, s32: #lane)",
     "@amdgcn.update.dpp.*(x, y, s32: #dpp, #rows, #rows2, flag)",

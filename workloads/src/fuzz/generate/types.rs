@@ -47,7 +47,13 @@ impl Ty {
             _ => pick(random, &FLOATS),
         };
         let shapes: &[u32] = if scalar.bits() <= 16 { &[1, 1, 1, 1, 2, 2, 2, 3, 4] } else { &[1, 1, 1, 1, 1, 1, 1, 2] };
-        Ty { scalar, lanes: pick(random, shapes) }
+        Some(Ty { scalar, lanes: pick(random, shapes) }).filter(|ty| ty.is_usable()).unwrap_or(Ty::of(scalar))
+    }
+
+    /// No language has vectors of wide integers that do not fill their words, and llc crashes on most of them.
+    fn is_usable(self) -> bool {
+        let width = self.scalar.bits();
+        self.bits() <= WIDEST && (self.lanes == 1 || width <= 32 || width.is_power_of_two())
     }
 
     pub fn is_float(self) -> bool {
@@ -81,7 +87,7 @@ impl Ty {
     /// | `i8`, `f32` and so on | That element in the same shape. `s32` and `sf32` are one `i32` and one `float` |
     pub fn named(self, name: &str, random: &mut Random) -> Option<Ty> {
         let mut search = |suits: &dyn Fn(Ty) -> bool, make: &dyn Fn(&mut Random) -> Ty| {
-            std::iter::repeat_with(|| make(random)).take(24).find(|&ty| suits(ty) && ty.bits() <= WIDEST)
+            std::iter::repeat_with(|| make(random)).take(24).find(|&ty| suits(ty) && ty.is_usable())
         };
         let (width, float) = (self.scalar.bits(), |random: &mut Random| self.with(pick(random, &FLOATS)));
         let kin = |random: &mut Random| if self.is_float() { float(random) } else { self.with(integer(random)) };
