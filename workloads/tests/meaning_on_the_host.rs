@@ -14,6 +14,8 @@ use wavesim_workloads::fuzz::{Reach, generate};
 
 const FUNCTIONS: u64 = 300;
 const CALLS: usize = 8;
+/// LLVM 22 cannot compile these for x86-64.
+const NOT_ON_THE_HOST: [&str; 1] = ["llvm.canonicalize"];
 
 /// A call, and the results that the meaning allows.
 struct Expectation {
@@ -40,7 +42,8 @@ fn argument(ty: &Type, random: &mut ChaCha8Rng) -> Vec<BigUint> {
     (0..ty.scalar_count()).map(element).collect()
 }
 
-/// Arguments and results cross the call as one integer, so that each has exactly its bits.
+/// Arguments and results cross the call as one integer, so that each has exactly its bits. A call has a block
+/// of its own, since LLVM takes long over a large one.
 fn call(function: &Function, arguments: &[Vec<BigUint>], id: usize) -> String {
     let size = |ty: &Type| ty.scalar_count() as u32 * ty.element().unwrap().bits();
     let operand = |(parameter, elements): (&wavesim_llvm::ir::Parameter, &Vec<BigUint>)| {
@@ -56,12 +59,45 @@ fn call(function: &Function, arguments: &[Vec<BigUint>], id: usize) -> String {
   %b{id} = bitcast {ty} %f{id} to i{bits}
   %w{id} = zext i{bits} %b{id} to i320
   call void @print(i320 %w{id})
+  br label %next{id}
+next{id}:
 ",
         operands.join(", ")
     )
 }
 
-const PRINT: &str = r#"
+/// How a result is printed, and the conversions to `bfloat` that older C libraries lack.
+const RUNTIME: &str = r#"
+define bfloat @__truncsfbf2(float %x) {
+  %bits = bitcast float %x to i32
+  %high = lshr i32 %bits, 16
+  %odd = and i32 %high, 1
+  %half = add i32 %odd, 32767
+  %sum = add i32 %bits, %half
+  %rounded = lshr i32 %sum, 16
+  %is.nan = fcmp uno float %x, %x
+  %chosen = select i1 %is.nan, i32 32704, i32 %rounded
+  %short = trunc i32 %chosen to i16
+  %result = bitcast i16 %short to bfloat
+  ret bfloat %result
+}
+; The first rounding is to an odd value, so the second is not misled.
+define bfloat @__truncdfbf2(double %x) {
+  %near = fptrunc double %x to float
+  %back = fpext float %near to double
+  %back.bits = bitcast double %back to i64
+  %x.bits = bitcast double %x to i64
+  %is.inexact = fcmp one double %back, %x
+  %is.above = icmp ugt i64 %back.bits, %x.bits
+  %bits = bitcast float %near to i32
+  %step = zext i1 %is.above to i32
+  %below = sub i32 %bits, %step
+  %odd = or i32 %below, 1
+  %chosen = select i1 %is.inexact, i32 %odd, i32 %bits
+  %single = bitcast i32 %chosen to float
+  %result = call bfloat @__truncsfbf2(float %single)
+  ret bfloat %result
+}
 @format = constant [26 x i8] c"%016lx%016lx%016lx%016lx\0A\00"
 declare i32 @printf(ptr, ...)
 define void @print(i320 %value) {
@@ -80,7 +116,8 @@ fn hold_against_host(seed: u64, lli: &std::path::Path) -> usize {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
     let (mut items, mut expectations) = (indexmap::IndexSet::new(), Vec::new());
     let mut main = String::from("define i32 @main() {\n");
-    for specimen in (0..FUNCTIONS).map(|number| generate(seed, number, Reach::Portable)) {
+    let specimens = (0..FUNCTIONS).map(|number| generate(seed, number, Reach::Portable));
+    for specimen in specimens.filter(|specimen| !NOT_ON_THE_HOST.iter().any(|word| specimen.text().contains(word))) {
         let module = Module::parse(&specimen.text());
         let function = module.function(&specimen.name).unwrap();
         for _ in 0..CALLS {
@@ -101,9 +138,9 @@ fn hold_against_host(seed: u64, lli: &std::path::Path) -> usize {
         }
         items.extend(specimen.context.iter().map(ToString::to_string).chain([specimen.definition]));
     }
-    let mut program = items.into_iter().fold(PRINT.to_owned(), |all, item| all + &item + "\n");
+    let mut program = items.into_iter().fold(RUNTIME.to_owned(), |all, item| all + &item + "\n");
     write!(program, "{main}  ret i32 0\n}}").unwrap();
-    let printed = wavesim_testkit::pipe(Command::new(lli).args(["-O0", "-mcpu=generic"]), program.as_bytes());
+    let printed = wavesim_testkit::pipe(Command::new(lli).arg("-O0"), program.as_bytes());
 
     let lines: Vec<&[u8]> = printed.trim_ascii().split(|&byte| byte == b'\n').collect();
     assert_eq!(lines.len(), expectations.len());

@@ -158,6 +158,10 @@ pub(super) fn extremum(name: &str, rules: Rules, format: Format, operands: [&Sca
     Some(match kind {
         "imum" => choose(true, true),
         "imumnum" => choose(false, true),
+        // LLVM regroups these as if no NaN signalled, and one that does then hides other operands than the nearest.
+        "num" if operands.iter().any(|operand| float::is_in_class(format, operand, 1).to_u64() == Some(1)) => {
+            rules.apply([format; 2], operands, |_| Accuracy::Unbounded, |_| f64::NAN)
+        }
         // Either zero may come out, and a signalling NaN may give a NaN. Arithmetic may pass one on without quieting it.
         "num" => {
             let may_signal = operands.iter().any(|operand| float::is_in_class(format, operand, 1).to_u64() != Some(0));

@@ -27,7 +27,7 @@ impl<'a> Awkward<'a> {
     pub fn class(&self) -> Option<String> {
         let size = match self.ty.element()?.bits() {
             bits if bits.is_power_of_two() && (bits == 1 || bits >= 8) => bits.to_string(),
-            ..32 => "under 32".into(),
+            ..=32 => "under 32".into(),
             33..64 => "33 to 63".into(),
             _ => "over 64".into(),
         };
