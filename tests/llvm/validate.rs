@@ -119,6 +119,26 @@ fn every_entry_of_a_file_gets_a_verdict_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_function_that_calls_itself_returns_to_its_caller() {
+    let ir = "define i32 @f(i32 %n) {
+        %low = and i32 %n, 7
+        %is_last = icmp eq i32 %low, 0
+        br i1 %is_last, label %done, label %again
+      again:
+        %less = sub i32 %low, 1
+        %inner = call i32 @f(i32 %less)
+        %mixed = xor i32 %inner, %n
+        %more = mul i32 %mixed, 3
+        br label %done
+      done:
+        %result = phi i32 [ 1, %0 ], [ %more, %again ]
+        ret i32 %result
+      }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("validate kernel.ll --trials 4").expect(0);
+}
+
+#[test]
 fn bitcode_is_validated() {
     let (Some(folder), Some(assembler)) = (with_kernel(""), wavesim_testkit::tool("llvm-as-22")) else { return };
     let bitcode = wavesim_testkit::pipe(&mut std::process::Command::new(assembler), LEADING_ZEROS.as_bytes());

@@ -140,6 +140,12 @@ impl<'a> Arguments<'a> {
         Some(passed(launch, self.result_pointer?)[0].to_u64()? as u32)
     }
 
+    /// Whether an address lies after a kernel's last hidden argument. A launch maps it if the code reads it.
+    pub fn is_beyond_kernarg(&self, address: u64) -> bool {
+        const HIDDEN_BYTES: u64 = 256;
+        self.function.is_kernel() && (KERNARG + u64::from(self.hidden_offset) + HIDDEN_BYTES..PACKET).contains(&address)
+    }
+
     /// The scratch that holds the arguments on the stack, which a function may overwrite.
     pub fn on_stack(&self, launch: &Launch) -> Range<u32> {
         let start = stack_pointer(launch);

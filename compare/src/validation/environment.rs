@@ -108,6 +108,7 @@ impl Environment for SharedMemory<'_> {
         let holds = |range: Range<u64>, start: u64| range.start <= start && start.saturating_add(bytes) <= range.end;
         let widened = |range: Range<u32>| range.start.into()..range.end.into();
         match place {
+            Place::Global(address) if self.validator.arguments.is_beyond_kernarg(address) => false,
             Place::Global(address) if self.in_segment(address, bytes).is_some() => !writes,
             Place::Global(address) => launch.memory.mapped().any(|range| holds(range, address)),
             Place::Lds { address, .. } => holds(widened(passed_lds(self.validator, launch)), address.into()),

@@ -161,7 +161,12 @@ impl<'a> Validator<'a> {
                 let mut search = WriterSearch::of_byte(self.program, self.side, &found.wrong_byte);
                 self.execute(&inputs.launch, Some(&mut search));
                 (value.writer, value.count) = (search.found, tally.wrong);
-                Some((found.item.unwrap_or(first_active), Wrong::Value(value.into())))
+                // Where only the code stores, the work-item to look at is the one that does.
+                let storing = search.found.map(|writer| WorkItem {
+                    group: writer.group as u32,
+                    index: writer.wave * self.program.wave_size.lanes() as u32 + writer.lane.unwrap_or(0),
+                });
+                Some((found.item.or(storing).unwrap_or(first_active), Wrong::Value(value.into())))
             }
             (None, None) => None,
         };

@@ -14,6 +14,8 @@ pub struct Variable {
     pub is_constant: bool,
     /// Whether it is another name for the address that `initializer` gives.
     pub is_alias: bool,
+    /// Whether `initializer` only repeats that of another module.
+    pub is_available_externally: bool,
     /// This is `None` for a variable that another module defines.
     pub initializer: Option<Operand>,
     pub align: Option<u64>,

@@ -91,6 +91,14 @@ impl<'m> Interpreter<'m, '_> {
         intent: Intent,
         actor: Actor,
     ) -> Result<Location> {
+        let high_bits = || self.invocation.function.attributes.text("amdgpu-32bit-address-high-bits");
+        if ty == ScalarType::SHORT_CONSTANT_POINTER && high_bits().is_some_and(|bits| !matches!(bits, "0" | "0x0")) {
+            return Err(Stop::unknown("a 32-bit pointer with high bits"));
+        }
+        // `amdgpu_gfx` puts a `byval` object at the next word of the stack, whatever alignment the IR relies on.
+        let has_copies = || self.invocation.function.parameters.iter().any(|it| it.attributes.has("byval"));
+        let is_passed = ty == ScalarType::SCRATCH_POINTER && !matches!(pointer, Scalar::Address(_));
+        let extent = if is_passed && has_copies() { (extent.0, extent.1.min(4)) } else { extent };
         if ty != ScalarType::Pointer(7) {
             return self.memory.locate(pointer, ty, extent, intent, actor);
         }

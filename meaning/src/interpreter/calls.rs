@@ -239,6 +239,9 @@ impl<'m> Interpreter<'m, '_> {
                 let pointer = values.first().and_then(|value| value.first()).unwrap_or(&Scalar::Poison);
                 Ok(smallvec![this.memory.is_in_space(pointer, if name.ends_with("shared") { 3 } else { 5 })])
             }),
+            "amdgcn.kernarg.segment.ptr" if !frame.schedule.function.is_kernel() => {
+                Err(Stop::unknown("`llvm.amdgcn.kernarg.segment.ptr` outside a kernel"))
+            }
             _ if operands.is_empty() => self.each_lane(active, |this, lane| {
                 let value = intrinsics::launch::read(&intrinsic, this.invocation, this.actor_in(lane).item)?;
                 this.outcome.has_unknown_values |= value.exact().is_none();

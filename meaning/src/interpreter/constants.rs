@@ -56,6 +56,9 @@ impl<'m> Interpreter<'m, '_> {
             (_, Some(Variable { is_alias: true, .. })) => {
                 return Err(Stop::unknown(format_args!("the alias `@{name}`")));
             }
+            (_, Some(Variable { is_available_externally: true, .. })) => {
+                return Err(Stop::unknown(format_args!("the `available_externally` variable `@{name}`")));
+            }
             (_, Some(variable)) if variable.initializer.is_none() && variable.address_space != 3 => {
                 let address = self.memory.environment.address_of(name);
                 return Ok(address.map_or_else(|| Scalar::any(width), |address| Scalar::new(width, address)));

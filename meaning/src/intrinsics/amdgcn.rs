@@ -49,8 +49,13 @@ pub(super) fn on_vectors(intrinsic: &Intrinsic, operands: &[&Value]) -> Option<V
             let rules = rules.flushing();
             let widen = |x| rules.apply([Format::Half, Format::Single], [x], |_| Accuracy::Exact, |[x]| x);
             let product = |a, b| float::binary(FloatOp::Mul, rules, Format::Single, [&widen(a), &widen(b)]);
-            // The order of the additions and their rounding are not specified.
-            let accuracy = |terms: [f64; 3]| match terms.iter().map(|term| term.abs()).sum::<f64>() {
+            // The order of the additions and their rounding are not specified. The terms are aligned by the exponents
+            // of their factors, among which a zero or a denormal has that of the least normal value.
+            let reach = |x| {
+                let bounds = Floats::of(Format::Half, x).bounds.into_iter().flatten();
+                bounds.map(f64::abs).fold(Format::Half.smallest_normal(), f64::max)
+            };
+            let accuracy = |[.., sum]: [f64; 3]| match reach(a) * reach(c) + reach(b) * reach(d) + sum.abs() {
                 size if size < Format::Single.largest() => Accuracy::Absolute(2.0 * Format::Single.ulp(size)),
                 _ => Accuracy::Unbounded,
             };

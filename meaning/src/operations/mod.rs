@@ -14,7 +14,7 @@ pub(crate) use liberties::{Accuracy, Rules};
 
 use crate::invocation::ImplicitInputs;
 use crate::outcome::{Result, Stop};
-use crate::value::{Format, Scalar, Value, regroup, scalar_types};
+use crate::value::{Floats, Format, Scalar, Value, regroup, scalar_types};
 
 /// One element of an operand. A scalar stands for every element.
 pub(crate) fn element(value: &Value, index: usize) -> &Scalar {
@@ -54,7 +54,13 @@ pub(crate) fn evaluate(
         }
         (Opcode::Select, [condition, a, b]) => {
             let types = scalar_types(ty);
-            each(&|at| Ok(pass_on(rules, types[at], select(element(condition, at), [&a[at], &b[at]], types[at]))))
+            // LLVM drops a select that puts a constant NaN in the place of another.
+            let has_constant = instruction.operands[1..].iter().any(|arm| arm.local().is_none());
+            each(&|at| {
+                let chosen = select(element(condition, at), [&a[at], &b[at]], types[at]);
+                let set = Format::of(types[at]).filter(|_| has_constant).map(|format| Floats::of(format, &chosen));
+                Ok(pass_on(rules, types[at], set.filter(|set| set.bounds.is_none()).map_or(chosen, Scalar::from)))
+            })
         }
         (Opcode::Freeze, [a]) => {
             let types = scalar_types(ty);

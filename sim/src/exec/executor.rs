@@ -290,7 +290,13 @@ impl<'a> Executor<'a> {
                     group.stores += 1;
                     call_declared(&site, address, self.base, &mut self.side_effects, control, wave)?
                 } else {
-                    jump_target(self.program, self.base, address, last)?
+                    // An entry that calls itself leaves by the same instruction as its inner calls.
+                    let is_to_caller = CallingConvention::DEFAULT.is_return(&statement.instruction)
+                        && self.template.as_ref().is_ok_and(|template| template.return_address() == address);
+                    match self.program.exit().filter(|_| is_to_caller) {
+                        Some(exit) => exit as u32,
+                        None => jump_target(self.program, self.base, address, last)?,
+                    }
                 });
                 wave.set_pair(*link, self.base + u64::from(statement.address) + u64::from(statement.size));
             }

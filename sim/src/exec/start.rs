@@ -1,6 +1,6 @@
 //! The state in which waves start: arguments, the dispatch packet, and initial registers.
 
-use wavesim_isa::{ArgumentKind, Descriptor, File, Image, Program, Reg, RegSet};
+use wavesim_isa::{ArgumentKind, CallingConvention, Descriptor, File, Image, Program, Reg, RegSet};
 
 use super::access::Scratch;
 use super::apertures::{PRIVATE_APERTURE, SHARED_APERTURE};
@@ -211,6 +211,11 @@ impl Template {
             groups: launch.groups,
             first_group: launch.first_group,
         }
+    }
+
+    /// Where a function that is the entry returns to.
+    pub fn return_address(&self) -> u64 {
+        self.waves[0].pair(CallingConvention::DEFAULT.return_address.first)
     }
 
     /// Gives `waves` the initial state of a workgroup. Its number `group` counts along x, then y, then z, from the

@@ -109,7 +109,8 @@ impl Parser<'_, '_> {
             }
         }
         let address_space = prefix.text("addrspace").and_then(|space| space.parse().ok()).unwrap_or(0);
-        Ok(Variable { name, ty, address_space, is_constant: prefix.has("constant"), is_alias, initializer, align })
+        let (is_constant, is_available_externally) = (prefix.has("constant"), prefix.has("available_externally"));
+        Ok(Variable { name, ty, address_space, is_constant, is_alias, is_available_externally, initializer, align })
     }
 
     pub fn alignment(&mut self) -> Result<u64> {
