@@ -115,7 +115,7 @@ fn every_entry_of_a_file_gets_a_verdict_on_any_number_of_threads() {
         [1, 3].map(|n| folder.run(&format!("validate kernel.ll --json --trials 4 --threads {n}")).expect(1));
     assert_eq!(one.stdout, three.stdout);
     let entries = &one.json()["entries"];
-    assert_eq!([&entries[0]["verdict"], &entries[1]["verdict"], &entries[1]["basis"]], ["differs", "equal", "tested"]);
+    assert_eq!([&entries[0]["verdict"], &entries[1]["verdict"], &entries[1]["basis"]], ["differs", "equal", "proved"]);
 }
 
 #[test]
