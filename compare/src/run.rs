@@ -52,7 +52,7 @@ impl Run {
     /// Scales a count from the workgroups that ran up to the whole grid.
     pub fn extrapolated(&self, executed: u64) -> u64 {
         match self.outcome.timing.as_ref().and_then(|timing| timing.sample) {
-            Some(sample) => (executed as f64 * sample.scale) as u64,
+            Some(sample) => (executed as f64 * sample.scale).round() as u64,
             None => executed,
         }
     }

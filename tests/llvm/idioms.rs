@@ -325,3 +325,24 @@ fn a_volatile_store_may_be_rounded_as_the_ir_allows() {
     let Some(folder) = with_kernel(ir) else { return };
     folder.run("compare kernel.ll --before-flags=-O0 --block 1").expect(3).says("choose the rounding");
 }
+
+#[test]
+fn the_order_of_float_atomics_and_the_fate_of_a_signalling_nan_raise_no_alarm() {
+    let ir = "declare float @llvm.amdgcn.ds.fadd(ptr addrspace(3), float, i32, i32, i1)
+        define amdgpu_kernel void @sums(ptr addrspace(1) %out, ptr addrspace(3) %first, ptr addrspace(3) %second) {
+          %old = atomicrmw fadd ptr addrspace(3) %first, float 42.0 monotonic
+          %sum = call float @llvm.amdgcn.ds.fadd(ptr addrspace(3) %second, float %old, i32 0, i32 0, i1 false)
+          store float %sum, ptr addrspace(1) %out
+          ret void
+        }
+        define <2 x half> @clamps(float %x) {
+          %sum = fadd float %x, 1.0
+          %halves = bitcast float %sum to <2 x half>
+          %above = call <2 x half> @llvm.maxnum.v2f16(<2 x half> %halves, <2 x half> zeroinitializer)
+          %within = call <2 x half> @llvm.minnum.v2f16(<2 x half> %above, <2 x half> splat (half 1.0))
+          ret <2 x half> %within
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    let done = folder.run("compare kernel.ll --before-flags=-O0 --after-flags=-O3 --block 64 --effort 0");
+    assert!(matches!(done.status, 0 | 3), "{}{}", done.stdout, done.stderr);
+}

@@ -1,8 +1,10 @@
 //! Differences that two right builds of one IR may have. They make a comparison inconclusive, and raise no alarm.
 
+use wavesim_llvm::ir::{Function, Instruction};
 use wavesim_sim::check::{Doubt, Finding, Rule};
 
 use super::result::{Difference, Location, Mismatch, ValueMismatch};
+use crate::built::BuiltProgram;
 use crate::experiment::Experiment;
 use crate::options::Tolerance;
 use crate::run::Run;
@@ -26,11 +28,11 @@ pub(super) fn excuse(experiment: &Experiment<'_>, difference: &Difference) -> Op
         Mismatch::Value(value) => value,
         Mismatch::Fault(_) => return None,
     };
+    let both_are_allowed = difference.conformance == [Some(Conformance::Allowed); 2] && have_one_ir(experiment);
     // The bytes of a volatile store have no type, so only the IR can tell that they differ by rounding.
     let is_rounded_store = matches!(value.location, Location::SideEffect { index: Some(_), .. })
         && idioms.stored_float.is_some()
-        && difference.conformance == [Some(Conformance::Allowed); 2]
-        && have_one_ir(experiment);
+        && both_are_allowed;
     let differs_by_rounding = is_rounding(value) || is_rounded_store;
     Some(match () {
         _ if experiment.plan.writes_only_own_lds && matches!(value.location, Location::Lds { .. }) => {
@@ -44,6 +46,9 @@ pub(super) fn excuse(experiment: &Experiment<'_>, difference: &Difference) -> Op
         }
         _ if idioms.relaxes_special_values && !options.moderate && is_special(value) => {
             "a NaN, an infinity or the sign of a zero differs, and the IR's fast-math flags allow that; give --moderate"
+        }
+        _ if both_are_allowed && !differs_by_rounding && calls_minnum_or_maxnum(experiment.built[0]) => {
+            "the outputs differ, but the IR allows both results, as it does for a maximum with a signalling NaN"
         }
         _ => return None,
     })
@@ -66,6 +71,14 @@ pub(super) fn doubt_what_the_ir_causes(experiment: &Experiment<'_>, runs: &mut [
 pub(super) fn have_one_ir(experiment: &Experiment<'_>) -> bool {
     let [before, after] = [0, 1].map(|side| experiment.built[side].ir.as_ref());
     before.zip(after).is_some_and(|(before, after)| before.text == after.text)
+}
+
+/// These may or may not ignore a signalling NaN. Elsewhere, the IR's meaning may allow two results only because it is
+/// less exact than a comparison, as for a sine or the extent of a volatile load.
+fn calls_minnum_or_maxnum(built: &BuiltProgram) -> bool {
+    let functions = built.ir.iter().flat_map(|ir| ir.module.reached_from(&built.program.name));
+    let mut callees = functions.flat_map(Function::instructions).filter_map(Instruction::callee);
+    callees.any(|name| name.starts_with("llvm.minnum.") || name.starts_with("llvm.maxnum."))
 }
 
 fn floats(mismatch: &ValueMismatch) -> Option<[f64; 2]> {

@@ -77,6 +77,12 @@ impl Module {
                 (Opcode::Store(_), [value, _]) | (Opcode::AtomicRmw(..) | Opcode::CmpXchg(_), [_, value, ..]) => {
                     value.ty.element()?
                 }
+                // These are the older spelling of float atomics on LDS.
+                (_, [_, value, ..])
+                    if instruction.callee().is_some_and(|name| name.starts_with("llvm.amdgcn.ds.f")) =>
+                {
+                    value.ty.element()?
+                }
                 (Opcode::Call(_), _) if self.may_store(instruction) => return None,
                 _ => continue,
             };
