@@ -11,6 +11,12 @@ os.environ["CACHELEVEL"] = "0"
 collect_ignore = ["card"]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_triton_cache(tmp_path_factory):
+    """Triton's cache ignores a kernel's path, so a shared one would give the line table of another checkout."""
+    os.environ["TRITON_CACHE_DIR"] = str(tmp_path_factory.mktemp("triton-cache"))
+
+
 @pytest.fixture
 def root():
     return Path(__file__).parents[2]
