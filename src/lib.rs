@@ -1,7 +1,7 @@
 //! Run, check, time and compare gfx1100 (RDNA3) kernels without a GPU.
 //!
-//! A [`Kernel`] is assembly, a code object, MIR or LLVM IR. [`Options`] describe the launch and the simulation, and
-//! wavesim chooses whatever they leave out.
+//! A [`Kernel`] is assembly, a code object, MIR, LLVM IR, HIP or OpenCL C. [`Options`] describe the launch and the
+//! simulation, and wavesim chooses whatever they leave out.
 //!
 //! ```
 //! use wavesim::{Counter, Kernel, Options, Rule, Verdict};

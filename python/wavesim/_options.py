@@ -57,7 +57,7 @@ class Options(TypedDict, total=False):
     allow: str | Sequence[str] | None
     """The rules to switch off."""
     global_races: bool | None
-    """Also looks for races on global memory."""
+    """Looks for races in every workgroup of a large grid, and not only in some."""
     writeback: Literal["early", "timed", "late"] | None
     """When the result of a load reaches its register."""
     seed: Integer | None
@@ -65,7 +65,7 @@ class Options(TypedDict, total=False):
     budget: Integer | None
     """The most instructions that one workgroup may execute."""
     sample: bool | None
-    """Times a part of a large grid and extrapolates. The outputs are then incomplete."""
+    """Times a part of a large grid and extrapolates. With `no_check`, only that part is executed."""
     caches: Literal["cold", "warm"] | None
     """What L2 and the Infinity Cache hold at launch."""
     jitter: Integer | None
@@ -106,7 +106,7 @@ class Options(TypedDict, total=False):
     repeat: str | None
     """Compares on one input alone, as the report of a difference gives it."""
     savings: Literal["never", "if-quick", "always"] | None
-    """When a comparison also times both sides on a full GPU, and with other memory latencies."""
+    """When a comparison also times both sides on a full GPU, with other memory latencies, and for the noise."""
 
     details: bool | None
     """Makes a run or a comparison print every row of every list."""

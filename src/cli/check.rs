@@ -15,7 +15,7 @@ Examples:
   wavesim check --static libkernels.so build/*.hsaco
   wavesim check kernel.s --allow lds-race --json")]
 pub struct Args {
-    /// Assembly, code objects, libraries, MIR or LLVM IR; every kernel, function and shader in them is checked unless --kernel names one
+    /// Assembly, code objects, libraries, MIR, LLVM IR, HIP or OpenCL C; every kernel, function and shader in them is checked unless --kernel names one
     #[arg(value_name = "KERNEL", required = true)]
     files: Vec<PathBuf>,
     /// Examine every path, and run nothing

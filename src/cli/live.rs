@@ -20,7 +20,7 @@ Examples:
   wavesim live kernel.ll --flags=-stop-after=machine-scheduler
   wavesim live kernel.s --json")]
 pub struct Args {
-    /// MIR, assembly, a code object or LLVM IR; - is standard input
+    /// MIR, assembly, a code object, LLVM IR, HIP or OpenCL C; - is standard input
     #[arg(value_name = "KERNEL")]
     file: PathBuf,
     #[command(flatten)]

@@ -17,7 +17,8 @@ use crate::{Error, Kernel, Result};
 #[command(after_help = "\
 Examples:
   wavesim replay kernel.s path.csv
-  wavesim run kernel.s --trace trace.csv && wavesim replay kernel.s trace.csv --set valu.latency=4")]
+  wavesim run kernel.s --block 32 --trace trace.csv
+  wavesim replay kernel.s trace.csv --set valu.latency=4")]
 pub struct Args {
     /// Assembly, a code object, MIR or LLVM IR; `-` is standard input
     #[arg(value_name = "KERNEL")]

@@ -24,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 pub struct Args {
-    /// Assembly, a code object, MIR or LLVM IR; - is standard input
+    /// Assembly, a code object, MIR, LLVM IR, HIP or OpenCL C; - is standard input
     #[arg(value_name = "KERNEL")]
     file: PathBuf,
     #[command(flatten)]
