@@ -267,11 +267,25 @@ fn start_scratch(wave: u32, program: &Program, launch: &Launch) -> Scratch {
     let mut scratch = Scratch::new(launch.scratch_bytes(program), lanes, launch.fill);
     for preset in &launch.presets {
         if let Preset::Scratch(offset, values) = preset {
-            let repeated = values.iter().cycle().skip(wave as usize * lanes % values.len().max(1));
-            (0..lanes).zip(repeated).for_each(|(lane, value)| scratch.store(lane, *offset, &value.to_le_bytes()));
+            if u64::from(*offset) + 4 <= scratch.size {
+                for half in 0..program.wave_size.halves() {
+                    repeat_into(scratch.row(half, *offset as usize), values, wave as usize * lanes + 32 * half);
+                }
+            }
         }
     }
     scratch
+}
+
+/// Gives a row the values of the work-items from `first_item` on. A list that is too short repeats.
+fn repeat_into(row: &mut [u32], values: &[u32], first_item: usize) {
+    match values.get(first_item..first_item + row.len()) {
+        Some(own) => row.copy_from_slice(own),
+        None => {
+            let repeated = values.iter().cycle().skip(first_item % values.len().max(1));
+            row.iter_mut().zip(repeated).for_each(|(lane, &value)| *lane = value);
+        }
+    }
 }
 
 fn start_wave(mut wave: Wave, n: u32, sgprs: &[(u8, Initial)], program: &Program, launch: &Launch) -> Wave {
@@ -302,8 +316,9 @@ fn start_wave(mut wave: Wave, n: u32, sgprs: &[(u8, Initial)], program: &Program
             Preset::Scalar(reg, value) if reg.dwords > 1 => wave.set_pair(reg.first, *value),
             Preset::Scalar(reg, value) => wave.set_scalar(reg.first, *value as u32),
             Preset::Vector(index, values) => {
-                let repeated = values.iter().cycle().skip(first_item % values.len().max(1));
-                (0..lanes).zip(repeated).for_each(|(lane, &value)| wave.set_vgpr(*index, lane, value));
+                for half in 0..program.wave_size.halves() {
+                    repeat_into(&mut wave.row_mut(*index, half).0, values, first_item + 32 * half);
+                }
             }
             Preset::Scc(set) => wave.set_scalar(slot::SCC, (*set).into()),
             Preset::Scratch(..) => {}
