@@ -145,20 +145,20 @@ impl<'a> Checker<'a> {
         if let Some(fault) = &execution.fault {
             self.check_faulting_statement(fault.at);
         }
-        let graph = Graph::new(self.program, &self.facts);
+        let graph = Graph::new(self.program);
         self.find_races(execution);
         let mut found = self.findings_about_data(&graph, execution);
         let faulted_at = execution.fault.as_ref().map(|fault| fault.at);
         let times = |at: usize| execution.counts[at].max((faulted_at == Some(at)).into());
         let executed = self.facts.iter().filter(|facts| times(facts.index()) > 0);
         let in_text = executed.flat_map(|facts| legality::check(self.program, facts));
-        let mut in_text: Vec<Finding> = in_text.chain(descriptor::examine(self.program, &self.facts, &graph)).collect();
-        in_text.extend(self.returns.iter().flat_map(|returns| returns.findings(&self.facts, times)));
+        let mut in_text: Vec<Finding> = in_text.chain(descriptor::examine(self.program, &graph)).collect();
+        in_text.extend(self.returns.iter().flat_map(|returns| returns.findings(times)));
         in_text.retain(|finding| times(finding.at) > 0);
         found.retain(|seen| !in_text.iter().any(|finding| (finding.at, finding.rule) == (seen.at, seen.rule)));
         found.extend(in_text.into_iter().map(|finding| Finding { count: times(finding.at), ..finding }));
         if self.options.is_on(Rule::StrongWait) && execution.fault.is_none() {
-            let notes = slack::strong_waits(self.program, &self.facts, &graph);
+            let notes = slack::strong_waits(self.program, &graph);
             found.extend(notes.into_iter().filter_map(|note| with_cost(note, execution, timing)));
         }
         let mut findings = self.memo.into_findings();

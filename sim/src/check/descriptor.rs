@@ -14,17 +14,17 @@ use super::flow::{Graph, Paths, State};
 use crate::exec::{KERNARG_SEGMENT, lanes_of};
 
 /// Finds the conflicts with the descriptor that show in the code alone, without a run.
-pub fn examine(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
+pub fn examine(program: &Program, graph: &Graph) -> Vec<Finding> {
     let Some(descriptor) = program.descriptor() else { return Vec::new() };
-    let scratch = graph.statements().filter(|&index| facts[index].opcode().format() == Format::Scratch);
+    let scratch =
+        graph.statements().filter(|&index| program.code[index].instruction.opcode.format() == Format::Scratch);
     let mut found: Vec<Finding> = scratch.filter_map(|index| scratch_is_off(program, index)).collect();
 
-    let mut in_kernel = vec![false; facts.len()];
+    let mut in_kernel = vec![false; program.code.len()];
     graph.kernel_statements().for_each(|index| in_kernel[index] = true);
-    let solution = graph.solve(Overwritten::default(), Paths::All, |state, index| state.0 |= facts[index].writes);
-    solution.replay(|state, index| {
-        let facts = &facts[index];
-        let is_initial = |reg: Reg| in_kernel[index] && !state.0.touches(reg);
+    graph.solve_and_replay(Overwritten::default(), Paths::All, |state, index, is_final| {
+        let facts = &Facts::of(program, index);
+        let is_initial = |reg: Reg| is_final && in_kernel[index] && !state.0.touches(reg);
         if descriptor.kernarg_register().is_some_and(is_initial) {
             let overrun = fixed_argument_load(facts, descriptor.kernarg_register())
                 .and_then(|bytes| Overrun::of(program, index, bytes).filter(|overrun| overrun.is_needed(program)));

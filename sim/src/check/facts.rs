@@ -1,4 +1,4 @@
-//! The properties of each statement that the rules need, computed once for a program.
+//! The properties of each statement that the rules need.
 
 use wavesim_isa::{
     Class, Family, File, Format, Instruction, Opcode, Part, Program, Reg, RegSet, Target, Wait, WaveSize, message,
@@ -71,8 +71,12 @@ pub enum Lanes {
 
 impl<'a> Facts<'a> {
     pub fn of_program(program: &'a Program) -> Vec<Facts<'a>> {
-        let instructions = program.code.iter().map(|statement| &statement.instruction);
-        instructions.zip(0..).map(|(instruction, at)| Facts::new(instruction, at, program)).collect()
+        (0..program.code.len()).map(|index| Facts::of(program, index)).collect()
+    }
+
+    /// The facts are larger than their statement, so an analysis that visits it only a few times keeps no table.
+    pub fn of(program: &'a Program, index: usize) -> Facts<'a> {
+        Facts::new(&program.code[index].instruction, index as u32, program)
     }
 
     pub fn new(instruction: &'a Instruction, at: u32, program: &'a Program) -> Facts<'a> {

@@ -14,23 +14,22 @@ use super::{descriptor, legality, slack};
 
 /// Applies the wait, hazard and encoding rules to every path of a program, and runs nothing.
 pub fn check_static(program: &Program, options: &CheckOptions) -> Vec<Finding> {
-    let facts = Facts::of_program(program);
-    let graph = Graph::new(program, &facts);
-    let mut found = breaches(&graph, &facts, Paths::All);
+    let graph = Graph::new(program);
+    let mut found = breaches(program, &graph, Paths::All);
     // An error that arises only on paths that are taken with EXEC = 0 is demoted to a warning. Solving again
     // without those paths tells which errors remain.
     if found.iter().any(Finding::is_error) {
         let anywhere = found.into_iter().map(|finding| finding.doubted(Some(Doubt::OnlyWithoutLanes)));
-        found = breaches(&graph, &facts, Paths::WithLanes).into_iter().chain(anywhere).collect();
+        found = breaches(program, &graph, Paths::WithLanes).into_iter().chain(anywhere).collect();
     }
     if has_one_wave(program) {
         found.retain(|finding| finding.rule != Rule::BarrierWait);
     }
-    found.extend(graph.statements().flat_map(|index| legality::check(program, &facts[index])));
-    found.extend(descriptor::examine(program, &facts, &graph));
-    found.extend(Obligations::of(program).iter().flat_map(|obligations| obligations.examine(&facts)));
+    found.extend(graph.statements().flat_map(|index| legality::check(program, &Facts::of(program, index))));
+    found.extend(descriptor::examine(program, &graph));
+    found.extend(Obligations::of(program).iter().flat_map(|obligations| obligations.examine()));
     if options.is_on(Rule::StrongWait) {
-        found.extend(slack::strong_waits(program, &facts, &graph));
+        found.extend(slack::strong_waits(program, &graph));
     }
     let merged = found.into_iter().collect::<Findings>().into_sorted(options);
     merged.into_iter().map(|finding| Finding { count: 1, ..finding }).collect()
@@ -40,24 +39,22 @@ pub fn check_static(program: &Program, options: &CheckOptions) -> Vec<Finding> {
 pub fn pending_at_end(program: &Program) -> RegSet {
     let mut pending = RegSet::default();
     if let Some(exit) = program.exit() {
-        let facts = Facts::of_program(program);
-        Graph::new(program, &facts).solve(WaveState::default(), Paths::WithLanes, |state, index| {
+        Graph::new(program).solve(WaveState::default(), Paths::WithLanes, |state, index| {
             if index == exit {
                 pending |= state.pending.results();
             }
-            state.step(&facts[index], Lanes::Unknown, &mut Vec::new());
+            state.step(&Facts::of(program, index), Lanes::Unknown, &mut Vec::new());
         });
     }
     pending
 }
 
-fn breaches(graph: &Graph, facts: &[Facts], paths: Paths) -> Vec<Finding> {
-    let mut found = Vec::new();
-    let solution = graph.solve(WaveState::default(), paths, |state, index| {
-        state.step(&facts[index], Lanes::Unknown, &mut found);
-        found.clear();
+fn breaches(program: &Program, graph: &Graph, paths: Paths) -> Vec<Finding> {
+    let (mut found, mut provisional) = (Vec::new(), Vec::new());
+    graph.solve_and_replay(WaveState::default(), paths, |state, index, is_final| {
+        state.step(&Facts::of(program, index), Lanes::Unknown, if is_final { &mut found } else { &mut provisional });
+        provisional.clear();
     });
-    solution.replay(|state, index| state.step(&facts[index], Lanes::Unknown, &mut found));
     found
 }
 

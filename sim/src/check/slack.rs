@@ -73,10 +73,10 @@ fn least(a: Option<u8>, b: Option<u8>) -> Option<u8> {
 }
 
 impl Loans {
-    fn step(&mut self, program: &Program, all: &[Facts], index: usize, usage: &mut WaitUsage) {
-        let facts = &all[index];
+    fn step(&mut self, program: &Program, index: usize, usage: &mut WaitUsage) {
+        let facts = &Facts::of(program, index);
         if let Some(wait) = &facts.wait {
-            self.lend(program, all, facts.at, wait, usage);
+            self.lend(program, facts.at, wait, usage);
         }
         let excess = self.loans.len().saturating_sub(MOST_LOANS);
         self.loans.drain(..excess).for_each(|loan| usage.need(&loan));
@@ -91,9 +91,9 @@ impl Loans {
         self.pending.step(facts, Lanes::Unknown, &mut Vec::new());
     }
 
-    fn lend(&mut self, program: &Program, all: &[Facts], at: u32, wait: &Wait, usage: &mut WaitUsage) {
+    fn lend(&mut self, program: &Program, at: u32, wait: &Wait, usage: &mut WaitUsage) {
         let lend = |operation: Operation| {
-            let fence = Fence::after(program, &all[operation.at as usize]);
+            let fence = Fence::after(program, &Facts::of(program, operation.at as usize));
             Loan { operation, fence, wait: at, age_at_wait: operation.age }
         };
         let passed_on = self.loans.extract_if(.., |loan| loan.operation.is_proved_by(wait));
@@ -171,10 +171,11 @@ impl Fence {
 
 /// A note for each wait of the kernel that could be weaker. Called functions are left out, since the calling
 /// convention dictates their waits.
-pub fn strong_waits(program: &Program, facts: &[Facts], graph: &Graph) -> Vec<Finding> {
+pub fn strong_waits(program: &Program, graph: &Graph) -> Vec<Finding> {
     let mut usage = WaitUsage::default();
-    graph.solve(Loans::default(), Paths::All, |state, index| state.step(program, facts, index, &mut usage));
-    graph.kernel_statements().filter_map(|index| note(&facts[index], &usage)).collect()
+    graph.solve(Loans::default(), Paths::All, |state, index| state.step(program, index, &mut usage));
+    let waits = graph.kernel_statements().filter(|&index| program.code[index].instruction.wait().is_some());
+    waits.filter_map(|index| note(&Facts::of(program, index), &usage)).collect()
 }
 
 fn note(facts: &Facts, usage: &WaitUsage) -> Option<Finding> {

@@ -73,26 +73,27 @@ impl<'a> Obligations<'a> {
     }
 
     /// The breaches on every path.
-    pub fn examine(&self, facts: &[Facts]) -> Vec<Finding> {
-        self.judge(facts, |_, _| false)
+    pub fn examine(&self) -> Vec<Finding> {
+        self.judge(|_, _| false)
     }
 
     /// `is_changed` says whether a run has seen something changed at a return.
-    fn judge(&self, facts: &[Facts], is_changed: impl Fn(usize, Preserved) -> bool) -> Vec<Finding> {
+    fn judge(&self, is_changed: impl Fn(usize, Preserved) -> bool) -> Vec<Finding> {
         let mut found = Vec::new();
-        for (first, mut state) in self.solve(facts) {
+        for (first, mut state) in self.solve() {
             for index in self.block(first) {
-                if let Some(finding) = state.early_use(&facts[index]).filter(|_| self.is_whole) {
+                let facts = Facts::of(self.program, index);
+                if let Some(finding) = state.early_use(&facts).filter(|_| self.is_whole) {
                     found.push(finding);
                     state.forgive_early_use();
                 }
-                if CallingConvention::DEFAULT.is_return(facts[index].instruction) {
-                    found.extend(state.pending_at_return(&facts[index]));
+                if CallingConvention::DEFAULT.is_return(facts.instruction) {
+                    found.extend(state.pending_at_return(&facts));
                     found.extend(self.unrestored(&state, index, &is_changed));
                 } else if self.is_tail_call(&state, index) {
                     found.extend(self.unrestored(&state, index, &is_changed));
                 }
-                state.step(&facts[index]);
+                state.step(&facts);
             }
         }
         found
@@ -134,13 +135,13 @@ impl<'a> Obligations<'a> {
     }
 
     /// Finds the state at the start of each block of the function itself. A call is stepped over.
-    fn solve(&self, facts: &[Facts]) -> BTreeMap<usize, Tracker> {
+    fn solve(&self) -> BTreeMap<usize, Tracker> {
         let mut states = BTreeMap::from([(self.program.start, Tracker::default())]);
         let mut stale = BTreeSet::from([self.program.start]);
         while let Some(first) = stale.pop_first() {
             let (mut state, mut last) = (states[&first].clone(), first);
             for index in self.block(first) {
-                state.step(&facts[index]);
+                state.step(&Facts::of(self.program, index));
                 last = index;
             }
             for next in self.program.successors(last) {
@@ -226,9 +227,9 @@ impl<'a> ReturnWatch<'a> {
     }
 
     /// The breaches whose instructions ran. `times` says how often a statement did.
-    pub fn findings(&self, facts: &[Facts], times: impl Fn(usize) -> u64) -> Vec<Finding> {
+    pub fn findings(&self, times: impl Fn(usize) -> u64) -> Vec<Finding> {
         let is_changed = |at, what| self.changed.get(&at).is_some_and(|changed| changed.contains(&what));
-        let mut found = self.obligations.judge(facts, is_changed);
+        let mut found = self.obligations.judge(is_changed);
         found.retain(|finding| {
             // A wave that kept its EXEC or its MODE has shown that the instruction at fault left it alone.
             let is_refuted = matches!(finding.breach, Breach::NotRestored(what @ (Preserved::Exec | Preserved::Mode))

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use wavesim_isa::{Class, Opcode, Program};
 
 use super::graph::{Block, Edge, Graph};
-use crate::check::facts::Facts;
 
 /// How many times the program's length the copies of functions may add up to.
 const MOST_GROWTH: usize = 16;
@@ -23,7 +22,6 @@ struct Frame {
 
 pub(super) struct Builder<'a> {
     program: &'a Program,
-    facts: &'a [Facts<'a>],
     is_target: Vec<bool>,
     reached: Vec<bool>,
     graph: Graph,
@@ -36,16 +34,15 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(program: &'a Program, facts: &'a [Facts<'a>]) -> Self {
-        let mut is_target = vec![false; facts.len()];
+    pub fn new(program: &'a Program) -> Self {
+        let mut is_target = vec![false; program.code.len()];
         for target in program.code.iter().filter_map(|statement| statement.target) {
             is_target[target as usize] = true;
         }
         Builder {
             program,
-            facts,
             is_target,
-            reached: vec![false; facts.len()],
+            reached: vec![false; program.code.len()],
             graph: Graph::default(),
             ids: FxHashMap::default(),
             frames: vec![Frame { callee: usize::MAX, resume: None }],
@@ -55,10 +52,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(mut self) -> Graph {
-        if self.program.start < self.facts.len() {
+        if self.program.start < self.program.code.len() {
             self.add_root(self.program.start, None);
         }
-        for index in 0..self.facts.len() {
+        for index in 0..self.program.code.len() {
             if self.has_unknown_target && !self.reached[index] {
                 self.add_root(index, Some(0));
             }
@@ -79,7 +76,7 @@ impl<'a> Builder<'a> {
     fn block(&mut self, first: usize, frame: Option<usize>) -> usize {
         *self.ids.entry((first, frame)).or_insert_with(|| {
             let mut last = first;
-            while !matches!(self.facts[last].class, Class::Branch | Class::End)
+            while !matches!(self.program.code[last].instruction.opcode.class(), Class::Branch | Class::End)
                 && self.program.following(last).is_some_and(|next| !self.is_target[next])
             {
                 last += 1;
@@ -87,16 +84,16 @@ impl<'a> Builder<'a> {
             self.reached[first..=last].fill(true);
             self.copied += last + 1 - first;
             let statements = first..last + 1;
-            self.graph.blocks.push(Block { statements, frame, ends_in_opaque_call: false, edges: Vec::new() });
+            self.graph.blocks.push(Block { statements, frame, ends_in_opaque_call: false, edges: Default::default() });
             self.graph.blocks.len() - 1
         })
     }
 
     fn connect(&mut self, id: usize) {
         let (last, frame) = (self.graph.blocks[id].statements.end - 1, self.graph.blocks[id].frame);
-        let opcode = self.facts[last].opcode();
+        let opcode = self.program.code[last].instruction.opcode;
         let target = self.program.code[last].target.map(|target| target as usize);
-        if self.facts[last].calls() {
+        if opcode.is_call() {
             if let Some(callee) = target.filter(|&callee| self.may_copy(callee, frame)) {
                 self.frames.push(Frame { callee, resume: self.program.following(last).map(|next| (next, frame)) });
                 return self.add_edge(id, callee, Some(self.frames.len() - 1), false);
@@ -118,7 +115,7 @@ impl<'a> Builder<'a> {
 
     fn may_copy(&self, callee: usize, frame: Option<usize>) -> bool {
         let mut callers = std::iter::successors(frame, |&frame| self.frames[frame].resume?.1);
-        self.copied < MOST_GROWTH * self.facts.len() && !callers.any(|frame| self.frames[frame].callee == callee)
+        self.copied < MOST_GROWTH * self.program.code.len() && !callers.any(|frame| self.frames[frame].callee == callee)
     }
 
     fn add_edge(&mut self, from: usize, first: usize, frame: Option<usize>, shortcut: bool) {

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+
 /// What is known at a point, about all the paths that reach it.
 pub trait State: Clone + Default {
     /// Merges in the state from other paths, and returns whether that changed anything.
@@ -53,7 +55,14 @@ pub(super) struct Block {
     /// The innermost call that this copy belongs to.
     pub(super) frame: Option<usize>,
     pub(super) ends_in_opaque_call: bool,
-    pub(super) edges: Vec<Edge>,
+    pub(super) edges: ArrayVec<Edge, 2>,
+}
+
+/// A part of the order that no later block leads back into: one block outside all loops, or an outermost loop.
+#[derive(Debug)]
+pub(super) struct Stretch {
+    positions: Range<usize>,
+    loops: bool,
 }
 
 #[derive(Debug, Default)]
@@ -63,6 +72,7 @@ pub struct Graph {
     pub(super) roots: Vec<usize>,
     /// Reverse postorder, in which most blocks come after all their predecessors.
     pub(super) order: Vec<usize>,
+    pub(super) stretches: Vec<Stretch>,
 }
 
 impl Graph {
@@ -76,33 +86,67 @@ impl Graph {
         self.blocks.iter().filter(|block| block.frame.is_none()).flat_map(|block| block.statements.clone())
     }
 
-    /// Finds the state at the start of each block. `step` moves a state past one statement.
-    pub fn solve<S: State>(&self, start: S, paths: Paths, mut step: impl FnMut(&mut S, usize)) -> Solution<'_, S> {
-        let mut states: Vec<Option<S>> = vec![None; self.blocks.len()];
+    /// Iterates to a fixed point. `step` moves a state past one statement, and so sees every state that one can have.
+    pub fn solve<S: State>(&self, start: S, paths: Paths, mut step: impl FnMut(&mut S, usize)) {
+        self.iterate(start, paths, false, |state, index, _| step(state, index));
+    }
+
+    /// As [`solve`](Self::solve), but each block is also visited exactly once with its final state. The last argument
+    /// of `step` is true on that visit.
+    pub fn solve_and_replay<S: State>(&self, start: S, paths: Paths, step: impl FnMut(&mut S, usize, bool)) {
+        self.iterate(start, paths, true, step);
+    }
+
+    /// Solves one stretch after another. A finished stretch is never entered again, so its states are dropped.
+    fn iterate<S: State>(&self, start: S, paths: Paths, replays: bool, mut step: impl FnMut(&mut S, usize, bool)) {
+        let mut states: Vec<Option<Box<S>>> = vec![None; self.blocks.len()];
         let mut stale = vec![false; self.blocks.len()];
         for &root in &self.roots {
-            (states[root], stale[root]) = (Some(start.clone()), true);
+            (states[root], stale[root]) = (Some(start.clone().into()), true);
         }
-        while stale.contains(&true) {
-            for &id in &self.order {
-                if !std::mem::take(&mut stale[id]) {
-                    continue;
+        for Stretch { positions, loops } in &self.stretches {
+            let stretch = &self.order[positions.clone()];
+            while stretch.iter().any(|&id| stale[id]) {
+                for &id in stretch {
+                    if !std::mem::take(&mut stale[id]) {
+                        continue;
+                    }
+                    let block = &self.blocks[id];
+                    let mut state = if *loops { states[id].clone() } else { states[id].take() }.unwrap_or_default();
+                    block.statements.clone().for_each(|index| step(&mut state, index, !loops));
+                    if block.ends_in_opaque_call {
+                        state.call_unknown();
+                    }
+                    for edge in block.edges.iter().filter(|edge| paths == Paths::All || !edge.shortcut) {
+                        stale[edge.to] |= match &mut states[edge.to] {
+                            Some(known) => known.join(&state),
+                            unseen => unseen.replace(state.clone()).is_none(),
+                        };
+                    }
                 }
-                let block = &self.blocks[id];
-                let mut state = states[id].clone().unwrap_or_default();
-                block.statements.clone().for_each(|index| step(&mut state, index));
-                if block.ends_in_opaque_call {
-                    state.call_unknown();
-                }
-                for edge in block.edges.iter().filter(|edge| paths == Paths::All || !edge.shortcut) {
-                    stale[edge.to] |= match &mut states[edge.to] {
-                        Some(known) => known.join(&state),
-                        unseen => unseen.replace(state.clone()).is_none(),
-                    };
+            }
+            for &id in stretch {
+                if let Some(mut state) = states[id].take().filter(|_| replays) {
+                    self.blocks[id].statements.clone().for_each(|index| step(&mut state, index, true));
                 }
             }
         }
-        Solution { graph: self, states }
+    }
+
+    /// Cuts `order` wherever no edge leads back across the cut.
+    pub(super) fn find_stretches(&self) -> Vec<Stretch> {
+        let mut position = vec![0; self.blocks.len()];
+        self.order.iter().enumerate().for_each(|(at, &id)| position[id] = at);
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for (at, &id) in self.order.iter().enumerate() {
+            let head = self.blocks[id].edges.iter().map(|edge| position[edge.to]).filter(|&to| to <= at).min();
+            let mut first = head.unwrap_or(at);
+            while let Some(merged) = stretches.pop_if(|earlier| earlier.positions.end > first) {
+                first = first.min(merged.positions.start);
+            }
+            stretches.push(Stretch { positions: first..at + 1, loops: head.is_some() });
+        }
+        stretches
     }
 
     /// Clears `shortcut` on each edge whose target cannot be reached over fewer EXEC = 0 edges. A 0-1 breadth-first
@@ -144,21 +188,5 @@ impl Graph {
         }
         order.reverse();
         order
-    }
-}
-
-pub struct Solution<'a, S> {
-    graph: &'a Graph,
-    states: Vec<Option<S>>,
-}
-
-impl<S> Solution<'_, S> {
-    /// Steps through every block once more, from its final state.
-    pub fn replay(self, mut step: impl FnMut(&mut S, usize)) {
-        for (block, state) in self.graph.blocks.iter().zip(self.states) {
-            if let Some(mut state) = state {
-                block.statements.clone().for_each(|index| step(&mut state, index));
-            }
-        }
     }
 }

@@ -9,15 +9,15 @@ mod graph;
 
 use wavesim_isa::Program;
 
-use super::facts::Facts;
 use build::Builder;
 pub use graph::{Graph, Paths, State, join_lists};
 
 impl Graph {
-    pub fn new(program: &Program, facts: &[Facts]) -> Graph {
-        let mut graph = Builder::new(program, facts).build();
+    pub fn new(program: &Program) -> Graph {
+        let mut graph = Builder::new(program).build();
         graph.keep_only_avoidable_shortcuts();
         graph.order = graph.reverse_postorder();
+        graph.stretches = graph.find_stretches();
         graph
     }
 }
