@@ -3,7 +3,8 @@
 use wavesim_isa::{Class, Flags, Format, Instruction, Type};
 
 use super::alu::Writes;
-use super::graph::{Access, Cell, Graph, Node};
+use super::graph::{Access, Cell, Graph};
+use super::nodes::Node;
 use super::uses::{Uses, Via};
 
 impl Graph {
@@ -14,10 +15,10 @@ impl Graph {
             stored.extend(self.words(op.src[Instruction::DATA1]));
         }
         let loaded = self.results(op.dst, writes);
-        let offsets: Vec<i32> = if op.opcode.has(Flags::TWO_ADDRESSES) {
+        let offsets: Box<[i32]> = if op.opcode.has(Flags::TWO_ADDRESSES) {
             op.two_offsets().map(|at| at as i32).into()
         } else {
-            vec![op.imm]
+            [op.imm].into()
         };
         let words = stored.len().max(loaded.len()) / offsets.len();
         let bytes = op.opcode.narrow_bytes().unwrap_or(4 * words as u32);
@@ -25,6 +26,7 @@ impl Graph {
             let ty = op.opcode.info().src.first().copied().unwrap_or(Type::B32);
             self.values[word].uses |= Uses::of_float(ty, dword % 2);
         }
+        let (loaded, stored) = (loaded.into(), stored.into());
         let mut access = Access { offsets, bytes, loaded, stored, is_coherent: op.is_coherent(), ..Access::default() };
         access.alignment = match op.opcode.class() {
             Class::ScalarLoad => 4,

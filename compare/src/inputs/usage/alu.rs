@@ -2,7 +2,8 @@
 
 use wavesim_isa::{Class, Family, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Type, WaveSize};
 
-use super::graph::{Cell, Graph, Node};
+use super::graph::{Cell, Graph};
+use super::nodes::Node;
 use super::uses::{Uses, Via};
 
 /// An instruction's writes. They take effect only after it has read all its operands, as a VOPD pair requires.
@@ -91,7 +92,8 @@ impl Graph {
             for (dword, word) in self.words(operand).into_iter().enumerate() {
                 self.values[word].uses |= direct_uses(op, slot, ty, dword, constants);
                 if role == Via::Compare || op.opcode.is_compare() || is_clamp(op) {
-                    self.values[word].compared.extend(constants.into_iter().flatten().filter(|_| dword == 0));
+                    self.compared
+                        .extend(constants.into_iter().flatten().filter(|_| dword == 0).map(|with| (word, with)));
                 }
                 if is_exec(operand) {
                     continue;

@@ -3,13 +3,12 @@
 //! The graph is built much like SSA form. A block that reads a register before writing it gets a new node, which
 //! acts as a phi, and is joined to the values of the block's predecessors once all blocks have been visited.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use wavesim_isa::{Class, Program, Reg};
 
+use super::nodes::{ByNode, Edge, Node};
 use super::uses::{Uses, Via};
-
-pub type Node = usize;
 
 /// Somewhere that a value is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -36,10 +35,6 @@ pub struct Value {
     /// The types of the float arithmetic that produced it, if any did.
     pub float_types: Uses,
     pub constant: Option<u32>,
-    /// The constants that it is compared with.
-    pub compared: Vec<u32>,
-    pub operands: Vec<(Node, Via)>,
-    pub results: Vec<(Node, Via)>,
 }
 
 /// A load, store or atomic.
@@ -51,11 +46,11 @@ pub struct Access {
     pub fixed_base: Option<Node>,
     /// The part of the address that is in a VGPR.
     pub lane_address: Option<Node>,
-    pub offsets: Vec<i32>,
+    pub offsets: Box<[i32]>,
     /// The number of bytes accessed at each offset.
     pub bytes: u32,
-    pub loaded: Vec<Node>,
-    pub stored: Vec<Node>,
+    pub loaded: Box<[Node]>,
+    pub stored: Box<[Node]>,
     pub is_coherent: bool,
     /// What the hardware needs the address to be a multiple of, or 0 if any will do.
     pub alignment: u32,
@@ -64,12 +59,21 @@ pub struct Access {
 #[derive(Default)]
 struct Block {
     predecessors: Vec<usize>,
-    /// The latest value of each cell that the block has written or read so far.
-    cells: HashMap<Cell, Node>,
+    /// The latest value of each cell that the block has written or read so far, in the order of the cells.
+    cells: Vec<(Cell, Node)>,
+}
+
+impl Block {
+    fn position(&self, cell: Cell) -> Result<usize, usize> {
+        self.cells.binary_search_by_key(&cell, |&(cell, _)| cell)
+    }
 }
 
 pub struct Graph {
-    pub values: Vec<Value>,
+    pub values: ByNode<Value>,
+    pub edges: Vec<Edge>,
+    /// Each value that is compared with a constant, and that constant.
+    pub compared: Vec<(Node, u32)>,
     pub accesses: Vec<Access>,
     /// What the program reads before it writes it.
     pub live_in: BTreeMap<Cell, Node>,
@@ -83,16 +87,22 @@ pub struct Graph {
 
 impl Graph {
     /// One node stands for all of LDS, and another for all scratch that is accessed at a computed offset.
-    pub const LDS: Node = 0;
-    pub const SCRATCH: Node = 1;
+    pub const LDS: Node = Node(0);
+    pub const SCRATCH: Node = Node(1);
     /// An empty block before the entry.
     const START: usize = 0;
 
     pub fn new(program: &Program) -> Self {
-        let (blocks, block_of) = blocks(program);
+        let (blocks, starts) = blocks(program);
+        // A long list that has to grow leaves its earlier copies in the allocator.
+        let mut values = Vec::with_capacity(2 * program.code.len());
+        values.resize(2, Value::default());
+        let accesses = program.code.iter().filter(|statement| statement.instruction.opcode.class().is_memory());
         let mut graph = Graph {
-            values: vec![Value::default(); 2],
-            accesses: Vec::new(),
+            values: ByNode(values),
+            edges: Vec::with_capacity(2 * program.code.len()),
+            compared: Vec::new(),
+            accesses: Vec::with_capacity(accesses.count()),
             live_in: BTreeMap::new(),
             live_out: BTreeMap::new(),
             blocks,
@@ -101,7 +111,7 @@ impl Graph {
         };
         let exits = loop_exits(program);
         for (index, statement) in program.code.iter().enumerate() {
-            graph.block = block_of[index];
+            graph.block += usize::from(starts[index]);
             graph.add(&statement.instruction, program.wave_size, exits[index]);
         }
         if !program.entry.is_kernel() {
@@ -116,18 +126,18 @@ impl Graph {
     }
 
     pub(super) fn node(&mut self) -> Node {
-        self.values.push(Value::default());
-        self.values.len() - 1
+        self.values.0.push(Value::default());
+        Node(self.values.0.len() as u32 - 1)
     }
 
-    pub(super) fn edge(&mut self, from: Node, to: Node, via: Via) {
-        self.values[from].results.push((to, via));
-        self.values[to].operands.push((from, via));
+    pub(super) fn edge(&mut self, operand: Node, result: Node, via: Via) {
+        self.edges.push(Edge { operand, result, via });
     }
 
     pub(super) fn read(&mut self, cell: Cell) -> Node {
-        if let Some(&node) = self.blocks[self.block].cells.get(&cell) {
-            return node;
+        let block = &self.blocks[self.block];
+        if let Ok(at) = block.position(cell) {
+            return block.cells[at].1;
         }
         let node = self.node();
         self.unresolved.push((self.block, cell, node));
@@ -136,7 +146,11 @@ impl Graph {
     }
 
     pub(super) fn write(&mut self, cell: Cell, node: Node) {
-        self.blocks[self.block].cells.insert(cell, node);
+        let block = &mut self.blocks[self.block];
+        match block.position(cell) {
+            Ok(at) => block.cells[at].1 = node,
+            Err(at) => block.cells.insert(at, (cell, node)),
+        }
     }
 
     fn join_blocks(&mut self) {
@@ -150,11 +164,12 @@ impl Graph {
                 self.edge(earlier, node, Via::Copy);
             }
         }
+        (self.blocks, self.unresolved) = Default::default();
     }
 }
 
-/// The basic blocks, and the block of each statement.
-fn blocks(program: &Program) -> (Vec<Block>, Vec<usize>) {
+/// The basic blocks, and whether each statement starts one.
+fn blocks(program: &Program) -> (Vec<Block>, Vec<bool>) {
     let count = program.code.len();
     let successors = |index: usize| program.successors(index).chain(program.code[index].target.map(|at| at as usize));
     let mut starts = vec![false; count + 1];
@@ -175,7 +190,7 @@ fn blocks(program: &Program) -> (Vec<Block>, Vec<usize>) {
             blocks[block_of[next]].predecessors.push(block_of[index]);
         }
     }
-    (blocks, block_of)
+    (blocks, starts)
 }
 
 /// Which statements are branches that may repeat or leave a loop.
@@ -187,16 +202,16 @@ fn loop_exits(program: &Program) -> Vec<bool> {
         statement.target.filter(|_| statement.instruction.opcode.class() == Class::Branch).map(|at| at as usize)
     };
     let count = program.code.len();
-    let mut last_of_loop = vec![None; count];
+    let mut last_of_loop = BTreeMap::new();
     for index in 0..count {
         if let Some(head) = target(index).filter(|&head| head <= index) {
-            last_of_loop[head] = Some(index);
+            last_of_loop.insert(head, index);
         }
     }
     let mut enclosing: Vec<usize> = Vec::new();
     let exits = (0..count).map(|index| {
         enclosing.retain(|&last| last >= index);
-        enclosing.extend(last_of_loop[index]);
+        enclosing.extend(last_of_loop.get(&index));
         target(index).is_some_and(|to| to <= index || enclosing.iter().any(|&last| to > last))
     });
     exits.collect()

@@ -20,6 +20,7 @@
 mod access;
 mod alu;
 mod graph;
+mod nodes;
 mod result;
 mod tracer;
 mod uses;
@@ -35,9 +36,7 @@ impl UsageAnalysis {
     pub fn new(programs: &[&Program]) -> Self {
         let mut analysis = UsageAnalysis::default();
         for (position, program) in programs.iter().enumerate() {
-            let mut tracer = Tracer::new(program);
-            tracer.spread_uses();
-            tracer.spread_float_types();
+            let tracer = Tracer::new(program);
             tracer.report(program, &mut analysis);
             if position == 0 {
                 tracer.report_alignments(&mut analysis);

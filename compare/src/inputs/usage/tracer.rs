@@ -3,7 +3,8 @@
 use wavesim_isa::signature::ScalarType;
 use wavesim_isa::{ArgumentKind, Descriptor, Program};
 
-use super::graph::{Access, Cell, Graph, Node};
+use super::graph::{Access, Cell, Graph};
+use super::nodes::{Adjacency, ByNode, Edge, Node};
 use super::result::{Origin, Span, UsageAnalysis};
 use super::uses::{Uses, Via, is_upper_word};
 
@@ -14,7 +15,7 @@ const DEPTH: usize = 3;
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Trace {
     /// Index into the tracer's inputs.
-    input: usize,
+    input: u32,
     /// What has been added, if that is a constant.
     plus: Option<i32>,
 }
@@ -22,13 +23,25 @@ struct Trace {
 pub struct Tracer {
     pub graph: Graph,
     inputs: Vec<(Origin, Node)>,
-    traces: Vec<Option<Trace>>,
+    traces: ByNode<Option<Trace>>,
 }
 
 impl Tracer {
-    /// Builds the graph and traces the inputs. Each round follows the words loaded through the previous round's.
+    /// Builds the graph, and runs the three propagations over it.
     pub fn new(program: &Program) -> Self {
-        let graph = Graph::new(program);
+        let mut graph = Graph::new(program);
+        let (edges, count) = (std::mem::take(&mut graph.edges), graph.values.0.len());
+        let mut tracer = Self { traces: ByNode(vec![None; count]), graph, inputs: Vec::new() };
+        let results = Adjacency::new(&edges, count, |edge| edge.operand);
+        tracer.trace_inputs(program, &results);
+        tracer.spread_float_types(&results);
+        drop(results);
+        tracer.spread_uses(&Adjacency::new(&edges, count, |edge| edge.result));
+        tracer
+    }
+
+    /// Each round follows the words loaded through the previous round's.
+    fn trace_inputs(&mut self, program: &Program, results: &Adjacency) {
         let kernarg = program.descriptor().and_then(Descriptor::kernarg_register).map(|reg| reg.first);
         let origin = |cell: Cell| match (program.descriptor(), cell) {
             (None, Cell::Scalar(_) | Cell::Vector(_)) => Some(Origin::Register(cell)),
@@ -36,38 +49,39 @@ impl Tracer {
             (Some(_), Cell::Scalar(index)) if Some(index & !1) == kernarg => Some(Origin::Kernarg),
             _ => None,
         };
-        let mut found: Vec<_> = graph.live_in.iter().filter_map(|(&cell, &node)| Some((origin(cell)?, node))).collect();
-        let mut tracer = Self { traces: vec![None; graph.values.len()], graph, inputs: Vec::new() };
+        let live_in = self.graph.live_in.iter();
+        let mut found: Vec<_> = live_in.filter_map(|(&cell, &node)| Some((origin(cell)?, node))).collect();
         for _ in 0..=DEPTH {
             // In a sum, the first input to arrive is taken for the pointer.
-            found.sort_by_cached_key(|(origin, _)| (!is_pointer_argument(program, origin), origin.clone()));
-            found.into_iter().for_each(|(origin, node)| tracer.follow(origin, node));
-            tracer.forget_varying_offsets();
-            found = tracer.graph.accesses.iter().flat_map(|access| tracer.newly_traced(access)).collect();
+            found.sort_by(|(a, _), (b, _)| a.cmp(b));
+            found.sort_by_cached_key(|(origin, _)| !is_pointer_argument(program, origin));
+            self.inputs.reserve(found.len());
+            found.into_iter().for_each(|(origin, node)| self.follow(origin, node, results));
+            self.forget_varying_offsets(results);
+            found = self.graph.accesses.iter().flat_map(|access| self.newly_traced(access)).collect();
         }
-        tracer
     }
 
     /// Marks every value that is derived from an input and does not yet belong to another.
-    fn follow(&mut self, origin: Origin, start: Node) {
-        let input = self.inputs.len();
+    fn follow(&mut self, origin: Origin, start: Node, results: &Adjacency) {
+        let input = self.inputs.len() as u32;
         self.inputs.push((origin, start));
         let mut work = vec![(start, Some(0_i32))];
         while let Some((node, plus)) = work.pop() {
             if self.traces[node].is_none() {
                 self.traces[node] = Some(Trace { input, plus });
-                let onward = self.graph.values[node].results.iter().filter(|(_, via)| via.keeps_pointer());
-                work.extend(onward.map(|&(result, via)| (result, add(plus, via))));
+                let onward = results.at(node).filter(|edge| edge.via.keeps_pointer());
+                work.extend(onward.map(|edge| (edge.result, add(plus, edge.via))));
             }
         }
     }
 
     /// Drops the constant offset of each value whose offset depends on the path taken, as in a loop.
-    fn forget_varying_offsets(&mut self) {
-        let mut work: Vec<Node> = (0..self.traces.len()).collect();
+    fn forget_varying_offsets(&mut self, results: &Adjacency) {
+        let mut work: Vec<Node> = self.traces.nodes().collect();
         while let Some(node) = work.pop() {
             let Some(from) = self.traces[node] else { continue };
-            for &(result, via) in self.graph.values[node].results.iter().filter(|(_, via)| via.keeps_pointer()) {
+            for Edge { result, via, .. } in results.at(node).filter(|edge| edge.via.keeps_pointer()) {
                 if let Some(to) = &mut self.traces[result]
                     && to.plus.is_some()
                     && (to.input, to.plus) != (from.input, add(from.plus, via))
@@ -80,7 +94,11 @@ impl Tracer {
     }
 
     fn origin(&self, node: Node) -> Option<&Origin> {
-        self.traces[node].map(|trace| &self.inputs[trace.input].0)
+        self.traces[node].map(|trace| self.origin_of(trace))
+    }
+
+    fn origin_of(&self, trace: Trace) -> &Origin {
+        &self.inputs[trace.input as usize].0
     }
 
     /// The words that an access loads through a traced pointer, and that are not yet inputs themselves.
@@ -96,12 +114,11 @@ impl Tracer {
     }
 
     /// Propagates uses from results back to operands, until nothing changes.
-    pub fn spread_uses(&mut self) {
+    fn spread_uses(&mut self, operands: &Adjacency) {
         let values = &mut self.graph.values;
-        let mut work: Vec<Node> = (0..values.len()).collect();
+        let mut work: Vec<Node> = values.nodes().collect();
         while let Some(node) = work.pop() {
-            for at in 0..values[node].operands.len() {
-                let (operand, via) = values[node].operands[at];
+            for Edge { operand, via, .. } in operands.at(node) {
                 let mut uses = via.back(values[node].uses);
                 let input = |node: Node| self.traces[node].map(|trace| trace.input);
                 if via == Via::Sum && uses.contains(Uses::POINTER) && input(operand) != input(node) {
@@ -116,12 +133,11 @@ impl Tracer {
     }
 
     /// Propagates float types from operands to results, until nothing changes.
-    pub fn spread_float_types(&mut self) {
+    fn spread_float_types(&mut self, results: &Adjacency) {
         let values = &mut self.graph.values;
-        let mut work: Vec<Node> = (0..values.len()).filter(|&node| !values[node].float_types.is_empty()).collect();
+        let mut work: Vec<Node> = values.nodes().filter(|&node| !values[node].float_types.is_empty()).collect();
         while let Some(node) = work.pop() {
-            for at in 0..values[node].results.len() {
-                let (result, via) = values[node].results[at];
+            for Edge { result, via, .. } in results.at(node) {
                 let made = via.forward(values[node].float_types);
                 if !values[result].float_types.contains(made) {
                     values[result].float_types |= made;
@@ -137,11 +153,11 @@ impl Tracer {
         for (origin, node) in self.inputs.iter().filter(|(origin, _)| !matches!(origin, Origin::Data(_))) {
             analysis.inputs.entry(origin.clone()).or_default().uses |= values[*node].uses;
         }
-        for (value, trace) in values.iter().zip(&self.traces).filter(|(value, _)| !value.compared.is_empty()) {
-            analysis.constants.extend(&value.compared);
-            if let Some(Trace { input, plus }) = *trace {
-                let shifted = value.compared.iter().map(|constant| constant.wrapping_sub(plus.unwrap_or(0) as u32));
-                analysis.inputs.entry(self.inputs[input].0.clone()).or_default().constants.extend(shifted);
+        for &(node, constant) in &self.graph.compared {
+            analysis.constants.push(constant);
+            if let Some(trace) = self.traces[node] {
+                let usage = analysis.inputs.entry(self.origin_of(trace).clone()).or_default();
+                usage.constants.push(constant.wrapping_sub(trace.plus.unwrap_or(0) as u32));
             }
         }
         self.graph.accesses.iter().for_each(|access| self.report_access(access, analysis));
@@ -188,7 +204,7 @@ impl Tracer {
                 bytes: access.bytes,
                 stores: !access.stored.is_empty(),
             });
-            analysis.inputs.entry(self.inputs[trace.input].0.clone()).or_default().footprint.extend(spans);
+            analysis.inputs.entry(self.origin_of(trace).clone()).or_default().footprint.extend(spans);
         }
     }
 }
