@@ -1,6 +1,6 @@
 //! What became of each entry when two files were compared, and which entries need no comparison.
 
-use wavesim_isa::{Image, Opcode, Operand, Program, Statement};
+use wavesim_isa::{Dword, Image, Opcode, Operand, Program, Statement};
 
 use crate::comparison::{Basis, Comparison, Verdict};
 use crate::error::Error;
@@ -102,8 +102,10 @@ pub fn is_unchanged([before, after]: [&Program; 2], spec: &LaunchSpec) -> bool {
     let addresses_image = |statement: &Statement| {
         let instruction = &statement.instruction;
         instruction.opcode == Opcode::s_getpc_b64
-            || instruction.src.contains(&Operand::Literal((Image::BASE >> 32) as u32))
-            || instruction.dual.is_some_and(|dual| dual.src.contains(&Operand::Literal((Image::BASE >> 32) as u32)))
+            || instruction.src.contains(&Operand::Literal(Dword((Image::BASE >> 32) as u32)))
+            || instruction
+                .dual
+                .is_some_and(|dual| dual.src.contains(&Operand::Literal(Dword((Image::BASE >> 32) as u32))))
     };
     let is_same_image = || {
         let (old, new) = (&before.image, &after.image);

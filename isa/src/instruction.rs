@@ -1,6 +1,6 @@
 //! A decoded instruction.
 
-use crate::{Flags, Opcode, Operand, Type};
+use crate::{Dword, Flags, Opcode, Operand, Type};
 
 /// One instruction, with every operand in a slot that does not depend on the encoding.
 ///
@@ -156,7 +156,7 @@ pub enum Dpp {
     },
     /// DPP8: in every group of eight lanes, eight selectors of 3 bits each name the source lanes.
     Eight {
-        selectors: u32,
+        selectors: Dword,
         fetch_inactive: bool,
     },
 }

@@ -3,7 +3,7 @@
 use crate::error::{bail, ensure, invalid};
 use crate::slot::{ADDRESS, BASE, DATA, Role, Slot};
 use crate::{
-    CachePolicy, Class, File, Flags, Format, Instruction, Invalid, Opcode, Operand, Part, Reg, Type, WaveSize,
+    CachePolicy, Class, Dword, File, Flags, Format, Instruction, Invalid, Opcode, Operand, Part, Reg, Type, WaveSize,
 };
 
 impl Instruction {
@@ -47,7 +47,7 @@ impl Instruction {
             reg.map_or(Ok(()), |reg| self.check_register(reg, slot))?;
             let fits = match operand {
                 Operand::Reg(reg) => !reg.is_null() || slot.dwords < 4,
-                Operand::Literal(bits) => slot.ty != Type::Mixed || bits <= 0xffff,
+                Operand::Literal(Dword(bits)) => slot.ty != Type::Mixed || bits <= 0xffff,
                 Operand::Float(index) => slot.ty != Type::Acc || index < 8,
                 _ => true,
             };

@@ -56,7 +56,7 @@ pub use metadata::{Argument, ArgumentKind, Metadata, PointerAccess, Promises};
 pub use module::Module;
 pub use object::is_binary;
 pub use opcode::{Class, Family, Feature, Flags, Format, Opcode, OpcodeInfo, Relation, Type, Update};
-pub use operand::{File, Operand, Part, Reg, Special, WaveSize};
+pub use operand::{Dword, File, Operand, Part, Reg, Special, WaveSize};
 pub use origin::{SourceFile, SourceLine};
 pub use pass_report::{PassReport, Remark};
 pub use polling::Poll;

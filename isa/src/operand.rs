@@ -157,6 +157,11 @@ impl Special {
     }
 }
 
+/// 32 bits that need no alignment. That makes an [`Operand`] five bytes and not eight, and an instruction has ten.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, packed)]
+pub struct Dword(pub u32);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// The instruction has no such operand, or it is written as `off`.
@@ -168,7 +173,7 @@ pub enum Operand {
     /// An inline float, by its position in 0.5, -0.5, 1, -1, 2, -2, 4, -4, 1/2pi.
     Float(u8),
     /// The dword that follows the instruction.
-    Literal(u32),
+    Literal(Dword),
     Special(Special),
 }
 
@@ -202,7 +207,7 @@ impl Operand {
                     _ => u64::from((value as f32).to_bits()),
                 }
             }
-            Operand::Literal(bits) => match ty {
+            Operand::Literal(Dword(bits)) => match ty {
                 Type::F64 => u64::from(bits) << 32,
                 Type::I64 => i64::from(bits as i32) as u64,
                 _ => u64::from(bits),
@@ -218,7 +223,7 @@ impl Operand {
             _ => (0..9)
                 .map(Operand::Float)
                 .find(|float| float.constant(Type::F32) == Some(u64::from(bits)))
-                .unwrap_or(Operand::Literal(bits)),
+                .unwrap_or(Operand::Literal(Dword(bits))),
         }
     }
 }
@@ -237,7 +242,7 @@ impl fmt::Display for Operand {
             Operand::Int(value) => write!(f, "{value}"),
             Operand::Float(index @ 0..8) => write!(f, "{:.1}", INLINE_F64[usize::from(index)]),
             Operand::Float(_) => f.write_str("0.15915494"),
-            Operand::Literal(bits) => write!(f, "{bits:#x}"),
+            Operand::Literal(Dword(bits)) => write!(f, "{bits:#x}"),
             Operand::Special(special) => write!(f, "src_{}", special.name()),
         }
     }

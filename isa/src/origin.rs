@@ -69,7 +69,7 @@ impl fmt::Display for SourceLine {
 pub(crate) type Frames = Vec<SourceLine>;
 
 /// Picks the author's line from each list of frames. `marks` and `function_starts` are in address order.
-pub(crate) fn own_lines(marks: Vec<(u32, Frames)>, function_starts: &[u32]) -> Vec<(u32, Option<SourceLine>)> {
+pub(crate) fn own_lines(marks: Vec<(u32, Frames)>, function_starts: &[u32]) -> Vec<(u32, Option<Arc<SourceLine>>)> {
     // Assembly from an older LLVM, or without its comments, does not say what was inlined where. A line from another
     // folder is then taken to belong to the last line that was the function's own.
     let lists_calls = marks.iter().any(|(_, frames)| frames.len() > 1);
@@ -84,7 +84,7 @@ pub(crate) fn own_lines(marks: Vec<(u32, Frames)>, function_starts: &[u32]) -> V
                 _ => last_own = Some((function, line.clone())),
             }
         }
-        (address, line)
+        (address, line.map(Arc::new))
     };
     marks.into_iter().map(own).collect()
 }

@@ -41,7 +41,7 @@ pub struct Statement {
     /// Its line in the assembly file, counted from 1. Code from a binary has none.
     pub line: Option<u32>,
     /// The line of the author's own source that it was compiled from, as `.loc` or DWARF gives it.
-    pub origin: Option<SourceLine>,
+    pub origin: Option<Arc<SourceLine>>,
     /// Index of the statement that a branch or call goes to, where that is known without running.
     /// A branch to the very end of its function, which compilers leave for `unreachable`, has none.
     pub target: Option<u32>,
@@ -174,9 +174,9 @@ impl Program {
 
 #[cfg(test)]
 mod tests {
-    /// With its encoding and its line of text, a statement is to stay under 300 bytes.
+    /// Statements are the largest part of the memory that a long program takes.
     #[test]
     fn a_statement_is_small() {
-        assert!(size_of::<super::Statement>() <= 168, "{} bytes", size_of::<super::Statement>());
+        assert!(size_of::<super::Statement>() <= 120, "{} bytes", size_of::<super::Statement>());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use crate::{Class, File, Flags, Instruction, Opcode, Operand, Reg, Special, WaveSize};
+use crate::{Class, Dword, File, Flags, Instruction, Opcode, Operand, Reg, Special, WaveSize};
 
 /// A set of whole registers, and SCC. NULL is never a member.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -186,8 +186,8 @@ impl Instruction {
         const MODE: u32 = 1;
         let imm = self.imm as u32;
         let (first_bit, width, source) = match self.opcode {
-            Opcode::s_round_mode => (0, 4, Operand::Literal(imm)),
-            Opcode::s_denorm_mode => (4, 4, Operand::Literal(imm)),
+            Opcode::s_round_mode => (0, 4, Operand::Literal(Dword(imm))),
+            Opcode::s_denorm_mode => (4, 4, Operand::Literal(Dword(imm))),
             Opcode::s_setreg_b32 | Opcode::s_setreg_imm32_b32 if imm & 63 == MODE => {
                 (imm >> 6 & 31, (imm >> 11 & 31) + 1, self.src[0])
             }

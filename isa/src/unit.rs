@@ -28,7 +28,7 @@ pub(crate) struct Unit {
     /// For text: where each line's bytes start, in address order.
     pub lines: Vec<LineMark>,
     /// Where the compiler's source line changes, in address order.
-    pub origins: Vec<(u32, Option<SourceLine>)>,
+    pub origins: Vec<(u32, Option<Arc<SourceLine>>)>,
     /// The places that refer to a symbol which the file does not define.
     pub undefined: Vec<(u32, String)>,
     /// The `s_endpgm` that was put after a fragment.
@@ -216,7 +216,7 @@ impl Unit {
         self.origins = own_lines(marks, &starts);
     }
 
-    pub fn origin_at(&self, address: u32) -> Option<SourceLine> {
+    pub fn origin_at(&self, address: u32) -> Option<Arc<SourceLine>> {
         let (start, line) = self.origins[..self.origins.partition_point(|origin| origin.0 <= address)].last()?;
         // A function without debug information does not continue the last line of the one before it.
         line.clone().filter(|_| self.function_at(address).is_none_or(|function| function.extent.start <= *start))

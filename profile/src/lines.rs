@@ -51,7 +51,7 @@ impl LineProfile {
 /// nearest line before it.
 pub fn line_of(program: &Program, at: usize) -> Option<&SourceLine> {
     let (before, after) = program.code.split_at_checked(at + 1)?;
-    before.iter().rev().chain(after).find_map(|statement| statement.origin.as_ref())
+    before.iter().rev().chain(after).find_map(|statement| statement.origin.as_deref())
 }
 
 /// The lines that have code, in the order of their files and numbers. There are none without debug information.
@@ -60,7 +60,7 @@ pub fn source_lines(run: &Run) -> Vec<LineProfile> {
     let Some(mut line) = line_of(program, 0) else { return Vec::new() };
     let (charges, counts) = (Charges::of(run), &run.outcome.execution.counts);
     for (at, statement) in program.code.iter().enumerate() {
-        line = statement.origin.as_ref().unwrap_or(line);
+        line = statement.origin.as_deref().unwrap_or(line);
         let new = || LineProfile { line: line.clone(), instructions: 0, stalls: Stalls::default(), statements: vec![] };
         let profile = lines.entry((line.file.path(), line.line)).or_insert_with(new);
         profile.instructions += if at < program.own_len() { run.extrapolated(counts[at]) } else { 0 };

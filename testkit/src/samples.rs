@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 use wavesim_isa::{
-    Dpp, Flags, Format, Instruction, LoadOptions, Module, Opcode, Operand, Part, Program, Reg, Type, WaveSize,
+    Dpp, Dword, Flags, Format, Instruction, LoadOptions, Module, Opcode, Operand, Part, Program, Reg, Type, WaveSize,
 };
 
 pub fn fragment(text: &str, wave_size: WaveSize) -> Program {
@@ -57,7 +57,7 @@ pub fn varied(mut instruction: Instruction, rng: &mut ChaCha8Rng) -> Instruction
         (mods.op_sel, mods.op_sel_hi) = (field(12), field(15));
     }
     if field(18) < 2 && instruction.src[0].vgpr().is_some_and(|reg| reg.dwords == 1) {
-        instruction.dpp = Some(Dpp::Eight { selectors: rng.next_u32() >> 8, fetch_inactive: field(21) < 4 });
+        instruction.dpp = Some(Dpp::Eight { selectors: Dword(rng.next_u32() >> 8), fetch_inactive: field(21) < 4 });
     }
     instruction
 }

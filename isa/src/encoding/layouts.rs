@@ -6,7 +6,7 @@ use super::wire::{Field, Wire, bit, bits};
 use crate::image::SAMPLER;
 use crate::slot::Role::{CarryOut, Dst, Src};
 use crate::slot::{ADDRESS, BASE, DATA, DATA1, SOFFSET};
-use crate::{Class, Dpp, Flags, Format, Instruction, Opcode, Operand, Reg};
+use crate::{Class, Dpp, Dword, Flags, Format, Instruction, Opcode, Operand, Reg};
 
 /// Codes in the place of `src0` that announce a DPP word.
 const DPP8: u32 = 233;
@@ -97,7 +97,9 @@ impl<const DECODE: bool> Wire<DECODE> {
         if DECODE && i.opcode.class().is_valu() && !i.opcode.info().src.is_empty() {
             i.dpp = match self.peek(field) {
                 DPP16 => Some(blank_row),
-                code @ (DPP8 | DPP8_FETCH_INACTIVE) => Some(Dpp::Eight { selectors: 0, fetch_inactive: code != DPP8 }),
+                code @ (DPP8 | DPP8_FETCH_INACTIVE) => {
+                    Some(Dpp::Eight { selectors: Dword(0), fetch_inactive: code != DPP8 })
+                }
                 _ => None,
             };
         }
@@ -106,7 +108,7 @@ impl<const DECODE: bool> Wire<DECODE> {
             Dpp::Eight { selectors, fetch_inactive } => {
                 self.put(field, if *fetch_inactive { DPP8_FETCH_INACTIVE } else { DPP8 });
                 let place = self.extension(31, 8);
-                *selectors = self.exchange(place, *selectors);
+                selectors.0 = self.exchange(place, selectors.0);
             }
             Dpp::Row { control, row_mask, bank_mask, bound_ctrl, fetch_inactive } => {
                 self.put(field, DPP16);

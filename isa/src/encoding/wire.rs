@@ -1,7 +1,7 @@
 //! Moves values between an instruction and its bits, in either direction.
 
 use crate::slot::{Kinds, Role, Slot};
-use crate::{File, Instruction, Operand, Part, Reg, Special, WaveSize};
+use crate::{Dword, File, Instruction, Operand, Part, Reg, Special, WaveSize};
 
 /// Consecutive bits of an instruction.
 #[derive(Clone, Copy)]
@@ -154,8 +154,8 @@ impl<const DECODE: bool> Wire<DECODE> {
         } else if slot.kinds == Kinds::VCC {
             *operand = Reg::vcc(self.wave).into();
         } else {
-            let value = if let Operand::Literal(value) = *operand { value } else { 0 };
-            *operand = Operand::Literal(self.literal(value));
+            let value = if let Operand::Literal(Dword(value)) = *operand { value } else { 0 };
+            *operand = Operand::Literal(Dword(self.literal(value)));
         }
     }
 
@@ -176,7 +176,7 @@ impl<const DECODE: bool> Wire<DECODE> {
             128..=192 => Operand::Int((code - 128) as i8),
             193..=208 => Operand::Int((192 - code as i32) as i8),
             240..=248 => Operand::Float((code - 240) as u8),
-            LITERAL => Operand::Literal(self.literal(0)),
+            LITERAL => Operand::Literal(Dword(self.literal(0))),
             FIRST_VGPR.. if half_in_number && code as u8 & HIGH_HALF != 0 => {
                 Reg { part: Part::Hi, ..Reg::vector(code as u8 & !HIGH_HALF, 1) }.into()
             }
@@ -197,7 +197,7 @@ impl<const DECODE: bool> Wire<DECODE> {
             Operand::Int(value @ -16..0) => (192 - i32::from(value)) as u32,
             Operand::Float(index @ 0..=8) => 240 + u32::from(index),
             Operand::Special(special) => special as u32,
-            Operand::Literal(value) => {
+            Operand::Literal(Dword(value)) => {
                 self.literal(value);
                 LITERAL
             }

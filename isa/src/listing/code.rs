@@ -6,7 +6,7 @@ use std::fmt;
 use super::Listing;
 use crate::encoding::{CODE_END, NOP};
 use crate::unit::Unit;
-use crate::{Instruction, Opcode, Operand, Reg, Statement, WaveSize};
+use crate::{Dword, Instruction, Opcode, Operand, Reg, Statement, WaveSize};
 
 /// Where the comment with the address and the words starts.
 const COMMENT_COLUMN: usize = 63;
@@ -85,8 +85,8 @@ impl Instruction {
             let mut narrowed = *instruction;
             for (index, ty) in instruction.opcode.info().src.iter().enumerate() {
                 let reads_low = ty.picks_half() && instruction.mods.op_sel >> index & 1 == 0;
-                if let (Operand::Literal(bits), true) = (&mut narrowed.src[index], reads_low) {
-                    *bits &= 0xffff;
+                if let (Operand::Literal(Dword(bits)), true) = (narrowed.src[index], reads_low) {
+                    narrowed.src[index] = Operand::Literal(Dword(bits & 0xffff));
                 }
             }
             narrowed
@@ -128,8 +128,8 @@ pub fn distances(items: &[Item]) -> BTreeMap<u32, Distance> {
                 items[index + 1..].iter().take(WINDOW).filter_map(|item| Some((item.address, item.instruction?)));
             let (address, first_write) = later.into_iter().find(|(_, instruction)| instruction.dst == register)?;
             match first_write.src {
-                [source, Operand::Literal(bits), ..] if first_write.opcode == opcode && source == register => {
-                    Some((address, bits))
+                [source, Operand::Literal(Dword(bits)), ..] => {
+                    (first_write.opcode == opcode && source == register).then_some((address, bits))
                 }
                 _ => None,
             }

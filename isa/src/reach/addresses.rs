@@ -4,6 +4,8 @@
 //! from the GOT and the VGPR lanes that SGPRs are spilt to. A call is taken to keep whatever its
 //! caller goes on using.
 
+use std::rc::Rc;
+
 use crate::{CallingConvention, File, Flags, Image, Instruction, Opcode, Operand, Reg, Type, WaveSize};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,9 +15,9 @@ enum Holder {
     Carry,
 }
 
-/// The values that are the same on every path seen so far.
+/// The values that are the same on every path seen so far. Few instructions change them, so statements share the list.
 #[derive(Clone, Default)]
-pub struct Known(Vec<(Holder, u32)>);
+pub struct Known(Rc<[(Holder, u32)]>);
 
 impl Known {
     /// `pair` holds the address of `offset` in the image.
@@ -23,15 +25,18 @@ impl Known {
         Known(spread(pair.into(), Image::BASE + u64::from(offset)).collect())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Keeps what `other` agrees with, and says whether anything was lost.
     pub fn meet(&mut self, other: &Known) -> bool {
-        let before = self.0.len();
-        self.0.retain(|fact| other.0.contains(fact));
-        self.0.len() < before
+        self.update(|fact| other.0.contains(fact), Vec::new())
+    }
+
+    /// Keeps some facts and adds others, and says whether that changed anything.
+    fn update(&mut self, keeps: impl Fn(&(Holder, u32)) -> bool, learnt: Vec<(Holder, u32)>) -> bool {
+        let changes = !learnt.is_empty() || !self.0.iter().all(&keeps);
+        if changes {
+            self.0 = self.0.iter().copied().filter(keeps).chain(learnt).collect();
+        }
+        changes
     }
 
     /// The offset in the image that a pair of SGPRs points to.
@@ -54,7 +59,7 @@ impl Known {
             lane(instruction.dst, instruction.src[1]).filter(|_| instruction.opcode == Opcode::v_writelane_b32);
         let (written, link) = (instruction.writes(wave), CallingConvention::DEFAULT.return_address);
         let writes_by_index = instruction.opcode.has(Flags::RELATIVE) && instruction.relative_offsets(u32::MAX)[1] != 0;
-        self.0.retain(|&(holder, _)| match holder {
+        let keeps = |&(holder, _): &(Holder, u32)| match holder {
             // The return address is reserved, so it is never part of a vector that M0 indexes.
             Holder::Scalar(index) if link.overlaps(Reg::scalar(index, 1)) => !written.touches(Reg::scalar(index, 1)),
             _ if writes_by_index => false,
@@ -62,8 +67,8 @@ impl Known {
             Holder::Lane { .. } if one_lane.is_some() => Some(holder) != one_lane,
             Holder::Lane { vgpr, .. } => !written.touches(Reg::vector(vgpr, 1)),
             Holder::Carry => !written.scc,
-        });
-        self.0.extend(learnt);
+        };
+        self.update(keeps, learnt);
     }
 
     fn results(&self, instruction: &Instruction, next: u32, image: &Image) -> Option<Vec<(Holder, u32)>> {

@@ -6,7 +6,7 @@
 
 mod addresses;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::convention::CallingConvention;
 use crate::encoding::CODE_END;
@@ -27,8 +27,8 @@ struct Walk<'a> {
     /// In the order in which they were found. Until the search ends, a `target` is an address and not an index.
     code: Vec<Statement>,
     by_address: BTreeMap<u32, u32>,
-    /// By index into `code`, the addresses that the SGPRs are known to hold, where there are any.
-    known: HashMap<usize, Known>,
+    /// By index into `code`, the addresses that the SGPRs are known to hold.
+    known: Vec<Known>,
     pending: Vec<(u32, Known)>,
     calls_indirectly: bool,
 }
@@ -37,12 +37,13 @@ impl Unit {
     pub(crate) fn program(&self, kernel: &EntryPoint) -> Result<Program, Error> {
         let link = CallingConvention::DEFAULT.return_address;
         let known = self.exit.map_or_else(Known::default, |end| Known::with_address(link, end));
+        let length = self.likely_length(kernel.entry);
         let mut walk = Walk {
             unit: self,
             wave: kernel.wave_size,
-            code: Vec::with_capacity(self.likely_length(kernel.entry)),
+            code: Vec::with_capacity(length),
             by_address: BTreeMap::new(),
-            known: HashMap::new(),
+            known: Vec::with_capacity(length),
             pending: vec![(kernel.entry, known)],
             calls_indirectly: false,
         };
@@ -145,7 +146,7 @@ impl Walk<'_> {
     fn visit(&mut self, address: u32, mut known: Known) -> Result<(), Error> {
         let index = match self.by_address.get(&address).map(|&index| index as usize) {
             Some(index) => {
-                let Some(earlier) = self.known.get_mut(&index) else { return Ok(()) };
+                let earlier = &mut self.known[index];
                 if !earlier.meet(&known) {
                     return Ok(());
                 }
@@ -155,7 +156,7 @@ impl Walk<'_> {
             None => {
                 let decoded =
                     self.unit.decode_at(address, self.wave).map_err(|cause| self.unit.error_at(address, cause))?;
-                self.known.extend((!known.is_empty()).then(|| (self.code.len(), known.clone())));
+                self.known.push(known.clone());
                 self.add(address, decoded)
             }
         };

@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 
 use crate::error::{bail, ensure};
-use crate::{Invalid, Operand, Type};
+use crate::{Dword, Invalid, Operand, Type};
 
 /// The type whose rules apply. A `Mixed` operand is written as an f16.
 fn spelt_as(ty: Type) -> Type {
@@ -28,10 +28,10 @@ impl Operand {
         if (-16..=64).contains(&small) {
             return Ok(Operand::Int(small as i8));
         }
-        let supplied = bits.as_ref().ok().and_then(|&bits| Operand::Literal(bits).constant(spelt_as(ty)));
+        let supplied = bits.as_ref().ok().and_then(|&bits| Operand::Literal(Dword(bits)).constant(spelt_as(ty)));
         match inline_float(supplied.unwrap_or(value as u64), ty) {
             Some(inline) => Ok(inline),
-            None => bits.map(Operand::Literal),
+            None => bits.map(Dword).map(Operand::Literal),
         }
     }
 
@@ -41,7 +41,7 @@ impl Operand {
         match inline_float(bits, ty) {
             Some(inline) => Ok(inline),
             None if bits <= 64 => Ok(Operand::Int(bits as i8)),
-            None => literal_for_float(value, ty).map(Operand::Literal),
+            None => literal_for_float(value, ty).map(Dword).map(Operand::Literal),
         }
     }
 }
@@ -50,13 +50,11 @@ impl Operand {
 /// the low half only, and write the inline one as `0x3c003c00`.
 pub(super) fn for_both_halves(operand: Operand) -> Operand {
     match operand {
-        Operand::Float(_) => operand.constant(Type::F16).map_or(operand, |bits| Operand::Literal(bits as u32)),
-        Operand::Literal(bits) if bits >> 16 == bits & 0xffff => {
-            match Operand::from_integer((bits >> 16).into(), Type::F16) {
-                Ok(inline @ (Operand::Int(_) | Operand::Float(_))) => inline,
-                _ => operand,
-            }
-        }
+        Operand::Float(_) => operand.constant(Type::F16).map_or(operand, |bits| Operand::Literal(Dword(bits as u32))),
+        Operand::Literal(Dword(bits)) => match Operand::from_integer((bits >> 16).into(), Type::F16) {
+            Ok(inline @ (Operand::Int(_) | Operand::Float(_))) if bits >> 16 == bits & 0xffff => inline,
+            _ => operand,
+        },
         _ => operand,
     }
 }

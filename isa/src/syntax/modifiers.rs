@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::operand::strip_prefix;
 use super::{Cursor, Scope, swizzle};
 use crate::error::{bail, ensure, excerpt, invalid};
-use crate::{Dpp, Flags, Format, Instruction, Invalid, Modifiers, Opcode, Type};
+use crate::{Dpp, Dword, Flags, Format, Instruction, Invalid, Modifiers, Opcode, Type};
 
 /// A modifier without a value: its name, the formats that take it, and where it is kept.
 type Switch = (&'static str, &'static [Format], fn(&mut Modifiers) -> &mut bool);
@@ -197,7 +197,9 @@ impl Reader<'_, '_> {
         let row = |control| Dpp::Row { control, row_mask: 15, bank_mask: 15, bound_ctrl: false, fetch_inactive: false };
         match (self.name, &mut instruction.dpp) {
             _ if !instruction.opcode.class().is_valu() => return Ok(false),
-            ("dpp8", dpp @ None) => *dpp = Some(Dpp::Eight { selectors: self.list(3, 8, 8)?.0, fetch_inactive: false }),
+            ("dpp8", dpp @ None) => {
+                *dpp = Some(Dpp::Eight { selectors: Dword(self.list(3, 8, 8)?.0), fetch_inactive: false })
+            }
             ("quad_perm", dpp @ None) => *dpp = Some(row(self.list(2, 4, 4)?.0 as u16)),
             ("row_mask", Some(Dpp::Row { row_mask: mask, .. }))
             | ("bank_mask", Some(Dpp::Row { bank_mask: mask, .. })) => {
@@ -297,7 +299,7 @@ fn print_selects(instruction: &Instruction, f: &mut fmt::Formatter<'_>) -> fmt::
 fn print_dpp(dpp: Dpp, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let (Dpp::Row { fetch_inactive, .. } | Dpp::Eight { fetch_inactive, .. }) = dpp;
     match dpp {
-        Dpp::Eight { selectors, .. } => print_list("dpp8", (0..8).map(|lane| selectors >> (3 * lane) & 7), f)?,
+        Dpp::Eight { selectors, .. } => print_list("dpp8", (0..8).map(|lane| selectors.0 >> (3 * lane) & 7), f)?,
         Dpp::Row { control, row_mask, bank_mask, bound_ctrl, .. } => {
             match ROW_CONTROLS.iter().rfind(|entry| entry.1 <= control) {
                 Some((name, first, Some(_))) => write!(f, " {name}:{}", control - first)?,

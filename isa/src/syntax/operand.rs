@@ -4,7 +4,7 @@ use super::constant::{literal_for_float, literal_for_integer};
 use super::{Cursor, Expr, Scope};
 use crate::error::{bail, ensure, invalid};
 use crate::slot::{Kinds, Slot};
-use crate::{File, Invalid, Operand, Part, Reg, Special};
+use crate::{Dword, File, Invalid, Operand, Part, Reg, Special};
 
 /// Stands in for a literal that is not known until the labels are.
 const PLACEHOLDER: u32 = 0xffff_ffff;
@@ -77,14 +77,16 @@ impl Written {
             }
             Value::Named(operand) => Ok(operand),
             Value::List(_) => bail!("the registers in a list must be consecutive"),
-            Value::Float(value) if literal => literal_for_float(value, slot.ty).map(Operand::Literal),
+            Value::Float(value) if literal => literal_for_float(value, slot.ty).map(Dword).map(Operand::Literal),
             Value::Float(value) => Operand::from_float(value, slot.ty),
-            Value::Integer(Expr::Number(value)) if literal => literal_for_integer(value, slot.ty).map(Operand::Literal),
+            Value::Integer(Expr::Number(value)) if literal => {
+                literal_for_integer(value, slot.ty).map(Dword).map(Operand::Literal)
+            }
             Value::Integer(Expr::Number(value)) => Operand::from_integer(value, slot.ty),
             Value::Integer(Expr::Symbol(ref name, _)) if !slot.kinds.contains(Kinds::LITERAL) => {
                 bail!("expected {slot}, found `{name}`")
             }
-            Value::Integer(_) => Ok(Operand::Literal(PLACEHOLDER)),
+            Value::Integer(_) => Ok(Operand::Literal(Dword(PLACEHOLDER))),
         }
     }
 }

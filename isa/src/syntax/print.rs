@@ -5,7 +5,7 @@ use std::fmt;
 use super::immediate::Style;
 use super::{graphics, modifiers};
 use crate::slot::{ADDRESS, Kinds, Role, SOFFSET, Slot};
-use crate::{Class, Format, Instruction, Opcode, Operand, Part, Reg, Type, WaveSize};
+use crate::{Class, Dword, Format, Instruction, Opcode, Operand, Part, Reg, Type, WaveSize};
 
 impl fmt::Display for Instruction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -137,12 +137,12 @@ impl Printer<'_> {
             }
             (Operand::Float(8..), _) if slot.dwords == 2 && slot.ty != Type::Mask => f.write_str("0.15915494309189532"),
             (Operand::Literal(_), Some(symbol)) => f.write_str(symbol),
-            (Operand::Literal(bits), None)
+            (Operand::Literal(literal), None)
                 if self.instruction.opcode.class() == Class::Salu && slot.kinds == Kinds::LITERAL =>
             {
-                write!(f, "{}", Operand::from_bits(bits))
+                write!(f, "{}", Operand::from_bits(literal.0))
             }
-            (Operand::Literal(bits), None) => {
+            (Operand::Literal(Dword(bits)), None) => {
                 let bits = if slot.ty.picks_half() { bits & 0xffff } else { bits };
                 // A literal that could have been inline is marked, so that the size stays the same.
                 let (open, close) = if is_inlinable(operand, slot) { ("lit(", ")") } else { ("", "") };
@@ -160,7 +160,7 @@ impl Printer<'_> {
 
 /// Whether it is a literal whose plain spelling would become an inline constant.
 fn is_inlinable(operand: Operand, slot: Slot) -> bool {
-    let Operand::Literal(bits) = operand else { return false };
+    let Operand::Literal(Dword(bits)) = operand else { return false };
     let bits = if slot.ty.picks_half() { bits & 0xffff } else { bits };
     let inlined = Operand::from_integer(bits.into(), slot.ty).is_ok_and(|plain| !matches!(plain, Operand::Literal(_)));
     inlined && slot.kinds != Kinds::LITERAL

@@ -1,8 +1,8 @@
 //! Converts a MIR instruction whose registers are all physical to an [`Instruction`], as LLVM's MC lowering does.
 
 use wavesim_isa::{
-    CachePolicy, Class, DelayAlu, Dpp, DualHalf, File, Flags, Format, Instruction, Opcode, Operand, Part, Reg, Target,
-    Type, WaveSize,
+    CachePolicy, Class, DelayAlu, Dpp, DualHalf, Dword, File, Flags, Format, Instruction, Opcode, Operand, Part, Reg,
+    Target, Type, WaveSize,
 };
 
 use super::error::invalid;
@@ -276,7 +276,7 @@ impl Builder<'_> {
 fn force_literal(opcode: Opcode, sources: &mut [Operand]) {
     let Some(slot) = opcode.fixed_literal() else { return };
     if let Some(bits) = sources[slot].constant(opcode.info().src[slot]) {
-        sources[slot] = Operand::Literal(bits as u32);
+        sources[slot] = Operand::Literal(Dword(bits as u32));
     }
 }
 
@@ -288,7 +288,7 @@ fn constant(value: i64, ty: Type) -> Operand {
         _ => (value as i32).into(),
     };
     let truncated = if ty.is_16_bit() { value as u32 & 0xffff } else { value as u32 };
-    Operand::from_integer(narrowed, ty).unwrap_or(Operand::Literal(truncated))
+    Operand::from_integer(narrowed, ty).unwrap_or(Operand::Literal(Dword(truncated)))
 }
 
 /// Parses the symbolic operand of `S_DELAY_ALU`, such as `VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`.

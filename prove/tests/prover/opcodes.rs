@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wavesim_isa::{Class, Dpp, Flags, Format, Instruction, Opcode, Operand, Reg, Type, WaveSize};
+use wavesim_isa::{Class, Dpp, Dword, Flags, Format, Instruction, Opcode, Operand, Reg, Type, WaveSize};
 use wavesim_prove::machine::{Cell, Flow, Input, Inputs, Machine, Region, Scratch};
 use wavesim_prove::term::{Op, Space, with_terms};
 use wavesim_prove::{Output, OutputPlace, Problem};
@@ -53,7 +53,7 @@ fn instruction(opcode: Opcode, wave: WaveSize, trial: u32, rng: &mut ChaCha8Rng)
         }
         let takes_constant = opcode.info().src.first().is_some_and(|&ty| ty != Type::Mask && ty.dwords(wave) <= 2);
         if trial.is_multiple_of(3) && takes_constant && instruction.dpp.is_none() && class != Class::Wmma {
-            instruction.src[0] = [Reg::scalar(8, 2).into(), Operand::Literal(any_word(rng))][trial as usize % 2];
+            instruction.src[0] = [Reg::scalar(8, 2).into(), Operand::Literal(Dword(any_word(rng)))][trial as usize % 2];
         }
     } else if opcode.format() == Format::Sopk {
         instruction.imm = rng.next_u32() as i16 as i32;

@@ -26,7 +26,7 @@ pub(super) enum Exit {
     },
     /// `s_call`, `s_setpc` and `s_swappc`. `link` takes the return address.
     Jump {
-        target: Source,
+        target: Box<Source>,
         link: u8,
     },
     Memory(Rc<MemoryOp>),
@@ -222,10 +222,12 @@ fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowe
 fn branch(instruction: &Instruction, target: Option<u32>, next_address: u64, size: WaveSize) -> Exit {
     let link = scalar::destination(instruction.dst);
     let condition = match instruction.opcode {
-        s_setpc_b64 | s_swappc_b64 => return Exit::Jump { target: Source::new(instruction.src[0], Type::B64), link },
+        s_setpc_b64 | s_swappc_b64 => {
+            return Exit::Jump { target: Source::new(instruction.src[0], Type::B64).into(), link };
+        }
         s_call_b64 => {
             let target = next_address.wrapping_add_signed(4 * i64::from(instruction.imm as i16));
-            return Exit::Jump { target: Source::Constant(target), link };
+            return Exit::Jump { target: Source::Constant(target).into(), link };
         }
         s_branch => Condition::always(true),
         s_cbranch_scc0 => Condition::scc(false),

@@ -59,7 +59,7 @@ pub fn chain(opcode: Opcode) -> Option<[Opcode; 2]> {
 /// The lane that `lane` takes its value from; `None` past the end of its row of 16.
 pub fn dpp_source(dpp: Dpp, lane: usize) -> Option<usize> {
     let control = match dpp {
-        Dpp::Eight { selectors, .. } => return Some(lane & !7 | (selectors >> (3 * (lane & 7)) & 7) as usize),
+        Dpp::Eight { selectors, .. } => return Some(lane & !7 | (selectors.0 >> (3 * (lane & 7)) & 7) as usize),
         Dpp::Row { control, .. } => usize::from(control),
     };
     let (at, n) = (lane & 15, control & 15);

@@ -1,7 +1,7 @@
 //! The meaning of the integer opcodes of the scalar ALU.
 
 use wavesim_isa::Opcode::{self, *};
-use wavesim_isa::{Family, Flags, Format, Instruction, Operand, Relation, Type};
+use wavesim_isa::{Dword, Family, Flags, Format, Instruction, Operand, Relation, Type};
 
 use super::bits::{self, is_zero, signed};
 use super::word::Word;
@@ -46,7 +46,7 @@ pub fn is_wide(opcode: Opcode) -> bool {
 pub fn scalar_sources(instruction: &Instruction) -> [(Operand, Type); 2] {
     let info = instruction.opcode.info();
     let source = |n: usize| (instruction.src[n], info.src.get(n).copied().unwrap_or(Type::B32));
-    let constant = (Operand::Literal(instruction.sopk_constant() as u32), Type::B32);
+    let constant = (Operand::Literal(Dword(instruction.sopk_constant() as u32)), Type::B32);
     let old = (instruction.dst, info.dst.unwrap_or(Type::B32));
     match info.format {
         Format::Sopk if info.src.is_empty() => [constant, old],

@@ -47,7 +47,7 @@ pub struct Hint {
 
 impl SourceLine {
     pub(super) fn at(program: &Program, index: usize) -> Option<Self> {
-        program.code.get(index)?.origin.as_ref().map(Self::of)
+        program.code.get(index)?.origin.as_deref().map(Self::of)
     }
 
     pub(super) fn of(origin: &wavesim_isa::SourceLine) -> Self {

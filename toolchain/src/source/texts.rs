@@ -22,7 +22,7 @@ pub(crate) fn attach_texts(program: &mut Program, given: &[(String, String)]) {
                 given.iter().find(|(name, _)| is_same(name)).map(|(_, text)| text.clone()).or_else(|| read(&path));
             [origin.file.clone(), SourceFile { text, ..SourceFile::clone(&origin.file) }.into()]
         });
-        origin.file = with_text.clone();
+        Arc::make_mut(origin).file = with_text.clone();
     }
 }
 

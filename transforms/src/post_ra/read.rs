@@ -125,8 +125,11 @@ impl Layout {
             let block = blocks.len() - 1;
             places[at] = (block, blocks[block].items.len());
             let statement = &code[at];
-            let item =
-                Item { line: statement.line, origin: statement.origin.clone(), ..Item::new(statement.instruction) };
+            let item = Item {
+                line: statement.line,
+                origin: statement.origin.as_deref().cloned(),
+                ..Item::new(statement.instruction)
+            };
             blocks[block].items.push(item);
         }
         for (statement, &(block, at)) in code.iter().zip(&places) {

@@ -3,7 +3,7 @@
 //! The waits stay where they are. A nonzero `lgkmcnt` is raised by the number of operations that the split adds among
 //! those that it lets remain outstanding, so it waits for the same accesses as before.
 
-use wavesim_isa::{Class, Flags, Instruction, Opcode, Operand, Reg, Remark, Type};
+use wavesim_isa::{Class, Dword, Flags, Instruction, Opcode, Operand, Reg, Remark, Type};
 
 use super::cfg::State;
 use super::function::Hints;
@@ -162,7 +162,7 @@ fn with_far_offsets(halves: [(Instruction, u32); 2], spare: Option<Reg>) -> Vec<
     let moved = spare.map_or(address, Operand::from);
     let add = |amount: u32| Instruction {
         dst: moved,
-        src: [Operand::Literal(amount), address, Operand::None, Operand::None],
+        src: [Operand::Literal(Dword(amount)), address, Operand::None, Operand::None],
         ..Instruction::new(Opcode::v_add_nc_u32)
     };
     let mut sequence = Vec::new();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::{self, Formatter};
 
-use wavesim_isa::{Descriptor, File, Opcode, Operand, Reg, SourceLine, WaveSize, symbol};
+use wavesim_isa::{Descriptor, Dword, File, Opcode, Operand, Reg, SourceLine, WaveSize, symbol};
 
 use super::hints::hints_as_instructions;
 use super::{Address, Data, Function, Item};
@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
         let mut instruction = item.instruction;
         if let Some(address) = item.address_of {
             let constant = usize::from(instruction.src[0].reg().is_some());
-            instruction.src[constant] = Operand::Literal(0);
+            instruction.src[constant] = Operand::Literal(Dword(0));
             let half = if item.opcode() == Opcode::s_add_u32 { "lo" } else { "hi" };
             let (label, offset) = self.locate(address);
             // The relocation measures from the literal, which is one dword into the instruction.

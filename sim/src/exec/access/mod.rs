@@ -95,7 +95,7 @@ enum Action {
         step: i32,
         dst: u8,
     },
-    Permute(Instruction),
+    Permute(Box<Instruction>),
     ScalarLoad(ScalarLoad),
 }
 
@@ -106,7 +106,7 @@ impl Action {
         let is_atomic = matches!(class, Class::LdsAtomic | Class::VmemAtomic);
         Some(match opcode {
             _ if class == Class::ScalarLoad => Action::ScalarLoad(ScalarLoad::new(instruction)?),
-            _ if class == Class::LdsPermute => Action::Permute(*instruction),
+            _ if class == Class::LdsPermute => Action::Permute(Box::new(*instruction)),
             ds_append | ds_consume => Action::Counter {
                 offset: instruction.imm as u32,
                 step: if opcode == ds_append { 1 } else { -1 },

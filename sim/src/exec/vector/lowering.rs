@@ -1,6 +1,8 @@
 //! The builder that collects the steps of a program, and hands out rows for temporaries and constants.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use wavesim_isa::{Flags, Format, Instruction, Operand, Part, Reg, Type};
 
 use super::ports::{Input, Ports, Row, Target};
@@ -28,8 +30,8 @@ pub(in crate::exec) struct Lowering {
     pub mode: Mode,
     pub canonical_nans: bool,
     pub constants: Vec<Lanes>,
-    /// Instructions share their constants, which keeps those in the host's cache.
-    constant_rows: FxHashMap<[u32; 32], Row>,
+    /// Instructions share their constants, which keeps those in the host's cache. The key is a hash of the lanes.
+    constant_rows: FxHashMap<u64, usize>,
     /// The steps that are plain `v_fmac_f32`, by index, so that neighbours can be batched.
     pub(super) products: Vec<(usize, Product)>,
     /// Whether the instruction is a dual-issue pair.
@@ -104,10 +106,12 @@ impl Lowering {
     }
 
     pub(super) fn constant(&mut self, lanes: Lanes) -> Row {
-        *self.constant_rows.entry(lanes.0).or_insert_with(|| {
+        let index = self.constant_rows.entry(FxBuildHasher.hash_one(lanes.0)).or_insert(self.constants.len());
+        if self.constants.get(*index) != Some(&lanes) {
+            *index = self.constants.len();
             self.constants.push(lanes);
-            Row::constant(self.constants.len() - 1)
-        })
+        }
+        Row::constant(*index)
     }
 
     pub(super) fn register_target(&self, reg: Reg, dword: usize) -> Target {
