@@ -172,7 +172,10 @@ impl<'a> Experiment<'a> {
 
     /// The inputs that a candidate stands for, unless the launch does not allow them.
     pub(crate) fn inputs_for(&self, candidate: &Candidate) -> Result<Result<Inputs, Refusal>> {
-        Ok(self.plan.overridden(&self.inputs_of(candidate.trial)?, candidate))
+        Ok(match candidate.trial {
+            0 => self.plan.overridden(&self.inputs, candidate),
+            trial => self.plan.overridden(&self.inputs_of(trial)?, candidate),
+        })
     }
 
     /// How many of the trials after the first are concurrent ones. A large grid has its races without them.

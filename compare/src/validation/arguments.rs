@@ -11,6 +11,7 @@ use wavesim_sim::exec::{KERNARG, PACKET, PRIVATE_APERTURE, SHARED_APERTURE};
 use wavesim_sim::{Launch, Preset};
 
 use super::edges::{Edges, Site};
+use super::environment::little_endian;
 use crate::experiment::Experiment;
 use crate::inputs::{active_lanes, preset_scalar};
 
@@ -292,8 +293,9 @@ fn passed(launch: &Launch, scalar: &signature::Scalar) -> Vec<Scalar> {
     let words = scalar.words().map(|word| Some((words_at(launch, word.home)?, word.shift())));
     let words = words.collect::<Option<Vec<_>>>().filter(|words| !words.is_empty());
     let value = |item: usize| {
-        let digits = words.as_ref()?.iter().map(|(words, shift)| words[item] >> shift);
-        Some(Scalar::new(scalar.ty.bits(), BigUint::new(digits.collect())))
+        let words = words.as_ref()?;
+        let byte = |at: usize| (words[at / 4].0[item] >> words[at / 4].1).to_le_bytes()[at % 4];
+        Some(Scalar::new(scalar.ty.bits(), little_endian((0..4 * words.len()).map(byte))))
     };
     (0..launch.group_size() as usize).map(|item| value(item).unwrap_or_else(|| Scalar::any(scalar.ty.bits()))).collect()
 }

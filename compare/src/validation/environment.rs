@@ -1,10 +1,11 @@
 //! The memory of a trial, as the IR sees it.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
-use std::collections::HashMap;
 use std::ops::Range;
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 use wavesim_isa::Image;
 use wavesim_llvm::ir::ScalarType;
 use wavesim_meaning::{Environment, Place, WorkItem};
@@ -28,7 +29,7 @@ pub(super) struct SharedMemory<'a> {
     edges: Option<&'a Edges>,
     /// The kernarg segment and the dispatch packet, each after its address.
     segments: LazyCell<Segments, Box<dyn FnOnce() -> Segments + 'a>>,
-    pages: HashMap<u64, [u8; PAGE as usize]>,
+    pages: FxHashMap<u64, [u8; PAGE as usize]>,
     /// The edge values that were put in global memory, each after its address.
     chosen: Vec<(u64, Vec<u8>)>,
     pub loads: Vec<Load>,
@@ -50,11 +51,11 @@ impl<'a> SharedMemory<'a> {
         SharedMemory { validator, inputs, edges, segments: LazyCell::new(Box::new(segments)), pages, chosen, loads }
     }
 
-    /// The launch on which the code sees what the IR has seen.
-    pub fn launch_with_chosen_data(&self) -> Launch {
-        let mut launch = self.inputs.launch.clone();
-        self.chosen.iter().for_each(|(address, bytes)| _ = launch.memory.preset(*address, bytes));
-        launch
+    /// The inputs on which the code sees what the IR has seen.
+    pub fn inputs_with_chosen_data(&self) -> Cow<'a, Inputs> {
+        let mut inputs = Cow::Borrowed(self.inputs);
+        self.chosen.iter().for_each(|(address, bytes)| _ = inputs.to_mut().launch.memory.preset(*address, bytes));
+        inputs
     }
 
     fn in_segment(&self, address: u64, bytes: u64) -> Option<&[u8]> {
@@ -79,6 +80,14 @@ impl<'a> SharedMemory<'a> {
         bytes.resize(ty.bits().div_ceil(8) as usize, 0);
         self.chosen.push((address, bytes.clone()));
         Some(bytes)
+    }
+}
+
+/// The number that some bytes make, the lowest first.
+pub(super) fn little_endian(bytes: impl ExactSizeIterator<Item = u8>) -> BigUint {
+    match bytes.len() {
+        ..=8 => bytes.enumerate().fold(0, |word, (at, byte)| word | u64::from(byte) << (8 * at)).into(),
+        _ => BigUint::from_bytes_le(&bytes.collect::<Vec<u8>>()),
     }
 }
 
@@ -134,7 +143,7 @@ impl Environment for SharedMemory<'_> {
                 offsets.map(|at| initial_scratch(&inputs.launch, owner.index, address + at)).collect::<Option<_>>()?
             }
         };
-        let value = BigUint::from_bytes_le(&bytes);
+        let value = little_endian(bytes.into_iter());
         if self.loads.len() < MOST_LOADS {
             self.loads.push(Load { reader, line, ty, value: value.clone() });
         }

@@ -1,8 +1,10 @@
 //! Holds what the code left in memory and registers against what the IR allows there.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashSet;
 use wavesim_isa::signature::{Extension, Home, Signature};
 use wavesim_isa::{File, Image, Part, Reg};
 use wavesim_llvm::ir::ScalarType;
@@ -10,7 +12,7 @@ use wavesim_meaning::{Bits, ExternalCall, Format, Outcome, Place, Scalar, Store,
 use wavesim_sim::Preset;
 use wavesim_sim::exec::{Channel, Execution, GroupState, Shown, Stream};
 
-use super::environment::{callers_scratch, initial_lds, passed_lds};
+use super::environment::{callers_scratch, initial_lds, little_endian, passed_lds};
 use super::result::WrongValue;
 use super::show;
 use super::trial::Validator;
@@ -180,7 +182,8 @@ impl<'a> Outputs<'a> {
                 [self.locate(output.bytes[0], output.bytes.len()), self.locate(output.bytes[wrong_byte], 1)]
             });
         }
-        let expected: HashSet<Byte> = self.list.iter().flat_map(|output| &output.bytes).copied().collect();
+        let expected: LazyCell<FxHashSet<Byte>, _> =
+            LazyCell::new(|| self.list.iter().flat_map(|output| &output.bytes).copied().collect());
         for (byte, old) in self.touched(execution).filter(|(byte, _)| !expected.contains(byte)) {
             let new = self.read(execution, byte);
             if new != old {
@@ -194,8 +197,8 @@ impl<'a> Outputs<'a> {
 
     /// What the code left in the place of an output.
     pub fn value_in(&self, execution: &Execution, output: &Output) -> Bits {
-        let bytes: Vec<u8> = output.bytes.iter().map(|&byte| self.read(execution, byte)).collect();
-        Bits::new(output.ty.bits(), BigUint::from_bytes_le(&bytes))
+        let bytes = output.bytes.iter().map(|&byte| self.read(execution, byte));
+        Bits::new(output.ty.bits(), little_endian(bytes))
     }
 
     /// The bytes that the code may have changed and that are not its own, each with what it held at the start.
@@ -225,11 +228,18 @@ impl<'a> Outputs<'a> {
             _ => None,
         });
         let (group, lanes) = (first_group(execution), self.lanes());
-        let scratch = presets.collect::<BTreeMap<_, _>>().into_iter().flat_map(move |(address, words)| {
-            let is_changed = move |&(item, &old): &(u32, &u32)| scratch_word(group, lanes, item, address) != old;
-            let changed = (0..launch.group_size()).zip(words.iter().cycle()).filter(is_changed);
-            changed.flat_map(move |(item, old)| Byte::Scratch { item, address }.span(4).zip(old.to_le_bytes()))
-        });
+        // Most words are as they were, which shows a wave at a time.
+        let is_kept = move |address: u32, words: &[u32]| {
+            let row = (address / 4 * lanes) as usize..((address / 4 + 1) * lanes) as usize;
+            words.chunks(lanes as usize).map(Some).eq(group.scratch.iter().map(|wave| wave.get(row.clone())))
+        };
+        let presets = presets.collect::<BTreeMap<_, _>>().into_iter();
+        let scratch =
+            presets.filter(move |(address, words)| !is_kept(*address, words)).flat_map(move |(address, words)| {
+                let is_changed = move |&(item, &old): &(u32, &u32)| scratch_word(group, lanes, item, address) != old;
+                let changed = (0..launch.group_size()).zip(words.iter().cycle()).filter(is_changed);
+                changed.flat_map(move |(item, old)| Byte::Scratch { item, address }.span(4).zip(old.to_le_bytes()))
+            });
         global.chain(lds).chain(scratch)
     }
 

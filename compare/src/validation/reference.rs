@@ -1,7 +1,6 @@
 //! What the IR says about one trial of a comparison, on which the two sides differ.
 
-use std::collections::HashSet;
-
+use rustc_hash::FxHashSet;
 use wavesim_meaning::StopKind;
 use wavesim_sim::exec::Execution;
 
@@ -25,7 +24,7 @@ pub(crate) enum Reference {
 
 /// The outputs in which BEFORE's IR allows what either side gives.
 pub(crate) struct Allowed {
-    bytes: HashSet<Byte>,
+    bytes: FxHashSet<Byte>,
     lanes: u32,
     /// Whether that may only be so because a float has a margin.
     pub has_margins: bool,
@@ -88,7 +87,7 @@ impl Conformance {
     /// Holds one side against its own IR, if it has any and that has a result on these inputs.
     pub(crate) fn of(experiment: &Experiment, side: usize, inputs: &Inputs) -> Option<Conformance> {
         let validator = Validator::new(experiment, side, side).ok()?;
-        let inputs = &validator.as_taken(inputs);
+        let inputs = &validator.as_taken(inputs.clone());
         let outcome = validator.interpret(inputs, None, BUDGET).0.ok()?;
         let execution = validator.execute(&inputs.launch, None);
         match &execution.fault {

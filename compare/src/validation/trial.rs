@@ -1,5 +1,7 @@
 //! One trial: the IR, then the code on the same inputs.
 
+use std::borrow::Cow;
+
 use wavesim_isa::Program;
 use wavesim_llvm::ir::Function;
 use wavesim_meaning::{self as meaning, Invocation, Outcome, Stop, StopKind, WorkItem};
@@ -72,8 +74,11 @@ impl<'a> Validator<'a> {
     }
 
     /// A trial's inputs, in the shape that this side takes.
-    pub fn as_taken(&self, inputs: &Inputs) -> Inputs {
-        Inputs { launch: self.experiment.launch(self.side, &inputs.launch).into_owned(), ..inputs.clone() }
+    pub fn as_taken(&self, inputs: Inputs) -> Inputs {
+        match self.experiment.launch(self.side, &inputs.launch) {
+            Cow::Borrowed(_) => inputs,
+            Cow::Owned(launch) => Inputs { launch, ..inputs },
+        }
     }
 
     /// Runs the IR, which may compute `budget` scalars.
@@ -101,17 +106,17 @@ impl<'a> Validator<'a> {
     }
 
     pub fn judge(&self, candidate: &Candidate, budget: u64) -> Result<Judged> {
-        let mut inputs = self.as_taken(&self.experiment.inputs_for(candidate)?.map_err(Error::Usage)?);
+        let mut inputs = self.as_taken(self.experiment.inputs_for(candidate)?.map_err(Error::Usage)?);
         self.arguments.complete(&mut inputs.launch);
         let mut edges = Edges::of_trial(self.experiment, self.function, candidate.trial);
         let (mut work, mut redraws) = (0, 0);
         loop {
-            let mut inputs = inputs.clone();
-            edges.iter().for_each(|edges| self.arguments.replace(&mut inputs.launch, edges));
+            let mut inputs = Cow::Borrowed(&inputs);
+            edges.iter().for_each(|edges| self.arguments.replace(&mut inputs.to_mut().launch, edges));
             let (outcome, memory) = self.interpret(&inputs, edges.as_ref(), budget);
             let stop = match outcome {
                 Ok(outcome) => {
-                    let finish = self.compare(candidate, &inputs, &outcome, &memory)?;
+                    let finish = self.compare(candidate, &outcome, &memory)?;
                     return Ok(Judged { finish, work: work + outcome.work });
                 }
                 Err(stop) => stop,
@@ -132,14 +137,8 @@ impl<'a> Validator<'a> {
         exec::execute(self.program, launch, &options, observer.map(|observer| observer as _))
     }
 
-    fn compare(
-        &self,
-        candidate: &Candidate,
-        inputs: &Inputs,
-        outcome: &Outcome,
-        memory: &SharedMemory,
-    ) -> Result<Finish> {
-        let inputs = &Inputs { launch: memory.launch_with_chosen_data(), ..inputs.clone() };
+    fn compare(&self, candidate: &Candidate, outcome: &Outcome, memory: &SharedMemory) -> Result<Finish> {
+        let inputs = &*memory.inputs_with_chosen_data();
         let mut observer = CoverageObserver::new(self.program);
         let execution = self.execute(&inputs.launch, Some(&mut observer));
         let tally = match &execution.fault {

@@ -28,9 +28,13 @@ impl Lanes {
     }
 
     pub fn try_from_fn<E>(mask: u64, mut value: impl FnMut(usize) -> Result<Value, E>) -> Result<Lanes, E> {
-        let mut values = vec![Value::new(); 64 - mask.leading_zeros() as usize];
-        for lane in lanes_of(mask) {
-            values[lane] = value(lane)?;
+        let count = 64 - mask.leading_zeros() as usize;
+        if mask.is_power_of_two() {
+            return value(count - 1).map(Lanes::uniform);
+        }
+        let mut values = Vec::with_capacity(count);
+        for lane in 0..count {
+            values.push(if mask >> lane & 1 == 1 { value(lane)? } else { Value::new() });
         }
         let mut active = lanes_of(mask).map(|lane| &values[lane]);
         Ok(match active.next().filter(|&first| active.all(|other| other == first)) {

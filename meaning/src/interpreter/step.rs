@@ -8,7 +8,7 @@ use super::{Interpreter, Next};
 use crate::memory::element_pointer;
 use crate::operations::{self, Liberties, element, element_type, pass_on};
 use crate::outcome::{Result, Stop, StopKind};
-use crate::value::{Scalar, Value};
+use crate::value::{Scalar, Value, try_value_from_fn};
 
 /// The operands of an instruction in one lane.
 pub(super) fn in_lane(operands: &[Lanes], lane: usize) -> SmallVec<[&Value; 4]> {
@@ -85,7 +85,7 @@ impl<'m> Interpreter<'m, '_> {
             let scalars: SmallVec<[&Scalar; 4]> = operands.iter().map(|operand| element(operand, at)).collect();
             element_pointer(&self.memory.objects, object, instruction.flags, ty, scalars[0], &scalars[1..])
         };
-        (0..instruction.ty.scalar_count() as usize).map(pointer).collect()
+        try_value_from_fn(instruction.ty.scalar_count() as usize, pointer)
     }
 
     /// Runs the phis at the start of a block. All read their operands before any is written.

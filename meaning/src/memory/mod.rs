@@ -9,6 +9,7 @@ mod races;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use wavesim_llvm::ir::{AtomicOp, ScalarType, Type};
 
 pub(crate) use pointers::{Intent, element_pointer};
@@ -136,8 +137,21 @@ impl<'e> Memory<'e> {
         self.pages.len() > MOST_PAGES
     }
 
-    fn cell(&mut self, at: Location) -> &mut Cell {
-        &mut self.pages.entry((at.region, at.offset / PAGE)).or_default()[(at.offset % PAGE) as usize]
+    /// The cells from a location to the end of its page.
+    fn cells(&mut self, at: Location) -> &mut [Cell] {
+        &mut self.pages.entry((at.region, at.offset / PAGE)).or_default()[(at.offset % PAGE) as usize..]
+    }
+
+    /// Visits the cells of `bytes` bytes in order, and looks each page up once.
+    fn each_cell(&mut self, at: Location, bytes: u64, mut visit: impl FnMut(&mut Cell) -> Result<()>) -> Result<()> {
+        let mut done = 0;
+        while done < bytes {
+            for cell in self.cells(at.plus(done)).iter_mut().take((bytes - done) as usize) {
+                visit(cell)?;
+                done += 1;
+            }
+        }
+        Ok(())
     }
 
     pub fn load(&mut self, at: Location, ty: &Type, intent: Intent, actor: Actor) -> Result<Value> {
@@ -146,7 +160,10 @@ impl<'e> Memory<'e> {
             for index in 0..count {
                 let start = at.plus(offset + index * bytes_of(unit));
                 self.note_read(start, bytes_of(unit), intent, actor)?;
-                value.extend(regroup(&[self.peek(start, unit, actor)], unit.bits(), element.bits()));
+                match self.peek(start, unit, actor) {
+                    scalar if unit == element => value.push(scalar),
+                    packed => value.extend(regroup(&[packed], unit.bits(), element.bits())),
+                }
             }
         }
         Ok(value)
@@ -158,7 +175,10 @@ impl<'e> Memory<'e> {
             for index in 0..count {
                 let own;
                 (own, rest) = rest.split_at((unit.bits() / element.bits()) as usize);
-                let scalar = regroup(own, element.bits(), unit.bits()).remove(0);
+                let scalar = match own {
+                    [scalar] => scalar.clone(),
+                    packed => regroup(packed, element.bits(), unit.bits()).remove(0),
+                };
                 self.write(at.plus(offset + index * bytes_of(unit)), pieces(unit, scalar, actor), None, actor)?;
             }
         }
@@ -175,8 +195,8 @@ impl<'e> Memory<'e> {
     }
 
     pub fn fill(&mut self, at: Location, bytes: u64, byte: &Scalar, actor: Actor) -> Result<()> {
-        let piece = pieces(ScalarType::Int(8), byte.clone(), actor).next();
-        self.write(at, piece.into_iter().cycle().take(bytes as usize), None, actor)
+        let piece = pieces(ScalarType::Int(8), byte.clone(), actor).next().expect("a byte is one piece");
+        self.write(at, std::iter::repeat_n(piece, bytes as usize), None, actor)
     }
 
     /// Copies bytes as they are, so that pointers and sets of floats survive. The ranges may overlap.
@@ -208,15 +228,14 @@ impl<'e> Memory<'e> {
     pub fn initialise(&mut self, address: Address, ty: &Type, value: &Value) -> Result<()> {
         let at = Location { region: Region::Object(address.object), offset: address.offset as u64 };
         self.store(at, ty, value, Actor::default())?;
-        for byte in 0..ty.layout().map_or(0, |(size, _)| size) {
-            self.cell(at.plus(byte)).history = History::default();
-        }
-        Ok(())
+        self.each_cell(at, ty.layout().map_or(0, |(size, _)| size), |cell| {
+            cell.history = History::default();
+            Ok(())
+        })
     }
 
     fn note_read(&mut self, at: Location, bytes: u64, intent: Intent, actor: Actor) -> Result<()> {
-        (0..bytes).try_for_each(|byte| {
-            let cell = self.cell(at.plus(byte));
+        self.each_cell(at, bytes, |cell| {
             cell.is_invariant |= intent == Intent::ReadInvariant;
             match cell.history.read(actor) {
                 _ if cell.is_invariant && cell.history.is_written() => Err(changes_constant()),
@@ -229,33 +248,43 @@ impl<'e> Memory<'e> {
     fn write(
         &mut self,
         at: Location,
-        pieces: impl Iterator<Item = Piece>,
+        mut pieces: impl ExactSizeIterator<Item = Piece>,
         update: Option<AtomicOp>,
         actor: Actor,
     ) -> Result<()> {
-        for (byte, new) in (0..).zip(pieces) {
-            let Cell { piece, history, is_invariant } = self.cell(at.plus(byte));
+        let mut is_contended = false;
+        let written = self.each_cell(at, pieces.len() as u64, |Cell { piece, history, is_invariant }| {
+            let new = pieces.next().expect("there is a piece for each cell");
             let is_same = |old: &Piece| old.index == new.index && old.whole.value == new.whole.value;
             let conflict = history.write(actor, update, || piece.as_ref().is_some_and(is_same));
             *piece = Some(new);
+            is_contended |= matches!(conflict, Conflict::Harmless);
             match conflict {
-                _ if *is_invariant => return Err(changes_constant()),
-                Conflict::None => {}
-                Conflict::Harmless if update.is_some() => self.has_contended_updates = true,
-                Conflict::Harmless => self.has_harmless_races = true,
-                Conflict::Race(line) => return Err(race(line)),
+                _ if *is_invariant => Err(changes_constant()),
+                Conflict::Race(line) => Err(race(line)),
+                _ => Ok(()),
             }
-        }
-        Ok(())
+        });
+        self.has_contended_updates |= is_contended && update.is_some();
+        self.has_harmless_races |= is_contended && update.is_none();
+        written
     }
 
     /// The scalar at a location, without noting the access.
     fn peek(&mut self, at: Location, ty: ScalarType, actor: Actor) -> Scalar {
         let bytes = bytes_of(ty);
-        if (0..bytes).all(|byte| self.cell(at.plus(byte)).piece.is_none()) {
-            self.fetch(at, ty, actor);
+        let mut known: SmallVec<[Option<Piece>; 8]> = SmallVec::new();
+        while let left @ 1.. = bytes as usize - known.len() {
+            known.extend(self.cells(at.plus(known.len() as u64)).iter().take(left).map(|cell| cell.piece.clone()));
         }
-        let pieces: Vec<Piece> = (0..bytes).map(|byte| self.piece(at.plus(byte), actor)).collect();
+        if known.iter().all(Option::is_none) {
+            let whole = self.fetch(at, ty, actor).whole;
+            if whole.ty.bits() == ty.bits() {
+                return whole.value.clone();
+            }
+        }
+        let piece = |(byte, known): (u64, Option<Piece>)| known.unwrap_or_else(|| self.piece(at.plus(byte), actor));
+        let pieces: SmallVec<[Piece; 8]> = (0..).zip(known).map(piece).collect();
         let first = &pieces[0].whole;
         let is_in_place = |(index, piece): (u32, &Piece)| piece.index == index && Rc::ptr_eq(&piece.whole, first);
         if first.ty.bits() == ty.bits() && (0..).zip(&pieces).all(is_in_place) {
@@ -270,7 +299,7 @@ impl<'e> Memory<'e> {
     }
 
     fn piece(&mut self, at: Location, actor: Actor) -> Piece {
-        self.cell(at).piece.clone().unwrap_or_else(|| self.fetch(at, ScalarType::Int(8), actor))
+        self.cells(at)[0].piece.clone().unwrap_or_else(|| self.fetch(at, ScalarType::Int(8), actor))
     }
 
     /// Brings in the initial value of a scalar, and returns its first piece.
@@ -283,36 +312,40 @@ impl<'e> Memory<'e> {
         let value = initial.map_or_else(|| Scalar::any(width), |bits| Scalar::new(width, bits));
         let whole = Rc::new(Stored { ty: ScalarType::Int(width), value, line: actor.line, writer: actor.item });
         for index in 0..width / 8 {
-            self.cell(at.plus(index.into())).piece = Some(Piece { whole: whole.clone(), index });
+            self.cells(at.plus(index.into()))[0].piece = Some(Piece { whole: whole.clone(), index });
         }
         Piece { whole, index: 0 }
     }
 
     /// What was stored to the memory that outlives the run. A scalar that was partly overwritten is given as bytes.
     pub fn stores(&self) -> Vec<Store> {
-        let mut written: Vec<(Target, Location, &Piece)> = Vec::new();
+        let mut pages = Vec::new();
         for (&(region, page), cells) in &self.pages {
-            for (offset, cell) in (page * PAGE..).zip(cells.iter()).filter(|(_, cell)| cell.history.is_written()) {
-                let at = Location { region, offset };
-                written.extend(self.target(at).zip(cell.piece.as_ref()).map(|(target, piece)| (target, at, piece)));
-            }
+            let start = Location { region, offset: page * PAGE };
+            let target = cells.iter().any(|cell| cell.history.is_written()).then(|| self.target(start)).flatten();
+            pages.extend(target.map(|target| (target, start, cells)));
         }
-        written.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let runs = written.chunk_by(|(_, at, a), (_, next, b)| {
+        pages.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let mut written: Vec<(Location, &Piece)> = Vec::new();
+        for (_, start, cells) in pages {
+            let cells = (0..).zip(cells.iter()).filter(|(_, cell)| cell.history.is_written());
+            written.extend(cells.filter_map(|(byte, cell)| Some((start.plus(byte), cell.piece.as_ref()?))));
+        }
+        let runs = written.chunk_by(|(at, a), (next, b)| {
             let follows = (next.region, next.offset, b.index) == (at.region, at.offset + 1, a.index + 1);
             follows && Rc::ptr_eq(&a.whole, &b.whole)
         });
         let mut stores = Vec::new();
         for run in runs {
-            let (target, _, Piece { whole, .. }) = &run[0];
+            let (start, Piece { whole, .. }) = run[0];
+            let mut add = |at, stored| stores.extend(self.target(at).map(|target| Store { target, stored }));
             if run.len() as u64 == bytes_of(whole.ty) {
-                stores.push(Store { target: target.clone(), stored: (**whole).clone() });
+                add(start, (**whole).clone());
                 continue;
             }
-            stores.extend(run.iter().map(|(target, _, piece)| Store {
-                target: target.clone(),
-                stored: Stored { ty: ScalarType::Int(8), value: piece.byte(), ..**whole },
-            }));
+            for &(at, piece) in run {
+                add(at, Stored { ty: ScalarType::Int(8), value: piece.byte(), ..**whole });
+            }
         }
         stores
     }
@@ -342,7 +375,7 @@ pub(crate) fn stored_size(ty: &Type) -> Result<u64> {
     size.ok_or_else(|| Stop::unknown("a type that has no size"))
 }
 
-fn pieces(ty: ScalarType, value: Scalar, actor: Actor) -> impl Iterator<Item = Piece> {
+fn pieces(ty: ScalarType, value: Scalar, actor: Actor) -> impl ExactSizeIterator<Item = Piece> {
     let whole = Rc::new(Stored { ty, value, line: actor.line, writer: actor.item });
     (0..bytes_of(ty) as u32).map(move |index| Piece { whole: whole.clone(), index })
 }

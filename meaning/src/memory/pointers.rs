@@ -1,6 +1,8 @@
 //! Where a pointer leads, and arithmetic on pointers.
 
-use num_bigint::{BigInt, BigUint};
+use std::ops::Range;
+
+use smallvec::SmallVec;
 use wavesim_llvm::ir::{Flags, ScalarType, Type};
 
 use super::{Actor, Location, Memory, Object, Region};
@@ -92,28 +94,32 @@ pub(crate) fn element_pointer(
     let Some(steps) = steps(object, indices)? else {
         return Ok(if flags.is_empty() { Scalar::any(ty.bits()) } else { Scalar::Poison });
     };
-    let term = |(index, size): &(Bits, u64), is_signed| as_integer(&index.resized(width, true), is_signed) * size;
+    let term = |(index, size): &(Bits, u64), is_signed| {
+        let index = as_integer(&index.resized(width, true), is_signed);
+        i128::try_from(index).expect("it has at most 64 bits").saturating_mul((*size).into())
+    };
     let start = match base {
         Scalar::Address(address) => address.offset.into(),
-        _ => BigInt::from(base_bits.slice(0, width).least().clone()),
+        _ => i128::try_from(base_bits.slice(0, width).least()).expect("it has at most 64 bits"),
     };
-    let bounds = match base {
+    let last = match base {
         Scalar::Address(address) if flags.contains(Flags::INBOUNDS) => Some(objects[address.object].size.into()),
         Scalar::Address(_) => None,
-        _ => Some((BigInt::from(1) << width) - 1),
+        _ => Some((1 << width) - 1),
     };
     let wraps = checks.any(|is_signed| {
-        let fits = |value: &BigInt| as_integer(&Bits::from_signed(width, value.clone()), is_signed) == *value;
-        let mut sum = BigInt::ZERO;
+        let fitting: Range<i128> = if is_signed { -1 << (width - 1)..1 << (width - 1) } else { 0..1 << width };
+        let fits = |value: i128| fitting.contains(&value);
+        let mut sum = 0_i128;
         steps.iter().any(|step| {
             let term = term(step, is_signed);
-            sum += &term;
-            let is_outside = |last: &BigInt| !(&BigInt::ZERO..=last).contains(&&(&start + &sum));
-            let is_cut = step.0.width() > width && !fits(&as_integer(&step.0, is_signed));
-            is_cut || !fits(&term) || !fits(&sum) || term != BigInt::ZERO && bounds.as_ref().is_some_and(is_outside)
+            sum = sum.saturating_add(term);
+            let is_outside = |last| !(0..=last).contains(&(start + sum));
+            let is_cut = step.0.width() > width && !as_integer(&step.0, is_signed).try_into().is_ok_and(fits);
+            is_cut || !fits(term) || !fits(sum) || term != 0 && last.is_some_and(is_outside)
         })
     });
-    let end = Bits::from_signed(width, steps.iter().map(|step| term(step, true)).sum::<BigInt>() + &start);
+    let end = Bits::new(width, steps.iter().map(|step| term(step, true)).fold(start, i128::wrapping_add) as u64);
     Ok(match base {
         _ if wraps => Scalar::Poison,
         Scalar::Address(address) => {
@@ -124,24 +130,31 @@ pub(crate) fn element_pointer(
     })
 }
 
-/// Each index with the bytes that it steps over. Returns `None` if an index is left open.
-fn steps(object: &Type, indices: &[&Scalar]) -> Result<Option<Vec<(Bits, u64)>>> {
+/// Each index with the bytes that it steps over.
+type Steps = SmallVec<[(Bits, u64); 2]>;
+
+/// Returns `None` if an index is left open.
+fn steps(object: &Type, indices: &[&Scalar]) -> Result<Option<Steps>> {
     let size = |ty: &Type| ty.layout().map(|(size, _)| size);
-    let (mut steps, mut current) = (Vec::new(), Type::Array(0, object.clone().into()));
+    // The first index steps over whole objects.
+    let (mut steps, mut current) = (Steps::new(), None);
     for index in indices {
         let Some(bits) = index.bits().filter(|bits| bits.exact().is_some()) else { return Ok(None) };
         let step = match &current {
-            Type::Array(_, element) => size(element).map(|size| ((bits, size), (**element).clone())),
-            &Type::Vector(_, element) => size(&Type::Scalar(element)).map(|size| ((bits, size), Type::Scalar(element))),
-            Type::Struct(structure) => {
+            None => size(object).map(|size| ((bits, size), object.clone())),
+            Some(Type::Array(_, element)) => size(element).map(|size| ((bits, size), (**element).clone())),
+            &Some(Type::Vector(_, element)) => {
+                size(&Type::Scalar(element)).map(|size| ((bits, size), Type::Scalar(element)))
+            }
+            Some(Type::Struct(structure)) => {
                 let field = usize::try_from(bits.least()).ok().and_then(|at| structure.fields.get(at));
-                field.map(|(offset, ty)| ((Bits::new(64, BigUint::from(*offset)), 1), ty.clone()))
+                field.map(|(offset, ty)| ((Bits::new(64, *offset), 1), ty.clone()))
             }
             _ => None,
         };
         let (step, inner) = step.ok_or_else(|| Stop::unknown("`getelementptr` into this type"))?;
         steps.push(step);
-        current = inner;
+        current = Some(inner);
     }
     Ok(Some(steps))
 }

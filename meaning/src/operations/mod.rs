@@ -14,7 +14,7 @@ pub(crate) use liberties::{Accuracy, Rules};
 
 use crate::invocation::ImplicitInputs;
 use crate::outcome::{Result, Stop};
-use crate::value::{Floats, Format, Scalar, Value, regroup, scalar_types};
+use crate::value::{Floats, Format, Scalar, Value, regroup, scalar_types, try_value_from_fn};
 
 /// One element of an operand. A scalar stands for every element.
 pub(crate) fn element(value: &Value, index: usize) -> &Scalar {
@@ -38,7 +38,7 @@ pub(crate) fn evaluate(
 ) -> Result<Value> {
     let (ty, flags) = (&instruction.ty, instruction.flags);
     let source = instruction.operands.first().map_or(ty, |first| &first.ty);
-    let each = |scalar: &dyn Fn(usize) -> Result<Scalar>| (0..ty.scalar_count() as usize).map(scalar).collect();
+    let each = |scalar: &dyn Fn(usize) -> Result<Scalar>| try_value_from_fn(ty.scalar_count() as usize, scalar);
     match (&instruction.opcode, operands) {
         (&Opcode::Binary(op), [a, b]) => each(&|at| integer::binary(op, flags, &a[at], &b[at])),
         (&Opcode::Float(op), [a, b]) => each(&|at| Ok(float::binary(op, rules, format(ty)?, [&a[at], &b[at]]))),

@@ -21,8 +21,17 @@ pub(crate) fn mask(width: u32) -> BigUint {
     }
 }
 
+// Nearly all values fit a word, where the host's arithmetic is several times as quick as that of big integers.
+fn low_word(value: &BigUint) -> u64 {
+    value.iter_u64_digits().next().unwrap_or(0)
+}
+
 fn truncated(value: BigUint, width: u32) -> BigUint {
-    if value.bits() <= width.into() { value } else { value & mask(width) }
+    match width {
+        _ if value.bits() <= width.into() => value,
+        1..=64 => (low_word(&value) & u64::MAX >> (64 - width)).into(),
+        _ => value & mask(width),
+    }
 }
 
 impl Bits {
@@ -35,7 +44,22 @@ impl Bits {
     pub fn from_signed(width: u32, value: BigInt) -> Bits {
         let is_negative = value.sign() == num_bigint::Sign::Minus;
         let (_, magnitude) = value.into_parts();
+        if width <= 64 {
+            let low = low_word(&magnitude);
+            return Bits::from_words(width, if is_negative { low.wrapping_neg() } else { low }, 0);
+        }
         Bits::new(width, if is_negative { mask(width) ^ truncated(magnitude - 1_u32, width) } else { magnitude })
+    }
+
+    /// The low `width` bits of two words, where `width` is at most 64.
+    fn from_words(width: u32, ones: u64, free: u64) -> Bits {
+        let mask = u64::MAX.unbounded_shr(64 - width);
+        Bits { width, ones: (ones & mask).into(), free: (free & mask).into() }
+    }
+
+    /// The ones and the free bits, if these bits and the `width` of a result both fit a word.
+    fn words(&self, width: u32) -> Option<[u64; 2]> {
+        (self.width.max(width) <= 64).then(|| [low_word(&self.ones), low_word(&self.free)])
     }
 
     pub fn any(width: u32) -> Bits {
@@ -71,11 +95,14 @@ impl Bits {
     }
 
     pub fn greatest(&self) -> BigUint {
-        &self.ones | &self.free
+        if self.free.is_zero() { self.ones.clone() } else { &self.ones | &self.free }
     }
 
     /// The value of [`least`](Self::least) in two's complement.
     pub fn signed(&self) -> BigInt {
+        if let Some([ones, _]) = self.words(self.width) {
+            return ((ones << (64 - self.width)) as i64 >> (64 - self.width)).into();
+        }
         let value = BigInt::from(self.ones.clone());
         if self.ones.bit(u64::from(self.width) - 1) { value - mask_as_signed(self.width) - 1 } else { value }
     }
@@ -112,13 +139,21 @@ impl Bits {
 
     /// `width` bits from bit `start` on. Those beyond the end are 0.
     pub fn slice(&self, start: u32, width: u32) -> Bits {
+        if let Some([ones, free]) = self.words(width) {
+            return Bits::from_words(width, ones.unbounded_shr(start), free.unbounded_shr(start));
+        }
         Bits { width, ones: truncated(&self.ones >> start, width), free: truncated(&self.free >> start, width) }
     }
 
     /// These bits, with `high` above them.
     pub(crate) fn concatenated(self, high: &Bits) -> Bits {
+        let whole = self.width + high.width;
+        if let (Some(low), Some(high)) = (self.words(whole), high.words(whole)) {
+            let [ones, free] = [0, 1].map(|part| low[part] | high[part].unbounded_shl(self.width));
+            return Bits::from_words(whole, ones, free);
+        }
         let Bits { width, ones, free } = self;
-        Bits { width: width + high.width, ones: ones | &high.ones << width, free: free | &high.free << width }
+        Bits { width: whole, ones: ones | &high.ones << width, free: free | &high.free << width }
     }
 
     /// Truncates, or extends with the sign or with zeros.

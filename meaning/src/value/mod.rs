@@ -139,6 +139,18 @@ impl From<Floats> for Scalar {
     }
 }
 
+/// A value of `count` scalars. Most have one, for which collecting would cost more than computing it.
+pub(crate) fn try_value_from_fn(count: usize, mut scalar: impl FnMut(usize) -> Result<Scalar>) -> Result<Value> {
+    if count == 1 {
+        return Ok(Value::from_buf([scalar(0)?]));
+    }
+    let mut value = Value::with_capacity(count);
+    for at in 0..count {
+        value.push(scalar(at)?);
+    }
+    Ok(value)
+}
+
 /// Cuts the bits of `scalars`, each `from` bits wide and the first the lowest, into pieces of `to` bits. A piece is
 /// poison if any of its bits is.
 pub(crate) fn regroup(scalars: &[Scalar], from: u32, to: u32) -> Value {
