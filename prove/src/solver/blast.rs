@@ -4,7 +4,7 @@ use std::iter::repeat;
 
 use rustc_hash::FxHashMap;
 
-use super::circuit::{Circuit, HIGH, LOW, Wire};
+use super::circuit::{Circuit, HIGH, LOW, Solution, Wire, value};
 use super::query::{Answer, Query};
 use crate::term::{Op, Term, mask, spent};
 
@@ -28,16 +28,16 @@ pub(super) fn solve(query: &Query, steps: u64) -> (Answer, FxHashMap<Term, u64>)
         }
     }
     let Blaster { mut circuit, words } = blaster;
-    query.assertions.iter().for_each(|assertion| circuit.require([words[assertion][0]]));
+    query.assertions.iter().for_each(|assertion| circuit.require(words[assertion][0]));
     match circuit.solve(limit.saturating_sub(spent())) {
-        Some(false) => (Answer::Equal, FxHashMap::default()),
-        None => (Answer::Unknown, FxHashMap::default()),
-        Some(true) => {
+        Solution::Impossible => (Answer::Equal, FxHashMap::default()),
+        Solution::Unknown => (Answer::Unknown, FxHashMap::default()),
+        Solution::Found(solution) => {
             let unknowns = query
                 .terms
                 .iter()
                 .filter(|&&(term, is_unknown)| is_unknown || matches!(term.op(), Op::Any | Op::Ballot));
-            (Answer::Differ, unknowns.map(|&(term, _)| (term, circuit.value(&words[&term]))).collect())
+            (Answer::Differ, unknowns.map(|&(term, _)| (term, value(&solution, &words[&term]))).collect())
         }
     }
 }
@@ -52,7 +52,7 @@ impl Blaster {
         let word: Word = (0..width).map(|bit| if zeros >> bit & 1 == 1 { LOW } else { self.circuit.input() }).collect();
         if term.bound() < !zeros & mask(width) {
             let exceeds = self.circuit.below(&constant(width, term.bound()), &word);
-            self.circuit.require([-exceeds]);
+            self.circuit.require(-exceeds);
         }
         word
     }
@@ -105,9 +105,9 @@ impl Blaster {
             Op::Ballot | Op::Any => {
                 let word = self.unknown(term);
                 let own = if term.op() == Op::Any { word[0] } else { self.own_bit(&word) };
-                self.circuit.require([-args[0][0], own]);
+                self.circuit.require_either(-args[0][0], own);
                 if term.op() == Op::Ballot {
-                    self.circuit.require([args[0][0], -own]);
+                    self.circuit.require_either(args[0][0], -own);
                 }
                 word
             }

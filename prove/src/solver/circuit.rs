@@ -27,31 +27,52 @@ impl cadical::Callbacks for Conflicts {
     }
 }
 
+/// It is built whole before the solver sees it. Many circuits outgrow their budget, and in the rest many gates, such
+/// as those for the bits that a slice drops, lead to no requirement.
 pub(super) struct Circuit {
-    solver: cadical::Solver<Conflicts>,
-    wires: i32,
-    /// Every gate is a multiplexer, and equal ones are built once.
+    /// By wire, the gate that drives it. Every gate is a multiplexer: a condition, and the wires for true and false.
+    drivers: Vec<Option<[Wire; 3]>>,
+    /// Equal gates are built once.
     gates: FxHashMap<[Wire; 3], Wire>,
+    /// Pairs of wires of which one must be high.
+    requirements: Vec<[Wire; 2]>,
+}
+
+pub(super) enum Solution {
+    /// By wire, a value that meets the requirements. An input or gate on which none depends gives zero.
+    Found(Vec<bool>),
+    Impossible,
+    /// The steps were not enough to tell.
+    Unknown,
+}
+
+/// The number on some wires, in a solution.
+pub(super) fn value(solution: &[bool], word: &[Wire]) -> u64 {
+    word.iter().rev().fold(0, |value, &wire| value << 1 | u64::from(solution[index(wire)] == (wire > 0)))
+}
+
+fn index(wire: Wire) -> usize {
+    wire.unsigned_abs() as usize
 }
 
 impl Circuit {
     pub fn new() -> Circuit {
         spend(START_STEPS);
-        let mut circuit = Circuit { solver: cadical::Solver::new(), wires: HIGH, gates: FxHashMap::default() };
-        circuit.solver.set_callbacks(Some(Conflicts::default()));
-        circuit.require([HIGH]);
-        circuit
+        Circuit { drivers: vec![None; index(HIGH) + 1], gates: FxHashMap::default(), requirements: vec![[HIGH; 2]] }
     }
 
     /// The solver first tries a variable as true. Negating it makes the inputs that it finds small.
     pub fn input(&mut self) -> Wire {
-        self.wires += 1;
-        -self.wires
+        self.drivers.push(None);
+        1 - self.drivers.len() as Wire
     }
 
-    /// Requires one of the wires to be high.
-    pub fn require<const N: usize>(&mut self, clause: [Wire; N]) {
-        self.solver.add_clause(clause);
+    pub fn require(&mut self, wire: Wire) {
+        self.require_either(wire, wire);
+    }
+
+    pub fn require_either(&mut self, a: Wire, b: Wire) {
+        self.requirements.push([a, b]);
     }
 
     pub fn select(&mut self, condition: Wire, then: Wire, otherwise: Wire) -> Wire {
@@ -73,21 +94,13 @@ impl Circuit {
         }
     }
 
-    fn gate(&mut self, key @ [condition, then, otherwise]: [Wire; 3]) -> Wire {
+    fn gate(&mut self, key: [Wire; 3]) -> Wire {
         if let Some(&wire) = self.gates.get(&key) {
             return wire;
         }
         spend(GATE_STEPS);
         let out = self.input();
-        self.require([-condition, -then, out]);
-        if otherwise == LOW {
-            self.require([condition, -out]);
-            self.require([then, -out]);
-        } else {
-            self.require([-condition, then, -out]);
-            self.require([condition, -otherwise, out]);
-            self.require([condition, otherwise, -out]);
-        }
+        self.drivers[index(out)] = Some(key);
         self.gates.insert(key, out);
         out
     }
@@ -138,18 +151,60 @@ impl Circuit {
         })
     }
 
-    /// Whether the requirements can be met, or `None` if `steps` are not enough to tell.
-    pub fn solve(&mut self, steps: u64) -> Option<bool> {
-        // A conflict takes longer in a larger circuit.
-        let cost = CONFLICT_STEPS + self.wires as u64 / 10;
-        self.solver.set_limit("conflicts", (steps / cost).try_into().unwrap_or(i32::MAX)).ok()?;
-        let answer = self.solver.solve();
-        spend(cost * self.solver.get_callbacks().map_or(0, |conflicts| conflicts.0));
-        answer
+    /// By wire, whether a requirement depends on it.
+    fn needed_wires(&self) -> Vec<bool> {
+        let mut is_needed = vec![false; self.drivers.len()];
+        self.requirements.as_flattened().iter().for_each(|&wire| is_needed[index(wire)] = true);
+        for (out, driver) in self.drivers.iter().enumerate().rev() {
+            if is_needed[out] {
+                driver.iter().flatten().for_each(|&wire| is_needed[index(wire)] = true);
+            }
+        }
+        is_needed
     }
 
-    pub fn value(&self, word: &[Wire]) -> u64 {
-        let is_high = |wire: Wire| wire.abs() <= self.solver.max_variable() && self.solver.value(wire) == Some(true);
-        word.iter().rev().fold(0, |value, &wire| value << 1 | u64::from(is_high(wire)))
+    pub fn solve(&self, steps: u64) -> Solution {
+        // The solver's variables are the needed wires, numbered from 1. The others have 0.
+        let mut count = 0;
+        let number = |is_needed| {
+            count += i32::from(is_needed);
+            if is_needed { count } else { 0 }
+        };
+        let variables: Vec<i32> = self.needed_wires().into_iter().map(number).collect();
+        let mut solver = self.solver(&variables);
+        // A conflict takes longer in a larger circuit.
+        let cost = CONFLICT_STEPS + count as u64 / 10;
+        if solver.set_limit("conflicts", (steps / cost).try_into().unwrap_or(i32::MAX)).is_err() {
+            return Solution::Unknown;
+        }
+        let answer = solver.solve();
+        spend(cost * solver.get_callbacks().map_or(0, |conflicts| conflicts.0));
+        let value = |&variable: &i32| variable == 0 || solver.value(variable) != Some(false);
+        match answer {
+            Some(true) => Solution::Found(variables.iter().map(value).collect()),
+            Some(false) => Solution::Impossible,
+            None => Solution::Unknown,
+        }
+    }
+
+    fn solver(&self, variables: &[i32]) -> cadical::Solver<Conflicts> {
+        let mut solver = cadical::Solver::new();
+        solver.set_callbacks(Some(Conflicts::default()));
+        let mut add =
+            |clause: &[Wire]| solver.add_clause(clause.iter().map(|&wire| variables[index(wire)] * wire.signum()));
+        self.requirements.iter().for_each(|clause| add(clause));
+        for (at, driver) in self.drivers.iter().enumerate().filter(|&(at, _)| variables[at] != 0) {
+            let (&Some([condition, then, otherwise]), out) = (driver, -(at as Wire)) else { continue };
+            add(&[-condition, -then, out]);
+            if otherwise == LOW {
+                add(&[condition, -out]);
+                add(&[then, -out]);
+            } else {
+                add(&[-condition, then, -out]);
+                add(&[condition, -otherwise, out]);
+                add(&[condition, otherwise, -out]);
+            }
+        }
+        solver
     }
 }
