@@ -197,8 +197,16 @@ impl<'a> Outputs<'a> {
 
     /// What the code left in the place of an output.
     pub fn value_in(&self, execution: &Execution, output: &Output) -> Bits {
-        let bytes = output.bytes.iter().map(|&byte| self.read(execution, byte));
-        Bits::new(output.ty.bits(), little_endian(bytes))
+        let mut word = [0; 8];
+        let value = match (output.bytes.first(), word.get_mut(..output.bytes.len())) {
+            // A stored scalar lies in one piece, so memory is searched once.
+            (Some(&Byte::Global(address)), Some(bytes)) => {
+                execution.memory.read(address, bytes);
+                u64::from_le_bytes(word).into()
+            }
+            _ => little_endian(output.bytes.iter().map(|&byte| self.read(execution, byte))),
+        };
+        Bits::new(output.ty.bits(), value)
     }
 
     /// The bytes that the code may have changed and that are not its own, each with what it held at the start.

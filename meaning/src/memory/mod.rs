@@ -360,7 +360,10 @@ impl<'e> Memory<'e> {
 /// How a type lies in memory: at each offset, a type that is stored, how many of it follow each other, and the type of
 /// the scalars in those. The elements of a vector lie bit after bit, so unless they are whole bytes they are one integer.
 fn units(ty: &Type) -> impl Iterator<Item = (u64, ScalarType, u64, ScalarType)> {
-    ty.members().into_iter().map(|member| match (member.offset.into(), member.elements.unwrap_or(1), member.ty) {
+    let whole = ty.element().map(|element| (0, ty.scalar_count() as u32, element));
+    let members = if whole.is_some() { Vec::new() } else { ty.members() };
+    let members = members.into_iter().map(|member| (member.offset.into(), member.elements.unwrap_or(1), member.ty));
+    whole.into_iter().chain(members).map(|unit| match unit {
         (offset, count, ty) if ty.bits().is_multiple_of(8) => (offset, ty, count.into(), ty),
         (offset, count, ty) => (offset, ScalarType::Int(count * ty.bits()), 1, ty),
     })

@@ -295,11 +295,16 @@ fn start_wave(mut wave: Wave, n: u32, sgprs: &[(u8, Initial)], program: &Program
     wave.set_pair(Reg::EXEC, u64::MAX >> (64 - present));
 
     let dimensions = program.descriptor().map_or(3, |descriptor| descriptor.workitem_id_dims.clamp(1, 3));
-    let [across, down, _] = launch.block;
+    let ([across, down, _], item) = (launch.block, first_item as u32);
+    // Counting from the first lane's id saves three divisions in each of the others.
+    let (mut x, mut y, mut z) = (item % across, item / across % down, item / across / down);
     for lane in 0..lanes {
-        let item = (first_item + lane) as u32;
-        let packed = (item % across) | (item / across % down) << 10 | (item / across / down) << 20;
-        wave.set_vgpr(0, lane, packed & ((1 << (10 * dimensions)) - 1));
+        wave.set_vgpr(0, lane, (x | y << 10 | z << 20) & ((1 << (10 * dimensions)) - 1));
+        (x, y, z) = match (x + 1 < across, y + 1 < down) {
+            (true, _) => (x + 1, y, z),
+            (false, true) => (0, y + 1, z),
+            (false, false) => (0, 0, z + 1),
+        };
     }
     for &(index, initial) in sgprs {
         match initial {

@@ -306,12 +306,13 @@ impl Region {
     }
 
     pub fn copy_out(&self, mut offset: u64, mut into: &mut [u8]) {
-        let mut untouched = [0; PAGE];
         while !into.is_empty() {
+            let mut untouched;
             let (number, at) = (offset / PAGE as u64, offset as usize % PAGE);
             let bytes = match self.pages.get(&number) {
                 Some(page) => &page.bytes,
                 None => {
+                    untouched = [0; PAGE];
                     self.contents.fill(number * PAGE as u64, &mut untouched);
                     &untouched
                 }
