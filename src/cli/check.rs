@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::{self, BuildArgs, Builder, LaunchArgs, PrintArgs, SimulationArgs};
 use super::status::Status;
-use super::{output, progress};
+use super::{allocator, output, progress};
 use crate::{CheckMode, Options, Result};
 
 /// Find missing waits, hazards, races and unset values
@@ -38,6 +38,9 @@ pub fn run(args: Args) -> Result<Status> {
     let options = flags::options(&[&args.launch, &args.simulation, &args.print]).with(&args.trials, Options::trials);
     let files: Vec<_> = args.files.iter().map(|file| args.build.kernel(file)).collect();
     let mode = if args.all_paths { CheckMode::Static } else { CheckMode::Run };
+    if args.all_paths {
+        allocator::keep_no_freed_memory();
+    }
     let checks = progress::during(|| crate::check_all(&files, mode, &options))?;
     if checks.kernel_count() > 0 {
         args.print.print(|| checks.json_value(), |style| checks.text(style))?;

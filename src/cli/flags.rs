@@ -353,7 +353,7 @@ impl Flags for ModelArgs {
 pub struct SimulationArgs {
     /// Values only: no timing, no checks
     #[arg(long)]
-    functional: bool,
+    pub functional: bool,
     /// Values and timing
     #[arg(long)]
     no_check: bool,

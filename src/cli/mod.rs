@@ -3,6 +3,7 @@
 //! Each command parses its flags into [`Options`](crate::Options), makes a call of this crate, and prints the result.
 //! The commands that only convert or show a file (`asm`, `disasm`, `live`, `replay` and `model`) have no such call.
 
+mod allocator;
 mod asm;
 mod bisect;
 mod check;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::{self, BuildArgs, Builder, LaunchArgs, PrintArgs, ReportArgs, SimulationArgs};
 use super::status::Status;
-use super::{output, progress};
+use super::{allocator, output, progress};
 use crate::{Options, Result};
 
 /// Simulate a kernel: cycles, stalls, registers, occupancy and findings
@@ -40,6 +40,9 @@ pub fn run(args: Args) -> Result<Status> {
     let options = flags::options(&[&args.launch, &args.simulation, &args.print, &args.report])
         .with(&args.trace, Options::trace)
         .no_hints(args.no_hints);
+    if args.simulation.functional {
+        allocator::keep_no_freed_memory();
+    }
     let run = progress::during(|| crate::run_until_fault(&args.build.kernel(&args.file), &options))?;
     args.print.print(|| run.json_value(), |style| run.text(style))?;
     run.notes().iter().for_each(output::note);

@@ -57,4 +57,5 @@ impl UsageAnalysis {
 fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
     items.sort_unstable();
     items.dedup();
+    items.shrink_to_fit();
 }
