@@ -91,6 +91,9 @@ impl Intrinsic<'_> {
             let scalars: SmallVec<[&Scalar; 4]> = values.iter().map(|value| element(value, at % count)).collect();
             self.on_scalars(&scalars, ty, at / count)
         };
+        if let [only] = &types[..] {
+            return Some(Value::from_buf([scalar((0, only))?]));
+        }
         types.iter().enumerate().map(scalar).collect()
     }
 

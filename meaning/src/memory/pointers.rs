@@ -84,14 +84,14 @@ pub(crate) fn element_pointer(
     base: &Scalar,
     indices: &[&Scalar],
 ) -> Result<Scalar> {
-    let Some(base_bits) = base.bits().filter(|_| !indices.contains(&&Scalar::Poison)) else {
+    let Some(base_bits) = base.borrow_bits().filter(|_| !indices.contains(&&Scalar::Poison)) else {
         return Ok(Scalar::Poison);
     };
     // Only the low word of a pointer into a buffer takes part.
     let width = if ty.is_global_pointer() { 64 } else { 32 };
     let may_not_wrap = [(Flags::NUW, false), (Flags::NUSW | Flags::INBOUNDS, true)];
     let mut checks = may_not_wrap.iter().filter(|(flag, _)| flags.intersects(*flag)).map(|&(_, is_signed)| is_signed);
-    let Some(steps) = steps(object, indices)? else {
+    let Some(steps) = &steps(object, indices)? else {
         return Ok(if flags.is_empty() { Scalar::any(ty.bits()) } else { Scalar::Poison });
     };
     let term = |(index, size): &(Bits, u64), is_signed| {

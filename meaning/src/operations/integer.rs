@@ -15,7 +15,7 @@ pub(crate) fn binary(op: BinaryOp, flags: Flags, a: &Scalar, b: &Scalar) -> Resu
     if let Some(result) = on_addresses(op, a, b) {
         return Ok(result);
     }
-    let (Some(a), Some(b)) = (a.bits(), b.bits()) else { return Ok(Scalar::Poison) };
+    let (Some(a), Some(b)) = (a.borrow_bits(), b.borrow_bits()) else { return Ok(Scalar::Poison) };
     let result = match op {
         And | Or | Xor => bitwise(op, flags, &a, &b),
         Shl | LShr | AShr => shift(op, flags, &a, &b),

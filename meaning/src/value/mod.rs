@@ -3,6 +3,8 @@
 mod bits;
 mod floats;
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 use wavesim_llvm::ir::{ScalarType, Type};
@@ -75,6 +77,11 @@ impl Scalar {
         }
     }
 
+    /// As [`bits`](Self::bits), without a copy where it holds them.
+    pub(crate) fn borrow_bits(&self) -> Option<Cow<'_, Bits>> {
+        if let Scalar::Bits(bits) = self { Some(Cow::Borrowed(bits)) } else { self.bits().map(Cow::Owned) }
+    }
+
     /// Its value, if it has only one.
     pub fn exact(&self) -> Option<&BigUint> {
         if let Scalar::Bits(bits) = self { bits.exact() } else { None }
@@ -102,7 +109,7 @@ impl Scalar {
     pub fn allows(&self, value: &BigUint) -> bool {
         match self {
             Scalar::Floats(floats) => value.try_into().is_ok_and(|bits| floats.contains(floats.format.decode(bits))),
-            other => other.bits().is_none_or(|bits| bits.allows(value)),
+            other => other.borrow_bits().is_none_or(|bits| bits.allows(value)),
         }
     }
 

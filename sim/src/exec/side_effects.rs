@@ -136,21 +136,25 @@ impl SideEffects {
     }
 
     fn inline_asm(&mut self, site: &Site, comment: &AsmComment, wave: &mut Wave) {
+        let mut words: Vec<(Reg, Arc<str>)> = Vec::new();
         for (operand, reg) in comment.registers.iter().enumerate() {
             for dword in 0..reg.dwords {
-                let single = Reg { first: reg.first + dword, dwords: 1, ..*reg };
-                let what: Arc<str> = format!("word {dword} of operand {operand} of `; {}`", comment.template).into();
-                // Statements without side effects may be reordered, so a value cannot depend on how many came before.
-                let value = |lane: usize| hash((&what, if reg.file == File::Vector { lane } else { 0 })) as u32;
-                if comment.defines {
-                    write(wave, single, value);
-                    continue;
-                }
-                for lane in lanes_of(wave.exec()) {
-                    let bits = read(wave, single, lane).into();
-                    let shown = Shown { what: what.clone(), bits, ty: None, address: 0, at: site.at as u32 };
-                    self.record(site, lane, Channel::Operands, [shown].into_iter());
-                }
+                let what = format!("word {dword} of operand {operand} of `; {}`", comment.template);
+                words.push((Reg { first: reg.first + dword, dwords: 1, ..*reg }, what.into()));
+            }
+        }
+        if comment.defines {
+            // Statements without side effects may be reordered, so a value cannot depend on how many came before.
+            for (reg, what) in &words {
+                write(wave, *reg, |lane| hash((what, if reg.file == File::Vector { lane } else { 0 })) as u32);
+            }
+        } else if !words.is_empty() {
+            for lane in lanes_of(wave.exec()) {
+                let show = |(reg, what): &(Reg, Arc<str>)| {
+                    let bits = read(wave, *reg, lane).into();
+                    Shown { what: what.clone(), bits, ty: None, address: 0, at: site.at as u32 }
+                };
+                self.record(site, lane, Channel::Operands, words.iter().map(show));
             }
         }
     }
