@@ -44,6 +44,13 @@ fn names_instruction_selection() {
 }
 
 #[test]
+fn a_reference_that_is_right_only_when_it_optimises_finishes_no_splice() {
+    let Some(folder) = with_kernel(include_str!("../../workloads/corpus/miscompiled/byte-swap-i64.ll")) else { return };
+    let found = folder.run("bisect kernel.ll --before-flags=-O3 --after-flags=-O0 --block 32 --json").expect(1).json();
+    assert_eq!(found["pass"], "amdgpu-isel");
+}
+
+#[test]
 fn names_a_stretch_where_no_pass_can_be_left_out() {
     let Some(folder) = with_kernel(BYTE_SWAP) else { return };
     folder.run("bisect kernel.ll --block 32").expect(1).says("no single pass").says("register-coalescer");

@@ -21,7 +21,7 @@ pub(super) struct Search<'a> {
     pub start: Option<String>,
     pub spec: &'a LaunchSpec,
     options: &'a ExperimentOptions,
-    oracle: Oracle,
+    pub oracle: Oracle,
     /// The passes of the build under test, from the start on.
     pub passes: Vec<Pass>,
     /// The passes at `-O0`. Any other can be left out.
@@ -46,8 +46,8 @@ impl<'a> Search<'a> {
         Ok(Search { input, llc, start, spec, options, oracle, passes, plain_passes, steps })
     }
 
-    /// `finisher` is an llc whose pipeline is taken to be right.
-    pub fn run(&self, finisher: Option<&Llc>) -> Blame {
+    /// `reference` is the llc that made the right results, if one did.
+    pub fn run(&self, reference: Option<&Llc>) -> Blame {
         let wrong_at =
             |limit| self.is_wrong(self.compile(self.llc, limit, self.start.as_slice(), &self.input.bytes)?);
         let boundary = first_wrong((0..self.steps.len()).collect(), self.steps.len(), wrong_at);
@@ -56,9 +56,11 @@ impl<'a> Search<'a> {
 
         let mut suspects: Vec<usize> = match self.first_skippable_culprit(limit, exposing) {
             Some(at) => vec![at],
-            None if limit == 0 => {
-                finisher.map_or_else(|| self.bisect_without_reference(), |llc| self.bisect_splice(llc))
-            }
+            // Splices are finished without the optional passes, and a reference may owe its right results to those.
+            None if limit == 0 => match reference.filter(|llc| self.is_wrong_unoptimised(llc) != Some(true)) {
+                Some(finisher) => self.bisect_splice(finisher),
+                None => self.bisect_without_reference(),
+            },
             None => boundary.filter_map(|limit| self.steps[limit.checked_sub(1)?]).collect(),
         };
         suspects.sort_unstable();
@@ -143,6 +145,11 @@ impl<'a> Search<'a> {
     pub fn compile(&self, llc: &Llc, limit: usize, flags: &[String], bytes: &[u8]) -> Option<String> {
         let llc = llc.with_flags([format!("-opt-bisect-limit={limit}")]).with_flags(flags);
         llc.compile(&self.input.name, bytes).ok().map(|compiled| compiled.text)
+    }
+
+    /// Whether an llc's code is wrong when it leaves out every optional pass.
+    pub fn is_wrong_unoptimised(&self, llc: &Llc) -> Option<bool> {
+        self.is_wrong(self.compile(llc, 0, self.start.as_slice(), &self.input.bytes)?)
     }
 
     pub fn is_wrong(&self, assembly: String) -> Option<bool> {

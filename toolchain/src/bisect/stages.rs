@@ -1,4 +1,5 @@
-//! Step 3 of the search where no reference is given, for a fault that llc has even with every optional pass left out.
+//! Step 3 of the search where no reference can finish the splices, for a fault that llc has even with every optional pass
+//! left out.
 //!
 //! Another pipeline of the same llc may still be right: that of `-O0`, or that of the other instruction selector. It
 //! then finishes the splices. If none is, each stage of the pipeline is judged by something that is not llc:
@@ -6,7 +7,7 @@
 //! - IR, by whether the final code does what it says. If so, the fault was already in that IR.
 //! - MIR, by having the built-in back end finish it.
 
-use super::search::Search;
+use super::search::{Oracle, Search};
 use crate::build::{Builder, Opened};
 use crate::signatures::Signatures;
 
@@ -16,11 +17,13 @@ const SELECTED: &str = "finalize-isel";
 
 impl Search<'_> {
     pub fn bisect_without_reference(&self) -> Vec<usize> {
-        let compile = |llc| self.compile(llc, 0, self.start.as_slice(), &self.input.bytes);
         let others = [self.llc.unoptimised(), self.llc.with_other_selector()];
-        match others.iter().find(|llc| compile(llc).and_then(|code| self.is_wrong(code)) == Some(false)) {
+        match others.iter().find(|llc| self.is_wrong_unoptimised(llc) == Some(false)) {
             Some(finisher) => self.bisect_splice(finisher),
-            None => compile(self.llc).map_or_else(Vec::new, |code| self.bisect_stages(&code)),
+            None => {
+                let code = self.compile(self.llc, 0, self.start.as_slice(), &self.input.bytes);
+                code.map_or_else(Vec::new, |code| self.bisect_stages(&code))
+            }
         }
     }
 
@@ -37,7 +40,8 @@ impl Search<'_> {
             let signatures = Signatures::of_bitcode(&self.input.name, &stage, &self.llc.flags);
             self.is_wrong_code(&self.builder(assembly.into())?.with_signatures(signatures)).map(|departs| !departs)
         };
-        self.stretch(|&at| (at < selection || at >= selected) && !self.is_optional(at), wrong_after)
+        let judges_ir = matches!(self.oracle, Oracle::Meaning);
+        self.stretch(|&at| (at < selection && judges_ir || at >= selected) && !self.is_optional(at), wrong_after)
     }
 
     fn is_finished_without_llc(&self, builder: &Builder) -> bool {
