@@ -41,11 +41,13 @@ impl Lanes {
             return;
         }
         rarely();
-        // Without `black_box` the compiler recognises a select and emits masked stores, which are slow on AMD hosts.
-        let (one, bits) = std::hint::black_box((1, &Lanes::BIT));
+        // Without `black_box` the compiler recognises a select and emits masked stores, which are slow on AMD hosts. It
+        // would also read `new` lane by lane, and so keep that in memory on the usual path too.
+        let old = std::mem::replace(self, *new);
+        let (one, bits, row) = std::hint::black_box((1, &Lanes::BIT, self));
         for lane in 0..32 {
             let keep = (mask & bits[lane]).min(1).wrapping_sub(one);
-            self[lane] = self[lane] & keep | new[lane] & !keep;
+            row[lane] = old[lane] & keep | row[lane] & !keep;
         }
     }
 }

@@ -183,7 +183,9 @@ impl FastPath {
         }
         let window = match (self.origin, self.transfer.direction) {
             (Origin::Lds, Direction::Load) => spaces.lds.bytes(start, len)?,
-            (Origin::Global { .. }, Direction::Load) => spaces.global.bytes(start, len)?,
+            (Origin::Global { .. }, Direction::Load) => {
+                spaces.global.bytes(start, len).inspect(|window| pattern.prefetch_next(window))?
+            }
             (Origin::Lds, Direction::Store) => {
                 self.store::<HALVES>(wave, pattern, spaces.lds.bytes(start, len)?);
                 return Some(());

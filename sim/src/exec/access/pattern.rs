@@ -11,6 +11,7 @@ use std::num::NonZeroU64;
 
 use crate::exec::host::{Host, Vector};
 use crate::exec::wave::{Lanes, Wave};
+use crate::intrinsics::prefetch_after;
 
 /// Special forms of a pattern that need fewer loads. In a tiled kernel, a lane's address mostly depends on its row
 /// alone, or on its column alone.
@@ -34,6 +35,8 @@ pub(super) struct LanePattern {
     pub id: Option<NonZeroU64>,
     /// The distance from the lowest address to the highest.
     spread: u32,
+    /// Where in the host's memory the last load from global memory began.
+    last_window: usize,
     /// The shape of each half of the wave.
     shapes: [Shape; 2],
     /// Each lane's distance from the wave's lowest address.
@@ -102,6 +105,15 @@ impl LanePattern {
     #[inline]
     fn offset(&self, half: usize, lane: usize) -> usize {
         self.offsets[half].0[lane] as usize
+    }
+
+    /// Prefetches for the next wave, which mostly loads as far beyond this one as this one does beyond the last. The host
+    /// does not see that stride, since all statements share the code that loads.
+    #[inline]
+    pub fn prefetch_next(&mut self, window: &[u8]) {
+        let start = window.as_ptr().addr();
+        let stride = start.wrapping_sub(std::mem::replace(&mut self.last_window, start));
+        (0..32).step_by(4).for_each(|lane| prefetch_after(window, stride.wrapping_add(self.offset(0, lane))));
     }
 
     /// Returns a function from a lane to its bytes. `window` starts at the lowest address.
