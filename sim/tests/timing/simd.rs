@@ -194,3 +194,17 @@ fn vector_work_is_skipped_when_no_lane_is_active() {
         |exec| Bench::new(&format!("s_mov_b32 exec_lo, {exec}\n{}", "v_exp_f32 v1, v2\n".repeat(50))).time().cycles;
     assert!(cycles(0) < 70 && cycles(1) > 200);
 }
+
+/// The first wave reaches its loads while the fifth, which is younger and shares its SIMD, is among its own.
+#[test]
+fn a_clause_keeps_the_scalar_port_from_an_older_wave() {
+    let longest_gap = |opening: &str| {
+        let delay = "v_readfirstlane_b32 s2, v0; s_cmp_eq_u32 s2, 0; s_barrier; s_cbranch_scc0 go; s_nop 15; go:";
+        let code = format!("{delay}; {opening}; {}s_endpgm", "s_load_b32 s4, s[0:1]; ".repeat(24));
+        let trace = Bench::new(&code.replace(';', "\n")).grid(1, 160).trace();
+        let loads = trace.lines().filter(|row| row.starts_with("4,")).skip(5).take(24);
+        column(loads, 3).windows(2).map(|pair| pair[1] - pair[0]).max().unwrap()
+    };
+    assert_eq!(longest_gap("s_clause 23"), 1);
+    assert!(longest_gap("s_nop 0") > 20);
+}

@@ -29,11 +29,11 @@ const IN_USE: u32 = 0xff;
 
 /// Names a wave slot in the cache. It is never zero, which marks an empty entry.
 #[derive(Clone, Copy)]
-pub(super) struct WaveTag(u32);
+pub(super) struct WaveTag(u32x4);
 
 impl WaveTag {
     pub fn of_slot(slot: usize) -> WaveTag {
-        WaveTag((slot as u32 + 1) * EACH_BYTE)
+        WaveTag(u32x4::splat((slot as u32 + 1) * EACH_BYTE))
     }
 }
 
@@ -93,7 +93,7 @@ impl Banks {
     pub fn gather(&mut self, request: Request<'_>) -> Cycle {
         self.advance(request.earliest.max(request.previous - AHEAD) - BEHIND);
         let (none, one) = (u32x4::ZERO, u32x4::splat(1));
-        let (wave, forwarded) = (u32x4::splat(request.tag.0), u32x4::splat(request.forwarded));
+        let (wave, forwarded) = (request.tag.0, u32x4::splat(request.forwarded));
         let (mut vgprs, mut waves, mut reusable) = (self.vgprs, self.waves, self.reusable);
         let (open_before, mut last_read) = (!self.busy & u32x4::splat(!0 << BEHIND), none);
         let (mut open, mut arrivals) = (open_before, none);
@@ -152,7 +152,7 @@ impl Banks {
     pub fn forget(&mut self, tag: WaveTag, first: u8, count: u8) {
         let offsets = cast::<_, u8x16>(self.vgprs) - u8x16::splat(first);
         let within: u32x4 = cast(offsets.min(u8x16::splat(count - 1)).simd_eq(offsets));
-        self.waves &= !(within & by_entry(self.waves, u32x4::splat(tag.0), u8x16::simd_eq));
+        self.waves &= !(within & by_entry(self.waves, tag.0, u8x16::simd_eq));
     }
 
     /// Says that no VALU instruction to come can read before the cycle `earliest`.

@@ -29,6 +29,9 @@ pub(super) struct ValuParameters {
     pub skid: u32,
     pub queue: u32,
     pub operand_stages: u32,
+    /// The last two together, and all three.
+    pub past_entry: u32,
+    pub depth: u32,
     pub scalar_results: u32,
     pub scalar_latency: Cycle,
     pub mask_latency: Cycle,
@@ -51,6 +54,7 @@ impl HotParameters {
         let Parameters { valu, memory, .. } = model;
         let skid = valu.skid.min(valu.queue);
         let operand_stages = valu.operand_stages.min((valu.queue - skid).saturating_sub(1));
+        let queue = (valu.queue - skid - operand_stages).max(1);
         HotParameters {
             immediate_gap: model.simd.immediate_gap.into(),
             fetch_refill: model.fetch.refill.into(),
@@ -64,8 +68,10 @@ impl HotParameters {
                 to_memory: valu.to_memory.into(),
                 settles_in: (u32::from(reach) + valu.forwarding).saturating_sub(valu.vector_lead).max(1).into(),
                 skid,
-                queue: (valu.queue - skid - operand_stages).max(1),
+                queue,
                 operand_stages,
+                past_entry: queue + operand_stages,
+                depth: skid + queue + operand_stages,
                 scalar_results: valu.scalar_results,
                 scalar_latency: valu.scalar_latency.into(),
                 mask_latency: valu.mask_latency.into(),

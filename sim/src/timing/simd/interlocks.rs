@@ -1,30 +1,26 @@
 //! What a wave must wait for before its next instruction, whatever the other waves do.
 
-use wavesim_isa::{CounterLimits, DepCtr, Wait};
+use wavesim_isa::{DepCtr, Wait};
 
+use super::context::{Context, Environment};
 use super::counters::{Counter, Pending};
-use super::ledger::Accounts;
 use super::valu::Valu;
 use super::wave::Wave;
 use crate::timing::cycle::{Cycle, LONG_AGO};
-use crate::timing::model::Parameters;
 use crate::timing::op::{Dependency, FETCH_REACH, Kind, Op, Port};
 use crate::timing::results::Cause;
 
 /// Stalls a wave, and charges each stall to its cause.
-pub(super) struct Interlocks<'a, 'o> {
-    pub wave: &'a mut Wave<'o>,
-    pub valu: &'a Valu,
-    pub model: &'a Parameters,
-    /// An instruction that would overflow its counter has to wait.
-    pub limits: &'a CounterLimits,
-    pub accounts: Accounts<'a>,
+pub(super) struct Interlocks<'i, 'a, E> {
+    pub wave: &'i mut Wave<'a>,
+    pub valu: &'i Valu,
+    pub context: &'i mut Context<'a, E>,
 }
 
-impl Interlocks<'_, '_> {
+impl<E: Environment> Interlocks<'_, '_, E> {
     #[inline]
     pub fn stall(&mut self, until: Cycle, cause: Cause) {
-        self.accounts.stall(self.wave, until, cause);
+        self.context.accounts().stall(self.wave, until, cause);
     }
 
     /// Applies what holds for every instruction: instruction fetch, and the second dependency of an earlier
@@ -65,7 +61,7 @@ impl Interlocks<'_, '_> {
     pub fn operands(&mut self, op: &Op, port: Port) {
         if op.after_salu {
             self.stall(
-                self.wave.scalar.last_execute + Cycle::from(self.model.salu.to_other_units),
+                self.wave.scalar.last_execute + Cycle::from(self.context.model.salu.to_other_units),
                 Cause::AluDependency,
             );
             if matches!(port, Port::Valu | Port::Side) {
@@ -86,8 +82,11 @@ impl Interlocks<'_, '_> {
     /// What a VALU instruction that writes a scalar register waits for.
     fn scalar_result(&mut self, op: &Op) {
         if op.writes_vcc {
-            let counted = self.wave.vector.vcc_writers[self.model.valu.vcc_writes as usize - 1];
-            self.stall(self.valu.execute(counted) + Cycle::from(self.model.valu.to_scalar), Cause::AluDependency);
+            let counted = self.wave.vector.vcc_writers[self.context.model.valu.vcc_writes as usize - 1];
+            self.stall(
+                self.valu.execute(counted) + Cycle::from(self.context.model.valu.to_scalar),
+                Cause::AluDependency,
+            );
         }
         if op.finds_first_lane {
             self.exec_mask();
@@ -103,10 +102,10 @@ impl Interlocks<'_, '_> {
     #[inline]
     fn scalar_operands(&mut self, op: &Op) {
         if matches!(op.kind, Kind::ScalarLoad) {
-            self.lgkm(self.limits.scalar - 2);
+            self.lgkm(self.context.program.target.counters.scalar - 2);
         }
         let (results, valu) = (&self.wave.vector, self.valu);
-        let to_scalar = Cycle::from(self.model.valu.to_scalar);
+        let to_scalar = Cycle::from(self.context.model.valu.to_scalar);
         let vcc = if op.reads_vcc || op.writes_vcc { valu.execute(results.vcc_writers[0]) } else { LONG_AGO };
         let overwrites = matches!(op.kind, Kind::Salu) && !op.scalar_writes.is_empty();
         let read = if overwrites { valu.sgprs_read(results.sgpr_reader) } else { LONG_AGO };
@@ -121,20 +120,21 @@ impl Interlocks<'_, '_> {
 
     #[inline(always)]
     fn memory_operands(&mut self, op: &Op, port: Port) {
-        let mut counts_as_lds = true;
+        // An instruction that would overflow its counter has to wait.
+        let (limits, mut counts_as_lds) = (&self.context.program.target.counters, true);
         if let (Port::Vmem, Kind::Vmem(transfer)) = (port, op.kind) {
             counts_as_lds = transfer.flat;
             let (counter, limit) =
-                if transfer.returns { (Counter::Vm, self.limits.loads) } else { (Counter::Vs, self.limits.stores) };
+                if transfer.returns { (Counter::Vm, limits.loads) } else { (Counter::Vs, limits.stores) };
             self.counter(counter, limit - 1);
             self.stall(self.wave.lds_sources_read, Cause::MemoryQueue);
         }
-        if counts_as_lds && self.wave.counters.lgkm() >= self.limits.lds {
-            self.lgkm(self.limits.lds - 1);
+        if counts_as_lds && self.wave.counters.lgkm() >= limits.lds {
+            self.lgkm(limits.lds - 1);
         }
         self.exec_mask();
         let written = self.vector_results(0);
-        self.accounts.stall_branchless(self.wave, written, Cause::AluDependency);
+        self.context.accounts().stall_branchless(self.wave, written, Cause::AluDependency);
     }
 
     /// When all but the last `pending` of the wave's VALU instructions have written their results.
@@ -149,14 +149,14 @@ impl Interlocks<'_, '_> {
             self.stall(self.vector_results(pending), Cause::AluDependency);
         }
         let (results, valu) = (&self.wave.vector, self.valu);
-        let to_scalar = Cycle::from(self.model.valu.to_scalar);
+        let to_scalar = Cycle::from(self.context.model.valu.to_scalar);
         let waits = [
             (wait.va_sdst, valu.execute(results.sgpr_writer) + to_scalar, Cause::AluDependency),
             (wait.va_vcc, valu.execute(results.vcc_writers[0]) + to_scalar, Cause::AluDependency),
             (wait.va_ssrc, valu.sgprs_read(results.sgpr_reader), Cause::AluDependency),
             (
                 wait.sa_sdst,
-                self.wave.scalar.last_execute + Cycle::from(self.model.salu.to_other_units),
+                self.wave.scalar.last_execute + Cycle::from(self.context.model.salu.to_other_units),
                 Cause::AluDependency,
             ),
             (wait.vm_vsrc, self.wave.sources_read, Cause::MemoryQueue),
@@ -220,7 +220,13 @@ impl Interlocks<'_, '_> {
     fn await_memory(&mut self, counter: Counter, pending: Pending) {
         if pending.done > self.wave.ready {
             let unhindered = pending.done - Cycle::from(pending.conflict);
-            self.accounts.stall_on_access(self.wave, pending.statement, counter.cause(), unhindered, pending.done);
+            self.context.accounts().stall_on_access(
+                self.wave,
+                pending.statement,
+                counter.cause(),
+                unhindered,
+                pending.done,
+            );
         }
     }
 }

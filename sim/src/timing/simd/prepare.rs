@@ -15,15 +15,9 @@ impl Units {
     pub(super) fn interlocks<'a, 'i, E: Environment>(
         &'i self,
         wave: &'i mut Wave<'a>,
-        context: &'i mut Context<'_, E>,
-    ) -> Interlocks<'i, 'a> {
-        Interlocks {
-            limits: &context.program.target.counters,
-            wave,
-            valu: &self.valu,
-            model: &context.model,
-            accounts: context.ledger.accounts(!E::FAST),
-        }
+        context: &'i mut Context<'a, E>,
+    ) -> Interlocks<'i, 'a, E> {
+        Interlocks { wave, valu: &self.valu, context }
     }
 
     #[inline(never)]
@@ -93,7 +87,7 @@ impl Units {
         &mut self,
         wave: &mut Wave<'a>,
         port: Port,
-        context: &mut Context<'_, E>,
+        context: &mut Context<'a, E>,
     ) -> bool {
         let (op, mut interlocks) = (wave.op, self.interlocks(wave, context));
         interlocks.operands(op, port);

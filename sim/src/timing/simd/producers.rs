@@ -80,7 +80,7 @@ impl Producers {
         let vgprs = &mut self.vgprs;
         match op.written_pair {
             Some([first, last]) => (vgprs[usize::from(first)], vgprs[usize::from(last)]) = (serial, serial),
-            None => op.vector_writes.iter().for_each(|&vgpr| vgprs[usize::from(vgpr)] = serial),
+            None => note_each(vgprs, op, serial),
         }
         self.push_recent(op, serial);
         self.latest = serial;
@@ -117,4 +117,9 @@ impl Producers {
     pub fn recent(&self, place: usize) -> Serial {
         (self.recent[place / 2 % 4] >> (place % 2 * 32)) as Serial
     }
+}
+
+#[inline(never)]
+fn note_each(vgprs: &mut [Serial; 256], op: &Op, serial: Serial) {
+    op.vector_writes.iter().for_each(|&vgpr| vgprs[usize::from(vgpr)] = serial);
 }

@@ -204,7 +204,7 @@ impl Valu {
     /// Whether it is a dependency that keeps the pipeline full.
     #[inline]
     pub fn stalled_by_dependency(&self) -> bool {
-        let passage = &self.passages[self.back(self.model.skid + self.model.queue + self.model.operand_stages + 1)];
+        let passage = &self.passages[self.back(self.model.depth + 1)];
         passage.start() > passage.staged
     }
 
@@ -222,9 +222,7 @@ impl Valu {
         let (serial, timing) = (self.next, &op.timing);
         let (mut entered, mut awaited) = (now.max(self.entry_free).max(self.queue_has_room()), LONG_AGO);
         if op.touches_scalars {
-            entered = entered.max(self.scalar_result_has_room(op));
-            awaited = self.scalar_operands(op, producers);
-            producers.note_scalars(op, serial);
+            (entered, awaited) = self.enter_with_scalars(op, producers, entered);
         }
         self.entry_free = entered + Cycle::from(timing.issue);
 
@@ -271,10 +269,17 @@ impl Valu {
     /// and so once the pass that was at the far end of those has gone on.
     #[inline]
     fn queue_has_room(&self) -> Cycle {
-        let ValuParameters { queue, operand_stages, queue_refill, .. } = self.model;
-        if self.next.wrapping_sub(self.last_long) > queue + operand_stages {
-            return self.passages[self.back(queue + operand_stages)].staged + queue_refill;
+        let ValuParameters { past_entry, queue_refill, .. } = self.model;
+        match self.next.wrapping_sub(self.last_long) > past_entry {
+            true => self.passages[self.back(past_entry)].staged + queue_refill,
+            false => self.queue_has_room_behind_long(),
         }
+    }
+
+    /// The same, if a recent instruction takes several places in the operand stages.
+    #[inline(never)]
+    fn queue_has_room_behind_long(&self) -> Cycle {
+        let ValuParameters { queue, operand_stages, queue_refill, .. } = self.model;
         let (mut serial, mut passes_back) = (self.back(queue), operand_stages);
         while passes_back >= self.passages[serial].passes.into() {
             passes_back -= u32::from(self.passages[serial].passes);
@@ -285,6 +290,14 @@ impl Valu {
             0 => passage.staged + queue_refill,
             pass => passage.start() + Cycle::from(pass) + queue_refill,
         }
+    }
+
+    /// When an instruction that touches scalar registers leaves the entry, and when those that it reads are ready.
+    #[inline(never)]
+    fn enter_with_scalars(&mut self, op: &Op, producers: &mut Producers, earliest: Cycle) -> (Cycle, Cycle) {
+        let times = (earliest.max(self.scalar_result_has_room(op)), self.scalar_operands(op, producers));
+        producers.note_scalars(op, self.next);
+        times
     }
 
     /// Takes one of the places in which scalar results wait to be written, and returns when that is free.

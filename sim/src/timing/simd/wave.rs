@@ -55,7 +55,6 @@ pub(in crate::timing) struct Wave<'a> {
     pub(super) lds_sources_read: Cycle,
     pub slot: usize,
     pub simd: u32,
-    pub(super) tag: WaveTag,
     /// The second dependency of an `s_delay_alu`, and the instructions to go until it applies.
     pub(super) delay: (Dependency, u8),
     /// Whether `op` is part of `run`. If not, it starts a run that the environment has yet to supply.
@@ -68,6 +67,7 @@ pub(in crate::timing) struct Wave<'a> {
     pub stalled_externally: bool,
     pub(super) priority: u8,
     pub(super) clause_left: u8,
+    pub(super) tag: WaveTag,
     pub trace: WaveTrace,
     pub placement: Placement,
     pub id: WaveId,
