@@ -27,7 +27,7 @@ pub(crate) struct Transfer {
 pub(crate) enum AccessKind {
     Lds(Transfer),
     Vector(Transfer),
-    /// A scalar load, or a statement that makes no access.
+    /// A scalar load.
     Scalar,
 }
 
@@ -45,25 +45,23 @@ struct Site {
 /// Serves all the waves of a dispatch.
 pub(crate) struct Recorder {
     wave_lanes: u64,
-    sites: Vec<Site>,
+    /// By statement. Most make no access, and have none.
+    sites: Vec<Option<Box<Site>>>,
 }
 
 impl Recorder {
-    /// `statements` gives the kind of each statement, and whether it is skipped when EXEC is zero.
-    pub fn new(statements: impl Iterator<Item = (AccessKind, bool)>, wave_lanes: usize) -> Self {
-        let site = |(kind, skippable)| Site {
-            kind,
-            skippable,
-            is_free: false,
-            conflicts: Default::default(),
-            coalescer: Default::default(),
+    /// `statements` gives the kind of each statement's access, and whether it is skipped when EXEC is zero.
+    pub fn new(statements: impl Iterator<Item = (Option<AccessKind>, bool)>, wave_lanes: usize) -> Self {
+        let site = |(kind, skippable): (Option<AccessKind>, bool)| {
+            let (conflicts, coalescer) = Default::default();
+            Some(Box::new(Site { kind: kind?, skippable, is_free: false, conflicts, coalescer }))
         };
         Recorder { wave_lanes: wave_lanes as u64, sites: statements.map(site).collect() }
     }
 
     /// Records a statement's accesses without one of their costs from now on.
     pub fn relieve(&mut self, statement: usize, relief: Relief) {
-        let site = &mut self.sites[statement];
+        let Some(site) = &mut self.sites[statement] else { return };
         site.conflicts.is_conflict_free = relief == Relief::ConflictFree;
         site.coalescer.is_ideal = relief == Relief::Coalesced;
         site.is_free = relief == Relief::Free;
@@ -88,7 +86,8 @@ impl Recorder {
     /// Appends one access to `trace`. `active` is false if EXEC was zero.
     #[inline(always)]
     pub fn record_access(&mut self, trace: &mut WaveTrace, statement: u32, access: &Access, active: bool) {
-        let Site { kind, skippable, is_free, conflicts, coalescer } = &mut self.sites[statement as usize];
+        let Some(site) = &mut self.sites[statement as usize] else { return };
+        let Site { kind, skippable, is_free, conflicts, coalescer } = &mut **site;
         // Timing does not read the access of an instruction that it skips.
         if *skippable && !active {
             return;
@@ -139,7 +138,7 @@ struct RunSink<'a> {
 impl AccessSink for RunSink<'_> {
     #[inline(always)]
     fn record_known_load(&mut self, statement: u32, key: AccessKey) -> bool {
-        let passes = self.recorder.sites[statement as usize].conflicts.recall(key);
+        let passes = self.recorder.sites[statement as usize].as_ref().and_then(|site| site.conflicts.recall(key));
         passes.map(|passes| self.trace.push_passes(passes)).is_some()
     }
 

@@ -106,10 +106,8 @@ pub(super) struct Op {
     /// It is `u32::MAX` if this one touches scalars. A wave whose results up to there have settled skips the dependency
     /// look-up.
     pub last_producer: u32,
-    /// The widest result, that of a WMMA, has eight VGPRs.
-    pub vector_writes: ArrayVec<u8, 8>,
-    /// The first and the last of those, if there are one or two. They can then be written without a loop, whose end the
-    /// host could not predict.
+    /// The first and the last of its `vector_writes`, if there are one or two. They can then be written without a loop,
+    /// whose end the host could not predict.
     pub written_pair: Option<[u8; 2]>,
     /// It does nothing when EXEC is zero, and then issues as an immediate.
     pub skippable: bool,
@@ -125,11 +123,13 @@ pub(super) struct Op {
     pub continues_burst: bool,
     pub writes_exec: bool,
     pub transcendental: bool,
-    pub vector_reads: Reads,
-    /// The SGPRs that it reads as data.
-    pub scalar_reads: Scalars,
     /// The SGPR that it reads as a lane mask.
     pub mask_read: Option<u8>,
+    pub vector_reads: Reads,
+    /// The widest result, that of a WMMA, has eight VGPRs.
+    pub vector_writes: ArrayVec<u8, 8>,
+    /// The SGPRs that it reads as data.
+    pub scalar_reads: Scalars,
     pub scalar_writes: Scalars,
     pub reads_vcc: bool,
     pub writes_vcc: bool,
@@ -147,11 +147,12 @@ impl Op {
         matches!(self.kind, Kind::Lds(_) | Kind::Vmem(_) | Kind::ScalarLoad)
     }
 
-    pub fn access_kind(&self) -> AccessKind {
+    pub fn access_kind(&self) -> Option<AccessKind> {
         match self.kind {
-            Kind::Lds(transfer) => AccessKind::Lds(transfer),
-            Kind::Vmem(transfer) => AccessKind::Vector(transfer),
-            _ => AccessKind::Scalar,
+            Kind::Lds(transfer) => Some(AccessKind::Lds(transfer)),
+            Kind::Vmem(transfer) => Some(AccessKind::Vector(transfer)),
+            Kind::ScalarLoad => Some(AccessKind::Scalar),
+            _ => None,
         }
     }
 }
