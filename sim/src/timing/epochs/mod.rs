@@ -32,7 +32,8 @@ const INSTRUCTIONS_PER_THREAD: u64 = 100_000;
 /// An epoch is this many times shorter than the run so far. That bounds what any one of them can do to the result.
 const EPOCHS_SO_FAR: Cycle = 128;
 const SHORTEST: Cycle = 16;
-const LONGEST: Cycle = 1024;
+/// In a long epoch each wave issues often, while its state is in the host's caches.
+const LONGEST: Cycle = 4096;
 
 /// Whether a whole dispatch goes by epochs: it does if it has a workgroup for every WGP. That is part of the model, so
 /// it depends on no option, nor on how long the code runs.
