@@ -74,6 +74,15 @@ fn units_have_the_measured_rates() {
     near("LDS, bytes in a cycle", rate("lds_bandwidth.s", 16.0) * 4.0 * 128.0, 100.21);
 }
 
+/// Holds a sample to its own estimate of its error, and to 5%. Returns the reports of the sample and of the whole run.
+#[track_caller]
+fn sample_and_whole(file: &str, options: &str) -> [Value; 2] {
+    let [sampled, whole] = ["--sample", ""].map(|how| run(file, &format!("{options} {how}")));
+    let (sample, error) = (&sampled["timing"]["sample"], number(&sampled["cycles"]) / number(&whole["cycles"]) - 1.0);
+    assert!(error.abs() <= number(&sample["error"]).min(0.05), "{file} is off by {error}: {sample}");
+    [sampled, whole]
+}
+
 /// Compiles OpenCL to a file of assembly in `folder`.
 fn compile(folder: &Folder, source: &str, flags: &str) -> Option<String> {
     let mut clang = Command::new(wavesim_testkit::tool("clang-22")?);
@@ -123,9 +132,8 @@ fn the_sgemm_ladder_has_the_measured_times_at_full_size() {
 fn a_sample_keeps_the_lines_that_it_shares_with_the_rest() {
     let folder = Folder::new();
     let Some(file) = compile(&folder, "sgemm.cl", "-DRUNG=1") else { return };
-    let cycles = |how| number(&run(&file, &format!("--groups 64,32 --arg 3=i32:1024 --arg 4=i32:128 {how}"))["cycles"]);
-    let (sampled, whole) = (cycles("--sample"), cycles(""));
-    assert!((sampled / whole - 1.0).abs() < 0.05, "{sampled} against {whole}");
+    let [sampled, _] = sample_and_whole(&file, "--groups 64,16 --arg 3=i32:1024 --arg 4=i32:256");
+    assert_eq!(sampled["timing"]["sample"]["wgps_timed"], 4);
 }
 
 #[test]
@@ -133,10 +141,8 @@ fn a_sample_finds_the_rows_that_neighbours_have_fetched() {
     let folder = Folder::new();
     let Some(file) = compile(&folder, "reuse.cl", "") else { return };
     let launch = "--kernel window --groups 9,3000 --arg 0=f32[4194304]:zero --arg 1=f32[4194304]:zero --arg 2=u32:1056";
-    let [sampled, whole] = ["--sample", ""].map(|how| run(&file, &format!("{launch} --arg 3=u32:15 {how}")));
+    let [sampled, _] = sample_and_whole(&file, &format!("{launch} --arg 3=u32:15"));
     assert!(number(&sampled["timing"]["sample"]["scale"]) > 2.0);
-    let error = number(&sampled["cycles"]) / number(&whole["cycles"]) - 1.0;
-    assert!(error.abs() < 0.05, "{error}");
 }
 
 /// Each wave waits for one load after another, so the time says which level they come from.
@@ -154,6 +160,14 @@ fn a_sample_finds_a_buffer_that_the_grid_comes_back_to_if_it_fits() {
     // The latency of the Infinity Cache is two thirds of DRAM's.
     let (fits, does_not) = (cycles(98304), cycles(32768));
     assert!((0.6..0.75).contains(&(fits / does_not)), "{fits} against {does_not}");
+}
+
+/// All workgroups are resident at once, and two of the WGPs have one more than the others.
+#[test]
+fn a_few_long_workgroups_are_sampled_too() {
+    let options = "--fill zero --reg s4=3000 --groups 50 --block 64";
+    let [sampled, _] = sample_and_whole(&microbench("fma.s"), options);
+    assert!(number(&sampled["timing"]["sample"]["scale"]) >= 8.0);
 }
 
 #[test]
@@ -183,13 +197,9 @@ fn a_sample_stands_for_an_uneven_grid_and_knows_its_error() {
              .amdhsa_wavefront_size32 1\n.amdhsa_next_free_vgpr 3\n.amdhsa_next_free_sgpr 4\n.end_amdhsa_kernel\n"
         );
         let folder = Folder::new().with("k.s", kernel);
-        let [sampled, whole] = ["--sample", ""].map(|how| {
-            run(&folder.path("k.s").to_string_lossy(), &format!("--groups 4096 --block 128 --set chip.wgps=6 {how}"))
-        });
-        let (sample, error) =
-            (&sampled["timing"]["sample"], number(&sampled["cycles"]) / number(&whole["cycles"]) - 1.0);
-        assert!(error.abs() <= number(&sample["error"]) && error.abs() < 0.05, "{name} is off by {error}: {sample}");
-        assert_eq!(sample.is_null(), name == "one straggler", "{name}");
+        let [sampled, whole] =
+            sample_and_whole(&folder.path("k.s").to_string_lossy(), "--groups 4096 --block 128 --set chip.wgps=6");
+        assert_eq!(sampled["timing"]["sample"].is_null(), name == "one straggler", "{name}");
         assert!((number(&sampled["instructions"]) / number(&whole["instructions"]) - 1.0).abs() < 0.01, "{name}");
     }
 }

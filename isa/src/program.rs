@@ -112,6 +112,11 @@ impl Program {
         self.entry.exits(Exit::ToLaterCode).then(|| self.code.len() - 1)
     }
 
+    /// The bytes of all its statements.
+    pub fn code_bytes(&self) -> u64 {
+        self.code.iter().map(|statement| u64::from(statement.size)).sum()
+    }
+
     /// How many of the statements the user wrote: all but the [exit](Self::exit).
     pub fn own_len(&self) -> usize {
         self.exit().unwrap_or(self.code.len())

@@ -3,9 +3,9 @@
 use wavesim_isa::Program;
 
 use crate::check::{self, Checker, Finding};
-use crate::exec::{self, Divisible, Execution, Writeback};
+use crate::exec::{self, Execution, Writeback};
 use crate::launch::Launch;
-use crate::timing::{self, DriverUsed, LockstepReason, Timing, TimingOptions};
+use crate::timing::{self, DriverUsed, Timed, Timing, TimingOptions};
 
 /// Timing and the checks run only if they have options. All values are computed, except when a sample is timed without
 /// the checks or with timed writeback.
@@ -30,52 +30,43 @@ pub struct Outcome {
     pub driver: Option<DriverUsed>,
 }
 
-/// Runs one dispatch. A timed one is tried trace first if [`timing::Driver`] and the other options allow that, and
-/// starts again in lockstep if the attempt fails.
+/// Runs one dispatch.
 pub fn simulate(program: &Program, launch: &Launch, options: &SimOptions) -> Outcome {
     let new_checker = || options.checks.as_ref().map(|checks| Checker::new(program, launch, checks));
     let Some(timing) = &options.timing else {
         let (execution, checker) = exec::execute_divided(program, launch, &options.exec, new_checker);
-        return outcome((execution, None), checker, None);
+        return outcome(execution, None, checker, None);
     };
-    if timing::may_sample(program, launch, timing)
-        && let Some(outcome) = with_sample(program, launch, options, timing)
-    {
-        return outcome;
-    }
-    match timing::time_trace_first(program, launch, &options.exec, timing, new_checker) {
-        Ok((execution, timing, checker)) => outcome((execution, timing), checker, Some(DriverUsed::TraceFirst)),
-        Err(reason) => {
-            let mut checker = new_checker();
-            let results =
-                timing::time_in_lockstep(program, launch, &options.exec, timing, Checker::watching(&mut checker));
-            outcome(results, checker, Some(DriverUsed::Lockstep(reason)))
-        }
-    }
+    let sampled = timing::may_sample(program, launch, timing).then(|| with_sample(program, launch, options, timing));
+    sampled.flatten().unwrap_or_else(|| timing::time_whole(program, launch, &options.exec, timing, new_checker).into())
 }
 
 /// Returns `None` if the grid must be timed whole after all.
 fn with_sample(program: &Program, launch: &Launch, options: &SimOptions, timing: &TimingOptions) -> Option<Outcome> {
     let new_checker = || options.checks.as_ref().map(|checks| Checker::new(program, launch, checks));
-    let driver = Some(DriverUsed::Lockstep(LockstepReason::NeedsOrderOfIssue));
     if options.checks.is_none() || options.exec.writeback == Writeback::Timed {
-        let mut checker = new_checker();
-        let observer = Checker::watching(&mut checker);
-        let results = timing::time_sample(program, launch, &options.exec, timing, observer)?;
-        return Some(Outcome { is_partial: true, ..outcome(results, checker, driver) });
+        let sampled = timing::time_sample(program, launch, &options.exec, timing, new_checker)?;
+        return Some(Outcome { is_partial: true, ..sampled.into() });
     }
     let (execution, checker) = exec::execute_divided(program, launch, &options.exec, new_checker);
+    if execution.fault.is_some() {
+        return Some(outcome(execution, None, checker, None));
+    }
     let timing = TimingOptions { known_work: execution.work.clone(), ..timing.clone() };
-    let timing = match execution.fault {
-        Some(_) => None,
-        // If the sample alone faults, it has lacked what another workgroup would have given it.
-        None => Some(timing::time_sample(program, launch, &options.exec, &timing, None)?.1?),
-    };
-    Some(outcome((execution, timing), checker, driver))
+    let sampled = timing::time_sample(program, launch, &options.exec, &timing, || None::<Checker<'_>>)?;
+    // If the sample alone faults, it has lacked what another workgroup would have given it.
+    Some(outcome(execution, Some(sampled.timing?), checker, Some(sampled.driver)))
+}
+
+impl From<Timed<Checker<'_>>> for Outcome {
+    fn from(Timed { execution, timing, observer, driver }: Timed<Checker<'_>>) -> Outcome {
+        outcome(execution, timing, observer, Some(driver))
+    }
 }
 
 fn outcome(
-    (mut execution, timing): (Execution, Option<Timing>),
+    mut execution: Execution,
+    timing: Option<Timing>,
     checker: Option<Checker<'_>>,
     driver: Option<DriverUsed>,
 ) -> Outcome {

@@ -7,7 +7,7 @@ use super::Experiment;
 use crate::work::{TIMED_WMMA_WORK, WMMA_WORK, weighted};
 
 /// Wave-instructions that one core simulates in a second, rounded from docs/speed.md.
-const TIMED_RATE: f64 = 15e6;
+const TIMED_RATE: f64 = 10e6;
 const FUNCTIONAL_RATE: f64 = 100e6;
 const SHADER_ARRAYS: usize = 12;
 /// Starting a wave takes about as long as this many instructions.

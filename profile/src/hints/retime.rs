@@ -9,11 +9,9 @@ use wavesim_sim::{SimOptions, simulate};
 
 use super::{Saving, WORTH_A_HINT};
 
-/// A run of up to this much work is timed again whole, in a fraction of a second. Of a larger one a sample is timed.
+/// A run of up to this much work is timed again whole, in a fraction of a second. Of a larger one, one WGP's share is.
 const WHOLE_WORK: u64 = 4_000_000;
-/// Of a run with more work than this, the sample is one WGP's. Two samples of a shader array would add half to its time.
-const ARRAY_WORK: u64 = 10_000_000;
-/// A run that is no shorter than its sample, and has more work than this, is not timed again.
+/// A run that has too few workgroups for a sample, and more work than this, is not timed again.
 const MOST_WORK: u64 = 40_000_000;
 /// The most work that is spent on asking what a full GPU would gain.
 const FULL_GPU_WORK: u64 = 2_000_000;
@@ -38,18 +36,24 @@ pub fn exec_options(options: &ExperimentOptions) -> ExecOptions {
 
 impl<'a> Retimer<'a> {
     pub fn new(run: &'a Run, options: &ExperimentOptions) -> Option<Self> {
-        let (given, cycles) = (options.timing.clone()?, run.outcome.timing.as_ref()?.cycles);
-        let can_sample = run.inputs.launch.group_count() > 2 * u64::from(run.model.chip.wgps);
-        let sample = run.is_sampled() || can_sample && run.timed_work() > WHOLE_WORK;
-        let sample_one_wgp = !run.is_sampled() && run.timed_work() > ARRAY_WORK;
-        let known_work = run.outcome.execution.work.clone();
+        let (given, timed) = (options.timing.clone()?, run.outcome.timing.as_ref()?);
+        let timing = TimingOptions {
+            trace: None,
+            timeline: 0,
+            sample: run.is_sampled() || run.timed_work() > WHOLE_WORK,
+            sample_one_wgp: true,
+            known_work: run.outcome.execution.work.clone(),
+            ..given
+        };
+        let is_sample = timing::may_sample(&run.kernel.program, &run.inputs.launch, &timing);
+        let repeats_run = timed.sample.map_or(!is_sample, |sample| sample.is_uneven || sample.wgps_timed == 1);
         Some(Self {
             run,
-            cycles,
+            cycles: timed.cycles,
             exec: exec_options(options),
-            timing: TimingOptions { trace: None, timeline: 0, sample, sample_one_wgp, known_work, ..given },
-            is_affordable: can_sample || run.timed_work() <= MOST_WORK,
-            unchanged: if sample == run.is_sampled() { Some(cycles).into() } else { OnceCell::new() },
+            timing,
+            is_affordable: is_sample || run.timed_work() <= MOST_WORK,
+            unchanged: if repeats_run { Some(timed.cycles).into() } else { OnceCell::new() },
         })
     }
 

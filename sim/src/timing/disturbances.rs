@@ -27,8 +27,7 @@ struct WaveState {
 }
 
 fn may_miss(program: &Program, model: &Parameters) -> bool {
-    let code_bytes: u64 = program.code.iter().map(|statement| u64::from(statement.size)).sum();
-    code_bytes > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024
+    program.code_bytes() > u64::from(model.fetch.preloaded.min(model.instruction.size)) * 1024
 }
 
 impl Disturbances {

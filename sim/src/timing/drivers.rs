@@ -10,7 +10,7 @@ use super::op::Op;
 use super::op::decode::decode;
 use super::options::{Driver, TimingOptions};
 use super::results::Timing;
-use super::sample::Grid;
+use super::sample::{Choice, Grid, Survey};
 use super::simd::absorb_accounts;
 use super::tally::Tally;
 use crate::exec::{Divisible, ExecOptions, Execution, Executor, Observer, OrderPlan, Writeback};
@@ -72,35 +72,69 @@ fn run_in_lockstep(
     }
 }
 
-/// Whether the options ask for a sample, and the grid is large enough that there may be one.
-pub(crate) fn may_sample(program: &Program, launch: &Launch, options: &TimingOptions) -> bool {
-    options.sample && !Grid::is_too_small_to_sample(launch, &options.model.for_target(&program.target))
+/// Whether the options ask for a sample, and the grid has a workgroup for every WGP, without which there is none.
+pub fn may_sample(program: &Program, launch: &Launch, options: &TimingOptions) -> bool {
+    options.sample && launch.group_count() >= options.model.for_target(&program.target).chip.wgps.into()
 }
 
-/// Times a sample of the grid in lockstep, and executes only that. Returns `None` if the grid is better timed whole.
-pub(crate) fn time_sample<'a>(
-    program: &'a Program,
-    launch: &'a Launch,
-    exec: &ExecOptions,
-    options: &TimingOptions,
-    observer: Option<&'a mut dyn Observer>,
-) -> Option<(Execution, Option<Timing>)> {
-    let model = &options.model.for_target(&program.target);
-    let (occupancy, ops) = (chip::fit(program, launch, model).ok()?, decode(program, model));
-    let grid = Grid::sampled(program, launch, &ops, model, occupancy, options.sample_one_wgp, &options.known_work);
-    let extent = (!grid.is_whole()).then(|| Extent::Sample(Box::new(grid)))?;
-    Some(run_in_lockstep(program, launch, options, Executor::new(program, launch, exec, observer), extent))
+/// What a run leaves behind, with its observer.
+pub(crate) struct Timed<O> {
+    pub execution: Execution,
+    /// Absent after a fault.
+    pub timing: Option<Timing>,
+    pub observer: Option<O>,
+    pub driver: DriverUsed,
 }
 
-/// Times a dispatch from traces that are recorded ahead, or says why it must run in lockstep. Each thread has an observer
-/// of its own from `observe`, and they are joined at the end.
-pub(crate) fn time_trace_first<O: Divisible>(
+/// Times a whole dispatch. It is tried trace first if [`Driver`] and the other options allow that, and starts again in
+/// lockstep if the attempt fails. Each attempt has a new observer from `observe`.
+pub(crate) fn time_whole<O: Divisible>(
     program: &Program,
     launch: &Launch,
     exec: &ExecOptions,
     options: &TimingOptions,
     observe: impl Fn() -> Option<O> + Sync,
-) -> Result<(Execution, Option<Timing>, Option<O>), LockstepReason> {
+) -> Timed<O> {
+    time_trace_first(program, launch, exec, options, &observe, None).unwrap_or_else(|reason| {
+        let mut observer = observe();
+        let (execution, timing) = time_in_lockstep(program, launch, exec, options, O::watching(&mut observer));
+        Timed { execution, timing, observer, driver: DriverUsed::Lockstep(reason) }
+    })
+}
+
+/// Times a sample of the grid in the same way, and executes only that. Returns `None` if the grid is better timed whole.
+pub(crate) fn time_sample<O: Divisible>(
+    program: &Program,
+    launch: &Launch,
+    exec: &ExecOptions,
+    options: &TimingOptions,
+    observe: impl Fn() -> Option<O> + Sync,
+) -> Option<Timed<O>> {
+    let model = &options.model.for_target(&program.target);
+    let (occupancy, survey) =
+        (chip::fit(program, launch, model).ok()?, Survey::of(program, launch, &options.known_work));
+    Choice::all(&survey, launch.group_count(), model, occupancy, options.sample_one_wgp).iter().find_map(|choice| {
+        let grid = Grid::sampled(program, launch, &survey, choice, model, occupancy)?;
+        let timed = time_trace_first(program, launch, exec, options, &observe, Some(&grid)).unwrap_or_else(|reason| {
+            let mut observer = observe();
+            let executor = Executor::new(program, launch, exec, O::watching(&mut observer));
+            let (execution, timing) = run_in_lockstep(program, launch, options, executor, Extent::Sample(&grid));
+            Timed { execution, timing, observer, driver: DriverUsed::Lockstep(reason) }
+        });
+        timed.timing.as_ref().is_none_or(|timing| choice.is_good_enough(timing)).then_some(timed)
+    })
+}
+
+/// Times a dispatch or a `sample` of it from traces that are recorded ahead, or says why it must run in lockstep. Each
+/// thread has an observer of its own from `observe`, and they are joined at the end.
+fn time_trace_first<O: Divisible>(
+    program: &Program,
+    launch: &Launch,
+    exec: &ExecOptions,
+    options: &TimingOptions,
+    observe: impl Fn() -> Option<O> + Sync,
+    sample: Option<&Grid>,
+) -> Result<Timed<O>, LockstepReason> {
     let (claim, mut observer) = (Claim::new(), observe());
     let plan = plan_trace_first(program, launch, exec, options, observer.as_ref().is_some_and(O::stepwise))?;
     let model = &options.model.for_target(&program.target);
@@ -135,9 +169,10 @@ pub(crate) fn time_trace_first<O: Divisible>(
             false => Err(Abort::OrderDependent.into()),
         }
     };
-    let counted = match epochs::suit(program, launch, model) {
-        true => on_threads(&mut executor),
-        false => run(&mut executor, Extent::Whole),
+    let counted = match sample {
+        Some(grid) => run(&mut executor, Extent::Sample(grid)),
+        None if epochs::suit(program, launch, model) => on_threads(&mut executor),
+        None => run(&mut executor, Extent::Whole),
     };
     let (execution, timing) = match counted.map_err(|abort| *abort) {
         Ok((tally, ops)) => (executor.finish(None), Some(tally.into_timing(&ops))),
@@ -146,7 +181,7 @@ pub(crate) fn time_trace_first<O: Divisible>(
         Err(Abort::OrderDependent | Abort::Elsewhere) => return Err(LockstepReason::OrderDependent),
     };
     observer.iter_mut().for_each(|observer| others.drain(..).for_each(|other| observer.join(other)));
-    Ok((execution, timing, observer))
+    Ok(Timed { execution, timing, observer, driver: DriverUsed::TraceFirst })
 }
 
 /// Decides whether to try trace first. `is_observed_at_issue` says that an observer needs each instruction or
@@ -202,7 +237,7 @@ enum Extent<'a> {
     Whole,
     /// The whole grid in epochs, of which this thread runs some shader arrays.
     Arrays(Member<'a>),
-    Sample(Box<Grid>),
+    Sample(&'a Grid),
     /// One WGP that never runs out of workgroups.
     FullWgp,
 }
@@ -221,7 +256,7 @@ fn run_chip(
     let (grid, member) = match extent {
         Extent::Whole => (Grid::whole(launch, model, occupancy), None),
         Extent::Arrays(member) => (Grid::whole(launch, model, occupancy), Some(member)),
-        Extent::Sample(grid) => (*grid, None),
+        Extent::Sample(grid) => (grid.clone(), None),
         Extent::FullWgp => (Grid::repeated(launch, model, occupancy), None),
     };
     let has_detail = options.trace.is_some() || options.timeline > 0;

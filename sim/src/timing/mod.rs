@@ -23,15 +23,12 @@ mod relief;
 mod replay;
 mod results;
 mod sample;
-mod sharing;
 mod simd;
-mod survey;
 mod tally;
-mod uneven;
 mod wgp;
 
-pub use drivers::{DriverUsed, FullGpu, LockstepReason, time_full_gpu, time_in_lockstep};
-pub(crate) use drivers::{may_sample, time_sample, time_trace_first};
+pub use drivers::{DriverUsed, FullGpu, LockstepReason, may_sample, time_full_gpu, time_in_lockstep};
+pub(crate) use drivers::{Timed, time_sample, time_whole};
 pub use model::choice::ModelChoice;
 pub use model::{Model, ModelError, Origin, Parameter, Parameters, Unit};
 pub use occupancy::{Footprint, Limiter, Occupancy, occupancy};

@@ -7,6 +7,8 @@ use super::model::Parameters;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ChipPart {
     pub wgps: u32,
+    /// The WGPs of the whole chip.
+    all_wgps: u32,
     pub arrays: u32,
     /// Its share of the resources of the whole chip, such as the bandwidth of L2 and DRAM.
     pub chip_share: f64,
@@ -23,7 +25,15 @@ pub(super) struct ChipPart {
 impl ChipPart {
     fn new(wgps: u32, arrays: u32, array_share: f64, model: &Parameters) -> ChipPart {
         let chip_share = f64::from(wgps) / f64::from(model.chip.wgps);
-        ChipPart { wgps, arrays, chip_share, array_share, cache_share: chip_share, reserve: 0 }
+        ChipPart {
+            wgps,
+            all_wgps: model.chip.wgps,
+            arrays,
+            chip_share,
+            array_share,
+            cache_share: chip_share,
+            reserve: 0,
+        }
     }
 
     pub fn whole(model: &Parameters) -> ChipPart {
@@ -31,7 +41,18 @@ impl ChipPart {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.chip_share == 1.0
+        self.wgps == self.all_wgps
+    }
+
+    /// How many of a grid's workgroups it runs, if it is among the parts that get the most.
+    pub fn share_of(&self, groups: u64) -> u64 {
+        (u128::from(groups) * u128::from(self.wgps)).div_ceil(self.all_wgps.into()) as u64
+    }
+
+    /// Gives it as large a share of the chip as it has of this grid.
+    pub fn sampling(&self, groups: u64) -> ChipPart {
+        let chip_share = self.share_of(groups) as f64 / groups as f64;
+        ChipPart { chip_share, cache_share: chip_share, ..*self }
     }
 
     pub fn shader_array(model: &Parameters) -> ChipPart {

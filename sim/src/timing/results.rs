@@ -291,6 +291,9 @@ pub struct Sample {
     pub scale: f64,
     /// An estimate of how far the cycles are from those of a whole run, as a share of them.
     pub error: f64,
+    /// The workgroups do unequal work, so that no smaller sample could stand for them.
+    #[serde(skip)]
+    pub is_uneven: bool,
 }
 
 /// The life of one wave.

@@ -5,7 +5,7 @@ use super::model::Parameters;
 use super::occupancy::{Footprint, Occupancy};
 use super::op::{Kind, Op};
 use super::results::{Resource, Timing, Usage};
-use super::sample::Grid;
+use super::sample::{Grid, error_of_part};
 use super::simd::{Ledger, sum_issued};
 
 pub(super) struct Tally {
@@ -42,17 +42,23 @@ impl Tally {
         let units = units.map(|(unit, cycles)| (unit, cycles as f64 / simds));
         let vopd_rate = sum_issued(ops, |op| op.dual.into()) as f64 / sum_issued(ops, valu).max(1) as f64;
         let (mut timing, mut level_latencies) = ledger.close(ops, scale);
-        if let Some((sample, untimed_cycles)) = sample {
-            timing.cycles += untimed_cycles;
-            (timing.waves, timing.sample) = (sample.groups * u64::from(self.footprint.waves()), Some(sample));
-        }
+        timing.cycles += sample.map_or(0, |(_, untimed_cycles)| untimed_cycles);
         timing.microseconds = timing.cycles as f64 / f64::from(model.chip.clock);
         timing.levels = memory.traffic(scale, timing.microseconds, &mut level_latencies);
 
-        let per_cycle = scale * self.grid.part().chip_share / timing.cycles.max(1) as f64;
-        let busy = units.into_iter().chain(memory.busy()).filter(|&(_, cycles)| cycles > 0.0);
-        timing.usage =
-            busy.map(|(resource, cycles)| Usage { resource, share: (cycles * per_cycle).min(1.0) }).collect();
+        let part = self.grid.part();
+        if let Some((mut sample, _)) = sample {
+            sample.error += if part.is_whole() { 0.0 } else { error_of_part(&timing) };
+            (timing.waves, timing.sample) = (sample.groups * u64::from(self.footprint.waves()), Some(sample));
+        }
+        let usage = |(resource, cycles): (Resource, f64)| {
+            let of_chip = match resource {
+                Resource::L2 | Resource::Mall | Resource::Dram => part.chip_share,
+                _ => f64::from(part.wgps) / f64::from(model.chip.wgps),
+            };
+            Usage { resource, share: (cycles * (scale * of_chip / timing.cycles.max(1) as f64)).min(1.0) }
+        };
+        timing.usage = units.into_iter().chain(memory.busy()).filter(|&(_, cycles)| cycles > 0.0).map(usage).collect();
         timing.usage.sort_by(|a, b| b.share.total_cmp(&a.share));
         timing.wgps_used = if timing.sample.is_some() { model.chip.wgps } else { self.wgps };
         Timing { vopd_rate, occupancy: self.occupancy, wgps: model.chip.wgps, ..timing }

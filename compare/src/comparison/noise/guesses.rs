@@ -72,10 +72,7 @@ fn exercises(run: &Run, timing: &Timing, key: &str, value: u32) -> bool {
         ("chip", "launch_latency") => {
             run.inputs.launch.group_count() > u64::from(run.occupancy.groups_per_wgp) * u64::from(timing.wgps)
         }
-        ("fetch", "preloaded") => {
-            let bytes: u64 = program.code.iter().map(|statement| u64::from(statement.size)).sum();
-            bytes > u64::from(value) * 2 / 3 * 1024
-        }
+        ("fetch", "preloaded") => program.code_bytes() > u64::from(value) * 2 / 3 * 1024,
         ("branch", _) => ran_class(&[Class::Branch]),
         ("valu", "double_latency") => ran_class(&[Class::Double, Class::TransDouble]),
         ("salu", "float_latency") => ran_class(&[Class::SaluFloat]),

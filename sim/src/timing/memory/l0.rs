@@ -24,7 +24,7 @@ pub(super) struct L0 {
 impl L0 {
     pub fn new(model: &Parameters) -> L0 {
         L0 {
-            tags: Tags::new(Level::L0, u64::from(model.l0.size) * 1024 / LINE_BYTES, model.l0.latency),
+            tags: Tags::new(Level::L0, model.l0.size, 1.0, model.l0.latency),
             pipe: Pipe::new(1.0, 0),
             bytes: 0.0,
             cycles_per_byte: f64::from(model.l0.bandwidth).recip(),

@@ -31,7 +31,7 @@ use self::lds::Lds;
 pub(super) use self::outer::Outer;
 use self::outer::Request;
 use self::pipe::Pipe;
-use self::tags::{Found, LookUp, Replacement, Served, Tags};
+use self::tags::{Found, LookUp, Replacement, SCALAR_LINE_BYTES, Served, Tags};
 pub(super) use self::view::Log;
 use self::view::View;
 use super::cycle::Cycle;
@@ -40,15 +40,13 @@ use super::occupancy::Footprint;
 use super::options::Caches;
 use super::part::ChipPart;
 use super::results::{Latencies, Level, Resource, Traffic};
-use super::sharing::Sharing;
+use super::sample::sharing::{Rounds, Sharing};
 use super::simd::{Completion, Wave};
 use crate::intrinsics::prefetch;
 use crate::trace::{LINE_BYTES, PackedAddress, SCRATCH_BASE, Transfer};
 
 /// WGPs run up to this far ahead of each other, so what they share sees requests that far out of order.
 pub(super) const QUANTUM: Cycle = 128;
-
-const SCALAR_LINE_BYTES: u64 = 64;
 
 /// Atomics on lines that are this many apart wait for each other.
 const ATOMIC_UNITS: usize = 64;
@@ -138,20 +136,17 @@ pub(super) struct Memory {
 
 impl Memory {
     pub fn new(model: &Parameters, part: ChipPart, wgps: u32, caches: Caches, footprint: &Footprint) -> Self {
-        let cache = |level, given: &model::Cache, line_bytes: u64, share: f64, slack| {
-            let lines = (f64::from(given.size) * 1024.0 * share) as u64 / line_bytes;
-            Cache {
-                pipe: Pipe::new(f64::from(given.bandwidth) * share, slack),
-                tags: Tags::new(level, lines, given.latency),
-            }
+        let cache = |level, given: &model::Cache, share: f64, slack| Cache {
+            pipe: Pipe::new(f64::from(given.bandwidth) * share, slack),
+            tags: Tags::new(level, given.size, share, given.latency),
         };
         let wgp = |index: u32| {
-            let mut instruction = cache(Level::Instruction, &model.instruction, LINE_BYTES, 1.0, 0);
+            let mut instruction = cache(Level::Instruction, &model.instruction, 1.0, 0);
             instruction.tags.warm_lines = u64::from(model.fetch.preloaded) * 1024 / LINE_BYTES;
             Wgp {
                 l0: [0; 2].map(|_| L0::new(model)),
                 lds: Lds::new(&model.lds, footprint.wgp_mode),
-                scalar: cache(Level::Scalar, &model.scalar, SCALAR_LINE_BYTES, 1.0, 0),
+                scalar: cache(Level::Scalar, &model.scalar, 1.0, 0),
                 instruction,
                 last_access: 0,
                 array: (index % part.arrays) as usize,
@@ -160,7 +155,7 @@ impl Memory {
         let slack = if wgps > 1 { QUANTUM } else { 0 };
         let outer = Box::new(Outer::new(model, part, caches, slack));
         let array = |_| Array {
-            l1: cache(Level::L1, &model.l1, LINE_BYTES, part.array_share, slack),
+            l1: cache(Level::L1, &model.l1, part.array_share, slack),
             view: View::new(&outer, part.arrays),
         };
         Self {
@@ -218,8 +213,8 @@ impl Memory {
         }
     }
 
-    /// Has a sample work out which lines the later of its grid's `rounds` find in the caches.
-    pub fn end_first_round(&mut self, rounds: f64) {
+    /// Has a sample work out which lines its grid's later rounds find in the caches.
+    pub fn end_first_round(&mut self, rounds: Rounds) {
         if let Beyond::Direct(outer) = &mut self.beyond {
             outer.end_first_round(rounds, &self.model);
         }

@@ -14,7 +14,7 @@ use crate::timing::model::Parameters;
 use crate::timing::options::Caches;
 use crate::timing::part::ChipPart;
 use crate::timing::results::Level;
-use crate::timing::sharing::{self, Sharing};
+use crate::timing::sample::sharing::{self, Rounds, Sharing};
 use crate::trace::LINE_BYTES;
 
 /// A request for one cache line.
@@ -58,8 +58,8 @@ impl Outer {
     /// Requests may arrive `slack` cycles out of order.
     pub(super) fn new(model: &Parameters, part: ChipPart, caches: Caches, slack: Cycle) -> Outer {
         let pipe = |bandwidth: u32| Pipe::new(f64::from(bandwidth) * part.chip_share, slack).with_reserve(part.reserve);
-        let tags = |level, size: u32, latency| {
-            let mut tags = Tags::new(level, (f64::from(size) * 1024.0 * part.cache_share) as u64 / LINE_BYTES, latency);
+        let tags = |level, size, latency| {
+            let mut tags = Tags::new(level, size, part.cache_share, latency);
             tags.warm_lines = if caches == Caches::Warm { tags.lines() } else { 0 };
             tags
         };
@@ -94,9 +94,9 @@ impl Outer {
         (self.moved, self.links.sharing) = (vec![0.0; sharing.len()], sharing.into());
     }
 
-    pub(super) fn end_first_round(&mut self, rounds: f64, model: &Parameters) {
-        let (moved, is_whole) = (std::mem::take(&mut self.moved), self.chip_share == 1.0);
-        self.links.sharing = sharing::in_later_rounds(&self.links.sharing, &moved, rounds, is_whole, model);
+    pub(super) fn end_first_round(&mut self, rounds: Rounds, model: &Parameters) {
+        let moved = std::mem::take(&mut self.moved);
+        self.links.sharing = sharing::in_later_rounds(&self.links.sharing, &moved, rounds, model);
     }
 
     /// The requests, hits and bytes of one of these levels.

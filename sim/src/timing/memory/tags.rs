@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::intrinsics::{position_among_eight, prefetch};
 use crate::timing::cycle::Cycle;
 use crate::timing::results::Level;
+use crate::trace::LINE_BYTES;
 
 const WAYS: usize = 8;
 
@@ -13,6 +14,12 @@ const PAGE_SETS: u64 = 32;
 
 /// A cache of more pages allocates them one by one, so that a small kernel does not pay for it.
 const FEW_PAGES: u64 = 16;
+
+pub(super) const SCALAR_LINE_BYTES: u64 = 64;
+
+fn line_bytes(level: Level) -> u64 {
+    if level == Level::Scalar { SCALAR_LINE_BYTES } else { LINE_BYTES }
+}
 
 /// When a line can be used, and where it came from.
 pub(super) type Served = (Cycle, Level);
@@ -120,14 +127,15 @@ pub(super) struct Tags {
 }
 
 impl Tags {
-    pub fn new(level: Level, lines: u64, latency: u32) -> Self {
+    /// The tags of `share` of a cache of `kibibytes`.
+    pub fn new(level: Level, kibibytes: u32, share: f64, latency: u32) -> Self {
+        let lines = (f64::from(kibibytes) * 1024.0 * share) as u64 / line_bytes(level);
         let sets = (lines / WAYS as u64).max(1);
         let page_bits = sets.min(PAGE_SETS).ilog2();
         let page_count = (sets + (1 << page_bits) / 2) >> page_bits;
-        let latency = latency.into();
         Self {
             level,
-            latency,
+            latency: latency.into(),
             requests: 0,
             hits: 0,
             warm_lines: 0,

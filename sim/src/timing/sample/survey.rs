@@ -13,7 +13,8 @@ pub(super) const START_INSTRUCTIONS: u64 = 1000;
 /// A grid is even if no workgroup exceeds the mean by this share. That allows for light ones along its edges.
 const EVEN_EXCESS: f64 = 0.25;
 
-pub(super) struct Survey {
+#[derive(Clone)]
+pub(in crate::timing) struct Survey {
     groups: u64,
     /// Workgroups from all over the grid, each with the instructions that it executes.
     work: Vec<(u64, u64)>,
@@ -23,9 +24,9 @@ impl Survey {
     /// `known` is empty, or has the work of every workgroup. That saves running them again.
     pub fn of(program: &Program, launch: &Launch, known: &[u64]) -> Survey {
         let groups = launch.group_count();
-        let mut run = exec::work_of_groups(program, launch, scattered(groups));
-        let mut results = scattered(groups)
-            .map_while(|group| Some((group, known.get(group as usize).copied().or_else(|| run.next())?)));
+        let mut run = known.is_empty().then(|| exec::work_of_groups(program, launch, scattered(groups)));
+        let mut work_of = |group: u64| run.as_mut().map_or_else(|| Some(known[group as usize]), Iterator::next);
+        let mut results = scattered(groups).map_while(|group| Some((group, work_of(group)?)));
         let (mut survey, mut spent) = (Survey { groups, work: Vec::new() }, 0);
         for budget in [INSTRUCTIONS, 5 * INSTRUCTIONS] {
             while (spent < budget || survey.work.len() < FEWEST_GROUPS)

@@ -7,14 +7,15 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::cycle::Cycle;
 use super::survey::Survey;
+use crate::timing::cycle::Cycle;
 
 /// The middle is sampled in this many stretches, each of a quarter of a round.
 const STRETCHES: u64 = 8;
 /// A sample is not worth its error unless it leaves out this share of the workgroups.
 const LEAST_LEFT_OUT: f64 = 0.25;
 
+#[derive(Clone)]
 pub(super) struct Uneven {
     /// The workgroups that have yet to start.
     stretches: VecDeque<Range<u64>>,

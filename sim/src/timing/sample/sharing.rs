@@ -9,13 +9,12 @@ use std::sync::Arc;
 
 use wavesim_isa::Program;
 
-use super::model::Parameters;
-use super::op::{Kind, Op};
-use super::results::Level;
 use super::survey::scattered;
 use crate::exec::{self, Executor, Stop};
 use crate::fault::Fault;
 use crate::launch::Launch;
+use crate::timing::model::Parameters;
+use crate::timing::results::Level;
 use crate::trace::LINE_BYTES;
 
 /// Finds how much of what each statement touches the part shares with the rest of the chip.
@@ -24,17 +23,22 @@ use crate::trace::LINE_BYTES;
 pub(super) fn probe(
     program: &Program,
     launch: &Launch,
-    ops: &[Op],
     chip_round: u64,
     own: impl Iterator<Item = u64>,
     chip_share: f64,
 ) -> Vec<Sharing> {
     let later = if launch.group_count() >= 2 * chip_round { chip_round } else { 0 };
     let own: BTreeSet<u64> = own.map(|group| later + group).collect();
-    let mut lines = vec![Lines::default(); ops.len()];
+    let mut lines = vec![Lines::default(); program.code.len()];
     let mut executor = Executor::new(program, launch, &exec::ExecOptions::default(), None);
     let near = (later + chip_round).min(launch.group_count());
     let far = scattered(launch.group_count()).filter(|&group| group >= near + chip_round).take(chip_round as usize);
+    // A fault is ignored here. The timed run reports it, if it gets that far.
+    let (waves, longest) = (launch.waves_per_group(program), (2 * program.code.len() as u32).min(20_000));
+    // One workgroup shows how far a wave must be followed to see all its accesses. That is seldom much of a long loop.
+    let Ok(needed) = first_lines(&mut executor, program, near / 2, waves, longest, |_, _| ()) else {
+        return Vec::new();
+    };
     for group in (0..near).chain(far) {
         let touch = |statement: usize, line: u64| {
             let lines = &mut lines[statement];
@@ -47,8 +51,7 @@ pub(super) fn probe(
                 lines.part.insert(line);
             }
         };
-        // A fault is ignored here. The timed run reports it, if it gets that far.
-        if first_lines(&mut executor, group, launch.waves_per_group(program), ops, touch).is_err() {
+        if first_lines(&mut executor, program, group, waves, needed + needed / 4, touch).is_err() {
             return Vec::new();
         }
     }
@@ -57,7 +60,7 @@ pub(super) fn probe(
 
 /// How the lines of one statement are shared between the sample and the rest of the chip.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sharing {
+pub(in crate::timing) struct Sharing {
     /// The share of the bandwidth beyond L2 that the sample is charged for one of these lines.
     pub weight: f64,
     /// The share of the lines that the round before also touched.
@@ -87,16 +90,23 @@ impl Sharing {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(in crate::timing) struct Rounds {
+    pub in_grid: f64,
+    /// Those that a sample of the whole chip times one after another, or else 0. Its caches see for themselves what comes
+    /// back within so many.
+    pub in_a_row: f64,
+}
+
 /// Adds what the caches keep from one round for a later one, given the lines that each statement `moved` beyond L2 in the
-/// first of the grid's `rounds`. A sample of the whole chip `is_consecutive`: its caches have seen the round before.
+/// first round.
 ///
 /// A line that the round before touched is still there if a whole round's lines fit. A grid that comes back to a buffer
 /// does so when it has taken all of its lines, and finds them if all that it has touched meanwhile fits.
-pub(super) fn in_later_rounds(
+pub(in crate::timing) fn in_later_rounds(
     sharing: &[Sharing],
     moved: &[f64],
-    rounds: f64,
-    is_consecutive: bool,
+    Rounds { in_grid: rounds, in_a_row }: Rounds,
     model: &Parameters,
 ) -> Arc<[Sharing]> {
     let [in_l2, in_mall] = [model.l2.size, model.mall.size].map(|kib| f64::from(kib) * 1024.0 / LINE_BYTES as f64);
@@ -107,8 +117,8 @@ pub(super) fn in_later_rounds(
     let later = |sharing: &Sharing| {
         let period = sharing.buffer.lines as f64 / fresh[&sharing.buffer];
         let meanwhile: f64 = fresh.iter().map(|(buffer, lines)| (lines * period).min(buffer.lines as f64)).sum();
-        let comes_back = sharing.recurs && period > 0.0 && period < rounds && meanwhile <= in_mall;
-        let repeated = if is_consecutive { 0.0 } else { sharing.repeated };
+        let comes_back = sharing.recurs && period > in_a_row && period < rounds && meanwhile <= in_mall;
+        let repeated = if in_a_row > 0.0 { 0.0 } else { sharing.repeated };
         let again = if comes_back { (1.0 - repeated) * (1.0 - period / rounds) } else { 0.0 };
         let repeated_in = |capacity: f64| if round_lines <= capacity { repeated } else { 0.0 };
         Sharing { left: [repeated_in(in_l2), repeated_in(in_mall.max(in_l2)) + again], ..*sharing }
@@ -146,15 +156,17 @@ impl Lines {
     }
 }
 
-/// Executes the start of a workgroup, and reports the line that each wave first touches with each statement.
+/// Executes the first `budget` instructions of each of a workgroup's waves, and reports the line that each first touches
+/// with each statement. Returns the budget that would have been enough for that.
 fn first_lines(
     executor: &mut Executor<'_>,
+    program: &Program,
     group: u64,
     waves: u32,
-    ops: &[Op],
+    budget: u32,
     mut touch: impl FnMut(usize, u64),
-) -> Result<(), Fault> {
-    let budget = (2 * ops.len() as u32).min(20_000);
+) -> Result<u32, Fault> {
+    let mut needed = 0;
     let slot = executor.start_group(group)?;
     let mut progress = vec![(0, BTreeSet::new()); waves as usize];
     let ended = executor.run_group(slot, |executor, id| {
@@ -163,9 +175,10 @@ fn first_lines(
         while stop == Stop::None && *executed < budget {
             let run = executor.advance(id, 0)?;
             (*executed, stop) = (*executed + run.len, run.stop);
-            let lanes =
-                if matches!(ops[run.first as usize].kind, Kind::Vmem(_)) { executor.access().global } else { 0 };
+            let is_vmem = program.code[run.first as usize].instruction.opcode.class().is_vmem();
+            let lanes = if is_vmem { executor.access().global } else { 0 };
             if lanes != 0 && seen.insert(run.first) {
+                needed = needed.max(*executed);
                 touch(run.first as usize, executor.access().addresses[lanes.trailing_zeros() as usize] / LINE_BYTES);
             }
         }
@@ -174,5 +187,5 @@ fn first_lines(
     if !ended {
         executor.end_group(slot);
     }
-    Ok(())
+    Ok(needed)
 }

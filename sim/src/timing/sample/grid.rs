@@ -1,35 +1,21 @@
-//! Which workgroups are timed, and how a few of them stand for the rest.
-//!
-//! A *round* is as many workgroups as fit at once. A sample is a few rounds and the last, partial one, so that it starts
-//! and ends as the whole dispatch does. Each round that is left out adds the time of a round in the steady state. That
-//! needs workgroups which all do about the same work; any other grid gets an [uneven](super::uneven) sample.
-//!
-//! Short rounds are timed on the whole chip, one after another, so that the caches see what they would in a whole run.
-//! Of long rounds, a shader array or a WGP takes its share, from all over the grid. [`sharing`] stands in for the rest.
+//! Hands out the workgroups that are timed, and extrapolates from them to those that are not.
+
+use std::ops::Range;
 
 use wavesim_isa::Program;
 
-use super::cycle::Cycle;
-use super::memory::Memory;
-use super::model::Parameters;
-use super::occupancy::Occupancy;
-use super::op::Op;
-use super::part::ChipPart;
-use super::results::Sample;
-use super::sharing::{self, Sharing};
+use super::Choice;
+use super::sharing::{self, Rounds, Sharing};
 use super::survey::{START_INSTRUCTIONS, Survey};
 use super::uneven::Uneven;
 use crate::exec;
 use crate::launch::Launch;
-
-/// The sample is timed on the largest part of the chip on which a round has at most this many instructions.
-const LONGEST_ROUND: f64 = 12e6;
-
-/// A sample takes no further round after this many instructions, with those that its starts are worth.
-const SAMPLE_INSTRUCTIONS: u64 = 10_000_000;
-
-/// The limit for a sample of one WGP. It is higher, because the few workgroups in its rounds give a less steady rate.
-const ONE_WGP_INSTRUCTIONS: u64 = 35_000_000;
+use crate::timing::cycle::Cycle;
+use crate::timing::memory::Memory;
+use crate::timing::model::Parameters;
+use crate::timing::occupancy::Occupancy;
+use crate::timing::part::ChipPart;
+use crate::timing::results::Sample;
 
 /// The limit for the estimate of a full GPU. It is low, because every comparison makes several such estimates.
 const FULL_GPU_INSTRUCTIONS: u64 = 200_000;
@@ -44,7 +30,8 @@ const RESERVE: Cycle = 2000;
 const LEAST_ERROR: f64 = 0.015;
 
 /// Hands out the workgroups that are to be timed.
-pub(super) struct Grid {
+#[derive(Clone)]
+pub(in crate::timing) struct Grid {
     plan: Plan,
     part: ChipPart,
     groups: u64,
@@ -61,24 +48,27 @@ pub(super) struct Grid {
     stagger: f64,
 }
 
+#[derive(Clone)]
 enum Plan {
     Whole,
-    /// The timed part stands for `share` workgroups. `current` is the round that is being handed out, and `rounds`
-    /// gives the later ones. `work` is the mean of the instructions of the grid's workgroups.
+    /// The timed part stands for `share` workgroups. `current` is the round that is being handed out, and the later ones
+    /// are taken from `places`. `work` is the mean of the instructions of the grid's workgroups, and no round is added
+    /// after `plenty` of them.
     Sample {
         share: u64,
         current: u64,
-        rounds: Box<dyn Iterator<Item = u64> + Send + Sync>,
+        places: Range<u64>,
         work: f64,
+        plenty: f64,
     },
     Uneven(Uneven),
     /// The grid is repeated for as long as it takes to measure a steady rate.
     Repeat,
 }
 
-pub(super) struct Next {
+pub(in crate::timing) struct Next {
     pub group: u64,
-    /// See [`Placement::salt`](super::simd::Placement::salt).
+    /// See [`Placement::salt`](crate::timing::simd::Placement::salt).
     pub salt: u64,
 }
 
@@ -92,47 +82,28 @@ impl Grid {
         Grid::new(Plan::Whole, ChipPart::whole(model), launch, occupancy, launch.group_count())
     }
 
-    /// Plans a sample. A grid with at most two workgroups for each WGP is timed whole.
+    /// Returns `None` if the grid is better timed whole.
     pub fn sampled(
         program: &Program,
         launch: &Launch,
-        ops: &[Op],
+        survey: &Survey,
+        choice: &Choice,
         model: &Parameters,
         occupancy: Occupancy,
-        one_wgp: bool,
-        known_work: &[u64],
-    ) -> Grid {
-        let wgps = u128::from(model.chip.wgps);
-        if Grid::is_too_small_to_sample(launch, model) {
-            return Grid::whole(launch, model, occupancy);
-        }
-        let survey = Survey::of(program, launch, known_work);
+    ) -> Option<Grid> {
+        let (part, plenty) = (choice.part, choice.plenty());
+        let [round, chip_round] = [part.wgps, model.chip.wgps].map(|wgps| u64::from(occupancy.groups_per_wgp * wgps));
         if !survey.is_even() {
-            let uneven =
-                Uneven::new(survey, launch.group_count(), u64::from(occupancy.groups_per_wgp * model.chip.wgps));
-            let Some(uneven) = uneven else { return Grid::whole(launch, model, occupancy) };
+            let uneven = Uneven::new(survey.clone(), launch.group_count(), round)?;
             let total = uneven.groups_timed();
-            return Grid::new(Plan::Uneven(uneven), ChipPart::whole(model), launch, occupancy, total);
+            return Some(Grid::new(Plan::Uneven(uneven), part, launch, occupancy, total));
         }
-        let work = survey.mean();
-        let is_short =
-            |part: &ChipPart| !one_wgp && f64::from(occupancy.groups_per_wgp * part.wgps) * work <= LONGEST_ROUND;
-        let parts = [ChipPart::whole(model), ChipPart::shader_array(model)];
-        let part = parts.into_iter().find(is_short).unwrap_or(ChipPart::one_wgp(model));
-        // A sample may go on for four rounds beyond its limit, and would then leave nothing out.
-        let within_limit = SAMPLE_INSTRUCTIONS / (work as u64 + START_INSTRUCTIONS);
-        if part.is_whole() && launch.group_count() <= within_limit + 4 * u64::from(occupancy.groups_per_wgp * part.wgps)
-        {
-            return Grid::whole(launch, model, occupancy);
-        }
-        let share = (u128::from(launch.group_count()) * u128::from(part.wgps)).div_ceil(wgps) as u64;
-        let full_rounds = (share - 1) / u64::from(occupancy.groups_per_wgp * part.wgps);
-        let rounds: Box<dyn Iterator<Item = u64> + Send + Sync> =
-            if part.is_whole() { Box::new(0..full_rounds) } else { Box::new(bit_reversed(full_rounds)) };
-        let mut grid = Grid::new(Plan::Sample { share, current: 0, rounds, work }, part, launch, occupancy, share);
-        let (chip_round, own) =
-            (occupancy.groups_per_wgp * model.chip.wgps, (0..grid.round).map(|nth| grid.group_of(nth)));
-        grid.sharing = sharing::probe(program, launch, ops, chip_round.into(), own, part.chip_share);
+        let (share, work) = (part.share_of(launch.group_count()), survey.mean());
+        let full_rounds = (share - 1) / round;
+        let plan = Plan::Sample { share, current: 0, places: 0..full_rounds.next_power_of_two(), work, plenty };
+        let mut grid = Grid::new(plan, part, launch, occupancy, share);
+        let own = (0..round.min(share)).map(|nth| grid.group_of(nth));
+        grid.sharing = sharing::probe(program, launch, chip_round, own, part.chip_share);
         if part.is_whole() && full_rounds >= ROUNDS_TO_DRIFT_APART {
             // A round takes about this long if each SIMD issues in every other cycle.
             grid.stagger = f64::from(occupancy.groups_per_wgp) * work / 2.0;
@@ -142,21 +113,13 @@ impl Grid {
             grid.part.reserve = RESERVE;
             grid.part.cache_share = sharing::cache_share(&grid.sharing, &counts).clamp(part.chip_share, 1.0);
         }
-        grid
+        Some(grid)
     }
 
     /// One WGP that never runs out of workgroups.
     pub fn repeated(launch: &Launch, model: &Parameters, occupancy: Occupancy) -> Grid {
         let total = if launch.group_count() == 0 { 0 } else { 3 * u64::from(occupancy.groups_per_wgp) };
         Grid::new(Plan::Repeat, ChipPart::one_wgp(model), launch, occupancy, total)
-    }
-
-    pub fn is_too_small_to_sample(launch: &Launch, model: &Parameters) -> bool {
-        launch.group_count() <= 2 * u64::from(model.chip.wgps)
-    }
-
-    pub fn is_whole(&self) -> bool {
-        matches!(self.plan, Plan::Whole)
     }
 
     pub fn part(&self) -> ChipPart {
@@ -199,16 +162,20 @@ impl Grid {
                 // Each repeat is moved by an odd number of lines, far beyond any buffer.
                 Some(Next { group: index % self.groups, salt: index / self.groups * ((1 << 42) + 4099) })
             }
-            Plan::Sample { share, current, rounds, .. } => {
+            Plan::Sample { share, current, places, work, plenty } => {
                 if index == round {
-                    memory.end_first_round(*share as f64 / round as f64);
+                    let timed = *plenty / (round as f64 * (*work + START_INSTRUCTIONS as f64));
+                    let in_a_row = if self.part.is_whole() { timed } else { 0.0 };
+                    memory.end_first_round(Rounds { in_grid: *share as f64 / round as f64, in_a_row });
                 }
                 if index % round == 0 {
                     let (last, tail) = ((*share - 1) / round, (*share - 1) % round + 1);
-                    let plenty = if self.part.wgps == 1 { ONE_WGP_INSTRUCTIONS } else { SAMPLE_INSTRUCTIONS };
                     let enough = index + tail >= 2 * round + round.div_ceil(4)
-                        && instructions + index * START_INSTRUCTIONS > plenty;
-                    *current = if enough { last } else { rounds.next().unwrap_or(last) };
+                        && (instructions + index * START_INSTRUCTIONS) as f64 > *plenty;
+                    // In bit-reversed order, the first few of a part's rounds are spread over the whole grid.
+                    let (bits, is_whole) = (places.end.ilog2(), self.part.is_whole());
+                    let round_at = |place: u64| if is_whole { place } else { place.reverse_bits().rotate_left(bits) };
+                    *current = places.map(round_at).find(|&round| round < last).filter(|_| !enough).unwrap_or(last);
                     if *current == last {
                         self.total = index + tail;
                     }
@@ -255,9 +222,14 @@ impl Grid {
                 (self.groups as f64 * work / instructions.max(1) as f64, self.untimed_rounds(share, work, cycles))
             }
         };
-        let error = LEAST_ERROR + error / (cycles as f64 + untimed).max(1.0);
-        let sample =
-            Sample { groups_timed: self.started, groups: self.groups, wgps_timed: self.part.wgps, scale, error };
+        let sample = Sample {
+            groups_timed: self.started,
+            groups: self.groups,
+            wgps_timed: self.part.wgps,
+            scale,
+            error: LEAST_ERROR + error / (cycles as f64 + untimed).max(1.0),
+            is_uneven: matches!(self.plan, Plan::Uneven(_)),
+        };
         Some((sample, untimed as u64))
     }
 
@@ -274,14 +246,10 @@ impl Grid {
         let pace = pace_from(round).unwrap_or(0.0);
         let drift =
             pace_from(round.max(self.starts.len().saturating_sub(round) / 2)).map_or(0.0, |later| (later - pace).abs());
-        // Somewhere on the whole chip, a CU may get one workgroup more than any in the sample.
-        let one_more = (cycles as f64 + pace * left_out) * f64::from(2 * self.part.wgps) / share as f64;
+        // Only the first round is dealt out evenly. After it, a CU somewhere on the chip may get one workgroup more than
+        // any in the sample.
+        let cus = if share > self.round { f64::from(2 * self.part.wgps) } else { 0.0 };
+        let one_more = (cycles as f64 + pace * left_out) * cus / share as f64;
         (pace * left_out - self.stagger / 2.0, drift * left_out + one_more)
     }
-}
-
-/// Gives every number below a count once, in bit-reversed order, so that any prefix is spread evenly.
-fn bit_reversed(count: u64) -> impl Iterator<Item = u64> {
-    let bits = count.clamp(2, 1 << 62).next_power_of_two().ilog2();
-    (0..1u64 << bits).map(move |index| index.reverse_bits() >> (64 - bits)).filter(move |&index| index < count)
 }
