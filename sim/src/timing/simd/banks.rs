@@ -77,28 +77,32 @@ impl Banks {
         }
     }
 
-    /// Drops the cycles before `base`.
+    /// The same without the cycles before `base`.
     #[inline]
-    fn advance(&mut self, base: Cycle) {
+    fn advanced(&self, base: Cycle) -> Banks {
         let base = base.max(self.base);
-        let elapsed = (base - std::mem::replace(&mut self.base, base)).min(255) as u32;
-        self.reusable = by_entry(self.reusable, cast(u8x16::splat(elapsed as u8)), u8x16::saturating_sub);
-        self.busy = self.busy.unbounded_shr_scalar(elapsed);
-        self.reads = [self.reads[0].unbounded_shr_scalar(elapsed), self.reads[1].unbounded_shr_scalar(elapsed)];
+        let elapsed = (base - self.base).min(255) as u32;
+        Banks {
+            reusable: by_entry(self.reusable, cast(u8x16::splat(elapsed as u8)), u8x16::saturating_sub),
+            busy: self.busy.unbounded_shr_scalar(elapsed),
+            reads: [self.reads[0].unbounded_shr_scalar(elapsed), self.reads[1].unbounded_shr_scalar(elapsed)],
+            base,
+            ..*self
+        }
     }
 
     /// Brings an instruction's VGPRs into the cache, and returns when the last is there. [`release`](Self::release) must
     /// follow.
     #[inline(always)]
     pub fn gather(&mut self, request: Request<'_>) -> Cycle {
-        self.advance(request.earliest.max(request.previous - AHEAD) - BEHIND);
+        let before = self.advanced(request.earliest.max(request.previous - AHEAD) - BEHIND);
+        let Banks { mut vgprs, mut waves, mut reusable, busy, reads: [_, latest], base, .. } = before;
         let (none, one) = (u32x4::ZERO, u32x4::splat(1));
         let (wave, forwarded) = (request.tag.0, u32x4::splat(request.forwarded));
-        let (mut vgprs, mut waves, mut reusable) = (self.vgprs, self.waves, self.reusable);
-        let (open_before, mut last_read) = (!self.busy & u32x4::splat(!0 << BEHIND), none);
+        let (open_before, mut last_read) = (!busy & u32x4::splat(!0 << BEHIND), none);
         let (mut open, mut arrivals) = (open_before, none);
         // What was read in the cycle before is not in the cache yet, so it is read again.
-        let mut arriving = self.last_read & (self.reads[1] >> (BEHIND as u32 - 1)).simd_eq(one);
+        let mut arriving = before.last_read & (latest >> (BEHIND as u32 - 1)).simd_eq(one);
         for round in &request.reads.rounds {
             let (unused, register) = (round.bits.simd_eq(none), round.vgprs ^ (wave >> 24));
             let found = by_entry(vgprs, round.vgprs, u8x16::simd_eq) & by_entry(waves, wave, u8x16::simd_eq);
@@ -122,11 +126,10 @@ impl Banks {
             arrivals |= lowest_bit(entry_free) >> 1;
         }
         let reads = open ^ open_before;
-        (self.vgprs, self.waves, self.reusable) = (vgprs, waves, reusable);
-        (self.busy, self.reads, self.last_read) = (self.busy | reads, [self.reads[1], reads], last_read);
+        *self = Banks { vgprs, waves, reusable, busy: busy | reads, reads: [latest, reads], last_read, base };
         let [low, high]: [u64; 2] = cast(reads | arrivals);
         let any = (low | high) as u32 | ((low | high) >> 32) as u32;
-        select_unpredictable(any == 0, LONG_AGO, self.base + Cycle::from((any | 1).ilog2()))
+        select_unpredictable(any == 0, LONG_AGO, base + Cycle::from((any | 1).ilog2()))
     }
 
     /// Lets other registers replace those of the latest instruction from the cycle `at`.
@@ -158,7 +161,7 @@ impl Banks {
     /// Says that no VALU instruction to come can read before the cycle `earliest`.
     #[inline]
     pub fn close_before(&mut self, earliest: Cycle) {
-        self.advance(earliest - BEHIND);
+        *self = self.advanced(earliest - BEHIND);
     }
 
     /// Gives a register's bank to a memory instruction in the cycle `at`. If that moves reads of the last two VALU

@@ -24,7 +24,7 @@ impl Units {
         let (mut op, until) = (wave.op, if wave.delay.1 == 0 { until } else { -NEVER });
         loop {
             op.issued.update(|count| count + 1);
-            self.valu.issue(op, &mut wave.vector, wave.tag, now);
+            self.valu.issue(op, Port::Valu, &mut wave.vector, wave.tag, now);
             // The host can predict none of the three conditions, so they share one branch. A burst ends if the next
             // instruction is not eligible, `until` is reached or the VALU's queue is full; each makes its term
             // negative.

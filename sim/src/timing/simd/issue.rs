@@ -54,7 +54,7 @@ impl Units {
         (wave.immediate_from, wave.after_immediate) = (now + self.params.immediate_gap, false);
         match port {
             Port::Valu | Port::Side => {
-                self.valu.issue(op, &mut wave.vector, wave.tag, now);
+                self.valu.issue(op, port, &mut wave.vector, wave.tag, now);
                 self.valu_issued(wave, now, context);
             }
             Port::Scalar if matches!(op.kind, Kind::Salu) => {

@@ -61,7 +61,7 @@ impl Producers {
 
     /// `s_delay_alu` counts an instruction that was skipped, though there is nothing to wait for.
     pub fn skip(&mut self, op: &Op) {
-        self.push_recent(op, 0);
+        self.push_recent(op.transcendental, 0);
     }
 
     /// The instruction that last wrote a scalar register.
@@ -76,13 +76,13 @@ impl Producers {
 
     /// Notes an instruction as the producer of its VGPRs.
     #[inline(always)]
-    pub fn note(&mut self, op: &Op, serial: Serial) {
+    pub fn note(&mut self, op: &Op, is_trans: bool, serial: Serial) {
         let vgprs = &mut self.vgprs;
         match op.written_pair {
             Some([first, last]) => (vgprs[usize::from(first)], vgprs[usize::from(last)]) = (serial, serial),
             None => note_each(vgprs, op, serial),
         }
-        self.push_recent(op, serial);
+        self.push_recent(is_trans, serial);
         self.latest = serial;
     }
 
@@ -106,8 +106,8 @@ impl Producers {
     }
 
     #[inline]
-    fn push_recent(&mut self, op: &Op, serial: Serial) {
-        let first = if op.transcendental { Dependency::FIRST_TRANS / 2 } else { 0 };
+    fn push_recent(&mut self, is_trans: bool, serial: Serial) {
+        let first = if is_trans { Dependency::FIRST_TRANS / 2 } else { 0 };
         let [newer, older] = [self.recent[first], self.recent[first + 1]];
         [self.recent[first], self.recent[first + 1]] = [newer << 32 | u64::from(serial), older << 32 | newer >> 32];
     }

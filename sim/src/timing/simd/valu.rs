@@ -217,8 +217,9 @@ impl Valu {
         }
     }
 
+    /// `port` is the instruction's. Callers know it as a constant, which spares the plain ones the side unit's code.
     #[inline(always)]
-    pub fn issue(&mut self, op: &Op, producers: &mut Producers, tag: WaveTag, now: Cycle) {
+    pub fn issue(&mut self, op: &Op, port: Port, producers: &mut Producers, tag: WaveTag, now: Cycle) {
         let (serial, timing) = (self.next, &op.timing);
         let (mut entered, mut awaited) = (now.max(self.entry_free).max(self.queue_has_room()), LONG_AGO);
         if op.touches_scalars {
@@ -244,7 +245,7 @@ impl Valu {
         let staged = self.stages_free.max(entered + Cycle::from(timing.lead)).max(last_read + Cycle::from(after_reads));
         self.awaited = awaited + Cycle::from(timing.extra);
         let (mut start, mut passes) = (staged.max(self.awaited).max(self.free), 1);
-        if timing.side > 0 {
+        if port == Port::Side {
             start = start.max(self.side_free);
             (self.side_open, self.side_free) = (entered + Cycle::from(timing.side), start + Cycle::from(timing.side));
         } else if timing.occupies > 1 {
@@ -257,7 +258,7 @@ impl Valu {
         (self.stages_free, self.free) = (start + Cycle::from(passes), start + Cycle::from(timing.occupies));
         self.next = serial.wrapping_add(1);
         self.room = self.passages[self.back(self.model.skid)].entered + Cycle::from(self.model.skid);
-        producers.note(op, serial);
+        producers.note(op, port == Port::Side && op.transcendental, serial);
     }
 
     #[inline]
