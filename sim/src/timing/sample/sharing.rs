@@ -93,8 +93,7 @@ impl Sharing {
 #[derive(Clone, Copy)]
 pub(in crate::timing) struct Rounds {
     pub in_grid: f64,
-    /// Those that a sample of the whole chip times one after another, or else 0. Its caches see for themselves what comes
-    /// back within so many.
+    /// Those that a sample of the whole chip times one after another, or else 0.
     pub in_a_row: f64,
 }
 
@@ -117,9 +116,10 @@ pub(in crate::timing) fn in_later_rounds(
     let later = |sharing: &Sharing| {
         let period = sharing.buffer.lines as f64 / fresh[&sharing.buffer];
         let meanwhile: f64 = fresh.iter().map(|(buffer, lines)| (lines * period).min(buffer.lines as f64)).sum();
-        let comes_back = sharing.recurs && period > in_a_row && period < rounds && meanwhile <= in_mall;
+        let comes_back = sharing.recurs && period > 0.0 && period < rounds && meanwhile <= in_mall;
         let repeated = if in_a_row > 0.0 { 0.0 } else { sharing.repeated };
-        let again = if comes_back { (1.0 - repeated) * (1.0 - period / rounds) } else { 0.0 };
+        // The sample is to miss as often as the grid does. Once it has come back to the buffer itself, it cannot.
+        let again = if comes_back { (1.0 - repeated) * (1.0 - period.max(in_a_row).min(rounds) / rounds) } else { 0.0 };
         let repeated_in = |capacity: f64| if round_lines <= capacity { repeated } else { 0.0 };
         Sharing { left: [repeated_in(in_l2), repeated_in(in_mall.max(in_l2)) + again], ..*sharing }
     };
