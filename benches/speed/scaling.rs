@@ -134,6 +134,7 @@ pub fn measure(folder: &Path) {
     let jobs = [
         "asm",
         "run --functional --block 32",
+        "run --block 32",
         "check --static",
         "transform --passes split-ds2",
         "transform --passes schedule",

@@ -25,6 +25,9 @@ use super::results::{Cause, Level, Timing};
 /// values do.
 const USUAL_SHARE: f64 = 1.0 / 8.0;
 
+/// A larger sample than this is not worth its error.
+const LARGEST_SHARE: f64 = 1.0 / 3.0;
+
 /// No part of the chip is taken on which a round has more instructions than this.
 const LONGEST_ROUND: f64 = 12e6;
 
@@ -62,11 +65,11 @@ impl Choice {
             _ if cost(groups) <= SAMPLE_INSTRUCTIONS => Vec::new(),
             _ if !is_short(whole) => vec![on(if is_short(array) { array } else { wgp })],
             _ => {
-                // A sample has two rounds and a quarter, and up to one more for the tail. It may pass its limit by four.
-                let is_cheap = (3 * round(whole)) as f64 <= USUAL_SHARE * groups as f64;
-                let leaves_out = cost(groups.saturating_sub(4 * round(whole))) > SAMPLE_INSTRUCTIONS;
+                // A sample has at least two rounds, and up to one more for the tail.
+                let needed = |least: f64| (cost(2 * round(whole)).max(least) + cost(round(whole))) / cost(groups);
                 let trial = Choice { is_trial: true, ..on(if array.is_whole() { wgp } else { array }) };
-                (!is_cheap).then_some(trial).into_iter().chain(leaves_out.then(|| on(whole))).collect()
+                let on_chip = (needed(SAMPLE_INSTRUCTIONS) <= LARGEST_SHARE).then(|| on(whole));
+                (on_chip.is_none() || needed(0.0) > USUAL_SHARE).then_some(trial).into_iter().chain(on_chip).collect()
             }
         }
     }
