@@ -136,14 +136,18 @@ pub fn measure(folder: &Path) {
         "run --functional --block 32",
         "run --block 32",
         "check --static",
-        "transform --passes split-ds2",
-        "transform --passes schedule",
-        "transform --passes overlap-loads",
-        "transform --passes tighten-waits",
+        "transform --effort 0 --passes split-ds2",
+        "transform --effort 0 --passes schedule",
+        "transform --effort 0 --passes overlap-loads",
+        "transform --effort 0 --passes tighten-waits",
     ];
     longer_programs(folder, "k.s", assembly, &jobs);
     longer_pairs(folder);
-    let jobs = ["transform --emit mir --passes dead-lanes", "transform --emit mir --passes coalesce", "transform"];
+    let jobs = [
+        "transform --effort 0 --emit mir --passes dead-lanes",
+        "transform --effort 0 --emit mir --passes coalesce",
+        "transform --effort 0",
+    ];
     longer_programs(folder, "k.mir", mir, &jobs);
     println!("\nten times the grid");
     larger_grids(folder);

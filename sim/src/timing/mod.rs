@@ -13,6 +13,7 @@ mod dispatch;
 mod disturbances;
 mod drivers;
 mod epochs;
+mod latencies;
 mod memory;
 mod model;
 mod occupancy;
@@ -29,6 +30,7 @@ mod wgp;
 
 pub use drivers::{DriverUsed, FullGpu, LockstepReason, may_sample, time_full_gpu, time_in_lockstep};
 pub(crate) use drivers::{Timed, time_sample, time_whole};
+pub use latencies::Latencies;
 pub use model::choice::ModelChoice;
 pub use model::{Model, ModelError, Origin, Parameter, Parameters, Unit};
 pub use occupancy::{Footprint, Limiter, Occupancy, occupancy};
@@ -36,6 +38,5 @@ pub use options::{Caches, CsvTrace, Driver, Jitter, TimingOptions};
 pub use relief::Relief;
 pub use replay::{Path, Step, replay};
 pub use results::{
-    Cause, InFlight, Latencies, Level, Limit, Resource, Sample, Span, Stalls, Timing, Traffic, Usage, WaitedFor,
-    WaveTimeline,
+    Cause, InFlight, Level, Limit, Resource, Sample, Span, Stalls, Timing, Traffic, Usage, WaitedFor, WaveTimeline,
 };

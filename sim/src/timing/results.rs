@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{AddAssign, Index, IndexMut};
 
-use hdrhistogram::Histogram;
-
+use super::latencies::Latencies;
 use super::occupancy::Occupancy;
 
 /// Declares an enum whose variants have a stable name and a description for the user.
@@ -234,51 +233,6 @@ pub struct Usage {
     pub resource: Resource,
     /// Its utilisation, from 0 to 1. Units inside a WGP count only in the WGPs that were given work.
     pub share: f64,
-}
-
-/// A histogram of latencies in cycles, exact to 1%.
-#[derive(Clone, Debug, Default)]
-pub struct Latencies(Option<Box<Histogram<u64>>>);
-
-impl Latencies {
-    pub fn record(&mut self, cycles: u64) {
-        self.record_times(cycles, 1);
-    }
-
-    pub(super) fn record_times(&mut self, cycles: u64, times: u64) {
-        let new = || Box::new(Histogram::new(2).expect("two significant figures are allowed"));
-        let histogram = self.0.get_or_insert_with(new);
-        if histogram.record_n(cycles, times).is_err() {
-            histogram.saturating_record_n(cycles, times);
-        }
-    }
-
-    pub(super) fn add(&mut self, other: &Latencies) {
-        match (&mut self.0, &other.0) {
-            (_, None) => {}
-            (None, some) => self.0 = some.clone(),
-            (Some(own), Some(other)) => own.add(&**other).expect("the histogram grows as needed"),
-        }
-    }
-
-    pub fn count(&self) -> u64 {
-        self.0.as_ref().map_or(0, |histogram| histogram.len())
-    }
-
-    pub fn mean(&self) -> f64 {
-        self.0.as_ref().map_or(0.0, |histogram| histogram.mean())
-    }
-
-    /// `percent` runs from 0 to 100.
-    pub fn percentile(&self, percent: f64) -> u64 {
-        self.0.as_ref().map_or(0, |histogram| histogram.value_at_percentile(percent))
-    }
-
-    /// Each latency seen, with how often.
-    pub fn buckets(&self) -> impl Iterator<Item = (u64, u64)> {
-        let recorded = self.0.iter().flat_map(|histogram| histogram.iter_recorded());
-        recorded.map(|bucket| (bucket.value_iterated_to(), bucket.count_at_value()))
-    }
 }
 
 /// The part of the grid and of the chip that was timed.

@@ -3,6 +3,8 @@
 use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 
+use arrayvec::ArrayVec;
+
 use crate::exec::{Access, lanes_of};
 
 pub(crate) const LINE_BYTES: u64 = 128;
@@ -89,16 +91,12 @@ impl Coalescer {
         let starts =
             lanes_of(access.global).map(|lane| access.addresses[lane].wrapping_sub(access.addresses[0]) as i64);
         self.pattern = access.pattern;
+        let mut starts: ArrayVec<i64, 64> = starts.collect();
+        starts.sort_unstable();
+        let bytes = i64::from(access.bytes);
+        let together = starts.chunk_by(|earlier, later| later - (earlier + bytes - 1) <= LINE_BYTES as i64);
         self.ranges.clear();
-        self.ranges.extend(starts.map(|start| start..=start + i64::from(access.bytes) - 1));
-        self.ranges.sort_unstable_by_key(|range| *range.start());
-        self.ranges.dedup_by(|next, last| {
-            let joins = next.start() - last.end() <= LINE_BYTES as i64;
-            if joins {
-                *last = *last.start()..=*next.end();
-            }
-            joins
-        });
+        self.ranges.extend(together.map(|starts| starts[0]..=starts[starts.len() - 1] + bytes - 1));
     }
 }
 

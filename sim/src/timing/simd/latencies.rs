@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use crate::timing::latencies::Latencies;
 use crate::timing::op::{Kind, Op};
-use crate::timing::results::{Latencies, Level};
+use crate::timing::results::Level;
 
 const LONGEST_COUNTED: u64 = 4095;
+
+/// A statement gets its array only after this many accesses. Most in a long program make fewer.
+const FEWEST_COUNTED: u64 = 60;
 
 /// Counts the usual latencies in a plain array, which is much quicker than entering each in a histogram.
 #[derive(Clone, Default)]
@@ -25,9 +29,10 @@ impl LatencyCounts {
 
 #[cold]
 fn make_room_and_record(latencies: &mut Vec<LatencyCounts>, level: usize, cycles: u64) {
+    latencies.reserve_exact((level + 1).saturating_sub(latencies.len()));
     latencies.resize_with(latencies.len().max(level + 1), LatencyCounts::default);
     let LatencyCounts { counts, others } = &mut latencies[level];
-    if (counts.len() as u64..=LONGEST_COUNTED).contains(&cycles) {
+    if (counts.len() as u64..=LONGEST_COUNTED).contains(&cycles) && others.count() >= FEWEST_COUNTED {
         counts.resize(cycles as usize + 1, 0);
     }
     others.record(cycles);

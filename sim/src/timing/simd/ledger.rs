@@ -9,9 +9,10 @@ use super::detail::Detail;
 use super::latencies::LatencyTable;
 use super::wave::Wave;
 use crate::timing::cycle::Cycle;
+use crate::timing::latencies::Latencies;
 use crate::timing::op::Op;
 use crate::timing::options::CsvTrace;
-use crate::timing::results::{Cause, InFlight, Latencies, Level, Stalls, Timing, WaitedFor};
+use crate::timing::results::{Cause, InFlight, Level, Stalls, Timing, WaitedFor};
 
 /// How many of the waves that end last are named in the result.
 const LAST_WAVES: usize = 4;
