@@ -147,8 +147,8 @@ impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
             }
         }
         let Chip { context: Context { model, ledger, env, .. }, grid, wgps, footprint, occupancy, .. } = self;
-        let (memory, instructions, wgps) = (env.memory, env.instructions, wgps.len() as u32);
-        Ok(Tally { model, grid, wgps, footprint, occupancy, ledger, memory, instructions })
+        let (memory, wgps) = (env.memory, wgps.len() as u32);
+        Ok(Tally { model, grid, wgps, footprint, occupancy, ledger, memory })
     }
 
     /// Starts as many workgroups as fit on these WGPs, from the cycle `from` on. Here and below they come from the
@@ -301,10 +301,10 @@ impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
     /// Starts the next workgroup, if there is one and it fits.
     fn start_group(&mut self, wgp: usize, hand: Option<&mut Hand>, start: Cycle) -> Result<bool, Box<Abort>> {
         let Some((half, mut room)) = self.place(wgp) else { return Ok(false) };
-        let (Context { env, program, .. }, start) = (&mut self.context, start + self.grid.delay());
+        let (Context { env, ledger, program, .. }, start) = (&mut self.context, start + self.grid.delay());
         let next = match hand {
             Some(hand) => hand.take().map(|group| (group, Next { group, salt: 0 })),
-            None => self.grid.next(start, env.instructions, &mut env.memory).map(|next| (self.groups_started, next)),
+            None => self.grid.next(start, ledger.instructions, &mut env.memory).map(|next| (self.groups_started, next)),
         };
         let Some((place_in_order, next)) = next else { return Ok(false) };
         self.groups_started += 1;

@@ -20,8 +20,6 @@ pub(super) struct Dispatch<'a, 'm, const FAST: bool> {
     run_ahead: Option<RunAhead>,
     recorder: Recorder,
     pub memory: Memory,
-    /// The instructions in the runs that have begun to issue.
-    pub instructions: u64,
     program: &'a Program,
     disturbances: Option<Box<Disturbances>>,
     reliefs: Option<Box<Reliefs>>,
@@ -41,7 +39,7 @@ impl<'a, 'm, const FAST: bool> Dispatch<'a, 'm, FAST> {
             Recorder::new(ops.iter().map(|op| (op.access_kind(), op.skippable)), program.wave_size.lanes());
         options.reliefs.iter().for_each(|&(statement, relief)| recorder.relieve(statement, relief));
         let reliefs = Reliefs::new(&options.reliefs, ops.len(), &options.model.for_target(&program.target));
-        Self { executor, run_ahead, recorder, memory, instructions: 0, program, disturbances, reliefs }
+        Self { executor, run_ahead, recorder, memory, program, disturbances, reliefs }
     }
 
     /// Returns the workgroup's slot, and a bit for each wave that starts with any lane active.
@@ -116,7 +114,7 @@ impl<const FAST: bool> Environment for Dispatch<'_, '_, FAST> {
 
     #[inline(always)]
     fn advance(&mut self, wave: &mut Wave, now: Cycle) -> Result<PackedRun, Box<Abort>> {
-        let run = match &mut self.run_ahead {
+        Ok(match &mut self.run_ahead {
             Some(run_ahead) => {
                 while wave.trace.is_empty() {
                     if !run_ahead.take_next(wave.id, &mut wave.trace) {
@@ -126,9 +124,7 @@ impl<const FAST: bool> Environment for Dispatch<'_, '_, FAST> {
                 wave.trace.pop_run()
             }
             None => PackedRun::of(&self.execute_now(wave, now)?),
-        };
-        self.instructions += run.len() as u64;
-        Ok(run)
+        })
     }
 
     #[inline(always)]

@@ -27,8 +27,7 @@ pub struct TimingOptions {
     pub driver: Driver,
 }
 
-/// How execution feeds the timing model. The choice changes the speed of a run, and none of its results, except that a
-/// sample's pace is counted in runs, which are longer under trace first.
+/// How execution feeds the timing model. The choice changes the speed of a run, and none of its results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Driver {
     /// Trace first if the grid is large enough to gain from that, and otherwise lockstep.

@@ -16,7 +16,6 @@ pub(super) struct Tally {
     pub occupancy: Occupancy,
     pub ledger: Ledger,
     pub memory: Memory,
-    pub instructions: u64,
 }
 
 impl Tally {
@@ -24,13 +23,12 @@ impl Tally {
     pub fn absorb(&mut self, mut other: Tally, arrays: impl Iterator<Item = usize>) {
         arrays.for_each(|array| self.memory.adopt(&mut other.memory, array));
         self.ledger.absorb(other.ledger);
-        self.instructions += other.instructions;
     }
 
     /// `ops` holds the rest of the accounts.
     pub fn into_timing(self, ops: &[Op]) -> Timing {
-        let Tally { model, ledger, memory, instructions, .. } = self;
-        let sample = self.grid.sample(ledger.last_end(), instructions);
+        let Tally { model, ledger, memory, .. } = self;
+        let sample = self.grid.sample(ledger.last_end(), ledger.instructions);
         let (scale, simds) = (sample.map_or(1.0, |(sample, _)| sample.scale), f64::from(self.wgps) * 4.0);
         let valu = |op: &Op| u32::from(matches!(op.kind, Kind::Valu));
         let trans = |op: &Op| u32::from(op.transcendental) * u32::from(op.timing.issue) * model.valu.trans_interval;

@@ -131,6 +131,18 @@ fn a_checked_sample_has_the_values_and_findings_of_the_whole_grid() {
     assert!(results(sampled) == results(run(&grid, 1, None)));
 }
 
+#[test]
+fn both_drivers_give_the_same_sample() {
+    let (program, mut launch) = grid("", "");
+    launch.groups[0] = 500;
+    let [trace_first, lockstep] = [Driver::TraceFirst, Driver::Lockstep].map(|driver| {
+        let timing = TimingOptions { sample: true, sample_one_wgp: true, driver, ..Default::default() };
+        simulate(&program, &launch, &SimOptions { timing: Some(timing), ..Default::default() })
+    });
+    assert_eq!((trace_first.driver, trace_first.is_partial), (Some(DriverUsed::TraceFirst), true));
+    assert!(results(trace_first) == results(lockstep));
+}
+
 /// All arrays ask for their lines in the same few cycles, so none sees the others' requests before it has its answers.
 #[test]
 fn a_burst_from_all_arrays_takes_as_long_as_dram_needs() {

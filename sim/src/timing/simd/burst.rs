@@ -35,6 +35,7 @@ impl Units {
             let Some(next) = wave.rest.next() else { break };
             (op, now) = (next, now + 1);
             wave.consume_fetched(op, now, &self.params);
+            context.ledger.instructions += 1;
         }
         (wave.op, wave.ready) = (op, now + 1);
         (wave.immediate_from, wave.after_immediate) = (now + self.params.immediate_gap, false);

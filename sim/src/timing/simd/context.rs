@@ -141,6 +141,7 @@ impl<'a, E: Environment> Context<'a, E> {
             self.start_run(wave, now)?;
         }
         wave.consume_fetched(wave.op, now, params);
+        self.ledger.instructions += 1;
         self.accounts().stamp(wave, now);
         self.env.issued(wave, now);
         Ok(())

@@ -144,6 +144,8 @@ impl Accounts<'_> {
 
 /// The accounts that are not kept in a statement's [`Op`].
 pub(in crate::timing) struct Ledger {
+    /// The instructions that waves have passed so far.
+    pub instructions: u64,
     /// The number of immediates that have issued, one cycle each.
     pub immediates: u64,
     wave_cycles: u64,
@@ -163,6 +165,7 @@ impl Ledger {
         let detail = detailed.then(|| Box::new(Detail::new(program, trace, timeline_waves)));
         let (awaited, latencies) = (vec![Vec::new(); program.code.len()], LatencyTable::new(program.code.len()));
         Self {
+            instructions: 0,
             immediates: 0,
             wave_cycles: 0,
             waves: 0,
@@ -212,7 +215,9 @@ impl Ledger {
 
     /// Adds the accounts of other waves of the same run.
     pub fn absorb(&mut self, other: Ledger) {
-        let Ledger { immediates, wave_cycles, waves, last_end, last_waves, awaited, latencies, detail } = other;
+        let Ledger { instructions, immediates, wave_cycles, waves, last_end, last_waves, awaited, latencies, detail } =
+            other;
+        self.instructions += instructions;
         self.immediates += immediates;
         self.wave_cycles += wave_cycles;
         self.waves += waves;
