@@ -16,6 +16,9 @@ use crate::timing::model::Parameters;
 /// Requests within this many cycles count as simultaneous.
 const SLICE: Cycle = 32;
 
+/// The merge prefetches this many requests ahead in each log.
+const PREFETCH_DISTANCE: usize = 2;
+
 /// An array's requests in one epoch, each with the cycle in which it reached L2.
 #[derive(Default)]
 pub(in crate::timing) struct Log(Vec<(Request, Cycle)>);
@@ -84,6 +87,8 @@ impl Outer {
                 while let Some(((request, now), later)) = rest.split_first()
                     && request.issued < earliest + SLICE
                 {
+                    // The other threads wait meanwhile, and the tags are mostly not in this one's caches.
+                    later.get(PREFETCH_DISTANCE).into_iter().for_each(|(coming, _)| self.prefetch(coming.line));
                     self.serve(*request, *now, model);
                     *rest = later;
                 }
