@@ -266,11 +266,11 @@ fn start_scratch(wave: u32, program: &Program, launch: &Launch) -> Scratch {
     let lanes = program.wave_size.lanes();
     let mut scratch = Scratch::new(launch.scratch_bytes(program), lanes, launch.fill);
     for preset in &launch.presets {
-        if let Preset::Scratch(offset, values) = preset {
-            if u64::from(*offset) + 4 <= scratch.size {
-                for half in 0..program.wave_size.halves() {
-                    repeat_into(scratch.row(half, *offset as usize), values, wave as usize * lanes + 32 * half);
-                }
+        if let Preset::Scratch(offset, values) = preset
+            && u64::from(*offset) + 4 <= scratch.size
+        {
+            for half in 0..program.wave_size.halves() {
+                repeat_into(scratch.row(half, *offset as usize), values, wave as usize * lanes + 32 * half);
             }
         }
     }
