@@ -124,7 +124,7 @@ fn a_difference_names_the_buffer_the_values_and_the_store() {
 #[test]
 fn a_sample_gives_a_verdict_on_values_unless_it_is_unchecked() {
     let folder = pair(&scale(), &scale().replace("v_mul_f32", "v_add_f32"));
-    let line = "compare a.s b.s --groups 20000 --sample --savings never";
+    let line = "compare a.s b.s --groups 40000 --sample --savings never";
     folder.run(line).expect(1).says("from a sample");
     folder.run(&format!("{line} --no-check")).expect(3).says("--sample");
     folder.run("compare a.s a.s --groups 2000 --sample --savings never --trials 2").expect(0);
