@@ -59,7 +59,7 @@ def test_numpy_arrays_need_no_torch(session):
 
 
 def test_a_large_launch_is_timed_by_a_sample_and_computed_whole():
-    x = tensor(np.arange(1 << 21, dtype=np.float32))
+    x = tensor(np.arange(1 << 22, dtype=np.float32))
     times = []
     for sample_above in 0, math.inf:
         with wavesim.triton.activate(sample_above=sample_above) as session:
