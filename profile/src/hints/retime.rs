@@ -46,7 +46,7 @@ impl<'a> Retimer<'a> {
             ..given
         };
         let is_sample = timing::may_sample(&run.kernel.program, &run.inputs.launch, &timing);
-        let repeats_run = timed.sample.map_or(!is_sample, |sample| sample.is_uneven || sample.wgps_timed == 1);
+        let repeats_run = timed.sample.map_or(!is_sample, |sample| sample.is_smallest);
         Some(Self {
             run,
             cycles: timed.cycles,

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use wavesim_isa::{Class, Flags, Format, Program, Reg};
+use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Program, Reg};
 
 use super::breach::{Breach, Doubt};
 use super::convention::ReturnWatch;
@@ -25,7 +25,6 @@ pub struct Checker<'a> {
     program: &'a Program,
     launch: &'a Launch,
     options: CheckOptions,
-    facts: Vec<Facts<'a>>,
     waves_per_group: usize,
     /// The workgroup in each slot.
     groups: Vec<u64>,
@@ -69,27 +68,26 @@ impl Observer for Checker<'_> {
 
     fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {
         let (number, now) = (self.number(id), self.tick(id));
-        let (first, lanes) = (&self.facts[run.first as usize], lanes(run.exec, access));
-        if run.len == 1 && first.opcode().has(Flags::RELATIVE) {
-            let indexed = first.instruction.indexed_by(wave.scalar(Reg::M0));
-            self.memo.advance_indexed(number, &Facts::new(&indexed, first.at, self.program), lanes, now);
+        let (first, lanes) = (self.instruction(run.first as usize), lanes(run.exec, access));
+        if run.len == 1 && first.opcode.has(Flags::RELATIVE) {
+            let indexed = first.indexed_by(wave.scalar(Reg::M0));
+            self.memo.advance_indexed(number, &Facts::new(&indexed, run.first, self.program), lanes, now);
         } else {
-            self.memo.advance(number, &self.facts, run.first, run.len, lanes, now);
+            self.memo.advance(number, self.program, run.first, run.len, lanes, now);
         }
         self.positions[number] = (run.stop != Stop::End).then_some((run.next, run.exec_after));
         // A callee that is only declared has waited for the wave's loads, as the convention says.
-        let last = &self.facts[(run.first + run.len - 1) as usize];
+        let last = self.instruction((run.first + run.len - 1) as usize);
         let is_declared = |pair: Reg| self.program.opaque.callees.contains_key(&wave.pair(pair.first));
-        if last.class == Class::Branch
-            && last.calls_or_returns()
-            && last.instruction.src[0].reg().is_some_and(is_declared)
+        if matches!(last.opcode, Opcode::s_swappc_b64 | Opcode::s_setpc_b64)
+            && last.src[0].reg().is_some_and(is_declared)
         {
             self.memo.call_unknown(number);
         }
         if let Some(returns) = &mut self.returns {
             returns.ran(number, run, wave);
         }
-        self.sample.ran(now.0, (last.class == Class::Branch).then_some(run.next));
+        self.sample.ran(now.0, (last.opcode.class() == Class::Branch).then_some(run.next));
         if let Some(access) = access {
             self.accessed(id, run.first as usize, access, wave);
         }
@@ -119,7 +117,6 @@ fn lanes(exec: u64, access: Option<&Access>) -> Lanes {
 
 impl<'a> Checker<'a> {
     pub fn new(program: &'a Program, launch: &'a Launch, options: &CheckOptions) -> Self {
-        let facts = Facts::of_program(program);
         let waves_per_group = launch.waves_per_group(program) as usize;
         Checker {
             program,
@@ -128,15 +125,14 @@ impl<'a> Checker<'a> {
             waves_per_group,
             groups: Vec::new(),
             positions: Vec::new(),
-            memo: Memo::new(facts.len()),
+            memo: Memo::new(program.code.len()),
             groups_started: 0,
             events: 0,
             has_scalar_data_loads: false,
-            sample: Sample::new(facts.len()),
+            sample: Sample::new(program.code.len()),
             overruns: BTreeMap::new(),
             returns: ReturnWatch::of(program),
             findings: Findings::default(),
-            facts,
         }
     }
 
@@ -145,12 +141,12 @@ impl<'a> Checker<'a> {
         if let Some(fault) = &execution.fault {
             self.check_faulting_statement(fault.at);
         }
-        let graph = Graph::new(self.program);
-        self.find_races(execution);
-        let mut found = self.findings_about_data(&graph, execution);
+        let (facts, graph) = (Facts::of_program(self.program), Graph::new(self.program));
+        self.find_races(&facts, execution);
+        let mut found = self.findings_about_data(&facts, &graph, execution);
         let faulted_at = execution.fault.as_ref().map(|fault| fault.at);
         let times = |at: usize| execution.counts[at].max((faulted_at == Some(at)).into());
-        let executed = self.facts.iter().filter(|facts| times(facts.index()) > 0);
+        let executed = facts.iter().filter(|facts| times(facts.index()) > 0);
         let in_text = executed.flat_map(|facts| legality::check(self.program, facts));
         let mut in_text: Vec<Finding> = in_text.chain(descriptor::examine(self.program, &graph)).collect();
         in_text.extend(self.returns.iter().flat_map(|returns| returns.findings(times)));
@@ -168,8 +164,8 @@ impl<'a> Checker<'a> {
 
     #[inline(always)]
     fn accessed(&mut self, id: WaveId, index: usize, access: &Access, wave: &Wave) {
-        let event = Event { facts: &self.facts[index], access, wave };
         if access.out_of_range | access.scratch | access.negative_offset != 0 {
+            let event = Event { facts: &Facts::of(self.program, index), access, wave };
             let found = [
                 addresses::out_of_range(self.program, self.launch, event),
                 addresses::scratch_swizzle(event),
@@ -178,11 +174,10 @@ impl<'a> Checker<'a> {
             ];
             self.add(id, found.into_iter().flatten());
         }
-        let event = Event { facts: &self.facts[index], access, wave };
         let first_global = access.addresses.get(access.global.trailing_zeros() as usize);
         let reads_arguments = first_global.is_some_and(|address| KERNARG_SEGMENT.contains(address));
-        self.has_scalar_data_loads |= !reads_arguments && event.facts.class == Class::ScalarLoad;
-        if reads_arguments && let Some(overrun) = Overrun::in_run(self.program, event) {
+        self.has_scalar_data_loads |= !reads_arguments && self.instruction(index).opcode.class() == Class::ScalarLoad;
+        if reads_arguments && let Some(overrun) = Overrun::in_run(self.program, index, access) {
             if overrun.is_needed(self.program) {
                 self.add(id, [overrun.finding()]);
             } else {
@@ -207,6 +202,10 @@ impl<'a> Checker<'a> {
         (self.groups[id.group.0 as usize], self.events)
     }
 
+    fn instruction(&self, index: usize) -> &'a Instruction {
+        &self.program.code[index].instruction
+    }
+
     fn number(&self, id: WaveId) -> usize {
         id.group.0 as usize * self.waves_per_group + id.wave as usize
     }
@@ -214,14 +213,16 @@ impl<'a> Checker<'a> {
     /// An instruction that faults never completes its run, but a missing wait may be why it faulted.
     fn check_faulting_statement(&mut self, at: usize) {
         let stopped = self.positions.iter().enumerate().find_map(|(number, position)| {
-            position.filter(|&(next, _)| next as usize == at && at < self.facts.len()).map(|(_, exec)| (number, exec))
+            position
+                .filter(|&(next, _)| next as usize == at && at < self.program.code.len())
+                .map(|(_, exec)| (number, exec))
         });
         if let Some((number, exec)) = stopped {
-            self.memo.advance(number, &self.facts, at as u32, 1, lanes(exec, None), (u64::MAX, 0));
+            self.memo.advance(number, self.program, at as u32, 1, lanes(exec, None), (u64::MAX, 0));
         }
     }
 
-    fn find_races(&mut self, execution: &mut Execution) {
+    fn find_races(&mut self, facts: &[Facts], execution: &mut Execution) {
         if !Rule::ALL.iter().any(|&rule| rule.is_about_races() && self.options.is_on(rule)) {
             return;
         }
@@ -231,14 +232,14 @@ impl<'a> Checker<'a> {
             notable_groups: &self.sample.first_to_reach(),
             has_scalar_data_loads: self.has_scalar_data_loads,
         };
-        let report = races::find(self.program, &self.facts, self.launch, &first, self.options.global_races);
+        let report = races::find(self.program, facts, self.launch, &first, self.options.global_races);
         self.findings.extend(report.findings);
         execution.notes.extend(report.note);
     }
 
     /// Races, addresses and unset values, doubted where the launch and not the kernel may be at fault.
-    fn findings_about_data(&mut self, graph: &Graph, execution: &Execution) -> Vec<Finding> {
-        let (options, facts) = (&self.options, &self.facts);
+    fn findings_about_data(&mut self, facts: &[Facts], graph: &Graph, execution: &Execution) -> Vec<Finding> {
+        let options = &self.options;
         let steered = LazyCell::new(|| inputs::steered_by_inputs(self.program, facts, graph));
         let made_up =
             |is_steered: &dyn Fn() -> bool| (!options.real_inputs && is_steered()).then_some(Doubt::MadeUpInputs);

@@ -8,10 +8,10 @@ use std::ops::Range;
 use wavesim_isa::{ArgumentKind, Class, Flags, Format, Instruction, Opcode, Operand, Program, Reg, RegSet};
 
 use super::breach::Breach;
-use super::facts::{Event, Facts};
+use super::facts::Facts;
 use super::finding::Finding;
 use super::flow::{Graph, Paths, State};
-use crate::exec::{KERNARG_SEGMENT, lanes_of};
+use crate::exec::{Access, KERNARG_SEGMENT, lanes_of};
 
 /// Finds the conflicts with the descriptor that show in the code alone, without a run.
 pub fn examine(program: &Program, graph: &Graph) -> Vec<Finding> {
@@ -94,10 +94,10 @@ impl Overrun {
     }
 
     /// The overrun of an executed access to the kernarg segment, if it has one.
-    pub fn in_run(program: &Program, Event { facts, access, .. }: Event) -> Option<Overrun> {
+    pub fn in_run(program: &Program, at: usize, access: &Access) -> Option<Overrun> {
         let offsets = lanes_of(access.global).map(|lane| access.addresses[lane]);
         let last = offsets.filter(|address| KERNARG_SEGMENT.contains(address)).max()? - KERNARG_SEGMENT.start;
-        Overrun::of(program, facts.index(), last..last + u64::from(access.bytes))
+        Overrun::of(program, at, last..last + u64::from(access.bytes))
     }
 
     /// The bytes past the end.

@@ -14,6 +14,7 @@
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use wavesim_isa::Program;
 
 use super::facts::{Facts, Lanes};
 use super::finding::{Finding, Findings, Moment};
@@ -79,11 +80,11 @@ impl Memo {
 
     /// Moves a wave past statements `first..first + len`.
     #[inline]
-    pub fn advance(&mut self, wave: usize, facts: &[Facts], first: u32, len: u32, lanes: Lanes, now: Moment) {
+    pub fn advance(&mut self, wave: usize, program: &Program, first: u32, len: u32, lanes: Lanes, now: Moment) {
         let wanted = Transition { from: self.waves[wave], first, len, lanes };
         let outcome = match self.latest[first as usize] {
             Some((known, outcome)) if known == wanted => outcome,
-            _ => self.look_up(wave, facts, wanted),
+            _ => self.look_up(wave, program, wanted),
         };
         self.waves[wave] = outcome.to;
         if let Some(tally) = outcome.tally {
@@ -119,22 +120,22 @@ impl Memo {
         self.findings
     }
 
-    fn look_up(&mut self, wave: usize, facts: &[Facts], mut wanted: Transition) -> Outcome {
+    fn look_up(&mut self, wave: usize, program: &Program, mut wanted: Transition) -> Outcome {
         if self.transitions.len() >= MOST_TRANSITIONS {
             self.evict();
             wanted.from = self.waves[wave];
         }
-        let outcome = self.transitions.get(&wanted).copied().unwrap_or_else(|| self.compute(facts, wanted));
+        let outcome = self.transitions.get(&wanted).copied().unwrap_or_else(|| self.compute(program, wanted));
         self.latest[wanted.first as usize] = Some((wanted, outcome));
         outcome
     }
 
     #[cold]
-    fn compute(&mut self, facts: &[Facts], wanted: Transition) -> Outcome {
+    fn compute(&mut self, program: &Program, wanted: Transition) -> Outcome {
         let mut state = self.states[wanted.from as usize].clone();
         let mut findings = Vec::new();
-        for facts in &facts[wanted.first as usize..][..wanted.len as usize] {
-            state.step(facts, wanted.lanes, &mut findings);
+        for index in wanted.first..wanted.first + wanted.len {
+            state.step(&Facts::of(program, index as usize), wanted.lanes, &mut findings);
         }
         let tally = (!findings.is_empty()).then(|| {
             self.tallies.push(Tally { findings, times: 0, first_seen: (u64::MAX, u64::MAX) });

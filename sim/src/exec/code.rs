@@ -7,7 +7,7 @@ use std::sync::Arc;
 use wavesim_isa::Opcode::{self, *};
 use wavesim_isa::{Class, Instruction, Program, Reg, Type, WaveSize};
 
-use super::access::MemoryOp;
+use super::access::{MemoryOp, RecentPatterns};
 use super::control;
 use super::mode::Mode;
 use super::options::ExecOptions;
@@ -17,6 +17,7 @@ use super::vector::Lowering;
 use super::wave::{Lanes, Layout, Wave, slot};
 
 /// What a statement does after its steps, if it ends a run.
+#[derive(Clone)]
 pub(super) enum Exit {
     /// The wave goes on to the next statement.
     Next,
@@ -26,7 +27,7 @@ pub(super) enum Exit {
     },
     /// `s_call`, `s_setpc` and `s_swappc`. `link` takes the return address.
     Jump {
-        target: Box<Source>,
+        target: Rc<Source>,
         link: u8,
     },
     Memory(Rc<MemoryOp>),
@@ -72,13 +73,8 @@ pub(super) struct Block {
     pub len: u32,
     /// Whether a statement follows its last one.
     pub continues: bool,
-    /// Whether it ends in [`Exit::Next`]. This and the next two fields repeat the exit, to save the fast loop a
-    /// look-up.
-    pub falls_through: bool,
-    /// The memory access that it ends in, if a statement follows that.
-    pub access: Option<Rc<MemoryOp>>,
-    /// The condition and target of the branch that it ends in, if neither outcome leaves the code.
-    pub branch: Option<(Condition, u32)>,
+    /// That of its last statement.
+    pub exit: Exit,
 }
 
 /// Where runs end.
@@ -102,8 +98,6 @@ pub(super) struct Code {
     pub constants: Arc<[Lanes]>,
     /// The run that starts at each statement.
     pub blocks: Vec<Block>,
-    /// What each statement does after its steps.
-    pub exits: Vec<Exit>,
     /// The rows that a wave needs for its registers and for temporaries.
     pub rows: usize,
 }
@@ -119,31 +113,21 @@ impl Code {
         granularity: Granularity,
     ) -> Code {
         let mut lowering = Lowering::new(options, layout, mode);
-        let (mut blocks, mut exits) = (Vec::with_capacity(program.code.len()), Vec::with_capacity(program.code.len()));
+        let (mut blocks, patterns) = (Vec::with_capacity(program.code.len()), Rc::default());
         lowering.steps.reserve(program.code.len());
         for (index, statement) in program.code.iter().enumerate() {
             let first = lowering.steps.len() as u32;
             let next_address = base + u64::from(statement.address) + u64::from(statement.size);
             let returns = program.exit().is_some_and(|exit| statement.target == Some(exit as u32));
-            exits.push(match lower(&statement.instruction, statement.target, next_address, &mut lowering) {
+            let exit = match lower(&statement.instruction, statement.target, next_address, &mut lowering, &patterns) {
                 // A function pasted as a fragment returns to a caller that is not there.
                 Exit::Jump { .. } if returns => {
                     Exit::Branch { condition: Condition::always(true), target: statement.target }
                 }
                 exit => exit,
-            });
-            let steps = first..lowering.steps.len() as u32;
-            let (continues, exit) = (program.following(index).is_some(), &exits[index]);
-            let access = match exit {
-                Exit::Memory(op) if continues => Some(op.clone()),
-                _ => None,
             };
-            let branch = match *exit {
-                Exit::Branch { condition, target: Some(target) } if continues => Some((condition, target)),
-                _ => None,
-            };
-            let falls_through = continues && matches!(exit, Exit::Next);
-            blocks.push(Block { steps, len: 1, continues, falls_through, access, branch });
+            let (steps, continues) = (first..lowering.steps.len() as u32, program.following(index).is_some());
+            blocks.push(Block { steps, len: 1, continues, exit });
         }
         let exec = Reg::exec(layout.size);
         for index in (1..blocks.len()).rev() {
@@ -151,16 +135,17 @@ impl Code {
             let may_join = match granularity {
                 Granularity::Instruction => false,
                 Granularity::Observed | Granularity::Recorded => {
-                    let joins_access =
-                        granularity == Granularity::Recorded && rest.access.as_ref().is_some_and(|op| !op.is_flat);
+                    let joins_access = granularity == Granularity::Recorded
+                        && rest.continues
+                        && matches!(&rest.exit, Exit::Memory(op) if !op.is_flat);
                     !before.writes(layout.size).touches(exec)
                         && !stands_alone(before.opcode)
                         && (joins_access || !stands_alone(program.code[index].instruction.opcode))
-                        && !matches!(exits[index], Exit::Control | Exit::Unsupported)
+                        && !matches!(rest.exit, Exit::Control | Exit::Unsupported)
                 }
                 Granularity::Unobserved => true,
             };
-            if may_join && blocks[index - 1].falls_through {
+            if may_join && matches!(blocks[index - 1], Block { exit: Exit::Next, continues: true, .. }) {
                 let steps = blocks[index - 1].steps.start..rest.steps.end;
                 blocks[index - 1] = Block { steps, len: rest.len + 1, ..rest };
             }
@@ -176,7 +161,6 @@ impl Code {
             steps: lowering.steps,
             constants: lowering.constants.into(),
             blocks,
-            exits,
         }
     }
 
@@ -194,14 +178,20 @@ fn stands_alone(opcode: Opcode) -> bool {
     opcode.class().is_memory() || matches!(opcode.class(), Class::CacheControl | Class::Barrier | Class::End)
 }
 
-fn lower(instruction: &Instruction, target: Option<u32>, next_address: u64, lowering: &mut Lowering) -> Exit {
+fn lower(
+    instruction: &Instruction,
+    target: Option<u32>,
+    next_address: u64,
+    lowering: &mut Lowering,
+    patterns: &Rc<RecentPatterns>,
+) -> Exit {
     let class = instruction.opcode.class();
     let lowered = |done: bool| if done { Exit::Next } else { Exit::Unsupported };
     match class {
         _ if instruction.mods.gds || instruction.mods.tfe => Exit::Unsupported,
         _ if control::handles(instruction) => Exit::Control,
         _ if class.is_valu() => lowered(lowering.instruction(instruction).is_ok()),
-        _ if class.is_memory() => MemoryOp::new(instruction, lowering.host, lowering.canonical_nans)
+        _ if class.is_memory() => MemoryOp::new(instruction, lowering.host, lowering.canonical_nans, patterns)
             .map_or(Exit::Unsupported, |op| Exit::Memory(Rc::new(op))),
         Class::SaluFloat => {
             let step = scalar::float::step(instruction, lowering.mode, lowering.canonical_nans);

@@ -68,7 +68,7 @@ pub struct Access {
     /// of bounds.
     pub(super) is_incomplete: bool,
     /// The last value that was given out for `pattern`.
-    pub(super) last_pattern: u64,
+    pub(super) last_pattern: NonZeroU64,
 }
 
 impl Default for Access {
@@ -84,7 +84,7 @@ impl Default for Access {
             second: None,
             pattern: None,
             is_incomplete: false,
-            last_pattern: 0,
+            last_pattern: NonZeroU64::MIN,
         }
     }
 }

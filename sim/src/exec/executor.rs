@@ -253,7 +253,7 @@ impl<'a> Executor<'a> {
         let last = (first + block.len - 1) as usize;
         let fault = |kind, message: &str| Fault { kind, at: last, message: message.to_owned() };
         let (mut target, mut access, mut mode_may_differ) = (None, None, false);
-        match &code.exits[last] {
+        match &block.exit {
             Exit::Next => {}
             Exit::Memory(op) => {
                 let instruction = &self.program.code[last].instruction;

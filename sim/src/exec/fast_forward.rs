@@ -4,7 +4,7 @@
 //! the wave, its code and its address spaces once, and stops at the first run that it cannot handle.
 
 use super::access::Spaces;
-use super::code::{Block, Code};
+use super::code::{Block, Code, Exit};
 use super::events::{Access, AccessKey, AccessSink, WaveId};
 use super::executor::Executor;
 use super::wave::Wave;
@@ -50,7 +50,8 @@ impl Executor<'_> {
     #[inline(always)]
     pub(super) fn can_fast_forward(&self, id: WaveId) -> bool {
         let control = &self.groups[id.group.0 as usize].controls[id.wave as usize];
-        !matches!(self.codes[control.code].blocks[control.next as usize], Block { access: None, branch: None, .. })
+        let block = &self.codes[control.code].blocks[control.next as usize];
+        block.continues && matches!(block.exit, Exit::Memory(_) | Exit::Branch { target: Some(_), .. })
     }
 
     /// Executes as many of the wave's next runs as it can, and returns the number of instructions.
@@ -64,7 +65,7 @@ impl Executor<'_> {
         let (code, host, exec) = (&self.codes[control.code], self.options.host, wave.exec());
         let (mut cursor, mut stores) = (Cursor { next: control.next as usize, executed: 0 }, 0);
         let (blocks, counts, access) = (&code.blocks[..], &mut self.run_counts[..], &mut self.access);
-        if S::RECORDS && matches!(blocks[cursor.next], Block { access: None, falls_through: false, .. }) {
+        if S::RECORDS && !matches!(blocks[cursor.next].exit, Exit::Memory(_) | Exit::Next) {
             return Ok(0);
         }
         let (tracks_lds, lds_bytes) = (group.tracks_lds, self.lds.allocated());
@@ -72,17 +73,22 @@ impl Executor<'_> {
         let mut spaces = Spaces { global: &mut self.memory, lds: self.lds.of(id.group), scratch: &mut control.scratch };
         while !S::RECORDS || wave.exec() == exec {
             let block = &blocks[cursor.next];
-            let Some(op) = &block.access else {
+            if !block.continues {
+                break;
+            }
+            let Exit::Memory(op) = &block.exit else {
                 if S::RECORDS {
-                    if !block.falls_through {
+                    if !matches!(block.exit, Exit::Next) {
                         break;
                     }
                     cursor.run_block(code, block, wave, counts);
                     continue;
                 }
+                let Exit::Branch { condition, target: Some(target) } = block.exit else { break };
                 // The reference interpreter takes a branch at which the budget or the loop detector has work to do.
-                let is_routine = cursor.executed + u64::from(block.len) <= allowed && !control.loops.sample_is_due();
-                let Some((condition, target)) = block.branch.filter(|_| is_routine) else { break };
+                if cursor.executed + u64::from(block.len) > allowed || control.loops.sample_is_due() {
+                    break;
+                }
                 cursor.run_block(code, block, wave, counts);
                 if condition.holds(wave) {
                     if (target as usize) < cursor.next {

@@ -53,10 +53,7 @@ pub fn time_in_lockstep<'a>(
     options: &TimingOptions,
     observer: Option<&'a mut dyn Observer>,
 ) -> (Execution, Option<Timing>) {
-    let model = &options.model.for_target(&program.target);
-    let crew = epochs::suit(program, launch, model).then(|| Crew::new(1, launch, model));
-    let extent = crew.as_ref().map_or(Extent::Whole, |crew| Extent::Arrays(crew.member(0)));
-    run_in_lockstep(program, launch, options, Executor::new(program, launch, exec, observer), extent)
+    run_in_lockstep(program, launch, options, Executor::new(program, launch, exec, observer), None)
 }
 
 fn run_in_lockstep(
@@ -64,8 +61,18 @@ fn run_in_lockstep(
     launch: &Launch,
     options: &TimingOptions,
     mut executor: Executor<'_>,
-    extent: Extent<'_>,
+    sample: Option<&Grid>,
 ) -> (Execution, Option<Timing>) {
+    let model = &options.model.for_target(&program.target);
+    let crew;
+    let extent = match sample {
+        Some(grid) => Extent::Sample(grid),
+        None if epochs::suit(program, launch, model) => {
+            crew = Crew::new(1, launch, model);
+            Extent::Arrays(crew.member(0))
+        }
+        None => Extent::Whole,
+    };
     match run_chip(program, launch, options, &mut executor, None, extent).map_err(lockstep_fault) {
         Ok((tally, ops)) => (executor.finish(None), Some(tally.into_timing(&ops))),
         Err(fault) => (executor.finish(Some(fault)), None),
@@ -86,8 +93,24 @@ pub(crate) struct Timed<O> {
     pub driver: DriverUsed,
 }
 
-/// Times a whole dispatch. It is tried trace first if [`Driver`] and the other options allow that, and starts again in
-/// lockstep if the attempt fails. Each attempt has a new observer from `observe`.
+/// Times a dispatch, or a `sample` of it. It is tried trace first if [`Driver`] and the other options allow that, and starts
+/// again in lockstep if the attempt fails. Each attempt has a new observer from `observe`.
+fn time<O: Divisible>(
+    program: &Program,
+    launch: &Launch,
+    exec: &ExecOptions,
+    options: &TimingOptions,
+    observe: impl Fn() -> Option<O> + Sync,
+    sample: Option<&Grid>,
+) -> Timed<O> {
+    time_trace_first(program, launch, exec, options, &observe, sample).unwrap_or_else(|reason| {
+        let mut observer = observe();
+        let executor = Executor::new(program, launch, exec, O::watching(&mut observer));
+        let (execution, timing) = run_in_lockstep(program, launch, options, executor, sample);
+        Timed { execution, timing, observer, driver: DriverUsed::Lockstep(reason) }
+    })
+}
+
 pub(crate) fn time_whole<O: Divisible>(
     program: &Program,
     launch: &Launch,
@@ -95,14 +118,10 @@ pub(crate) fn time_whole<O: Divisible>(
     options: &TimingOptions,
     observe: impl Fn() -> Option<O> + Sync,
 ) -> Timed<O> {
-    time_trace_first(program, launch, exec, options, &observe, None).unwrap_or_else(|reason| {
-        let mut observer = observe();
-        let (execution, timing) = time_in_lockstep(program, launch, exec, options, O::watching(&mut observer));
-        Timed { execution, timing, observer, driver: DriverUsed::Lockstep(reason) }
-    })
+    time(program, launch, exec, options, observe, None)
 }
 
-/// Times a sample of the grid in the same way, and executes only that. Returns `None` if the grid is better timed whole.
+/// Times a sample of the grid, and executes only that. Returns `None` if the grid is better timed whole.
 pub(crate) fn time_sample<O: Divisible>(
     program: &Program,
     launch: &Launch,
@@ -114,13 +133,8 @@ pub(crate) fn time_sample<O: Divisible>(
     let (occupancy, survey) =
         (chip::fit(program, launch, model).ok()?, Survey::of(program, launch, &options.known_work));
     Choice::all(&survey, launch.group_count(), model, occupancy, options.sample_one_wgp).iter().find_map(|choice| {
-        let grid = Grid::sampled(program, launch, &survey, choice, model, occupancy)?;
-        let timed = time_trace_first(program, launch, exec, options, &observe, Some(&grid)).unwrap_or_else(|reason| {
-            let mut observer = observe();
-            let executor = Executor::new(program, launch, exec, O::watching(&mut observer));
-            let (execution, timing) = run_in_lockstep(program, launch, options, executor, Extent::Sample(&grid));
-            Timed { execution, timing, observer, driver: DriverUsed::Lockstep(reason) }
-        });
+        let grid = Grid::sampled(program, launch, &survey, choice.part, model, occupancy)?;
+        let timed = time(program, launch, exec, options, &observe, Some(&grid));
         timed.timing.as_ref().is_none_or(|timing| choice.is_good_enough(timing)).then_some(timed)
     })
 }

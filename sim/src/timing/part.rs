@@ -44,6 +44,10 @@ impl ChipPart {
         self.wgps == self.all_wgps
     }
 
+    pub fn share_of_wgps(&self) -> f64 {
+        f64::from(self.wgps) / f64::from(self.all_wgps)
+    }
+
     /// How many of a grid's workgroups it runs, if it is among the parts that get the most.
     pub fn share_of(&self, groups: u64) -> u64 {
         (u128::from(groups) * u128::from(self.wgps)).div_ceil(self.all_wgps.into()) as u64

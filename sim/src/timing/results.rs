@@ -245,9 +245,10 @@ pub struct Sample {
     pub scale: f64,
     /// An estimate of how far the cycles are from those of a whole run, as a share of them.
     pub error: f64,
-    /// The workgroups do unequal work, so that no smaller sample could stand for them.
+    /// [`sample_one_wgp`](super::TimingOptions::sample_one_wgp) would take this same sample. It is of one WGP already, or
+    /// the workgroups do such unequal work that no smaller one could stand for them.
     #[serde(skip)]
-    pub is_uneven: bool,
+    pub is_smallest: bool,
 }
 
 /// The life of one wave.

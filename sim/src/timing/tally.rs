@@ -52,7 +52,7 @@ impl Tally {
         let usage = |(resource, cycles): (Resource, f64)| {
             let of_chip = match resource {
                 Resource::L2 | Resource::Mall | Resource::Dram => part.chip_share,
-                _ => f64::from(part.wgps) / f64::from(model.chip.wgps),
+                _ => part.share_of_wgps(),
             };
             Usage { resource, share: (cycles * (scale * of_chip / timing.cycles.max(1) as f64)).min(1.0) }
         };

@@ -1,13 +1,13 @@
 //! The fast path for LDS and global accesses in which all lanes are active and lie in one contiguous slice of host
 //! memory. That covers the inner loop of most kernels.
 
-use std::cell::RefCell;
-use std::num::NonZeroU64;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use wavesim_isa::{Flags, Format, Instruction, Type};
 
 use super::local::Lds;
-use super::pattern::LanePattern;
+use super::pattern::{LanePattern, RecentPatterns};
 use super::spaces::Spaces;
 use super::transfer::{Direction, Transfer};
 use crate::exec::events::{Access, AccessKey};
@@ -45,9 +45,12 @@ pub(in crate::exec) struct FastPath {
     loads_lds_dwords: bool,
     /// The distance from a lane's address to the end of its furthest piece.
     reach: u32,
+    pattern: RefCell<Rc<LanePattern>>,
+    recent: Rc<RecentPatterns>,
     /// See [`Access::second`].
-    second: Option<i64>,
-    pattern: RefCell<LanePattern>,
+    second: Option<i32>,
+    /// Where in the host's memory the last load from global memory began.
+    last_window: Cell<usize>,
     /// The transfer at the first address.
     transfer: Transfer,
     origin: Origin,
@@ -55,7 +58,11 @@ pub(in crate::exec) struct FastPath {
 
 impl FastPath {
     /// Returns `None` if the instruction has no fast path. `transfers` has one entry for each of its addresses.
-    pub(super) fn new(instruction: &Instruction, transfers: &[Transfer]) -> Option<FastPath> {
+    pub(super) fn new(
+        instruction: &Instruction,
+        transfers: &[Transfer],
+        recent: &Rc<RecentPatterns>,
+    ) -> Option<FastPath> {
         let (Transfer { direction, bytes, .. }, address) =
             (transfers[0], instruction.src[Instruction::ADDRESS].vgpr()?);
         let paired = instruction.opcode.has(Flags::TWO_ADDRESSES);
@@ -86,8 +93,8 @@ impl FastPath {
                 reach = reach.max(offset + bytes.min(4));
             }
         }
-        let second = paired.then(|| i64::from(offsets[1]) - i64::from(offsets[0]));
-        let (address, piece_count, pattern) = (address.first, count as u8, RefCell::default());
+        let second = paired.then(|| offsets[1] as i32 - offsets[0] as i32);
+        let (address, piece_count, pattern) = (address.first, count as u8, RefCell::new(recent.latest()));
         let loads_lds_dwords = matches!(origin, Origin::Lds) && direction == Direction::Load && bytes >= 4;
         Some(FastPath {
             transfer: transfers[0],
@@ -98,7 +105,9 @@ impl FastPath {
             piece_count,
             reach,
             pattern,
+            recent: recent.clone(),
             second,
+            last_window: Cell::new(0),
         })
     }
 
@@ -124,7 +133,7 @@ impl FastPath {
         let (lowest, len) = self.match_lanes::<HALVES>(host, wave, pattern)?;
         self.load::<HALVES>(wave, pattern, lds.bytes(lowest, len)?);
         Some(AccessKey {
-            pattern: pattern.id,
+            pattern: pattern.id.get().copied(),
             first: lowest + u64::from(pattern.offsets(0)[0] + self.pieces[0].offset),
         })
     }
@@ -132,7 +141,7 @@ impl FastPath {
     /// Describes the load that [`load_lds`](Self::load_lds) has just done.
     #[inline]
     pub fn describe_load(&self, wave: &Wave, key: AccessKey, access: &mut Access) {
-        let pattern = &mut *self.pattern.borrow_mut();
+        let pattern = &self.pattern.borrow();
         let lowest = key.first - u64::from(pattern.offsets(0)[0] + self.pieces[0].offset);
         match wave.layout.size.halves() {
             1 => self.describe::<1>(lowest, pattern, access),
@@ -140,18 +149,19 @@ impl FastPath {
         }
     }
 
-    /// Returns the lowest address in the VGPR, and the bytes from there to the end of the access. Returns `None` unless
-    /// all lanes are active.
+    /// Updates the pattern to that of the address VGPR. Returns its lowest address, and the bytes from there to the end of
+    /// the access. Returns `None` unless all lanes are active.
     #[inline(always)]
     fn match_lanes<const HALVES: usize>(
         &self,
         host: Host,
         wave: &Wave,
-        pattern: &mut LanePattern,
+        pattern: &mut Rc<LanePattern>,
     ) -> Option<(u64, u64)> {
         (0..HALVES).all(|half| wave.exec_half(half) == u32::MAX).then_some(())?;
-        let (lowest, spread) = pattern.match_lanes::<HALVES>(host, wave, self.address);
-        Some((lowest.into(), u64::from(spread) + u64::from(self.reach)))
+        let lowest = pattern.fit::<HALVES>(wave, self.address);
+        let lowest = lowest.unwrap_or_else(|| self.recent.learn(pattern, host, wave, self.address));
+        Some((lowest.into(), u64::from(pattern.spread()) + u64::from(self.reach)))
     }
 
     /// Executes the access. Returns false if the fast path does not apply, and the general path must then do all of it.
@@ -184,7 +194,7 @@ impl FastPath {
         let window = match (self.origin, self.transfer.direction) {
             (Origin::Lds, Direction::Load) => spaces.lds.bytes(start, len)?,
             (Origin::Global { .. }, Direction::Load) => {
-                spaces.global.bytes(start, len).inspect(|window| pattern.prefetch_next(window))?
+                spaces.global.bytes(start, len).inspect(|window| self.prefetch_next(pattern, window))?
             }
             (Origin::Lds, Direction::Store) => {
                 self.store::<HALVES>(wave, pattern, spaces.lds.bytes(start, len)?);
@@ -206,6 +216,14 @@ impl FastPath {
         Some(())
     }
 
+    /// Prefetches for the next wave, which mostly loads as far beyond this one as this one does beyond the last. The host
+    /// does not see that stride, since all statements share the code that loads.
+    #[inline]
+    fn prefetch_next(&self, pattern: &LanePattern, window: &[u8]) {
+        let start = window.as_ptr().addr();
+        pattern.prefetch(window, start.wrapping_sub(self.last_window.replace(start)));
+    }
+
     /// The base that is added to the address VGPR, or `None` if the lanes differ in their high bits.
     #[inline(always)]
     fn origin<const HALVES: usize>(&self, wave: &Wave) -> Option<u64> {
@@ -222,13 +240,13 @@ impl FastPath {
     }
 
     #[inline(always)]
-    fn describe<const HALVES: usize>(&self, start: u64, pattern: &mut LanePattern, access: &mut Access) {
+    fn describe<const HALVES: usize>(&self, start: u64, pattern: &LanePattern, access: &mut Access) {
         access.reset(self.transfer.bytes);
-        if pattern.id.is_none() {
-            access.last_pattern += 1;
-            pattern.id = NonZeroU64::new(access.last_pattern);
-        }
-        (access.second, access.pattern) = (self.second, pattern.id);
+        let id = pattern.id.get_or_init(|| {
+            access.last_pattern = access.last_pattern.saturating_add(1);
+            access.last_pattern
+        });
+        (access.second, access.pattern) = (self.second.map(i64::from), Some(*id));
         let space = if matches!(self.origin, Origin::Lds) { &mut access.lds } else { &mut access.global };
         *space = u64::MAX >> (64 - 32 * HALVES);
         let start = start.wrapping_add(self.pieces[0].offset.into());

@@ -16,10 +16,13 @@ mod spaces;
 mod stray;
 mod transfer;
 
+use std::rc::Rc;
+
 use wavesim_isa::Opcode::*;
 use wavesim_isa::{Class, Family, Flags, Format, Instruction, Operand, Reg};
 
 pub(super) use local::{LdsPool, Scratch};
+pub(super) use pattern::RecentPatterns;
 pub(super) use spaces::{BadAccess, Spaces};
 
 use self::address::Addressing;
@@ -49,13 +52,18 @@ pub(super) struct MemoryOp {
 
 impl MemoryOp {
     /// `None` if the instruction has no meaning here.
-    pub fn new(instruction: &Instruction, host: Host, canonical_nans: bool) -> Option<MemoryOp> {
+    pub fn new(
+        instruction: &Instruction,
+        host: Host,
+        canonical_nans: bool,
+        patterns: &Rc<RecentPatterns>,
+    ) -> Option<MemoryOp> {
         let (action, class) = (Action::new(instruction, canonical_nans)?, instruction.opcode.class());
         let stores = matches!(class, Class::LdsStore | Class::LdsAtomic | Class::VmemStore | Class::VmemAtomic);
         let fast_path = match &action {
             _ if host == Host::SCALAR => None,
-            Action::Transfer(_, transfer) => FastPath::new(instruction, &[*transfer]),
-            Action::TransferPair(_, pair) => FastPath::new(instruction, pair),
+            Action::Transfer(_, transfer) => FastPath::new(instruction, &[*transfer], patterns),
+            Action::TransferPair(_, pair) => FastPath::new(instruction, pair, patterns),
             _ => None,
         };
         Some(MemoryOp { fast_path, stores, is_flat: instruction.opcode.format() == Format::Flat, action })
@@ -85,7 +93,7 @@ enum Action {
     /// The two-address LDS forms.
     TransferPair(Addressing, [Transfer; 2]),
     Atomic(Addressing, Atomic),
-    ExchangePair(Addressing, [Atomic; 2]),
+    ExchangePair(Addressing, Box<[Atomic; 2]>),
     BufferTransfer(BufferAddressing, Transfer),
     BufferAtomic(BufferAddressing, Atomic),
     BufferFormat(BufferAddressing, format::Conversion),
@@ -125,7 +133,7 @@ impl Action {
             _ if opcode.has(Flags::TWO_ADDRESSES) => {
                 let (addressing, halves) = (Addressing::new(instruction)?, split_pair(instruction));
                 match is_atomic {
-                    true => Action::ExchangePair(addressing, [atomic(&halves[0])?, atomic(&halves[1])?]),
+                    true => Action::ExchangePair(addressing, Box::new([atomic(&halves[0])?, atomic(&halves[1])?])),
                     false => Action::TransferPair(addressing, [Transfer::new(&halves[0])?, Transfer::new(&halves[1])?]),
                 }
             }

@@ -1,13 +1,17 @@
 //! The addresses of an access's lanes relative to each other, and loads and stores of whole rows that follow them.
 //!
 //! From one wave or loop iteration to the next, an instruction's addresses mostly all move by the same amount. So each
-//! instruction caches its last pattern, with what was derived from it.
+//! instruction keeps its last pattern, with what was derived from it. Most have the same one as some instruction just
+//! before them, and share it.
 //!
 //! The `unsafe` code here saves a bounds check for each lane. It rests on one invariant: no offset of a [`LanePattern`]
-//! is greater than its `spread`. Only [`LanePattern::learn`] sets those. So it is enough to check that a window is
+//! is greater than its `spread`. Only [`LanePattern::of`] sets those. So it is enough to check that a window is
 //! longer than `spread` by the size of an element.
 
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::num::NonZeroU64;
+use std::rc::Rc;
 
 use crate::exec::host::{Host, Vector};
 use crate::exec::wave::{Lanes, Wave};
@@ -32,64 +36,97 @@ struct Shape {
 #[repr(C, align(32))]
 pub(super) struct LanePattern {
     /// See [`Access::pattern`](crate::exec::Access::pattern).
-    pub id: Option<NonZeroU64>,
+    pub id: OnceCell<NonZeroU64>,
     /// The distance from the lowest address to the highest.
     spread: u32,
-    /// Where in the host's memory the last load from global memory began.
-    last_window: usize,
     /// The shape of each half of the wave.
     shapes: [Shape; 2],
     /// Each lane's distance from the wave's lowest address.
     offsets: [Offsets; 2],
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 #[repr(align(32))]
 struct Offsets([u32; 32]);
 
+/// The patterns that the instructions of a program have found last, with the latest first.
+pub(in crate::exec) struct RecentPatterns(RefCell<VecDeque<Rc<LanePattern>>>);
+
+impl Default for RecentPatterns {
+    fn default() -> Self {
+        RecentPatterns(RefCell::new(VecDeque::from([Rc::default()])))
+    }
+}
+
+impl RecentPatterns {
+    const MOST: usize = 8;
+
+    pub(super) fn latest(&self) -> Rc<LanePattern> {
+        self.0.borrow()[0].clone()
+    }
+
+    /// Replaces `pattern` with that of the addresses in a VGPR, and returns the lowest of them.
+    #[inline(never)]
+    pub(super) fn learn(&self, pattern: &mut Rc<LanePattern>, host: Host, wave: &Wave, vgpr: u8) -> u32 {
+        host.run(
+            #[inline(always)]
+            || {
+                let ((new, lowest), mut recent) = (LanePattern::of(wave, vgpr), self.0.borrow_mut());
+                match recent.iter().find(|known| known.spread == new.spread && known.offsets == new.offsets) {
+                    Some(known) => pattern.clone_from(known),
+                    None => {
+                        *pattern = Rc::new(new);
+                        recent.truncate(Self::MOST - 1);
+                        recent.push_front(pattern.clone());
+                    }
+                }
+                lowest
+            },
+        )
+    }
+}
+
 impl LanePattern {
-    /// Updates the pattern to that of the addresses in a VGPR. Returns the lowest of them, and the spread.
+    /// The pattern of the addresses in a VGPR, and the lowest of them.
     #[inline(always)]
-    pub fn match_lanes<const HALVES: usize>(&mut self, host: Host, wave: &Wave, vgpr: u8) -> (u32, u32) {
+    fn of(wave: &Wave, vgpr: u8) -> (LanePattern, u32) {
+        let (halves, mut lowest, mut highest) = (wave.layout.size.halves(), u32::MAX, 0);
+        for half in 0..halves {
+            for &address in wave.row(vgpr, half).iter() {
+                (lowest, highest) = (lowest.min(address), highest.max(address));
+            }
+        }
+        let mut pattern = LanePattern { spread: highest - lowest, ..LanePattern::default() };
+        for half in 0..halves {
+            let offsets = Lanes::from_fn(|lane| wave.row(vgpr, half)[lane] - lowest);
+            pattern.offsets[half] = Offsets(offsets.0);
+            pattern.shapes[half] = Shape {
+                by_rows: offsets == Lanes::from_fn(|lane| offsets[lane & !7]),
+                by_columns: offsets == Lanes::from_fn(|lane| offsets[lane & 15]),
+                contiguous: offsets == Lanes::from_fn(|lane| offsets[0].wrapping_add(4 * lane as u32))
+                    && offsets[0] < offsets[31],
+            };
+        }
+        (pattern, lowest)
+    }
+
+    /// The lowest of the addresses in a VGPR, if they have this pattern.
+    #[inline(always)]
+    pub fn fit<const HALVES: usize>(&self, wave: &Wave, vgpr: u8) -> Option<u32> {
         // Without `black_box` the compiler peels off lane 0, which spoils the vector loops.
-        let mut lowest = std::hint::black_box(wave.row(vgpr, 0)[0].wrapping_sub(self.offsets[0].0[0]));
+        let lowest = std::hint::black_box(wave.row(vgpr, 0)[0].wrapping_sub(self.offsets[0].0[0]));
         let mut differences = 0;
         for half in 0..HALVES {
             for (address, offset) in wave.row(vgpr, half).iter().zip(self.offsets[half].0) {
                 differences |= address ^ lowest.wrapping_add(offset);
             }
         }
-        if differences != 0 || lowest.checked_add(self.spread).is_none() {
-            lowest = self.learn(host, wave, vgpr);
-        }
-        (lowest, self.spread)
+        (differences == 0 && lowest.checked_add(self.spread).is_some()).then_some(lowest)
     }
 
-    #[inline(never)]
-    fn learn(&mut self, host: Host, wave: &Wave, vgpr: u8) -> u32 {
-        host.run(
-            #[inline(always)]
-            || {
-                let (halves, mut lowest, mut highest) = (wave.layout.size.halves(), u32::MAX, 0);
-                for half in 0..halves {
-                    for &address in wave.row(vgpr, half).iter() {
-                        (lowest, highest) = (lowest.min(address), highest.max(address));
-                    }
-                }
-                *self = LanePattern { spread: highest - lowest, ..LanePattern::default() };
-                for half in 0..halves {
-                    let offsets = Lanes::from_fn(|lane| wave.row(vgpr, half)[lane] - lowest);
-                    self.offsets[half] = Offsets(offsets.0);
-                    self.shapes[half] = Shape {
-                        by_rows: offsets == Lanes::from_fn(|lane| offsets[lane & !7]),
-                        by_columns: offsets == Lanes::from_fn(|lane| offsets[lane & 15]),
-                        contiguous: offsets == Lanes::from_fn(|lane| offsets[0].wrapping_add(4 * lane as u32))
-                            && offsets[0] < offsets[31],
-                    };
-                }
-                lowest
-            },
-        )
+    #[inline]
+    pub fn spread(&self) -> u32 {
+        self.spread
     }
 
     #[inline(always)]
@@ -107,12 +144,9 @@ impl LanePattern {
         self.offsets[half].0[lane] as usize
     }
 
-    /// Prefetches for the next wave, which mostly loads as far beyond this one as this one does beyond the last. The host
-    /// does not see that stride, since all statements share the code that loads.
+    /// Prefetches what the lanes would load from a window that lay `stride` bytes further on.
     #[inline]
-    pub fn prefetch_next(&mut self, window: &[u8]) {
-        let start = window.as_ptr().addr();
-        let stride = start.wrapping_sub(std::mem::replace(&mut self.last_window, start));
+    pub fn prefetch(&self, window: &[u8], stride: usize) {
         (0..32).step_by(4).for_each(|lane| prefetch_after(window, stride.wrapping_add(self.offset(0, lane))));
     }
 

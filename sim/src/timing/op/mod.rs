@@ -8,7 +8,7 @@ use std::cell::Cell;
 use arrayvec::ArrayVec;
 use wavesim_isa::{Delay, DepCtr, Opcode, Wait};
 
-pub(super) use self::reads::{BANKS, EACH_BYTE, Reads};
+pub(super) use self::reads::{BANKS, Reads};
 use super::cycle::Cycle;
 use super::results::Cause;
 use crate::trace::{AccessKind, Transfer};
@@ -186,13 +186,32 @@ impl UnitTiming {
 }
 
 /// The stall cycles of all waves at one statement, by cause. It is stored in the [`Op`], which is in the host's cache
-/// anyway.
+/// anyway. Waits for memory are not in it, since the ledger keeps those by the access that was waited for.
 #[derive(Default)]
-pub(super) struct Account(pub [Cell<u64>; Cause::ALL.len()]);
+pub(super) struct Account([Cell<u64>; Account::CAUSES.len()]);
 
 impl Account {
-    #[inline]
+    const CAUSES: [Cause; 9] = {
+        use Cause::*;
+        [Barrier, AluDependency, UnitBusy, MemoryQueue, Arbitration, Fetch, Branch, Control, Injected]
+    };
+
+    #[inline(always)]
     pub fn charge(&self, cause: Cause, cycles: Cycle) {
-        self.0[cause as usize].update(|sum| sum + cycles as u64);
+        let place = Self::CAUSES.iter().position(|&own| own == cause).expect("it is no wait for memory");
+        self.0[place].update(|sum| sum + cycles as u64);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Cause, u64)> {
+        Self::CAUSES.into_iter().zip(self.0.iter().map(Cell::get))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// Every statement of a timed program has one.
+    #[test]
+    fn a_decoded_statement_takes_four_cache_lines() {
+        assert_eq!(size_of::<super::Op>(), 256);
     }
 }

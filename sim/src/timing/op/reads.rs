@@ -1,21 +1,29 @@
 //! The VGPRs that an instruction reads, laid out for the model of the register banks.
 
 use arrayvec::ArrayVec;
-use wide::u32x4;
+use bytemuck::cast;
+use wide::{u8x16, u32x4};
 
 /// A VGPR's bank is its number modulo this.
 pub(in crate::timing) const BANKS: usize = 4;
 
-/// A word with a 1 in each byte.
-pub(in crate::timing) const EACH_BYTE: u32 = 0x0101_0101;
-
-/// One read from each bank, with a lane for each bank.
-#[derive(Clone, Copy, Default)]
+/// One read from each bank. Every statement has room for three, so it is stored in bytes and spread out for use.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(in crate::timing) struct Round {
-    /// The VGPR, in each byte.
-    pub vgprs: u32x4,
-    /// Bit `n` for the instruction's `n`th read, or 0 if the bank has none left.
-    pub bits: u32x4,
+    vgprs: [u8; BANKS],
+    /// Bit `n` for the instruction's `n`th read, or 0 if the bank has none left. No VALU instruction has more than eight.
+    bits: [u8; BANKS],
+}
+
+impl Round {
+    /// The VGPRs and their bits, with a lane for each bank. Every byte of a lane has the value.
+    #[inline]
+    pub fn spread(&self) -> [u32x4; 2] {
+        let bytes: u8x16 = cast([cast::<_, u64>(*self), 0]);
+        let twice = u8x16::unpack_low(bytes, bytes);
+        cast([u8x16::unpack_low(twice, twice), u8x16::unpack_high(twice, twice)])
+    }
 }
 
 /// At most three operands of four consecutive VGPRs, or the six of a VOPD pair. So a bank has at most three reads,
@@ -45,8 +53,7 @@ impl FromIterator<u8> for Reads {
                 continue;
             }
             let round = &mut reads.rounds[depths[bank]];
-            round.vgprs.as_mut_array()[bank] = u32::from(vgpr) * EACH_BYTE;
-            round.bits.as_mut_array()[bank] = 1 << nth;
+            (round.vgprs[bank], round.bits[bank]) = (vgpr, 1u8.unbounded_shl(nth as u32));
             depths[bank] += 1;
         }
         reads

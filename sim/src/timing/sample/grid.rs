@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use wavesim_isa::Program;
 
-use super::Choice;
+use super::plenty;
 use super::sharing::{self, Rounds, Sharing};
-use super::survey::{START_INSTRUCTIONS, Survey};
+use super::survey::{Survey, host_cost};
 use super::uneven::Uneven;
 use crate::exec;
 use crate::launch::Launch;
@@ -51,15 +51,12 @@ pub(in crate::timing) struct Grid {
 #[derive(Clone)]
 enum Plan {
     Whole,
-    /// The timed part stands for `share` workgroups. `current` is the round that is being handed out, and the later ones
-    /// are taken from `places`. `work` is the mean of the instructions of the grid's workgroups, and no round is added
-    /// after `plenty` of them.
+    /// `current` is the round that is being handed out, and the later ones are taken from `places`. `work` is the mean of
+    /// the instructions of the grid's workgroups.
     Sample {
-        share: u64,
         current: u64,
         places: Range<u64>,
         work: f64,
-        plenty: f64,
     },
     Uneven(Uneven),
     /// The grid is repeated for as long as it takes to measure a steady rate.
@@ -87,11 +84,10 @@ impl Grid {
         program: &Program,
         launch: &Launch,
         survey: &Survey,
-        choice: &Choice,
+        part: ChipPart,
         model: &Parameters,
         occupancy: Occupancy,
     ) -> Option<Grid> {
-        let (part, plenty) = (choice.part, choice.plenty());
         let [round, chip_round] = [part.wgps, model.chip.wgps].map(|wgps| u64::from(occupancy.groups_per_wgp * wgps));
         if !survey.is_even() {
             let uneven = Uneven::new(survey.clone(), launch.group_count(), round)?;
@@ -100,7 +96,7 @@ impl Grid {
         }
         let (share, work) = (part.share_of(launch.group_count()), survey.mean());
         let full_rounds = (share - 1) / round;
-        let plan = Plan::Sample { share, current: 0, places: 0..full_rounds.next_power_of_two(), work, plenty };
+        let plan = Plan::Sample { current: 0, places: 0..full_rounds.next_power_of_two(), work };
         let mut grid = Grid::new(plan, part, launch, occupancy, share);
         let own = (0..round.min(share)).map(|nth| grid.group_of(nth));
         grid.sharing = sharing::probe(program, launch, chip_round, own, part.chip_share);
@@ -162,19 +158,19 @@ impl Grid {
                 // Each repeat is moved by an odd number of lines, far beyond any buffer.
                 Some(Next { group: index % self.groups, salt: index / self.groups * ((1 << 42) + 4099) })
             }
-            Plan::Sample { share, current, places, work, plenty } => {
+            Plan::Sample { current, places, work } => {
+                let (part, share) = (self.part, self.part.share_of(self.groups));
                 if index == round {
-                    let timed = *plenty / (round as f64 * (*work + START_INSTRUCTIONS as f64));
-                    let in_a_row = if self.part.is_whole() { timed } else { 0.0 };
-                    memory.end_first_round(Rounds { in_grid: *share as f64 / round as f64, in_a_row });
+                    let timed = plenty(part) / (round as f64 * host_cost(*work, 1));
+                    let in_a_row = if part.is_whole() { timed } else { 0.0 };
+                    memory.end_first_round(Rounds { in_grid: share as f64 / round as f64, in_a_row });
                 }
                 if index % round == 0 {
-                    let (last, tail) = ((*share - 1) / round, (*share - 1) % round + 1);
+                    let (last, tail) = ((share - 1) / round, (share - 1) % round + 1);
                     let enough = index + tail >= 2 * round + round.div_ceil(4)
-                        && (instructions + index * START_INSTRUCTIONS) as f64 > *plenty;
-                    // In bit-reversed order, the first few of a part's rounds are spread over the whole grid.
-                    let (bits, is_whole) = (places.end.ilog2(), self.part.is_whole());
-                    let round_at = |place: u64| if is_whole { place } else { place.reverse_bits().rotate_left(bits) };
+                        && host_cost(instructions as f64, index) > plenty(part);
+                    let bits = places.end.ilog2();
+                    let round_at = |place: u64| if part.is_whole() { place } else { bit_reversed(place, bits) };
                     *current = places.map(round_at).find(|&round| round < last).filter(|_| !enough).unwrap_or(last);
                     if *current == last {
                         self.total = index + tail;
@@ -218,8 +214,8 @@ impl Grid {
         let (scale, (untimed, error)) = match &self.plan {
             Plan::Whole | Plan::Repeat => return None,
             Plan::Uneven(uneven) => (uneven.scale(instructions), uneven.untimed_cycles(instructions)),
-            &Plan::Sample { share, work, .. } => {
-                (self.groups as f64 * work / instructions.max(1) as f64, self.untimed_rounds(share, work, cycles))
+            &Plan::Sample { work, .. } => {
+                (self.groups as f64 * work / instructions.max(1) as f64, self.untimed_rounds(work, cycles))
             }
         };
         let sample = Sample {
@@ -228,7 +224,7 @@ impl Grid {
             wgps_timed: self.part.wgps,
             scale,
             error: LEAST_ERROR + error / (cycles as f64 + untimed).max(1.0),
-            is_uneven: matches!(self.plan, Plan::Uneven(_)),
+            is_smallest: self.part.wgps == 1 || matches!(self.plan, Plan::Uneven(_)),
         };
         Some((sample, untimed as u64))
     }
@@ -237,11 +233,12 @@ impl Grid {
     ///
     /// The pace is counted in instructions and not in workgroups. Those start together and then drift apart, so the early
     /// rounds also do work that shows in no start. And a sample may have had more than its share of light ones.
-    fn untimed_rounds(&self, share: u64, work: f64, cycles: u64) -> (f64, f64) {
+    fn untimed_rounds(&self, work: f64, cycles: u64) -> (f64, f64) {
         let pace_from = |first: usize| {
             let (cycles, instructions, _) = self.rounds_from(first);
             (instructions > 0.0).then(|| cycles / instructions * work)
         };
+        let share = self.part.share_of(self.groups);
         let (round, left_out) = (self.round as usize, (share - self.started) as f64);
         let pace = pace_from(round).unwrap_or(0.0);
         let drift =
@@ -252,4 +249,9 @@ impl Grid {
         let one_more = (cycles as f64 + pace * left_out) * cus / share as f64;
         (pace * left_out - self.stagger / 2.0, drift * left_out + one_more)
     }
+}
+
+/// Reverses a number of `bits` bits. In this order, the first few numbers are spread over their whole range.
+fn bit_reversed(number: u64, bits: u32) -> u64 {
+    number.reverse_bits().rotate_left(bits)
 }

@@ -14,8 +14,8 @@ mod survey;
 mod uneven;
 
 pub(super) use self::grid::{Grid, Next};
-use self::survey::START_INSTRUCTIONS;
 pub(super) use self::survey::Survey;
+use self::survey::host_cost;
 use super::model::Parameters;
 use super::occupancy::Occupancy;
 use super::part::ChipPart;
@@ -46,7 +46,7 @@ const TOLERATED: f64 = 0.03;
 
 /// One way to sample a grid.
 pub(super) struct Choice {
-    part: ChipPart,
+    pub part: ChipPart,
     /// The whole chip would do too, at a higher cost.
     is_trial: bool,
 }
@@ -56,7 +56,7 @@ impl Choice {
     pub fn all(survey: &Survey, groups: u64, model: &Parameters, occupancy: Occupancy, one_wgp: bool) -> Vec<Choice> {
         let [whole, array, wgp] = [ChipPart::whole, ChipPart::shader_array, ChipPart::one_wgp].map(|part| part(model));
         let round = |part: ChipPart| u64::from(occupancy.groups_per_wgp * part.wgps).min(part.share_of(groups));
-        let cost = |groups: u64| groups as f64 * (survey.mean() + START_INSTRUCTIONS as f64);
+        let cost = |groups: u64| groups as f64 * host_cost(survey.mean(), 1);
         let on = |part: ChipPart| Choice { part: part.sampling(groups), is_trial: false };
         let is_short = |part: ChipPart| round(part) as f64 * survey.mean() <= LONGEST_ROUND;
         match () {
@@ -74,14 +74,14 @@ impl Choice {
         }
     }
 
-    /// The instructions after which it takes no further round.
-    fn plenty(&self) -> f64 {
-        if self.part.wgps == 1 { ONE_WGP_INSTRUCTIONS } else { SAMPLE_INSTRUCTIONS }
-    }
-
     pub fn is_good_enough(&self, timing: &Timing) -> bool {
         !self.is_trial || error_of_part(timing) <= TOLERATED
     }
+}
+
+/// The [cost](host_cost) after which a sample on this part takes no further round.
+fn plenty(part: ChipPart) -> f64 {
+    if part.wgps == 1 { ONE_WGP_INSTRUCTIONS } else { SAMPLE_INSTRUCTIONS }
 }
 
 /// The share of its cycles by which a run on a part of the chip may be off, for want of the other parts. They would have

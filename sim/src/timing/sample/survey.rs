@@ -6,12 +6,17 @@ use crate::exec;
 use crate::launch::Launch;
 
 /// A survey ends after this many instructions, or after five times as many once the grid has shown itself uneven.
-const INSTRUCTIONS: u64 = 40_000_000;
+const INSTRUCTIONS: f64 = 40e6;
 const FEWEST_GROUPS: usize = 16;
 /// Starting a workgroup takes the host as long as this many instructions.
-pub(super) const START_INSTRUCTIONS: u64 = 1000;
+const START_INSTRUCTIONS: u64 = 1000;
 /// A grid is even if no workgroup exceeds the mean by this share. That allows for light ones along its edges.
 const EVEN_EXCESS: f64 = 0.25;
+
+/// What it costs the host to start `groups` workgroups and to run `instructions`, counted in instructions.
+pub(super) fn host_cost(instructions: f64, groups: u64) -> f64 {
+    instructions + (groups * START_INSTRUCTIONS) as f64
+}
 
 #[derive(Clone)]
 pub(in crate::timing) struct Survey {
@@ -27,12 +32,12 @@ impl Survey {
         let mut run = known.is_empty().then(|| exec::work_of_groups(program, launch, scattered(groups)));
         let mut work_of = |group: u64| run.as_mut().map_or_else(|| Some(known[group as usize]), Iterator::next);
         let mut results = scattered(groups).map_while(|group| Some((group, work_of(group)?)));
-        let (mut survey, mut spent) = (Survey { groups, work: Vec::new() }, 0);
-        for budget in [INSTRUCTIONS, 5 * INSTRUCTIONS] {
+        let (mut survey, mut spent) = (Survey { groups, work: Vec::new() }, 0.0);
+        for budget in [INSTRUCTIONS, 5.0 * INSTRUCTIONS] {
             while (spent < budget || survey.work.len() < FEWEST_GROUPS)
                 && let Some((group, work)) = results.next()
             {
-                spent += work + START_INSTRUCTIONS;
+                spent += host_cost(work as f64, 1);
                 survey.work.push((group, work));
             }
             if survey.is_even() {

@@ -16,13 +16,16 @@ use bytemuck::cast;
 use wide::{f32x4, i8x16, u8x16, u32x4};
 
 use crate::timing::cycle::{Cycle, LONG_AGO};
-use crate::timing::op::{BANKS, EACH_BYTE, Reads};
+use crate::timing::op::{BANKS, Reads};
 
 /// The cycles that are kept before the earliest read of the latest instruction.
 const BEHIND: Cycle = 4;
 
 /// Reads run at most this far ahead of the execution of the instruction before theirs, which keeps them within a lane.
 const AHEAD: Cycle = 12;
+
+/// A word with a 1 in each byte.
+const EACH_BYTE: u32 = 0x0101_0101;
 
 /// The reuse time of an entry whose user has yet to be scheduled.
 const IN_USE: u32 = 0xff;
@@ -43,7 +46,7 @@ pub(super) struct Request<'a> {
     pub tag: WaveTag,
     pub reads: &'a Reads,
     /// A bit for each read whose value the ALU is still computing.
-    pub forwarded: u32,
+    pub forwarded: u8,
     pub earliest: Cycle,
     /// The last pass of the instruction before.
     pub previous: Cycle,
@@ -98,14 +101,15 @@ impl Banks {
         let before = self.advanced(request.earliest.max(request.previous - AHEAD) - BEHIND);
         let Banks { mut vgprs, mut waves, mut reusable, busy, reads: [_, latest], base, .. } = before;
         let (none, one) = (u32x4::ZERO, u32x4::splat(1));
-        let (wave, forwarded) = (request.tag.0, u32x4::splat(request.forwarded));
+        let (wave, forwarded) = (request.tag.0, u32x4::splat(request.forwarded.into()));
         let (open_before, mut last_read) = (!busy & u32x4::splat(!0 << BEHIND), none);
         let (mut open, mut arrivals) = (open_before, none);
         // What was read in the cycle before is not in the cache yet, so it is read again.
         let mut arriving = before.last_read & (latest >> (BEHIND as u32 - 1)).simd_eq(one);
         for round in &request.reads.rounds {
-            let (unused, register) = (round.bits.simd_eq(none), round.vgprs ^ (wave >> 24));
-            let found = by_entry(vgprs, round.vgprs, u8x16::simd_eq) & by_entry(waves, wave, u8x16::simd_eq);
+            let [wanted, bit] = round.spread();
+            let (unused, register) = (bit.simd_eq(none), wanted ^ (wave >> 24));
+            let found = by_entry(vgprs, wanted, u8x16::simd_eq) & by_entry(waves, wave, u8x16::simd_eq);
             let missed = !unused & found.simd_eq(none);
             let entry_free = cycles_from(missed & (reusable >> 24));
 
@@ -115,11 +119,11 @@ impl Banks {
             let push = |entries: u32x4, newest: u32x4| -> u32x4 {
                 cast(moved.select::<u8x16>(cast(entries << 8 | newest), cast(entries)))
             };
-            (vgprs, waves) = (push(vgprs, round.vgprs >> 24), push(waves, wave >> 24));
+            (vgprs, waves) = (push(vgprs, wanted >> 24), push(waves, wave >> 24));
             reusable = push(reusable, u32x4::splat(IN_USE));
 
             let again = !unused & std::mem::replace(&mut arriving, none).simd_eq(register);
-            let needs_port: u32x4 = (missed | again) & (round.bits & forwarded).simd_eq(none);
+            let needs_port: u32x4 = (missed | again) & (bit & forwarded).simd_eq(none);
             let cycle = needs_port & lowest_bit(open & entry_free);
             (open, last_read) = (open ^ cycle, needs_port.bitselect(register, last_read));
             // A forwarded result skips the cycle of the read.
@@ -271,7 +275,7 @@ mod tests {
                 entry.0 = entry.0.filter(|&register| register != (slot, loaded));
             }
 
-            let forwarded = random.random::<u32>() & random.random::<u32>();
+            let forwarded = random.random::<u8>() & random.random::<u8>();
             let serve = |(nth, &vgpr): (usize, &u8)| {
                 plain[usize::from(vgpr) % BANKS].serve((slot, vgpr), forwarded >> nth & 1 != 0, earliest)
             };

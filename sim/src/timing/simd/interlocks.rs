@@ -209,7 +209,7 @@ impl<E: Environment> Interlocks<'_, '_, E> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lgkm(&mut self, most: u8) {
         if let Some((counter, pending)) = self.wave.counters.drain_lgkm(most) {
             self.await_memory(counter, pending);

@@ -60,12 +60,18 @@ impl Accounts<'_> {
     /// that test.
     #[inline(always)]
     pub fn stall_branchless(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) {
+        let cycles = self.hold(wave, until, cause);
+        wave.op.account.charge(cause, cycles);
+    }
+
+    /// Keeps a wave from issuing before `until`. Returns the cycles that this adds, which the caller must charge.
+    #[inline(always)]
+    fn hold(&mut self, wave: &mut Wave<'_>, until: Cycle, cause: Cause) -> Cycle {
         let until = until.max(wave.ready);
         if let Some(detail) = self.detail.as_mut().filter(|_| until > wave.ready) {
             detail.span(wave, until, Some(cause));
         }
-        let cycles = until - std::mem::replace(&mut wave.ready, until);
-        wave.op.account.charge(cause, cycles);
+        until - std::mem::replace(&mut wave.ready, until)
     }
 
     /// Charges the cycles until the wave issues `now`: those before `others_issued` to arbitration, the rest to `cause`.
@@ -100,12 +106,10 @@ impl Accounts<'_> {
     /// `unhindered`.
     #[inline(always)]
     pub fn stall_on_access(&mut self, wave: &mut Wave<'_>, access: u32, cause: Cause, unhindered: Cycle, done: Cycle) {
-        let (all, unhindered) = (&mut self.awaited[wave.op.index as usize], unhindered.max(wave.ready));
-        let (cycles, conflicts) = ((unhindered - wave.ready) as u64, (done - unhindered) as u64);
-        Awaited { access, cause, cycles, conflicts }.add_to(all);
         self.note_external(wave, done);
-        self.stall_branchless(wave, unhindered, cause);
-        self.stall_branchless(wave, done, Cause::LdsConflict);
+        let cycles = self.hold(wave, unhindered, cause) as u64;
+        let conflicts = self.hold(wave, done, Cause::LdsConflict) as u64;
+        Awaited { access, cause, cycles, conflicts }.add_to(&mut self.awaited[wave.op.index as usize]);
     }
 
     /// Records the cycle of a wave's next statement.
@@ -243,21 +247,22 @@ impl Ledger {
         let scaled = |count: u64| (count as f64 * scale).round() as u64;
         let (mut statements, mut totals) = (vec![Stalls::default(); ops.len()], Stalls::default());
         let (mut waits, (latencies, levels)) = (Vec::new(), self.latencies.close(ops));
-        for (index, (Op { account, .. }, stalls)) in ops.iter().zip(&mut statements).enumerate() {
-            for (cause, cycles) in Cause::ALL.into_iter().zip(&account.0).filter(|(_, cycles)| cycles.get() > 0) {
-                stalls[cause] = scaled(cycles.get());
+        for (wait, (op, stalls)) in ops.iter().zip(&mut statements).enumerate() {
+            let mut unscaled = Stalls::default();
+            op.account.iter().for_each(|(cause, cycles)| unscaled[cause] = cycles);
+            for &Awaited { access, cause, cycles, conflicts } in &self.awaited[wait] {
+                for (cause, cycles) in [(cause, cycles), (Cause::LdsConflict, conflicts)] {
+                    unscaled[cause] += cycles;
+                    waits.extend((cycles > 0).then(|| WaitedFor {
+                        wait,
+                        access: access as usize,
+                        cause,
+                        cycles: scaled(cycles),
+                    }));
+                }
             }
+            unscaled.iter().for_each(|(cause, cycles)| stalls[cause] = scaled(cycles));
             totals += *stalls;
-            for &Awaited { access, cause, cycles, conflicts } in &self.awaited[index] {
-                let parts = [(cause, cycles), (Cause::LdsConflict, conflicts)].into_iter().filter(|part| part.1 > 0);
-                let access = access as usize;
-                waits.extend(parts.map(|(cause, cycles)| WaitedFor {
-                    wait: index,
-                    access,
-                    cause,
-                    cycles: scaled(cycles),
-                }));
-            }
         }
         waits.sort_by_key(|wait| (Reverse(wait.cycles), wait.wait, wait.access, wait.cause as usize));
         let issuing = scaled(self.immediates + sum_issued(ops, |_| 1));
@@ -287,7 +292,7 @@ pub(in crate::timing) fn sum_issued(ops: &[Op], each: impl Fn(&Op) -> u32) -> u6
 /// Adds the accounts in another thread's copy of the statements.
 pub(in crate::timing) fn absorb_accounts(ops: &[Op], others: &[Op]) {
     for (op, other) in ops.iter().zip(others) {
-        let accounts = op.account.0.iter().zip(&other.account.0).chain([(&op.issued, &other.issued)]);
-        accounts.for_each(|(sum, more)| sum.set(sum.get() + more.get()));
+        op.issued.update(|count| count + other.issued.get());
+        other.account.iter().for_each(|(cause, cycles)| op.account.charge(cause, cycles as Cycle));
     }
 }

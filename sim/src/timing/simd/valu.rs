@@ -234,7 +234,7 @@ impl Valu {
                 for &vgpr in three.iter().rev() {
                     let result = self.result(producers.vgprs[usize::from(vgpr)]);
                     awaited = select_unpredictable(result > awaited, result, awaited);
-                    forwarded = 2 * forwarded + u32::from(result > written);
+                    forwarded = forwarded << 1 | u8::from(result > written);
                 }
             }
         }
