@@ -29,5 +29,5 @@ pub use error::LlcError;
 pub use language::{Kind, kind};
 pub use llc::{Compiled, Llc, split_flags};
 pub use solver::InstalledSolver;
-pub use source::{Language, plain_name};
+pub use source::{Language, full_name, plain_name};
 pub use validate::validate;

@@ -9,7 +9,7 @@ use wavesim_isa::Program;
 use wavesim_profile::Hint;
 use wavesim_sim::check::{Finding, Severity};
 use wavesim_sim::timing::{Cause, Latencies, Timing};
-use wavesim_toolchain::plain_name;
+use wavesim_toolchain::{full_name, plain_name};
 
 use super::diagnostics::{instruction, place};
 use super::page::{BAD, DOUBTFUL, Format, GOOD, Page, row};
@@ -71,7 +71,7 @@ pub fn checked(entries: &[Checked], format: Format) -> String {
             Some(_) => "before it stopped".to_owned(),
             None => format!("on {trials} with {}; {reached} of its instructions ran", launch(run)),
         };
-        page.total_findings(findings, &format!(" in {} ({}) {scope}", plain_name(&program.name), run.kernel.label));
+        page.total_findings(findings, &format!(" in {} ({}) {scope}", full_name(&program.name), run.kernel.label));
         page.findings_of(run);
         if has_findings {
             page.inputs("Inputs", &run.inputs.values);
@@ -92,7 +92,7 @@ pub fn examined(kernels: &[Examined], format: Format) -> String {
     page.total_findings(&all, &scope);
     for Examined { kernel, findings } in kernels {
         if kernels.len() > 1 && findings.iter().any(|finding| format.details || finding.severity != Severity::Note) {
-            page.heading(&plain_name(&kernel.program.name), format!(" in {}", kernel.label));
+            page.heading(&full_name(&kernel.program.name), format!(" in {}", kernel.label));
         }
         page.findings(&kernel.program, findings, None);
     }

@@ -85,12 +85,12 @@ impl<'a, 'm, const FAST: bool> Chip<'a, 'm, FAST> {
         options: &TimingOptions,
         executor: &'a mut Executor<'m>,
         run_ahead: Option<RunAhead>,
-        mut grid: Grid,
+        grid: Grid,
     ) -> Self {
         let (model, footprint) = (&options.model.for_target(&program.target), Footprint::of(program, launch));
         let (wgps, fitting) = (grid.wgps_needed(), occupancy(model, &footprint));
         let mut memory = Memory::new(model, grid.part(), wgps, options.caches, &footprint);
-        memory.share(grid.take_sharing());
+        memory.share(grid.sharing());
         let groups_per_wgp = launch.group_count().div_ceil(wgps.into()).min(fitting.groups_per_wgp.into()) as u32;
         let (usual_waves, params) = ((groups_per_wgp * footprint.waves()).div_ceil(4), HotParameters::new(ops, model));
         let host = executor.host();

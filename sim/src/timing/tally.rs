@@ -5,7 +5,7 @@ use super::model::Parameters;
 use super::occupancy::{Footprint, Occupancy};
 use super::op::{Kind, Op};
 use super::results::{Resource, Timing, Usage};
-use super::sample::{Grid, error_of_part};
+use super::sample::Grid;
 use super::simd::{Ledger, sum_issued};
 
 pub(super) struct Tally {
@@ -46,7 +46,7 @@ impl Tally {
 
         let part = self.grid.part();
         if let Some((mut sample, _)) = sample {
-            sample.error += if part.is_whole() { 0.0 } else { error_of_part(&timing) };
+            sample.error += self.grid.error_of_caches(&timing);
             (timing.waves, timing.sample) = (sample.groups * u64::from(self.footprint.waves()), Some(sample));
         }
         let usage = |(resource, cycles): (Resource, f64)| {

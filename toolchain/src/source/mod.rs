@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub(crate) use clang::compile;
 pub(crate) use names::mangled_name;
-pub use names::plain_name;
+pub use names::{full_name, plain_name};
 pub(crate) use texts::attach_texts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

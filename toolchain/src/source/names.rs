@@ -7,6 +7,11 @@ pub fn plain_name(name: &str) -> String {
     demangled(name, DemangleOptions::new().no_params()).unwrap_or_else(|| name.to_owned())
 }
 
+/// `reduce<256>(float*)` for the same, which also tells overloads apart.
+pub fn full_name(name: &str) -> String {
+    demangled(name, DemangleOptions::new()).unwrap_or_else(|| name.to_owned())
+}
+
 fn demangled(name: &str, options: DemangleOptions) -> Option<String> {
     let symbol = Symbol::new(name.as_bytes()).ok().filter(|_| name.starts_with("_Z"))?;
     symbol.demangle_with_options(&options.no_return_type()).ok()

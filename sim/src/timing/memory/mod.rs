@@ -208,7 +208,7 @@ impl Memory {
     }
 
     /// Tells a sample how each statement's lines are shared with the rest of the chip.
-    pub fn share(&mut self, sharing: Vec<Sharing>) {
+    pub fn share(&mut self, sharing: Arc<[Sharing]>) {
         if let Beyond::Direct(outer) = &mut self.beyond {
             outer.share(sharing);
         }

@@ -90,8 +90,8 @@ impl Outer {
         self.mall.prefetch(line);
     }
 
-    pub(super) fn share(&mut self, sharing: Vec<Sharing>) {
-        (self.moved, self.links.sharing) = (vec![0.0; sharing.len()], sharing.into());
+    pub(super) fn share(&mut self, sharing: Arc<[Sharing]>) {
+        (self.moved, self.links.sharing) = (vec![0.0; sharing.len()], sharing);
     }
 
     pub(super) fn end_first_round(&mut self, rounds: Rounds, model: &Parameters) {

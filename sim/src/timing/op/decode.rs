@@ -20,6 +20,7 @@ pub(in crate::timing) fn decode(program: &Program, model: &Parameters) -> Vec<Op
     let decode = |(index, statement)| {
         let mut op = Op::new(index, statement, program.wave_size, model);
         if matches!(op.kind, Kind::Valu) {
+            debug_assert!(u32::from(op.vector_reads.count) <= u8::BITS, "the banks have a bit for each read");
             let producers = op.vector_reads.vgprs().map(|vgpr| writers[usize::from(vgpr)]);
             op.last_producer = if op.touches_scalars { u32::MAX } else { producers.max().unwrap_or(0) };
             op.vector_writes.iter().for_each(|&vgpr| writers[usize::from(vgpr)] = index);

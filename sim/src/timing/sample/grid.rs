@@ -1,13 +1,14 @@
 //! Hands out the workgroups that are timed, and extrapolates from them to those that are not.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use wavesim_isa::Program;
 
-use super::plenty;
 use super::sharing::{self, Rounds, Sharing};
 use super::survey::{Survey, host_cost};
 use super::uneven::Uneven;
+use super::{ERROR_OF_PART, ERROR_OF_REUSE, far_waits, load_waits, plenty};
 use crate::exec;
 use crate::launch::Launch;
 use crate::timing::cycle::Cycle;
@@ -15,7 +16,7 @@ use crate::timing::memory::Memory;
 use crate::timing::model::Parameters;
 use crate::timing::occupancy::Occupancy;
 use crate::timing::part::ChipPart;
-use crate::timing::results::Sample;
+use crate::timing::results::{Sample, Timing};
 
 /// The limit for the estimate of a full GPU. It is low, because every comparison makes several such estimates.
 const FULL_GPU_INSTRUCTIONS: u64 = 200_000;
@@ -43,7 +44,7 @@ pub(in crate::timing) struct Grid {
     /// The cycle in which each workgroup started, and the instructions until then. It is kept only if the result is
     /// extrapolated.
     starts: Vec<(Cycle, u64)>,
-    sharing: Vec<Sharing>,
+    sharing: Arc<[Sharing]>,
     /// The cycles over which the starts of the first round are spread. See [`Grid::delay`].
     stagger: f64,
 }
@@ -72,7 +73,7 @@ pub(in crate::timing) struct Next {
 impl Grid {
     fn new(plan: Plan, part: ChipPart, launch: &Launch, occupancy: Occupancy, total: u64) -> Grid {
         let (groups, round) = (launch.group_count(), u64::from(occupancy.groups_per_wgp * part.wgps));
-        Grid { plan, part, groups, round, started: 0, total, starts: Vec::new(), sharing: Vec::new(), stagger: 0.0 }
+        Grid { plan, part, groups, round, started: 0, total, starts: Vec::new(), sharing: Arc::default(), stagger: 0.0 }
     }
 
     pub fn whole(launch: &Launch, model: &Parameters, occupancy: Occupancy) -> Grid {
@@ -99,7 +100,7 @@ impl Grid {
         let plan = Plan::Sample { current: 0, places: 0..full_rounds.next_power_of_two(), work };
         let mut grid = Grid::new(plan, part, launch, occupancy, share);
         let own = (0..round.min(share)).map(|nth| grid.group_of(nth));
-        grid.sharing = sharing::probe(program, launch, chip_round, own, part.chip_share);
+        grid.sharing = sharing::probe(program, launch, chip_round, own, part.chip_share).into();
         if part.is_whole() && full_rounds >= ROUNDS_TO_DRIFT_APART {
             // A round takes about this long if each SIMD issues in every other cycle.
             grid.stagger = f64::from(occupancy.groups_per_wgp) * work / 2.0;
@@ -126,8 +127,8 @@ impl Grid {
         self.total.clamp(1, self.part.wgps.into()) as u32
     }
 
-    pub fn take_sharing(&mut self) -> Vec<Sharing> {
-        std::mem::take(&mut self.sharing)
+    pub fn sharing(&self) -> Arc<[Sharing]> {
+        self.sharing.clone()
     }
 
     /// The cycles by which the next workgroup is held back.
@@ -227,6 +228,15 @@ impl Grid {
             is_smallest: self.part.wgps == 1 || matches!(self.plan, Plan::Uneven(_)),
         };
         Some((sample, untimed as u64))
+    }
+
+    /// What to add to the error of a sample, because its caches held other lines than those of a whole run would.
+    pub fn error_of_caches(&self, timing: &Timing) -> f64 {
+        match self.part.is_whole() {
+            false => ERROR_OF_PART * far_waits(timing),
+            true if self.sharing.iter().any(|sharing| sharing.recurs) => ERROR_OF_REUSE * load_waits(timing),
+            true => 0.0,
+        }
     }
 
     /// The cycles of the rounds that were left out, and by how many the whole may be off.

@@ -38,8 +38,13 @@ const SAMPLE_INSTRUCTIONS: f64 = 10e6;
 /// The limit for a sample of one WGP. It is higher, because the few workgroups in its rounds give a less steady rate.
 const ONE_WGP_INSTRUCTIONS: f64 = 35e6;
 
-/// Parts of the chip have been off by up to this share of their waits for the Infinity Cache and DRAM.
-const ERROR_OF_FAR_WAITS: f64 = 0.5;
+/// Parts of the chip have been off by up to this share of their [far waits](far_waits). The other parts would have
+/// fetched some of the lines that they waited for, and evicted others.
+const ERROR_OF_PART: f64 = 0.5;
+
+/// The whole chip has been off by up to this share of all its [waits](load_waits), on grids that come back to their data. What
+/// the caches keep for those depends on which workgroups ran before, and where.
+const ERROR_OF_REUSE: f64 = 0.1;
 
 /// A part that was only tried is kept if it adds no more error than this.
 const TOLERATED: f64 = 0.03;
@@ -75,7 +80,7 @@ impl Choice {
     }
 
     pub fn is_good_enough(&self, timing: &Timing) -> bool {
-        !self.is_trial || error_of_part(timing) <= TOLERATED
+        !self.is_trial || ERROR_OF_PART * far_waits(timing) <= TOLERATED
     }
 }
 
@@ -84,14 +89,17 @@ fn plenty(part: ChipPart) -> f64 {
     if part.wgps == 1 { ONE_WGP_INSTRUCTIONS } else { SAMPLE_INSTRUCTIONS }
 }
 
-/// The share of its cycles by which a run on a part of the chip may be off, for want of the other parts. They would have
-/// fetched some of the lines that it waited for, and evicted others.
-pub(super) fn error_of_part(timing: &Timing) -> f64 {
+/// The share of their time for which waves waited for vector loads.
+fn load_waits(timing: &Timing) -> f64 {
+    timing.stall(Cause::Vmcnt) as f64 / timing.wave_cycles.max(1) as f64
+}
+
+/// The share of their time for which waves waited on the Infinity Cache and DRAM.
+fn far_waits(timing: &Timing) -> f64 {
     let in_flight = |levels: &[Level]| -> f64 {
         let served = timing.levels.iter().filter(|traffic| levels.contains(&traffic.level));
         served.map(|traffic| traffic.latencies.count() as f64 * traffic.latencies.mean()).sum()
     };
     let (near, far) = (in_flight(&[Level::L0, Level::L1, Level::L2]), in_flight(&[Level::Mall, Level::Dram]));
-    let waiting = timing.stall(Cause::Vmcnt) as f64 / timing.wave_cycles.max(1) as f64;
-    ERROR_OF_FAR_WAITS * waiting * far / (near + far).max(1.0)
+    load_waits(timing) * far / (near + far).max(1.0)
 }

@@ -66,7 +66,7 @@ pub(in crate::timing) struct Sharing {
     /// The share of the lines that the round before also touched.
     repeated: f64,
     /// A workgroup far away in the grid touches some of the same lines.
-    recurs: bool,
+    pub(super) recurs: bool,
     /// The buffer that the statement first touched. It is empty for scratch.
     buffer: Buffer,
     /// The shares of the lines that earlier rounds left in L2, and in it or the Infinity Cache.

@@ -56,7 +56,7 @@ impl Producers {
     pub fn prefetch(&self) {
         prefetch(&self.recent);
         prefetch(&self.vgprs[0]);
-        prefetch(&self.scalars[0]);
+        prefetch(&self.scalars[..32]);
     }
 
     /// `s_delay_alu` counts an instruction that was skipped, though there is nothing to wait for.
