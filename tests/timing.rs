@@ -168,6 +168,18 @@ fn a_sample_finds_a_buffer_that_the_grid_comes_back_to_if_it_fits() {
     assert!((0.6..0.75).contains(&(fits / does_not)), "{fits} against {does_not}");
 }
 
+/// Which workgroups share a cache decides the time, and a sample cannot know that.
+#[test]
+fn a_sample_of_a_grid_that_rereads_a_buffer_owns_to_more_error() {
+    let folder = Folder::new();
+    let Some(file) = compile(&folder, "stream.cl", "") else { return };
+    let launch =
+        "--kernel read --groups 24576 --arg 0=u32[4]:zero --arg 1=u32[524288]:zero --arg 2=u32:16 --arg 3=u32:131071";
+    let sample = &run(&file, &format!("{launch} --sample"))["timing"]["sample"];
+    // The whole run, which is too long for a test, is 10.5% from this sample.
+    assert!(sample["wgps_timed"] == 48 && number(&sample["error"]) > 0.105, "{sample}");
+}
+
 /// All workgroups are resident at once, and two of the WGPs have one more than the others.
 #[test]
 fn a_few_long_workgroups_are_sampled_too() {

@@ -28,7 +28,7 @@ impl Module {
             entries.extend(others.filter(|function| seen.insert(function.name.clone())).map(|function| EntryName {
                 name: function.name.clone(),
                 is_kernel: false,
-                is_called_by_kernel: called.contains(&function.extent.start),
+                is_called_by_kernel: !function.extent.is_empty() && called.contains(&function.extent.start),
             }));
         }
         entries

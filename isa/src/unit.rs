@@ -1,6 +1,6 @@
 //! One image with its kernels: what the assembler and the code object reader both produce.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub(crate) struct Unit {
     pub code: Vec<Range<u32>>,
     /// The parts that hold descriptors, constants and device globals, in address order.
     pub data: Vec<Range<u32>>,
-    /// Every function, kernels included, in address order.
+    /// Every function, kernels included, in address order. An empty one comes before another with its address.
     pub functions: Vec<Function>,
     /// For text: where each line's bytes start, in address order.
     pub lines: Vec<LineMark>,
@@ -33,6 +33,8 @@ pub(crate) struct Unit {
     pub undefined: Vec<(u32, String)>,
     /// The `s_endpgm` that was put after a fragment.
     pub exit: Option<u32>,
+    /// For text: the wave size that the user or a paste has stated.
+    pub given_wave_size: Option<WaveSize>,
     pub notes: Vec<String>,
 }
 
@@ -131,7 +133,7 @@ impl Unit {
     /// A function jumps to its return address, so its exit can lie after all the code, and any callee stays in reach.
     /// A shader returns by running off its end, so its exit replaces whatever follows it.
     pub fn entered_at(&self, function: &Function) -> (Unit, EntryPoint) {
-        let wave_size = self.kernels.first().map_or_else(WaveSize::default, |kernel| kernel.wave_size);
+        let wave_size = self.wave_size_of(function);
         let (name, entry) = (function.name.clone(), function.extent.start);
         let kernel = EntryPoint { name, entry, wave_size, descriptor: None, metadata: None };
         let mut unit = self.clone();
@@ -139,7 +141,7 @@ impl Unit {
         let end = function.extent.end;
         if function.sized && self.exit.is_none_or(|exit| end < exit) && !self.jumps_to_caller(function, wave_size) {
             unit.functions.retain(|other| other.extent.start < end);
-            unit.code.retain(|range| range.start < end);
+            unit.code.retain(|range| range.start <= function.extent.start);
             unit.code.last_mut().into_iter().for_each(|last| last.end = end + 4);
             unit.put_exit(end);
         } else if self.exit.is_none() {
@@ -148,6 +150,14 @@ impl Unit {
             unit.put_exit(exit);
         }
         (unit, kernel)
+    }
+
+    /// A file may mix the two sizes, so what a function's own lines show comes before what the file's do.
+    fn wave_size_of(&self, function: &Function) -> WaveSize {
+        let first = self.lines.partition_point(|mark| mark.address < function.extent.start);
+        let mut own = self.lines[first..].iter().take_while(|mark| mark.address < function.extent.end);
+        let of_file = self.kernels.first().map(|kernel| kernel.wave_size);
+        self.given_wave_size.or_else(|| own.find_map(|mark| mark.wave_size)).or(of_file).unwrap_or_default()
     }
 
     /// Whether a function has a return, or ends with a tail call.
@@ -180,17 +190,33 @@ impl Unit {
     pub fn define_functions(&mut self, mut declared: Vec<(String, u32, Option<u32>)>) {
         self.kernels.sort_by_key(|kernel| kernel.entry);
         let entries = &self.kernels;
+        let mut functions = self.take_empty_functions(&mut declared);
         declared.extend(entries.iter().map(|kernel| (kernel.name.clone(), kernel.entry, None)));
         declared.sort_by(|a, b| (a.1, a.2.is_none(), &a.0).cmp(&(b.1, b.2.is_none(), &b.0)));
         declared.dedup_by_key(|function| function.1);
         let next_starts: Vec<_> = declared.iter().skip(1).map(|function| function.1).chain([u32::MAX]).collect();
-        let functions = declared.into_iter().zip(next_starts).filter_map(|((name, start, size), next)| {
+        let with_code = declared.into_iter().zip(next_starts).filter_map(|((name, start, size), next)| {
             let limit = self.code_range(start)?.end.min(next);
             let end = size.filter(|&size| size > 0).map(|size| start.saturating_add(size)).filter(|&end| end <= limit);
             let is_kernel = entries.binary_search_by_key(&start, |kernel| kernel.entry).is_ok();
             Some(Function { name, extent: start..end.unwrap_or(limit), sized: end.is_some(), is_kernel })
         });
-        self.functions = functions.collect();
+        functions.extend(with_code);
+        functions.sort_by_key(|function| function.extent.start);
+        self.functions = functions;
+    }
+
+    /// Takes out the functions without an instruction, such as a shader that returns its argument. Each has the address of
+    /// whatever follows it, and must not take that code for its own. In an object a size of 0 may also mean that none was
+    /// given, so it counts only where a sized function or the end of the code does follow.
+    fn take_empty_functions(&self, declared: &mut Vec<(String, u32, Option<u32>)>) -> Vec<Function> {
+        let sized = declared.iter().filter(|(.., size)| size.is_some_and(|size| size > 0)).map(|&(_, start, _)| start);
+        let ends = self.code.iter().map(|range| range.end).chain(self.exit);
+        let boundaries: HashSet<u32> = sized.chain(ends).collect();
+        let is_kernel = |name: &str| self.kernels.iter().any(|kernel| kernel.name == name);
+        let empty = declared
+            .extract_if(.., |(name, start, size)| *size == Some(0) && boundaries.contains(start) && !is_kernel(name));
+        empty.map(|(name, start, _)| Function { name, extent: start..start, sized: true, is_kernel: false }).collect()
     }
 
     pub fn code_range(&self, address: u32) -> Option<&Range<u32>> {

@@ -24,8 +24,17 @@ pub struct Invocation<'a> {
     /// Where in each work-item's scratch the result is stored, if it is returned in memory.
     pub result_address: Option<u32>,
     pub implicit: ImplicitInputs,
+    pub racing_stores: RacingStores,
     /// The most scalars that all work-items together may compute.
     pub budget: u64,
+}
+
+/// What becomes of a run in which work-items store different values to one place, in no fixed order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RacingStores {
+    Stop,
+    /// The place keeps the value of the highest lane of the last wave. That is one of the orders that the IR allows.
+    LastWins,
 }
 
 /// What intrinsics read of the launch. One that is `None` is not available to the function.
@@ -61,6 +70,7 @@ impl Invocation<'_> {
             arguments: arguments.into_iter().map(|value| vec![value]).collect(),
             result_address: None,
             implicit: ImplicitInputs { lds_aperture: 1 << 48, scratch_aperture: 2 << 48, ..ImplicitInputs::default() },
+            racing_stores: RacingStores::Stop,
             budget: 1 << 20,
         }
     }

@@ -20,7 +20,7 @@ mod value;
 
 pub use interpreter::run;
 pub use intrinsics::stem as intrinsic_name;
-pub use invocation::{Environment, ImplicitInputs, Invocation, Place, WorkItem};
+pub use invocation::{Environment, ImplicitInputs, Invocation, Place, RacingStores, WorkItem};
 pub use operations::Liberties;
 pub use outcome::{ExternalCall, Outcome, Stop, StopKind, Store, Stored, Target};
 pub use value::{Address, Bits, Floats, Format, Scalar, Value, scalar_types};

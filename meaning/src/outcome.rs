@@ -14,12 +14,14 @@ pub struct Outcome {
     pub results: Vec<(WorkItem, u32, Value)>,
     /// Each work-item's calls are in the order in which it made them.
     pub external_calls: Vec<ExternalCall>,
-    /// Whether some float has a margin, so that what follows from it may be a larger set than the IR allows.
+    /// Whether some float has a margin for its rounding, so that what follows from it may be a larger set than the IR allows.
     pub has_margins: bool,
     /// Whether some value that is not known here, such as the result of a declared function, was taken to be any.
     pub has_unknown_values: bool,
     /// Whether work-items met in memory in an order that the IR does not fix, and that does not change the outputs.
     pub has_harmless_races: bool,
+    /// Whether the outputs are those of one order only. See [`RacingStores`](crate::RacingStores).
+    pub has_racing_stores: bool,
     /// The number of scalars that were computed.
     pub work: u64,
 }

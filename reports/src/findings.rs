@@ -285,7 +285,7 @@ fn reason(doubt: Doubt) -> &'static str {
         Doubt::WithinLastBlock => "the descriptor's encoding rounds the count up past it",
         Doubt::ConventionUnknown => "unless it is an amdgpu_gfx function",
         Doubt::NeitherSideWaits => "neither side waits, so the listing may have left the wait out",
-        Doubt::UndefinedInIr => "both builds use undefined values, so the IR is the likely cause",
+        Doubt::UndefinedInIr => "the IR leaves values undefined, and so is the likely cause",
         Doubt::ModeMayBeMeant => "unless it is meant to set MODE for its caller",
         Doubt::NoKnownEffect => "a clause is not known to change any result",
         Doubt::TriggerUnknown => "LLVM avoids this for a hardware fault, whose exact trigger is not public",

@@ -255,3 +255,40 @@ fn the_callable_copy_of_an_opencl_kernel_is_no_entry() {
     let result = folder.run("compare a.s b.s --json").expect(1).json();
     assert_eq!(result["entries"].as_array().unwrap().len(), 1);
 }
+
+/// A shader that returns its argument has no instruction, and so has the address of whatever follows it.
+#[test]
+fn an_empty_shader_does_not_take_the_code_of_the_next() {
+    let empty = |name: &str| format!("define amdgpu_vs float @{name}(float %x) {{ ret float %x }}\n");
+    let adds = "define amdgpu_vs float @adds(float %x) {\n%y = fadd float %x, 1.0\nret float %y\n}\n";
+    let ir = empty("a_first") + adds + &empty("last");
+    let Some(folder) = with_kernel(&ir) else { return };
+    let mut llc = std::process::Command::new(wavesim_testkit::tool("llc-22").unwrap());
+    let object = wavesim_testkit::pipe(llc.args(["-mtriple=amdgcn", "-mcpu=gfx1100", "-filetype=obj"]), ir.as_bytes());
+    let folder = folder.with("kernel.o", object).with("alone.ll", empty("alone"));
+    for code in ["", "kernel.o"] {
+        folder.run(&format!("validate kernel.ll {code}")).expect(0).says("of 3 entries, 3 equal");
+    }
+    folder.run("disasm kernel.o").expect(0).says("adds:\n\tv_add_f32");
+    folder.run("validate alone.ll").expect(0);
+    folder.with("wrong.ll", ir.replace("1.0", "2.0")).run("compare kernel.ll wrong.ll").expect(1).says("adds");
+}
+
+#[test]
+fn the_shaders_of_a_file_may_have_different_wave_sizes() {
+    let shader = |lanes: u32| {
+        format!(
+            r#"define amdgpu_cs float @wave{lanes}(float %x) "target-features"="+wavefrontsize{lanes}" {{
+                 %is_large = fcmp ogt float %x, 0.25
+                 %chosen = select i1 %is_large, float %x, float 3.0
+                 ret float %chosen
+               }}
+            "#
+        )
+    };
+    let Some(folder) = with_kernel(&(shader(64) + &shader(32))) else { return };
+    folder.run("validate kernel.ll").expect(0).says("of 2 entries, 2 equal");
+    for lanes in [32, 64] {
+        folder.run(&format!("run kernel.ll --kernel wave{lanes}")).expect(0).says(&format!(", wave{lanes}\n"));
+    }
+}

@@ -346,3 +346,77 @@ fn the_order_of_float_atomics_and_the_fate_of_a_signalling_nan_raise_no_alarm() 
     let done = folder.run("compare kernel.ll --before-flags=-O0 --after-flags=-O3 --block 64 --effort 0");
     assert!(matches!(done.status, 0 | 3), "{}{}", done.stdout, done.stderr);
 }
+
+#[test]
+fn undef_in_float_arithmetic_leaves_only_its_own_element_open() {
+    let ir = |known: &str, open: &str| {
+        format!(
+            "define <2 x float> @f(<2 x float> %x, <2 x float> %y, i1 %c) {{
+               %chosen = select i1 %c, <2 x float> <float {known}, float {open}>, <2 x float> %y
+               %sum = fadd <2 x float> %chosen, %x
+               ret <2 x float> %sum
+             }}"
+        )
+    };
+    let Some(folder) = with_kernel(&ir("1.0", "undef")) else { return };
+    let folder = folder.with("refined.ll", ir("1.0", "2.0")).with("wrong.ll", ir("4.0", "2.0"));
+    folder.run("compare kernel.ll refined.ll --effort 0").expect(0).says("the IR allows both values");
+    folder.run("compare kernel.ll wrong.ll --effort 0").expect(1).says("First difference: v0");
+}
+
+/// An index past the end gives poison, for which one build stores a register that it never wrote.
+#[test]
+fn a_store_of_poison_is_no_alarm_even_if_it_is_volatile() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out, <2 x i64> %pair, i32 %index) {
+          %element = extractelement <2 x i64> %pair, i32 %index
+          store volatile i64 %element, ptr addrspace(1) %out
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    let options = "--block 32 --effort 0";
+    folder.run(&format!("compare kernel.ll --after-flags=-O0 {options}")).expect(0).says("warning[unset-data]");
+    let with_earlier =
+        |value| ir.replace("store", &format!("store volatile i64 {value}, ptr addrspace(1) %out\nstore"));
+    let folder = folder.with("one.ll", with_earlier(1)).with("two.ll", with_earlier(2));
+    folder.run(&format!("compare one.ll two.ll {options}")).expect(1).says("lane 0  global_store_b64");
+}
+
+/// A load of an `i7` is poison if the byte has its top bit set.
+#[test]
+fn the_ir_excuses_poison_where_all_lanes_store_to_one_place() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          %from = getelementptr i8, ptr addrspace(1) %in, i32 %id
+          %loaded = load i7, ptr addrspace(1) %from
+          %most = call i7 @llvm.umax.i7(i7 %loaded, i7 5)
+          store i7 %most, ptr addrspace(1) %out
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --after-flags=-global-isel --block 32 --effort 0").expect(0);
+    folder.with("wrong.ll", ir.replace("umax", "umin")).run("compare kernel.ll wrong.ll --block 32").expect(1);
+}
+
+#[test]
+fn racing_volatile_stores_may_be_rounded_as_the_ir_allows() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %out, float %a, float %b) {
+          store volatile float %a, ptr addrspace(1) %out
+          %ratio = fdiv arcp float %a, %b, !fpmath !{float 2.5}
+          store volatile float %ratio, ptr addrspace(1) %out
+          ret void
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --before-flags=-O0 --block 32").expect(3).says("choose the rounding");
+}
+
+#[test]
+fn reading_no_channel_of_an_image_gives_poison() {
+    let ir = "define amdgpu_ps <2 x float> @f(<8 x i32> inreg %image, i32 %level, float %x) {
+          %none = call float @llvm.amdgcn.image.getresinfo.1d.f32.i32(i32 0, i32 %level, <8 x i32> %image, i32 0, i32 0)
+          %first = insertelement <2 x float> poison, float %none, i32 0
+          %both = insertelement <2 x float> %first, float %x, i32 1
+          ret <2 x float> %both
+        }";
+    let Some(folder) = with_kernel(ir) else { return };
+    assert_eq!(folder.run("validate kernel.ll --json").expect(0).json()["verdict"], "equal");
+}

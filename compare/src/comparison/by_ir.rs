@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use wavesim_sim::exec::Execution;
 
-use super::latitude::have_one_ir;
 use super::outputs::Sample;
 use crate::experiment::Experiment;
 use crate::inputs::Inputs;
@@ -85,7 +84,7 @@ impl IrOpinion<'_> {
     pub fn allows_both(&self, sample: &Sample) -> bool {
         let Reference::Defined(allowed) = self.reference() else { return false };
         let differing = sample.read(0, self.executions[0]) ^ sample.read(1, self.executions[1]);
-        if differing == 0 || !allowed.covers(&sample.location, differing) {
+        if differing == 0 || !allowed.covers(&sample.location, differing, self.executions[0]) {
             return false;
         }
         let is_excused = !allowed.has_margins || self.may_round_differently();
@@ -100,6 +99,6 @@ impl IrOpinion<'_> {
         let idioms = self.experiment.built[0].program.idioms;
         (idioms.relaxes_rounding || idioms.relaxes_special_values)
             && self.experiment.options.tolerance == Tolerance::default()
-            && have_one_ir(self.experiment)
+            && self.experiment.has_one_ir()
     }
 }

@@ -22,13 +22,13 @@ pub(super) fn excuse(experiment: &Experiment<'_>, difference: &Difference) -> Op
     let is_miscompiled = difference.conformance.contains(&Some(Conformance::Miscompiled));
     let value = match &difference.what {
         _ if idioms.has_undefined_pointer => return Some(UNDEFINED_POINTER),
-        _ if idioms.has_undefined_operand && have_one_ir(experiment) && !is_miscompiled => {
+        _ if idioms.has_undefined_operand && experiment.has_one_ir() && !is_miscompiled => {
             return Some("the outputs differ, but the IR branches on poison or undef, or passes one to a call");
         }
         Mismatch::Value(value) => value,
         Mismatch::Fault(_) => return None,
     };
-    let both_are_allowed = difference.conformance == [Some(Conformance::Allowed); 2] && have_one_ir(experiment);
+    let both_are_allowed = difference.conformance == [Some(Conformance::Allowed); 2] && experiment.has_one_ir();
     // The bytes of a volatile store have no type, so only the IR can tell that they differ by rounding.
     let is_rounded_store = matches!(value.location, Location::SideEffect { index: Some(_), .. })
         && idioms.stored_float.is_some()
@@ -59,18 +59,12 @@ pub(super) fn excuse(experiment: &Experiment<'_>, difference: &Difference) -> Op
 pub(super) fn doubt_what_the_ir_causes(experiment: &Experiment<'_>, runs: &mut [Run; 2]) {
     let is_undefined = |finding: &Finding| matches!(finding.rule, Rule::UnsetData | Rule::OutOfRange);
     let is_shared = runs.iter().all(|run| run.outcome.findings.iter().any(is_undefined));
-    if have_one_ir(experiment) && (is_shared || experiment.built[0].program.idioms.has_undefined_operand) {
+    if experiment.has_one_ir() && (is_shared || experiment.built[0].program.idioms.has_undefined_operand) {
         // Waves that store undefined values to one address store different ones, which shows as a race.
         let is_effect = |finding: &Finding| finding.rule == Rule::GlobalRace && finding.breach.depends_on_inputs();
         let findings = runs.iter_mut().flat_map(|run| &mut run.outcome.findings);
         findings.filter(|it| is_undefined(it) || is_effect(it)).for_each(|it| it.doubt_with(Doubt::UndefinedInIr));
     }
-}
-
-/// Whether the sides are two builds of the same IR.
-pub(super) fn have_one_ir(experiment: &Experiment<'_>) -> bool {
-    let [before, after] = [0, 1].map(|side| experiment.built[side].ir.as_ref());
-    before.zip(after).is_some_and(|(before, after)| before.text == after.text)
 }
 
 /// These may or may not ignore a signalling NaN. Elsewhere, the IR's meaning may allow two results only because it is

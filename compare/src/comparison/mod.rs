@@ -78,6 +78,7 @@ fn compare(experiment: &Experiment<'_>, built: [&BuiltProgram; 2]) -> Result<Com
     let witness = explore(&mut trials, runs.each_ref())?;
     // An error in AFTER rules out a proof and a search, so those that the IR causes are doubted first.
     latitude::doubt_what_the_ir_causes(experiment, &mut runs);
+    runs.iter_mut().for_each(|run| experiment.doubt_unset_outputs(&run.inputs, &mut run.outcome.findings));
     let is_open = trials.difference.is_none() && !runs[1].has_errors() && !runs.iter().any(Run::is_partial);
     let claim = is_open.then(|| settle(&mut trials, &runs[0])).transpose()?;
     complete_findings(&trials, &mut runs)?;

@@ -264,8 +264,8 @@ impl<'a> Trials<'a> {
         if let Mismatch::Value(mismatch) = &mut what {
             let writers = [0, 1].map(|side| {
                 let mut search = WriterSearch::new(self.programs[side], side, mismatch);
-                self.execute(side, &inputs, timing[side].as_ref(), Some(&mut search));
-                search.found
+                let execution = self.execute(side, &inputs, timing[side].as_ref(), Some(&mut search));
+                search.found.or_else(|| search.volatile_store(&execution))
             });
             mismatch.writers = writers;
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use wavesim_isa::{Class, File, Part, Program, Reg};
-use wavesim_sim::exec::{Access, GroupSlot, Observer, Run, Wave, WaveId};
+use wavesim_sim::exec::{Access, Channel, Execution, GroupSlot, Observer, Run, Wave, WaveId};
 
 use super::result::{Location, ValueMismatch, Writer};
 use crate::coverage::lanes;
@@ -29,6 +29,14 @@ impl<'a> WriterSearch<'a> {
     /// Looks for what wrote the first byte at a location.
     pub fn of_byte(program: &'a Program, side: usize, location: &'a Location) -> Self {
         Self { program, side, location, byte: 0, groups: Vec::new(), found: None }
+    }
+
+    /// The store of the byte, if the location is among the volatile accesses. The execution has recorded those itself.
+    pub fn volatile_store(&self, execution: &Execution) -> Option<Writer> {
+        let Location::SideEffect { stream, index: Some(index), .. } = *self.location else { return None };
+        let byte = execution.side_effects.of(stream).get(index).filter(|_| stream.channel != Channel::Operands)?;
+        let (item, width) = (stream.work_item, self.program.wave_size.lanes() as u32);
+        Some(Writer { at: byte.at as usize, group: stream.group, wave: item / width, lane: Some(item % width) })
     }
 
     /// If instruction `at` stored to the differing byte, returns it with the last lane in `mask` that did.

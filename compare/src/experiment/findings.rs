@@ -9,7 +9,9 @@ use wavesim_sim::{Launch, simulate};
 
 use super::Experiment;
 use crate::error::Result;
+use crate::inputs::Inputs;
 use crate::spec::Candidate;
+use crate::validation::Reference;
 
 impl Experiment<'_> {
     /// The first program's findings on a later trial, leaving out those that unsuitable inputs alone could cause. A
@@ -25,16 +27,17 @@ impl Experiment<'_> {
     /// The findings of BEFORE and AFTER on a later trial, each held against the other's.
     pub(crate) fn findings_of_both(&self, trial: u32) -> Result<[Vec<Finding>; 2]> {
         let Some(checks) = self.checks.clone() else { return Ok(Default::default()) };
-        let launch = self.inputs_of(trial)?.launch;
-        let mut after = self.findings_under(1, &launch, checks.clone());
+        let inputs = self.inputs_of(trial)?;
+        let mut after = self.findings_under(1, &inputs.launch, checks.clone());
         if !self.is_concurrent(trial) && !after.iter().any(needs_a_reference) {
             return Ok([Vec::new(), after]);
         }
-        let mut before = self.all_findings(0, &launch);
+        let mut before = self.all_findings(0, &inputs.launch);
         let are_inputs_fair = !before.iter().any(may_be_due_to_inputs);
         self.hold_against_each_other([&mut before, &mut after], [true; 2]);
         before.retain(|finding| checks.is_on(finding.rule) && self.stands_alone(finding, trial));
         after.retain(|finding| are_inputs_fair || self.stands_alone(finding, trial));
+        self.doubt_unset_outputs(&inputs, &mut after);
         Ok([before, after])
     }
 
@@ -71,6 +74,20 @@ impl Experiment<'_> {
                 }
             }
         }
+    }
+
+    /// Where the IR stores poison or undef, a build of it may store a register that it never wrote.
+    pub(crate) fn doubt_unset_outputs(&self, inputs: &Inputs, findings: &mut [Finding]) {
+        let mut unset = findings.iter_mut().filter(|it| it.rule == Rule::UnsetData && it.is_error()).peekable();
+        if unset.peek().is_some() && self.has_one_ir() && Reference::leaves_some_output_open(self, inputs) {
+            unset.for_each(|finding| finding.doubt_with(Doubt::UndefinedInIr));
+        }
+    }
+
+    /// Whether the sides are two builds of the same IR.
+    pub(crate) fn has_one_ir(&self) -> bool {
+        let [before, after] = [0, 1].map(|side| self.built[side].ir.as_ref());
+        before.zip(after).is_some_and(|(before, after)| before.text == after.text)
     }
 
     /// The findings of a launch, including those of rules that the user has switched off.

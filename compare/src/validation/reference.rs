@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use wavesim_meaning::StopKind;
-use wavesim_sim::exec::Execution;
+use wavesim_sim::exec::{Channel, Execution};
 
 use super::outputs::{Byte, Outputs};
 use super::result::Conformance;
@@ -25,6 +25,8 @@ pub(crate) enum Reference {
 /// The outputs in which BEFORE's IR allows what either side gives.
 pub(crate) struct Allowed {
     bytes: FxHashSet<Byte>,
+    /// The bytes of those in which it allows any value at all.
+    open: FxHashSet<Byte>,
     lanes: u32,
     /// Whether that may only be so because a float has a margin.
     pub has_margins: bool,
@@ -36,6 +38,18 @@ impl Reference {
         Validator::new(experiment, 0, 0).is_ok_and(|validator| validator.interpret(inputs, None, BUDGET).0.is_ok())
     }
 
+    /// Whether BEFORE's IR is undefined on these inputs, or has poison or undef in an output.
+    pub fn leaves_some_output_open(experiment: &Experiment, inputs: &Inputs) -> bool {
+        let Ok(validator) = Validator::new(experiment, 0, 0) else { return false };
+        match validator.interpret_in_one_order(inputs, BUDGET) {
+            Ok(outcome) if outcome.has_unknown_values || outcome.has_margins => false,
+            Ok(outcome) => {
+                Outputs::new(&validator, inputs, &outcome).list.iter().any(|output| output.value.allows_all())
+            }
+            Err(stop) => stop.kind == StopKind::Undefined,
+        }
+    }
+
     /// Runs BEFORE's IR. `executions` are those of the two sides on the same inputs.
     pub fn of(experiment: &Experiment, inputs: &Inputs, executions: [&Execution; 2]) -> Reference {
         let [before, after] = [0, 1].map(|side| &*experiment.built[side].program);
@@ -45,7 +59,7 @@ impl Reference {
         let Some(Ok(validator)) = validator else { return Reference::Silent };
         let can_be_read = executions.iter().all(|execution| execution.fault.is_none())
             && (before.entry.is_kernel() || before.wave_size == after.wave_size);
-        match validator.interpret(inputs, None, BUDGET).0 {
+        match validator.interpret_in_one_order(inputs, BUDGET) {
             // Tests use undefined pointers on purpose, and a comparison has its own ways with them.
             Err(stop) if stop.kind == StopKind::Undefined && !before.idioms.has_undefined_pointer => {
                 Reference::Undefined
@@ -55,7 +69,9 @@ impl Reference {
                 let allowed = outputs.list.iter().filter(|output| {
                     executions.iter().all(|execution| output.value.allows(outputs.value_in(execution, output).least()))
                 });
+                let open = outputs.list.iter().filter(|output| output.value.allows_all());
                 Reference::Defined(Allowed {
+                    open: open.flat_map(|output| output.bytes.iter().copied()).collect(),
                     bytes: allowed.flat_map(|output| output.bytes.iter().copied()).collect(),
                     lanes: before.wave_size.lanes() as u32,
                     has_margins: outcome.has_margins,
@@ -67,9 +83,15 @@ impl Reference {
 }
 
 impl Allowed {
-    /// Whether it has all the `differing` bits of the output at a location.
-    pub fn covers(&self, location: &Location, differing: u64) -> bool {
+    /// Whether it has all the `differing` bits of the output at a location of BEFORE's `execution`.
+    pub fn covers(&self, location: &Location, differing: u64, execution: &Execution) -> bool {
         let first = match *location {
+            // The IR tells only what memory holds at the end, and so speaks only for a work-item's last store to a byte.
+            Location::SideEffect { stream, index: Some(index), .. } if stream.channel == Channel::Volatile => {
+                let [byte, later @ ..] = &execution.side_effects.of(stream)[index..] else { return false };
+                let is_replaced = later.iter().any(|other| (other.address, &other.what) == (byte.address, &byte.what));
+                return !is_replaced && self.open.contains(&Byte::Global(byte.address));
+            }
             Location::Memory { addresses, .. } => Byte::Global(addresses[0]),
             Location::Lds { address } => Byte::Lds(address),
             Location::Scratch { offset, work_item } => Byte::Scratch { item: work_item, address: offset },
@@ -88,13 +110,15 @@ impl Conformance {
     pub(crate) fn of(experiment: &Experiment, side: usize, inputs: &Inputs) -> Option<Conformance> {
         let validator = Validator::new(experiment, side, side).ok()?;
         let inputs = &validator.as_taken(inputs.clone());
-        let outcome = validator.interpret(inputs, None, BUDGET).0.ok()?;
+        let outcome = validator.interpret_in_one_order(inputs, BUDGET).ok()?;
         let execution = validator.execute(&inputs.launch, None);
         match &execution.fault {
             Some(fault) if says_nothing(fault.kind) => None,
             None if Outputs::new(&validator, inputs, &outcome).hold(&execution).wrong == 0 => {
                 (!outcome.has_unknown_values).then_some(Conformance::Allowed)
             }
+            // Another order of the stores may allow it.
+            _ if outcome.has_racing_stores => None,
             _ => Some(Conformance::Miscompiled),
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use wavesim_isa::Program;
 use wavesim_llvm::ir::Function;
-use wavesim_meaning::{self as meaning, Invocation, Outcome, Stop, StopKind, WorkItem};
+use wavesim_meaning::{self as meaning, Invocation, Outcome, RacingStores, Stop, StopKind, WorkItem};
 use wavesim_sim::exec::{self, ExecOptions, Execution, Observer};
 use wavesim_sim::{FaultKind, Launch};
 
@@ -88,8 +88,18 @@ impl<'a> Validator<'a> {
         edges: Option<&'i Edges>,
         budget: u64,
     ) -> (std::result::Result<Outcome, Stop>, SharedMemory<'i>) {
-        let launch = &inputs.launch;
-        let invocation = Invocation {
+        meaning::run(&self.invocation(&inputs.launch, budget), || SharedMemory::new(self, inputs, edges))
+    }
+
+    /// The same on inputs as they are, in one order of any stores that race.
+    pub fn interpret_in_one_order(&self, inputs: &Inputs, budget: u64) -> std::result::Result<Outcome, Stop> {
+        let invocation =
+            Invocation { racing_stores: RacingStores::LastWins, ..self.invocation(&inputs.launch, budget) };
+        meaning::run(&invocation, || SharedMemory::new(self, inputs, None)).0
+    }
+
+    fn invocation(&self, launch: &Launch, budget: u64) -> Invocation<'a> {
+        Invocation {
             module: &self.source.module,
             function: self.function,
             liberties: self.source.liberties,
@@ -100,9 +110,9 @@ impl<'a> Validator<'a> {
             arguments: self.arguments.values(launch),
             result_address: self.arguments.result_address(launch),
             implicit: self.arguments.implicit_inputs(launch),
+            racing_stores: RacingStores::Stop,
             budget,
-        };
-        meaning::run(&invocation, || SharedMemory::new(self, inputs, edges))
+        }
     }
 
     pub fn judge(&self, candidate: &Candidate, budget: u64) -> Result<Judged> {

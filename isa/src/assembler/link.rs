@@ -34,7 +34,8 @@ impl Assembler {
             return Err(invalid!("this block has no `.end_amdhsa_kernel`")).at_line(open.line);
         }
         let end = if self.kernels.is_empty() { Some(self.end_fragment()?) } else { None };
-        let mut unit = Unit { notes: std::mem::take(&mut self.notes), ..Unit::default() };
+        let mut unit =
+            Unit { notes: std::mem::take(&mut self.notes), given_wave_size: options.wave_size, ..Unit::default() };
         let used = self.feature_uses.iter().map(|(instruction, _)| instruction.required_features()).collect();
         unit.set_target(options.target(self.stated_target, used));
         for (instruction, line) in &self.feature_uses {
@@ -54,10 +55,11 @@ impl Assembler {
         for block in &self.kernels {
             linker.add_kernel(block, wave.unwrap_or_default(), records.remove(&block.name))?;
         }
+        linker.unit.exit = end.map(|end| linker.offset(end));
         linker.add_functions();
         linker.add_origins(&cleaned.inlined);
-        if let Some(end) = end {
-            linker.unit.add_fragment(linker.offset(end), &linker.image, wave);
+        if let Some(end) = linker.unit.exit {
+            linker.unit.add_fragment(end, &linker.image, wave);
         }
         Ok(Unit { image: Arc::new(linker.image), ..linker.unit })
     }
@@ -72,7 +74,15 @@ impl Assembler {
     /// Puts an `s_endpgm` after the last code, in the place of any padding.
     fn end_fragment(&mut self) -> Result<Location, Fault> {
         let last = self.sections.all.iter().rposition(|section| section.kind == Kind::Code && section.content_end > 0);
-        self.sections.current = last.ok_or_else(|| invalid!("holds no instructions"))?;
+        // A function that states its size may have no instructions.
+        let of_empty_function = || {
+            let sized = self.functions.iter().filter(|name| self.sizes.contains_key(*name));
+            sized
+                .filter_map(|name| self.symbols.label(name))
+                .map(|label| label.section)
+                .find(|&section| self.sections.all[section].kind == Kind::Code)
+        };
+        self.sections.current = last.or_else(of_empty_function).ok_or_else(|| invalid!("holds no instructions"))?;
         let section = &mut self.sections.all[self.sections.current];
         section.bytes.truncate(section.content_end as usize);
         self.symbols.move_labels_back(self.sections.here());

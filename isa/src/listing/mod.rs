@@ -128,7 +128,11 @@ impl<'a> Listing<'a> {
             kernel.name = listing.labels.entry(kernel.entry).or_insert_with(|| unique(&kernel.name)).clone();
         }
         listing.kernels.dedup_by_key(|kernel| kernel.entry);
-        for (name, address) in unit.image.symbols.iter().filter(|(name, _)| !name.ends_with(".kd")) {
+        // An empty function has the address of the next one, whose name that code must keep.
+        let empty: HashSet<_> = unit.functions.iter().filter(|it| it.extent.is_empty()).map(|it| &it.name).collect();
+        for (name, address) in
+            unit.image.symbols.iter().filter(|(name, _)| !name.ends_with(".kd") && !empty.contains(name))
+        {
             listing.labels.entry(*address).or_insert_with(|| unique(name));
         }
         let branches = listing.items.iter().filter_map(|item| item.instruction?.branch_target(item.address));

@@ -226,7 +226,8 @@ impl Walk<'_> {
 
     fn add_indirect_callees(&mut self) {
         if !std::mem::replace(&mut self.calls_indirectly, true) {
-            let callees = self.unit.functions.iter().filter(|function| !function.is_kernel);
+            let callees =
+                self.unit.functions.iter().filter(|function| !function.is_kernel && !function.extent.is_empty());
             self.pending.extend(callees.map(|function| (function.extent.start, Known::default())));
         }
     }

@@ -49,6 +49,8 @@ struct Interpreter<'m, 'e> {
     /// Whether atomic updates return any value, and whether one has returned the actual value.
     hides_updates: bool,
     has_shown_update: bool,
+    /// Whether some float has been known only as an interval.
+    has_intervals: bool,
     outcome: Outcome,
     /// Who is running, and on which line. The work-item is the wave's first.
     actor: Actor,
@@ -73,11 +75,12 @@ impl<'m: 'e, 'e> Interpreter<'m, 'e> {
     fn new(invocation: &'m Invocation<'m>, environment: &'e mut dyn Environment, hides_updates: bool) -> Self {
         Interpreter {
             invocation,
-            memory: Memory::new(environment, &invocation.implicit),
+            memory: Memory::new(environment, &invocation.implicit, invocation.racing_stores),
             schedules: FxHashMap::default(),
             symbols: FxHashMap::default(),
             hides_updates,
             has_shown_update: false,
+            has_intervals: false,
             outcome: Outcome::default(),
             actor: Actor::default(),
             is_fenced: false,
@@ -93,7 +96,7 @@ impl<'m> Interpreter<'m, '_> {
 
     fn completed(&self, stop: Stop) -> Stop {
         // A set that is too large may hold a value that is undefined, and that no run would ever have.
-        let is_imprecise = self.outcome.has_margins || self.outcome.has_unknown_values;
+        let is_imprecise = self.has_intervals || self.outcome.has_unknown_values;
         let is_doubtful = stop.kind == StopKind::Undefined && is_imprecise && stop.message.contains("poison");
         Stop {
             kind: if is_doubtful { StopKind::Undecided } else { stop.kind },
@@ -184,6 +187,7 @@ impl<'m> Interpreter<'m, '_> {
     fn outcome(self) -> Outcome {
         let has_harmless_races =
             self.outcome.has_harmless_races || self.memory.has_harmless_races || self.hides_updates;
-        Outcome { stores: self.memory.stores(), has_harmless_races, ..self.outcome }
+        let has_racing_stores = self.memory.has_racing_stores;
+        Outcome { stores: self.memory.stores(), has_harmless_races, has_racing_stores, ..self.outcome }
     }
 }

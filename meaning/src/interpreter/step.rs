@@ -59,9 +59,12 @@ impl<'m> Interpreter<'m, '_> {
             mask &= mask.wrapping_neg();
         }
         self.each_lane(mask, |this, lane| {
-            let value = function(this, &in_lane(operands, lane))?;
-            this.outcome.has_margins |=
-                value.iter().any(|scalar| matches!(scalar, Scalar::Floats(set) if set.is_spread()));
+            let operands = in_lane(operands, lane);
+            let value = function(this, &operands)?;
+            for (at, _) in value.iter().enumerate().filter(|(_, scalar)| is_interval(scalar)) {
+                this.has_intervals = true;
+                this.outcome.has_margins = this.outcome.has_margins || !is_open_by_operands(&value, at, &operands);
+            }
             Ok(value)
         })
     }
@@ -118,5 +121,19 @@ fn target(opcode: &Opcode, operands: &[&Value]) -> Result<usize> {
     Ok(match opcode {
         Opcode::Br(_) => usize::from(!value.bit(0)),
         _ => cases.iter().position(|case| case.first() == Some(condition)).map_or(0, |at| at + 1),
+    })
+}
+
+fn is_interval(scalar: &Scalar) -> bool {
+    matches!(scalar, Scalar::Floats(set) if set.is_spread())
+}
+
+/// Whether an element of a result has several values because an operand has, as `undef` does, and not from rounding.
+fn is_open_by_operands(result: &Value, at: usize, operands: &[&Value]) -> bool {
+    let is_open =
+        |scalar: &Scalar| is_interval(scalar) || matches!(scalar, Scalar::Bits(bits) if bits.exact().is_none());
+    operands.iter().any(|operand| {
+        let feeding = if operand.len() == result.len() { &operand[at..=at] } else { &operand[..] };
+        feeding.iter().any(is_open) || operand.contains(&result[at])
     })
 }

@@ -53,6 +53,12 @@ impl Intrinsic<'_> {
         Stop::unknown(format_args!("`llvm.{}`", self.name))
     }
 
+    /// Whether it returns only channels of an image, which its first operand selects. With none selected, no image is read.
+    fn reads_image(&self) -> bool {
+        let kind = self.name.strip_prefix("amdgcn.image.").and_then(|name| name.split('.').next());
+        matches!(kind, Some("load" | "sample" | "getlod" | "getresinfo")) && self.instruction.ty.element().is_some()
+    }
+
     /// The type of an operand, or of its elements.
     fn operand_type(&self, at: usize) -> Option<ScalarType> {
         self.instruction.operands.get(at)?.ty.element()
@@ -65,6 +71,9 @@ impl Intrinsic<'_> {
                 return Err(Stop::undefined("assumes what does not hold"));
             }
             ("assume", _) => Some(Value::new()),
+            (_, [mask, ..]) if self.reads_image() && mask[..] == [Scalar::new(32, 0u8)] => {
+                Some(smallvec![Scalar::Poison; self.instruction.ty.scalar_count() as usize])
+            }
             ("expect" | "expect.with.probability" | "ssa.copy" | "arithmetic.fence", [value, ..])
             | ("launder.invariant.group" | "strip.invariant.group", [value]) => Some((*value).clone()),
             _ => {

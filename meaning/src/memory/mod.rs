@@ -16,7 +16,7 @@ pub(crate) use pointers::{Intent, element_pointer};
 pub(crate) use races::Actor;
 use races::{Conflict, History};
 
-use crate::invocation::{Environment, ImplicitInputs, Place, WorkItem};
+use crate::invocation::{Environment, ImplicitInputs, Place, RacingStores, WorkItem};
 use crate::outcome::{Result, Stop, StopKind, Store, Stored, Target};
 use crate::value::{Address, Bits, Scalar, Value, regroup};
 
@@ -102,9 +102,11 @@ struct Cell {
 pub(crate) struct Memory<'e> {
     pub environment: &'e mut dyn Environment,
     implicit: &'e ImplicitInputs,
+    racing_stores: RacingStores,
     pub objects: Vec<Object>,
     pages: FxHashMap<(Region, u64), Box<[Cell; PAGE as usize]>>,
     pub has_harmless_races: bool,
+    pub has_racing_stores: bool,
     /// Whether atomic updates of one address came in an order that the IR does not fix.
     pub has_contended_updates: bool,
 }
@@ -114,9 +116,22 @@ fn bytes_of(ty: ScalarType) -> u64 {
 }
 
 impl<'e> Memory<'e> {
-    pub fn new(environment: &'e mut dyn Environment, implicit: &'e ImplicitInputs) -> Self {
+    pub fn new(
+        environment: &'e mut dyn Environment,
+        implicit: &'e ImplicitInputs,
+        racing_stores: RacingStores,
+    ) -> Self {
         let (objects, pages) = Default::default();
-        Memory { environment, implicit, objects, pages, has_harmless_races: false, has_contended_updates: false }
+        Memory {
+            environment,
+            implicit,
+            racing_stores,
+            objects,
+            pages,
+            has_harmless_races: false,
+            has_racing_stores: false,
+            has_contended_updates: false,
+        }
     }
 
     /// Adds an object, and returns its address.
@@ -252,19 +267,22 @@ impl<'e> Memory<'e> {
         update: Option<AtomicOp>,
         actor: Actor,
     ) -> Result<()> {
-        let mut is_contended = false;
+        let (mut is_contended, mut overwrites, racing_stores) = (false, false, self.racing_stores);
         let written = self.each_cell(at, pieces.len() as u64, |Cell { piece, history, is_invariant }| {
             let new = pieces.next().expect("there is a piece for each cell");
             let is_same = |old: &Piece| old.index == new.index && old.whole.value == new.whole.value;
             let conflict = history.write(actor, update, || piece.as_ref().is_some_and(is_same));
             *piece = Some(new);
             is_contended |= matches!(conflict, Conflict::Harmless);
+            overwrites |= matches!(conflict, Conflict::Overwrite(_));
             match conflict {
                 _ if *is_invariant => Err(changes_constant()),
+                Conflict::Overwrite(line) if racing_stores == RacingStores::Stop => Err(race(line)),
                 Conflict::Race(line) => Err(race(line)),
                 _ => Ok(()),
             }
         });
+        self.has_racing_stores |= overwrites;
         self.has_contended_updates |= is_contended && update.is_some();
         self.has_harmless_races |= is_contended && update.is_none();
         written

@@ -49,6 +49,8 @@ pub(super) enum Conflict {
     Harmless,
     /// It does. The number is the line of the other access.
     Race(u32),
+    /// The same, where both accesses are plain stores.
+    Overwrite(u32),
 }
 
 impl History {
@@ -62,6 +64,7 @@ impl History {
         let conflict = match (unordered(self.readers, &writer), unordered(self.writers, &writer)) {
             (None, None) => Conflict::None,
             (None, Some(_)) if update == self.update && (update.is_some() || is_repeat()) => Conflict::Harmless,
+            (None, Some(line)) if update.is_none() && self.update.is_none() => Conflict::Overwrite(line),
             (Some(line), _) | (_, Some(line)) => Conflict::Race(line),
         };
         (self.writers, self.update) = (Some(Actor::merged(self.writers, writer)), update);

@@ -160,10 +160,11 @@ impl Page {
         let element = mismatch.element;
         self.heading("First difference", format!(": {}", location(&mismatch.location)));
         let many_waves = mismatch.writers.iter().flatten().any(|writer| writer.group > 0 || writer.wave > 0);
+        let unwritten = if matches!(mismatch.location, Location::SideEffect { .. }) { "" } else { "not written" };
         let rows = (0..2).map(|side| {
             let (program, bits) = (&comparison.runs()[side].kernel.program, mismatch.values[side]);
             let value = if element.decode(bits).is_nan() { "NaN".into() } else { element.show(bits) };
-            let (who, what) = mismatch.writers[side].map_or(("not written".into(), String::new()), |writer| {
+            let (who, what) = mismatch.writers[side].map_or((unwritten.into(), String::new()), |writer| {
                 let wave = if many_waves {
                     format!(", workgroup {} wave {}", writer.group, writer.wave)
                 } else {

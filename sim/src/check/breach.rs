@@ -319,7 +319,7 @@ pub enum Doubt {
     ModeMayBeMeant,
     /// Both sides of a comparison lack the wait at a function's entry.
     NeitherSideWaits,
-    /// Two builds of one IR both use a value that the IR leaves undefined.
+    /// The sides are two builds of one IR, which leaves the value undefined.
     UndefinedInIr,
 }
 

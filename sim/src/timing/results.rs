@@ -138,7 +138,10 @@ impl Timing {
     pub fn limit(&self) -> Limit {
         match self.usage.first() {
             Some(busiest) if busiest.share >= Self::SATURATED => Limit::Throughput(busiest.resource),
-            _ => Limit::Latency(Cause::ALL.into_iter().max_by_key(|&cause| self.stall(cause)).unwrap_or(Cause::Fetch)),
+            _ => {
+                let causes = Cause::ALL.into_iter().filter(|&cause| self.stall(cause) > 0);
+                Limit::Latency(causes.max_by_key(|&cause| self.stall(cause)).unwrap_or(Cause::Fetch))
+            }
         }
     }
 }
