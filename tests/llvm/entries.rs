@@ -263,8 +263,8 @@ fn an_empty_shader_does_not_take_the_code_of_the_next() {
     let adds = "define amdgpu_vs float @adds(float %x) {\n%y = fadd float %x, 1.0\nret float %y\n}\n";
     let ir = empty("a_first") + adds + &empty("last");
     let Some(folder) = with_kernel(&ir) else { return };
-    let mut llc = std::process::Command::new(wavesim_testkit::tool("llc-22").unwrap());
-    let object = wavesim_testkit::pipe(llc.args(["-mtriple=amdgcn", "-mcpu=gfx1100", "-filetype=obj"]), ir.as_bytes());
+    let mut llc = Command::new(tool("llc-22").unwrap());
+    let object = pipe(llc.args(["-mtriple=amdgcn", "-mcpu=gfx1100", "-filetype=obj"]), ir.as_bytes());
     let folder = folder.with("kernel.o", object).with("alone.ll", empty("alone"));
     for code in ["", "kernel.o"] {
         folder.run(&format!("validate kernel.ll {code}")).expect(0).says("of 3 entries, 3 equal");
