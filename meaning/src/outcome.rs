@@ -18,6 +18,8 @@ pub struct Outcome {
     pub has_margins: bool,
     /// Whether some value that is not known here, such as the result of a declared function, was taken to be any.
     pub has_unknown_values: bool,
+    /// Whether inline assembly was given a scalar that may have any value.
+    pub has_open_asm_operands: bool,
     /// Whether work-items met in memory in an order that the IR does not fix, and that does not change the outputs.
     pub has_harmless_races: bool,
     /// Whether the outputs are those of one order only. See [`RacingStores`](crate::RacingStores).

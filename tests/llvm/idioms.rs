@@ -358,7 +358,7 @@ fn undef_in_float_arithmetic_leaves_only_its_own_element_open() {
              }}"
         )
     };
-    let Some(folder) = with_kernel(&ir("1.0", "undef")) else { return };
+    let Some(folder) = with_kernel(ir("1.0", "undef")) else { return };
     let folder = folder.with("refined.ll", ir("1.0", "2.0")).with("wrong.ll", ir("4.0", "2.0"));
     folder.run("compare kernel.ll refined.ll --effort 0").expect(0).says("the IR allows both values");
     folder.run("compare kernel.ll wrong.ll --effort 0").expect(1).says("First difference: v0");
@@ -419,4 +419,15 @@ fn reading_no_channel_of_an_image_gives_poison() {
         }";
     let Some(folder) = with_kernel(ir) else { return };
     assert_eq!(folder.run("validate kernel.ll --json").expect(0).json()["verdict"], "equal");
+}
+
+#[test]
+fn an_operand_of_inline_assembly_may_be_partly_undefined() {
+    let ir = r#"define void @f(i16 %x) {
+          %high_only = insertelement <2 x i16> undef, i16 %x, i32 1
+          call void asm sideeffect "; use $0", "v"(<2 x i16> %high_only)
+          ret void
+        }"#;
+    let Some(folder) = with_kernel(ir) else { return };
+    folder.run("compare kernel.ll --before-flags=-mattr=-real-true16").expect(3).says("leaves a part of one undefined");
 }

@@ -2,13 +2,14 @@
 
 use wavesim_llvm::ir::{Function, Instruction};
 use wavesim_sim::check::{Doubt, Finding, Rule};
+use wavesim_sim::exec::Channel;
 
 use super::result::{Difference, Location, Mismatch, ValueMismatch};
 use crate::built::BuiltProgram;
 use crate::experiment::Experiment;
 use crate::options::Tolerance;
 use crate::run::Run;
-use crate::validation::Conformance;
+use crate::validation::{Conformance, Reference};
 
 pub(super) const UNDEFINED_POINTER: &str = "the IR takes poison or undef for a pointer, so the sides may access any addresses; pass the pointer as an argument";
 
@@ -34,7 +35,17 @@ pub(super) fn excuse(experiment: &Experiment<'_>, difference: &Difference) -> Op
         && idioms.stored_float.is_some()
         && both_are_allowed;
     let differs_by_rounding = is_rounding(value) || is_rounded_store;
+    let is_undefined_operand = || {
+        matches!(value.location, Location::SideEffect { stream, index: Some(_), .. } if stream.channel == Channel::Operands)
+            && both_are_allowed
+            && experiment
+                .inputs_of(difference.trial)
+                .is_ok_and(|inputs| Reference::shows_undef_to_asm(experiment, &inputs))
+    };
     Some(match () {
+        _ if is_undefined_operand() => {
+            "an operand of inline assembly differs, but the IR leaves a part of one undefined"
+        }
         _ if experiment.plan.writes_only_own_lds && matches!(value.location, Location::Lds { .. }) => {
             "the kernels leave different values in LDS, which nothing reads after them; store the values to a buffer"
         }

@@ -50,6 +50,13 @@ impl Reference {
         }
     }
 
+    /// Whether BEFORE's IR gives poison or undef to inline assembly on these inputs, if only as one element of a vector.
+    pub fn shows_undef_to_asm(experiment: &Experiment, inputs: &Inputs) -> bool {
+        let validator = Validator::new(experiment, 0, 0).ok();
+        let outcome = validator.and_then(|validator| validator.interpret_in_one_order(inputs, BUDGET).ok());
+        outcome.is_some_and(|outcome| outcome.has_open_asm_operands && !outcome.has_unknown_values)
+    }
+
     /// Runs BEFORE's IR. `executions` are those of the two sides on the same inputs.
     pub fn of(experiment: &Experiment, inputs: &Inputs, executions: [&Execution; 2]) -> Reference {
         let [before, after] = [0, 1].map(|side| &*experiment.built[side].program);

@@ -36,6 +36,8 @@ impl<'m> Interpreter<'m, '_> {
             }
             self.intrinsic(frame, name, instruction, operands)?
         } else if let ir::Value::InlineAsm { text, .. } = &call.callee.value {
+            let mut scalars = operands.iter().flat_map(|operand| lanes_of(active).flat_map(|lane| operand.get(lane)));
+            self.outcome.has_open_asm_operands |= scalars.any(Scalar::allows_all);
             self.inline_asm(text, instruction)?
         } else {
             let callees = self.operand(frame, &call.callee, active)?;
