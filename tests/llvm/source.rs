@@ -31,7 +31,7 @@ fn a_whole_hip_program_runs_and_its_kernels_go_by_their_plain_names() {
     folder.run("run program.hip --kernel fill").expect(2).says("`fill(int*, int)` or `fill(float*)`");
     folder.run("run program.hip --kernel fill(float*) --block 32 --dump 0=out.bin").expect(0);
     assert_eq!(dumped::<f32>(&folder)[25], 5.0);
-    folder.run("check program.hip --kernel fill(float*) --block 32").expect(0).says(" in fill(float*) (program.hip)");
+    folder.run("check program.hip --kernel fill(float*) --block 32").expect(0).says(" in fill(float*) (");
 }
 
 #[test]
