@@ -20,7 +20,7 @@ pub(super) use self::deal::Hand;
 use self::rendezvous::Rendezvous;
 use super::chip::Chip;
 use super::cycle::{Cycle, NEVER};
-use super::memory::{Log, Outer};
+use super::memory::Log;
 use super::model::Parameters;
 use crate::launch::Launch;
 use crate::memory::Memory;
@@ -84,10 +84,10 @@ pub(super) struct Crew {
 
 /// What passes between the arrays from one epoch to the next.
 struct Boundary {
-    model: Parameters,
-    /// One of the threads brings it to the first meeting.
-    outer: Option<Arc<Outer>>,
-    logs: Vec<Log>,
+    /// By array, as the threads bring them.
+    new_logs: Vec<Log>,
+    /// Those of the last epoch, which every thread reads.
+    logs: Arc<[Log]>,
     deal: Arc<Deal>,
     /// The array of each WGP. They are rotated, so that no array is always dealt to first.
     seats: Vec<usize>,
@@ -106,8 +106,7 @@ impl Boundary {
             self.epoch = 0..SHORTEST;
             return;
         }
-        let outer = self.outer.as_mut().and_then(Arc::get_mut).expect("every thread has let go of the outer memory");
-        outer.merge(&self.logs, &self.model);
+        self.logs = self.new_logs.iter_mut().map(std::mem::take).collect();
 
         // Hands run out only near the grid's end. The last workgroups then go to the arrays that are waiting for one.
         self.seats.rotate_left(1);
@@ -131,9 +130,8 @@ impl Crew {
         let arrays = arrays(model);
         let seats: Vec<usize> = (0..model.chip.wgps as usize).map(|wgp| wgp % arrays).collect();
         let boundary = Boundary {
-            model: *model,
-            outer: None,
-            logs: (0..arrays).map(|_| Log::default()).collect(),
+            new_logs: (0..arrays).map(|_| Log::default()).collect(),
+            logs: Arc::default(),
             deal: Arc::new(Deal::first(launch.group_count(), seats.clone())),
             seats,
             taken: Vec::new(),
@@ -165,9 +163,9 @@ impl Crew {
         })
     }
 
-    /// The arrays that one thread runs.
-    pub fn arrays_of(&self, thread: usize) -> impl Iterator<Item = usize> + Clone + use<> {
-        (thread..self.arrays).step_by(self.threads)
+    /// The arrays that one thread runs. They are neighbours, and so are dealt workgroups that share pages of memory.
+    pub fn arrays_of(&self, thread: usize) -> Range<usize> {
+        thread * self.arrays / self.threads..(thread + 1) * self.arrays / self.threads
     }
 }
 
@@ -190,22 +188,18 @@ impl Member<'_> {
     fn run_epochs<const FAST: bool>(&self, chip: &mut Chip<'_, '_, FAST>) -> Result<(), Box<Abort>> {
         let (crew, arrays) = (self.crew, self.crew.arrays_of(self.thread));
         let mut hands: Vec<(usize, Hand)> = arrays.clone().map(|array| (array, Hand::default())).collect();
-        let mut outer = chip.memory().take_outer().map(Arc::new);
         loop {
             let arrive = |boundary: &mut Boundary| {
-                boundary.outer = boundary.outer.take().or(outer.take());
-                chip.memory().end_epoch(arrays.clone(), &mut boundary.logs);
                 for (array, hand) in &hands {
+                    boundary.new_logs[*array] = chip.memory().take_log(*array);
                     boundary.taken.extend(&hand.taken);
                     boundary.idle.extend(hand.ran_out.then_some(*array));
                     boundary.earliest = boundary.earliest.min(chip.now(chip.wgps_of(*array, crew.arrays)));
                 }
             };
-            let leave =
-                |boundary: &Boundary| Some((boundary.outer.clone()?, boundary.deal.clone(), boundary.epoch.clone()));
-            let next = crew.rendezvous.meet(arrive, Boundary::settle, leave).flatten();
-            let (outer, deal, epoch) = next.ok_or(Abort::Elsewhere)?;
-            chip.memory().begin_epoch(outer, arrays.clone(), epoch.clone());
+            let leave = |boundary: &Boundary| (boundary.logs.clone(), boundary.deal.clone(), boundary.epoch.clone());
+            let (logs, deal, epoch) = crew.rendezvous.meet(arrive, Boundary::settle, leave).ok_or(Abort::Elsewhere)?;
+            chip.memory().begin_epoch(&logs, arrays.clone(), epoch.clone());
             if epoch.is_empty() {
                 return Ok(());
             }

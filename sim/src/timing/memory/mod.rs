@@ -28,8 +28,7 @@ use wavesim_isa::{CachePolicy, Opcode};
 
 use self::l0::L0;
 use self::lds::Lds;
-pub(super) use self::outer::Outer;
-use self::outer::Request;
+use self::outer::{Outer, Request};
 use self::pipe::Pipe;
 use self::tags::{Found, LookUp, Replacement, SCALAR_LINE_BYTES, Served, Tags};
 pub(super) use self::view::Log;
@@ -94,43 +93,16 @@ struct Wgp {
 
 struct Array {
     l1: Cache,
-    view: View,
+    /// Present in a run that goes by epochs.
+    view: Option<View>,
 }
 
-/// How requests reach the outer memory.
-enum Beyond {
-    Direct(Box<Outer>),
-    /// Through the arrays' views, since other threads may be reading it.
-    Epoch(Arc<Outer>),
-    BetweenEpochs,
-}
-
-impl Beyond {
-    #[inline(always)]
-    fn serve(&mut self, view: &mut View, request: Request, past_l1: bool, now: Cycle, model: &Parameters) -> Served {
-        match self {
-            Beyond::Direct(outer) => outer.serve(request, now, model),
-            Beyond::Epoch(outer) => view.serve(outer, request, past_l1, now, model),
-            Beyond::BetweenEpochs => unreachable!("nothing issues between epochs"),
-        }
-    }
-
-    #[inline(always)]
-    fn outer(&self) -> &Outer {
-        match self {
-            Beyond::Direct(outer) => outer,
-            Beyond::Epoch(outer) => outer,
-            Beyond::BetweenEpochs => unreachable!("nothing looks at the outer memory between epochs"),
-        }
-    }
-}
-
-/// The memory of a chip. In a run on several threads each has one, and uses only the part of its own arrays.
+/// The memory of a chip. In a run on several threads each has one, and uses only the inner caches of its own arrays.
 pub(super) struct Memory {
     model: Parameters,
     wgps: Vec<Wgp>,
     arrays: Vec<Array>,
-    beyond: Beyond,
+    outer: Outer,
     /// They need no view, since a kernel with atomics does not go by epochs.
     atomic_units: Vec<Pipe>,
 }
@@ -154,38 +126,29 @@ impl Memory {
             }
         };
         let slack = if wgps > 1 { QUANTUM } else { 0 };
-        let outer = Box::new(Outer::new(model, part, caches, slack));
-        let array = |_| Array {
-            l1: cache(Level::L1, &model.l1, part.array_share, slack),
-            view: View::new(&outer, part.arrays),
-        };
+        let array = |_| Array { l1: cache(Level::L1, &model.l1, part.array_share, slack), view: None };
         Self {
             model: *model,
             wgps: (0..wgps).map(wgp).collect(),
             arrays: (0..part.arrays).map(array).collect(),
-            beyond: Beyond::Direct(outer),
+            outer: Outer::new(model, part, caches, slack),
             atomic_units: vec![Pipe::new(part.chip_share, slack); ATOMIC_UNITS],
         }
     }
 
-    /// Gives up the outer memory, for a run that goes by epochs.
-    pub fn take_outer(&mut self) -> Option<Outer> {
-        match std::mem::replace(&mut self.beyond, Beyond::BetweenEpochs) {
-            Beyond::Direct(outer) => Some(*outer),
-            _ => None,
+    /// Serves the requests that all arrays have logged in the last epoch. `arrays` then see the outer memory as that leaves
+    /// it, until the new `epoch` ends.
+    pub fn begin_epoch(&mut self, logs: &[Log], arrays: Range<usize>, epoch: Range<Cycle>) {
+        self.outer.merge(logs, &self.model);
+        let count = self.arrays.len() as u32;
+        for array in &mut self.arrays[arrays] {
+            array.view.get_or_insert_with(|| View::new(&self.outer, count)).begin(&self.outer, epoch.clone());
         }
     }
 
-    /// Has these arrays see `outer` as it is now, until the epoch ends.
-    pub fn begin_epoch(&mut self, outer: Arc<Outer>, arrays: impl Iterator<Item = usize>, epoch: Range<Cycle>) {
-        arrays.for_each(|array| self.arrays[array].view.begin(&outer, epoch.clone()));
-        self.beyond = Beyond::Epoch(outer);
-    }
-
-    /// Lets go of the outer memory, and leaves each array's requests at its place in `logs`.
-    pub fn end_epoch(&mut self, arrays: impl Iterator<Item = usize>, logs: &mut [Log]) {
-        arrays.for_each(|array| std::mem::swap(&mut self.arrays[array].view.log, &mut logs[array]));
-        self.beyond = Beyond::BetweenEpochs;
+    /// The requests that an array has made in this epoch.
+    pub fn take_log(&mut self, array: usize) -> Log {
+        self.arrays[array].view.as_mut().map(View::take_log).unwrap_or_default()
     }
 
     /// Takes over a shader array that another thread has run.
@@ -209,16 +172,12 @@ impl Memory {
 
     /// Tells a sample how each statement's lines are shared with the rest of the chip.
     pub fn share(&mut self, sharing: Arc<[Sharing]>) {
-        if let Beyond::Direct(outer) = &mut self.beyond {
-            outer.share(sharing);
-        }
+        self.outer.share(sharing);
     }
 
     /// Has a sample work out which lines its grid's later rounds find in the caches.
     pub fn end_first_round(&mut self, rounds: Rounds) {
-        if let Beyond::Direct(outer) = &mut self.beyond {
-            outer.end_first_round(rounds, &self.model);
-        }
+        self.outer.end_first_round(rounds, &self.model);
     }
 
     /// Prefetches the tags of all levels for a wave's next vector access. The host would otherwise miss on them one
@@ -229,7 +188,7 @@ impl Memory {
             let wgp = &self.wgps[wgp_of(wave.simd)];
             wgp.l0[cu_of(wave.simd)].tags.prefetch(line);
             self.arrays[wgp.array].l1.tags.prefetch(line);
-            self.beyond.outer().prefetch(line);
+            self.outer.prefetch(line);
         }
     }
 
@@ -260,7 +219,7 @@ impl Memory {
             let served = if bypasses {
                 let start = if transfer.atomic { self.take_turns(line, header.passes.turns, start) } else { start };
                 let view = &mut self.arrays[self.wgps[wgp_of(wave.simd)].array].view;
-                self.beyond.serve(view, request, true, start, &self.model)
+                self.outer.serve_through(view, request, true, start, &self.model)
             } else {
                 self.inner(wave.simd, Level::L0, request, start)
             };
@@ -368,7 +327,9 @@ impl Memory {
         let now = now.max(l1.pipe.take(request.issued, request.bytes));
         way.fill(match l1.tags.look_up(line, replacement, now, request.saving) {
             Found::Hit(served) => served,
-            Found::Miss(way) => way.fill(self.beyond.serve(view, Request { line, ..request }, false, now, &self.model)),
+            Found::Miss(way) => {
+                way.fill(self.outer.serve_through(view, Request { line, ..request }, false, now, &self.model))
+            }
         })
     }
 
@@ -378,7 +339,7 @@ impl Memory {
             Level::Lds => self.wgps.iter().fold((0, 0, 0.0), |sum, Wgp { lds, .. }| {
                 (sum.0 + lds.requests, sum.1 + lds.requests - lds.with_conflict, sum.2 + lds.bytes())
             }),
-            Level::L2 | Level::Mall | Level::Dram => self.beyond.outer().totals(level),
+            Level::L2 | Level::Mall | Level::Dram => self.outer.totals(level),
             _ => self
                 .inner_caches()
                 .filter(|(tags, _)| tags.level == level)
@@ -402,7 +363,7 @@ impl Memory {
     /// The cycles for which each resource was busy, as a mean over its instances.
     pub fn busy(&self) -> [(Resource, f64); 6] {
         let mean = |pipes: Vec<&Pipe>| pipes.iter().map(|pipe| pipe.busy_cycles()).sum::<f64>() / pipes.len() as f64;
-        let links = &self.beyond.outer().links;
+        let links = &self.outer.links;
         [
             (Resource::Lds, self.wgps.iter().map(|wgp| wgp.lds.busy_cycles()).sum::<f64>() / self.wgps.len() as f64),
             (Resource::L0, mean(self.wgps.iter().flat_map(|wgp| &wgp.l0).map(|l0| &l0.pipe).collect())),

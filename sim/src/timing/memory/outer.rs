@@ -33,10 +33,10 @@ pub(super) struct Request {
     pub issued: Cycle,
 }
 
-pub(in crate::timing) struct Outer {
-    pub(super) l2: Tags,
-    pub(super) mall: Tags,
-    pub(super) links: Links,
+pub(super) struct Outer {
+    pub l2: Tags,
+    pub mall: Tags,
+    pub links: Links,
     chip_share: f64,
     /// In the first round of a sample, the lines that each statement has had the whole chip move beyond L2.
     moved: Vec<f64>,
@@ -56,7 +56,7 @@ pub(super) struct Links {
 
 impl Outer {
     /// Requests may arrive `slack` cycles out of order.
-    pub(super) fn new(model: &Parameters, part: ChipPart, caches: Caches, slack: Cycle) -> Outer {
+    pub fn new(model: &Parameters, part: ChipPart, caches: Caches, slack: Cycle) -> Outer {
         let pipe = |bandwidth: u32| Pipe::new(f64::from(bandwidth) * part.chip_share, slack).with_reserve(part.reserve);
         let tags = |level, size, latency| {
             let mut tags = Tags::new(level, size, part.cache_share, latency);
@@ -74,7 +74,7 @@ impl Outer {
     }
 
     #[inline(always)]
-    pub(super) fn serve(&mut self, request: Request, now: Cycle, model: &Parameters) -> Served {
+    pub fn serve(&mut self, request: Request, now: Cycle, model: &Parameters) -> Served {
         let before = self.links.missed;
         let served = self.links.serve(&mut self.l2, &mut self.mall, request, now, model);
         if let Some(moved) = self.moved.get_mut(request.statement as usize) {
@@ -85,22 +85,22 @@ impl Outer {
 
     /// Prefetches the sets that a line would be in.
     #[inline(always)]
-    pub(super) fn prefetch(&self, line: u64) {
+    pub fn prefetch(&self, line: u64) {
         self.l2.prefetch(line);
         self.mall.prefetch(line);
     }
 
-    pub(super) fn share(&mut self, sharing: Arc<[Sharing]>) {
+    pub fn share(&mut self, sharing: Arc<[Sharing]>) {
         (self.moved, self.links.sharing) = (vec![0.0; sharing.len()], sharing);
     }
 
-    pub(super) fn end_first_round(&mut self, rounds: Rounds, model: &Parameters) {
+    pub fn end_first_round(&mut self, rounds: Rounds, model: &Parameters) {
         let moved = std::mem::take(&mut self.moved);
         self.links.sharing = sharing::in_later_rounds(&self.links.sharing, &moved, rounds, model);
     }
 
     /// The requests, hits and bytes of one of these levels.
-    pub(super) fn totals(&self, level: Level) -> (u64, u64, f64) {
+    pub fn totals(&self, level: Level) -> (u64, u64, f64) {
         let links = &self.links;
         let [mall, dram] = [links.mall, links.dram].map(|pipe| (pipe.bytes / LINE_BYTES as f64).round() as u64);
         match level {

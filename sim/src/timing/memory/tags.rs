@@ -258,7 +258,7 @@ impl LookUp for Tags {
 /// The lines that have missed a [`Snapshot`], each with its [`Arrival`].
 pub(super) type Fills = FxHashMap<u64, u32>;
 
-/// Tags that others are reading too. They stay as they are, and nothing is evicted.
+/// Tags that other arrays are reading too. They stay as they are, and nothing is evicted.
 pub(super) struct Snapshot<'a> {
     pub tags: &'a Tags,
     /// Where misses are kept. Without it they are forgotten.

@@ -4,6 +4,9 @@
 //! what the others add to each pipe (`rivals`). That decides when its accesses return. It also logs its
 //! requests, and at the epoch's end [`Outer::merge`] serves those of all arrays in order of time. So the tags, the
 //! backlogs and the counts of traffic are always those of real requests, and an error does not outlast its epoch.
+//!
+//! Every thread keeps an [`Outer`] of its own, and merges the same logs into it. If they shared one, each set of tags would
+//! pass from the cache of one host core to another's in every epoch, which costs more than the merge.
 
 use std::ops::Range;
 
@@ -32,7 +35,7 @@ pub(super) struct View {
     charged: Cycle,
     /// The lines that the array has brought into L2 past GL1, which keeps track of the others.
     fills: Fills,
-    pub log: Log,
+    log: Log,
 }
 
 impl View {
@@ -55,11 +58,15 @@ impl View {
         }
         (self.charged, self.epoch) = (epoch.start, epoch);
         self.fills.clear();
-        self.log.0.clear();
+    }
+
+    pub fn take_log(&mut self) -> Log {
+        let next = Log(Vec::with_capacity(2 * self.log.0.len()));
+        std::mem::replace(&mut self.log, next)
     }
 
     #[inline(always)]
-    pub fn serve(&mut self, outer: &Outer, request: Request, past_l1: bool, now: Cycle, model: &Parameters) -> Served {
+    fn serve(&mut self, outer: &Outer, request: Request, past_l1: bool, now: Cycle, model: &Parameters) -> Served {
         self.log.0.push((request, now));
         if request.issued >= self.charged + SLICE {
             self.charge_rivals(request.issued.min(self.epoch.end));
@@ -79,6 +86,22 @@ impl View {
 }
 
 impl Outer {
+    /// Serves a request through its array's `view`, or directly if the run does not go by epochs.
+    #[inline(always)]
+    pub fn serve_through(
+        &mut self,
+        view: &mut Option<View>,
+        request: Request,
+        past_l1: bool,
+        now: Cycle,
+        model: &Parameters,
+    ) -> Served {
+        match view {
+            Some(view) => view.serve(self, request, past_l1, now, model),
+            None => self.serve(request, now, model),
+        }
+    }
+
     /// Serves the requests of an epoch. `logs` is in the order of the arrays.
     pub fn merge(&mut self, logs: &[Log], model: &Parameters) {
         let mut rests: Vec<&[(Request, Cycle)]> = logs.iter().map(|log| &log.0[..]).collect();
@@ -87,7 +110,6 @@ impl Outer {
                 while let Some(((request, now), later)) = rest.split_first()
                     && request.issued < earliest + SLICE
                 {
-                    // The other threads wait meanwhile, and the tags are mostly not in this one's caches.
                     later.get(PREFETCH_DISTANCE).into_iter().for_each(|(coming, _)| self.prefetch(coming.line));
                     self.serve(*request, *now, model);
                     *rest = later;
