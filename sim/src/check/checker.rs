@@ -46,11 +46,6 @@ pub struct Checker<'a> {
 }
 
 impl Observer for Checker<'_> {
-    /// An indexed move is judged by the value that M0 has as it runs.
-    fn stepwise(&self) -> bool {
-        self.program.indexes_registers()
-    }
-
     fn group_started(&mut self, slot: GroupSlot, group: u64, waves: &[Wave]) {
         let first = self.number(WaveId { group: slot, wave: 0 });
         let numbers = first..first + self.waves_per_group;
@@ -69,7 +64,7 @@ impl Observer for Checker<'_> {
     fn ran(&mut self, id: WaveId, run: &Run, access: Option<&Access>, wave: &Wave) {
         let (number, now) = (self.number(id), self.tick(id));
         let (first, lanes) = (self.instruction(run.first as usize), lanes(run.exec, access));
-        if run.len == 1 && first.opcode.has(Flags::RELATIVE) {
+        if first.opcode.has(Flags::RELATIVE) {
             let indexed = first.indexed_by(wave.scalar(Reg::M0));
             self.memo.advance_indexed(number, &Facts::new(&indexed, run.first, self.program), lanes, now);
         } else {

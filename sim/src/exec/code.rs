@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use wavesim_isa::Opcode::{self, *};
-use wavesim_isa::{Class, Instruction, Program, Reg, Type, WaveSize};
+use wavesim_isa::{Class, Flags, Instruction, Program, Reg, Type, WaveSize};
 
 use super::access::{MemoryOp, RecentPatterns};
 use super::control;
@@ -21,6 +21,8 @@ use super::wave::{Lanes, Layout, Wave, slot};
 pub(super) enum Exit {
     /// The wave goes on to the next statement.
     Next,
+    /// Likewise, after a move whose registers M0 selects. It is a run of its own, so that an observer sees that M0.
+    IndexedMove,
     Branch {
         condition: Condition,
         target: Option<u32>,
@@ -119,11 +121,13 @@ impl Code {
             let first = lowering.steps.len() as u32;
             let next_address = base + u64::from(statement.address) + u64::from(statement.size);
             let returns = program.exit().is_some_and(|exit| statement.target == Some(exit as u32));
+            let is_indexed = statement.instruction.opcode.has(Flags::RELATIVE);
             let exit = match lower(&statement.instruction, statement.target, next_address, &mut lowering, &patterns) {
                 // A function pasted as a fragment returns to a caller that is not there.
                 Exit::Jump { .. } if returns => {
                     Exit::Branch { condition: Condition::always(true), target: statement.target }
                 }
+                Exit::Next if is_indexed && granularity != Granularity::Unobserved => Exit::IndexedMove,
                 exit => exit,
             };
             let (steps, continues) = (first..lowering.steps.len() as u32, program.following(index).is_some());
@@ -141,7 +145,7 @@ impl Code {
                     !before.writes(layout.size).touches(exec)
                         && !stands_alone(before.opcode)
                         && (joins_access || !stands_alone(program.code[index].instruction.opcode))
-                        && !matches!(rest.exit, Exit::Control | Exit::Unsupported)
+                        && !matches!(rest.exit, Exit::IndexedMove | Exit::Control | Exit::Unsupported)
                 }
                 Granularity::Unobserved => true,
             };

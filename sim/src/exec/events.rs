@@ -15,8 +15,9 @@ pub struct WaveId {
 
 /// Consecutive statements that one wave has just executed.
 ///
-/// Only the last instruction of a run can branch or change EXEC. A barrier, a message, a clock read and the end are
-/// each a run of their own. So is a memory instruction, except under the trace-first driver, where only a flat one is.
+/// Only the last instruction of a run can branch or change EXEC. A barrier, a message, a clock read, an indexed move and
+/// the end are each a run of their own. So is a memory instruction, except under the trace-first driver, where only a
+/// flat one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
     /// Index into the program's code.

@@ -254,7 +254,7 @@ impl<'a> Executor<'a> {
         let fault = |kind, message: &str| Fault { kind, at: last, message: message.to_owned() };
         let (mut target, mut access, mut mode_may_differ) = (None, None, false);
         match &block.exit {
-            Exit::Next => {}
+            Exit::Next | Exit::IndexedMove => {}
             Exit::Memory(op) => {
                 let instruction = &self.program.code[last].instruction;
                 let old = (self.options.writeback != Writeback::Early).then(|| writeback::contents(instruction, wave));

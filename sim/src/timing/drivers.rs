@@ -35,7 +35,7 @@ pub enum LockstepReason {
     Requested,
     /// [`Driver::Auto`] found the grid too small to gain.
     SmallGrid,
-    /// An option or a check needs each instruction to execute as it issues, or the code may miss in the instruction cache.
+    /// An option needs each instruction to execute as it issues, or the code may miss in the instruction cache.
     NeedsOrderOfIssue,
     /// The kernel has atomics, or its first workgroups faulted or may depend on the order of the waves.
     RuledOutByPilot,
@@ -150,7 +150,7 @@ fn time_trace_first<O: Divisible>(
     sample: Option<&Grid>,
 ) -> Result<Timed<O>, LockstepReason> {
     let (claim, mut observer) = (Claim::new(), observe());
-    let plan = plan_trace_first(program, launch, exec, options, observer.as_ref().is_some_and(O::stepwise))?;
+    let plan = plan_trace_first(program, launch, exec, options)?;
     let model = &options.model.for_target(&program.target);
     let mut executor = Executor::new(program, launch, exec, O::watching(&mut observer)).ahead_of_timing(plan.clone());
     let run = |executor: &mut Executor<'_>, extent: Extent<'_>| {
@@ -198,17 +198,14 @@ fn time_trace_first<O: Divisible>(
     Ok(Timed { execution, timing, observer, driver: DriverUsed::TraceFirst })
 }
 
-/// Decides whether to try trace first. `is_observed_at_issue` says that an observer needs each instruction or
-/// each access as a run of its own.
+/// Decides whether to try trace first.
 fn plan_trace_first(
     program: &Program,
     launch: &Launch,
     exec: &ExecOptions,
     options: &TimingOptions,
-    is_observed_at_issue: bool,
 ) -> Result<OrderPlan, LockstepReason> {
-    let needs_order_of_issue = is_observed_at_issue
-        || exec.writeback != Writeback::Early
+    let needs_order_of_issue = exec.writeback != Writeback::Early
         || crate::exec::has_side_effects(program)
         || Disturbances::are_needed(program, options)
         // Rows that have been written could not be taken back if the run-ahead failed.

@@ -2,6 +2,7 @@
 
 use wavesim_corpus::Build;
 use wavesim_isa::{Program, Reg};
+use wavesim_sim::check::Rule;
 use wavesim_sim::memory::Contents;
 use wavesim_sim::timing::{Driver, DriverUsed, Jitter, LockstepReason, TimingOptions};
 use wavesim_sim::{Launch, Outcome, Preset, SimOptions, simulate};
@@ -126,6 +127,20 @@ fn the_automatic_choice_depends_on_the_grid_and_the_options() {
     assert_eq!(driver(&large, None), DriverUsed::TraceFirst);
     assert_eq!(driver(&small, None), DriverUsed::Lockstep(LockstepReason::SmallGrid));
     assert_eq!(driver(&large, Some(Jitter::latency(1, 10))), DriverUsed::Lockstep(LockstepReason::NeedsOrderOfIssue));
+}
+
+#[test]
+fn an_indexed_move_is_checked_ahead_of_timing_with_the_m0_that_it_had() {
+    for (index, is_pending) in [(1, false), (2, true)] {
+        let moves = format!(
+            "v_mov_b32 v5, 0; global_load_b32 v6, v2, s[4:5]; s_mov_b32 m0, {index}; v_movrels_b32 v3, v4; s_mov_b32 m0, {}",
+            3 - index
+        );
+        assert_eq!(driver_for("", &moves), DriverUsed::TraceFirst);
+        let (program, launch) = grid("", &moves);
+        let findings = run(&program, &launch, TimingOptions::default()).findings;
+        assert_eq!(findings.iter().any(|finding| finding.rule == Rule::MissingWait), is_pending, "{findings:?}");
+    }
 }
 
 const BARRIER: &str = "s_waitcnt 0; s_barrier";
