@@ -163,9 +163,9 @@ impl Crew {
         })
     }
 
-    /// The arrays that one thread runs. They are neighbours, and so are dealt workgroups that share pages of memory.
-    pub fn arrays_of(&self, thread: usize) -> Range<usize> {
-        thread * self.arrays / self.threads..(thread + 1) * self.arrays / self.threads
+    /// The arrays that one thread runs.
+    pub fn arrays_of(&self, thread: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+        (thread..self.arrays).step_by(self.threads)
     }
 }
 

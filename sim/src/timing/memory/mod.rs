@@ -138,11 +138,14 @@ impl Memory {
 
     /// Serves the requests that all arrays have logged in the last epoch. `arrays` then see the outer memory as that leaves
     /// it, until the new `epoch` ends.
-    pub fn begin_epoch(&mut self, logs: &[Log], arrays: Range<usize>, epoch: Range<Cycle>) {
+    pub fn begin_epoch(&mut self, logs: &[Log], arrays: impl Iterator<Item = usize>, epoch: Range<Cycle>) {
         self.outer.merge(logs, &self.model);
         let count = self.arrays.len() as u32;
-        for array in &mut self.arrays[arrays] {
-            array.view.get_or_insert_with(|| View::new(&self.outer, count)).begin(&self.outer, epoch.clone());
+        for array in arrays {
+            self.arrays[array]
+                .view
+                .get_or_insert_with(|| View::new(&self.outer, count))
+                .begin(&self.outer, epoch.clone());
         }
     }
 
