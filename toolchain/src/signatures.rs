@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wavesim_compare::validation::SourceIr;
 use wavesim_isa::opaque::Callee;
 use wavesim_isa::signature::Signature;
-use wavesim_isa::{Entry, Exit, Image, Opcode, Program, RegSet, Statement};
+use wavesim_isa::{Entry, Exit, Image, Program, RegSet, Statement};
 use wavesim_llvm::ir;
 
 /// The IR that some code was made from.
@@ -87,10 +87,8 @@ impl Signatures {
             };
             Some((Image::external_address(name), callee))
         };
-        let calls = |statement: &Statement| {
-            matches!(statement.instruction.opcode, Opcode::s_swappc_b64 | Opcode::s_setpc_b64)
-                && statement.target.is_none()
-        };
+        let calls =
+            |statement: &Statement| statement.instruction.opcode.is_indirect_jump() && statement.target.is_none();
         if program.code.iter().any(calls) {
             program.opaque.callees = program.image.externals.iter().filter_map(callee).collect();
         }

@@ -35,6 +35,11 @@ impl Opcode {
         matches!(self.class(), Class::Branch | Class::Graphics) && matches!(self.format(), Format::Sopp | Format::Sopk)
     }
 
+    /// Whether it jumps to the address in its first operand.
+    pub fn is_indirect_jump(self) -> bool {
+        matches!(self, Opcode::s_setpc_b64 | Opcode::s_swappc_b64)
+    }
+
     pub fn is_call(self) -> bool {
         matches!(self, Opcode::s_swappc_b64 | Opcode::s_call_b64)
     }

@@ -197,7 +197,7 @@ impl Walk<'_> {
 
     fn target(&self, address: u32, instruction: &Instruction, known: &Known) -> Result<Option<u32>, Error> {
         let is_code = |target: &u32| target.is_multiple_of(4) && self.unit.code_range(*target).is_some();
-        if matches!(instruction.opcode, Opcode::s_setpc_b64 | Opcode::s_swappc_b64) {
+        if instruction.opcode.is_indirect_jump() {
             return Ok(known.offset_in(instruction.src[0]).filter(is_code));
         }
         match instruction.branch_target(address) {

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use wavesim_isa::{Class, Flags, Format, Instruction, Opcode, Program, Reg};
+use wavesim_isa::{Class, Flags, Format, Instruction, Program, Reg};
 
 use super::breach::{Breach, Doubt};
 use super::convention::ReturnWatch;
@@ -74,9 +74,7 @@ impl Observer for Checker<'_> {
         // A callee that is only declared has waited for the wave's loads, as the convention says.
         let last = self.instruction((run.first + run.len - 1) as usize);
         let is_declared = |pair: Reg| self.program.opaque.callees.contains_key(&wave.pair(pair.first));
-        if matches!(last.opcode, Opcode::s_swappc_b64 | Opcode::s_setpc_b64)
-            && last.src[0].reg().is_some_and(is_declared)
-        {
+        if last.opcode.is_indirect_jump() && last.src[0].reg().is_some_and(is_declared) {
             self.memo.call_unknown(number);
         }
         if let Some(returns) = &mut self.returns {

@@ -149,7 +149,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn calls(&self) -> bool {
-        matches!(self.opcode(), Opcode::s_swappc_b64 | Opcode::s_call_b64)
+        self.opcode().is_call()
     }
 
     pub fn calls_or_returns(&self) -> bool {

@@ -31,7 +31,7 @@ pub trait Observer {
 }
 
 /// An observer whose work can be divided among threads, each of which runs some of the workgroups. What it finds must
-/// not depend on how they were divided.
+/// not depend on how they were divided. It must not be [stepwise](Observer::stepwise), since it may watch a run-ahead.
 pub(crate) trait Divisible: Observer + Send + Sized {
     /// Takes over what `other` has seen of other workgroups.
     fn join(&mut self, other: Self);
